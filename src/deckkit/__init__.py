@@ -1,0 +1,71 @@
+"""Playing cards on NumPy: objects for people, arrays for speed, one card code for both."""
+
+from typing import TYPE_CHECKING
+
+from deckkit import arrays, packs, shuffles
+from deckkit._columns import parse_batch
+from deckkit._lazy import lazy_names
+from deckkit._rows import BatchLike
+from deckkit._shuffles import Shuffle, ShuffleName
+from deckkit._work import Progress
+from deckkit.batch import deal_batch, encode, format_batch, ranks, suits
+from deckkit.cards import Card, CardLike, Cards, CardsLike, CardStyle, Color, Rank, Suit
+from deckkit.deck import Deck
+from deckkit.errors import (
+    ArgumentError,
+    CardError,
+    DeckkitError,
+    FormatError,
+    IllegalActionError,
+    MissingExtraError,
+    NotEnoughCardsError,
+    RulesError,
+)
+from deckkit.randomness import RandomStream, RngLike
+
+if TYPE_CHECKING:
+    from deckkit import classic, plot, poker
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__, {name: name for name in ("classic", "plot", "poker")}
+    )
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ArgumentError",
+    "BatchLike",
+    "Card",
+    "CardError",
+    "CardLike",
+    "CardStyle",
+    "Cards",
+    "CardsLike",
+    "Color",
+    "Deck",
+    "DeckkitError",
+    "FormatError",
+    "IllegalActionError",
+    "MissingExtraError",
+    "NotEnoughCardsError",
+    "Progress",
+    "RandomStream",
+    "Rank",
+    "RngLike",
+    "RulesError",
+    "Shuffle",
+    "ShuffleName",
+    "Suit",
+    "arrays",
+    "classic",
+    "deal_batch",
+    "encode",
+    "format_batch",
+    "packs",
+    "parse_batch",
+    "plot",
+    "poker",
+    "ranks",
+    "shuffles",
+    "suits",
+]

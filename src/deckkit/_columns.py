@@ -1,0 +1,119 @@
+"""Columns of text to arrays of card codes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from deckkit import _notation, _work
+from deckkit._checks import plural, quote
+from deckkit._work import Progress
+from deckkit.arrays import Int8Array
+from deckkit.errors import CardError
+
+_BLOCK_ROWS = 8192
+_ROW_END = "\0"
+_GAPS = (" \t\r\n" + _notation.SEPARATORS).encode()
+_NOT_A_CARD, _END_OF_ROW = -1, -2
+_IS_GAP = bytes(byte in _GAPS for byte in range(256))
+_TO_LETTERS = (
+    ("10", "T"),
+    *zip(_notation.SUIT_SYMBOLS + _notation.SUIT_OUTLINES, _notation.SUIT_LETTERS * 2, strict=True),
+    ("\ufe0f", ""),
+)
+
+
+def parse_batch(column: Iterable[str], *, progress: Progress | None = None) -> Int8Array:
+    """Read a list, array or pandas column with a hand in each row into shape ``(rows, cards)``.
+
+    Every spelling that :class:`Cards` reads is accepted. A row that is missing, unreadable or of
+    another length than the first raises :class:`CardError`, naming its position from 0.
+
+    >>> parse_batch(["As Kd", "10h 2c"])
+    array([[51, 45],
+           [34,  0]], dtype=int8)
+    """
+    rows = _as_list(column)
+    width = len(_read_row(rows[0], 0)) if rows else 0
+    codes = np.empty((len(rows), width), np.int8)
+
+    def read_block(start: int, stop: int) -> None:
+        block = rows[start:stop]
+        plain = _read_plain_rows(block, width)
+        if plain is None:
+            each = [_read_row(text, row, width) for row, text in enumerate(block, start)]
+            plain = np.frombuffer(b"".join(each), np.int8).reshape(len(block), width)
+        codes[start:stop] = plain
+
+    _work.run_blocks(read_block, len(rows), _BLOCK_ROWS, progress=progress)
+    return codes
+
+
+def _as_list(column: Iterable[str]) -> Sequence[str]:
+    if isinstance(column, str | bytes) or not isinstance(column, Iterable):
+        raise CardError(f"expected a column of text, not {quote(column)}; Cards reads one hand")
+    if isinstance(column, list | tuple):
+        return column
+    if not hasattr(column, "__array__"):
+        return list(column)
+    array = np.asarray(column)
+    if array.ndim != 1:
+        raise CardError(f"expected one column of text, not a table of shape {array.shape}")
+    rows: list[str] = (
+        np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array
+    ).tolist()
+    return rows
+
+
+def _read_row(text: object, row: int, width: int | None = None) -> bytes:
+    if not isinstance(text, str):
+        raise CardError(f"row {row}: expected text, not {quote(text)}")
+    try:
+        codes = _notation.read(text)
+    except CardError as error:
+        raise CardError(f"row {row}: {error}") from None
+    if width is not None and len(codes) != width:
+        raise CardError(
+            f"row {row}: {quote(text)} has {plural(len(codes), 'card')}, but row 0 has {width}"
+        )
+    return codes
+
+
+@cache
+def _pair_codes() -> Int8Array:
+    """The card that each pair of ASCII characters spells, indexed by their 16 bits."""
+    table = np.full(2**16, _NOT_A_CARD, np.int8)
+    table[0] = _END_OF_ROW
+    for text, code in _notation.spellings().items():
+        if len(text) == 2 and text.isascii():
+            for first in {text[0], text[0].upper()}:
+                for second in {text[1], text[1].upper()}:
+                    table[ord(first) | ord(second) << 8] = code
+    return table
+
+
+def _read_plain_rows(rows: Sequence[str], width: int) -> Int8Array | None:
+    """Read rows of two-character cards at once, or return ``None`` if any row is otherwise."""
+    try:
+        text = (_ROW_END * 2).join(rows) + _ROW_END * 2
+    except TypeError:
+        return None
+    for written, letter in _TO_LETTERS:
+        if written[0] in text:
+            text = text.replace(written, letter)
+    if not text.isascii():
+        return None
+    spaced = text.encode()
+    packed = spaced.translate(None, _GAPS)
+    if len(packed) != len(rows) * (width + 1) * 2 or packed.count(0) != len(rows) * 2:
+        return None
+    # A gap may only follow an even number of other characters: "A s" is not a card.
+    is_gap = np.frombuffer(spaced.translate(_IS_GAP), np.bool_)
+    if (np.logical_xor.accumulate(~is_gap) & is_gap).any():
+        return None
+    codes = _pair_codes().take(np.frombuffer(packed, "<u2")).reshape(len(rows), width + 1)
+    if (codes[:, -1] != _END_OF_ROW).any() or (codes == _NOT_A_CARD).any():
+        return None
+    return codes[:, :-1]

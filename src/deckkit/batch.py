@@ -1,0 +1,147 @@
+"""Many deals at once, as arrays of card codes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit import _notation, _rows, _shuffles, _work, packs
+from deckkit._checks import plural, unknown_name, whole_number
+from deckkit._notation import BLACK_JOKER
+from deckkit._rows import BatchLike
+from deckkit._shuffles import Shuffle, ShuffleName
+from deckkit._work import Progress
+from deckkit.arrays import Int8Array, StrArray
+from deckkit.cards import CardsLike, CardStyle, Rank, Suit, to_codes, without
+from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
+from deckkit.randomness import Purpose, RngLike, side_stream, to_game_id
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+def deal_batch(
+    n: int,
+    cards: int,
+    *,
+    shuffle: ShuffleName | Shuffle = "fisher-yates",
+    pack: CardsLike = packs.STANDARD,
+    decks: int = 1,
+    jokers: int = 0,
+    dead: CardsLike = (),
+    rng: RngLike = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Int8Array:
+    """Return the top ``cards`` of ``n`` shuffled decks, in shape ``(n, cards)``.
+
+    ``pack``, ``decks`` and ``jokers`` are as for :class:`Deck`; ``dead`` cards are taken out before
+    shuffling. The same arguments give the same array within a release, for any ``workers``.
+
+    >>> deal_batch(1000, 7, dead="As Ks", rng=1).shape
+    (1000, 7)
+    """
+    n, cards = whole_number("n", n), whole_number("cards", cards)
+    method = _shuffles.resolve(shuffle)
+    live = without(to_codes(packs.build(pack, decks, jokers)), to_codes(dead), "the pack")
+    if cards > len(live):
+        raise NotEnoughCardsError(
+            f"cannot deal {plural(cards, 'card')}: the deck has {len(live):,}"
+        )
+    try:
+        dealt = np.empty((n, cards), np.int8)
+    except (MemoryError, ValueError):
+        raise ArgumentError(
+            f"{n:,} rows of {plural(cards, 'card')} do not fit in memory: deal them in parts"
+        ) from None
+    game_id = to_game_id(rng)
+
+    def deal_block(start: int, stop: int) -> None:
+        random = side_stream(game_id, Purpose.BATCH, start)
+        orders = _shuffles.many_orders(method, stop - start, len(live), cards, random)
+        _copy_rows(_cards_at(orders, live), dealt[start:stop])
+
+    block = _shuffles.rows_per_block(len(live))
+    _work.run_blocks(deal_block, n if cards else 0, block, workers, progress)
+    return dealt
+
+
+def _cards_at(orders: NDArray[np.integer], live: bytes) -> NDArray[np.integer]:
+    if live == bytes(range(min(len(live), 256))):
+        return orders
+    return np.frombuffer(live, np.int8).take(orders.T).T
+
+
+def _copy_rows(source: NDArray[np.integer], target: Int8Array) -> None:
+    if source.shape[1] > 16:
+        target[:] = source
+        return
+    # NumPy would loop over the short axis innermost, which takes several times as long.
+    for column in range(source.shape[1]):
+        target[:, column] = source[:, column]
+
+
+def _split(codes: BatchLike, want_ranks: bool) -> Int8Array:
+    cards = _rows.checked(_rows.as_code_array(codes))
+    parts = np.asarray(cards // 4 if want_ranks else cards & 3)
+    if cards.size and cards.max() >= BLACK_JOKER:
+        parts[cards >= BLACK_JOKER] = -1
+    return parts
+
+
+def ranks(codes: BatchLike) -> Int8Array:
+    """Return the rank of each card, in the same shape, with -1 for a joker."""
+    return _split(codes, want_ranks=True)
+
+
+def suits(codes: BatchLike) -> Int8Array:
+    """Return the suit of each card, in the same shape, with -1 for a joker."""
+    return _split(codes, want_ranks=False)
+
+
+def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
+    """Return the codes for ranks and suits: the inverse of :func:`ranks` and :func:`suits`.
+
+    The two broadcast against each other. A joker's -1 does not tell which joker it was, so it
+    raises :class:`CardError`.
+
+    >>> encode([8, 12], Suit.HEARTS)
+    array([34, 50], dtype=int8)
+    """
+    rank_part, suit_part = _part("rank", ranks, Rank.ACE), _part("suit", suits, Suit.SPADES)
+    try:
+        return np.asarray(rank_part * 4 + suit_part, np.int8)
+    except ValueError:
+        raise ArgumentError(
+            f"ranks of shape {rank_part.shape} do not fit suits of shape {suit_part.shape}"
+        ) from None
+
+
+def _part(kind: str, values: ArrayLike, most: int) -> Int8Array:
+    array = np.asarray(values)
+    if array.size and array.dtype.kind not in "iu":
+        raise CardError(f"{kind}s must be integers, not {array.dtype}")
+    if not _rows.within(array, 0, int(most)):
+        prefix, value = _rows.first_outside(array, 0, int(most))
+        raise CardError(f"{prefix}{value} is not a {kind}: {kind}s run from 0 to {most}")
+    return array.astype(np.int8, copy=False)
+
+
+def format_batch(codes: BatchLike, style: CardStyle = "short") -> StrArray:
+    """Write each row of cards as text: the inverse of :func:`parse_batch`.
+
+    >>> format_batch([[51, 45], [34, 0]]).tolist()
+    ['As Kd', 'Th 2c']
+    """
+    if style not in _notation.STYLES:
+        raise ArgumentError(unknown_name("card style", style, _notation.STYLES))
+    cards = np.atleast_1d(_rows.checked(_rows.as_code_array(codes)))
+    leading, width = cards.shape[:-1], cards.shape[-1]
+    if style in ("short", "unicode") and cards.size:  # Equal lengths: the cells join themselves.
+        cells = np.array([text + " " for text in _notation.STYLES[style]]).take(cards)
+        letters = cells.itemsize // 4 * width
+        return cells.view(f"U{letters}").reshape(leading).astype(f"U{letters - 1}")
+    rows = _rows.Rows(cards)
+    lines = [_notation.write(row, style) for row in rows.raw(0, rows.count).tolist()]
+    return np.array(lines, np.str_).reshape(leading)

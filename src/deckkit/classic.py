@@ -1,0 +1,135 @@
+"""The classroom shuffle-and-deal exercise: a deck as two arrays, a hand as indices into them.
+
+The four functions of the exercise work on lists or NumPy arrays, and return 0 for success or -1
+for bad input. After -1 the arrays are as they were.
+"""
+
+from __future__ import annotations
+
+from collections.abc import MutableSequence, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from deckkit import _shuffles, packs
+from deckkit._checks import is_integer, quote
+from deckkit._shuffles import Shuffle, ShuffleName
+from deckkit.cards import Card, Cards
+from deckkit.errors import CardError
+from deckkit.randomness import RandomStream, RngLike
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+__all__ = [
+    "Integers",
+    "MutableIntegers",
+    "cards",
+    "create_52_card_deck",
+    "print_card",
+    "print_hand",
+    "shuffle",
+]
+
+Integers: TypeAlias = "Sequence[int] | NDArray[np.integer]"
+"""A list, tuple or one-dimensional array of integers."""
+
+MutableIntegers: TypeAlias = "MutableSequence[int] | NDArray[np.integer]"
+"""A list or writable one-dimensional array of integers."""
+
+_OK, _FAILED = 0, -1
+
+
+def print_card(rank: int | np.integer, suit: int | np.integer) -> int:
+    """Print a card in words. Outside ranks 0 to 12 and suits 0 to 3, print ``ERROR``.
+
+    >>> classic.print_card(1, 0)
+    three of clubs
+    0
+    """
+    if is_integer(rank) and is_integer(suit) and 0 <= rank <= 12 and 0 <= suit <= 3:
+        print(Card(int(rank), int(suit)).name)
+        return _OK
+    print("ERROR")
+    return _FAILED
+
+
+def create_52_card_deck(ranks: MutableIntegers, suits: MutableIntegers) -> int:
+    """Fill the first 52 places: ``ranks[i] = i // 4`` and ``suits[i] = i % 4``.
+
+    Fails if either array is too short or read-only, or if both are the same array.
+    """
+    if not _can_write(ranks, suits, len(packs.STANDARD)):
+        return _FAILED
+    for index, card in enumerate(packs.STANDARD):
+        ranks[index], suits[index] = int(card.rank), int(card.suit)
+    return _OK
+
+
+def shuffle(
+    ranks: MutableIntegers,
+    suits: MutableIntegers,
+    n_cards: int,
+    *,
+    rng: RngLike = None,
+    method: ShuffleName | Shuffle = "swap",
+) -> int:
+    """Shuffle the first ``n_cards`` of both arrays in place, by the swap shuffle or ``method``.
+
+    Fails if ``n_cards`` is negative or exceeds either array. ``rng`` and ``method`` are no part
+    of the exercise, so a bad one raises :class:`~deckkit.ArgumentError`.
+    """
+    if not _can_write(ranks, suits, n_cards):
+        return _FAILED
+    order = _shuffles.one_order(_shuffles.resolve(method), int(n_cards), RandomStream(rng))
+    for index, (rank, suit) in enumerate([(ranks[old], suits[old]) for old in order]):
+        ranks[index], suits[index] = rank, suit
+    return _OK
+
+
+def print_hand(
+    ranks: Integers, suits: Integers, hand: Integers, n_cards_in_hand: int, n_cards_in_deck: int
+) -> int:
+    """Print, one to a line, the cards at the first ``n_cards_in_hand`` indices in ``hand``.
+
+    Fails without printing if a count is negative or exceeds its array, or if an index is negative
+    or not below ``n_cards_in_deck``. It also fails if :func:`print_card` does.
+    """
+    sizes = (ranks, n_cards_in_deck), (suits, n_cards_in_deck), (hand, n_cards_in_hand)
+    if not all(_holds(array, count) for array, count in sizes):
+        return _FAILED
+    indices = [hand[place] for place in range(n_cards_in_hand)]
+    if not all(is_integer(index) and 0 <= index < n_cards_in_deck for index in indices):
+        return _FAILED
+    return min([print_card(ranks[index], suits[index]) for index in indices], default=_OK)
+
+
+def cards(ranks: Integers, suits: Integers, hand: Integers) -> Cards:
+    """Turn a hand of indices into :class:`~deckkit.Cards`, or raise :class:`~deckkit.CardError`.
+
+    >>> classic.cards([12, 0, 8], [3, 0, 2], [2, 0])
+    Cards('Th As')
+    """
+    size = min(len(ranks), len(suits))
+    for index in hand:
+        if not (is_integer(index) and 0 <= index < size):
+            raise CardError(f"{quote(index)} is not an index into a deck of {size}")
+    return Cards([Card(ranks[index], suits[index]) for index in hand])
+
+
+def _holds(array: object, count: object) -> bool:
+    if isinstance(array, np.ndarray):
+        return array.ndim == 1 and is_integer(count) and 0 <= count <= len(array)
+    return isinstance(array, Sequence) and is_integer(count) and 0 <= count <= len(array)
+
+
+def _can_write(ranks: object, suits: object, count: object) -> bool:
+    return ranks is not suits and all(
+        _holds(array, count)
+        and (
+            array.flags.writeable and array.dtype.kind in "iufO"
+            if isinstance(array, np.ndarray)
+            else isinstance(array, MutableSequence)
+        )
+        for array in (ranks, suits)
+    )

@@ -1,0 +1,48 @@
+"""The cards that common games are played with.
+
+A pack is just :class:`~deckkit.Cards`, so any list of cards serves as your own.
+"""
+
+from deckkit._checks import plural, whole_number
+from deckkit._notation import BLACK_JOKER, RED_JOKER
+from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
+from deckkit.errors import ArgumentError
+
+__all__ = ["CANASTA", "EUCHRE", "PINOCHLE", "PIQUET", "SHORT_DECK", "SPANISH_21", "STANDARD"]
+
+MOST_CARDS = 65_000
+
+STANDARD: Cards = Cards(range(52))
+"""52 cards, from the deuce of clubs to the ace of spades."""
+
+SHORT_DECK: Cards = STANDARD[Rank.SIX * 4 :]
+"""36 cards, six to ace."""
+
+PIQUET: Cards = STANDARD[Rank.SEVEN * 4 :]
+"""32 cards, seven to ace."""
+
+EUCHRE: Cards = STANDARD[Rank.NINE * 4 :]
+"""24 cards, nine to ace."""
+
+SPANISH_21: Cards = STANDARD - "Tc Td Th Ts"
+"""48 cards: no tens, though the court cards stay."""
+
+PINOCHLE: Cards = (EUCHRE + EUCHRE).sorted()
+"""48 cards: two of each from nine to ace."""
+
+CANASTA: Cards = STANDARD + "Xb Xr" + STANDARD + "Xb Xr"
+"""108 cards: two standard packs with two jokers each."""
+
+
+def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
+    """Return ``decks`` copies of the pack, each followed by its jokers, black and red in turn."""
+    codes = to_codes(pack)
+    decks = whole_number("decks", decks, 1, MOST_CARDS)
+    jokers = whole_number("jokers", jokers, 0, MOST_CARDS)
+    size = decks * (len(codes) + jokers)
+    if size > MOST_CARDS:
+        raise ArgumentError(
+            f"a deck holds at most {MOST_CARDS:,} cards, not {plural(size, 'card')}"
+        )
+    codes += bytes(RED_JOKER if index % 2 else BLACK_JOKER for index in range(jokers))
+    return from_codes(codes * decks)
