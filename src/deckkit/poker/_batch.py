@@ -1,0 +1,163 @@
+"""Ranking arrays of hands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit import _rows, _work
+from deckkit._rows import BatchLike, Rows
+from deckkit._work import Progress
+from deckkit.arrays import BoolArray, Int8Array, Int16Array, StrArray
+from deckkit.cards import to_codes
+from deckkit.errors import ArgumentError, CardError
+from deckkit.poker import _keys, _tables
+from deckkit.poker._category import Category
+from deckkit.poker._hand import too_few_for_strength
+from deckkit.poker._ladder import HAND_SIZE, high_ladder
+from deckkit.poker._single import check_distinct
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+# One thread is quickest with blocks that stay in cache; several want fewer turns at the GIL.
+_BLOCK_HANDS, _THREADED_BLOCK_HANDS = 2**14, 2**16
+
+
+class _Deals:
+    """Rows of one or more hands that share a board."""
+
+    def __init__(self, hands: NDArray[np.integer], board: BatchLike) -> None:
+        shared = np.atleast_1d(_rows.as_code_array(board))
+        *_, self.players, self._held = hands.shape
+        self._size = self._held + shared.shape[-1]
+        try:
+            leading = np.broadcast_shapes(hands.shape[:-2], shared.shape[:-1])
+        except ValueError:
+            raise ArgumentError(
+                f"boards in shape {shared.shape[:-1]} do not fit rows in shape {hands.shape[:-2]}"
+            ) from None
+        self.hands = Rows(np.broadcast_to(hands, leading + hands.shape[-2:]), row_axes=2)
+        self._boards = Rows(np.broadcast_to(shared, leading + shared.shape[-1:]))
+        self._dealt = self.players * self._held + shared.shape[-1]
+        if self.hands.count and self._dealt > 52:
+            self._explain(0)
+        if self._size < HAND_SIZE and (self.hands.count or self._size):
+            raise too_few_for_strength(self._size)
+
+    def block(self, workers: int) -> int:
+        hands = _BLOCK_HANDS if workers == 1 else _THREADED_BLOCK_HANDS
+        return max(1, hands // self.players)
+
+    def strengths(self, start: int, stop: int) -> NDArray[np.int16]:
+        """Check some rows, and rank them in shape (players, rows)."""
+        rows = stop - start
+        cards = self.hands.as_bytes(start, stop)
+        by_player = [_keys.add_up(cards[:, player]) for player in range(self.players)]
+        masks = by_player[0][:, 0]
+        for sums in by_player[1:]:
+            masks = masks + sums[:, 0]
+        if self._size > self._held:
+            board = _keys.add_up(self._boards.as_bytes(start, stop))
+            masks = masks + board[:, 0]
+            for sums in by_player:
+                sums += board
+        distinct = np.bitwise_count(masks)
+        if distinct.min() != self._dealt:
+            self._explain(start + int((distinct != self._dealt).argmax()))
+        sums = by_player[0] if self.players == 1 else np.concatenate(by_player)
+        return _tables.strengths(high_ladder(), sums, self._size).reshape(self.players, rows)
+
+    def _explain(self, row: int) -> None:
+        """Raise what the one-hand functions would for an unsound row."""
+        parts = self.hands.raw(row, row + 1), self._boards.raw(row, row + 1)
+        try:
+            check_distinct(b"".join(to_codes(part.reshape(-1)) for part in parts))
+        except CardError as error:
+            raise CardError(f"{self.hands.prefix(row)}{error}") from None
+
+
+def evaluate_batch(
+    codes: BatchLike,
+    *,
+    board: BatchLike = (),
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Int16Array:
+    """Rank hands of 5 to 52 cards: shape ``(..., cards)`` gives strengths in shape ``(...)``.
+
+    Any integer dtype and memory layout will do, as will a column of text. ``board`` is one board
+    for all rows or one for each. A duplicate, a joker or an unknown code raises
+    :class:`.CardError`, naming the card and its row.
+
+    >>> poker.evaluate_batch(["As Ks Qs Js Ts", "7c 5d 4h 3s 2c"])
+    array([7462,    1], dtype=int16)
+    """
+    hands = _rows.as_code_array(codes)
+    if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
+        return np.empty(0, np.int16)
+    deals = _Deals(np.atleast_1d(hands)[..., None, :], board)
+    result = np.empty(deals.hands.count, np.int16)
+
+    def rank_block(start: int, stop: int) -> None:
+        result[start:stop] = deals.strengths(start, stop)[0]
+
+    _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
+    return result.reshape(deals.hands.leading)
+
+
+def winners_batch(
+    hands: BatchLike,
+    *,
+    board: BatchLike = (),
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> BoolArray:
+    """Mark who wins or ties each deal: shape ``(..., players, cards)`` gives ``(..., players)``.
+
+    ``board`` is one board for all deals or one for each. No card may appear twice in a deal.
+
+    >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
+    array([[False,  True]])
+    """
+    held = _rows.as_code_array(hands)
+    if held.ndim < 2 or not held.shape[-2]:
+        raise ArgumentError(
+            f"hands must have the shape (deals, players, cards) with a player, not {held.shape}"
+        )
+    deals = _Deals(held, board)
+    result = np.empty((deals.hands.count, deals.players), np.bool_)
+
+    def rank_block(start: int, stop: int) -> None:
+        strengths = deals.strengths(start, stop)
+        result[start:stop] = (strengths == strengths.max(axis=0)).T
+
+    _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
+    return result.reshape(*deals.hands.leading, deals.players)
+
+
+def categories(strengths: ArrayLike) -> Int8Array:
+    """Return the :class:`Category` value of each strength, in the same shape.
+
+    >>> poker.categories([1, 7462])
+    array([0, 8], dtype=int8)
+    """
+    ladder, values = high_ladder(), np.asarray(strengths)
+    if not values.size:
+        return np.empty(values.shape, np.int8)
+    if values.dtype.kind not in "iu":
+        raise ArgumentError(f"strengths must be integers, not {values.dtype}")
+    if not _rows.within(values, 1, ladder.top):
+        prefix, value = _rows.first_outside(values[..., None], 1, ladder.top)
+        raise ArgumentError(f"{prefix}{value} is not a strength: they run from 1 to {ladder.top}")
+    return np.asarray(ladder.category_array[values])
+
+
+def category_labels(strengths: ArrayLike) -> StrArray:
+    """Return the category of each strength in words, in the same shape.
+
+    >>> poker.category_labels([1, 7462]).tolist()
+    ['high card', 'straight flush']
+    """
+    return np.asarray(np.array([category.label for category in Category])[categories(strengths)])
