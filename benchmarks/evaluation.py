@@ -1,0 +1,77 @@
+"""Poker evaluation beside pkrbot, phevaluator and treys, with deckkit's input checks on."""
+
+from measure import Work, compare, heading, report
+
+# isort: split
+import subprocess
+import sys
+import tracemalloc
+
+import pkrbot
+import treys
+from phevaluator import evaluate_7cards
+
+from deckkit import deal_batch, format_batch, packs, poker
+
+BATCH, SINGLES = 10_000_000, 100_000
+
+
+def batches() -> None:
+    codes = deal_batch(BATCH, 7, rng=1)
+    cards = [pkrbot.Card(str(card)) for card in packs.STANDARD]
+    hands = [[cards[code] for code in row] for row in codes[: 2 * SINGLES].tolist()]
+    compare(
+        Work("evaluate_batch, 7 cards", lambda: poker.evaluate_batch(codes), BATCH),
+        Work("map(pkrbot.evaluate)", lambda: list(map(pkrbot.evaluate, hands)), len(hands)),
+        target=5,
+    )
+    tracemalloc.start()
+    output = poker.evaluate_batch(codes).nbytes
+    extra = tracemalloc.get_traced_memory()[1] - output
+    tracemalloc.stop()
+    print(f"working memory for {BATCH:,} hands: {extra / 1e6:.1f} MB (target: under 100)")
+
+
+def single_hands() -> None:
+    codes = deal_batch(SINGLES, 7, rng=2)
+    hands, strength = codes.tolist(), poker.strength
+    compare(
+        Work("strength, a list of 7 codes", lambda: [strength(hand) for hand in hands], SINGLES),
+        Work("phevaluator", lambda: [evaluate_7cards(*hand) for hand in hands], SINGLES),
+        target=1,
+        repeats=25,
+    )
+    texts, evaluator = format_batch(codes[:20_000]).tolist(), treys.Evaluator()
+
+    def with_treys(text: str) -> int:
+        cards = [treys.Card.new(word) for word in text.split()]
+        return evaluator.evaluate(cards[:2], cards[2:])
+
+    compare(
+        Work("evaluate, from text", lambda: list(map(poker.evaluate, texts)), len(texts)),
+        Work("treys, from text", lambda: list(map(with_treys, texts)), len(texts)),
+        target=3,
+    )
+
+
+def seconds_in_new_process(code: str) -> float:
+    timed = f"import time; start = time.perf_counter(); {code}; print(time.perf_counter() - start)"
+    return float(subprocess.check_output([sys.executable, "-c", timed]))
+
+
+def start_up() -> None:
+    first_hand = "import deckkit; deckkit.poker.evaluate('Ks Kd 5h 5c Kh 2d 9s')"
+    runs = [list(map(seconds_in_new_process, (first_hand, "import numpy"))) for _ in range(15)]
+    mine, theirs = map(min, zip(*runs, strict=True))
+    report("import and first evaluation", mine, "import numpy", theirs, target=0.5)
+
+
+def main() -> None:
+    heading("Poker evaluation")
+    batches()
+    single_hands()
+    start_up()
+
+
+if __name__ == "__main__":
+    main()

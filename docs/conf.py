@@ -1,0 +1,63 @@
+"""Sphinx settings."""
+
+import doctest
+
+from docutils import nodes
+from docutils.parsers.rst import Directive
+
+import deckkit
+
+project = "deckkit"
+author = "The deckkit authors"
+copyright = f"2026, {author}"
+release = deckkit.__version__
+
+extensions = ["sphinx.ext.autodoc", "sphinx.ext.doctest", "matplotlib.sphinxext.plot_directive"]
+exclude_patterns = ["_build"]
+html_theme = "furo"
+html_title = "deckkit"
+
+nitpicky = True
+# The build works offline, so names from other projects are not linked.
+nitpick_ignore_regex = [
+    ("py:.*", r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os)\..*"),
+    ("py:.*", r"NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self"),
+]
+
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+
+doctest_default_flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+doctest_global_setup = "from deckkit import *"
+
+plot_formats = [("png", 100)]
+plot_html_show_formats = plot_html_show_source_link = False
+plot_include_source = True
+
+
+class DrawCards(Directive):
+    """``.. cards:: As Kd`` shows the library's own picture of those cards."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self):
+        picture = deckkit.Cards(self.arguments[0]).svg()
+        return [nodes.raw("", f'<p style="overflow-x: auto">{picture}</p>', format="html")]
+
+
+def link_aliases(app, env, node, text):
+    """Annotations ask for a class, but a type alias is documented as data."""
+    if node["reftype"] != "class":
+        return None
+    name = node["reftarget"].rpartition(".")[2]
+    domain = env.get_domain("py")
+    for target, entry in domain.objects.items():
+        if entry.objtype in ("data", "class") and target.endswith(f".{name}") and not entry.aliased:
+            return domain.resolve_xref(env, node["refdoc"], app.builder, "obj", target, node, text)
+    return None
+
+
+def setup(app):
+    app.add_directive("cards", DrawCards)
+    app.connect("missing-reference", link_aliases)

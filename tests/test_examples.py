@@ -1,0 +1,56 @@
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from deckkit import Deck, poker
+from tests.programs import EXAMPLES, run
+
+DEAL_HANDS = EXAMPLES / "deal_hands.py"
+
+
+@pytest.mark.parametrize("shuffle", ["swap", "fisher-yates"])
+def test_deal_hands_deals_blocks_and_names_the_winner(shuffle):
+    options = [] if shuffle == "swap" else ["--shuffle", shuffle]
+    output = run(DEAL_HANDS, "--hands", 3, "--cards", 7, "--game-id", 12345, *options).stdout
+    hands = Deck(rng=12345).shuffle(shuffle).deal(3, 7)
+    for number, hand in enumerate(hands, 1):
+        lines = [card.name for card in hand] + [f"Category: {poker.evaluate(hand).category.label}"]
+        assert f"Hand {number}:\n" + "\n".join(lines) in output
+    assert f"Hand {poker.winners(hands)[0] + 1} wins" in output
+    assert output.endswith("Game ID: 12345\n")
+
+
+def test_deal_hands_asks_again_and_names_a_tie():
+    output = run(DEAL_HANDS, typed="many\n0\n5\n-2\n-2\n11\n5\n52\n1\n").stdout
+    assert output.count("How many hands?") == 5
+    assert "needs 55 cards" in output
+    assert re.search(r"Hands \d+, \d+, \d+ and \d+ tie: ace high.\nGame ID: \d{5}\n$", output)
+
+
+def test_deal_hands_prints_any_author_as_text():
+    done = run(DEAL_HANDS, "--author", "Łu\x1b[2J", "--author-id", 7, PYTHONIOENCODING="cp1252")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "?u?[2J, ID 7")
+
+
+@pytest.mark.parametrize("options", [("--hands", 0), ("--cards", 53), ("--game-id", -1)])
+def test_deal_hands_refuses_bad_options(options):
+    done = run(DEAL_HANDS, *options)
+    assert (done.returncode, options[0] in done.stderr.splitlines()[-1]) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_deal_hands_exits_quietly_on_ctrl_c():
+    with subprocess.Popen(
+        [sys.executable, "-u", DEAL_HANDS],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        process.wait(30)
+        assert (process.returncode, process.stderr.read()) == (130, b"")

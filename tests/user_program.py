@@ -1,0 +1,71 @@
+"""A user's program. mypy checks it strictly, and refuses any expression that is or holds Any."""
+
+from typing import assert_type
+
+import numpy as np
+
+from deckkit import (
+    Card,
+    Cards,
+    CardsLike,
+    Deck,
+    RandomStream,
+    Rank,
+    Shuffle,
+    ShuffleName,
+    Suit,
+    classic,
+    deal_batch,
+    encode,
+    format_batch,
+    packs,
+    parse_batch,
+    poker,
+    ranks,
+    shuffles,
+    suits,
+)
+from deckkit.arrays import BoolArray, FloatArray, Int8Array, Int16Array, StrArray
+
+
+def reverse(size: int, random: RandomStream) -> list[int]:
+    return list(range(size))[::-1]
+
+
+def best(cards: CardsLike) -> poker.Hand:
+    return poker.evaluate(cards)
+
+
+def decks() -> None:
+    card = Card(Rank.TEN, Suit.HEARTS)
+    assert_type(card.rank.pips, int)
+    assert_type(card < Card("As"), bool)
+    assert_type((Cards("As Kd") + card - "Kd").sorted()[0], Card)
+    name: ShuffleName = "swap"
+    own: Shuffle = reverse
+    deck = Deck(packs.PIQUET, decks=2, rng=1).shuffle(name).shuffle(own).shuffle(shuffles.Riffle(3))
+    assert_type(deck.deal(hands=4, cards=5), tuple[Cards, ...])
+    assert_type(deck.ranks, Int8Array)
+    assert_type(shuffles.position_matrix("swap"), FloatArray)
+    rank_list, suit_list = [0] * 52, [0] * 52
+    assert_type(classic.create_52_card_deck(rank_list, suit_list), int)
+    assert_type(classic.cards(rank_list, suit_list, [0, 1]), Cards)
+
+
+def hands() -> None:
+    hand = best(Deck(rng=np.random.default_rng(1)).shuffle().take(7))
+    assert_type(hand.category, poker.Category)
+    assert_type(hand >= best("As Kd"), bool)
+    assert_type(poker.strength([0, 1, 2, 3, 4]), int)
+    assert_type(poker.winners(["As", Card(0)]), tuple[int, ...])
+    codes = deal_batch(10, 7, rng=1)
+    assert_type(encode(ranks(codes), suits(codes)), Int8Array)
+    assert_type(parse_batch(format_batch(codes)), Int8Array)
+    assert_type(poker.evaluate_batch(codes), Int16Array)
+    assert_type(poker.category_labels(poker.evaluate_batch(codes)), StrArray)
+    assert_type(poker.winners_batch([["As Ad", "Ks Kd"]], board="2c 7d 9h"), BoolArray)
+
+
+if __name__ == "__main__":
+    decks()
+    hands()
