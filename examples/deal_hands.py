@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import secrets
 import sys
 
@@ -74,7 +75,7 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     sizes = [1 if size is None else size for size in (options.hands, options.cards)]
     if problem := problem_with(*sizes):
-        parser.error(f"--hands and --cards: {problem}")
+        parser.error(f"check --hands or --cards. {problem}")
     if options.game_id is not None and not 0 <= options.game_id < 2**128:
         parser.error("--game-id must be a whole number from 0, of at most 128 bits")
     return options
@@ -103,3 +104,5 @@ if __name__ == "__main__":
     except KeyboardInterrupt:
         print()
         sys.exit(130)
+    except BrokenPipeError:  # The reader, such as head, has seen enough.
+        os._exit(1)

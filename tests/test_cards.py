@@ -166,3 +166,10 @@ def test_svg_is_well_formed_and_shows_the_right_pips():
         assert len(image.findall(".//{*}path")) == card.rank.pips + 2  # Two are in the corners.
     assert len(ElementTree.fromstring(packs.CANASTA._repr_svg_())) == 108
     assert len(ElementTree.fromstring(Cards().svg())) == 0
+
+
+def test_sum_does_not_add_a_deuce_of_clubs():
+    hands = [Cards("As"), Cards("Kd")]
+    assert Cards(hands) == sum(hands, Cards()) == Cards("As Kd")
+    with pytest.raises(CardError, match="joins hands"):
+        sum(hands)

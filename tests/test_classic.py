@@ -4,7 +4,7 @@ import pytest
 from deckkit import CardError, Cards, Deck, classic
 
 
-@pytest.fixture(params=[list, np.array, lambda values: np.array(values, np.int8)])
+@pytest.fixture(params=[list, np.array, np.int8, np.float64])
 def deck(request):
     ranks, suits = request.param([0] * 52), request.param([0] * 52)
     assert classic.create_52_card_deck(ranks, suits) == 0

@@ -185,3 +185,15 @@ def test_cards_are_conserved(moves):
         except DeckkitError:
             assert step in ("take", "remove", "cut")
         assert (deck.cards + deck.discards + held).sorted() == deck.all_cards.sorted()
+
+
+@pytest.mark.parametrize(("pack", "hint"), [(52, "decks="), ("short deck", "packs.SHORT_DECK")])
+def test_a_number_or_a_name_is_no_pack(pack, hint):
+    with pytest.raises(ArgumentError, match=hint):
+        Deck(pack)
+
+
+def test_discards_turn_over_in_order():
+    deck = Deck.stacked("2c 3c 4c")
+    deck.discard(deck.take(2))
+    assert (deck.turn_over_discards().cards, deck.discards) == (Cards("4c 2c 3c"), Cards())

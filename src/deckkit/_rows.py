@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
@@ -31,9 +32,12 @@ def as_code_array(batch: object) -> NDArray[np.integer]:
             raise CardError("the array has masked cells, which hold no card")
         if array.dtype.kind in "iu":
             return array
+        is_text = array.dtype.kind in "OUT"
         if not array.size:
-            return np.empty(array.shape, np.int8)
-        if array.dtype.kind not in "OUT":
+            return np.empty(array.shape + (0,) * is_text, np.int8)
+        if is_text and array.ndim == 1 and isinstance(array[0], str):
+            return parse_batch(array)  # A column is rows, even with one card in each.
+        if not is_text:
             raise CardError(f"card codes must be integers, not {array.dtype}{_first_gap(array)}")
         batch = array.tolist()
     if isinstance(batch, Cards | str | bytes | bytearray):
@@ -68,7 +72,8 @@ def _from_items(items: list[Any]) -> NDArray[np.integer]:
         try:
             rows.append(checked(as_code_array(item)))
         except CardError as error:
-            raise CardError(f"row {index}: {error}") from None
+            within_row = re.sub(r"\brow (?=\d)", "item ", str(error))
+            raise CardError(f"row {index}: {within_row}") from None
         if rows[-1].shape != rows[0].shape:
             raise CardError(
                 f"row {index} has {_extent(rows[-1])}, but row 0 has {_extent(rows[0])}"

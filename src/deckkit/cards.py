@@ -315,6 +315,8 @@ class Cards(Sequence[Card]):
         return from_codes(self._codes + to_codes(other))
 
     def __radd__(self, other: CardsLike) -> Cards:
+        if type(other) is int:  # sum() starts from 0, which is also the deuce of clubs.
+            raise CardError(f"cannot add cards to the number {other}: Cards(hands) joins hands")
         return from_codes(to_codes(other) + self._codes)
 
     def __sub__(self, other: CardsLike) -> Cards:

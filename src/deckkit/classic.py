@@ -47,11 +47,12 @@ def print_card(rank: int | np.integer, suit: int | np.integer) -> int:
     three of clubs
     0
     """
-    if is_integer(rank) and is_integer(suit) and 0 <= rank <= 12 and 0 <= suit <= 3:
-        print(Card(int(rank), int(suit)).name)
-        return _OK
-    print("ERROR")
-    return _FAILED
+    try:
+        print(_card(rank, suit).name)
+    except CardError:
+        print("ERROR")
+        return _FAILED
+    return _OK
 
 
 def create_52_card_deck(ranks: MutableIntegers, suits: MutableIntegers) -> int:
@@ -114,7 +115,18 @@ def cards(ranks: Integers, suits: Integers, hand: Integers) -> Cards:
     for index in hand:
         if not (is_integer(index) and 0 <= index < size):
             raise CardError(f"{quote(index)} is not an index into a deck of {size}")
-    return Cards([Card(ranks[index], suits[index]) for index in hand])
+    return Cards([_card(ranks[index], suits[index]) for index in hand])
+
+
+def _card(*numbers: object) -> Card:
+    """Whole floats count, since ``np.zeros(52)`` makes an array of floats."""
+    rank, suit = (
+        int(number) if isinstance(number, float | np.floating) and number.is_integer() else number
+        for number in numbers
+    )
+    if not (is_integer(rank) and is_integer(suit)):
+        raise CardError(f"a rank and a suit are whole numbers, not {quote(rank)} and {quote(suit)}")
+    return Card(rank, suit)
 
 
 def _holds(array: object, count: object) -> bool:

@@ -49,7 +49,7 @@ class Deck:
     @classmethod
     def stacked(cls, cards: CardsLike, *, rng: RngLike = None) -> Self:
         """Make a deck of exactly these cards, top first, which games deal without shuffling."""
-        deck = cls(cards, rng=rng)
+        deck = cls(Cards(cards), rng=rng)
         deck._is_stacked = True
         return deck
 
@@ -104,6 +104,11 @@ class Deck:
         self._discards = b""
         return self
 
+    def turn_over_discards(self) -> Self:
+        """Put the discard pile under the cards left, earliest card first, and return the deck."""
+        self._left, self._discards = self._left + self._discards, b""
+        return self
+
     def reset(self) -> Self:
         """Gather every card into the first order, and return the deck.
 
@@ -126,17 +131,13 @@ class Deck:
 
     def draw(self) -> Card:
         """Take the top card."""
-        left = self._left
-        if not left:
+        if not self._left:
             raise NotEnoughCardsError("cannot draw: the deck is empty")
-        self._left = left[1:]
-        return CARDS[left[0]]
+        return CARDS[self._draw_codes(1)[0]]
 
     def take(self, count: int) -> Cards:
         """Take ``count`` cards from the top."""
-        count = self._require(count, "take")
-        taken, self._left = self._left[:count], self._left[count:]
-        return from_codes(taken)
+        return from_codes(self._draw_codes(self._require(count, "take")))
 
     def peek(self, count: int = 1) -> Cards:
         """Look at the top ``count`` cards, leaving them in place."""
@@ -168,7 +169,14 @@ class Deck:
 
     def discard(self, cards: CardsLike) -> None:
         """Add cards that are out to the discard pile."""
-        codes = self._returned(cards)
+        self._discard_dealt(self._returned(cards))
+
+    # For deckkit's games, which hand back only what they drew.
+    def _draw_codes(self, count: int) -> bytes:
+        top, self._left = self._left[:count], self._left[count:]
+        return top
+
+    def _discard_dealt(self, codes: bytes) -> None:
         self._discards += codes
 
     def _require(self, count: int, verb: str) -> int:
@@ -188,8 +196,7 @@ class Deck:
                 raise CardError(f"{CARDS[code]} is not in this pack")
             if together.count(code) > owned:
                 raise CardError(
-                    f"duplicate card {CARDS[code]}: the deck and its discards would hold "
-                    f"{together.count(code)}, and the pack has {owned}"
+                    f"duplicate card {CARDS[code]}: it is already in the deck or its discards"
                 )
         return codes
 

@@ -3,7 +3,7 @@
 A pack is just :class:`~deckkit.Cards`, so any list of cards serves as your own.
 """
 
-from deckkit._checks import plural, whole_number
+from deckkit._checks import is_integer, plural, quote, whole_number
 from deckkit._notation import BLACK_JOKER, RED_JOKER
 from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
 from deckkit.errors import ArgumentError
@@ -36,6 +36,13 @@ CANASTA: Cards = STANDARD + "Xb Xr" + STANDARD + "Xb Xr"
 
 def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
     """Return ``decks`` copies of the pack, each followed by its jokers, black and red in turn."""
+    if is_integer(pack):
+        raise ArgumentError(f"a pack is a list of cards, not {quote(pack)}: did you mean decks=?")
+    if (
+        isinstance(pack, str)
+        and (name := pack.upper().replace("-", "_").replace(" ", "_")) in __all__
+    ):
+        raise ArgumentError(f"a pack is a list of cards, not a name: use packs.{name}")
     codes = to_codes(pack)
     decks = whole_number("decks", decks, 1, MOST_CARDS)
     jokers = whole_number("jokers", jokers, 0, MOST_CARDS)

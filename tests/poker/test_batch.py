@@ -145,7 +145,7 @@ def test_no_card_is_in_two_places_in_a_deal():
     with pytest.raises(CardError, match="row 1: duplicate card As"):
         poker.winners_batch([["As Ad", "Ks Kd"], ["As Ad", "As Kd"]], board="2c 3c 9h")
     with pytest.raises(CardError, match="row 1: duplicate card Kd"):
-        poker.winners_batch(["As Ad", "Ks Kd"], board=["2c 3c 9h", "2c 3c Kd"])
+        poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 3c 9h", "2c 3c Kd"])
 
 
 def test_workers_and_progress():
@@ -171,6 +171,31 @@ def test_categories_and_labels():
     assert poker.category_labels(STRENGTHS).tolist() == [
         poker.evaluate(row).category.label for row in CODES
     ]
-    for bad in ([0], [-1], [7463], [1.0]):
+    for bad in ([0], [-1], [7463], [1.0], poker.Category.FLUSH):
         with pytest.raises(ArgumentError, match="strength"):
             poker.categories(bad)
+
+
+def test_boards_belong_to_deals_not_to_players():
+    hands, boards = [["As Ad", "7c 2d"], ["Ks Kd", "8h 3d"]], ["Ah Ac 9d", "Qc Qh 4s"]
+    expected = [
+        [poker.strength(hand, b) for hand in deal] for deal, b in zip(hands, boards, strict=True)
+    ]
+    assert poker.evaluate_batch(hands, board=boards).tolist() == expected
+    with pytest.raises(ArgumentError, match="as one deal"):
+        poker.winners_batch(hands[0], board=boards)
+    with pytest.raises(CardError, match="board: row 1: cannot read 'Qx'"):
+        poker.winners_batch(hands, board=["Ah Ac 9d", "Qx"])
+    with pytest.raises(CardError, match="row 0: item 1: cannot read 'Kx'"):
+        poker.winners_batch([["As Ad", "Ks Kx"]])
+
+
+def test_a_column_is_rows_however_short():
+    frame = pd.DataFrame(
+        {"hand": ["As Ks Qs Js"] * 2, "other": ["2c 2h 4c 4h"] * 2, "river": ["Ts", "3d"]}
+    )
+    for river in (frame.river, frame.river.to_numpy()):
+        assert poker.categories(poker.evaluate_batch(frame.hand, board=river)).tolist() == [8, 0]
+    none = frame[:0]
+    assert poker.evaluate_batch(none.hand, board=none.river).shape == (0,)
+    assert poker.winners_batch(none[["hand", "other"]], board="2d 7d 9h").shape == (0, 2)

@@ -28,8 +28,10 @@ _BLOCK_HANDS, _THREADED_BLOCK_HANDS = 2**14, 2**16
 class _Deals:
     """Rows of one or more hands that share a board."""
 
-    def __init__(self, hands: NDArray[np.integer], board: BatchLike) -> None:
-        shared = np.atleast_1d(_rows.as_code_array(board))
+    def __init__(self, hands: NDArray[np.integer], shared: NDArray[np.integer]) -> None:
+        # Boards line up with the first axes, so that all the hands of a deal share its board.
+        missing_axes = max(0, hands.ndim - 1 - shared.ndim)
+        shared = shared.reshape(*shared.shape[:-1], *(1,) * missing_axes, shared.shape[-1])
         *_, self.players, self._held = hands.shape
         self._size = self._held + shared.shape[-1]
         try:
@@ -43,7 +45,7 @@ class _Deals:
         self._dealt = self.players * self._held + shared.shape[-1]
         if self.hands.count and self._dealt > 52:
             self._explain(0)
-        if self._size < HAND_SIZE and (self.hands.count or self._size):
+        if self._size < HAND_SIZE and (self.hands.count or self._held):
             raise too_few_for_strength(self._size)
 
     def block(self, workers: int) -> int:
@@ -78,17 +80,24 @@ class _Deals:
             raise CardError(f"{self.hands.prefix(row)}{error}") from None
 
 
+def _boards(board: BatchLike | None) -> NDArray[np.integer]:
+    try:
+        return np.atleast_1d(_rows.as_code_array(() if board is None else board))
+    except CardError as error:
+        raise CardError(f"board: {error}") from None
+
+
 def evaluate_batch(
     codes: BatchLike,
     *,
-    board: BatchLike = (),
+    board: BatchLike | None = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> Int16Array:
     """Rank hands of 5 to 52 cards: shape ``(..., cards)`` gives strengths in shape ``(...)``.
 
     Any integer dtype and memory layout will do, as will a column of text. ``board`` is one board
-    for all rows or one for each. A duplicate, a joker or an unknown code raises
+    for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown code raises
     :class:`.CardError`, naming the card and its row.
 
     >>> poker.evaluate_batch(["As Ks Qs Js Ts", "7c 5d 4h 3s 2c"])
@@ -97,7 +106,7 @@ def evaluate_batch(
     hands = _rows.as_code_array(codes)
     if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
         return np.empty(0, np.int16)
-    deals = _Deals(np.atleast_1d(hands)[..., None, :], board)
+    deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board))
     result = np.empty(deals.hands.count, np.int16)
 
     def rank_block(start: int, stop: int) -> None:
@@ -110,7 +119,7 @@ def evaluate_batch(
 def winners_batch(
     hands: BatchLike,
     *,
-    board: BatchLike = (),
+    board: BatchLike | None = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> BoolArray:
@@ -121,12 +130,13 @@ def winners_batch(
     >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
     array([[False,  True]])
     """
-    held = _rows.as_code_array(hands)
-    if held.ndim < 2 or not held.shape[-2]:
+    held, boards = _rows.as_code_array(hands), _boards(board)
+    if held.ndim < 2 or not held.shape[-2] or held.ndim <= boards.ndim:
         raise ArgumentError(
-            f"hands must have the shape (deals, players, cards) with a player, not {held.shape}"
+            f"hands must have the shape (deals, players, cards) with a player, not {held.shape}; "
+            "to play the same hands on many boards, give them as one deal: [hands]"
         )
-    deals = _Deals(held, board)
+    deals = _Deals(held, boards)
     result = np.empty((deals.hands.count, deals.players), np.bool_)
 
     def rank_block(start: int, stop: int) -> None:
@@ -143,6 +153,10 @@ def categories(strengths: ArrayLike) -> Int8Array:
     >>> poker.categories([1, 7462])
     array([0, 8], dtype=int8)
     """
+    if isinstance(strengths, Category):
+        raise ArgumentError(
+            f"expected a strength, not a Category; its label is {strengths.label!r}"
+        )
     ladder, values = high_ladder(), np.asarray(strengths)
     if not values.size:
         return np.empty(values.shape, np.int8)

@@ -15,8 +15,6 @@ from deckkit.poker._hand import Hand, too_few_for_strength
 from deckkit.poker._keys import FLUSH_BITS, HIGH_FIELD, LOW_BITS, LOW_FIELD, SUIT_SHIFT
 from deckkit.poker._ladder import HAND_SIZE, high_ladder
 
-_NO_BOARD: CardsLike = ()
-
 # A card's mask and key share one int here. Suits count down from twelve, so a suit's top bit is
 # lost at its fifth card: one bit count then rules out duplicates and flushes together.
 _MASK_SHIFT = 48
@@ -86,7 +84,7 @@ def _look_up(total: int) -> int:
     ]
 
 
-def strength(cards: CardsLike, board: CardsLike = _NO_BOARD) -> int:
+def strength(cards: CardsLike, board: CardsLike | None = None) -> int:
     """Return the strength of the best five of 5 to 52 cards, from 1 to 7,462.
 
     A list or tuple of seven integer codes takes the quickest path.
@@ -94,7 +92,7 @@ def strength(cards: CardsLike, board: CardsLike = _NO_BOARD) -> int:
     >>> poker.strength([51, 47, 43, 39, 35, 0, 1])
     7462
     """
-    if (type(cards) is list or type(cards) is tuple) and board is _NO_BOARD:
+    if (type(cards) is list or type(cards) is tuple) and board is None:
         try:
             a, b, c, d, e, f, g = cards
             # Exact types, since True, 1.0 and Rank.THREE would all pass for 1 in a lookup.
@@ -112,26 +110,26 @@ def strength(cards: CardsLike, board: CardsLike = _NO_BOARD) -> int:
                     return _look_up(total)
         except (ValueError, KeyError):
             pass
-    codes = to_codes(cards) if board is _NO_BOARD else to_codes(cards) + to_codes(board)
+    codes = to_codes(cards) if board is None else to_codes(cards) + to_codes(board)
     result = _strength(codes)
     if not result:
         raise too_few_for_strength(len(codes))
     return result
 
 
-def evaluate(cards: CardsLike, *, board: CardsLike = _NO_BOARD) -> Hand:
+def evaluate(cards: CardsLike, *, board: CardsLike | None = None) -> Hand:
     """Return the best hand that 1 to 52 cards, ``board`` included, can make.
 
     >>> poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
     <Hand: full house, kings over fives (Ks Kd Kh 5h 5c)>
     """
-    codes = to_codes(cards) if board is _NO_BOARD else to_codes(cards) + to_codes(board)
+    codes = to_codes(cards) if board is None else to_codes(cards) + to_codes(board)
     if not codes:
         raise NotEnoughCardsError("a hand needs at least one card")
     return Hand(codes, _strength(codes))
 
 
-def winners(hands: Iterable[CardsLike], *, board: CardsLike = _NO_BOARD) -> tuple[int, ...]:
+def winners(hands: Iterable[CardsLike], *, board: CardsLike | None = None) -> tuple[int, ...]:
     """Return the index of the best hand, or of each hand that ties for best.
 
     No card may appear twice among the hands and the board.
@@ -141,7 +139,7 @@ def winners(hands: Iterable[CardsLike], *, board: CardsLike = _NO_BOARD) -> tupl
     """
     if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
         raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
-    held, shared = [Cards(hand) for hand in hands], Cards(board)
+    held, shared = [Cards(hand) for hand in hands], Cards(() if board is None else board)
     if not held:
         raise ArgumentError("there must be at least one hand")
     check_distinct(to_codes([*held, shared]))
