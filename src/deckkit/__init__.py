@@ -21,13 +21,14 @@ from deckkit.errors import (
     NotEnoughCardsError,
     RulesError,
 )
+from deckkit.game import Bot, Game, play_bots
 from deckkit.randomness import RandomStream, RngLike
 
 if TYPE_CHECKING:
-    from deckkit import classic, plot, poker
+    from deckkit import blackjack, classic, plot, poker
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__, {name: name for name in ("classic", "plot", "poker")}
+        __name__, {name: name for name in ("blackjack", "classic", "plot", "poker")}
     )
 
 __version__ = "0.1.0"
@@ -35,6 +36,7 @@ __version__ = "0.1.0"
 __all__ = [
     "ArgumentError",
     "BatchLike",
+    "Bot",
     "Card",
     "CardError",
     "CardLike",
@@ -45,6 +47,7 @@ __all__ = [
     "Deck",
     "DeckkitError",
     "FormatError",
+    "Game",
     "IllegalActionError",
     "MissingExtraError",
     "NotEnoughCardsError",
@@ -57,12 +60,14 @@ __all__ = [
     "ShuffleName",
     "Suit",
     "arrays",
+    "blackjack",
     "classic",
     "deal_batch",
     "encode",
     "format_batch",
     "packs",
     "parse_batch",
+    "play_bots",
     "plot",
     "poker",
     "ranks",

@@ -186,7 +186,7 @@ class Riffle(_BuiltIn):
         return orders[:, :keep]
 
 
-_NAMED: dict[str, BatchShuffle] = {
+NAMED: dict[str, BatchShuffle] = {
     "fisher-yates": FisherYates(),
     "swap": Swap(),
     "riffle": Riffle(),
@@ -195,12 +195,12 @@ _TRUSTED = (FisherYates, Swap, Riffle)
 
 
 def resolve(shuffle: ShuffleName | Shuffle) -> Shuffle:
-    if isinstance(shuffle, str) and shuffle in _NAMED:
-        return _NAMED[shuffle]
+    if isinstance(shuffle, str) and shuffle in NAMED:
+        return NAMED[shuffle]
     if isinstance(shuffle, type):
         raise ArgumentError(f"give a shuffle, not its class: write {shuffle.__name__}()")
     if not callable(shuffle):
-        raise ArgumentError(unknown_name("shuffle", shuffle, _NAMED))
+        raise ArgumentError(unknown_name("shuffle", shuffle, NAMED))
     return shuffle
 
 

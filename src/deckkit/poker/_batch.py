@@ -97,8 +97,8 @@ def evaluate_batch(
     """Rank hands of 5 to 52 cards: shape ``(..., cards)`` gives strengths in shape ``(...)``.
 
     Any integer dtype and memory layout will do, as will a column of text. ``board`` is one board
-    for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown code raises
-    :class:`.CardError`, naming the card and its row.
+    for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown code
+    raises :class:`.CardError`, naming the card and its row.
 
     >>> poker.evaluate_batch(["As Ks Qs Js Ts", "7c 5d 4h 3s 2c"])
     array([7462,    1], dtype=int16)

@@ -1,0 +1,58 @@
+"""Blackjack rounds, one at a time, beside the blackjack21 package. Both hit below 17."""
+
+from measure import Work, compare, heading
+
+# isort: split
+import blackjack21
+
+from deckkit import blackjack as bj
+
+ROUNDS = 10_000
+
+
+def peer_rounds() -> None:
+    deck = blackjack21.Deck(blackjack21.DEFAULT_SUITS, count=6)
+    reshuffle = blackjack21.shoe_reset_hook(deck, 0.75)
+    table = blackjack21.Table([("Ada", 10)], deck, on_round_reset=reshuffle)
+    for _ in range(ROUNDS):
+        table.start_game()
+        while table.state is blackjack21.GameState.PLAYERS_TURN:
+            if table.current_hand.total < 17:
+                table.hit()
+            else:
+                table.stand()
+
+
+PEER = Work("blackjack21", peer_rounds, ROUNDS)
+
+
+def hit_below_17(view: bj.View) -> bj.Action:
+    return bj.Action.HIT if view.hand.total < 17 else bj.Action.STAND
+
+
+def new_table() -> bj.Table:
+    return bj.Table(bj.Rules(insurance=False), [bj.Player("Ada", 10**9)])  # The peer has none.
+
+
+def direct_rounds() -> None:
+    table = new_table()
+    for _ in range(ROUNDS):
+        table.deal([10])
+        while table.turn is not None:
+            table.play("hit" if table.hand.total < 17 else "stand")
+
+
+def bot_rounds() -> None:
+    table = new_table()
+    for _ in range(ROUNDS):
+        table.play_round([10], hit_below_17)
+
+
+def main() -> None:
+    heading("Blackjack table")
+    compare(Work("Table, deal and play", direct_rounds, ROUNDS), PEER, target=1)
+    compare(Work("Table, a bot reading views", bot_rounds, ROUNDS), PEER, target=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""The verbs that every game shares, and bots that play by them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Protocol, TypeVar
+
+from deckkit._checks import plural, quote
+from deckkit.deck import Deck
+from deckkit.errors import ArgumentError
+from deckkit.randomness import RngLike
+
+ActionT = TypeVar("ActionT")
+ViewT = TypeVar("ViewT")
+ActionT_co = TypeVar("ActionT_co", covariant=True)
+ViewT_co = TypeVar("ViewT_co", covariant=True)
+ViewT_contra = TypeVar("ViewT_contra", contravariant=True)
+
+
+class Game(Protocol[ViewT_co, ActionT]):
+    """A game as a state machine, with no input or output of its own.
+
+    Each game also has ``deal``, whose arguments are its own, to start the next round. It can be
+    copied or pickled at any turn, and goes on identically.
+    """
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to act, or ``None`` when the round is over."""
+        ...
+
+    @property
+    def legal_actions(self) -> Collection[ActionT]:
+        """What that seat may do."""
+        ...
+
+    @property
+    def events(self) -> Sequence[object]:
+        """This round's public events, as typed records."""
+        ...
+
+    def play(self, action: ActionT | str, /) -> None:
+        """Do an action, or raise :class:`IllegalActionError` and change nothing."""
+        ...
+
+    def view(self, seat: int | None, /) -> ViewT_co:
+        """Return a frozen snapshot of all that a seat, or a spectator, may know."""
+        ...
+
+
+class Bot(Protocol[ViewT_contra, ActionT_co]):
+    """Any callable from a view to an action, or to an action's text."""
+
+    def __call__(self, view: ViewT_contra, /) -> ActionT_co | str: ...
+
+
+def play_bots(
+    game: Game[ViewT, ActionT], bots: Bot[ViewT, ActionT] | Sequence[Bot[ViewT, ActionT] | None]
+) -> None:
+    """Let bots act until the round is over, or it is the turn of a seat whose bot is ``None``.
+
+    Give a bot for each seat, or one bot for them all.
+    """
+    while (seat := game.turn) is not None:
+        bot = bots if callable(bots) else bot_for(seat, bots)
+        if bot is None:
+            return
+        game.play(bot(game.view(seat)))
+
+
+def bot_for(
+    seat: int, bots: Bot[ViewT, ActionT] | Sequence[Bot[ViewT, ActionT] | None]
+) -> Bot[ViewT, ActionT] | None:
+    if callable(bots):
+        return bots
+    if not isinstance(bots, Sequence) or isinstance(bots, str):
+        raise ArgumentError(f"expected a bot, or a list with one for each seat, not {quote(bots)}")
+    if seat >= len(bots):
+        raise ArgumentError(f"seat {seat} is to act, but the list has {plural(len(bots), 'bot')}")
+    bot = bots[seat]
+    if bot is not None and not callable(bot):
+        raise ArgumentError(f"the bot for seat {seat} must be callable, not {quote(bot)}")
+    return bot
+
+
+def given_deck(deck: Deck | None, rng: RngLike) -> Deck | None:
+    """Check a game's ``deck=`` against its ``rng=``."""
+    if deck is not None and not isinstance(deck, Deck):
+        raise ArgumentError(f"deck must be a Deck, such as Deck.stacked(...), not {quote(deck)}")
+    if deck is not None and rng is not None:
+        raise ArgumentError("give rng or deck, not both: a deck has its own rng")
+    return deck
