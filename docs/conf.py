@@ -22,13 +22,14 @@ nitpicky = True
 nitpick_ignore_regex = [
     ("py:.*", r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os)\..*"),
     ("py:.*", r"NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self"),
+    ("py:.*", r"(.*\.)?(ViewT|ActionT)(_co|_contra)?|Fraction|FilePath"),
 ]
 
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 
 doctest_default_flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-doctest_global_setup = "from deckkit import *"
+doctest_global_setup = "from deckkit import *; bj = blackjack"
 
 plot_formats = [("png", 100)]
 plot_html_show_formats = plot_html_show_source_link = False

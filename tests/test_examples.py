@@ -54,3 +54,11 @@ def test_deal_hands_exits_quietly_on_ctrl_c():
         process.send_signal(signal.SIGINT)
         process.wait(30)
         assert (process.returncode, process.stderr.read()) == (130, b"")
+
+
+def test_blackjack_game_plays_until_told_to_stop():
+    typed = "Ada\nwhat\nstay\ny\nHIT\nstand\nno\nno\n"
+    output = run(EXAMPLES / "blackjack_game.py", "--game-id", 1, typed=typed).stdout
+    assert "Please answer hit or stay." in output
+    assert len(re.findall(r"Ada wins!|The dealer wins\.|It's a tie\.", output)) == 2
+    assert output.endswith("Game ID: 1\n")

@@ -8,13 +8,21 @@ import pytest
 import deckkit
 from tests.programs import run
 
-PUBLIC_MODULES = ["", ".arrays", ".classic", ".packs", ".plot", ".poker", ".shuffles"]
+PUBLIC_MODULES = ["", ".arrays", ".blackjack", ".classic", ".packs", ".plot", ".poker", ".shuffles"]
 
 
 def test_importing_loads_no_game_and_no_extra():
     loaded = run("-c", "import deckkit, sys; print(*sys.modules)").stdout.split()
     assert "deckkit.deck" in loaded
-    assert not {"deckkit.poker", "matplotlib", "pandas", "attrs"} & set(loaded)
+    assert not {
+        "deckkit.poker",
+        "deckkit.blackjack",
+        "typer",
+        "rich",
+        "matplotlib",
+        "pandas",
+        "attrs",
+    } & set(loaded)
 
 
 @pytest.mark.parametrize("suffix", PUBLIC_MODULES)

@@ -1,5 +1,6 @@
 """A user's program. mypy checks it strictly, and refuses any expression that is or holds Any."""
 
+from fractions import Fraction
 from typing import assert_type
 
 import numpy as np
@@ -9,6 +10,7 @@ from deckkit import (
     Cards,
     CardsLike,
     Deck,
+    Game,
     RandomStream,
     Rank,
     Shuffle,
@@ -20,11 +22,13 @@ from deckkit import (
     format_batch,
     packs,
     parse_batch,
+    play_bots,
     poker,
     ranks,
     shuffles,
     suits,
 )
+from deckkit import blackjack as bj
 from deckkit.arrays import BoolArray, FloatArray, Int8Array, Int16Array, StrArray
 
 
@@ -66,6 +70,23 @@ def hands() -> None:
     assert_type(poker.winners_batch([["As Ad", "Ks Kd"]], board="2c 7d 9h"), BoolArray)
 
 
+def stand(view: bj.View) -> bj.Action:
+    return bj.Action.STAND if view.phase is bj.Phase.PLAY else bj.Action.DECLINE
+
+
+def blackjack() -> None:
+    rules = bj.Rules(blackjack_pays="6:5", double_on="9-11", max_split_hands=None, min_bet=2.5)
+    assert_type(rules.blackjack_pays, Fraction)
+    table = bj.Table(rules, [bj.Player("Ada", chips=100)], rng=1)
+    game: Game[bj.View, bj.Action] = table
+    table.deal([10])
+    play_bots(game, stand)
+    assert_type(table.play_round([5], [stand])[0][0].net, Fraction)
+    assert_type(table.view(0).unseen, dict[str, int])
+    assert_type(table.events[0], bj.Event)
+
+
 if __name__ == "__main__":
     decks()
     hands()
+    blackjack()

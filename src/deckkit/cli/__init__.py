@@ -1,0 +1,15 @@
+"""The ``deckkit`` command. Its Python names are private."""
+
+import sys
+
+from deckkit._checks import needs_extra
+from deckkit.errors import MissingExtraError
+
+
+def main() -> None:
+    try:
+        with needs_extra("cli"):
+            from deckkit.cli.app import run
+    except MissingExtraError as error:
+        sys.exit(f"deckkit: {error}")
+    run()

@@ -1,0 +1,54 @@
+"""The list of commands, and what they do alike with errors."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from deckkit import __version__
+from deckkit.cli import blackjack_game, card_commands
+from deckkit.cli.terminal import printable
+from deckkit.errors import DeckkitError
+
+app = typer.Typer(
+    help="Deal cards, rank poker hands and play card games.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # Rich's help cuts long option names short.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(blackjack_game.blackjack)
+app.command()(card_commands.deal)
+app.command()(card_commands.evaluate)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"deckkit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def run() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="deckkit")
+    except (DeckkitError, OSError) as error:
+        reason = str(error)
+        if isinstance(error, OSError) and error.filename:
+            reason = f"{error.filename}: {error.strerror}"
+        print(f"deckkit: {printable(reason)}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,172 @@
+"""``deckkit blackjack``."""
+
+from fractions import Fraction
+from functools import partial
+from typing import Annotated
+
+import attrs
+import typer
+from rich.text import Text
+
+from deckkit import blackjack as bj
+from deckkit._checks import listing, quote
+from deckkit._money import money_text, to_exact, to_money
+from deckkit.blackjack._rulebook import rulebook
+from deckkit.blackjack._table import checked_bet
+from deckkit.blackjack._terms import read_action
+from deckkit.cli import blackjack_board as board
+from deckkit.cli import options
+from deckkit.cli.blackjack_options import takes_rules
+from deckkit.cli.profiles import Account
+from deckkit.cli.session import People, Session
+from deckkit.errors import ArgumentError, IllegalActionError
+
+_GAME = "blackjack"
+_FIRST_BET = Fraction(10)
+_KEYS = {
+    bj.Action.HIT: "(H)it",
+    bj.Action.STAND: "(S)tand",
+    bj.Action.DOUBLE: "(D)ouble",
+    bj.Action.SPLIT: "s(P)lit",
+    bj.Action.SURRENDER: "su(R)render",
+    bj.Action.INSURE: "(I)nsurance",
+    bj.Action.DECLINE: "(N)o",
+}
+_COUNTS = [name for name in attrs.fields_dict(bj.Stats) if name != "net"]
+
+
+@takes_rules("unlimited")
+def blackjack(
+    rules: bj.Rules,
+    players: options.Players = None,
+    profile: options.Profiles = None,
+    chips: Annotated[str, typer.Option(metavar="CHIPS", help="Each new player's chips.")] = "100",
+    game_id: options.GameId = None,
+    text_suits: options.TextSuits = None,
+    color: options.Color = None,
+) -> None:
+    """Play blackjack."""
+    people = People(players, profile, text_suits, color)
+    BlackjackSession(people, bj.Table(rules, rng=game_id), to_money("--chips", chips)).run()
+
+
+class BlackjackSession(Session[bj.View, bj.Action]):
+    def __init__(self, people: People, table: bj.Table, chips: Fraction) -> None:
+        super().__init__(people, table, table.game_id)
+        self.title = f"Blackjack: {table.rules}"
+        self._table, self._chips = table, chips
+        self._usual_bets: dict[str, Fraction] = {}
+        self._earlier: dict[str, bj.Stats] = {}
+        self._rounds = 0
+        if not self._can_bet(chips):
+            raise ArgumentError(f"--chips {money_text(chips)} is below the table minimum")
+        for name in people.names:
+            self.seat_person(name)
+
+    def seat_person(self, name: str) -> None:
+        profile = self.people.profiles.get(name)
+        account = profile.accounts.get(_GAME) if profile else None
+        chips = self._chips
+        if account is not None:
+            counts = {count: account.counts.get(count, 0) for count in _COUNTS}
+            self._earlier[name] = bj.Stats(net=account.net, **counts)
+            if account.usual_bet:
+                self._usual_bets[name] = account.usual_bet
+            chips = account.chips if self._can_bet(account.chips) else account.chips + chips
+            bought = "" if chips == account.chips else ", after buying in again"
+            self.title += f"\nWelcome back, {name}. You have {money_text(chips)} chips{bought}."
+        self._table.join(bj.Player(name, chips))
+
+    def _can_bet(self, chips: Fraction) -> bool:
+        return chips > 0 and chips >= (self._table.rules.min_bet or 0)
+
+    def deal(self) -> bool:
+        self.terminal.rule(f"Round {self._rounds + 1}")
+        bets = [self._ask_bet(player) if player else None for player in self._table.players]
+        if not any(bets):
+            self.terminal.say("No one bet.")
+            return False
+        self._table.deal(bets)
+        return True
+
+    def _ask_bet(self, player: bj.Player) -> Fraction | None:
+        rules = self._table.rules
+        usual = max(self._usual_bets.get(player.name, _FIRST_BET), rules.min_bet or Fraction(0))
+        usual = min(usual, player.chips, rules.max_bet or usual)
+
+        def read(answer: str) -> Fraction | None:
+            if answer.lower() in ("0", "out"):
+                return None
+            bet = to_exact(checked_bet(rulebook(rules), player.name, player.chips, answer or usual))
+            self._usual_bets[player.name] = bet
+            return bet
+
+        question = f"{player.name}, you have {money_text(player.chips)}. Your bet (0 sits out)"
+        return self.terminal.ask(f"{question} [{money_text(usual)}]:", read)
+
+    def tell(self, event: object) -> None:
+        board.tell(self.terminal, self._table.view(None), event)
+
+    def ask(self, seat: int, view: bj.View) -> bj.Action:
+        board.show_board(self.terminal, view)
+        place = view.seats[seat]
+        name = board.hand_name(place, view.hand_index) if place else ""
+        choices = listing(_KEYS[action] for action in view.legal_actions)
+        return self.terminal.ask(f"{name}: {choices}?", partial(self._read_action, view))
+
+    def _read_action(self, view: bj.View, answer: str) -> bj.Action:
+        is_offer = view.phase is not bj.Phase.PLAY
+        action = (
+            view.legal_actions[0]
+            if is_offer and answer.lower() in ("y", "yes")
+            else read_action(answer)
+        )
+        if action is None:
+            raise IllegalActionError(f"{quote(answer)} is not one of the choices")
+        if action not in view.legal_actions:
+            reason = (
+                f"answer the offer of {view.phase} first"
+                if is_offer
+                else f"this hand may not {action}"
+            )
+            raise IllegalActionError(reason)
+        return action
+
+    def finish(self) -> bool:
+        view = self._table.view(None)
+        self._rounds += 1
+        self._save_profiles()
+        board.show_board(self.terminal, view)
+        board.show_results(self.terminal, view)
+        for seat, player in enumerate(self._table.players):
+            if player is not None and not self._can_bet(player.chips):
+                self._table.leave(seat)
+                reason = "cannot make the minimum bet" if player.chips else "is out of chips"
+                self.terminal.say(f"{player.name} {reason} and leaves the table.")
+        return any(player and player.name in self.people.names for player in self._table.players)
+
+    def _lifetime(self, name: str) -> bj.Stats:
+        return self._earlier.get(name, bj.Stats()) + self._table.stats[name]
+
+    def _save_profiles(self) -> None:
+        for player in filter(None, self._table.players):
+            if profile := self.people.profiles.get(player.name):
+                stats = self._lifetime(player.name)
+                counts = {count: getattr(stats, count) for count in _COUNTS}
+                account = Account(
+                    player.chips, self._usual_bets.get(player.name), stats.net, counts
+                )
+                profile.save(_GAME, account, profile.display | self.people.chosen_display)
+
+    def sum_up(self) -> None:
+        if not self._rounds:
+            return
+        records = self._table.stats | {
+            f"{name} (all time)": self._lifetime(name) for name in self._earlier
+        }
+        rows: list[list[str | Text]] = [
+            [name, *(str(getattr(stats, count)) for count in _COUNTS), board.signed(stats.net)]
+            for name, stats in records.items()
+        ]
+        self.terminal.say()
+        self.terminal.table(["Player", *(count.capitalize() for count in _COUNTS), "Net"], rows)

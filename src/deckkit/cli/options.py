@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+GameId = Annotated[
+    int | None,
+    typer.Option(min=0, help="Deal the cards of an earlier game again.", show_default="random"),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+TextSuits = Annotated[
+    bool | None,
+    typer.Option("--text-suits/--symbol-suits", help="Write suits as words.", show_default=False),
+]
+Color = Annotated[
+    bool | None, typer.Option("--color/--no-color", help="Use colour.", show_default=False)
+]
+Players = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--players",
+        "--player",
+        metavar="COUNT|NAMES",
+        help="How many people play, or their names with commas between.",
+        show_default="one, who is asked for a name",
+    ),
+]
+Profiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--profile",
+        metavar="NAME",
+        help="Seat this player, and keep their chips, statistics and choices between runs.",
+    ),
+]

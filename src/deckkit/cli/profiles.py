@@ -1,0 +1,127 @@
+"""Named profiles: what a player keeps between runs, as one JSON file each."""
+
+import json
+import os
+import sys
+import unicodedata
+from fractions import Fraction
+from pathlib import Path
+from urllib.parse import quote as percent_encode
+
+import attrs
+
+from deckkit import _files
+from deckkit._checks import quote
+from deckkit._money import money_text, to_fraction
+from deckkit.errors import ArgumentError, FormatError
+
+_FORMAT = 1
+_LONGEST_FILE_NAME = 200
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("DECKKIT_DATA_DIR"):
+        return Path(chosen)
+    if sys.platform == "win32":
+        base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library" / "Application Support"
+    else:
+        base = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
+    return base / "deckkit"
+
+
+@attrs.frozen
+class Account:
+    """A player's standing in one game."""
+
+    chips: Fraction
+    usual_bet: Fraction | None = None
+    net: Fraction = Fraction(0)
+    counts: dict[str, int] = attrs.Factory(dict)
+
+
+@attrs.frozen
+class _Contents:
+    display: dict[str, bool] = attrs.Factory(dict)
+    accounts: dict[str, Account] = attrs.Factory(dict)
+
+
+class Profile:
+    def __init__(self, name: str) -> None:
+        # The prefix and the encoding keep any name inside the folder, on any file system.
+        safe = percent_encode(
+            unicodedata.normalize("NFC", name).casefold(), safe="", errors="replace"
+        )
+        if len(safe) > _LONGEST_FILE_NAME:
+            raise ArgumentError(f"the profile name {quote(name)} is too long")
+        self.name = name
+        self.path = data_folder() / f"profile-{safe}.json"
+        contents = self._read()
+        self.display, self.accounts = contents.display, contents.accounts
+
+    def save(self, game: str, account: Account, display: dict[str, bool]) -> None:
+        # Read again, so that another game running meanwhile keeps what it has saved.
+        accounts = self._read().accounts | {game: account}
+        games = {
+            name: {
+                "chips": money_text(kept.chips),
+                "usual_bet": None if kept.usual_bet is None else money_text(kept.usual_bet),
+                "net": money_text(kept.net),
+                "counts": kept.counts,
+            }
+            for name, kept in accounts.items()
+        }
+        data = {"format": _FORMAT, "name": self.name, "display": display, "games": games}
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        _files.write_text(self.path, json.dumps(data, indent=2) + "\n")
+
+    def _read(self) -> _Contents:
+        try:
+            data = _section(json.loads(_files.read_text(self.path)), "the file")
+            version = data.get("format")
+            if type(version) is int and version > _FORMAT:
+                problem = f"is from a newer deckkit (format {version})"
+            elif version != _FORMAT:
+                raise ValueError(f"its format is {quote(version)}")
+            else:
+                return _contents(data)
+        except FileNotFoundError:
+            return _Contents()
+        except (ValueError, RecursionError) as error:
+            problem = f"is damaged ({error})"
+        raise FormatError(f"the profile {self.path} {problem}; it has been left untouched")
+
+
+def _section(value: object, name: str) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{name} is not an object")
+    return value
+
+
+def _contents(data: dict[str, object]) -> _Contents:
+    display = {}
+    for name, choice in _section(data.get("display"), "display").items():
+        if not isinstance(choice, bool):
+            raise ValueError(f"{quote(name)} is {quote(choice)}")
+        display[name] = choice
+    games = _section(data.get("games"), "games")
+    return _Contents(
+        display, {game: _account(_section(kept, game)) for game, kept in games.items()}
+    )
+
+
+def _account(data: dict[str, object]) -> Account:
+    def amount(name: str, *, signed: bool = False) -> Fraction:
+        value = to_fraction(data.get(name))
+        if value is None or (value < 0 and not signed):
+            raise ValueError(f"{name} is {quote(data.get(name))}")
+        return value
+
+    counts = {}
+    for name, count in _section(data.get("counts"), "counts").items():
+        if type(count) is not int or count < 0:
+            raise ValueError(f"{quote(name)} is {quote(count)}")
+        counts[name] = count
+    usual_bet = None if data.get("usual_bet") is None else amount("usual_bet")
+    return Account(amount("chips"), usual_bet, amount("net", signed=True), counts)

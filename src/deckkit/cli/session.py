@@ -1,0 +1,134 @@
+"""The driver that every terminal game runs on: people, the menu, turns and the game ID."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic
+
+import typer
+
+from deckkit._checks import quote, whole_number
+from deckkit.cli.profiles import Profile
+from deckkit.cli.terminal import Quit, Terminal, printable
+from deckkit.errors import ArgumentError
+from deckkit.game import ActionT, Bot, Game, ViewT
+
+_MOST_PEOPLE = 1000
+_LONGEST_NAME = 40
+_INTERRUPTED = 130
+
+
+def checked_name(text: str) -> str:
+    name = printable(text.strip())
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise ArgumentError(f"a name has 1 to {_LONGEST_NAME} characters, not {quote(text)}")
+    return name
+
+
+class People:
+    """Who is at the keyboard, from ``--players`` and ``--profile``, and how they like it shown."""
+
+    def __init__(
+        self,
+        players: Sequence[str] | None,
+        profiles: Sequence[str] | None,
+        text_suits: bool | None,
+        color: bool | None,
+    ) -> None:
+        given = [part for text in players or () for part in text.split(",")]
+        count = None
+        if len(given) == 1 and given[0].strip().removeprefix("-").isdecimal():
+            count = whole_number("--players", int(given.pop()[:20]), 1, _MOST_PEOPLE)
+        self.names = [checked_name(text) for text in given]
+        self.profiles: dict[str, Profile] = {}
+        for name in map(checked_name, profiles or ()):
+            name = next(
+                (known for known in self.names if known.casefold() == name.casefold()), name
+            )
+            self.names += [name] * (name not in self.names)
+            self.profiles[name] = Profile(name)
+        if count is not None and count > 1:
+            self.names += [f"Player {number + 1}" for number in range(len(self.names), count)]
+        if len({name.casefold() for name in self.names}) < len(self.names):
+            raise ArgumentError("two players have the same name")
+
+        chosen = {"text_suits": text_suits, "color": color}
+        self.chosen_display = {name: value for name, value in chosen.items() if value is not None}
+        kept = next((profile.display for profile in self.profiles.values()), {})
+        display = kept | self.chosen_display
+        self.terminal = Terminal(
+            text_suits=display.get("text_suits", False), color=display.get("color", True)
+        )
+
+    def ask_for_a_name(self) -> str:
+        return self.terminal.ask("What is your name?", checked_name, may_quit=False)
+
+
+class Session(ABC, Generic[ViewT, ActionT]):
+    """A game's terminal front end fills in the abstract methods."""
+
+    title: str
+
+    def __init__(self, people: People, game: Game[ViewT, ActionT], game_id: int) -> None:
+        self.people, self.terminal = people, people.terminal
+        self.bots: dict[int, Bot[ViewT, ActionT]] = {}
+        self._game, self._game_id = game, game_id
+
+    @abstractmethod
+    def seat_person(self, name: str) -> None:
+        """Give a person a seat."""
+
+    @abstractmethod
+    def deal(self) -> bool:
+        """Start a round, or return false if no one is in it."""
+
+    @abstractmethod
+    def tell(self, event: object) -> None:
+        """Narrate one public event."""
+
+    @abstractmethod
+    def ask(self, seat: int, view: ViewT) -> ActionT:
+        """Show a person the game, and return a legal action."""
+
+    @abstractmethod
+    def finish(self) -> bool:
+        """Show and save the round's outcome, and return whether another can follow."""
+
+    def sum_up(self) -> None:
+        """Say any last words."""
+
+    def run(self) -> None:
+        status = 0
+        self.terminal.say((self.title, "bold"))
+        try:
+            while self.terminal.ask("Enter 1 to play, 2 to exit:", _read_menu):
+                if not self.people.names:
+                    self.people.names.append(self.people.ask_for_a_name())
+                    self.seat_person(self.people.names[0])
+                if self.deal() and not self._play_round():
+                    break
+        except Quit:
+            pass
+        except KeyboardInterrupt:
+            self.terminal.say()
+            status = _INTERRUPTED
+        self.sum_up()
+        self.terminal.say(f"Game ID: {self._game_id}")
+        raise typer.Exit(status)
+
+    def _play_round(self) -> bool:
+        told = 0
+        while True:
+            events = self._game.events
+            for event in events[told:]:
+                self.tell(event)
+            told = len(events)
+            if (seat := self._game.turn) is None:
+                return self.finish()
+            view = self._game.view(seat)
+            self._game.play(self.bots[seat](view) if seat in self.bots else self.ask(seat, view))
+
+
+def _read_menu(answer: str) -> bool:
+    if answer.lower() not in ("1", "2", "play"):
+        raise ArgumentError(f"{quote(answer)} is neither 1 nor 2")
+    return answer != "2"

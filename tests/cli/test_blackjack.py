@@ -1,0 +1,175 @@
+import io
+import json
+import re
+
+import pytest
+
+from deckkit import Deck
+from deckkit import blackjack as bj
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    """Have the command deal these cards."""
+
+    def use(cards):
+        table = bj.Table
+        monkeypatch.setattr(bj, "Table", lambda rules, rng: table(rules, deck=Deck.stacked(cards)))
+
+    return use
+
+
+def lines(*answers):
+    return "".join(f"{answer}\n" for answer in answers)
+
+
+def test_a_round_with_a_split_and_bad_answers(deckkit, stack):
+    stack("8c 6h 8d Th 3s Ks Ts 9d")
+    typed = lines("3", 1, "", "Ada", "lots", 101, 7.5, "fold", "r", "P", "Double", "stay", 2)
+    status, out, _ = deckkit("blackjack", typed=typed)
+    assert status == 0
+    for expected in [
+        "4 decks, S17, DAS, unlimited splits", "'3' is neither 1 nor 2", "A name has 1 to",
+        "not 'lots'", "has only 100", "Dealer: 6♥ ?? (showing 6)", "Ada: 8♣ 8♦ (16)",
+        "Ada: (H)it, (S)tand, (D)ouble or s(P)lit?", "'fold' is not one", "may not surrender",
+        "Ada, hand 2: (H)it, (S)tand or (D)ouble?", "Dealer: 6♥ 10♥ 9♦ (25, bust)",
+    ]:  # fmt: skip
+        assert expected in out
+    assert re.search(r"Ada, hand 1 +win +\+15 *\nAda, hand 2 +win +\+7.5 +122.5", out)
+
+
+def test_insurance_surrender_and_leaving_broke(deckkit, stack):
+    stack("Tc 9c Ah 6c 9d 9h")
+    options = ["--players", "Ada,Bob", "--rules", "atlantic-city", "--chips", 20, "--text-suits"]
+    out = deckkit("blackjack", *options, typed=lines(1, 10, 20, "y", "r", "s", 1, 0, 2)).out
+    assert "Dealer: ace of hearts, a face-down card" in out
+    assert re.search(r"Ada +surrender, insurance -5 +-10 +10", out)
+    assert "Bob is out of chips and leaves" in out
+    assert (out.count("Bob, you have"), "No one bet" in out) == (1, True)
+
+
+def test_the_game_id_replays(deckkit):
+    typed = lines(1, "", "", *"sssss")
+    first = deckkit("blackjack", "--players", 2, typed=typed).out
+    game_id = first.split()[-1]
+    assert "Player 2, you have 100" in first
+    assert deckkit("blackjack", "--players", 2, "--game-id", game_id, typed=typed).out == first
+
+
+def test_rules_come_from_a_file_and_overrides(deckkit, tmp_path):
+    bj.Rules(decks=2, charlie=5).write(tmp_path / "mine.toml")
+    options = [
+        "--charlie",
+        "none",
+        "--hit-soft-17",
+        "--blackjack-pays",
+        "6:5",
+        "--max-split-hands",
+        2,
+    ]
+    out = deckkit("blackjack", "--rules", tmp_path / "mine.toml", *options).out
+    assert out.startswith("Blackjack: 2 decks, H17, DAS, split once, 6:5\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--rules", "vegas"], "did you mean 'vegas-strip'"),
+        (["--rules", "absent.toml"], "absent.toml: No such file"),
+        (["--decks", "0"], "decks must"),
+        (["--chips", "-1"], "--chips must"),
+        (["--min-bet", "500"], "below the table minimum"),
+        (["--players", "0"], "--players must"),
+        (["--players", "Ada,ada"], "same name"),
+        (["--players", "30", "--decks", "1"], "26 players"),
+    ],
+)
+def test_bad_options(deckkit, options, message):
+    status, _, err = deckkit("blackjack", *options)
+    assert (status, message in err) == (2, True)
+
+
+def test_names_stay_text(deckkit, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("NO_COLOR", "1")
+    out = deckkit("blackjack", "--game-id", 3, typed=lines(1, "[red]:smile:\x1b[2J", 5, "s")).out
+    assert "[red]:smile:?[2J, you have" in out
+    assert ("╭───╮" in out, "\x1b" in out) == (True, False)
+
+
+def test_red_suits_are_red_in_a_terminal(deckkit, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    assert re.search(r"\x1b\[38;5;160;107m ♥ ", deckkit("evaluate", "Th").out)
+
+
+def test_ctrl_c_still_shows_the_game_id(deckkit):
+    class Interrupted(io.StringIO):
+        def readline(self, size):
+            raise KeyboardInterrupt
+
+    status, out, err = deckkit("blackjack", "--game-id", 5, typed=Interrupted())
+    assert (status, out.endswith("Game ID: 5\n"), err) == (130, True, "")
+
+
+def test_nothing_is_stored_without_a_profile(deckkit, tmp_path):
+    assert "Net" in deckkit("blackjack", "--game-id", 3, typed=lines(1, "Ada", 5, "s")).out
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_profile_carries_over(deckkit, stack, tmp_path):
+    stack("As 9c Kd 7h")
+    deckkit("blackjack", "--profile", "../Ada", "--text-suits", typed=lines(1, 5))
+    out = deckkit("blackjack", "--profile", "../ada", typed=lines(1, "")).out
+    assert "you have 107.5. Your bet (0 sits out) [5]" in out
+    assert "ace of spades" in out
+    assert re.search(r"\(all time\) +2 +2 +0 +0 +2 +0 +\+15", out)
+    assert [path.parent.name for path in tmp_path.rglob("*.json")] == ["data"]
+
+
+FORMAT_1 = {
+    "format": 1,
+    "name": "Ada",
+    "display": {"text_suits": True, "color": False},
+    "games": {
+        "blackjack": {"chips": "0", "usual_bet": "2", "net": "-100", "counts": {"rounds": 9}},
+        "other": {"chips": "1/3", "usual_bet": None, "net": "0", "counts": {}},
+    },
+}
+
+
+@pytest.fixture
+def profile(tmp_path):
+    (tmp_path / "data").mkdir()
+    return tmp_path / "data" / "profile-ada.json"
+
+
+def test_format_1_keeps_opening_and_a_broke_player_buys_in(deckkit, stack, profile):
+    stack("As 9c Kd 7h")
+    profile.write_text(json.dumps(FORMAT_1), "utf-8-sig")
+    assert "buying in again" in deckkit("blackjack", "--profile", "Ada", typed=lines(1, "")).out
+    saved = json.loads(profile.read_text())
+    game = saved["games"]["blackjack"]
+    assert (game["chips"], game["net"], game["counts"]["rounds"]) == ("103", "-97", 10)
+    assert (saved["display"], saved["games"]["other"]) == (
+        FORMAT_1["display"],
+        FORMAT_1["games"]["other"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "damaged"),
+        ("[]", "damaged"),
+        (json.dumps(FORMAT_1)[:50], "damaged"),
+        (json.dumps(FORMAT_1).replace('"0"', '"-3"'), "chips is '-3'"),
+        (json.dumps(FORMAT_1).replace("9", '"many"'), "'rounds' is 'many'"),
+        ('{"format": 2}', "newer deckkit"),
+    ],
+)
+def test_a_damaged_or_newer_profile_is_left_untouched(deckkit, profile, content, message):
+    profile.write_text(content)
+    status, _, err = deckkit("blackjack", "--profile", "Ada", typed=lines(1, 5, "s"))
+    assert (status, message in err, str(profile) in err) == (2, True, True)
+    assert profile.read_text() == content
