@@ -1,10 +1,8 @@
 """Poker evaluation beside pkrbot, phevaluator and treys, with deckkit's input checks on."""
 
-from measure import Work, compare, heading, report
+from measure import Work, compare, heading, report, seconds_in_new_process
 
 # isort: split
-import subprocess
-import sys
 import tracemalloc
 
 import pkrbot
@@ -52,11 +50,6 @@ def single_hands() -> None:
         Work("treys, from text", lambda: list(map(with_treys, texts)), len(texts)),
         target=3,
     )
-
-
-def seconds_in_new_process(code: str) -> float:
-    timed = f"import time; start = time.perf_counter(); {code}; print(time.perf_counter() - start)"
-    return float(subprocess.check_output([sys.executable, "-c", timed]))
 
 
 def start_up() -> None:

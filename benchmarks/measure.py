@@ -6,6 +6,8 @@ for _library in ("OMP", "OPENBLAS", "MKL"):  # One thread, set before NumPy load
     os.environ[f"{_library}_NUM_THREADS"] = "1"
 
 import platform  # noqa: E402
+import subprocess  # noqa: E402
+import sys  # noqa: E402
 import time  # noqa: E402
 from collections.abc import Callable  # noqa: E402
 from typing import NamedTuple  # noqa: E402
@@ -30,6 +32,11 @@ def best_times(*works: Work, repeats: int = 7) -> list[float]:
             work.call()
             best[index] = min(best[index], (time.perf_counter() - start) / work.units)
     return best
+
+
+def seconds_in_new_process(code: str, setup: str = "pass") -> float:
+    timed = f"start = time.perf_counter(); {code}; print(time.perf_counter() - start)"
+    return float(subprocess.check_output([sys.executable, "-c", f"import time; {setup}; {timed}"]))
 
 
 def rate(seconds: float) -> str:

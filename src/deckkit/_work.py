@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from deckkit._checks import quote, whole_number
@@ -16,6 +17,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 
 _Result = TypeVar("_Result")
 _MOST_WORKERS = 1024
+_EXECUTOR_WINDOW = 64
 
 
 def in_blocks(
@@ -24,6 +26,7 @@ def in_blocks(
     block: int,
     workers: int = 1,
     progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> Iterator[_Result]:
     """Yield ``job(start, stop)`` for each block of ``range(total)``, in order.
 
@@ -33,14 +36,21 @@ def in_blocks(
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function of done and total, not {quote(progress)}")
     spans = ((start, min(start + block, total)) for start in range(0, total, block))
-    if workers == 1 or total <= block:
-        results: Iterator[_Result] = (job(*span) for span in spans)
+    if executor is not None:
+        if not callable(getattr(executor, "submit", None)):
+            raise ArgumentError(
+                f"executor must be a concurrent.futures.Executor, not {quote(executor)}"
+            )
+        results = _on_executor(job, spans, executor, max(_EXECUTOR_WINDOW, 4 * workers))
+    elif workers == 1 or total <= block:
+        results = (job(*span) for span in spans)
     else:
         results = _on_threads(job, spans, workers)
-    for index, result in enumerate(results, 1):
-        yield result
-        if progress is not None:
-            progress(min(index * block, total), total)
+    with closing(results):  # Cancels what is queued if the caller is interrupted.
+        for index, result in enumerate(results, 1):
+            yield result
+            if progress is not None:
+                progress(min(index * block, total), total)
 
 
 def run_blocks(
@@ -56,7 +66,7 @@ def run_blocks(
 
 def _on_threads(
     job: Callable[[int, int], _Result], spans: Iterator[tuple[int, int]], workers: int
-) -> Iterator[_Result]:
+) -> Generator[_Result, None, None]:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(workers) as pool:
@@ -68,7 +78,7 @@ def _on_executor(
     spans: Iterator[tuple[int, int]],
     executor: Executor,
     window: int,
-) -> Iterator[_Result]:
+) -> Generator[_Result, None, None]:
     """Keep only a few blocks in flight, so that memory stays flat and Ctrl-C is prompt."""
     pending: deque[Future[_Result]] = deque()
     try:

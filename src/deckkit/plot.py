@@ -16,15 +16,18 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
 
-__all__ = ["position_heatmap"]
+    from deckkit.blackjack import Chart, Simulation
+    from deckkit.randomness import RngLike
+
+__all__ = ["bankroll_paths", "chart", "edge_by_count", "position_heatmap"]
 
 
-def _axes(ax: Axes | None) -> Axes:
+def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     if ax is not None:
         return ax
     with needs_extra("plot"):
         import matplotlib.pyplot as plt
-    return plt.subplots(layout="constrained")[1]
+    return plt.subplots(figsize=size, layout="constrained")[1]
 
 
 def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -38,4 +41,61 @@ def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
     image = ax.imshow(excess, cmap="RdBu_r", vmin=-reach, vmax=reach)
     ax.set(xlabel="to position", ylabel="from position")
     ax.figure.colorbar(image, ax=ax, label="% more likely than fair")
+    return ax
+
+
+def edge_by_count(
+    result: Simulation, *, least_share: float = 0.002, ax: Axes | None = None
+) -> Axes:
+    """Show the edge, with 95% error bars, at each count that has ``least_share`` of the rounds."""
+    table = {name: np.asarray(column, float) for name, column in result.by_count().items()}
+    common = table["frequency"] >= least_share
+    ax = _axes(ax)
+    ax.axhline(0, color="grey", linewidth=0.8)
+    errors = 100 * 1.96 * table["stderr"][common]
+    ax.errorbar(table["count"][common], 100 * table["edge"][common], errors, fmt="o-", markersize=4)
+    ax.locator_params(axis="x", integer=True)
+    ax.set(xlabel="count", ylabel="player's edge (%)")
+    return ax
+
+
+def bankroll_paths(
+    result: Simulation,
+    rounds: int = 10_000,
+    paths: int = 20,
+    *,
+    bankroll: float = 0,
+    rng: RngLike = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Show some ways that a bankroll might go. With a ``bankroll``, a path ends when it is lost."""
+    totals = bankroll + result.bankroll_paths(rounds, paths, rng=rng)
+    if bankroll:
+        ruined = np.logical_or.accumulate(totals <= 0, axis=1)
+        totals[:, 1:][ruined[:, :-1]] = np.nan
+    ax = _axes(ax)
+    ax.plot(np.arange(1, rounds + 1), totals.T, linewidth=0.7, alpha=0.7)
+    ax.plot([0, rounds], [bankroll, bankroll + result.mean * rounds], "k--", label="expected")
+    ax.set(xlabel="rounds", ylabel="units")
+    ax.legend(loc="upper left")
+    return ax
+
+
+def chart(strategy: Chart, *, ax: Axes | None = None) -> Axes:
+    """Show a blackjack strategy chart."""
+    from deckkit.blackjack._chart import COLORS, HEADINGS
+
+    columns = strategy.columns()
+    cells = np.array([columns[heading] for heading in HEADINGS]).T
+    ax = _axes(ax, size=(4.6, 8))
+    colors = [[list(bytes.fromhex(COLORS[cell[0]][0][1:])) for cell in row] for row in cells]
+    ax.imshow(np.array(colors, np.uint8), aspect="auto")
+    for (row, column), cell in np.ndenumerate(cells):
+        ax.text(column, row, str(cell), ha="center", va="center", fontsize=8)
+    for edge in np.flatnonzero(columns["kind"][1:] != columns["kind"][:-1]):
+        ax.axhline(float(edge) + 0.5, color="black", linewidth=1)
+    hands = [f"{kind} {hand}" for kind, hand in zip(columns["kind"], columns["hand"], strict=True)]
+    ax.set_xticks(range(len(HEADINGS)), HEADINGS)
+    ax.set_yticks(range(len(hands)), hands, fontsize=8)
+    ax.tick_params(length=0, labeltop=True, labelbottom=False)
     return ax

@@ -31,6 +31,7 @@ class Purpose(IntEnum):
     """Names the side streams of a game ID, which never move its cards."""
 
     BATCH = 1
+    SIMULATION = 2
 
 
 def to_game_id(rng: RngLike) -> int:

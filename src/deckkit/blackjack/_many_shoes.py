@@ -1,0 +1,117 @@
+"""Thousands of shoes side by side, dealt only as deep as they are played."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit.blackjack import _counting
+from deckkit.blackjack._counting import Count
+from deckkit.blackjack._machine import PAST_THE_END, VALUE_OF_SYMBOL, symbol_counts
+from deckkit.blackjack._rules import Rules
+from deckkit.randomness import RandomStream
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Shoes:
+    """A *place* is ``depth * lanes + lane``, so the next card of a shoe is ``lanes`` further on.
+
+    Depths past the shoe's size hold the discards of a shoe that ran out during a round.
+    """
+
+    def __init__(self, rules: Rules, lanes: int, count: Count | None, random: RandomStream) -> None:
+        counts = symbol_counts(rules)
+        self.lanes, self.size, self.depth = lanes, sum(counts), 0
+        self._random, self._count = random, count
+        self.grid = np.empty((2 * self.size + 1, lanes), np.uint8)
+        edges = np.cumsum(counts[:-1])
+        self._edges = (
+            np.repeat(edges, lanes).reshape(-1, lanes).astype(np.min_scalar_type(edges[-1] + 1))
+        )
+        self._below = np.empty(self._edges.shape, np.bool_)
+        self._refilled = np.zeros(lanes, np.intp)
+        if count is not None:
+            whole = _counting.whole_tags(count)
+            fits = (
+                sum(abs(whole.tags[VALUE_OF_SYMBOL[at] - 1]) * n for at, n in enumerate(counts))
+                < 2**14
+            )
+            self._tags = np.array(
+                [whole.tags[value - 1] for value in VALUE_OF_SYMBOL], np.int16 if fits else np.int32
+            )
+            self._running = np.empty(self.grid.shape, self._tags.dtype)
+            self._running[0] = whole.start(rules.decks)
+            self._divisors = _counting.divisors(count, np.arange(self.size + 2))
+        self.deal_to(0)
+
+    def deal_to(self, depth: int) -> None:
+        """Draw each shoe's next cards from the counts that it has left."""
+        edges, below = self._edges, self._below
+        for row in range(self.depth, min(depth, self.size)):
+            picks = self._random._narrow_integers(self.size - row, self.lanes)
+            if picks.itemsize > edges.itemsize:
+                picks = picks.clip(None, np.iinfo(edges.dtype).max).astype(edges.dtype)
+            steps = np.less(picks, edges, out=below).view(np.uint8)
+            edges -= steps
+            np.subtract(
+                len(edges), np.add.reduce(steps, axis=0, dtype=np.uint8), out=self.grid[row]
+            )
+            if self._count is not None:
+                np.add(
+                    self._running[row], self._tags.take(self.grid[row]), out=self._running[row + 1]
+                )
+            self.depth = row + 1
+        self._mark_end(self.depth)
+
+    def _mark_end(self, depth: int) -> None:
+        self.grid[depth] = PAST_THE_END
+        self.cards: NDArray[np.uint8] = self.grid.reshape(-1)[: depth * self.lanes + 1]
+        """To be read with ``mode="clip"``."""
+        self._last_row = depth
+
+    def refill(self, lanes: NDArray[np.intp], discards: NDArray[np.intp]) -> None:
+        """Put the first ``discards`` cards of each of these shoes under it, shuffled."""
+        size, most = self.size, int(discards.max())
+        if self._last_row == size:
+            self.grid[size:] = PAST_THE_END
+            if self._count is not None:
+                self._running[size + 1 :] = 0
+            self._mark_end(2 * size)
+        absent = np.arange(most)[:, None] >= discards
+        keys = self._random._pieces(8, absent.size).reshape(absent.shape) >> 1
+        keys[absent] = np.iinfo(np.uint64).max
+        pile = np.take_along_axis(
+            self.grid[:most, lanes], keys.argsort(axis=0, kind="stable"), axis=0
+        )
+        pile[absent] = PAST_THE_END
+        self.grid[size : size + most, lanes] = pile
+        self._refilled[lanes] = discards
+        if self._count is not None:  # The count starts again from the cards on the table.
+            on_table = (
+                self._running[size, lanes] - self._running[discards, lanes] + self._running[0, 0]
+            )
+            self._running[size + 1 : size + most + 1, lanes] = on_table + self._tags[pile].cumsum(
+                axis=0
+            )
+
+    def counts(
+        self, places: NDArray[np.intp], holes: NDArray[np.uint8] | None = None
+    ) -> NDArray[np.intp]:
+        """The count once the cards before these places, but for any hole card, have been seen."""
+        if self._count is None:
+            return np.zeros(len(places), np.intp)
+        running = self._running.reshape(-1)[: (self._last_row + 1) * self.lanes].take(
+            places, mode="clip"
+        )
+        unseen = self.size - places // self.lanes
+        if self._last_row > self.size:
+            unseen += (unseen < 0) * self._refilled.take(places % self.lanes)
+        if holes is not None:
+            running -= self._tags.take(holes)
+            unseen += 1
+        return _counting.rounded_count(
+            self._count, running, self._divisors.take(unseen, mode="clip")
+        )

@@ -1,0 +1,125 @@
+import pytest
+
+from deckkit import ArgumentError, Deck
+from deckkit import blackjack as bj
+from tests.blackjack.reference import rows
+from tests.blackjack.test_table import dealt, spades
+
+
+def view_after(seen, hand="T6", dealer="T7", **rules):
+    """A first decision, once ``seen`` has been discarded."""
+    table, _ = dealt(hand, dealer, **rules)
+    table._shoe.discarded = bytes(spades(seen).codes)
+    return table.view(0)
+
+
+def test_reference_tags_and_indices(reference):
+    for row in rows(reference, "count_tags"):
+        assert bj.Count(row["system"]).tags == tuple(float(row[label]) for label in "A23456789T")
+    for name, built_in in (("I18", bj.ILLUSTRIOUS_18), ("Fab4", bj.FAB_4)):
+        assert set(built_in) == {
+            bj.Deviation(
+                row["hand"],
+                row["upcard"],
+                int(row["index_common"]),
+                row["action_at_or_above"],
+                row["action_below"],
+            )
+            for row in rows(reference, "hilo_indices")
+            if row["set"] == name
+        }
+
+
+@pytest.mark.parametrize(
+    ("seen", "options", "expected"),
+    [
+        ("2" * 8, {"deck_estimate": "exact"}, 3),  # 7 with 93 cards unseen
+        ("2" * 8, {"deck_estimate": "exact", "rounding": "nearest"}, 4),
+        ("2" * 8, {"deck_estimate": "quarter"}, 4),
+        ("2" * 8, {}, 3),
+        ("T" * 4, {}, -3),  # -5 with two packs
+        ("T" * 4, {"rounding": "truncate"}, -2),
+        ("T" * 4, {"rounding": "nearest"}, -2),
+        ("2" * 4 + "8" * 25, {"deck_estimate": "full"}, 3),  # 3 with 72 cards
+        ("2" * 4 + "8" * 25, {}, 2),
+    ],
+)
+def test_true_counts(seen, options, expected):
+    assert bj.Count("hi-lo", **options)(view_after(seen, decks=2)) == expected
+
+
+def test_running_counts():
+    assert bj.Count("Wong Halves").running(view_after("529")) == 0.5
+    assert (bj.Count("KO").balanced, bj.Count("KO")(view_after("77"))) == (False, -19)
+    assert bj.Count({"5": 1, "K": -0.25}).running(view_after("5")) == 0.5
+
+
+def test_the_count_starts_again_when_a_shuffle_is_due():
+    table = bj.Table(bj.Rules(penetration=0), [bj.Player("Ada")], rng=1)
+    table.play_round([1], bj.mimic_dealer)
+    assert (len(table.view(0).seen) >= 4, bj.Count([1] * 10).running(table.view(0))) == (True, -260)
+
+
+@pytest.mark.parametrize(
+    ("hand", "dealer", "count", "surrender", "action"),
+    [
+        ("T6", "T7", 1, "late", "surrender"),
+        ("T6", "T7", 0, "none", "stand"),
+        ("T6", "T7", -1, "none", "hit"),
+        ("88", "T7", 5, "none", "split"),
+        ("T5", "T7", -1, "late", "hit"),
+        ("T5", "T7", 4, "late", "surrender"),
+        ("T5", "T7", 4, "none", "stand"),
+        ("T4", "T7", 3, "late", "surrender"),
+        ("TK", "67", 4, "none", "split"),
+        ("TK", "67", 3, "none", "stand"),
+        ("55", "T7", 4, "none", "double"),
+        ("T9", "A7", 3, "none", "insure"),
+        ("T9", "A7", 2, "none", "decline"),
+    ],
+)
+def test_index_plays(hand, dealer, count, surrender, action):
+    chart = bj.basic_strategy(bj.Rules(surrender="late"))
+    sevens_less_deuces = bj.Count({"7": 1, "2": -1}, deck_estimate="full")
+    counter = bj.CardCounter(
+        chart, count=sevens_less_deuces, deviations=bj.ILLUSTRIOUS_18 + bj.FAB_4
+    )
+    view = view_after("7" * count + "2" * -count, hand, dealer, decks=1, surrender=surrender)
+    assert (counter.count(view), counter(view)) == (count, action)
+
+
+def test_ramps():
+    counts = (-5, 0, 1, 2, 7)
+    assert list(map(bj.Ramp({2: 4, 1: 2}), counts)) == [1, 1, 2, 4, 4]
+    assert list(map(bj.Ramp({0: None, 1: 2}), counts)) == [0, 0, 2, 2, 2]
+    assert list(map(bj.Ramp({2: 4}, base=0), counts)) == [0, 0, 0, 4, 4]
+    counter = bj.CardCounter(bj.basic_strategy(bj.Rules()), bets=bj.Ramp({1: 3}, base=0))
+    assert (counter.bet(view_after("")), counter.bet(view_after("2" * 9))) == (None, 3)
+
+
+def test_mimic_dealer():
+    table = bj.Table(
+        bj.Rules(hit_soft_17=True), [bj.Player("Ada")], deck=Deck.stacked(spades("AA67T"))
+    )
+    assert table.play_round([1], bj.mimic_dealer)[0][0].hand.cards == spades("A6T")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: bj.Count("high-low"), "did you mean 'hi-lo'"),
+        (lambda: bj.Count([1, 2]), "ten tags"),
+        (lambda: bj.Count([1 / 3] * 10), "hundredths"),
+        (lambda: bj.Count({"T": 1, "K": 2}), "two tags"),
+        (lambda: bj.Count(rounding="up"), "rounding must"),
+        (lambda: bj.Ramp({1.5: 2}), "a count must"),
+        (lambda: bj.Ramp({1: -2}), "a bet must"),
+        (lambda: bj.Ramp([1, 2]), "must map"),
+        (lambda: bj.Deviation("16", "T", 0, "split", "hit"), "no choice"),
+        (lambda: bj.Deviation("26", "T", 0, "stand", "hit"), "not a chart's row"),
+        (lambda: bj.CardCounter(bj.mimic_dealer), "need a Chart"),
+    ],
+)
+def test_nonsense_is_refused(call, message):
+    with pytest.raises(ArgumentError, match=message):
+        call()

@@ -1,0 +1,307 @@
+import math
+import multiprocessing
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from deckkit import ArgumentError, Cards, Deck, RandomStream, plot
+from deckkit import blackjack as bj
+from deckkit.blackjack import _lockstep, _machine, _many_shoes, _tally
+from tests.blackjack.reference import rows, rules_of
+from tests.blackjack.strategies import any_rules
+
+COUNTING = {"count": "hi-lo", "deviations": bj.ILLUSTRIOUS_18, "bets": {-2: 0, 0: 1, 2: 4, 4: 8}}
+
+
+@pytest.fixture(scope="module")
+def counted():
+    return bj.simulate(bj.Rules(decks=2), 3_000_000, rng=1, **COUNTING)
+
+
+class Arranged(Deck):
+    """A shoe whose shuffles give the simulator's cards: first the shoe, then its discards."""
+
+    def __init__(self, symbols, size):
+        ranks = ["A23456789TJQK"[symbol] + "s" for symbol in symbols if symbol < 13]
+        super().__init__(ranks[:size])
+        self.piles = [Cards(ranks[:size]), Cards(ranks[size:])]
+
+    def shuffle_in_discards(self):
+        pile = self.piles.pop(0)
+        assert pile.sorted() == (self.cards + self.discards).sorted()
+        self._left, self._discards = bytes(pile.codes), b""
+
+
+def reckless(chart):
+    for pair in "23456789TA":
+        for upcard in "2468T":
+            chart = chart.replace(f"pair {pair}", upcard, "P")
+    return chart.replace("soft 20", "5", "Dh").replace("19", "7", "H").replace("12", "A", "Rs")
+
+
+@settings(max_examples=60)
+@given(
+    any_rules,
+    st.sampled_from([1, 2, 7]),
+    st.builds(
+        bj.Count,
+        st.sampled_from(bj.COUNTS),
+        rounding=st.sampled_from(["floor", "truncate", "nearest"]),
+        deck_estimate=st.sampled_from(["exact", "half"]),
+    ),
+    st.booleans(),
+)
+@example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count(), True)
+@example(bj.Rules(decks=8, penetration=0.1, surrender="early"), 1, bj.Count("zen"), True)
+@example(bj.Rules(decks=1), 18, bj.Count(), True)
+def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, deviates):
+    basic = bj.basic_strategy(bj.Rules(surrender="early"))
+    chart = reckless(basic)
+    deviations = (bj.ILLUSTRIOUS_18 + bj.FAB_4) * deviates
+    bots = [bj.CardCounter(chart, count=count, deviations=deviations)] + [bj.CardCounter(chart)] * (
+        seats - 1
+    )
+    lanes = max(3, 40 // rules.decks) if rules.penetration else 100
+    shoes = _many_shoes.Shoes(rules, lanes, count, RandomStream(seats))
+    simulated, orders = [[] for _ in range(lanes)], {}
+    for played in _lockstep.play_shoes(
+        rules, [_machine.compiled(rules, bot) for bot in bots], shoes
+    ):
+        for start, gain, before in zip(
+            played.starts, _tally.gains(rules, played.points), played.counts, strict=True
+        ):
+            simulated[start % lanes].append((before, pytest.approx(gain)))
+            if shoes._last_row > shoes.size:
+                orders[start % lanes] = shoes.grid[:, start % lanes].tolist()
+    shoes.deal_to(shoes.size)
+
+    for lane, expected in enumerate(simulated):
+        deck = Arranged(orders.get(lane, shoes.grid[: shoes.size, lane]), shoes.size)
+        assert np.bincount(shoes.grid[: shoes.size, lane]).tolist() == list(
+            _machine.symbol_counts(rules)
+        )
+        table = bj.Table(rules, [bj.Player(str(seat), 10**6) for seat in range(seats)], deck=deck)
+        found = []
+        while not found or not table.view(0).shuffle_due:
+            before = count(table.view(0))
+            found.append(
+                (
+                    before,
+                    float(sum(result.net for result in table.play_round([1] * seats, bots)[0])),
+                )
+            )
+        assert found == expected
+
+
+def test_shoes_are_evenly_shuffled():
+    shoes = _many_shoes.Shoes(bj.Rules(), 30_000, None, RandomStream(1))
+    shoes.deal_to(312)
+    expected = 30_000 * np.array([1] * 9 + [4]) / 13
+    chi_square = sum(
+        ((np.bincount(row) - expected) ** 2 / expected).sum() for row in shoes.grid[:312]
+    )
+    assert abs(chi_square - 312 * 9) < 4 * math.sqrt(2 * 312 * 9)
+
+
+@pytest.mark.slow
+def test_reference_chart_values(reference):
+    for seed, row in enumerate(rows(reference, "chart_value")):
+        chart = bj.Chart.read(reference / "blackjack" / row["chart"])
+        result = bj.simulate(
+            rules_of(row).replace(penetration=0), 20_000_000, strategy=chart, rng=seed
+        )
+        assert abs(result.mean - float(row["ev"])) < 4 * result.stderr
+
+
+@pytest.mark.parametrize("dealer", ["s17", "h17"])
+def test_reference_round_distribution(reference, dealer):
+    table = [
+        row
+        for row in rows(reference, "round_distribution")
+        if row["strategy"] == "fixed chart" and row["hit_soft_17"] == str(int(dealer == "h17"))
+    ]
+    chart = bj.Chart.read(reference / "blackjack" / f"basic_strategy_4to8d_{dealer}_das_ls.csv")
+    result = bj.simulate(
+        rules_of(table[0]).replace(penetration=0), 5_000_000, strategy=chart, rng=1
+    )
+    chances, outcomes = np.array([float(row["probability"]) for row in table]), result.outcomes()
+    assert outcomes["net"].tolist() == [float(row["net_result"]) for row in table]
+    assert (
+        abs(outcomes["frequency"] - chances) < 4 * np.sqrt(chances * (1 - chances) / result.rounds)
+    ).all()
+    assert result.std == pytest.approx(float(table[0]["sd"]), abs=0.002)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *map(bj.Rules.preset, ["european", "unlimited", "simple"]),
+        bj.Rules(charlie=5, dealer_peeks=False, surrender="late"),
+        bj.Rules(decks=1, split_by_rank=True, max_split_hands=None),
+        bj.Rules(decks=2, one_card_after_split=True, resplit_aces=True, surrender="early"),
+        bj.Rules(any_21_wins=True, charlie=3, max_split_hands=3),
+    ],
+    ids=str,
+)
+def test_rules_without_outside_figures_agree_with_the_analysis(rules):
+    basic = bj.basic_strategy(rules)
+    for chart in (basic, reckless(basic)):
+        result = bj.simulate(rules.replace(penetration=0), 15_000_000, strategy=chart, rng=1)
+        assert abs(result.mean - bj.expected_value(rules, strategy=chart)) < 4 * result.stderr
+    assert bj.expected_value(rules, strategy=basic) <= bj.expected_value(rules) + 1e-12
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 1001, 100_003])
+@pytest.mark.parametrize("seats", [1, 7])
+def test_exactly_the_rounds_asked_for_are_played(rounds, seats):
+    result = bj.simulate(bj.Rules(), rounds, seats=seats, rng=1)
+    tables = result.outcomes(), result.by_count(), result.by_starting_hand()
+    assert [result.rounds] + [table["rounds"].sum() for table in tables] == [rounds] * 4
+    assert math.isnan(result.stderr) == (rounds < 3)
+
+
+def test_the_standard_error_matches_the_spread_of_runs():
+    runs = [bj.simulate(bj.Rules(decks=1), 5000, rng=seed, **COUNTING) for seed in range(150)]
+    assert np.std([run.mean for run in runs]) / np.mean(
+        [run.stderr for run in runs]
+    ) == pytest.approx(1, abs=0.2)
+
+
+def test_the_standard_error_allows_for_shoes_that_go_one_way():
+    lucky_and_unlucky = _lockstep.Rounds(
+        np.arange(2), np.array([4, -4]), np.zeros(2, int), np.zeros(2, int)
+    )
+    tally = _tally.Tally()
+    tally.add(bj.Rules(), bj.Ramp({}), [lucky_and_unlucky] * 50, 2, 100)
+    result = bj._simulation.summarise(bj.Rules(), bj.Ramp({}), 0, tally)
+    assert (result.mean, result.std, result.stderr) == (0, 1, 1)
+
+
+def test_tables_add_up(counted):
+    by_count, by_hand = pd.DataFrame(counted.by_count()), pd.DataFrame(counted.by_starting_hand())
+    assert (by_count.frequency * by_count.bet * by_count.edge).sum() == pytest.approx(counted.mean)
+    assert (by_count.frequency * by_count.bet).sum() == pytest.approx(counted.mean_bet)
+    assert (by_hand.frequency * by_hand["mean"]).sum() == pytest.approx(
+        (by_count.frequency * by_count.edge).sum()
+    )
+    assert counted.outcomes()["rounds"].sum() == by_count.rounds[by_count["count"] >= 0].sum()
+    assert by_hand.query("hand == 'blackjack' and upcard == '6'")["mean"].item() == 1.5
+    common = by_count[by_count.frequency > 0.01]
+    assert 0.004 < np.polyfit(common["count"], common.edge, 1)[0] < 0.007  # Half a point a count.
+
+
+def test_bankroll_figures(counted):
+    assert counted.mean * counted.n0 == pytest.approx(counted.std * math.sqrt(counted.n0))
+    assert counted.score == pytest.approx(
+        100 * counted.mean * 10_000 * counted.mean / counted.std**2
+    )
+    bankroll = counted.bankroll_for(0.5)
+    assert counted.risk_of_ruin(bankroll) == pytest.approx(0.5)
+    paths = counted.bankroll_paths(int(2 * counted.n0), 300, rng=1)
+    assert (paths.min(axis=1) <= -bankroll).mean() == pytest.approx(0.5, abs=0.1)
+    ramp = counted.kelly_ramp(2000, min_bet=0, max_bet=50)
+    assert (ramp(-2), ramp(30), ramp(4)) == (0, 50, pytest.approx(2000 * 0.022 / 1.35, abs=6))
+    losing = bj.simulate(bj.Rules.preset("simple"), 100_000, rng=1)
+    assert (losing.risk_of_ruin(1e6), losing.bankroll_for(0.1), losing.score) == (1, math.inf, 0)
+    with pytest.raises(ArgumentError, match="count="):
+        losing.kelly_ramp(100)
+    with pytest.raises(ArgumentError, match="between 0 and 1"):
+        counted.bankroll_for(5)
+
+
+def test_plots(counted):
+    from matplotlib.figure import Figure
+
+    left, right = Figure().subplots(1, 2)
+    counts, edges = plot.edge_by_count(counted, ax=left).lines[1].get_data()
+    assert edges[counts == 2] == 100 * counted.by_count()["edge"][counted.by_count()["count"] == 2]
+    lines = plot.bankroll_paths(counted, 500, 8, bankroll=5, rng=1, ax=right).lines[:-1]
+    assert max((line.get_ydata() <= 0).sum() for line in lines) == 1
+
+
+def test_any_other_bot_plays_through_the_table():
+    rules = bj.Rules(decks=1, min_bet=5)
+    result = bj.simulate(
+        rules, 12_000, strategy=bj.mimic_dealer, count="hi-lo", bets={1: 2}, seats=2, rng=1
+    )
+    assert set(result.outcomes()["net"]) == {-1, 0, 1, 1.5}
+    assert (result.rounds, result.mean_bet > 1.2) == (12_000, True)
+    assert result.edge == pytest.approx(-0.055, abs=0.03)
+
+
+def test_a_card_counter_is_the_same_as_its_parts(counted):
+    counter = bj.CardCounter(bj.basic_strategy(counted.rules), **COUNTING)
+    assert (
+        bj.simulate(counted.rules, counted.rounds, strategy=counter, rng=counted.game_id) == counted
+    )
+    insured = bj.simulate(counted.rules, 20_000, count="hi-lo", insurance_index=0, rng=1)
+    assert 0.5 in insured.outcomes()["net"]
+
+
+def test_threads_and_processes_give_the_same_result(counted):
+    assert bj.simulate(counted.rules, counted.rounds, rng=1, workers=3, **COUNTING) == counted
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert (
+            bj.simulate(counted.rules, counted.rounds, rng=1, executor=pool, **COUNTING) == counted
+        )
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")  # Dask's own.
+def test_a_dask_cluster_gives_the_same_result(counted):
+    from distributed import Client, LocalCluster
+
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        assert (
+            bj.simulate(
+                counted.rules, counted.rounds, rng=1, executor=client.get_executor(), **COUNTING
+            )
+            == counted
+        )
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_memory_is_flat_and_ctrl_c_is_prompt(workers):
+    peaks = []
+
+    def watch(done, total):
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        if len(peaks) == 6:
+            raise KeyboardInterrupt
+
+    bj.simulate(bj.Rules(), 1)
+    tracemalloc.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            bj.simulate(bj.Rules(), 10**14, workers=workers, progress=watch)
+    finally:
+        tracemalloc.stop()
+    assert peaks[-1] < min(1.5 * peaks[1], workers * 100e6)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rounds": 0}, "rounds must"),
+        ({"seats": 8}, "seats must"),
+        ({"bets": {1: 2}}, "need a count"),
+        ({"strategy": "basic"}, "strategy must"),
+        ({"executor": 4}, "executor must"),
+        ({"strategy": bj.mimic_dealer, "count": "ko", "insurance_index": 3}, "need a Chart"),
+        ({"count": "ko", "deviations": "i18"}, "expected a Deviation"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(ArgumentError, match=message):
+        bj.simulate(bj.Rules(), **{"rounds": 10} | options)
