@@ -22,7 +22,7 @@ nitpicky = True
 nitpick_ignore_regex = [
     ("py:.*", r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os)\..*"),
     ("py:.*", r"NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self"),
-    ("py:.*", r"(.*\.)?(ViewT|ActionT)(_co|_contra)?|Fraction|FilePath"),
+    ("py:.*", r"(.*\.)?(ViewT|ActionT)(_co|_contra)?|Fraction|FilePath|Executor|concurrent\..*"),
 ]
 
 autodoc_member_order = "bysource"

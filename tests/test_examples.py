@@ -62,3 +62,9 @@ def test_blackjack_game_plays_until_told_to_stop():
     assert "Please answer hit or stay." in output
     assert len(re.findall(r"Ada wins!|The dealer wins\.|It's a tie\.", output)) == 2
     assert output.endswith("Game ID: 1\n")
+
+
+def test_six_to_five_answers_both_questions():
+    output = run(EXAMPLES / "six_to_five.py", "--rounds", 3_000_000).stdout
+    assert re.findall(r"loses (\d\.\d\d)%", output) == ["0.62", "1.98"]
+    assert re.findall(r"Counting (wins|loses)", output) == ["wins", "loses"]

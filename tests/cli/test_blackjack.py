@@ -173,3 +173,15 @@ def test_a_damaged_or_newer_profile_is_left_untouched(deckkit, profile, content,
     status, _, err = deckkit("blackjack", "--profile", "Ada", typed=lines(1, 5, "s"))
     assert (status, message in err, str(profile) in err) == (2, True, True)
     assert profile.read_text() == content
+
+
+def test_advice_the_trainer_and_bots(deckkit, stack):
+    stack("Tc 5c 9c 6h 6c 6d 7d Th Ts 2s 9d 9s")
+    options = ["--players", "Ada", "--bot", "counter", "--bot", "dealer", "--trainer"]
+    out = deckkit("blackjack", *options, typed=lines(1, 10, "?", "h", 2)).out
+    assert re.search(r"Best: stand\n.*\n.*\nstand +-0\.1\d+\nhit +-0\.4", out)
+    assert re.search(
+        r"Mistake: stand was best. To hit costs 2\d\.\d\d% of the bet \(2\.\d\d chips\)", out
+    )
+    for expected in ("Counter bot doubles.", "Dealer bot hits.", "Trainer: 1 mistake, costing 2."):
+        assert expected in out

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit.cli import blackjack_game, card_commands
+from deckkit.cli import blackjack_game, blackjack_odds, card_commands
 from deckkit.cli.terminal import printable
 from deckkit.errors import DeckkitError
 
@@ -20,6 +20,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(blackjack_game.blackjack)
+app.command()(blackjack_odds.edge)
+app.command()(blackjack_odds.chart)
+app.command()(blackjack_odds.advise)
+app.command()(blackjack_odds.simulate)
 app.command()(card_commands.deal)
 app.command()(card_commands.evaluate)
 

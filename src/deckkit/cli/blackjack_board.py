@@ -89,3 +89,10 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
     terminal.say()
     terminal.table(["Player", "Result", "Net", "Chips"], rows, left=2)
     terminal.say()
+
+
+def show_advice(terminal: Terminal, advice: bj.Advice) -> None:
+    ranked = sorted(advice.values, key=advice.cost)
+    terminal.say(("Best: ", "bold"), (advice.best, "bold green"))
+    rows = [[action, f"{advice.values[action]:+.4f}"] for action in ranked]
+    terminal.table(["Action", "Value of a bet of 1"], rows)

@@ -1,5 +1,7 @@
 """``deckkit blackjack``."""
 
+import itertools
+from enum import StrEnum
 from fractions import Fraction
 from functools import partial
 from typing import Annotated
@@ -9,7 +11,7 @@ import typer
 from rich.text import Text
 
 from deckkit import blackjack as bj
-from deckkit._checks import listing, quote
+from deckkit._checks import listing, plural, quote
 from deckkit._money import money_text, to_exact, to_money
 from deckkit.blackjack._rulebook import rulebook
 from deckkit.blackjack._table import checked_bet
@@ -20,9 +22,11 @@ from deckkit.cli.blackjack_options import takes_rules
 from deckkit.cli.profiles import Account
 from deckkit.cli.session import People, Session
 from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.game import Bot
 
 _GAME = "blackjack"
-_FIRST_BET = Fraction(10)
+_FIRST_BET, _BOT_UNIT = Fraction(10), Fraction(5)
+_LEAST_MISTAKE = 1e-9
 _KEYS = {
     bj.Action.HIT: "(H)it",
     bj.Action.STAND: "(S)tand",
@@ -35,33 +39,69 @@ _KEYS = {
 _COUNTS = [name for name in attrs.fields_dict(bj.Stats) if name != "net"]
 
 
+class BotKind(StrEnum):
+    BASIC = "basic"
+    COUNTER = "counter"
+    DEALER = "dealer"
+
+
+def _make_bot(kind: BotKind, rules: bj.Rules) -> Bot[bj.View, bj.Action]:
+    if kind is BotKind.DEALER:
+        return bj.mimic_dealer
+    chart = bj.basic_strategy(rules)
+    if kind is BotKind.BASIC:
+        return chart
+    return bj.CardCounter(chart, deviations=bj.ILLUSTRIOUS_18 + bj.FAB_4, bets={2: 2, 3: 4, 4: 6})
+
+
 @takes_rules("unlimited")
 def blackjack(
     rules: bj.Rules,
     players: options.Players = None,
     profile: options.Profiles = None,
     chips: Annotated[str, typer.Option(metavar="CHIPS", help="Each new player's chips.")] = "100",
+    bot: Annotated[
+        list[BotKind] | None, typer.Option(help="Seat a computer player; repeatable.")
+    ] = None,
+    trainer: Annotated[
+        bool, typer.Option("--trainer", help="Point out mistakes and their cost.")
+    ] = False,
     game_id: options.GameId = None,
     text_suits: options.TextSuits = None,
     color: options.Color = None,
 ) -> None:
     """Play blackjack."""
     people = People(players, profile, text_suits, color)
-    BlackjackSession(people, bj.Table(rules, rng=game_id), to_money("--chips", chips)).run()
+    table = bj.Table(rules, rng=game_id)
+    BlackjackSession(people, table, to_money("--chips", chips), bot or [], trainer).run()
 
 
 class BlackjackSession(Session[bj.View, bj.Action]):
-    def __init__(self, people: People, table: bj.Table, chips: Fraction) -> None:
+    def __init__(
+        self, people: People, table: bj.Table, chips: Fraction, bots: list[BotKind], trainer: bool
+    ) -> None:
         super().__init__(people, table, table.game_id)
         self.title = f"Blackjack: {table.rules}"
         self._table, self._chips = table, chips
         self._usual_bets: dict[str, Fraction] = {}
         self._earlier: dict[str, bj.Stats] = {}
         self._rounds = 0
+        self._trainer = trainer
+        self._mistakes: list[float] = []
         if not self._can_bet(chips):
             raise ArgumentError(f"--chips {money_text(chips)} is below the table minimum")
         for name in people.names:
             self.seat_person(name)
+        self._waiting_bots = bots
+
+    def _seat_bots(self) -> None:
+        """After the people, since one of them may first have to give a name."""
+        for kind in self._waiting_bots:
+            names = (f"{kind.capitalize()} bot {n}".removesuffix(" 1") for n in itertools.count(1))
+            name = next(name for name in names if name not in self._table.stats)
+            seat = self._table.join(bj.Player(name, self._chips))
+            self.bots[seat] = _make_bot(kind, self._table.rules)
+        self._waiting_bots = []
 
     def seat_person(self, name: str) -> None:
         profile = self.people.profiles.get(name)
@@ -82,17 +122,31 @@ class BlackjackSession(Session[bj.View, bj.Action]):
 
     def deal(self) -> bool:
         self.terminal.rule(f"Round {self._rounds + 1}")
-        bets = [self._ask_bet(player) if player else None for player in self._table.players]
+        self._seat_bots()
+        bets = [
+            self._bet(seat, player) if player else None
+            for seat, player in enumerate(self._table.players)
+        ]
         if not any(bets):
             self.terminal.say("No one bet.")
             return False
         self._table.deal(bets)
         return True
 
+    def _allowed(self, bet: Fraction, player: bj.Player) -> Fraction:
+        rules = self._table.rules
+        return min(max(bet, rules.min_bet or bet), player.chips, rules.max_bet or player.chips)
+
+    def _bet(self, seat: int, player: bj.Player) -> Fraction | None:
+        if seat not in self.bots:
+            return self._ask_bet(player)
+        bot, unit = self.bots[seat], self._table.rules.min_bet or _BOT_UNIT
+        units = bot.bet(self._table.view(seat)) if isinstance(bot, bj.CardCounter) else 1
+        return self._allowed(unit * Fraction(units), player) if units else None
+
     def _ask_bet(self, player: bj.Player) -> Fraction | None:
         rules = self._table.rules
-        usual = max(self._usual_bets.get(player.name, _FIRST_BET), rules.min_bet or Fraction(0))
-        usual = min(usual, player.chips, rules.max_bet or usual)
+        usual = self._allowed(self._usual_bets.get(player.name, _FIRST_BET), player)
 
         def read(answer: str) -> Fraction | None:
             if answer.lower() in ("0", "out"):
@@ -112,9 +166,22 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         place = view.seats[seat]
         name = board.hand_name(place, view.hand_index) if place else ""
         choices = listing(_KEYS[action] for action in view.legal_actions)
-        return self.terminal.ask(f"{name}: {choices}?", partial(self._read_action, view))
+        question = f"{name}: {choices}? (? for advice)"
+        while (action := self.terminal.ask(question, partial(self._read_action, view))) is None:
+            board.show_advice(self.terminal, bj.advise(view))
+        if self._trainer and place:
+            self._review(bj.advise(view), action, place.stakes[view.hand_index])
+        return action
 
-    def _read_action(self, view: bj.View, answer: str) -> bj.Action:
+    def _review(self, advice: bj.Advice, action: bj.Action, bet: Fraction) -> None:
+        if (cost := advice.cost(action)) > _LEAST_MISTAKE:
+            self._mistakes.append(cost * float(bet))
+            verdict = f"Mistake: {advice.best} was best. To {action} costs {cost:.2%} of the bet"
+            self.terminal.say((f"{verdict} ({self._mistakes[-1]:.2f} chips) on average.", "yellow"))
+
+    def _read_action(self, view: bj.View, answer: str) -> bj.Action | None:
+        if answer == "?":
+            return None
         is_offer = view.phase is not bj.Phase.PLAY
         action = (
             view.legal_actions[0]
@@ -170,3 +237,6 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         ]
         self.terminal.say()
         self.terminal.table(["Player", *(count.capitalize() for count in _COUNTS), "Net"], rows)
+        if self._trainer:
+            cost = f"costing {sum(self._mistakes):.2f} chips on average"
+            self.terminal.say(f"Trainer: {plural(len(self._mistakes), 'mistake')}, {cost}.")

@@ -4,11 +4,13 @@ import json
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from rich import box
 from rich.console import Console, RenderableType
+from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
@@ -83,6 +85,14 @@ class Terminal:
         for row in rows:
             table.add_row(*(Text.assemble(cell) for cell in row))
         self.show(table)
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """Show a bar on standard error, if that is a terminal, while the block runs."""
+        console = Console(stderr=True, no_color=self.console.color_system is None)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task(label, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
 
     def ask(self, question: str, read: Callable[[str], Answer], *, may_quit: bool = True) -> Answer:
         """Ask until ``read`` accepts the answer; its error says why not."""

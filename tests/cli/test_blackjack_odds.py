@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from deckkit import blackjack as bj
+
+
+def test_edge(deckkit):
+    assert "House edge: 0.4029%" in deckkit("edge").out
+    rules = bj.Rules.preset("simple").replace(decks=1)
+    data = json.loads(deckkit("edge", "--rules", "simple", "--decks", 1, "--removal", "--json").out)
+    without_an_ace = json.loads(
+        deckkit("edge", "--rules", "simple", "--decks", 1, "--seen", "A", "--json").out
+    )
+    assert data["house_edge"] == bj.house_edge(rules)
+    assert (
+        data["effects_of_removal"]["A"] == without_an_ace["expected_value"] - data["expected_value"]
+    )
+
+
+def test_a_saved_chart_can_be_played(deckkit, tmp_path):
+    out = deckkit("chart", "--output", tmp_path / "chart.csv").out
+    assert "  18  S   Ds  Ds  Ds  Ds  S   S   H   H   H" in out
+    assert "House edge: 0.4059%" in deckkit("edge", "--chart", tmp_path / "chart.csv").out
+    assert json.loads(deckkit("chart", "--json").out)["chart"][-1]["A"] == "P"
+
+
+def test_advise(deckkit):
+    assert "Best: hit" in deckkit("advise", "T", 6, "v", 10).out
+    data = json.loads(deckkit("advise", "T 6", "T", "--seen", "5 5 4 4", "--json").out)
+    assert (data["best"], list(data["values"])) == ("stand", ["hit", "stand", "double"])
+
+
+def test_simulate(deckkit):
+    options = [
+        "--rounds",
+        "20k",
+        "--count",
+        "zen",
+        "--bets",
+        "-1:0,2:4",
+        "--deviations",
+        "i18",
+        "--game-id",
+        4,
+    ]
+    data = json.loads(deckkit("simulate", *options, "--json").out)
+    result = bj.simulate(
+        bj.Rules(), 20_000, count="zen", bets={-1: 0, 2: 4}, deviations=bj.ILLUSTRIOUS_18, rng=4
+    )
+    assert (data["mean"], sum(row["rounds"] for row in data["by_count"])) == (result.mean, 20_000)
+    out = deckkit("simulate", *options, "--bankroll", 100).out
+    assert f"{result.mean:+.5f}" in out
+    assert "Risk of losing 100" in out
+    assert json.loads(deckkit("simulate", "--rounds", 1, "--json").out)["stderr"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("advise T", "needs two cards"),
+        ("advise 16 T", "cannot read '16'"),
+        ("edge --decks 1 --seen AAAAA", "5 cards of value A"),
+        ("edge --chart absent.csv", "No such file"),
+        ("simulate --rounds 1.5", "--rounds must"),
+        ("simulate --count ko --bets 2-4", "--bets takes"),
+        ("simulate --deviations i19", "did you mean 'i18'"),
+        ("simulate --bets 2:4", "need a count"),
+    ],
+)
+def test_bad_arguments(deckkit, arguments, message):
+    status, _, err = deckkit(*arguments.split())
+    assert (status, message in err) == (2, True)
