@@ -6,6 +6,7 @@ import pytest
 
 from deckkit import Deck
 from deckkit import blackjack as bj
+from deckkit.cli.profiles import Account, Profile
 
 
 @pytest.fixture
@@ -185,3 +186,15 @@ def test_advice_the_trainer_and_bots(deckkit, stack):
     )
     for expected in ("Counter bot doubles.", "Dealer bot hits.", "Trainer: 1 mistake, costing 2."):
         assert expected in out
+
+
+def test_leaving_mid_round_loses_the_bet_and_two_runs_add_up(deckkit, stack, profile):
+    stack("Ts 9c 6d 7h")
+    out = deckkit("blackjack", "--profile", "Ada", typed=lines(1, 60, "d", "q")).out
+    assert "too few chips to double" in out
+    first, second = Profile("Ada"), Profile("Ada")
+    assert (first.accounts["blackjack"].chips, first.accounts["blackjack"].net) == (40, -60)
+    first.save("blackjack", Account(45, None, -55, {"rounds": 1}), {})
+    second.save("blackjack", Account(30, None, -70, {"rounds": 1}), {})
+    first.save("blackjack", Account(50, None, -50, {"rounds": 2}), {})
+    assert Profile("Ada").accounts["blackjack"] == Account(40, None, -60, {"rounds": 3})

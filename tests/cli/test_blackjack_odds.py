@@ -58,13 +58,15 @@ def test_simulate(deckkit):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("advise T", "needs two cards"),
-        ("advise 16 T", "cannot read '16'"),
+        ("advise T 6", "then the upcard"),
+        ("advise T v 2 6", "one card"),
+        ("chart --output chart.png", "writes CSV"),
+        ("advise 16 v T", "cannot read '16'"),
         ("edge --decks 1 --seen AAAAA", "5 cards of value A"),
         ("edge --chart absent.csv", "No such file"),
         ("simulate --rounds 1.5", "--rounds must"),
         ("simulate --count ko --bets 2-4", "--bets takes"),
-        ("simulate --deviations i19", "did you mean 'i18'"),
+        ("simulate --count zen --deviations i19", "did you mean 'i18'"),
         ("simulate --bets 2:4", "need a count"),
     ],
 )

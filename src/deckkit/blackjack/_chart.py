@@ -172,6 +172,8 @@ def locate(hand: object, upcard: object) -> tuple[Row, int]:
 
 def spot_of(view: View) -> Spot:
     """As much of the decision as a chart looks at; the view's legal actions hold the rest."""
+    if not isinstance(view, View):
+        raise ArgumentError(f"expected a view, such as table.view(table.turn), not {quote(view)}")
     if not view.legal_actions:
         raise IllegalActionError("it is not this seat's turn")
     hand = view.hand

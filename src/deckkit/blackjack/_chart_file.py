@@ -72,7 +72,8 @@ def _read_table(lines: list[tuple[int, list[str]]]) -> Cells:
         rows = next(filter(None, (_cells.read_rows(label, kind) for label in reversed(labels))), [])
         if not rows and sum(bool(_cells.read_cell(text)) for text in written) > len(COLUMNS) // 2:
             raise FormatError(
-                f"line {number}: {quote(' '.join(labels))} is not a hand of the chart"
+                f"line {number}: {quote(' '.join(labels))} is not a hand of the chart, "
+                "such as 16, 5-8, 17+, soft 18, A7 or pair 8 (put quotes round A,7)"
             )
         if rows and any(map(_cells.read_cell, fields[max(places.values()) + 1 :])):
             raise FormatError(f"line {number}: {rows[0]} has more cells than there are upcards")

@@ -92,6 +92,8 @@ class Table:
         self._records = Records()
         self._book = rulebook(rules)
         self._round = Round(self._book, self._shoe, self._stacks)
+        if not isinstance(players, Iterable):
+            raise ArgumentError(f"expected a list of players, not {quote(players)}")
         for player in players:
             self.join(player)
 

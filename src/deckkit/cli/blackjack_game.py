@@ -76,6 +76,16 @@ def blackjack(
     BlackjackSession(people, table, to_money("--chips", chips), bot or [], trainer).run()
 
 
+def _why_not(view: bj.View, action: bj.Action) -> str:
+    if view.phase is not bj.Phase.PLAY:
+        return f"answer the offer of {view.phase} first"
+    seat = view.seats[view.seat or 0]
+    needs_chips = action in (bj.Action.DOUBLE, bj.Action.SPLIT)
+    if seat and needs_chips and seat.chips < seat.stakes[view.hand_index]:
+        return f"you have too few chips to {action}"
+    return f"this hand may not {action}"
+
+
 class BlackjackSession(Session[bj.View, bj.Action]):
     def __init__(
         self, people: People, table: bj.Table, chips: Fraction, bots: list[BotKind], trainer: bool
@@ -191,12 +201,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         if action is None:
             raise IllegalActionError(f"{quote(answer)} is not one of the choices")
         if action not in view.legal_actions:
-            reason = (
-                f"answer the offer of {view.phase} first"
-                if is_offer
-                else f"this hand may not {action}"
-            )
-            raise IllegalActionError(reason)
+            raise IllegalActionError(_why_not(view, action))
         return action
 
     def finish(self) -> bool:
@@ -216,16 +221,19 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         return self._earlier.get(name, bj.Stats()) + self._table.stats[name]
 
     def _save_profiles(self) -> None:
-        for player in filter(None, self._table.players):
-            if profile := self.people.profiles.get(player.name):
-                stats = self._lifetime(player.name)
+        for seat in filter(None, self._table.view(None).seats):
+            if profile := self.people.profiles.get(seat.name):
+                stats = self._lifetime(seat.name)
                 counts = {count: getattr(stats, count) for count in _COUNTS}
-                account = Account(
-                    player.chips, self._usual_bets.get(player.name), stats.net, counts
-                )
+                forfeit = 0 if seat.results else sum(seat.stakes) + seat.insurance
+                usual_bet = self._usual_bets.get(seat.name)
+                account = Account(seat.chips, usual_bet, stats.net - forfeit, counts)
                 profile.save(_GAME, account, profile.display | self.people.chosen_display)
 
     def sum_up(self) -> None:
+        if self._table.turn is not None and self.people.profiles:
+            self.terminal.say("Bets in an unfinished round are lost.")
+            self._save_profiles()
         if not self._rounds:
             return
         records = self._table.stats | {

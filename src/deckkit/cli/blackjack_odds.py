@@ -19,7 +19,7 @@ from deckkit.blackjack._rulings import VALUE_LABELS, VALUE_OF_RANK
 from deckkit.cli import options
 from deckkit.cli.blackjack_board import show_advice
 from deckkit.cli.blackjack_options import takes_rules
-from deckkit.cli.terminal import Terminal, print_json
+from deckkit.cli.terminal import Terminal, print_json, printable
 from deckkit.errors import ArgumentError
 
 ChartFile = Annotated[
@@ -104,6 +104,8 @@ def chart(
     as_json: options.Json = False,
 ) -> None:
     """Work out the basic strategy chart for some blackjack rules."""
+    if output is not None and output.suffix.lower() not in ("", ".csv", ".txt"):
+        raise ArgumentError(f"--output writes CSV, so its name should not end in {output.suffix}")
     strategy = bj.basic_strategy(rules, unseen=_unseen(rules, seen))
     if output is not None:
         strategy.write(output)
@@ -125,8 +127,14 @@ def advise(
     as_json: options.Json = False,
 ) -> None:
     """Show the exact value of each way to play a blackjack hand."""
-    *held, upcard = [word for word in cards if word.lower() not in ("v", "vs", "against")] or [""]
-    hand = " ".join(held)
+    hand, *after = re.split(r"(?i)\b(?:vs?|against)\b", " ".join(cards), maxsplit=1)
+    if not after:
+        hand, _, upcard = hand.rpartition(" ")
+        if len(read_ranks(hand)) < 2:
+            raise ArgumentError("give two or more cards and then the upcard, such as: T 6 v 9")
+    else:
+        upcard = after[0]
+    hand, upcard = hand.strip(), "A" if upcard.strip() == "11" else upcard.strip()
     advice = bj.Advice(
         bj.action_values(rules, hand, upcard, unseen=_unseen(rules, hand, upcard, seen))
     )
@@ -134,7 +142,7 @@ def advise(
         print_json({"rules": plain_values(rules), "best": advice.best, "values": advice.values})
         return
     terminal = Terminal()
-    terminal.say(str(rules))
+    terminal.say(f"{rules}\n{printable(hand)} against {printable(upcard)}")
     show_advice(terminal, advice)
 
 
@@ -202,6 +210,10 @@ def simulate(
     """Simulate millions of blackjack rounds."""
     if bankroll is not None:
         to_money("--bankroll", bankroll)
+    if count is None and (bets or deviations or insurance_index is not None):
+        raise ArgumentError(
+            "--bets, --deviations and --insurance-index need a count: --count hi-lo"
+        )
     system = None
     if count is not None:
         tags = count.split(",") if "," in count else count

@@ -62,7 +62,9 @@ class Profile:
 
     def save(self, game: str, account: Account, display: dict[str, bool]) -> None:
         # Read again, so that another game running meanwhile keeps what it has saved.
-        accounts = self._read().accounts | {game: account}
+        accounts = self._read().accounts
+        mine, theirs = self.accounts.get(game), accounts.get(game)
+        accounts[game] = account if theirs is None else _merged(account, mine, theirs)
         games = {
             name: {
                 "chips": money_text(kept.chips),
@@ -75,6 +77,7 @@ class Profile:
         data = {"format": _FORMAT, "name": self.name, "display": display, "games": games}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         _files.write_text(self.path, json.dumps(data, indent=2) + "\n")
+        self.accounts[game] = account
 
     def _read(self) -> _Contents:
         try:
@@ -125,3 +128,14 @@ def _account(data: dict[str, object]) -> Account:
         counts[name] = count
     usual_bet = None if data.get("usual_bet") is None else amount("usual_bet")
     return Account(amount("chips"), usual_bet, amount("net", signed=True), counts)
+
+
+def _merged(now: Account, before: Account | None, theirs: Account) -> Account:
+    """Add what has changed here to what another run has saved."""
+    before = before or Account(now.chips - now.net)
+    counts = {
+        name: theirs.counts.get(name, 0) + count - before.counts.get(name, 0)
+        for name, count in now.counts.items()
+    }
+    chips = max(Fraction(0), theirs.chips + now.chips - before.chips)
+    return Account(chips, now.usual_bet, theirs.net + now.net - before.net, counts)
