@@ -47,6 +47,13 @@ class DrawCards(Directive):
         return [nodes.raw("", f'<p style="overflow-x: auto">{picture}</p>', format="html")]
 
 
+class DrawRange(DrawCards):
+    """``.. range:: QQ+`` shows a range as a notebook does."""
+
+    def run(self):
+        return [nodes.raw("", deckkit.poker.Range(self.arguments[0])._repr_html_(), format="html")]
+
+
 def link_aliases(app, env, node, text):
     """Annotations ask for a class, but a type alias is documented as data."""
     if node["reftype"] != "class":
@@ -61,4 +68,5 @@ def link_aliases(app, env, node, text):
 
 def setup(app):
     app.add_directive("cards", DrawCards)
+    app.add_directive("range", DrawRange)
     app.connect("missing-reference", link_aliases)

@@ -68,3 +68,9 @@ def test_six_to_five_answers_both_questions():
     output = run(EXAMPLES / "six_to_five.py", "--rounds", 3_000_000).stdout
     assert re.findall(r"loses (\d\.\d\d)%", output) == ["0.62", "1.98"]
     assert re.findall(r"Counting (wins|loses)", output) == ["wins", "loses"]
+
+
+def test_equity_example():
+    output = run(EXAMPLES / "equity.py", "AhKh", "QsQc", "--board", "").stdout
+    assert "46.2% (exactly)" in output
+    assert re.search(r"Qs Qc +53.8%", output)

@@ -32,6 +32,7 @@ class Purpose(IntEnum):
 
     BATCH = 1
     SIMULATION = 2
+    EQUITY = 3
 
 
 def to_game_id(rng: RngLike) -> int:

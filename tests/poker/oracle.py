@@ -1,7 +1,8 @@
 """A slow ranker, small enough to check by eye."""
 
 from collections import Counter
-from itertools import combinations
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
 
 SHAPES = {(2,): 1, (2, 2): 2, (3,): 3, (3, 2): 6, (4,): 7, (5,): 9}
 
@@ -21,3 +22,30 @@ def rank_five(codes):
 
 def rank_best(codes):
     return max(map(rank_five, combinations(codes, min(5, len(codes)))))
+
+
+def rank_wild(codes, wild, bug=False):
+    """Try every card in place of each wild one."""
+
+    @cache
+    def five(naturals, wilds, bugs):
+        # Only one suit can make a flush, and any other does as well as the rest.
+        suit = naturals[0] % 4 if naturals else 0
+        found = []
+        for ranks in product(
+            combinations_with_replacement(range(13), wilds),
+            combinations_with_replacement(range(13), bugs),
+        ):
+            made = rank_five([*naturals, *(rank * 4 + suit for rank in ranks[0] + ranks[1])])
+            if made[0] in (4, 5, 8) or set(ranks[1]) <= {12}:
+                found.append(made)
+        return max(found)
+
+    return max(
+        five(
+            tuple(code for code in hand if code not in wild and code < 52),
+            sum(code in wild or (code >= 52 and not bug) for code in hand),
+            sum(code >= 52 and bug for code in hand),
+        )
+        for hand in combinations(codes, min(5, len(codes)))
+    )

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit.cli import blackjack_game, blackjack_odds, card_commands
+from deckkit.cli import blackjack_game, blackjack_odds, deal, poker_odds
 from deckkit.cli.terminal import printable
 from deckkit.errors import DeckkitError
 
@@ -24,8 +24,9 @@ app.command()(blackjack_odds.edge)
 app.command()(blackjack_odds.chart)
 app.command()(blackjack_odds.advise)
 app.command()(blackjack_odds.simulate)
-app.command()(card_commands.deal)
-app.command()(card_commands.evaluate)
+app.command()(deal.deal)
+app.command()(poker_odds.evaluate)
+app.command()(poker_odds.equity)
 
 
 def _show_version(wanted: bool) -> None:

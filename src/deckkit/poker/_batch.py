@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import comb
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,23 +13,31 @@ from deckkit._work import Progress
 from deckkit.arrays import BoolArray, Int8Array, Int16Array, StrArray
 from deckkit.cards import to_codes
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker import _keys, _tables
 from deckkit.poker._category import Category
-from deckkit.poker._hand import too_few_for_strength
-from deckkit.poker._ladder import HAND_SIZE, high_ladder
-from deckkit.poker._single import check_distinct
+from deckkit.poker._evaluator import MOST_CARDS, checked_use, evaluator
+from deckkit.poker._hand import NO_LOW, too_few_for_strength
+from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 # One thread is quickest with blocks that stay in cache; several want fewer turns at the GIL.
 _BLOCK_HANDS, _THREADED_BLOCK_HANDS = 2**14, 2**16
+_MOST_PARTS = 2**18
 
 
 class _Deals:
     """Rows of one or more hands that share a board."""
 
-    def __init__(self, hands: NDArray[np.integer], shared: NDArray[np.integer]) -> None:
+    def __init__(
+        self,
+        hands: NDArray[np.integer],
+        shared: NDArray[np.integer],
+        ranking: Ranking,
+        use: int | None,
+    ) -> None:
+        self._judge = evaluator(checked_ranking(ranking))
         # Boards line up with the first axes, so that all the hands of a deal share its board.
         missing_axes = max(0, hands.ndim - 1 - shared.ndim)
         shared = shared.reshape(*shared.shape[:-1], *(1,) * missing_axes, shared.shape[-1])
@@ -43,41 +52,59 @@ class _Deals:
         self.hands = Rows(np.broadcast_to(hands, leading + hands.shape[-2:]), row_axes=2)
         self._boards = Rows(np.broadcast_to(shared, leading + shared.shape[-1:]))
         self._dealt = self.players * self._held + shared.shape[-1]
-        if self.hands.count and self._dealt > 52:
+        if self.hands.count and self._dealt > MOST_CARDS:
             self._explain(0)
+            raise CardError(f"a deal has at most {MOST_CARDS} cards, not {self._dealt:,}")
         if self._size < HAND_SIZE and (self.hands.count or self._held):
             raise too_few_for_strength(self._size)
+        self._use = None if use is None else checked_use(use, self._held, shared.shape[-1])
 
     def block(self, workers: int) -> int:
         hands = _BLOCK_HANDS if workers == 1 else _THREADED_BLOCK_HANDS
+        if self._use is not None:
+            parts = comb(self._held, self._use) + comb(
+                self._size - self._held, HAND_SIZE - self._use
+            )
+            hands = min(hands, _MOST_PARTS // parts)
         return max(1, hands // self.players)
 
     def strengths(self, start: int, stop: int) -> NDArray[np.int16]:
         """Check some rows, and rank them in shape (players, rows)."""
-        rows = stop - start
-        cards = self.hands.as_bytes(start, stop)
-        by_player = [_keys.add_up(cards[:, player]) for player in range(self.players)]
-        masks = by_player[0][:, 0]
-        for sums in by_player[1:]:
-            masks = masks + sums[:, 0]
-        if self._size > self._held:
-            board = _keys.add_up(self._boards.as_bytes(start, stop))
-            masks = masks + board[:, 0]
+        judge, cards = self._judge, self.hands.as_bytes(start, stop)
+        by_player = [judge.add_up(cards[:, player]) for player in range(self.players)]
+        whole_deal = sum(by_player[1:], by_player[0])
+        boards = self._boards.as_bytes(start, stop)
+        if boards.size:
+            board = judge.add_up(boards)
+            whole_deal = whole_deal + board
             for sums in by_player:
                 sums += board
-        distinct = np.bitwise_count(masks)
-        if distinct.min() != self._dealt:
-            self._explain(start + int((distinct != self._dealt).argmax()))
+        sound = judge.sound_cards(whole_deal)
+        if sound.min() != self._dealt:
+            self._explain(start + int((sound != self._dealt).argmax()))
+        if self._use is not None:
+            held = judge.parts(cards.swapaxes(0, 1).reshape(-1, self._held), self._use)
+            shared = judge.parts(boards, HAND_SIZE - self._use)
+            return judge.best(
+                held.reshape(len(held), self.players, -1, 2), shared[:, None], HAND_SIZE
+            )
         sums = by_player[0] if self.players == 1 else np.concatenate(by_player)
-        return _tables.strengths(high_ladder(), sums, self._size).reshape(self.players, rows)
+        return judge.strengths(sums, self._size).reshape(self.players, -1)
 
     def _explain(self, row: int) -> None:
         """Raise what the one-hand functions would for an unsound row."""
         parts = self.hands.raw(row, row + 1), self._boards.raw(row, row + 1)
         try:
-            check_distinct(b"".join(to_codes(part.reshape(-1)) for part in parts))
+            self._judge.ranking._check(b"".join(to_codes(part.reshape(-1)) for part in parts))
         except CardError as error:
             raise CardError(f"{self.hands.prefix(row)}{error}") from None
+
+
+def best_of(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
+    """Mark the winners along the first axis. A low that does not qualify never wins."""
+    best = strengths.max(axis=0)
+    winning: NDArray[np.bool_] = strengths == best + (best == 0)
+    return winning
 
 
 def _boards(board: BatchLike | None) -> NDArray[np.integer]:
@@ -91,6 +118,8 @@ def evaluate_batch(
     codes: BatchLike,
     *,
     board: BatchLike | None = None,
+    ranking: Ranking = HIGH,
+    use: int | None = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> Int16Array:
@@ -106,7 +135,7 @@ def evaluate_batch(
     hands = _rows.as_code_array(codes)
     if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
         return np.empty(0, np.int16)
-    deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board))
+    deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board), ranking, use)
     result = np.empty(deals.hands.count, np.int16)
 
     def rank_block(start: int, stop: int) -> None:
@@ -120,6 +149,8 @@ def winners_batch(
     hands: BatchLike,
     *,
     board: BatchLike | None = None,
+    ranking: Ranking = HIGH,
+    use: int | None = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> BoolArray:
@@ -136,19 +167,21 @@ def winners_batch(
             f"hands must have the shape (deals, players, cards) with a player, not {held.shape}; "
             "to play the same hands on many boards, give them as one deal: [hands]"
         )
-    deals = _Deals(held, boards)
+    deals = _Deals(held, boards, ranking, use)
     result = np.empty((deals.hands.count, deals.players), np.bool_)
 
     def rank_block(start: int, stop: int) -> None:
         strengths = deals.strengths(start, stop)
-        result[start:stop] = (strengths == strengths.max(axis=0)).T
+        result[start:stop] = best_of(strengths).T
 
     _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
     return result.reshape(*deals.hands.leading, deals.players)
 
 
-def categories(strengths: ArrayLike) -> Int8Array:
+def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
     """Return the :class:`Category` value of each strength, in the same shape.
+
+    Give the ranking that the strengths came from. A low that does not qualify is -1.
 
     >>> poker.categories([1, 7462])
     array([0, 8], dtype=int8)
@@ -157,21 +190,26 @@ def categories(strengths: ArrayLike) -> Int8Array:
         raise ArgumentError(
             f"expected a strength, not a Category; its label is {strengths.label!r}"
         )
-    ladder, values = high_ladder(), np.asarray(strengths)
+    ladder, values = checked_ranking(ranking)._ladder, np.asarray(strengths)
     if not values.size:
         return np.empty(values.shape, np.int8)
     if values.dtype.kind not in "iu":
         raise ArgumentError(f"strengths must be integers, not {values.dtype}")
-    if not _rows.within(values, 1, ladder.top):
-        prefix, value = _rows.first_outside(values[..., None], 1, ladder.top)
-        raise ArgumentError(f"{prefix}{value} is not a strength: they run from 1 to {ladder.top}")
-    return np.asarray(ladder.category_array[values])
+    least = 0 if ranking._may_not_qualify else 1
+    if not _rows.within(values, least, ladder.top):
+        prefix, value = _rows.first_outside(values[..., None], least, ladder.top)
+        raise ArgumentError(
+            f"{prefix}{value} is not a strength under ranking={ranking}, whose strengths run from "
+            f"{least} to {ladder.top}"
+        )
+    return np.asarray(np.append(np.int8(-1), ladder.category_array[1:])[values])
 
 
-def category_labels(strengths: ArrayLike) -> StrArray:
+def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
     """Return the category of each strength in words, in the same shape.
 
     >>> poker.category_labels([1, 7462]).tolist()
     ['high card', 'straight flush']
     """
-    return np.asarray(np.array([category.label for category in Category])[categories(strengths)])
+    labels = np.array([*(category.label for category in Category), NO_LOW])
+    return np.asarray(labels[categories(strengths, ranking=ranking)])

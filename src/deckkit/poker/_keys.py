@@ -4,7 +4,8 @@ The *mask* has one bit for the card, in a 16-bit lane for its suit. Adding a dup
 a bad code adds nothing, so a hand is sound exactly when its mask has as many bits as it has cards.
 
 The *key* counts ranks in base 5 (deuce to eight in the low field, nine to ace in the high field),
-and above those counts each suit in four bits.
+and above those counts each suit in four bits. A wild card has no rank and counts for every suit;
+the key's top bits count wild cards, and the jokers among them, which have no bit in the mask.
 """
 
 from __future__ import annotations
@@ -23,6 +24,9 @@ LOW_RANKS = 7
 LOW_BITS, HIGH_BITS = 17, 14
 LOW_FIELD, HIGH_FIELD = (1 << LOW_BITS) - 1, (1 << HIGH_BITS) - 1
 SUIT_SHIFT = 32
+WILD_SHIFT, JOKER_SHIFT, COUNT_FIELD = 52, 58, 63
+WILD_KEY = (0x1111 << SUIT_SHIFT) + (1 << WILD_SHIFT)
+JOKER_KEY = WILD_KEY + (1 << JOKER_SHIFT)
 
 # With three added to each suit's count, its top bit is set from five cards up.
 FLUSH_BIAS = 0x3333 << SUIT_SHIFT
@@ -33,30 +37,6 @@ RANK_KEYS = [5**rank for rank in range(LOW_RANKS)] + [
 ]
 CARD_MASKS = [1 << LANE_BITS * (code % 4) + code // 4 for code in range(52)]
 CARD_KEYS = [RANK_KEYS[code // 4] + (1 << SUIT_SHIFT + 4 * (code % 4)) for code in range(52)]
-
-
-@cache
-def _sum_tables() -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """The mask and key for any byte, and for any two neighbouring bytes."""
-    singles = np.zeros((256, 2), np.uint64)
-    singles[:52, 0], singles[:52, 1] = CARD_MASKS, CARD_KEYS
-    pairs = np.zeros((256, 256, 2), np.uint64)
-    pairs[:52, :52] = singles[:52, None] + singles[:52]
-    return singles, pairs.reshape(-1, 2)
-
-
-def add_up(cards: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    """Sum contiguous rows of cards into rows of (mask, key)."""
-    singles, pairs = _sum_tables()
-    rows, size = cards.shape
-    if size % 2:
-        sums = singles.take(cards[:, -1], axis=0, mode="wrap")
-    else:
-        sums = np.zeros((rows, 2), np.uint64)
-    if size > 1:
-        for pair in cards[:, : size - size % 2].view(np.uint16).T:
-            sums += pairs.take(pair, axis=0, mode="wrap")
-    return sums
 
 
 def lanes(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:

@@ -1,9 +1,10 @@
-"""The order of five-card hands. Every table and every description derives from this list."""
+"""The order of five-card hands. Every table and every description derives from such a list."""
 
 from __future__ import annotations
 
 from functools import cache
 from itertools import combinations, permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,25 +17,41 @@ Pattern = tuple[int, ...]
 """The ranks of a hand as they are compared: groups first, then kickers from the highest."""
 
 
+class Order(NamedTuple):
+    """How a ranking orders five natural cards."""
+
+    categories: tuple[Category, ...] = tuple(Category)[: Category.FIVE_OF_A_KIND]
+    """From the lowest up. Straights and flushes that are left out count as high cards."""
+    ranks: Pattern = tuple(range(Rank.ACE, -1, -1))
+    """From the highest down."""
+    ace_starts_straight: bool = True
+    lowest_wins: bool = False
+
+
 class Ladder:
     """Every distinct five-card hand from the weakest up; a hand's strength is its position.
 
     Position 0 is no hand.
     """
 
-    def __init__(self) -> None:
-        ranks = tuple(range(Rank.ACE, -1, -1))
-        ace_both_ends = (*ranks, ranks[0])
-        straights = [ace_both_ends[top : top + HAND_SIZE] for top in range(len(ranks) - 3)]
+    def __init__(self, order: Order) -> None:
+        self.order = order
+        line = order.ranks + order.ranks[:1] * order.ace_starts_straight
+        straights = [line[top : top + HAND_SIZE] for top in range(len(line) - HAND_SIZE + 1)]
+        if Category.STRAIGHT not in order.categories:
+            straights = []
 
-        self.patterns: list[Pattern] = [(0,) * HAND_SIZE]
-        self.categories = [Category.HIGH_CARD]
-        for category in list(Category)[: Category.FIVE_OF_A_KIND]:
-            patterns = _patterns(category, ranks, straights)
-            self.patterns += reversed(patterns)
-            self.categories += [category] * len(patterns)
+        patterns: list[Pattern] = []
+        categories: list[Category] = []
+        for category in order.categories:
+            found = _patterns(category, order.ranks, straights)
+            patterns += reversed(found)
+            categories += [category] * len(found)
+        direction = -1 if order.lowest_wins else 1
+        self.patterns = [(0,) * HAND_SIZE, *patterns[::direction]]
+        self.categories = [Category.HIGH_CARD, *categories[::direction]]
 
-        self.top = len(self.patterns) - 1
+        self.top = len(patterns)
         self.rank_array = np.frombuffer(b"".join(map(bytes, self.patterns)), np.uint8).reshape(
             -1, HAND_SIZE
         )
@@ -43,9 +60,12 @@ class Ladder:
         self.suited = is_suited.nonzero()[0]
         self.unsuited = (~is_suited).nonzero()[0][1:]
 
+    def rungs(self, category: Category) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
+        return np.flatnonzero(self.category_array[1:] == category) + 1
+
 
 def _patterns(category: Category, ranks: Pattern, straights: list[Pattern]) -> list[Pattern]:
-    """List a category's hands from the highest down; ``ranks`` run from the highest down too."""
+    """List a category's hands from the highest down."""
     if category in STRAIGHTS:
         return straights
     groups = GROUPS.get(category, ())
@@ -61,6 +81,4 @@ def _patterns(category: Category, ranks: Pattern, straights: list[Pattern]) -> l
     return patterns
 
 
-@cache
-def high_ladder() -> Ladder:
-    return Ladder()
+ladder_of = cache(Ladder)

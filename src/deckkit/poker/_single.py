@@ -1,19 +1,22 @@
-"""Ranking one hand at a time, in plain Python: NumPy's cost per call would dominate."""
+"""Ranking one hand at a time. High hands stay in plain Python, to avoid NumPy's cost per call."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 import numpy as np
 
 from deckkit._checks import quote
 from deckkit._notation import BLACK_JOKER
-from deckkit.cards import CARDS, Cards, CardsLike, to_codes
+from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker import _keys, _tables
+from deckkit.poker._evaluator import MOST_CARDS, checked_use, evaluator
 from deckkit.poker._hand import Hand, too_few_for_strength
 from deckkit.poker._keys import FLUSH_BITS, HIGH_FIELD, LOW_BITS, LOW_FIELD, SUIT_SHIFT
-from deckkit.poker._ladder import HAND_SIZE, high_ladder
+from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
 
 # A card's mask and key share one int here. Suits count down from twelve, so a suit's top bit is
 # lost at its fifth card: one bit count then rules out duplicates and flushes together.
@@ -38,7 +41,7 @@ _suited: Sequence[int] = ()
 
 def _load_tables() -> None:
     global _last_card, _two_cards, _low_starts, _high_places, _unsuited, _suited
-    ladder, index = high_ladder(), _keys.rank_index(_tables.USUAL_SIZE)
+    ladder, index = HIGH._ladder, _keys.rank_index(_tables.USUAL_SIZE)
     _low_starts, _high_places = index.low_starts.tolist(), index.high_places.tolist()
     _unsuited = _tables.unsuited_table(ladder, _tables.USUAL_SIZE).data
     _suited = _tables.suited_table(ladder).data
@@ -47,32 +50,33 @@ def _load_tables() -> None:
     _last_card = {code: one + _START for code, one in cards.items()}  # Last: it means "loaded".
 
 
-def check_distinct(codes: bytes) -> None:
-    """Raise for the first joker or duplicate."""
-    seen = set()
-    for code in codes:
-        if code >= BLACK_JOKER:
-            raise CardError(f"{CARDS[code]} is a joker, which has no place in a high hand")
-        if code in seen:
-            raise CardError(f"duplicate card {CARDS[code]}")
-        seen.add(code)
-
-
-def _strength(codes: bytes) -> int:
-    """Check and rank any number of cards; fewer than five give 0."""
-    if HAND_SIZE <= len(codes) <= _tables.USUAL_SIZE:
+def _best(codes: bytes, shared: bytes, ranking: Ranking, use: int | None) -> tuple[bytes, int]:
+    """Check a hand; return the cards it may use and its strength, which is 0 below five cards."""
+    together = codes + shared
+    if ranking is HIGH and use is None and HAND_SIZE <= len(together) <= _tables.USUAL_SIZE:
         total = _START
-        for code in codes:
+        for code in together:
             total += _SUMMANDS[code]
-        if (total >> _MASK_SHIFT).bit_count() == len(codes):
+        if (total >> _MASK_SHIFT).bit_count() == len(together):
             if not _last_card:
                 _load_tables()
-            return _look_up(total)
-    check_distinct(codes)
-    if len(codes) < HAND_SIZE:
-        return 0
-    sums = _keys.add_up(np.frombuffer(codes, np.uint8)[None])
-    return int(_tables.strengths(high_ladder(), sums, len(codes))[0])
+            return together, _look_up(total)
+    checked_ranking(ranking)._check(together)
+    if len(together) > MOST_CARDS:
+        raise CardError(f"a hand has at most {MOST_CARDS} cards, not {len(together):,}")
+    options = [together]
+    if use is not None:
+        use = checked_use(use, len(codes), len(shared))
+        rests = list(combinations(shared, HAND_SIZE - use))
+        options = [bytes(own + rest) for own in combinations(codes, use) for rest in rests]
+    elif len(together) < HAND_SIZE:
+        return together, 0
+    judge, cards = (
+        evaluator(ranking),
+        np.frombuffer(b"".join(options), np.uint8).reshape(len(options), -1),
+    )
+    strengths = judge.strengths(judge.add_up(cards), cards.shape[1])
+    return options[strengths.argmax()], int(strengths.max())
 
 
 def _look_up(total: int) -> int:
@@ -84,15 +88,25 @@ def _look_up(total: int) -> int:
     ]
 
 
-def strength(cards: CardsLike, board: CardsLike | None = None) -> int:
-    """Return the strength of the best five of 5 to 52 cards, from 1 to 7,462.
+def strength(
+    cards: CardsLike,
+    board: CardsLike | None = None,
+    ranking: Ranking = HIGH,
+    use: int | None = None,
+) -> int:
+    """Return just the strength of :func:`evaluate`, for five or more cards.
 
     A list or tuple of seven integer codes takes the quickest path.
 
     >>> poker.strength([51, 47, 43, 39, 35, 0, 1])
     7462
     """
-    if (type(cards) is list or type(cards) is tuple) and board is None:
+    if (
+        (type(cards) is list or type(cards) is tuple)
+        and board is None
+        and ranking is HIGH
+        and use is None
+    ):
         try:
             a, b, c, d, e, f, g = cards
             # Exact types, since True, 1.0 and Rank.THREE would all pass for 1 in a lookup.
@@ -110,39 +124,57 @@ def strength(cards: CardsLike, board: CardsLike | None = None) -> int:
                     return _look_up(total)
         except (ValueError, KeyError):
             pass
-    codes = to_codes(cards) if board is None else to_codes(cards) + to_codes(board)
-    result = _strength(codes)
-    if not result:
+    codes, result = _best(to_codes(cards), b"" if board is None else to_codes(board), ranking, use)
+    if len(codes) < HAND_SIZE:
         raise too_few_for_strength(len(codes))
     return result
 
 
-def evaluate(cards: CardsLike, *, board: CardsLike | None = None) -> Hand:
+def evaluate(
+    cards: CardsLike,
+    *,
+    board: CardsLike | None = None,
+    ranking: Ranking = HIGH,
+    use: int | None = None,
+) -> Hand:
     """Return the best hand that 1 to 52 cards, ``board`` included, can make.
+
+    With ``use``, exactly that many come from ``cards`` and the rest from the board; Omaha is 2.
 
     >>> poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
     <Hand: full house, kings over fives (Ks Kd Kh 5h 5c)>
     """
-    codes = to_codes(cards) if board is None else to_codes(cards) + to_codes(board)
+    codes, result = _best(to_codes(cards), b"" if board is None else to_codes(board), ranking, use)
     if not codes:
         raise NotEnoughCardsError("a hand needs at least one card")
-    return Hand(codes, _strength(codes))
+    return Hand(codes, result, ranking)
 
 
-def winners(hands: Iterable[CardsLike], *, board: CardsLike | None = None) -> tuple[int, ...]:
+def read_hands(hands: Iterable[CardsLike]) -> list[Cards]:
+    if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
+        raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
+    held = [Cards(hand) for hand in hands]
+    if not held:
+        raise ArgumentError("there must be at least one hand")
+    return held
+
+
+def winners(
+    hands: Iterable[CardsLike],
+    *,
+    board: CardsLike | None = None,
+    ranking: Ranking = HIGH,
+    use: int | None = None,
+) -> tuple[int, ...]:
     """Return the index of the best hand, or of each hand that ties for best.
 
-    No card may appear twice among the hands and the board.
+    No card may appear twice among the hands and the board. If no low qualifies, no one wins.
 
     >>> poker.winners(["Ah 2d", "3h 2c"], board="5c 6d 7h 8s 9c")
     (0, 1)
     """
-    if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
-        raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
-    held, shared = [Cards(hand) for hand in hands], Cards(() if board is None else board)
-    if not held:
-        raise ArgumentError("there must be at least one hand")
-    check_distinct(to_codes([*held, shared]))
-    ranked = [evaluate(hand, board=shared) for hand in held]
+    held, shared = read_hands(hands), Cards(() if board is None else board)
+    checked_ranking(ranking)._check(to_codes([*held, shared]))
+    ranked = [evaluate(hand, board=shared, ranking=ranking, use=use) for hand in held]
     best = max(ranked)
-    return tuple(index for index, hand in enumerate(ranked) if hand == best)
+    return tuple(index for index, hand in enumerate(ranked) if hand == best and hand.qualifies)

@@ -1,4 +1,4 @@
-"""From the sums of a hand's masks and keys to its strength."""
+"""Lookup tables of the best hand, grown from a ladder one card at a time."""
 
 from __future__ import annotations
 
@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from deckkit.cards import Rank
 from deckkit.poker import _keys
+from deckkit.poker._category import Category
 from deckkit.poker._ladder import HAND_SIZE, Ladder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 USUAL_SIZE = 7
-# Ten cards have 1.1 million rank patterns; beyond that a search is the better deal.
-_LARGEST_TABLE = 10
-_SEARCH_STEP = 32
 
 
 @cache
-def unsuited_table(ladder: Ladder, most: int) -> NDArray[np.int16]:
+def unsuited_table(ladder: Ladder, most: int, only_straights: bool = False) -> NDArray[np.int16]:
     """The best hand that ignores suits, for each multiset of five to ``most`` ranks."""
     index = _keys.rank_index(most)
+    rungs = ladder.rungs(Category.STRAIGHT) if only_straights else ladder.unsuited
+    rungs = rungs[ladder.category_array[rungs] != Category.FIVE_OF_A_KIND]
     table = np.zeros(len(index.keys), np.int16)
-    fives = np.array(_keys.RANK_KEYS).take(ladder.rank_array[ladder.unsuited]).sum(axis=1)
-    table[index(fives)] = ladder.unsuited
+    table[index(np.array(_keys.RANK_KEYS).take(ladder.rank_array[rungs]).sum(axis=1))] = rungs
     for size in range(HAND_SIZE, most):
         smaller = (index.sizes == size).nonzero()[0]
         keys, strengths = index.keys[smaller], table[smaller]
@@ -37,60 +37,48 @@ def unsuited_table(ladder: Ladder, most: int) -> NDArray[np.int16]:
 
 
 @cache
-def suited_table(ladder: Ladder) -> NDArray[np.int16]:
-    """The best flush among each set of ranks of one suit, or 0."""
+def wild_table(ladder: Ladder, size: int, bugs: int) -> NDArray[np.int16]:
+    """The same for hands of ``size``, in which the cards that a multiset lacks are wild.
+
+    ``bugs`` of those can only be aces or fill a straight.
+    """
+    most = max(size, USUAL_SIZE)
+    fives = ladder.rungs(Category.FIVE_OF_A_KIND)
+    table = unsuited_table(ladder, most).copy()
+    for held in reversed(range(size)):
+        _add_a_card(table, most, held, [Rank.ACE] if size - held <= bugs else list(Rank), fives)
+    if bugs:
+        straights = unsuited_table(ladder, most, True).copy()
+        for held in reversed(range(size)):
+            _add_a_card(straights, most, held, list(Rank), fives * 0)
+        np.maximum(table, straights, out=table)
+    return table
+
+
+def _add_a_card(
+    table: NDArray[np.int16], most: int, held: int, ranks: list[Rank], fives: NDArray[np.intp]
+) -> None:
+    """Give each multiset of ``held`` ranks the best that one more of these ranks leads to."""
+    index = _keys.rank_index(most)
+    rows = (index.sizes == held).nonzero()[0]
+    keys, best = index.keys[rows], np.zeros(len(rows), np.int16)
+    for rank in ranks:
+        is_fifth = _keys.rank_counts(keys, rank) == 4
+        larger = table[index(keys + _keys.RANK_KEYS[rank] * ~is_fifth)]
+        best = np.maximum(best, np.where(is_fifth, fives[rank], larger)).astype(np.int16)
+    table[rows] = best
+
+
+@cache
+def suited_table(ladder: Ladder, wilds: int = 0) -> NDArray[np.int16]:
+    """The best flush among each set of ranks of one suit, with some wild cards, or 0."""
+    if wilds:
+        fewer, masks = suited_table(ladder, wilds - 1), np.arange(2**_keys.RANKS)
+        best: NDArray[np.int16] = fewer[masks | 1 << np.arange(_keys.RANKS)[:, None]].max(axis=0)
+        return best
     table = np.zeros(2**_keys.RANKS, np.int16)
     table[(1 << ladder.rank_array[ladder.suited].astype(np.intp)).sum(axis=1)] = ladder.suited
     for rank in range(_keys.RANKS):
         lacking, holding = table.reshape(-1, 2, 2**rank).swapaxes(0, 1)
         np.maximum(holding, lacking, out=holding)
     return table
-
-
-def strengths(ladder: Ladder, sums: NDArray[np.uint64], size: int) -> NDArray[np.int16]:
-    """Rank sound hands of ``size`` cards from their rows of (mask, key)."""
-    masks = sums[:, 0]
-    if size > _LARGEST_TABLE:
-        return np.maximum(_search(ladder, masks), _best_flush(ladder, masks))
-    most = max(size, USUAL_SIZE)
-    keys = sums[:, 1].astype(np.int64)
-    result = unsuited_table(ladder, most).take(_keys.rank_index(most)(keys), mode="wrap")
-    keys += _keys.FLUSH_BIAS
-    keys &= _keys.FLUSH_BITS
-    flushes = (keys != 0).nonzero()[0]
-    result[flushes] = np.maximum(result[flushes], _best_flush(ladder, masks[flushes]))
-    return result
-
-
-def _best_flush(ladder: Ladder, masks: NDArray[np.uint64]) -> NDArray[np.int16]:
-    best: NDArray[np.int16] = suited_table(ladder).take(_keys.lanes(masks)).max(axis=0)
-    return best
-
-
-@cache
-def _needs(ladder: Ladder) -> NDArray[np.uint64]:
-    """For each unsuited hand, a bit in lane n for each rank that it needs more than n of."""
-    ranks = ladder.rank_array[ladder.unsuited].astype(np.uint64)
-    earlier = np.tril(ranks[:, :, None] == ranks[:, None, :], -1).sum(axis=2, dtype=np.uint64)
-    needs: NDArray[np.uint64] = (1 << earlier * _keys.LANE_BITS + ranks).sum(axis=1)
-    return needs
-
-
-def _search(ladder: Ladder, masks: NDArray[np.uint64]) -> NDArray[np.int16]:
-    """Walk down the ladder until each hand holds the ranks for a rung."""
-    held = np.zeros(len(masks), np.uint64)
-    lane_starts = np.uint64(0x0001_0001_0001_0001)
-    for suit in _keys.lanes(masks):
-        one_more = held << _keys.LANE_BITS | 0xFFFF
-        held |= one_more & suit * lane_starts
-    needs, rungs = _needs(ladder)[::-1], ladder.unsuited[::-1]
-    result = np.zeros(len(masks), np.int16)
-    rows, lacking = np.arange(len(masks)), ~held
-    for start in range(0, len(needs), _SEARCH_STEP):
-        fits = (needs[start : start + _SEARCH_STEP, None] & lacking) == 0
-        found = fits.any(axis=0)
-        result[rows[found]] = rungs[start + fits[:, found].argmax(axis=0)]
-        rows, lacking = rows[~found], lacking[~found]
-        if not len(rows):
-            break
-    return result

@@ -1,13 +1,12 @@
-"""``deckkit deal`` and ``deckkit evaluate``."""
+"""``deckkit deal``."""
 
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from deckkit import _shuffles, packs, poker
+from deckkit import _shuffles, packs
 from deckkit._checks import unknown_name
-from deckkit.cards import Cards
 from deckkit.cli import options
 from deckkit.cli.terminal import Terminal, print_json
 from deckkit.deck import Deck
@@ -54,27 +53,3 @@ def deal(
             terminal.picture(hand),
         )
     terminal.say(f"Game ID: {deck.game_id}")
-
-
-def evaluate(
-    cards: Annotated[list[str], typer.Argument(help="The cards, such as: As Kd 10h.")],
-    board: Annotated[str, typer.Option(help="Shared cards.")] = "",
-    text_suits: options.TextSuits = None,
-    as_json: options.Json = False,
-) -> None:
-    """Name the best poker hand in some cards."""
-    hand = poker.evaluate(Cards(" ".join(cards)), board=board)
-    strength = hand.strength if len(hand.cards) == 5 else None
-    if as_json:
-        print_json(
-            {
-                "description": str(hand),
-                "category": hand.category.label,
-                "cards": list(map(str, hand.cards)),
-                "strength": strength,
-            }
-        )
-        return
-    terminal = Terminal(text_suits=bool(text_suits))
-    terminal.say(terminal.picture(hand.cards))
-    terminal.say((str(hand), "bold"), "" if strength is None else f" (strength {strength})")

@@ -1,0 +1,132 @@
+"""What the cards to come can do: outs on a board, and the draws to five cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+
+import attrs
+import numpy as np
+
+from deckkit._checks import plural, whole_number
+from deckkit.arrays import IntArray
+from deckkit.cards import Cards, CardsLike, from_codes, to_codes
+from deckkit.errors import CardError, NotEnoughCardsError
+from deckkit.poker import _showdown
+from deckkit.poker._batch import evaluate_batch
+from deckkit.poker._category import Category
+from deckkit.poker._evaluator import evaluator
+from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
+from deckkit.poker._single import read_hands
+from deckkit.poker._spot import judges, live_cards
+from deckkit.poker._subsets import subsets
+
+_DRAWS_AT_ONCE = 2**14
+
+
+def outs(
+    hands: Iterable[CardsLike],
+    *,
+    board: CardsLike,
+    dead: CardsLike = (),
+    ranking: Ranking = HIGH,
+    use: int | None = None,
+    low: Ranking | None = None,
+) -> tuple[Cards, ...]:
+    """Return, for each hand on the flop or turn, the next cards that raise its share of the pot.
+
+    The share is what a showdown would give before and after that one card.
+
+    >>> poker.outs(["AhKh", "QsQc"], board="2c 7d Jc")
+    (Cards('Kc Kd Ks Ac Ad As'), Cards(''))
+    """
+    held, shared = read_hands(hands), Cards(board)
+    if len(shared) not in (3, 4):
+        raise CardError(f"outs need a flop or a turn, not a board of {plural(len(shared), 'card')}")
+    rankings = [judge.ranking for judge in judges(ranking, low)]
+    live = live_cards(ranking, to_codes([*held, shared, Cards(dead)]))
+    now, then = (
+        _showdown.shares(
+            _showdown.half_winners(
+                [
+                    np.array(
+                        [evaluate_batch(hand, board=boards, ranking=each, use=use) for hand in held]
+                    )
+                    for each in rankings
+                ]
+            )
+        )
+        for boards in (
+            shared.codes[None],
+            np.column_stack([np.tile(shared.codes, (len(live), 1)), live]),
+        )
+    )
+    return tuple(Cards(live[gains]) for gains in then > now + 1e-9)
+
+
+@attrs.frozen
+class DrawOdds:
+    """One way to draw to five cards, and every way that it can end."""
+
+    keep: Cards
+    discard: Cards
+    counts: IntArray = attrs.field(repr=False, eq=False)
+    """By strength, how many of the possible draws end with it."""
+    _ranking: Ranking = attrs.field(repr=False)
+
+    @property
+    def categories(self) -> dict[Category, float]:
+        """The chance of each category that can come. Lows that do not qualify are in none."""
+        ways = np.bincount(self._ranking._ladder.category_array[1:], self.counts[1:])
+        return {
+            Category(value): float(count / self.counts.sum())
+            for value, count in enumerate(ways)
+            if count
+        }
+
+    @property
+    def mean_strength(self) -> float:
+        """The average strength after the draw."""
+        return float(np.average(np.arange(len(self.counts)), weights=self.counts))
+
+    def value(self, pays: Mapping[int, float]) -> float:
+        """Return the average payout. Each strength in ``pays`` holds up to the next one."""
+        payout = np.zeros(len(self.counts))
+        for strength in sorted(pays):
+            payout[whole_number("a strength", strength, 0, len(payout) - 1) :] = pays[strength]
+        return float(np.average(payout, weights=self.counts))
+
+
+def draw_odds(
+    cards: CardsLike, *, dead: CardsLike = (), ranking: Ranking = HIGH
+) -> tuple[DrawOdds, ...]:
+    """Return the exact odds of all 32 ways to draw to five cards, fewest discards first.
+
+    >>> options = poker.draw_odds("Ah Kh 7h 2h 9c")
+    >>> flush_draw = next(option for option in options if option.discard == Cards("9c"))
+    >>> round(flush_draw.categories[poker.Category.FLUSH] * 47)
+    9
+    """
+    hand, judge = Cards(cards), evaluator(checked_ranking(ranking))
+    if len(hand) != HAND_SIZE:
+        raise CardError(f"a draw is to five cards, not {len(hand)}")
+    live = live_cards(ranking, to_codes(hand + dead))
+    if len(live) < HAND_SIZE:
+        raise NotEnoughCardsError(f"five cards may be drawn, but {len(live)} are left")
+    options = []
+    for size in range(HAND_SIZE + 1):
+        draws = subsets(live, size)
+        discards = [from_codes(bytes(codes)) for codes in combinations(hand._codes, size)]
+        kept = [judge.add_up((hand - discard).codes.view(np.uint8)[None]) for discard in discards]
+        counts = np.zeros((len(discards), ranking.top + 1), np.int64)
+        for start in range(0, len(draws), _DRAWS_AT_ONCE):
+            drawn = judge.add_up(draws[start : start + _DRAWS_AT_ONCE])
+            for row, sums in zip(counts, kept, strict=True):
+                row += np.bincount(judge.strengths(drawn + sums, HAND_SIZE), minlength=len(row))
+        counts.flags.writeable = False
+        options += [
+            DrawOdds(hand - discard, discard, row, ranking)
+            for discard, row in zip(discards, counts, strict=True)
+        ]
+    return tuple(options)

@@ -1,0 +1,196 @@
+"""From arrays of cards to strengths, for one ranking."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import combinations
+from math import comb, prod
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit._checks import plural, whole_number
+from deckkit._notation import BLACK_JOKER, CODES
+from deckkit.errors import ArgumentError, NotEnoughCardsError
+from deckkit.poker import _keys, _search, _tables
+from deckkit.poker._keys import COUNT_FIELD, JOKER_SHIFT, WILD_SHIFT
+from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._rankings import Ranking
+from deckkit.poker._tables import USUAL_SIZE
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+MOST_CARDS = 60
+# Ten cards have 1.1 million rank patterns; beyond that a search is the better deal.
+_LARGEST_TABLE = 10
+_MOST_CHOICES = 10_000
+_HANDS_IN_CACHE = 2**15
+
+
+class Evaluator:
+    """*Sums* are arrays whose last axis holds a hand's mask and key."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking, self.ladder = ranking, ranking._ladder
+        self.is_wild = bool(ranking._wild)
+        self.singles = np.zeros((256, 2), np.uint64)
+        natural = 0
+        for code in {*ranking.pack._codes, *ranking._wild}:
+            if code >= BLACK_JOKER:
+                self.singles[code] = 0, _keys.JOKER_KEY
+            elif code in ranking._wild:
+                self.singles[code] = _keys.CARD_MASKS[code], _keys.WILD_KEY
+            else:
+                self.singles[code] = _keys.CARD_MASKS[code], _keys.CARD_KEYS[code]
+                natural |= _keys.CARD_MASKS[code]
+        self._natural = np.uint64(natural)
+        pairs = np.zeros((256, 256, 2), np.uint64)
+        pairs[:CODES, :CODES] = self.singles[:CODES, None] + self.singles[:CODES]
+        self._pairs = pairs.reshape(-1, 2)
+        self._suited = np.concatenate(
+            [
+                _tables.suited_table(self.ladder, wilds)
+                for wilds in range(1 + HAND_SIZE * self.is_wild)
+            ]
+        )
+
+    def __reduce__(self) -> tuple[Callable[[Ranking], Evaluator], tuple[Ranking]]:
+        return evaluator, (self.ranking,)
+
+    def add_up(self, cards: NDArray[np.uint8]) -> NDArray[np.uint64]:
+        """Sum rows of cards, each contiguous. Two neighbouring bytes make one lookup."""
+        rows, size = cards.shape
+        if size % 2:
+            sums = self.singles.take(cards[:, -1], axis=0, mode="wrap")
+        else:
+            sums = np.zeros((rows, 2), np.uint64)
+        if size > 1:
+            for pair in cards[:, : size - size % 2].view(np.uint16).T:
+                sums += self._pairs.take(pair, axis=0, mode="wrap")
+        return sums
+
+    def sound_cards(self, sums: NDArray[np.uint64]) -> NDArray[np.uint8]:
+        """Count each row's cards, less at least one for any duplicate or bad code."""
+        count: NDArray[np.uint8] = np.bitwise_count(sums[:, 0])
+        if self.is_wild:
+            count += (sums[:, 1] >> JOKER_SHIFT).astype(np.uint8)
+        return count
+
+    def strengths(self, sums: NDArray[np.uint64], size: int) -> NDArray[np.int16]:
+        """Rank rows of sums. An unsound row gets some strength that means nothing."""
+        masks, keys = sums[:, 0], sums[:, 1].astype(np.int64)
+        if size > _LARGEST_TABLE:
+            wilds = keys >> WILD_SHIFT & COUNT_FIELD if self.is_wild else None
+            bugs = keys >> JOKER_SHIFT & COUNT_FIELD if self.ranking._bug else None
+            unsuited = _search.best_unsuited(self.ladder, masks & self._natural, wilds, bugs)
+            return np.maximum(unsuited, self._best_flush(masks, keys))
+        result = self.unsuited(keys, size)
+        if len(self.ladder.suited):
+            suits = keys + _keys.FLUSH_BIAS
+            suits &= _keys.FLUSH_BITS
+            rows = (suits != 0).nonzero()[0]
+            masks, unsuited = masks[rows], result[rows]
+            if self.ladder.order.lowest_wins:
+                unsuited = self._without_flushes(masks, unsuited)
+            result[rows] = np.maximum(unsuited, self._best_flush(masks, keys[rows]))
+        return result
+
+    def unsuited(self, keys: NDArray[np.int64], size: int) -> NDArray[np.int16]:
+        most = max(size, USUAL_SIZE)
+        index = _keys.rank_index(most)(keys)
+        if not self.is_wild:
+            return _tables.unsuited_table(self.ladder, most).take(index, mode="wrap")
+        result = _tables.wild_table(self.ladder, size, 0).take(index, mode="wrap")
+        if self.ranking._bug:
+            rows = (keys >= 1 << JOKER_SHIFT).nonzero()[0]
+            bugs = keys[rows] >> JOKER_SHIFT
+            for count in range(1, int(bugs.max(initial=0)) + 1):
+                some = rows[bugs == count]
+                result[some] = _tables.wild_table(self.ladder, size, count).take(
+                    index[some], mode="wrap"
+                )
+        return result
+
+    def _best_flush(self, masks: NDArray[np.uint64], keys: NDArray[np.int64]) -> NDArray[np.int16]:
+        suits: NDArray[np.integer] = _keys.lanes(masks & self._natural)
+        if self.is_wild:
+            wilds = np.minimum(keys >> WILD_SHIFT & COUNT_FIELD, HAND_SIZE)
+            suits = np.add(suits, wilds << _keys.RANKS, order="C")
+        best: NDArray[np.int16] = self._suited.take(suits, mode="wrap").max(axis=0)
+        return best
+
+    def _without_flushes(
+        self, masks: NDArray[np.uint64], strengths: NDArray[np.int16]
+    ) -> NDArray[np.int16]:
+        """Look again where the best ranks are held in one suit only, and so make a flush."""
+        lone = _search.lone_ranks(masks)
+        is_flush = ((_search.needs(self.ladder)[strengths] & ~lone.astype(np.uint64)) == 0).any(
+            axis=0
+        )
+        strengths[is_flush] = 0
+        rows = (
+            is_flush & (np.bitwise_count(lone).max(axis=0) < np.bitwise_count(masks))
+        ).nonzero()[0]
+        strengths[rows] = _search.best_unsuited(self.ladder, masks[rows])
+        return strengths
+
+    def parts(self, cards: NDArray[np.uint8], use: int | None) -> NDArray[np.uint64]:
+        """The sums of each way to pick ``use`` cards from each row, in shape (ways, rows, 2)."""
+        if use is None:
+            return self.add_up(np.ascontiguousarray(cards))[None]
+        singles = self.singles.take(cards.T, axis=0)
+        picks = choices(cards.shape[1], use)
+        sums = np.zeros((len(picks), len(cards), 2), np.uint64)
+        for column in picks.T:
+            sums += singles[column]
+        return sums
+
+    def best(
+        self, held: NDArray[np.uint64], shared: NDArray[np.uint64], size: int
+    ) -> NDArray[np.int16]:
+        """The best of any part of a hand with any part of a board; their other axes broadcast."""
+        shape = np.broadcast_shapes(held.shape[1:], shared.shape[1:])
+        ways = len(held) * len(shared)
+        if ways == 1 or ways * prod(shape) <= 2 * _HANDS_IN_CACHE:
+            each = self.strengths(_every_sum(held[:, None], shared[None]), size).reshape(
+                ways, *shape[:-1]
+            )
+            found: NDArray[np.int16] = each[0] if ways == 1 else each.max(axis=0)
+            return found
+        found = np.zeros(shape[:-1], np.int16)
+        for one in held:
+            for other in shared:
+                strengths = self.strengths(_every_sum(one, other), size)
+                np.maximum(found, strengths.reshape(found.shape), out=found)
+        return found
+
+
+def _every_sum(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Add and flatten. With the axis of two left last, NumPy would broadcast two items a step."""
+    axes = (-1, *range(one.ndim - 1))
+    sums: NDArray[np.uint64] = np.add(one.transpose(axes), other.transpose(axes), order="C")
+    return sums.reshape(2, -1).T
+
+
+@lru_cache(maxsize=32)
+def evaluator(ranking: Ranking) -> Evaluator:
+    return Evaluator(ranking)
+
+
+@cache
+def choices(count: int, size: int) -> NDArray[np.intp]:
+    return np.array(list(combinations(range(count), size)), np.intp)
+
+
+def checked_use(use: int, held: int, shared: int) -> int:
+    use = whole_number("use", use, 0, HAND_SIZE)
+    if held < use or shared < HAND_SIZE - use:
+        raise NotEnoughCardsError(
+            f"use={use} needs {plural(use, 'card')} in the hand and {HAND_SIZE - use} on the "
+            f"board, not {held} and {shared}"
+        )
+    if comb(held, use) * comb(shared, HAND_SIZE - use) > _MOST_CHOICES:
+        raise ArgumentError(f"use={use} leaves more than {_MOST_CHOICES:,} ways to pick five cards")
+    return use

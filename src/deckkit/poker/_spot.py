@@ -1,0 +1,185 @@
+"""An equity question, checked and put into arrays."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from math import comb
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+
+from deckkit._checks import plural, quote
+from deckkit._notation import BLACK_JOKER
+from deckkit.cards import Cards, CardsLike, to_codes
+from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError, RulesError
+from deckkit.poker._evaluator import Evaluator, checked_use, evaluator
+from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._range import Range
+from deckkit.poker._rankings import Ranking, checked_ranking
+from deckkit.poker._starting_hands import COMBOS
+from deckkit.poker._subsets import subsets
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+HoldingLike: TypeAlias = CardsLike | Range
+
+BOARD_SIZE = 5
+_PLAYERS, _HAND_SIZES = range(2, 11), range(2, 7)
+_MOST_LISTED = 300_000
+_ANYTHING = Range("random")
+
+
+class Holdings(NamedTuple):
+    """The hands that a player may have."""
+
+    cards: NDArray[np.uint8]
+    weights: NDArray[np.float64]
+    places: NDArray[np.uint64]
+    """A bit for each of the spot's live cards that the hand takes."""
+
+
+class Spot:
+    """Known cards are set aside; the *live* ones are left for ranges and the board."""
+
+    def __init__(
+        self,
+        hands: Iterable[HoldingLike],
+        board: CardsLike | None,
+        dead: CardsLike | None,
+        ranking: Ranking,
+        use: int | None,
+        low: Ranking | None,
+    ) -> None:
+        if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
+            raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
+        self.players = [_read(hand, use) for hand in hands]
+        if len(self.players) not in _PLAYERS:
+            raise ArgumentError(f"equity takes 2 to 10 players, not {len(self.players)}")
+        self.judges = judges(ranking, low)
+        self.board = np.frombuffer(to_codes(() if board is None else board), np.uint8)
+        if len(self.board) > BOARD_SIZE:
+            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {len(self.board)}")
+        self.missing = BOARD_SIZE - len(self.board)
+        self.is_random = [hand == _ANYTHING for hand in self.players]
+        self.hand_size = self._hand_size(use)
+        self.use = None if use is None else checked_use(use, self.hand_size, BOARD_SIZE)
+        self.size = self.hand_size + BOARD_SIZE if use is None else HAND_SIZE
+
+        known = to_codes([hand for hand in self.players if isinstance(hand, Cards)])
+        self.live = live_cards(
+            ranking, known + self.board.tobytes() + to_codes(() if dead is None else dead)
+        )
+        needed = self.missing + self.hand_size * sum(
+            isinstance(hand, Range) for hand in self.players
+        )
+        if needed > len(self.live):
+            raise NotEnoughCardsError(
+                f"the deal needs {plural(needed, 'more card')}, but {len(self.live)} are left"
+            )
+        self.holdings = [self._holdings(player) for player in range(len(self.players))]
+        """None for a random hand with too many holdings to list."""
+
+    def _hand_size(self, use: int | None) -> int:
+        sizes = {
+            len(hand) if isinstance(hand, Cards) else 2
+            for hand, is_random in zip(self.players, self.is_random, strict=True)
+            if not is_random
+        } or {2 if use is None else 4}
+        if len(sizes) > 1 or not sizes <= set(_HAND_SIZES):
+            raise CardError(
+                f"all hands need the same number of cards, from 2 to 6, not {sorted(sizes)}; "
+                "every range but 'random' is of two-card hands"
+            )
+        if use is None and min(sizes) > 3:
+            raise ArgumentError(f"hands of {min(sizes)} cards need use=: 2 for Omaha")
+        return sizes.pop()
+
+    def _holdings(self, player: int) -> Holdings | None:
+        hand = self.players[player]
+        if isinstance(hand, Cards):
+            return Holdings(hand.codes.view(np.uint8)[None], np.ones(1), np.zeros(1, np.uint64))
+        if self.is_random[player]:
+            if comb(len(self.live), self.hand_size) > _MOST_LISTED:
+                return None
+            picks = subsets(np.arange(len(self.live), dtype=np.uint8), self.hand_size)[:, ::-1]
+            return Holdings(self.live[picks], np.ones(len(picks)), place_bits(picks))
+        place = np.full(256, 255, np.uint8)
+        place[self.live] = np.arange(len(self.live))
+        possible = (hand._weights > 0) & (np.maximum(*place[COMBOS.T]) < len(self.live))
+        if not possible.any():
+            raise CardError(
+                f"player {player} can hold no hand of {quote(str(hand))} from the cards left"
+            )
+        weights = hand._weights[possible]
+        return Holdings(
+            COMBOS[possible], weights / weights.max(), place_bits(place[COMBOS[possible]])
+        )
+
+    def with_board(self, picks: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """Complete the board with the live cards at these places."""
+        boards = np.empty((len(picks), BOARD_SIZE), np.uint8)
+        boards[:, self.missing :] = self.board
+        for column in range(self.missing):
+            boards[:, column] = self.live.take(picks[:, column], mode="wrap")
+        return boards
+
+    def board_parts(self, judge: Evaluator, boards: NDArray[np.uint8]) -> NDArray[np.uint64]:
+        return judge.parts(boards, None if self.use is None else HAND_SIZE - self.use)
+
+    @property
+    def lookups(self) -> int:
+        """How many hands are ranked for one player on one board."""
+        ways = (
+            1 if self.use is None else comb(self.hand_size, self.use) * comb(BOARD_SIZE, self.use)
+        )
+        return ways * len(self.judges)
+
+
+def judges(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
+    rankings = [checked_ranking(ranking)]
+    if low is not None:
+        if not checked_ranking(low, "low")._order.lowest_wins or ranking._order.lowest_wins:
+            raise RulesError(
+                f"high-low needs a high ranking and a low one, not {ranking} and {low}"
+            )
+        if ranking._wild:
+            raise RulesError("high-low with wild cards is not supported: no low ranking has them")
+        rankings.append(low)
+    return [evaluator(each) for each in rankings]
+
+
+def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
+    """The ranking's pack less the known cards. Its jokers are all alike."""
+    ranking._check(known)
+    pack = ranking.pack._codes
+    jokers, named = ([code for code in codes if code >= BLACK_JOKER] for codes in (pack, known))
+    if len(named) > len(jokers):
+        raise CardError(
+            f"the pack has {plural(len(jokers), 'joker')}: use Wild(jokers={len(named)})"
+        )
+    naturals = [code for code in pack if code < BLACK_JOKER and code not in known]
+    return np.array(naturals + jokers[len(named) :], np.uint8)
+
+
+def place_bits(picks: NDArray[np.uint8]) -> NDArray[np.uint64]:
+    bits = np.zeros(len(picks), np.uint64)
+    for column in picks.T:
+        bits |= np.uint64(1) << column
+    return bits
+
+
+def _read(hand: HoldingLike, use: int | None) -> Cards | Range:
+    if isinstance(hand, Range):
+        return hand
+    if not isinstance(hand, str):
+        return Cards(hand)
+    try:
+        cards = Cards(hand)
+    except CardError:
+        return Range(hand)
+    # "JK" is king-jack, not a joker, and "AhKh,QsQd" is two hands unless the game is Omaha.
+    pieces = re.findall(r"[^\s,;]+", hand)
+    is_list = use is None and len(pieces) > 1 and len(cards) == 2 * len(pieces)
+    return Range(hand) if is_list or hand.strip().lower() == "jk" else cards

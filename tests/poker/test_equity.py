@@ -1,0 +1,277 @@
+import pickle
+from collections import Counter
+from itertools import combinations, product
+from math import comb, prod
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deckkit import ArgumentError, CardError, Cards, Deck, NotEnoughCardsError, RulesError, poker
+from tests.poker.oracle import rank_five, rank_wild
+
+LOW = poker.EIGHT_OR_BETTER
+GAMES = [
+    (2, {}),
+    (2, {"ranking": poker.SHORT_DECK}),
+    (2, {"low": LOW}),
+    (2, {"ranking": poker.ACE_TO_FIVE}),
+    (2, {"ranking": poker.DEUCE_TO_SEVEN}),
+    (2, {"ranking": poker.Wild(cards="Js Jh Ad", bug=True)}),
+    (3, {}),
+    (4, {"use": 2}),
+    (5, {"use": 2, "low": LOW}),
+    (4, {"use": 2, "ranking": poker.Wild(ranks="Q", jokers=2)}),
+]
+
+
+# The figures on which OMPEval and other programs agree.
+@pytest.mark.parametrize(
+    ("hands", "options", "expected"),
+    [
+        (["AhKh", "QsQc"], {}, 0.462144572459),
+        (["QQ+,AKs", "22+,ATs+,KQs"], {}, 0.703004027017),
+        (["QQ+,AKs", "22+,ATs+,KQs"], {"board": "2c7dJh"}, 0.657822671156),
+        (["AsKsQdJd", "2c7cJh9d"], {"use": 2}, 0.638564356800),
+    ],
+)
+def test_reference_equities(hands, options, expected):
+    result = poker.equity(hands, **options)
+    assert result.equity == pytest.approx((expected, 1 - expected), abs=1e-9)
+    assert (result.exact, result.stderr, result.trials) == (True, (0, 0), None)
+
+
+def brute_force(holdings, board, live, ranking=poker.HIGH, low=None, use=None):
+    """``holdings`` has a dict of hands and weights for each player."""
+    totals, weight_sum = np.zeros((3, len(holdings))), 0
+    categories, by_hand = np.zeros((len(holdings), 10)), {}
+    for hands in product(*holdings):
+        taken = [card for hand in hands for card in hand if not card.is_joker]
+        if len(set(taken)) < len(taken):
+            continue
+        weight = prod(own[hand] for own, hand in zip(holdings, hands, strict=True))
+        rest = [card.code for card in live if card not in taken]
+        boards = np.array([[*board.codes, *more] for more in combinations(rest, 5 - len(board))])
+        won = poker.winners_batch([hands], board=boards, ranking=ranking, use=use)
+        shares = won / won.sum(axis=1, keepdims=True)
+        if low:
+            lows = poker.winners_batch([hands], board=boards, ranking=low, use=use)
+            split = lows.any(axis=1)
+            shares[split] = (
+                shares[split] + lows[split] / lows[split].sum(axis=1, keepdims=True)
+            ) / 2
+        totals += weight * np.mean([shares, shares == 1, (shares > 0) & (shares < 1)], axis=1)
+        weight_sum += weight
+        by_hand.setdefault(hands[0], np.zeros(2))[:] += weight * shares[:, 0].mean(), weight
+        for row, hand in zip(categories, hands, strict=True):
+            strengths = poker.evaluate_batch(hand, board=boards, ranking=ranking, use=use)
+            row += (
+                weight
+                * np.bincount(poker.categories(strengths, ranking=ranking), minlength=10)
+                / len(boards)
+            )
+    return (
+        totals / weight_sum,
+        categories / weight_sum,
+        {hand: a / b for hand, (a, b) in by_hand.items()},
+    )
+
+
+@settings(max_examples=70)
+@given(
+    st.sampled_from(GAMES),
+    st.sampled_from([0, 0, 1, 3, 4, 5]),
+    st.integers(2, 3),
+    st.integers(0, 10**6),
+)
+def test_random_spots_agree_with_brute_force(game, shown, players, seed):
+    size, options = game
+    deck = Deck(options.get("ranking", poker.HIGH).pack, rng=seed).shuffle()
+    board, fixed = deck.take(shown), deck.deal(players if size > 2 else players - 2, size)
+    live = deck.take(15)
+    pairs = [
+        hand.sorted(reverse=True)
+        for hand in map(Cards, combinations(live[:7], 2))
+        if max(hand.codes) < 52
+    ]
+    ranges = [
+        dict(zip(pairs[seed % 3 + at :: 4], [1, 0.5, 0.1, 1], strict=False))
+        for at in range(players - len(fixed))
+    ]
+    hands = [*map(poker.Range, ranges), *fixed]
+    totals, categories, by_hand = brute_force(
+        [*ranges, *({hand: 1} for hand in fixed)], board, live, **options
+    )
+
+    result = poker.equity(hands, board=board, dead=deck.cards, exact=True, **options)
+    np.testing.assert_allclose([result.equity, result.win, result.tie], totals, atol=1e-12)
+    np.testing.assert_allclose(
+        [[own.get(c, 0) for c in poker.Category] for own in result.categories],
+        categories,
+        atol=1e-12,
+    )
+    assert result.by_combination(0) == pytest.approx(by_hand, abs=1e-12)
+
+    sampled = poker.equity(
+        hands, board=board, dead=deck.cards, exact=False, trials=6000, rng=seed, **options
+    )
+    assert (sampled.exact, sampled.trials) == (False, 6000)
+    assert (
+        abs(np.array(sampled.equity) - totals[0]) <= 4.5 * np.array(sampled.stderr) + 1e-3
+    ).all()
+    np.testing.assert_allclose([sampled.win, sampled.tie], totals[1:], atol=0.03)
+    np.testing.assert_allclose(
+        [[own.get(c, 0) for c in poker.Category] for own in sampled.categories],
+        categories,
+        atol=0.03,
+    )
+
+
+def test_merging_suits_respects_the_board_dead_and_wild_cards():
+    ranking, board, dead = poker.Wild(cards="Qh"), Cards("2c 7c 9d 9s"), Cards("3d")
+    ranges = [poker.Range(text).without(board + dead) for text in ("AKs,QJs", "QQ,T8s")]
+    live = ranking.pack - board - dead
+    totals, _, by_hand = brute_force(
+        [dict.fromkeys(own, 1) for own in ranges], board, live, ranking
+    )
+    result = poker.equity(ranges, board=board, dead=dead, ranking=ranking)
+    assert result.equity == pytest.approx(totals[0])
+    assert result.by_combination(0) == pytest.approx(by_hand)
+
+
+def test_weights_scale_combinations():
+    queens, deuces = (poker.equity(["AA", pair]).equity[0] for pair in ("QQ", "22"))
+    assert poker.equity(["AA", "QQ:0.01,22"]).equity[0] == pytest.approx(
+        (0.01 * queens + deuces) / 1.01
+    )
+
+
+def test_sampling_is_unbiased_where_ranges_clash(monkeypatch):
+    monkeypatch.setattr("deckkit.poker._sampling._MOST_JOINED", 1)  # Every range is drawn alone.
+    hands, board = ["AA,77:0.2", "AK,AA", "AQs+,KK"], "Kd 7h 2s 2c"
+    exact, sampled = (
+        poker.equity(hands, board=board, exact=way, trials=100_000, rng=1) for way in (True, False)
+    )
+    assert (abs(np.array(sampled.equity) - exact.equity) < 4 * np.array(sampled.stderr)).all()
+    assert sampled.by_combination(2) == pytest.approx(exact.by_combination(2), abs=0.02)
+
+
+@pytest.mark.parametrize(("hand", "use"), [("AhKh", None), ("AhKh9c9d", 2)])
+def test_random_hands(hand, use):
+    options = {"board": "Kd 7h 2s 2c 8h", "use": use, "trials": 60_000, "rng": 1}
+    exact, sampled = (poker.equity([hand, "random"], exact=way, **options) for way in (True, False))
+    assert abs(sampled.equity[0] - exact.equity[0]) < 4 * sampled.stderr[0]
+    if use is None:  # On the river, each combination's result is certain.
+        assert sampled.by_combination(1) == exact.by_combination(1)
+
+
+def test_the_standard_error_matches_the_spread():
+    runs = [poker.equity(["AK", "AQ"], exact=False, trials=500, rng=seed) for seed in range(200)]
+    assert np.std([run.equity[0] for run in runs]) == pytest.approx(
+        np.mean([run.stderr[0] for run in runs]), rel=0.2
+    )
+
+
+def test_large_questions_are_sampled_and_repeat():
+    calls = []
+    result = poker.equity(
+        ["random"] * 9 + ["20%"],
+        trials=40_000,
+        rng=1,
+        workers=2,
+        progress=lambda *c: calls.append(c),
+    )
+    assert (result.exact, calls[-1], sum(result.equity)) == (
+        False,
+        (40_000, 40_000),
+        pytest.approx(1),
+    )
+    assert result == poker.equity(["random"] * 9 + ["20%"], trials=40_000, rng=1)
+    assert pickle.loads(pickle.dumps(result)).categories == result.categories
+
+
+@pytest.mark.parametrize(
+    ("text", "combos"), [("AhKh,QsQd", 2), ("AhKh QsQd", 2), ("JK", 16), ("Ah Kh", 1), ("AKs", 4)]
+)
+def test_text_is_read_as_a_hand_or_a_range(text, combos):
+    assert len(poker.equity([text, "2c2d"], board="3c 4c 8d 9d 9h").by_combination(0)) == combos
+
+
+@pytest.mark.parametrize(
+    ("hands", "options", "error", "message"),
+    [
+        (["AA"] * 3, {}, CardError, "players 0, 1 and 2 cannot all"),
+        (["AA"] * 3, {"exact": False}, CardError, "cannot all"),
+        (["random", "AA", "AA", "AA", "random"], {}, CardError, "players 1, 2 and 3"),
+        (["TT+,AT+,KT+,QT+,JT"] * 10, {}, CardError, "overlap too much"),
+        (["AhKh", "AhQh"], {}, CardError, "duplicate card Ah"),
+        (["AhKh", "AKs"], {"dead": "Ac Ad As"}, CardError, "player 1 can hold no hand"),
+        (["AhKh", "QQ,junk"], {}, CardError, "'junk'"),
+        (["AhKh"], {}, ArgumentError, "2 to 10"),
+        ("AhKh QQ", {}, ArgumentError, "list of hands"),
+        (["AhKh", "QQ"], {"board": range(6)}, CardError, "at most 5"),
+        (["AhKhQhJh", "QQ"], {"use": 2}, CardError, "same number of cards"),
+        (["AhKhQhJh", "2c2d3c3d"], {}, ArgumentError, "need use="),
+        (
+            ["AhKh", "QsQc"],
+            {"dead": range(37), "ranking": poker.SHORT_DECK},
+            CardError,
+            "not in this pack",
+        ),
+        (["AhKhQhJh9h8h", *["random"] * 7], {"use": 2}, NotEnoughCardsError, "47 more cards"),
+        (["XbXr", "QQ"], {"ranking": poker.Wild()}, CardError, "jokers=2"),
+        (["AhKh", "QQ"], {"low": poker.HIGH}, RulesError, "high-low"),
+        (["random"] * 3, {"exact": True}, ArgumentError, "match-ups"),
+        (["AhKh", "QQ"], {"trials": 0}, ArgumentError, "trials"),
+    ],
+)
+def test_impossible_questions(hands, options, error, message):
+    with pytest.raises(error, match=message):
+        poker.equity(hands, **options)
+
+
+def test_nearly_impossible_deals_get_a_right_answer():
+    result = poker.equity(["QQ+"] * 6, rng=1, trials=30_000)
+    assert result.equity == pytest.approx([1 / 6] * 6, abs=0.01)
+
+
+def test_outs():
+    assert poker.outs(["AhKh", "QsQc"], board="2h 7h Jc 3d", dead="4h") == (
+        Cards("3h 5h 6h 8h 9h Th Jh Qh Kc Kd Ks Ac Ad As"),
+        Cards(),
+    )
+    lows = poker.outs(["Ac2c9h9d", "KsKdQsQd"], board="Kh 7d 8s Jc", use=2, low=LOW)[0]
+    assert Counter(card.rank.letter for card in lows) == dict.fromkeys("3456", 4)
+    with pytest.raises(CardError, match="flop or a turn"):
+        poker.outs(["AhKh", "QsQc"], board="")
+
+
+@pytest.mark.parametrize("wild", [False, True])
+def test_draws_agree_with_brute_force(wild):
+    hand, live = (
+        Cards("Ah Kh 7h 2h 9c"),
+        Cards("Ac Ad Kc Qh Jh Th 9d 3h 7c") + ("Xb" if wild else "4c"),
+    )
+    ranking = poker.Wild(cards="2h", jokers=1) if wild else poker.HIGH
+    options = poker.draw_odds(hand, dead=ranking.pack - hand - live, ranking=ranking)
+    assert len({option.discard for option in options}) == 32
+    for option in options:
+        ends = [
+            (option.keep + more).codes.tolist() for more in combinations(live, len(option.discard))
+        ]
+        counts = Counter((rank_wild(codes, [2]) if wild else rank_five(codes))[0] for codes in ends)
+        assert option.categories == pytest.approx(
+            {kind: n / len(ends) for kind, n in counts.items()}
+        )
+
+
+def test_draws_from_a_full_pack_and_their_value():
+    options = {str(option.keep): option for option in poker.draw_odds("Ah Kh Qh Jh 9c")}
+    assert [option.counts.sum() for option in options.values()] == [
+        comb(47, len(o.discard)) for o in options.values()
+    ]
+    least = {"Jc Jd 4h 3s 2s": 1, "Ac 2d 3h 4s 5s": 4, "7c 5c 4c 3c 2c": 6, "As Ks Qs Js Ts": 800}
+    pays = {poker.strength(cards): pay for cards, pay in least.items()}
+    assert options["Ah Kh Qh Jh"].value(pays) == pytest.approx((800 + 8 * 6 + 3 * 4 + 12) / 47)
+    assert options["Ah Kh Qh Jh 9c"].mean_strength == poker.strength("Ah Kh Qh Jh 9c")
