@@ -22,7 +22,10 @@ nitpicky = True
 nitpick_ignore_regex = [
     ("py:.*", r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os)\..*"),
     ("py:.*", r"NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self"),
-    ("py:.*", r"(.*\.)?(ViewT|ActionT)(_co|_contra)?|Fraction|FilePath|Executor|concurrent\..*"),
+    (
+        "py:.*",
+        r"(.*\.)?(ViewT|ActionT|GameT)(_co|_contra)?|Fraction|Decimal|FilePath|Executor|concurrent\..*",
+    ),
 ]
 
 autodoc_member_order = "bysource"

@@ -74,3 +74,10 @@ def test_equity_example():
     output = run(EXAMPLES / "equity.py", "AhKh", "QsQc", "--board", "").stdout
     assert "46.2% (exactly)" in output
     assert re.search(r"Qs Qc +53.8%", output)
+
+
+def test_five_card_draw():
+    output = run(EXAMPLES / "five_card_draw.py", "--game-id", 12345, typed="As\n4d 3c\n").stdout
+    assert "You have 4d Ts Ad 9d 3c" in output
+    assert "choose a draw of" in output
+    assert re.search(r"You show Ts Ad 9d .*\nThe computer shows .*\n.*(win|tie)", output)

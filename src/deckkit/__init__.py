@@ -22,6 +22,7 @@ from deckkit.errors import (
     RulesError,
 )
 from deckkit.game import Bot, Game, play_bots
+from deckkit.matches import MatchResult, duplicate_match
 from deckkit.randomness import RandomStream, RngLike
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ __all__ = [
     "FormatError",
     "Game",
     "IllegalActionError",
+    "MatchResult",
     "MissingExtraError",
     "NotEnoughCardsError",
     "Progress",
@@ -63,6 +65,7 @@ __all__ = [
     "blackjack",
     "classic",
     "deal_batch",
+    "duplicate_match",
     "encode",
     "format_batch",
     "packs",

@@ -34,7 +34,9 @@ def listing(items: Iterable[object], conjunction: str = "or") -> str:
 
 
 def is_integer(value: object) -> TypeGuard[int]:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)
+    return type(value) is int or (
+        isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)
+    )
 
 
 def whole_number(

@@ -8,9 +8,10 @@ from importlib import import_module
 
 
 def lazy_names(
-    package: str, homes: Mapping[str, str]
+    package: str, contents: Mapping[str, str]
 ) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """Return a package's ``__getattr__`` and ``__dir__``; ``homes`` maps names to submodules."""
+    """Return a package's ``__getattr__`` and ``__dir__``, given the names in each submodule."""
+    homes = {name: module for module, names in contents.items() for name in names.split()}
 
     def get(name: str) -> object:
         if name not in homes:

@@ -69,7 +69,9 @@ class FisherYates(_BuiltIn):
 
     def __call__(self, size: int, random: RandomStream, /) -> list[int]:
         order = list(range(size))
-        for here, offset in enumerate(random.below_each(np.arange(size, 1, -1))):
+        for here, offset in enumerate(
+            random._below_each(np.arange(2, size + 1, dtype=np.uint64)[::-1])
+        ):
             there = here + offset
             order[here], order[there] = order[there], order[here]
         return order

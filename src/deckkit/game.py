@@ -16,6 +16,8 @@ ActionT_co = TypeVar("ActionT_co", covariant=True)
 ViewT_co = TypeVar("ViewT_co", covariant=True)
 ViewT_contra = TypeVar("ViewT_contra", contravariant=True)
 
+_LONGEST_NAME = 100
+
 
 class Game(Protocol[ViewT_co, ActionT]):
     """A game as a state machine, with no input or output of its own.
@@ -90,3 +92,9 @@ def given_deck(deck: Deck | None, rng: RngLike) -> Deck | None:
     if deck is not None and rng is not None:
         raise ArgumentError("give rng or deck, not both: a deck has its own rng")
     return deck
+
+
+def checked_name(name: str) -> str:
+    if not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
+        raise ArgumentError(f"a name is text of 1 to {_LONGEST_NAME} characters, not {quote(name)}")
+    return name

@@ -33,6 +33,8 @@ class Purpose(IntEnum):
     BATCH = 1
     SIMULATION = 2
     EQUITY = 3
+    BOT = 4
+    MATCH = 5
 
 
 def to_game_id(rng: RngLike) -> int:
@@ -88,12 +90,15 @@ class RandomStream:
             or not 1 <= limits.min() <= limits.max() <= _LARGEST_BOUND
         ):
             raise ArgumentError(f"bounds must be whole numbers from 1 to 2**32: {quote(bounds)}")
+        return self._below_each(limits.astype(np.uint64))
+
+    def _below_each(self, limits: NDArray[np.uint64]) -> list[int]:
         words = self._bits.random_raw(len(limits))
-        if words.max() >= _WORD_VALUES - _LARGEST_BOUND:
+        if words.max(initial=0) >= _WORD_VALUES - _LARGEST_BOUND:
             # A word this high may be an unfair one, which shifts all that follow it.
             self._bits.advance(-len(limits) % 2**128)
             return [self.below(bound) for bound in limits]
-        values: list[int] = (words % limits.astype(np.uint64)).tolist()
+        values: list[int] = (words % limits).tolist()
         return values
 
     def integers(self, bound: int, size: int) -> IntArray:

@@ -22,17 +22,10 @@ from deckkit.blackjack._terms import Action, Phase, read_action
 from deckkit.blackjack._view import Place, View
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, IllegalActionError
-from deckkit.game import Bot, bot_for, given_deck, play_bots
+from deckkit.game import Bot, bot_for, checked_name, given_deck, play_bots
 from deckkit.randomness import RngLike
 
-_LONGEST_NAME = 100
 _NO_ROUND = "no round is in play: deal first"
-
-
-def _name(name: str) -> str:
-    if not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
-        raise ArgumentError(f"a name is text of 1 to {_LONGEST_NAME} characters, not {quote(name)}")
-    return name
 
 
 def _chips(chips: Money) -> Fraction:
@@ -43,7 +36,7 @@ def _chips(chips: Money) -> Fraction:
 class Player:
     """A name and some chips. It is frozen: the table keeps the running count."""
 
-    name: str = attrs.field(converter=_name)
+    name: str = attrs.field(converter=checked_name)
     chips: Fraction = attrs.field(default=Fraction(100), converter=_chips)
 
 

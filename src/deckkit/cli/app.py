@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit.cli import blackjack_game, blackjack_odds, deal, poker_odds
+from deckkit.cli import blackjack_game, blackjack_odds, deal, poker_game, poker_odds, poker_replay
 from deckkit.cli.terminal import printable
 from deckkit.errors import DeckkitError
 
@@ -25,6 +25,8 @@ app.command()(blackjack_odds.chart)
 app.command()(blackjack_odds.advise)
 app.command()(blackjack_odds.simulate)
 app.command()(deal.deal)
+app.command("poker")(poker_game.play_poker)
+app.command()(poker_replay.replay)
 app.command()(poker_odds.evaluate)
 app.command()(poker_odds.equity)
 

@@ -1,14 +1,12 @@
 """The blackjack table on screen."""
 
-from fractions import Fraction
-
 from rich.columns import Columns
 from rich.console import Group
 from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit._money import money_text
-from deckkit.cli.terminal import Terminal
+from deckkit.cli.terminal import Terminal, signed
 
 _VERBS = {
     bj.Action.HIT: "hits",
@@ -19,10 +17,6 @@ _VERBS = {
     bj.Action.INSURE: "takes insurance",
     bj.Action.DECLINE: "declines",
 }
-
-
-def signed(amount: Fraction) -> Text:
-    return Text(money_text(amount, signed=True), "green" if amount > 0 else "red" if amount else "")
 
 
 def hand_name(seat: bj.Seat, index: int) -> str:

@@ -1,6 +1,5 @@
 """``deckkit blackjack``."""
 
-import itertools
 from enum import StrEnum
 from fractions import Fraction
 from functools import partial
@@ -21,6 +20,7 @@ from deckkit.cli import options
 from deckkit.cli.blackjack_options import takes_rules
 from deckkit.cli.profiles import Account
 from deckkit.cli.session import People, Session
+from deckkit.cli.terminal import signed
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.game import Bot
 
@@ -107,25 +107,19 @@ class BlackjackSession(Session[bj.View, bj.Action]):
     def _seat_bots(self) -> None:
         """After the people, since one of them may first have to give a name."""
         for kind in self._waiting_bots:
-            names = (f"{kind.capitalize()} bot {n}".removesuffix(" 1") for n in itertools.count(1))
-            name = next(name for name in names if name not in self._table.stats)
+            name = self.bot_name(kind, self._table.stats)
             seat = self._table.join(bj.Player(name, self._chips))
             self.bots[seat] = _make_bot(kind, self._table.rules)
         self._waiting_bots = []
 
     def seat_person(self, name: str) -> None:
-        profile = self.people.profiles.get(name)
-        account = profile.accounts.get(_GAME) if profile else None
-        chips = self._chips
-        if account is not None:
+        account = self.resume(name, _GAME, self._chips, self._table.rules.min_bet or Fraction(0))
+        if account.counts:
             counts = {count: account.counts.get(count, 0) for count in _COUNTS}
             self._earlier[name] = bj.Stats(net=account.net, **counts)
-            if account.usual_bet:
-                self._usual_bets[name] = account.usual_bet
-            chips = account.chips if self._can_bet(account.chips) else account.chips + chips
-            bought = "" if chips == account.chips else ", after buying in again"
-            self.title += f"\nWelcome back, {name}. You have {money_text(chips)} chips{bought}."
-        self._table.join(bj.Player(name, chips))
+        if account.usual_bet:
+            self._usual_bets[name] = account.usual_bet
+        self._table.join(bj.Player(name, account.chips))
 
     def _can_bet(self, chips: Fraction) -> bool:
         return chips > 0 and chips >= (self._table.rules.min_bet or 0)
@@ -222,13 +216,13 @@ class BlackjackSession(Session[bj.View, bj.Action]):
 
     def _save_profiles(self) -> None:
         for seat in filter(None, self._table.view(None).seats):
-            if profile := self.people.profiles.get(seat.name):
+            if seat.name in self.people.profiles:
                 stats = self._lifetime(seat.name)
                 counts = {count: getattr(stats, count) for count in _COUNTS}
                 forfeit = 0 if seat.results else sum(seat.stakes) + seat.insurance
                 usual_bet = self._usual_bets.get(seat.name)
                 account = Account(seat.chips, usual_bet, stats.net - forfeit, counts)
-                profile.save(_GAME, account, profile.display | self.people.chosen_display)
+                self.people.save(seat.name, _GAME, account)
 
     def sum_up(self) -> None:
         if self._table.turn is not None and self.people.profiles:
@@ -240,7 +234,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
             f"{name} (all time)": self._lifetime(name) for name in self._earlier
         }
         rows: list[list[str | Text]] = [
-            [name, *(str(getattr(stats, count)) for count in _COUNTS), board.signed(stats.net)]
+            [name, *(str(getattr(stats, count)) for count in _COUNTS), signed(stats.net)]
             for name, stats in records.items()
         ]
         self.terminal.say()

@@ -1,13 +1,17 @@
 """The driver that every terminal game runs on: people, the menu, turns and the game ID."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from fractions import Fraction
+from itertools import count
 from typing import Generic
 
+import attrs
 import typer
 
 from deckkit._checks import quote, whole_number
-from deckkit.cli.profiles import Profile
+from deckkit._money import money_text
+from deckkit.cli.profiles import Account, Profile
 from deckkit.cli.terminal import Quit, Terminal, printable
 from deckkit.errors import ArgumentError
 from deckkit.game import ActionT, Bot, Game, ViewT
@@ -35,9 +39,9 @@ class People:
         color: bool | None,
     ) -> None:
         given = [part for text in players or () for part in text.split(",")]
-        count = None
+        wanted = None
         if len(given) == 1 and given[0].strip().removeprefix("-").isdecimal():
-            count = whole_number("--players", int(given.pop()[:20]), 1, _MOST_PEOPLE)
+            wanted = whole_number("--players", int(given.pop()[:20]), 1, _MOST_PEOPLE)
         self.names = [checked_name(text) for text in given]
         self.profiles: dict[str, Profile] = {}
         for name in map(checked_name, profiles or ()):
@@ -46,8 +50,8 @@ class People:
             )
             self.names += [name] * (name not in self.names)
             self.profiles[name] = Profile(name)
-        if count is not None and count > 1:
-            self.names += [f"Player {number + 1}" for number in range(len(self.names), count)]
+        if wanted is not None and wanted > 1:
+            self.names += [f"Player {number + 1}" for number in range(len(self.names), wanted)]
         if len({name.casefold() for name in self.names}) < len(self.names):
             raise ArgumentError("two players have the same name")
 
@@ -58,6 +62,10 @@ class People:
         self.terminal = Terminal(
             text_suits=display.get("text_suits", False), color=display.get("color", True)
         )
+
+    def save(self, name: str, game: str, account: Account) -> None:
+        if profile := self.profiles.get(name):
+            profile.save(game, account, profile.display | self.chosen_display)
 
     def ask_for_a_name(self) -> str:
         return self.terminal.ask("What is your name?", checked_name, may_quit=False)
@@ -95,6 +103,23 @@ class Session(ABC, Generic[ViewT, ActionT]):
 
     def sum_up(self) -> None:
         """Say any last words."""
+
+    def resume(self, name: str, game: str, chips: Fraction, least: Fraction) -> Account:
+        """Return a person's account; one who is new, or cannot bet ``least``, buys ``chips``."""
+        profile = self.people.profiles.get(name)
+        if profile is None or game not in profile.accounts:
+            return Account(chips)
+        account = profile.accounts[game]
+        is_broke = not account.chips or account.chips < least
+        account = attrs.evolve(account, chips=account.chips + chips * is_broke)
+        self.title += f"\nWelcome back, {name}. You have {money_text(account.chips)} chips"
+        self.title += ", after buying in again." if is_broke else "."
+        return account
+
+    @staticmethod
+    def bot_name(kind: str, taken: Container[str]) -> str:
+        names = (f"{kind.capitalize()} bot {number}".removesuffix(" 1") for number in count(1))
+        return next(name for name in names if name not in taken)
 
     def run(self) -> None:
         status = 0

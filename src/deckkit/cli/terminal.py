@@ -14,6 +14,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from deckkit._money import Amount, money_text
 from deckkit._notation import RANK_INDICES
 from deckkit.cards import Card
 from deckkit.errors import DeckkitError
@@ -39,6 +40,10 @@ def printable(text: str) -> str:
         else letter
         for letter in text
     )
+
+
+def signed(amount: Amount) -> Text:
+    return Text(money_text(amount, signed=True), "green" if amount > 0 else "red" if amount else "")
 
 
 def print_json(data: object) -> None:
@@ -93,6 +98,17 @@ class Terminal:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task(label, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)
+
+    @contextmanager
+    def private_screen(self, wanted: bool) -> Iterator[None]:
+        """Use a screen that vanishes afterwards, leaving nothing to scroll back to."""
+        is_switched = wanted and self.console.set_alt_screen(True)
+        try:
+            yield
+        finally:
+            if is_switched:
+                self.console.clear()
+                self.console.set_alt_screen(False)
 
     def ask(self, question: str, read: Callable[[str], Answer], *, may_quit: bool = True) -> Answer:
         """Ask until ``read`` accepts the answer; its error says why not."""

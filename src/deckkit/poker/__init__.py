@@ -1,4 +1,4 @@
-"""Poker: rankings and evaluation, ranges and equity."""
+"""Poker: rankings and evaluation, ranges and equity, the table, histories and a bot."""
 
 from typing import TYPE_CHECKING
 
@@ -20,18 +20,44 @@ from deckkit.poker._single import evaluate, strength, winners
 
 # Ranking a hand should not wait for the rest to load.
 if TYPE_CHECKING:
+    from deckkit.poker._actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
     from deckkit.poker._draws import DrawOdds, draw_odds, outs
     from deckkit.poker._equity import Equity, equity
+    from deckkit.poker._events import (
+        Acted,
+        BoardDealt,
+        Drew,
+        Event,
+        Posted,
+        Received,
+        Returned,
+        Showed,
+        Won,
+    )
+    from deckkit.poker._history import History, parse_phh, read_phh, write_phh
+    from deckkit.poker._opponent import Decision, Opponent, Reason, Style
     from deckkit.poker._range import Range
+    from deckkit.poker._replay import Amount, Replay
+    from deckkit.poker._rules import GameName, Limit, Rules
     from deckkit.poker._spot import HoldingLike
+    from deckkit.poker._table import Table
+    from deckkit.poker._view import Seat, View
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            **dict.fromkeys(["DrawOdds", "draw_odds", "outs"], "_draws"),
-            **dict.fromkeys(["Equity", "equity"], "_equity"),
-            "Range": "_range",
-            "HoldingLike": "_spot",
+            "_actions": "Action Call Draw Fold LegalActions RaiseTo",
+            "_draws": "DrawOdds draw_odds outs",
+            "_equity": "Equity equity",
+            "_events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
+            "_history": "History parse_phh read_phh write_phh",
+            "_opponent": "Decision Opponent Reason Style",
+            "_range": "Range",
+            "_replay": "Amount Replay",
+            "_rules": "GameName Limit Rules",
+            "_spot": "HoldingLike",
+            "_table": "Table",
+            "_view": "Seat View",
         },
     )
 
@@ -41,15 +67,43 @@ __all__ = [
     "EIGHT_OR_BETTER",
     "HIGH",
     "SHORT_DECK",
+    "Acted",
+    "Action",
+    "Amount",
+    "BoardDealt",
+    "Call",
     "Category",
+    "Decision",
+    "Draw",
     "DrawOdds",
+    "Drew",
     "Equity",
+    "Event",
+    "Fold",
+    "GameName",
     "Hand",
+    "History",
     "HoldingLike",
+    "LegalActions",
+    "Limit",
+    "Opponent",
+    "Posted",
+    "RaiseTo",
     "Range",
     "Ranking",
+    "Reason",
+    "Received",
+    "Replay",
+    "Returned",
+    "Rules",
+    "Seat",
     "ShortDeck",
+    "Showed",
+    "Style",
+    "Table",
+    "View",
     "Wild",
+    "Won",
     "categories",
     "category_labels",
     "draw_odds",
@@ -57,7 +111,10 @@ __all__ = [
     "evaluate",
     "evaluate_batch",
     "outs",
+    "parse_phh",
+    "read_phh",
     "strength",
     "winners",
     "winners_batch",
+    "write_phh",
 ]

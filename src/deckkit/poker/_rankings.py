@@ -187,3 +187,13 @@ def checked_ranking(ranking: object, name: str = "ranking") -> Ranking:
             f"{name} must be one such as poker.HIGH or poker.Wild(), not {quote(ranking)}"
         )
     return ranking
+
+
+def check_high_low(ranking: Ranking, low: Ranking | None) -> None:
+    checked_ranking(ranking)
+    if low is None:
+        return
+    if not checked_ranking(low, "low")._order.lowest_wins or ranking._order.lowest_wins:
+        raise RulesError(f"high-low needs a high ranking and a low one, not {ranking} and {low}")
+    if ranking._wild:
+        raise RulesError("high-low with wild cards is not supported: no low ranking has them")

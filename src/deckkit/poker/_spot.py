@@ -12,11 +12,11 @@ import numpy as np
 from deckkit._checks import plural, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
-from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError, RulesError
+from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker._evaluator import Evaluator, checked_use, evaluator
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._range import Range
-from deckkit.poker._rankings import Ranking, checked_ranking
+from deckkit.poker._rankings import Ranking, check_high_low
 from deckkit.poker._starting_hands import COMBOS
 from deckkit.poker._subsets import subsets
 
@@ -138,16 +138,8 @@ class Spot:
 
 
 def judges(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
-    rankings = [checked_ranking(ranking)]
-    if low is not None:
-        if not checked_ranking(low, "low")._order.lowest_wins or ranking._order.lowest_wins:
-            raise RulesError(
-                f"high-low needs a high ranking and a low one, not {ranking} and {low}"
-            )
-        if ranking._wild:
-            raise RulesError("high-low with wild cards is not supported: no low ranking has them")
-        rankings.append(low)
-    return [evaluator(each) for each in rankings]
+    check_high_low(ranking, low)
+    return [evaluator(each) for each in (ranking, low) if each is not None]
 
 
 def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:

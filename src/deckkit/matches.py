@@ -1,0 +1,79 @@
+"""Duplicate-deal matches between bots, for any game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from deckkit import _work
+from deckkit._checks import whole_number
+from deckkit._work import Progress
+from deckkit.arrays import FloatArray
+from deckkit.errors import ArgumentError
+from deckkit.game import ActionT, Bot, Game, ViewT, play_bots
+from deckkit.randomness import Purpose, RngLike, side_stream, to_game_id
+
+GameT = TypeVar("GameT")
+
+_DEALS_AT_ONCE = 16
+_NORMAL_95 = 1.96
+
+
+class MatchResult(NamedTuple):
+    """Each bot's score for one hand, averaged over its seats."""
+
+    deals: int
+    mean: tuple[float, ...]
+    stderr: tuple[float, ...]
+
+    def interval(self, bot: int = 0) -> tuple[float, float]:
+        """Return the 95% interval of a bot's mean."""
+        margin = _NORMAL_95 * self.stderr[bot]
+        return self.mean[bot] - margin, self.mean[bot] + margin
+
+
+def duplicate_match(
+    deal: Callable[[int], GameT],
+    bots: Sequence[Bot[ViewT, ActionT]],
+    score: Callable[[GameT], Sequence[float]],
+    deals: int,
+    *,
+    rng: RngLike = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> MatchResult:
+    """Play each deal once for each rotation of the bots round the seats, so that luck cancels.
+
+    :param deal: given a game ID, returns a :class:`Game` with one round dealt.
+    :param score: given the finished game, returns each seat's score.
+    """
+    deals, game_id = whole_number("deals", deals, 2), to_game_id(rng)
+    if not isinstance(bots, Sequence) or len(bots) < 2 or not all(map(callable, bots)):
+        raise ArgumentError("a match needs a list of two or more bots")
+
+    def one_seating(deal_id: int, shift: int) -> FloatArray:
+        game = deal(deal_id)
+        play_bots(cast("Game[ViewT, ActionT]", game), [*bots[shift:], *bots[:shift]])
+        scores = np.array(score(game), np.float64)
+        if scores.shape != (len(bots),):
+            raise ArgumentError(f"there are {len(bots)} bots, but {scores.size} scores")
+        return np.roll(scores, shift)
+
+    def some_deals(start: int, stop: int) -> FloatArray:
+        halves = side_stream(game_id, Purpose.MATCH, start).integers(2**32, 2 * (stop - start))
+        scores = np.array(
+            [
+                np.mean(
+                    [one_seating(high << 32 | low, shift) for shift in range(len(bots))], axis=0
+                )
+                for high, low in halves.reshape(-1, 2).tolist()
+            ]
+        )
+        return np.array([scores.sum(axis=0), (scores**2).sum(axis=0)])
+
+    parts = _work.in_blocks(some_deals, deals, _DEALS_AT_ONCE, workers, progress)
+    mean, mean_square = sum(parts, np.zeros((2, len(bots)))) / deals
+    stderr = np.sqrt(np.maximum(mean_square - mean**2, 0) / (deals - 1))
+    return MatchResult(deals, tuple(mean.tolist()), tuple(stderr.tolist()))

@@ -1,0 +1,244 @@
+"""One hand from the antes to the payout. Its cards come from outside: a deck, or a history."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from itertools import combinations
+from typing import NamedTuple
+
+from deckkit.cards import Cards, Rank, from_codes
+from deckkit.poker._actions import Call, Draw, Fold, LegalActions, RaiseTo
+from deckkit.poker._betting import Betting, divide
+from deckkit.poker._events import (
+    Acted,
+    BoardDealt,
+    Drew,
+    Event,
+    Posted,
+    Received,
+    Returned,
+    Showed,
+    Won,
+)
+from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._rankings import Ranking
+from deckkit.poker._rules import Rules, board_sizes, cards_used
+from deckkit.poker._single import strength
+
+NO_ACTIONS = LegalActions()
+
+
+class Stage(Enum):
+    BETTING = auto()
+    DRAWING = auto()
+    BOARD = auto()
+    SHOWDOWN = auto()
+    OVER = auto()
+
+
+_BETTING = Stage.BETTING  # Looking it up at every action would show.
+
+
+class Stakes(NamedTuple):
+    """Forced bets by position. A negative blind is posted out of turn, and moves no turn."""
+
+    antes: Sequence[int]
+    blinds: Sequence[int]
+    antes_are_dead: bool
+
+    def by_position(self) -> Stakes:
+        """Lists start with the small blind, which heads-up is the button: the last position."""
+        step = -1 if len(self.blinds) == 2 else 1
+        return Stakes(self.antes[::step], self.blinds[::step], self.antes_are_dead)
+
+
+def stakes_of(rules: Rules, players: int) -> Stakes:
+    antes = [rules.ante + rules.big_blind_ante * (place == 1) for place in range(players)]
+    blinds = [*rules.blinds, *rules.straddles, *[0] * players][:players]
+    return Stakes(antes, blinds, bool(rules.big_blind_ante))
+
+
+class Deal:
+    def __init__(
+        self, rules: Rules, seats: Sequence[int], stacks: Sequence[int], stakes: Stakes
+    ) -> None:
+        self.rules, self.seats, self.starting_stacks, self.stakes = (
+            rules,
+            seats,
+            tuple(stacks),
+            stakes,
+        )
+        self.betting = Betting(rules, stacks)
+        self.holes = [b""] * len(seats)
+        self.board = b""
+        self.shown: dict[int, bytes] = {}
+        """In the order shown; empty for a muck."""
+        self._log: list[tuple[Callable[..., Event], *tuple[object, ...]]] = []
+        self._events: list[Event] = []
+        self.stage = Stage.BETTING
+        self.actor: int | None = None
+        self.legal = NO_ACTIONS
+        self._drawers: list[int] = []
+        self._is_all_in = False
+
+    @property
+    def events(self) -> list[Event]:
+        """Most hands are never read, so events are logged as their fields and made on request."""
+        for kind, *fields in self._log[len(self._events) :]:
+            self._events.append(
+                kind(*(from_codes(field) if type(field) is bytes else field for field in fields))
+            )
+        return self._events
+
+    def start(self, holes: Sequence[bytes]) -> None:
+        antes, blinds, are_dead = self.stakes.by_position()
+        for player, ante in enumerate(antes):
+            if paid := ante and self.betting.post_ante(player, ante, dead=are_dead):
+                self._log.append((Posted, self.seats[player], "ante", paid))
+        for player in (1, 0) if len(blinds) == 2 else range(len(blinds)):
+            if paid := blinds[player] and self.betting.pay(player, abs(blinds[player])):
+                self._log.append((Posted, self.seats[player], "blind", paid))
+        self.holes = list(holes)
+        self._log += [(Received, *dealt) for dealt in zip(self.seats, holes, strict=True)]
+        largest = max(blinds)
+        after_largest = len(blinds) - blinds[::-1].index(largest)
+        first = 0 if largest <= 0 else 1 if len(blinds) == 2 else after_largest
+        self.betting.open_round(0, first, max(map(abs, blinds)))
+        self._go_on()
+
+    def bet(self, action: Fold | Call | RaiseTo) -> None:
+        """Carry out an action that is known to be legal."""
+        betting, to_call = self.betting, self.legal.to_call
+        player, pot = betting.waiting[0], betting.pot
+        before = betting.stacks[player]
+        if isinstance(action, RaiseTo):
+            betting.raise_to(action.amount)
+        elif isinstance(action, Call):
+            betting.call(to_call)
+        else:
+            betting.fold()
+        left = betting.stacks[player]
+        self._log.append((Acted, self.seats[player], action, before - left, to_call, pot, not left))
+        self._go_on()
+
+    def draw(self, discards: Cards, drawn: Cards) -> None:
+        player = self._drawers.pop(0)
+        self.holes[player] = (from_codes(self.holes[player]) - discards + drawn)._codes
+        self._log += [(Drew, self.seats[player], len(drawn)), (Received, self.seats[player], drawn)]
+        if self._drawers:
+            self._offer_draw()
+        else:
+            self._open_next_round()
+
+    @property
+    def board_cards_due(self) -> int:
+        return board_sizes(self.rules)[self.betting.street + 1] - len(self.board)
+
+    def deal_board(self, cards: bytes) -> None:
+        self.board += cards
+        self._log.append((BoardDealt, cards))
+        if self._is_all_in and len(self.board) < board_sizes(self.rules)[-1]:
+            self.betting.street += 1
+        else:
+            self._open_next_round()
+
+    @property
+    def may_show(self) -> bool:
+        """Hands are turned up once there can be no more betting, even with cards to come."""
+        return self.stage is Stage.SHOWDOWN or (self._is_all_in and self.stage is Stage.BOARD)
+
+    def yet_to_show(self) -> list[int]:
+        first, hidden = (
+            self.betting.last_raiser or 0,
+            [p for p in self.betting.active if p not in self.shown],
+        )
+        return [p for p in hidden if p >= first] + [p for p in hidden if p < first]
+
+    def show(self, player: int, cards: bytes) -> None:
+        self.shown[player] = cards
+        self._log.append((Showed, self.seats[player], cards))
+        players = len(self.betting.active)
+        is_alone = not cards and list(self.shown.values()).count(b"") == players - 1
+        if is_alone or (len(self.shown) == players and self.stage is Stage.SHOWDOWN):
+            self._award()
+
+    def _open_next_round(self) -> None:
+        self.betting.open_round(self.betting.street + 1, 0)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        betting = self.betting
+        if betting.waiting:
+            self.stage, self.actor, self.legal = _BETTING, betting.waiting[0], betting.legal()
+            return
+        self.actor, self.legal = None, NO_ACTIONS
+        player, unmatched = betting.close_round()
+        if unmatched:
+            self._log.append((Returned, self.seats[player], unmatched))
+        if len(betting.active) == 1:
+            self._award()
+        elif betting.street + 1 == len(board_sizes(self.rules)):
+            self.stage = Stage.SHOWDOWN
+            if not self.yet_to_show():
+                self._award()
+        elif self.rules.game == "draw":
+            self.stage, self._drawers = Stage.DRAWING, list(betting.active)
+            self._offer_draw()
+        else:
+            self.stage = Stage.BOARD
+            self._is_all_in = sum([betting.stacks[player] > 0 for player in betting.active]) < 2
+
+    def _offer_draw(self) -> None:
+        rules, self.actor = self.rules, self._drawers[0]
+        hand = self.holes[self.actor]
+        choices = [
+            bytes(cards) for size in range(rules.max_draw + 1) for cards in combinations(hand, size)
+        ]
+        if rules.draw_four_to_ace and rules.max_draw < HAND_SIZE - 1:
+            aces = [code for code in hand if code // 4 == Rank.ACE or code in rules.ranking._wild]
+            choices += [hand.replace(bytes([ace]), b"", 1) for ace in aces]
+        self.legal = LegalActions(
+            draws=tuple(dict.fromkeys(Draw(from_codes(cards)) for cards in choices))
+        )
+
+    def _award(self) -> None:
+        high, low = self._strengths(self.rules.ranking), self._strengths(self.rules.low)
+        # Of players who all mucked, the last to do so had already won.
+        mucks = [player for player, cards in self.shown.items() if not cards]
+        high.update(zip(mucks, range(-len(mucks), 0), strict=True))
+        for number, (amount, contenders) in enumerate(self.betting.pots()):
+            if low and any(low.get(player) for player in contenders):
+                high_half, low_half = divide(amount, 2)
+                self._pay(number, high_half, contenders, high, is_low=False)
+                self._pay(number, low_half, contenders, low, is_low=True)
+            else:
+                self._pay(number, amount, contenders, high, is_low=False)
+        self.betting.empty_pot()
+        self.stage = Stage.OVER
+
+    def _strengths(self, ranking: Ranking | None) -> dict[int, int]:
+        if ranking is None or len(self.board) < board_sizes(self.rules)[-1]:
+            return {}
+        board, use = from_codes(self.board), cards_used(self.rules)
+        return {
+            player: strength(from_codes(cards), board, ranking, use)
+            for player, cards in self.shown.items()
+            if cards
+        }
+
+    def _pay(
+        self,
+        pot: int,
+        amount: int,
+        contenders: list[int],
+        strengths: dict[int, int],
+        *,
+        is_low: bool,
+    ) -> None:
+        best = max([strengths.get(player, 0) for player in contenders])
+        winners = [player for player in contenders if strengths.get(player, 0) == best]
+        for player, share in zip(winners, divide(amount, len(winners)), strict=True):
+            self.betting.stacks[player] += share
+            if share:
+                self._log.append((Won, self.seats[player], share, pot, is_low))

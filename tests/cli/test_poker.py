@@ -1,0 +1,85 @@
+import json
+import re
+
+import pytest
+
+from deckkit import Deck, poker
+from tests.cli.test_blackjack import lines
+from tests.poker.test_history import DEALT, phh
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    def use(cards):
+        table = poker.Table
+        monkeypatch.setattr(
+            poker, "Table", lambda *given, rng=None: table(*given, deck=Deck.stacked(cards))
+        )
+
+    return use
+
+
+def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
+    stack("As Ks Ad Kd 2c 3c 7d 8d 9h Th Ah Ac 4s 5s")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    typed = lines(
+        1, "", "raise 3", "6", "", "c", "", "1 2 3 4", "3 4 5", "", "3c", "", "b", "", "call", 2
+    )
+    out = deckkit(
+        "poker", "--players", "Ada,Bob", "--bots", 0, "--text-suits", "--no-color", typed=typed
+    ).out
+    for expected in (
+        "raise to 4-200",
+        "four only to an ace",
+        "Ada draws 3",
+        "Bob draws 1",
+        "Ada bets 2",
+    ):
+        assert expected in out
+    assert "Ada wins 16 with four of a kind, aces" in out
+    public = re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l", "", out).partition("shows")[0]
+    assert ("Your cards" in out, " of spades" in public, "3c" in public) == (True, False, False)
+
+
+@pytest.mark.parametrize("game", ["draw", "holdem", "omaha"])
+def test_a_game_against_bots_replays_and_is_saved(deckkit, tmp_path, game):
+    typed = lines(1, *["c", ""] * 15)
+    first = deckkit("poker", "--game", game, "--profile", "Ada", "--game-id", 5, typed=typed)
+    assert (first.status, "Tight bot" in first.out) == (0, True)
+    saved = json.loads((tmp_path / "data" / "profile-ada.json").read_text())["games"]["poker"]
+    assert (int(saved["chips"]) - int(saved["net"]), saved["counts"]["hands"]) == (200, 1)
+    assert (
+        deckkit("poker", "--game", game, "--players", "Ada", "--game-id", 5, typed=typed).out
+        == first.out
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--bots 0", "two players"),
+        ("--bots 9", "at most 9"),
+        ("--blinds 2", "like 1/2"),
+        ("--limit none", "limit must"),
+    ],
+)
+def test_bad_options(deckkit, options, message):
+    status, _, err = deckkit("poker", *options.split())
+    assert (status, message in err) == (2, True)
+
+
+def test_replay(deckkit, tmp_path):
+    good = phh([*DEALT, "p3 cbr 6.5", "p1 f", "p2 f"], players='["Ada", "\\u001b[2J", "Cy"]')
+    (tmp_path / "hands.phhs").write_text(f"[1]\n{phh([*DEALT, 'p1 f'])}\n[2]\n{good}")
+    status, out, err = deckkit("replay", tmp_path / "hands.phhs")
+    assert (status, "hand '1': action 4" in err) == (2, True)
+    assert all(
+        text in out for text in ("Ada has A♠ A♦", "Cy raises to 6.5", "?[2J folds", "Cy wins 5.0")
+    )
+    assert (
+        "raises"
+        not in deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--step", typed="q\n").out
+    )
+    data = json.loads(deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--json").out)
+    assert data == [{"hand": "2", "finished": True, "stacks": ["99.0", "98.0", "33.0"]}]

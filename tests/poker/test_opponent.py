@@ -1,0 +1,111 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deckkit import ArgumentError, Cards, Deck, duplicate_match, play_bots, poker
+from tests.poker.test_table import any_rules, played
+
+
+@settings(max_examples=40)
+@given(any_rules, st.lists(st.integers(1, 90), min_size=2, max_size=6), st.integers(0, 999))
+def test_it_plays_every_game_legally(rules, stacks, seed):
+    table = poker.Table(rules, stacks, rng=seed)
+    table.deal()
+    play_bots(
+        table,
+        [poker.Opponent(style, rng=seed) for style in ("balanced", "tight", "loose", "aggressive")]
+        * 2,
+    )
+    assert (table.turn, sum(table.stacks)) == (None, sum(stacks))
+
+
+@pytest.mark.parametrize(
+    ("hand", "ranking", "discards"),
+    [
+        ("KsKd2c7d9h", poker.HIGH, "2c7d9h"),
+        ("2h5h9hJhKc", poker.HIGH, "Kc"),
+        ("5c6d7h8s9c", poker.HIGH, ""),
+        ("2c3d4h7sKc", poker.DEUCE_TO_SEVEN, "Kc"),
+    ],
+)
+def test_it_draws_sensibly(hand, ranking, discards):
+    table = played([9, 9], "c, c", [hand, "TcTdThTsQc"], game="draw", ranking=ranking)
+    assert poker.Opponent(rng=1)(table.view(0)) == poker.Draw(discards)
+
+
+def test_betting_lowers_its_equity_and_pot_odds_decide_a_call():
+    hands, board, bot = ["9s8d", "AsAd"], "Kc9h4d2s3c", poker.Opponent(rng=1)
+    checked = played([200, 200], "c,c,c,c,c,c", hands, board)
+    shoved = played([200, 200], "6,c,c,10,c,c,30,c,c,154", hands, board)
+    assert bot.decide(shoved.view(0)).equity < bot.decide(checked.view(0)).equity
+    weak = ["Qs8d", "AsAd"]
+    small, large = (played([900, 900], f"40,c,c,c,c,c,c,{bet}", weak, board) for bet in (2, 800))
+    assert (bot(small.view(0)) != poker.Fold(), bot(large.view(0))) == (True, poker.Fold())
+
+
+def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more():
+    board, bets = Cards("Kc9h4d2s7c"), Counter()
+    for seed in range(700):
+        deck = Deck(rng=seed).shuffle()
+        deck.remove(board)
+        view = played([200, 200], "c,c,c,c,c,c", deck.deal(2, 2), board).view(0)
+        decision = poker.Opponent(rng=seed).decide(view)
+        if decision.reason != "check":
+            bets[decision.action.amount, decision.reason] += 1
+    assert set(bets) == {(amount, reason) for amount in (2, 3, 4) for reason in ("value", "bluff")}
+    assert bets[4, "bluff"] > bets[2, "bluff"]
+
+
+def test_styles_differ():
+    views = [
+        played([200] * 4, "", Deck(rng=seed).shuffle().deal(4, 2)).view(2) for seed in range(120)
+    ]
+    reasons = {
+        style: Counter(poker.Opponent(style, rng=1).decide(v).reason for v in views)
+        for style in ("tight", "loose", "aggressive")
+    }
+    assert reasons["tight"]["fold"] > reasons["loose"]["fold"]
+    assert reasons["aggressive"]["value"] > reasons["tight"]["value"]
+    with pytest.raises(ArgumentError, match="did you mean 'tight'"):
+        poker.Opponent("tite")
+
+
+def heads_up(game_id):
+    table = poker.Table(poker.Rules(game="draw"), [200, 200], rng=game_id)
+    table.deal()
+    return table
+
+
+def passive(view):
+    return view.legal_actions[0] if view.legal_actions.draws else poker.Call()
+
+
+def test_it_beats_a_caller_and_equal_bots_cancel_exactly():
+    result = duplicate_match(
+        heads_up, [poker.Opponent(rng=1), passive], lambda table: table.results, 100, rng=1
+    )
+    assert result.interval(0)[0] > 0 > result.interval(1)[1]
+    mirror = duplicate_match(
+        heads_up, [passive, passive], lambda table: table.results, 40, rng=1, workers=2
+    )
+    assert (mirror.mean, mirror.stderr) == ((0, 0), (0, 0))
+
+
+def test_match_scores_follow_the_bots_round_the_table():
+    def three_handed(game_id):
+        table = poker.Table(poker.Rules(), [200] * 3, rng=game_id)
+        table.deal()
+        return table
+
+    def folder(view):
+        return view.legal_actions[0]
+
+    def raiser(view):
+        return view.legal_actions[-1]
+
+    result = duplicate_match(
+        three_handed, [folder, raiser, folder], lambda table: table.results, 2, rng=1
+    )
+    assert result.mean[1] == pytest.approx(2)

@@ -1,0 +1,350 @@
+import copy
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deckkit import (
+    ArgumentError,
+    CardError,
+    Cards,
+    Deck,
+    IllegalActionError,
+    NotEnoughCardsError,
+    RulesError,
+    poker,
+)
+from tests.conformance import Conformance
+
+
+def played(stacks, actions="", hands=None, rest="", **rules):
+    """A table after some actions. ``hands`` are by seat, and ``rest`` is the board or the draws."""
+    source = {"rng": 1}
+    if hands:
+        by_round = zip(*map(Cards, hands), strict=True)
+        source = {
+            "deck": Deck.stacked(Cards([card for cards in by_round for card in cards]) + rest)
+        }
+    table = poker.Table(poker.Rules(**rules), stacks, **source)
+    table.deal()
+    for action in filter(None, actions.split(",")):
+        table.play(f"raise to {action}" if action.strip().isdigit() else action)
+    return table
+
+
+@pytest.mark.parametrize(
+    ("stacks", "actions", "rules", "turn", "legal"),
+    [
+        ([19, 200, 16, 200], "16, c, 19, c", {}, 3, "fold or call 3"),
+        (
+            [5000, 5000, 5000, 1302, 1702],
+            "c,c,c,c,c, 500, 1000, c, 1300, 1700, c",
+            {},
+            1,
+            "fold, call 700 or raise to 2200-4998",
+        ),
+        ([200, 25, 200], "20, f", {}, 1, "fold, call 18 or raise to 25"),
+        ([200, 200], "", {}, 1, "fold, call 1 or raise to 4-200"),
+        ([200, 200], "c, c", {}, 0, "check or raise to 2-198"),
+        ([200, 200, 200], "c, c", {}, 1, "check or raise to 4-200"),
+        ([200, 200, 200, 13], "c, 13, c, c", {"blinds": (5, 10)}, 2, "fold or call 3"),
+        ([200] * 4, "", {"straddles": [4]}, 3, "fold, call 4 or raise to 8-200"),
+        ([200, 3, 200], "", {"blinds": (5, 10)}, 2, "fold, call 10 or raise to 20-200"),
+        (
+            [9000] * 3,
+            "",
+            {"limit": "pot-limit", "blinds": (50, 100), "big_blind_ante": 100},
+            2,
+            "fold, call 100 or raise to 200-350",
+        ),
+        (
+            [9000] * 3,
+            "c,c,c",
+            {"limit": "pot-limit", "blinds": (50, 100), "big_blind_ante": 100},
+            0,
+            "check or raise to 100-400",
+        ),
+        ([200] * 3, "4, 6, 8", {"limit": "fixed-limit"}, 2, "fold or call 4"),
+        ([200] * 2, "c, c, 2, 4, 6, 8", {"limit": "fixed-limit"}, 0, "fold or call 2"),
+        ([200] * 2, "c, c, c, c", {"limit": "fixed-limit"}, 0, "check or raise to 4"),
+        (
+            [200] * 2,
+            "4, 6, 8",
+            {"limit": "fixed-limit", "cap": None},
+            0,
+            "fold, call 2 or raise to 10",
+        ),
+        ([200, 30], "30", {}, 0, "fold or call 28"),
+        (
+            [200] * 3,
+            "",
+            {"blinds": (0, 0), "ante": 5, "game": "draw"},
+            0,
+            "check or raise to 5-195",
+        ),
+    ],
+)
+def test_who_acts_and_what_is_legal(stacks, actions, rules, turn, legal):
+    table = played(stacks, actions, **rules)
+    assert (table.turn, str(table.legal_actions)) == (turn, legal)
+
+
+@pytest.mark.parametrize(
+    ("stacks", "hands", "board", "actions", "rules", "after"),
+    [
+        (
+            [50, 100, 200, 200],
+            ["AsAd", "KsKd", "KhKc", "QsQd"],
+            "2c7d9h3s4h",
+            "200,c,c,c",
+            {},
+            (200, 75, 275, 0),
+        ),
+        (
+            [9, 9, 9, 9],
+            ["2c3c", "2d3d", "2h3h", "2s3s"],
+            "AsKdQhJcTc",
+            "c,c,c,c,2,c,c,f" + ",c" * 6,
+            {},
+            (10, 10, 9, 7),
+        ),
+        ([50, 200], ["AsAd", "KsKd"], "2c7d9h3s4h", "200,c", {}, (100, 150)),
+        ([50, 50, 50], ["AsAd", "KsKd", "QsQd"], "", "20,f,f", {}, (49, 48, 53)),
+        (
+            [50, 4, 50],
+            ["7s2d", "AsAd", "QsQd"],
+            "3c8d9h3s4h",
+            "c,f",
+            {"big_blind_ante": 4},
+            (49, 4, 51),
+        ),
+        ([2, 50, 50], ["AsAd", "7s2d", "QsQd"], "3c8d9h3s4h", "4,f", {"ante": 5}, (6, 43, 53)),
+        ([1, 1], ["AsAd", "KsKd"], "2c7d9h3s4h", "", {}, (2, 0)),
+        (
+            [9, 9, 9],
+            ["Ac2cJdJh", "KsKdQsQd", "Ad2d9s9c"],
+            "Kh7d8s3cTh",
+            "9,c,c",
+            {"game": "omaha", "low": poker.EIGHT_OR_BETTER},
+            (7, 14, 6),
+        ),
+    ],
+)
+def test_pots(stacks, hands, board, actions, rules, after):
+    table = played(stacks, actions, hands, board, **rules)
+    assert (table.turn, table.stacks) == (None, after)
+    assert table.results == tuple(now - before for now, before in zip(after, stacks, strict=True))
+
+
+def test_events_and_views():
+    table = played([10, 20], "20, c", ["AsAd", "KsKd"], "2c7d9h3s4h")
+    assert table.events == (
+        poker.Posted(1, "blind", 1), poker.Posted(0, "blind", 2),
+        poker.Acted(1, poker.RaiseTo(20), 19, 1, 3, True), poker.Acted(0, poker.Call(), 8, 8, 22, True),
+        poker.Returned(1, 10), poker.Showed(1, Cards("KsKd")), poker.Showed(0, Cards("AsAd")),
+        poker.BoardDealt(Cards("2c7d9h")), poker.BoardDealt(Cards("3s")), poker.BoardDealt(Cards("4h")),
+        poker.Won(0, 20, 0, False),
+    )  # fmt: skip
+    assert set(table.view(0).events) - set(table.events) == {poker.Received(0, Cards("AsAd"))}
+    assert "Ks" not in repr(played([10, 20], "f", ["AsAd", "KsKd"]).view(0))
+
+
+def test_legal_actions_are_a_lazy_sequence():
+    legal = played([10**15] * 2).legal_actions
+    assert (len(legal), legal[-1], legal[1:3]) == (
+        10**15 - 1,
+        poker.RaiseTo(10**15),
+        [poker.Call(), poker.RaiseTo(4)],
+    )
+    assert [text in legal for text in ("raise 4", "raise 3", "check", "call 1", "stand pat")] == [
+        1,
+        0,
+        0,
+        1,
+        0,
+    ]
+
+
+def test_drawing():
+    table = played([9, 9], "c, c", ["As2c3d7h9h", "KsKd4c5d8h"], "AdAhAcQs2s", game="draw")
+    assert (table.turn, len(table.legal_actions)) == (0, 27)
+    for wrong in ("draw As 2c 3d 7h", "draw Ks", "draw 2c 2c", "call"):
+        with pytest.raises(IllegalActionError, match="four only to an ace"):
+            table.play(wrong)
+    table.play(poker.Draw("9h 7h 3d 2c"))
+    assert (table.view(0).cards, table.events[-1], len(table.legal_actions)) == (
+        Cards("AsAdAhAcQs"),
+        poker.Drew(0, 4),
+        26,
+    )
+    assert len(played([9, 9], "c, c", game="draw", max_draw=5).legal_actions) == 32
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_when_the_deck_runs_out_no_one_gets_their_own_discards(seed):
+    table = poker.Table(
+        poker.Rules(game="draw", blinds=(0, 0), ante=1, max_draw=5), [1] * 9, rng=seed
+    )
+    table.deal()
+    while (seat := table.turn) is not None:
+        before = table.view(seat).cards
+        table.play(poker.Draw(before))
+        assert not set(before) & set(table.view(seat).cards)
+    assert len({card for seat in range(9) for card in table.view(seat).cards}) == 45
+
+
+def test_the_button_moves_and_seats_keep_their_index():
+    table, buttons = (
+        poker.Table(poker.Rules(), [50, 50, 0, 50], names=["Ada", "Bob", "Cy", "Di"], rng=1),
+        [],
+    )
+
+    def fold_round():
+        table.deal()
+        buttons.append(table.button)
+        while table.turn is not None:
+            table.play("fold")
+
+    for _ in range(3):
+        fold_round()
+    assert table.leave(1) == 50
+    fold_round()  # Seat 0 was the big blind, and is not again.
+    table.add_chips(2, 10)
+    assert (table.join(30, "Ed"), table.view(1).cards) == (1, Cards())
+    fold_round()
+    assert buttons == [3, 0, 1, 0, 1]
+
+
+def test_a_short_or_faulty_stacked_deck_changes_nothing():
+    for rest, error in (("2c 3c", NotEnoughCardsError), ("2c 3c As", CardError)):
+        table = played([9, 9], "c", ["AsAd", "KsKd"], rest)
+        before = table.view(0)
+        with pytest.raises(error):
+            table.play("check")
+        assert table.view(0) == before
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: poker.Rules(game="stud"), RulesError, "game must"),
+        (lambda: poker.Rules(blinds=(2, 1)), RulesError, "blinds must"),
+        (lambda: poker.Rules(blinds=(0.5, 1)), RulesError, "blinds must"),
+        (lambda: poker.Rules(blinds=(0, 0)), RulesError, "blinds or an ante"),
+        (lambda: poker.Rules(straddles=[3]), RulesError, "straddles"),
+        (lambda: poker.Rules(ante=1, big_blind_ante=2), RulesError, "not both"),
+        (lambda: poker.Table(poker.Rules(), [10, 2.5]), ArgumentError, "chips must"),
+        (lambda: poker.Table(poker.Rules(game="draw"), [9] * 10), NotEnoughCardsError, "at most 9"),
+        (lambda: poker.Table(poker.Rules(), deck=Deck(decks=2)), CardError, "duplicate"),
+        (lambda: played([10, 0]), IllegalActionError, "two players"),
+        (lambda: played([10, 10], "check"), IllegalActionError, "fold, call 1"),
+        (lambda: played([10, 10], "c, fold"), IllegalActionError, "choose check"),
+        (lambda: played([10, 10]).leave(0), IllegalActionError, "until the hand is over"),
+        (lambda: poker.RaiseTo(4.5), IllegalActionError, "whole number"),
+    ],
+)
+def test_refusals(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def random_action(legal, chooser):
+    return legal[
+        chooser.choice(
+            [0, min(1, len(legal) - 1), min(1, len(legal) - 1), -1, chooser.randrange(len(legal))]
+        )
+    ]
+
+
+any_rules = st.builds(
+    lambda game, limit, stakes, ranks: poker.Rules(game=game, limit=limit, **stakes, **ranks),
+    st.sampled_from(["holdem", "omaha", "draw"]),
+    st.sampled_from(["no-limit", "pot-limit", "fixed-limit"]),
+    st.sampled_from(
+        [
+            {},
+            {"ante": 3},
+            {"big_blind_ante": 5},
+            {"straddles": [4, 9]},
+            {"blinds": (0, 0), "ante": 1},
+        ]
+    ),
+    st.sampled_from(
+        [{}, {"low": poker.EIGHT_OR_BETTER}]
+        + [
+            {"ranking": ranking}
+            for ranking in (poker.Wild(ranks="2", jokers=3), poker.DEUCE_TO_SEVEN, poker.SHORT_DECK)
+        ]
+    ),
+)
+
+
+@settings(max_examples=200)
+@given(any_rules, st.lists(st.integers(1, 60), min_size=2, max_size=6), st.integers(0, 999))
+def test_chips_are_conserved(rules, stacks, seed):
+    table, chooser = poker.Table(rules, stacks, rng=seed), random.Random(seed)
+    for _ in range(4):
+        before = table.stacks
+        if sum(map(bool, before)) < 2:
+            break
+        table.deal()
+        while table.turn is not None:
+            assert sum(table.stacks) + table.view(None).pot == sum(stacks)
+            table.play(random_action(table.legal_actions, chooser))
+        assert (sum(table.stacks), table.view(None).pot) == (sum(stacks), 0)
+        assert min(table.stacks) >= 0
+        for seat, net in enumerate(
+            table.results
+        ):  # No one wins more from a rival than they risked.
+            assert (
+                net
+                <= sum(min(before[seat], other) for other in before)
+                - before[seat]
+                + rules.big_blind_ante
+            )
+
+
+class TestHoldem(Conformance):
+    seats, rules = 3, poker.Rules()
+
+    def new_game(self, **source):
+        return poker.Table(self.rules, [60] * self.seats, **source)
+
+    def deal(self, game):
+        for seat, chips in enumerate(game.stacks):
+            if chips < 20:
+                game.add_chips(seat, 20)
+        game.deal()
+
+    def choose(self, actions, chooser):
+        return random_action(actions, chooser)
+
+    def change_secrets(self, game, seat):
+        deal, deck = game._deal, game._deck
+        for player, hole in enumerate(deal.holes):
+            if deal.seats[player] != seat:
+                deal.holes[player], deck._left = (
+                    deck._left[: len(hole)],
+                    deck._left[len(hole) :] + hole,
+                )
+        deal.events[:] = [
+            poker.Received(event.seat, Cards())
+            if isinstance(event, poker.Received) and event.seat != seat
+            else event
+            for event in deal.events
+        ]
+
+    def test_the_bot_does_not_depend_on_what_it_cannot_see(self):
+        for game, _ in self.turns(1, rounds=4):
+            twin = copy.deepcopy(game)
+            self.change_secrets(twin, game.turn)
+            assert twin._deal.holes != game._deal.holes
+            first, second = (
+                poker.Opponent(rng=2).decide(each.view(game.turn)) for each in (game, twin)
+            )
+            assert first == second
+
+
+class TestDraw(TestHoldem):
+    rules = poker.Rules(game="draw", limit="fixed-limit", ranking=poker.Wild())
