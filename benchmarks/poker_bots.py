@@ -112,7 +112,7 @@ def match(game: str, rival, deals: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=3000)
+    parser.add_argument("--deals", type=int, default=4000)
     deals = parser.parse_args().deals
     heading(f"Poker bot, {deals:,} deals played both ways")
     rivals = random_player, always_call, always_raise, honest, None

@@ -55,7 +55,10 @@ def duplicate_match(
 
     def one_seating(deal_id: int, shift: int) -> FloatArray:
         game = deal(deal_id)
-        play_bots(cast("Game[ViewT, ActionT]", game), [*bots[shift:], *bots[:shift]])
+        playing = cast("Game[ViewT, ActionT]", game)
+        if not playing.events:
+            raise ArgumentError("deal must return a game whose round has been dealt")
+        play_bots(playing, [*bots[shift:], *bots[:shift]])
         scores = np.array(score(game), np.float64)
         if scores.shape != (len(bots),):
             raise ArgumentError(f"there are {len(bots)} bots, but {scores.size} scores")

@@ -30,7 +30,7 @@ def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
         "poker", "--players", "Ada,Bob", "--bots", 0, "--text-suits", "--no-color", typed=typed
     ).out
     for expected in (
-        "raise to 4-200",
+        "(R)aise to 4-200",
         "four only to an ace",
         "Ada draws 3",
         "Bob draws 1",

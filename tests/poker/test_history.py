@@ -93,6 +93,7 @@ def test_heads_up_blinds_and_antes_are_reversed():
         (["p4 f"], {}, "no player 'p4'"),
         (["p3 sd 2c"], {}, "not an action"),
         ([], {"variant": "'F7S'"}, "variant 'F7S'"),
+        ([], {"players": ["Ada"]}, "1 name for 3 stacks"),
         ([], {"antes": [0]}, "antes must list"),
         ([], {"min_bet": "'2'"}, "min_bet cannot be"),
         ([], {"min_bet": "nan"}, "min_bet cannot be"),

@@ -91,6 +91,8 @@ def test_it_beats_a_caller_and_equal_bots_cancel_exactly():
         heads_up, [passive, passive], lambda table: table.results, 40, rng=1, workers=2
     )
     assert (mirror.mean, mirror.stderr) == ((0, 0), (0, 0))
+    with pytest.raises(ArgumentError, match="has been dealt"):
+        duplicate_match(lambda _: poker.Table(poker.Rules(), [9, 9]), [passive] * 2, list, 2)
 
 
 def test_match_scores_follow_the_bots_round_the_table():

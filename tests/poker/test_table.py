@@ -140,12 +140,18 @@ def test_pots(stacks, hands, board, actions, rules, after):
 def test_events_and_views():
     table = played([10, 20], "20, c", ["AsAd", "KsKd"], "2c7d9h3s4h")
     assert table.events == (
-        poker.Posted(1, "blind", 1), poker.Posted(0, "blind", 2),
-        poker.Acted(1, poker.RaiseTo(20), 19, 1, 3, True), poker.Acted(0, poker.Call(), 8, 8, 22, True),
-        poker.Returned(1, 10), poker.Showed(1, Cards("KsKd")), poker.Showed(0, Cards("AsAd")),
-        poker.BoardDealt(Cards("2c7d9h")), poker.BoardDealt(Cards("3s")), poker.BoardDealt(Cards("4h")),
+        poker.Posted(1, "blind", 1),
+        poker.Posted(0, "blind", 2),
+        poker.Acted(1, poker.RaiseTo(20), 19, 1, 3, True),
+        poker.Acted(0, poker.Call(), 8, 8, 22, True),
+        poker.Returned(1, 10),
+        poker.Showed(1, Cards("KsKd")),
+        poker.Showed(0, Cards("AsAd")),
+        poker.BoardDealt(Cards("2c7d9h")),
+        poker.BoardDealt(Cards("3s")),
+        poker.BoardDealt(Cards("4h")),
         poker.Won(0, 20, 0, False),
-    )  # fmt: skip
+    )
     assert set(table.view(0).events) - set(table.events) == {poker.Received(0, Cards("AsAd"))}
     assert "Ks" not in repr(played([10, 20], "f", ["AsAd", "KsKd"]).view(0))
 

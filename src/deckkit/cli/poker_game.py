@@ -203,5 +203,8 @@ def _read_answer(view: poker.View, answer: str) -> poker.Action:
     else:
         action = read_action(f"raise {text}" if text.isdecimal() else text, legal)
     if action is None or action not in legal:
-        raise IllegalActionError(f"{quote(answer)} will not do: choose {legal}")
+        wanted = (
+            f"{legal}, each once and from your hand" if legal.draws else listing(_choices(legal))
+        )
+        raise IllegalActionError(f"{quote(answer)} will not do: choose {wanted}")
     return action

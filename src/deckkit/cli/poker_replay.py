@@ -62,5 +62,8 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
         narrator.tell(event)
     if not result.finished:
         terminal.say("The history stops before the end of the hand.")
+    elif history.finishing_stacks not in (None, result.stacks):
+        recorded = ", ".join(map(str, history.finishing_stacks or ()))
+        terminal.say((f"The history records other finishing stacks: {recorded}.", "yellow"))
     stacks = zip(names, map(str, history.starting_stacks), map(str, result.stacks), strict=True)
     terminal.table(["Player", "Before", "After"], stacks)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
@@ -150,6 +151,8 @@ def read_phh(path: FilePath) -> list[History]:
 
 def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
     """Save one hand as a ``.phh`` file, or a list of hands as a ``.phhs`` file, numbered from 1."""
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"the path comes first, not {quote(path)}")
     if isinstance(histories, History):
         text = histories.to_phh()
     else:

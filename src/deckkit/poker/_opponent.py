@@ -36,8 +36,10 @@ _TEMPERS = {
 }
 _SIZES = (0.5, 0.75, 1.0)
 # The chance of being ahead that it takes to open the first round, to bet, and to raise.
-_TO_OPEN, _TO_BET, _TO_RAISE = 0.38, 0.68, 0.84
+_TO_OPEN, _TO_BET, _TO_RAISE = 0.38, 0.68, 0.93
 _POSITION_MARGIN = 0.03
+# Its picture of its own range holds more value hands than it really has; measured in self-play.
+_BLUFF_SCALE = 0.75
 _DEFENCE_ODDS = 0.9
 # With betting still to come, a hand does not always get to show down its equity.
 _REALISED = {True: 0.95, False: 0.82}
@@ -161,7 +163,14 @@ class Opponent:
             return None  # Half of the semi-bluffing hands call or fold instead.
         # With size / (1 + size) bluffs to each value bet, a call breaks even.
         own = beliefs.range_of(me)
-        room = own[is_value].sum() * size / (1 + size) * self._temper.bluffing / len(ranges)
+        room = (
+            own[is_value].sum()
+            * size
+            / (1 + size)
+            * _BLUFF_SCALE
+            * self._temper.bluffing
+            / len(ranges)
+        )
         promise = (
             -ahead
             if _is_last_round(view)

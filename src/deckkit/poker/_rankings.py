@@ -183,9 +183,7 @@ SHORT_DECK = ShortDeck()
 
 def checked_ranking(ranking: object, name: str = "ranking") -> Ranking:
     if not isinstance(ranking, Ranking):
-        raise RulesError(
-            f"{name} must be one such as poker.HIGH or poker.Wild(), not {quote(ranking)}"
-        )
+        raise RulesError(f"{name} must be one such as poker.EIGHT_OR_BETTER, not {quote(ranking)}")
     return ranking
 
 

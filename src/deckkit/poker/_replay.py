@@ -63,7 +63,7 @@ def _amount(name: str, value: object) -> Amount:
         is_endless = name.endswith("stacks") and value == Decimal("inf")
         if is_endless or (-(10**15) * (name == "blinds_or_straddles") <= value <= 10**15):
             return value
-    raise FormatError(f"{name} cannot be {quote(value)}")
+    raise FormatError(f"{name} is missing" if value is None else f"{name} cannot be {quote(value)}")
 
 
 def action_words(fields: Mapping[str, object]) -> list[list[str]]:
@@ -102,6 +102,11 @@ def replay(fields: Mapping[str, object]) -> Replay:
             _ENDLESS if value == Decimal("inf") else int(value * 10**places) for value in values
         ]
 
+    names = fields.get("players")
+    if isinstance(names, list) and len(names) != len(stacks):
+        raise FormatError(
+            f"players has {plural(len(names), 'name')} for {plural(len(stacks), 'stack')}"
+        )
     game, limit = VARIANTS[variant]
     is_big_blind_ante = sum(ante > 0 for ante in antes) == 1
     rules = Rules().replace(

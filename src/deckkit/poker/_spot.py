@@ -93,7 +93,9 @@ class Spot:
                 "every range but 'random' is of two-card hands"
             )
         if use is None and min(sizes) > 3:
-            raise ArgumentError(f"hands of {min(sizes)} cards need use=: 2 for Omaha")
+            raise ArgumentError(
+                f"hands of {min(sizes)} cards need use=2 (Omaha), since equity deals a board"
+            )
         return sizes.pop()
 
     def _holdings(self, player: int) -> Holdings | None:

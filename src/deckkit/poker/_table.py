@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from copy import deepcopy
 
 from deckkit._checks import is_integer, plural, quote, whole_number
-from deckkit.cards import Cards, from_codes
+from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, IllegalActionError, NotEnoughCardsError
+from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
 from deckkit.game import checked_name, given_deck
 from deckkit.poker._actions import Action, Draw, Fold, LegalActions, read_action
 from deckkit.poker._deal import NO_ACTIONS, Deal, Stage, stakes_of
@@ -166,6 +166,8 @@ class Table:
         chosen = read_action(action, deal.legal) if isinstance(action, str) else action
         if chosen is None or chosen not in deal.legal:
             shown = quote(str(action) if isinstance(action, Action) else action)
+            if isinstance(chosen, Draw) and deal.legal.draws:
+                _require_held(chosen.cards, deal.holes[deal.actor], deal.legal)
             raise IllegalActionError(f"{shown} is not legal: choose {deal.legal}")
         if self._deck._is_stacked:
             twin = deepcopy((self, deal))
@@ -294,3 +296,10 @@ class Table:
     def __repr__(self) -> str:
         state = "between hands" if self.turn is None else f"seat {self.turn} to act"
         return f"<Table: {self._rules}; stacks {list(self.stacks)}, {state}>"
+
+
+def _require_held(cards: Cards, hand: bytes, legal: LegalActions) -> None:
+    try:
+        without(hand, cards._codes, "your hand")
+    except CardError as error:
+        raise IllegalActionError(f"{error}: choose {legal}") from None
