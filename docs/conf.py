@@ -24,7 +24,7 @@ nitpick_ignore_regex = [
     ("py:.*", r"NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self"),
     (
         "py:.*",
-        r"(.*\.)?(ViewT|ActionT|GameT)(_co|_contra)?|Fraction|Decimal|FilePath|Executor|concurrent\..*",
+        r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT)(_co|_contra)?|Fraction|Decimal|FilePath|Executor|concurrent\..*",
     ),
 ]
 

@@ -8,7 +8,17 @@ import pytest
 import deckkit
 from tests.programs import run
 
-PUBLIC_MODULES = ["", ".arrays", ".blackjack", ".classic", ".packs", ".plot", ".poker", ".shuffles"]
+PUBLIC_MODULES = [
+    "",
+    ".arrays",
+    ".blackjack",
+    ".classic",
+    ".packs",
+    ".plot",
+    ".poker",
+    ".shuffles",
+    ".tricks",
+]
 
 
 def test_importing_loads_no_game_and_no_extra():

@@ -27,6 +27,7 @@ from deckkit import (
     ranks,
     shuffles,
     suits,
+    tricks,
 )
 from deckkit import blackjack as bj
 from deckkit.arrays import BoolArray, FloatArray, Int8Array, Int16Array, StrArray
@@ -98,7 +99,15 @@ def blackjack() -> None:
     assert_type(bj.simulate(rules, rounds=100, strategy=counter, rng=1).stderr, float)
 
 
+def trick_games() -> None:
+    game = tricks.Euchre(tricks.EuchreRules(stick_the_dealer=True), rng=1)
+    game.deal()
+    play_bots(game, tricks.euchre_bot)
+    assert_type(game.view(0), tricks.EuchreView)
+
+
 if __name__ == "__main__":
     decks()
     hands()
     blackjack()
+    trick_games()

@@ -26,10 +26,10 @@ from deckkit.matches import MatchResult, duplicate_match
 from deckkit.randomness import RandomStream, RngLike
 
 if TYPE_CHECKING:
-    from deckkit import blackjack, classic, plot, poker
+    from deckkit import blackjack, classic, plot, poker, tricks
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__, {name: name for name in ("blackjack", "classic", "plot", "poker")}
+        __name__, {name: name for name in ("blackjack", "classic", "plot", "poker", "tricks")}
     )
 
 __version__ = "0.1.0"
@@ -76,4 +76,5 @@ __all__ = [
     "ranks",
     "shuffles",
     "suits",
+    "tricks",
 ]

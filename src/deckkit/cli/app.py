@@ -7,7 +7,15 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit.cli import blackjack_game, blackjack_odds, deal, poker_game, poker_odds, poker_replay
+from deckkit.cli import (
+    blackjack_game,
+    blackjack_odds,
+    deal,
+    poker_game,
+    poker_odds,
+    poker_replay,
+    trick_games,
+)
 from deckkit.cli.terminal import printable
 from deckkit.errors import DeckkitError
 
@@ -24,6 +32,8 @@ app.command()(blackjack_odds.edge)
 app.command()(blackjack_odds.chart)
 app.command()(blackjack_odds.advise)
 app.command()(blackjack_odds.simulate)
+app.command()(trick_games.hearts)
+app.command()(trick_games.euchre)
 app.command()(deal.deal)
 app.command("poker")(poker_game.play_poker)
 app.command()(poker_replay.replay)

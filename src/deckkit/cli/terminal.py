@@ -146,14 +146,16 @@ class Terminal:
         words += [Text("a face-down card" if self.text_suits else "??")] * face_down
         return Text(", " if self.text_suits else " ").join(words)
 
-    def picture(
-        self, cards: Sequence[Card], *, face_down: int = 0, columns: int | None = None
-    ) -> Text:
+    @property
+    def cards_per_row(self) -> int:
+        return max(1, self.console.width // _CARD_COLUMNS)
+
+    def picture(self, cards: Sequence[Card], *, face_down: int = 0) -> Text:
         """Draw cards as cards where the terminal can, or else write them."""
         if not self.draws_cards:
             return self.cards(cards, face_down=face_down)
         faces = [_face(card) for card in cards] + [_BACK] * face_down
-        per_row = max(1, (columns or self.console.width) // _CARD_COLUMNS)
+        per_row = self.cards_per_row
         return Text("\n").join(
             Text(" ").join(line)
             for start in range(0, len(faces), per_row)

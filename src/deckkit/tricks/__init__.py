@@ -1,0 +1,47 @@
+"""Trick-taking: a small core, and Hearts and Euchre built on it."""
+
+from deckkit.tricks._euchre import (
+    Bid,
+    Called,
+    Discarded,
+    Euchre,
+    EuchreRules,
+    EuchreView,
+    TurnedUp,
+    euchre_trumps,
+)
+from deckkit.tricks._euchre_bot import euchre_bot
+from deckkit.tricks._game import TrickGame
+from deckkit.tricks._hearts import CardsPassed, Hearts, HeartsRules, HeartsView, PassCards, Passing
+from deckkit.tricks._hearts_bot import hearts_bot
+from deckkit.tricks._trick import Play, Trick, Trumps, partner, team
+from deckkit.tricks._view import Played, Scored, TrickWon, View
+
+__all__ = [
+    "Bid",
+    "Called",
+    "CardsPassed",
+    "Discarded",
+    "Euchre",
+    "EuchreRules",
+    "EuchreView",
+    "Hearts",
+    "HeartsRules",
+    "HeartsView",
+    "PassCards",
+    "Passing",
+    "Play",
+    "Played",
+    "Scored",
+    "Trick",
+    "TrickGame",
+    "TrickWon",
+    "Trumps",
+    "TurnedUp",
+    "View",
+    "euchre_bot",
+    "euchre_trumps",
+    "hearts_bot",
+    "partner",
+    "team",
+]

@@ -1,0 +1,159 @@
+"""Euchre."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+import attrs
+
+from deckkit import packs
+from deckkit._checks import quote
+from deckkit._fields import in_range, is_bool, plain_bool, plain_int
+from deckkit.cards import Card, Rank, Suit
+from deckkit.deck import Deck
+from deckkit.errors import ArgumentError
+from deckkit.randomness import RngLike
+from deckkit.tricks._game import TrickGame
+from deckkit.tricks._trick import Trumps, partner, read_suit, team
+from deckkit.tricks._view import View
+
+
+@attrs.frozen(kw_only=True)
+class EuchreRules:
+    """The options of :class:`Euchre`."""
+
+    stick_the_dealer: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether the dealer must name trumps when all the others have passed twice."""
+    target: int = attrs.field(default=10, converter=plain_int, validator=in_range(1, 10**6))
+    """The points that win the match."""
+
+
+@attrs.frozen
+class Bid:
+    """The action of naming trumps in :class:`Euchre`, or with no suit, of passing."""
+
+    suit: Suit | None = attrs.field(default=None, converter=read_suit)
+    alone: bool = False
+
+    def __str__(self) -> str:
+        return "pass" if self.suit is None else self.suit.label + " alone" * self.alone
+
+
+@attrs.frozen
+class TurnedUp:
+    """The card that proposes trumps."""
+
+    card: Card
+
+
+@attrs.frozen
+class Called:
+    """A seat bid or passed."""
+
+    seat: int
+    bid: Bid
+
+
+@attrs.frozen
+class Discarded:
+    """The dealer took the upcard for this one. Only the dealer sees this."""
+
+    seat: int
+    card: Card
+
+
+EuchreView: TypeAlias = View[EuchreRules, Bid]
+
+
+def euchre_trumps(suit: Suit) -> Trumps:
+    """Return a trump suit headed by its jack and the other jack of its colour: the bowers."""
+    other = next(one for one in Suit if one.color == suit.color and one != suit)
+    return Trumps(suit, [Card(Rank.JACK, suit), Card(Rank.JACK, other)])
+
+
+class Euchre(TrickGame[EuchreRules, Bid]):
+    """Euchre with 24 cards: seats 0 and 2 against 1 and 3. The card after the hands is turned up.
+
+    In the first round of bidding a seat may make the upcard's suit trumps, and the dealer takes it
+    and discards another card. In the second it may name any other suit. The makers score 1 for
+    three or four tricks, 2 for all five, and 4 for all five alone; otherwise the defenders score 2.
+
+    >>> game = tricks.Euchre(rng=1)
+    >>> game.deal()
+    >>> [str(bid) for bid in game.legal_actions]
+    ['pass', 'hearts', 'hearts alone']
+    """
+
+    pack, hand_size, stock_size = packs.EUCHRE, 5, 1
+
+    def __init__(
+        self, rules: EuchreRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
+    ) -> None:
+        if not isinstance(rules, EuchreRules | None):
+            raise ArgumentError(f"expected EuchreRules, not {quote(rules)}")
+        super().__init__(rules or EuchreRules(), rng=rng, deck=deck)
+        self._calls: list[Called] = []
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(seat for seat, score in enumerate(self.scores) if score >= self.rules.target)
+
+    def begin(self) -> None:
+        self._calls = []
+        self.announce(TurnedUp(self.stock[0]))
+        self._ask_for_bid(self.left_of(self.dealer))
+
+    def _ask_for_bid(self, seat: int) -> None:
+        is_first_round = len(self._calls) < self.seats
+        suits = [suit for suit in Suit if (suit == self.stock[0].suit) == is_first_round]
+        is_stuck = self.rules.stick_the_dealer and not is_first_round and seat == self.dealer
+        bids = [Bid(suit, alone) for suit in suits for alone in (False, True)]
+        self.ask(seat, "bid", bids if is_stuck else [Bid(), *bids])
+
+    def decide(self, seat: int, action: Card | Bid) -> None:
+        if isinstance(action, Card):
+            self.hands[seat] -= action
+            self.announce(Discarded(seat, action), only=seat)
+            self._lead()
+            return
+        self._calls.append(Called(seat, action))
+        self.announce(self._calls[-1])
+        if action.suit is not None:
+            self._make_trumps(action.suit)
+        elif len(self._calls) < 2 * self.seats:
+            self._ask_for_bid(self.left_of(seat))
+        else:
+            self.end_hand([0] * self.seats)
+
+    def _make_trumps(self, suit: Suit) -> None:
+        self.set_trumps(euchre_trumps(suit))
+        if suit == self.stock[0].suit:
+            self.ask(self.dealer, "discard", self.trick.trumps.sorted(self.hands[self.dealer]))
+            self.hands[self.dealer] += self.stock
+        else:
+            self._lead()
+
+    def _lead(self) -> None:
+        made = self._calls[-1]
+        self.start_play(
+            self.left_of(self.dealer), sitting_out=[partner(made.seat)] * made.bid.alone
+        )
+
+    def read(self, text: str) -> Card | Bid | None:
+        words = text.lower().split()
+        alone = words[-1:] == ["alone"]
+        call = " ".join(words[: len(words) - alone])
+        if not isinstance(self.legal_actions[0], Bid):
+            return Card(call.removeprefix("discard"))
+        if call in ("pass", "p") and not alone:
+            return Bid()
+        is_ordering = call in ("order", "order up", "pick up", "o") or (alone and not call)
+        return Bid(self.stock[0].suit if is_ordering else call, alone)
+
+    def score(self) -> list[int]:
+        made = self._calls[-1]
+        taken = sum(team(trick.best.seat) == team(made.seat) for trick in self.tricks)
+        if taken < 3:
+            return [2 * (team(seat) != team(made.seat)) for seat in range(self.seats)]
+        points = 1 if taken < self.hand_size else 4 if made.bid.alone else 2
+        return [points * (team(seat) == team(made.seat)) for seat in range(self.seats)]

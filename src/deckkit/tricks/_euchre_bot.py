@@ -1,0 +1,67 @@
+"""A computer player for Euchre."""
+
+from __future__ import annotations
+
+from deckkit.cards import Card, Cards, Rank, Suit
+from deckkit.errors import IllegalActionError
+from deckkit.tricks._euchre import Bid, Called, EuchreView, TurnedUp, euchre_trumps
+from deckkit.tricks._trick import Trumps, partner, team
+
+# Rough tricks that a card is worth: the bowers, the other trumps, and an ace of a side suit.
+_BOWER_TRICKS, _TRUMP_TRICKS, _ACE_TRICKS = (1.0, 0.85), 0.55, 0.5
+_TO_BID, _TO_GO_ALONE = 2.25, 3.8
+
+
+def euchre_bot(view: EuchreView) -> Card | Bid:
+    """A bot that bids on its likely tricks, draws trumps as a maker and never beats its partner."""
+    if view.seat is None or not view.legal_actions:
+        raise IllegalActionError("it is not this seat's turn")
+    if view.phase == "bid":
+        return _bid(view, view.seat)
+    trumps, cards = view.trick.trumps, view.playable
+    weakest = min(cards, key=lambda card: _worth(card, trumps))
+    if view.phase == "discard":
+        return weakest
+    calls = [event for event in view.events if isinstance(event, Called)]
+    if not view.trick.plays:
+        is_maker = team(calls[-1].seat) == team(view.seat)
+        best = max(cards, key=lambda card: _worth(card, trumps))
+        aces = [card for card in cards if card.rank is Rank.ACE and card.suit != trumps.suit]
+        return best if is_maker and trumps.suit_of(best) == trumps.suit else (aces or [weakest])[0]
+    winners = [card for card in cards if view.trick.would_win(card)]
+    if view.trick.best.seat == partner(view.seat) or not winners:
+        return weakest
+    is_last = len(view.trick.plays) == len(view.scores) - 1 - calls[-1].bid.alone
+    is_ruffing = trumps.suit_of(winners[0]) != trumps.suit_of(view.trick.plays[0].card)
+    return (min if is_last or is_ruffing else max)(winners, key=lambda card: _worth(card, trumps))
+
+
+def _worth(card: Card, trumps: Trumps) -> float:
+    if card in trumps.top:
+        return _BOWER_TRICKS[trumps.top.index(card)]
+    height = (card.rank - Rank.NINE) / 50
+    return height + (
+        _TRUMP_TRICKS if card.suit == trumps.suit else (_ACE_TRICKS - 0.1) * (card.rank is Rank.ACE)
+    )
+
+
+def _likely_tricks(view: EuchreView, seat: int, suit: Suit) -> float:
+    trumps = euchre_trumps(suit)
+    (upcard,) = (event.card for event in view.events if isinstance(event, TurnedUp))
+    is_taken = upcard.suit == suit
+    hand = view.cards + (Cards(upcard) if is_taken and seat == view.dealer else ())
+    tricks = sum(sorted(_worth(card, trumps) for card in hand)[-len(view.cards) :])
+    if is_taken and seat != view.dealer:
+        tricks += _worth(upcard, trumps) * (0.5 if team(seat) == team(view.dealer) else -0.5)
+    return tricks
+
+
+def _bid(view: EuchreView, seat: int) -> Bid:
+    suits = [
+        bid.suit for bid in view.legal_actions if isinstance(bid, Bid) and bid.suit is not None
+    ]
+    suit = max(suits, key=lambda suit: _likely_tricks(view, seat, suit))
+    tricks = _likely_tricks(view, seat, suit)
+    if tricks < _TO_BID and Bid() in view.legal_actions:
+        return Bid()
+    return Bid(suit, alone=tricks >= _TO_GO_ALONE)

@@ -1,0 +1,251 @@
+"""All that trick games have in common. A game adds only its rules."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import ClassVar, Generic, Self
+
+from deckkit import packs
+from deckkit._checks import is_integer, listing, quote
+from deckkit.cards import Card, Cards
+from deckkit.deck import Deck
+from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
+from deckkit.game import given_deck
+from deckkit.randomness import RngLike
+from deckkit.tricks._trick import Trick, Trumps
+from deckkit.tricks._view import ChoiceT, Played, RulesT, Scored, TrickWon, View
+
+_MOST_LISTED = 13
+
+
+class TrickGame(ABC, Generic[RulesT, ChoiceT]):
+    """The base of a trick game, with the verbs of :class:`~deckkit.Game`.
+
+    It is generic in the game's rules and in its actions other than cards. A subclass gives
+    :meth:`score` and overrides the other hooks as it needs.
+
+    The last seat deals first, and the deal moves left. Each hand starts from the whole deck,
+    shuffled, and cards go one at a time from the dealer's left. A stacked deck is dealt on from
+    hand to hand.
+    """
+
+    seats: ClassVar[int] = 4
+    pack: ClassVar[Cards] = packs.STANDARD
+    hand_size: ClassVar[int] = 13
+    stock_size: ClassVar[int] = 0
+    """Cards to take after the hands, such as one to turn up."""
+
+    def __init__(self, rules: RulesT, *, rng: RngLike = None, deck: Deck | None = None) -> None:
+        deck = given_deck(deck, rng)
+        self._rules, self._deck = rules, Deck(self.pack, rng=rng) if deck is None else deck
+        self.hands = [Cards()] * self.seats
+        """Each seat's cards. Like :attr:`stock`, this is for the game's own code."""
+        self.stock = Cards()
+        """The ``stock_size`` cards that came after the hands."""
+        self.hands_dealt = 0
+        """In the match so far."""
+        self._scores = self._results = (0,) * self.seats
+        self._trick = Trick()
+        self._tricks: list[Trick] = []
+        self._log: list[tuple[object, int | None]] = []
+        self._playing: list[int] = []
+        self._turn: int | None = None
+        self._legal: tuple[Card | ChoiceT, ...] = ()
+        self._phase = "over"
+
+    @property
+    def rules(self) -> RulesT:
+        """The game's options."""
+        return self._rules
+
+    @property
+    def game_id(self) -> int:
+        """The ``rng`` that deals these cards again."""
+        return self._deck.game_id
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to act, or ``None`` when the hand is over."""
+        return self._turn
+
+    @property
+    def legal_actions(self) -> tuple[Card | ChoiceT, ...]:
+        """What that seat may do."""
+        return self._legal
+
+    @property
+    def events(self) -> tuple[object, ...]:
+        """This hand's public events."""
+        return tuple(event for event, only in self._log if only is None)
+
+    @property
+    def dealer(self) -> int:
+        """The seat that dealt this hand, or will deal the first."""
+        return (max(1, self.hands_dealt) - 2) % self.seats
+
+    @property
+    def trick(self) -> Trick:
+        """The trick being played."""
+        return self._trick
+
+    @property
+    def tricks(self) -> tuple[Trick, ...]:
+        """The tricks finished in this hand."""
+        return tuple(self._tricks)
+
+    @property
+    def results(self) -> tuple[int, ...]:
+        """Each seat's points for the last hand; all 0 until it is over."""
+        return self._results
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's total in the match."""
+        return self._scores
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Hook: the seats that have won the match; empty while it goes on."""
+        return ()
+
+    def deal(self) -> None:
+        """Deal the next hand of the match."""
+        if self._turn is not None or self.winners:
+            raise IllegalActionError(
+                "the match is over" if self._turn is None else "cannot deal until the hand is over"
+            )
+        deck, size = self._deck, self.seats * self.hand_size
+        dealt = deck.peek(size + self.stock_size) if deck.is_stacked else deck.all_cards
+        try:
+            self.pack - dealt
+        except CardError:
+            raise CardError(
+                "the deck repeats a card, or has one that this game's pack lacks"
+            ) from None
+        if not deck.is_stacked:
+            deck.reset().shuffle()
+        cards = deck.take(size + self.stock_size)
+        self.hands_dealt += 1
+        self.hands = [
+            cards[(seat - self.dealer - 1) % self.seats : size : self.seats]
+            for seat in range(self.seats)
+        ]
+        self.stock, self._results = cards[size:], (0,) * self.seats
+        self._trick, self._tricks, self._log = Trick(), [], []
+        self.begin()
+
+    def play(self, action: Card | ChoiceT | str) -> None:
+        """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
+        seat, chosen = self._turn, None
+        if seat is None:
+            raise IllegalActionError("no hand is in play: deal first")
+        with suppress(DeckkitError):
+            chosen = self.read(action) if isinstance(action, str) else action
+        if chosen is None or chosen not in self._legal:
+            choices = (
+                listing(self._legal)
+                if len(self._legal) <= _MOST_LISTED
+                else f"such as {self._legal[0]}"
+            )
+            raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
+        if self._phase == "play" and isinstance(chosen, Card):
+            self._play_card(seat, chosen)
+        else:
+            self.decide(seat, chosen)
+
+    def view(self, seat: int | None) -> View[RulesT, ChoiceT]:
+        """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
+        if seat is not None and not (is_integer(seat) and 0 <= seat < self.seats):
+            raise ArgumentError(f"there is no seat {quote(seat)}")
+        return View(
+            self._rules,
+            seat,
+            self._turn,
+            self._phase,
+            self._legal if seat == self._turn else (),
+            Cards() if seat is None else self._trick.trumps.sorted(self.hands[seat]),
+            self.dealer,
+            self._trick,
+            self.tricks,
+            self._scores,
+            tuple(event for event, only in self._log if only in (None, seat)),
+        )
+
+    def begin(self) -> None:
+        """Hook: after the deal, call :meth:`ask` or :meth:`start_play`."""
+        self.start_play(self.left_of(self.dealer))
+
+    def decide(self, seat: int, action: Card | ChoiceT) -> None:
+        """Hook: carry out the answer to :meth:`ask`, then ask again, start play or end the hand."""
+        raise NotImplementedError("a game that asks must also decide")
+
+    def playable(self, seat: int) -> Cards:
+        """Hook: the cards that a seat may play to the trick; by default it must follow suit."""
+        return self._trick.trumps.following(self.hands[seat], self._trick.led)
+
+    def read(self, text: str) -> Card | ChoiceT | None:
+        """Hook: the action that some text means; by default any action's ``str``, or a card."""
+        words = text.lower().split()
+        named = [action for action in self._legal if str(action).lower().split() == words]
+        return named[0] if named else Card(text)
+
+    @abstractmethod
+    def score(self) -> Sequence[int]:
+        """Hook: each seat's points for the hand that has just been played."""
+
+    def left_of(self, seat: int) -> int:
+        """Return the next seat in the order of play."""
+        return (seat + 1) % self.seats
+
+    def ask(self, seat: int, phase: str, options: Iterable[Card | ChoiceT]) -> None:
+        """For hooks: have a seat choose one of the options."""
+        self._turn, self._phase, self._legal = seat, phase, tuple(options)
+
+    def announce(self, event: object, *, only: int | None = None) -> None:
+        """For hooks: record an event for everyone, or for one seat alone."""
+        self._log.append((event, only))
+
+    def set_trumps(self, trumps: Trumps) -> None:
+        """For hooks: fix the trumps before play starts."""
+        self._trick = Trick(trumps)
+
+    def start_play(self, leader: int, *, sitting_out: Collection[int] = ()) -> None:
+        """For hooks: begin the tricks. If the leader sits out, the next seat leads."""
+        self._playing = [seat for seat in range(self.seats) if seat not in sitting_out]
+        self._ask_for_card(leader)
+
+    def end_hand(self, points: Sequence[int]) -> None:
+        """For hooks: finish the hand without play, such as when all have passed."""
+        self._results = tuple(points)
+        self._scores = tuple(old + new for old, new in zip(self._scores, points, strict=True))
+        self._turn, self._phase, self._legal = None, "over", ()
+        self.announce(Scored(self._results))
+
+    def _ask_for_card(self, seat: int) -> None:
+        while seat not in self._playing:
+            seat = self.left_of(seat)
+        self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
+
+    def _play_card(self, seat: int, card: Card) -> None:
+        self.hands[seat] -= card
+        self._trick = trick = self._trick.plus(seat, card)
+        self.announce(Played(seat, card))
+        if len(trick.plays) < len(self._playing):
+            self._ask_for_card(self.left_of(seat))
+            return
+        self._trick = Trick(trick.trumps)
+        self._tricks.append(trick)
+        self.announce(TrickWon(trick.best.seat, trick))
+        if self.hands[seat]:
+            self._ask_for_card(trick.best.seat)
+        else:
+            self.end_hand(self.score())
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: hand {self.hands_dealt}, scores {list(self._scores)}>"

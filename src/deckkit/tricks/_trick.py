@@ -1,0 +1,118 @@
+"""Trumps, following suit, who wins a trick, and partners."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import attrs
+
+from deckkit.cards import Card, Cards, CardsLike, Rank, Suit
+from deckkit.errors import ArgumentError, IllegalActionError
+
+
+def _cards(cards: CardsLike) -> Cards:
+    return Cards(cards)
+
+
+def read_suit(suit: Suit | str | None) -> Suit | None:
+    return suit if suit is None or isinstance(suit, Suit) else Suit.parse(suit)
+
+
+@attrs.frozen
+class Trumps:
+    """The trump suit, if any, and cards that join it above its ace.
+
+    >>> trumps = tricks.Trumps("hearts", top="Jh Jd")
+    >>> trumps.suit_of(Card("Jd")).label, trumps.following("Jd 9d As", led=Card("Ad"))
+    ('hearts', Cards('9d'))
+    """
+
+    suit: Suit | None = attrs.field(default=None, converter=read_suit)
+    top: Cards = attrs.field(default=Cards(), converter=_cards)
+    """The highest first. A joker can be played only as one of these."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.top and self.suit is None:
+            raise ArgumentError("top trumps need a trump suit")
+
+    def suit_of(self, card: Card) -> Suit:
+        """Return the suit that a card counts as, for following too."""
+        return self.suit if self.suit is not None and card in self.top else card.suit
+
+    def power(self, card: Card, led: Card) -> int:
+        """Return a number that is greater for the card that wins; 0 if it cannot win."""
+        if card in self.top:
+            return 2 * len(Rank) + len(self.top) - self.top.index(card)
+        if card.suit == self.suit:
+            return len(Rank) + 1 + card.rank
+        return 1 + card.rank if card.suit == self.suit_of(led) else 0
+
+    def following(self, hand: CardsLike, led: Card | None) -> Cards:
+        """Return the cards of the suit led, or the whole hand if it has none or is to lead."""
+        cards = Cards(hand)
+        suit = None if led is None else self.suit_of(led)
+        return Cards([card for card in cards if self.suit_of(card) == suit]) or cards
+
+    def sorted(self, hand: CardsLike) -> Cards:
+        """Return the cards by suit with trumps last, each suit from low to high."""
+        return Cards(
+            sorted(
+                Cards(hand),
+                key=lambda card: (
+                    self.suit_of(card) == self.suit,
+                    self.suit_of(card),
+                    self.power(card, card),
+                ),
+            )
+        )
+
+
+class Play(NamedTuple):
+    """A card, and the seat that played it."""
+
+    seat: int
+    card: Card
+
+
+@attrs.frozen
+class Trick:
+    """The cards of one trick, so far."""
+
+    trumps: Trumps = Trumps()
+    plays: tuple[Play, ...] = ()
+
+    @property
+    def cards(self) -> Cards:
+        """In the order played."""
+        return Cards([play.card for play in self.plays])
+
+    @property
+    def led(self) -> Card | None:
+        """The first card, if there is one."""
+        return self.plays[0].card if self.plays else None
+
+    @property
+    def best(self) -> Play:
+        """The play that is winning. Of two equal cards, the first wins."""
+        if not self.plays:
+            raise IllegalActionError("no card has been led")
+        return max(self.plays, key=lambda play: self.trumps.power(play.card, self.plays[0].card))
+
+    def would_win(self, card: Card) -> bool:
+        """Return whether a card would beat all those played so far."""
+        led = self.led
+        return led is None or self.trumps.power(card, led) > self.trumps.power(self.best.card, led)
+
+    def plus(self, seat: int, card: Card) -> Trick:
+        """Return the trick with one more card."""
+        return Trick(self.trumps, (*self.plays, Play(seat, card)))
+
+
+def partner(seat: int) -> int:
+    """Return the seat opposite, at a table of four."""
+    return (seat + 2) % 4
+
+
+def team(seat: int) -> int:
+    """Return 0 for seats 0 and 2, and 1 for seats 1 and 3."""
+    return seat % 2

@@ -1,0 +1,66 @@
+"""What a seat in a trick game may know, and the events that all such games share."""
+
+from __future__ import annotations
+
+from typing import Generic, TypeVar
+
+import attrs
+
+from deckkit.cards import Card, Cards
+from deckkit.tricks._trick import Trick
+
+RulesT = TypeVar("RulesT")
+ChoiceT = TypeVar("ChoiceT")
+
+
+@attrs.frozen
+class Played:
+    """A card went to the trick."""
+
+    seat: int
+    card: Card
+
+
+@attrs.frozen
+class TrickWon:
+    """A trick is complete."""
+
+    seat: int
+    trick: Trick
+
+
+@attrs.frozen
+class Scored:
+    """The hand is over, with these points for each seat."""
+
+    points: tuple[int, ...]
+
+
+@attrs.frozen
+class View(Generic[RulesT, ChoiceT]):
+    """A frozen snapshot of the game, without anyone else's hidden cards."""
+
+    rules: RulesT
+    seat: int | None
+    """Whose view this is; ``None`` for a spectator."""
+    turn: int | None
+    phase: str
+    """``"play"``, ``"over"``, or what the game calls a decision of its own."""
+    legal_actions: tuple[Card | ChoiceT, ...]
+    """Empty unless it is this seat's turn."""
+    cards: Cards
+    """This seat's own, sorted."""
+    dealer: int
+    trick: Trick
+    """The one being played, which also holds the trumps."""
+    tricks: tuple[Trick, ...]
+    """Those finished in this hand."""
+    scores: tuple[int, ...]
+    """Each seat's total in the match."""
+    events: tuple[object, ...]
+    """This hand's public events, and those that only this seat saw."""
+
+    @property
+    def playable(self) -> Cards:
+        """The legal actions that are cards."""
+        return Cards([action for action in self.legal_actions if isinstance(action, Card)])
