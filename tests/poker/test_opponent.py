@@ -45,17 +45,23 @@ def test_betting_lowers_its_equity_and_pot_odds_decide_a_call():
     assert (bot(small.view(0)) != poker.Fold(), bot(large.view(0))) == (True, poker.Fold())
 
 
-def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more():
-    board, bets = Cards("Kc9h4d2s7c"), Counter()
-    for seed in range(700):
+def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more(monkeypatch):
+    board, bets, views = Cards("Kc9h4d2s7c"), Counter(), []
+    for seed in range(200):
         deck = Deck(rng=seed).shuffle()
         deck.remove(board)
-        view = played([200, 200], "c,c,c,c,c,c", deck.deal(2, 2), board).view(0)
-        decision = poker.Opponent(rng=seed).decide(view)
+        views.append(played([200, 200], "c,c,c,c,c,c,c", deck.deal(2, 2), board).view(1))
+    for decision in (poker.Opponent(rng=seed).decide(view) for seed in range(3) for view in views):
         if decision.reason != "check":
             bets[decision.action.amount, decision.reason] += 1
     assert set(bets) == {(amount, reason) for amount in (2, 3, 4) for reason in ("value", "bluff")}
-    assert bets[4, "bluff"] > bets[2, "bluff"]
+
+    def reasons_with_only(size):
+        monkeypatch.setattr("deckkit.poker._opponent._SIZES", (size,))
+        return Counter(poker.Opponent(rng=1).decide(view).reason for view in views)
+
+    small, large = reasons_with_only(0.5), reasons_with_only(1.0)
+    assert (small["value"] == large["value"], small["bluff"] < large["bluff"]) == (True, True)
 
 
 def test_styles_differ():

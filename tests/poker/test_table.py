@@ -354,3 +354,11 @@ class TestHoldem(Conformance):
 
 class TestDraw(TestHoldem):
     rules = poker.Rules(game="draw", limit="fixed-limit", ranking=poker.Wild())
+
+
+def test_a_game_id_keeps_its_cards():
+    table, deck = poker.Table(poker.Rules(), [200, 200], rng=12345), Deck(rng=12345)
+    for first_seat in (0, 1):
+        table.deal()
+        assert table.view(first_seat).cards == deck.reset().shuffle().take(4)[::2]
+        table.play("fold")

@@ -203,3 +203,15 @@ class TestHearts(Conformance):
 class TestEuchre(TestHearts):
     def new_game(self, **source):
         return tricks.Euchre(tricks.EuchreRules(target=999), **source)
+
+
+@pytest.mark.parametrize(
+    ("kind", "bot"), [(tricks.Hearts, tricks.hearts_bot), (tricks.Euchre, tricks.euchre_bot)]
+)
+def test_a_game_id_keeps_its_cards(kind, bot):
+    game, deck = kind(rng=12345), Deck(kind.pack, rng=12345)
+    for first_seat in (0, 1):
+        game.deal()
+        dealt = deck.reset().shuffle().take(4 * kind.hand_size)
+        assert game.view(first_seat).cards.sorted() == dealt[::4].sorted()
+        play_bots(game, bot)
