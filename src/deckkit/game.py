@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
+from itertools import count
 from typing import Protocol, TypeVar
 
 from deckkit._checks import plural, quote
@@ -98,3 +99,8 @@ def checked_name(name: str) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
         raise ArgumentError(f"a name is text of 1 to {_LONGEST_NAME} characters, not {quote(name)}")
     return name
+
+
+def bot_name(kind: str, taken: Container[str]) -> str:
+    names = (f"{kind.capitalize()} bot {number}".removesuffix(" 1") for number in count(1))
+    return next(name for name in names if name not in taken)

@@ -14,6 +14,7 @@ from deckkit.cli import (
     poker_game,
     poker_odds,
     poker_replay,
+    serve,
     trick_games,
 )
 from deckkit.cli.terminal import printable
@@ -28,6 +29,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(blackjack_game.blackjack)
+app.command()(serve.serve)
 app.command()(blackjack_odds.edge)
 app.command()(blackjack_odds.chart)
 app.command()(blackjack_odds.advise)

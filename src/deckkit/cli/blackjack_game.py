@@ -1,6 +1,5 @@
 """``deckkit blackjack``."""
 
-from enum import StrEnum
 from fractions import Fraction
 from functools import partial
 from typing import Annotated
@@ -12,6 +11,7 @@ from rich.text import Text
 from deckkit import blackjack as bj
 from deckkit._checks import listing, plural, quote
 from deckkit._money import money_text, to_exact, to_money
+from deckkit.blackjack._lineup import BotKind, bot_bet, make_bot, nearest_bet
 from deckkit.blackjack._rulebook import rulebook
 from deckkit.blackjack._table import checked_bet
 from deckkit.blackjack._terms import read_action
@@ -22,10 +22,10 @@ from deckkit.cli.profiles import Account
 from deckkit.cli.session import People, Session
 from deckkit.cli.terminal import signed
 from deckkit.errors import ArgumentError, IllegalActionError
-from deckkit.game import Bot
+from deckkit.game import bot_name
 
 _GAME = "blackjack"
-_FIRST_BET, _BOT_UNIT = Fraction(10), Fraction(5)
+_FIRST_BET = Fraction(10)
 _LEAST_MISTAKE = 1e-9
 _KEYS = {
     bj.Action.HIT: "(H)it",
@@ -37,21 +37,6 @@ _KEYS = {
     bj.Action.DECLINE: "(N)o",
 }
 _COUNTS = [name for name in attrs.fields_dict(bj.Stats) if name != "net"]
-
-
-class BotKind(StrEnum):
-    BASIC = "basic"
-    COUNTER = "counter"
-    DEALER = "dealer"
-
-
-def _make_bot(kind: BotKind, rules: bj.Rules) -> Bot[bj.View, bj.Action]:
-    if kind is BotKind.DEALER:
-        return bj.mimic_dealer
-    chart = bj.basic_strategy(rules)
-    if kind is BotKind.BASIC:
-        return chart
-    return bj.CardCounter(chart, deviations=bj.ILLUSTRIOUS_18 + bj.FAB_4, bets={2: 2, 3: 4, 4: 6})
 
 
 @takes_rules("unlimited")
@@ -107,9 +92,9 @@ class BlackjackSession(Session[bj.View, bj.Action]):
     def _seat_bots(self) -> None:
         """After the people, since one of them may first have to give a name."""
         for kind in self._waiting_bots:
-            name = self.bot_name(kind, self._table.stats)
+            name = bot_name(kind, self._table.stats)
             seat = self._table.join(bj.Player(name, self._chips))
-            self.bots[seat] = _make_bot(kind, self._table.rules)
+            self.bots[seat] = make_bot(kind, bj.basic_strategy(self._table.rules))
         self._waiting_bots = []
 
     def seat_person(self, name: str) -> None:
@@ -137,20 +122,14 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         self._table.deal(bets)
         return True
 
-    def _allowed(self, bet: Fraction, player: bj.Player) -> Fraction:
-        rules = self._table.rules
-        return min(max(bet, rules.min_bet or bet), player.chips, rules.max_bet or player.chips)
-
     def _bet(self, seat: int, player: bj.Player) -> Fraction | None:
-        if seat not in self.bots:
-            return self._ask_bet(player)
-        bot, unit = self.bots[seat], self._table.rules.min_bet or _BOT_UNIT
-        units = bot.bet(self._table.view(seat)) if isinstance(bot, bj.CardCounter) else 1
-        return self._allowed(unit * Fraction(units), player) if units else None
+        if seat in self.bots:
+            return bot_bet(self.bots[seat], self._table.view(seat))
+        return self._ask_bet(player)
 
     def _ask_bet(self, player: bj.Player) -> Fraction | None:
         rules = self._table.rules
-        usual = self._allowed(self._usual_bets.get(player.name, _FIRST_BET), player)
+        usual = nearest_bet(rules, self._usual_bets.get(player.name, _FIRST_BET), player.chips)
 
         def read(answer: str) -> Fraction | None:
             if answer.lower() in ("0", "out"):

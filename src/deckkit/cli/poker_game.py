@@ -18,6 +18,7 @@ from deckkit.cli.profiles import Account
 from deckkit.cli.session import People, Session
 from deckkit.cli.terminal import signed
 from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.game import bot_name
 from deckkit.poker._actions import read_action
 
 _GAME = "poker"
@@ -108,7 +109,7 @@ class PokerSession(Session[poker.View, poker.Action]):
 
     def deal(self) -> bool:
         for style in self._waiting_styles:
-            name = self.bot_name(style, self._seats)
+            name = bot_name(style, self._seats)
             seat = self._seats[name] = self._table.join(self._chips, name)
             self.bots[seat] = poker.Opponent(style, rng=[self._table.game_id, seat])
         self._waiting_styles = []

@@ -1,9 +1,8 @@
 """The driver that every terminal game runs on: people, the menu, turns and the game ID."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import count
 from typing import Generic
 
 import attrs
@@ -115,11 +114,6 @@ class Session(ABC, Generic[ViewT, ActionT]):
         self.title += f"\nWelcome back, {name}. You have {money_text(account.chips)} chips"
         self.title += ", after buying in again." if is_broke else "."
         return account
-
-    @staticmethod
-    def bot_name(kind: str, taken: Container[str]) -> str:
-        names = (f"{kind.capitalize()} bot {number}".removesuffix(" 1") for number in count(1))
-        return next(name for name in names if name not in taken)
 
     def run(self) -> None:
         status = 0

@@ -1,0 +1,38 @@
+"""The computer players that the front ends seat, and what they bet."""
+
+from enum import StrEnum
+from fractions import Fraction
+
+from deckkit.blackjack._bots import FAB_4, ILLUSTRIOUS_18, CardCounter, mimic_dealer
+from deckkit.blackjack._chart import Chart
+from deckkit.blackjack._rules import Rules
+from deckkit.blackjack._terms import Action
+from deckkit.blackjack._view import View
+from deckkit.game import Bot
+
+_UNIT = Fraction(5)
+
+
+class BotKind(StrEnum):
+    BASIC = "basic"
+    COUNTER = "counter"
+    DEALER = "dealer"
+
+
+def make_bot(kind: BotKind, chart: Chart) -> Bot[View, Action]:
+    if kind is BotKind.COUNTER:
+        return CardCounter(chart, deviations=ILLUSTRIOUS_18 + FAB_4, bets={2: 2, 3: 4, 4: 6})
+    return chart if kind is BotKind.BASIC else mimic_dealer
+
+
+def nearest_bet(rules: Rules, wanted: Fraction, chips: Fraction) -> Fraction:
+    """The bet closest to the one wanted that the limits and the chips allow."""
+    return min(max(wanted, rules.min_bet or wanted), chips, rules.max_bet or chips)
+
+
+def bot_bet(bot: Bot[View, Action], view: View) -> Fraction | None:
+    units = bot.bet(view) if isinstance(bot, CardCounter) else 1
+    seat = view.seats[view.seat or 0]
+    if not units or seat is None:
+        return None
+    return nearest_bet(view.rules, (view.rules.min_bet or _UNIT) * Fraction(units), seat.chips)

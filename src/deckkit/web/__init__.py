@@ -1,0 +1,1 @@
+"""The browser table. Its Python names are private."""

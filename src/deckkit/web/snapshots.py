@@ -1,0 +1,94 @@
+"""What a page is told. Cards come only from a spectator's view, so no secret can be in it."""
+
+from fractions import Fraction
+
+import attrs
+
+from deckkit import blackjack as bj
+from deckkit._money import money_text
+from deckkit.blackjack._lineup import nearest_bet
+from deckkit.web.room import Room, Sitter
+
+Json = dict[str, object]
+
+_FIRST_BET = Fraction(10)
+
+
+def public_state(room: Room, now: float) -> Json:
+    view, actor = room.table.view(None), room.actor
+    seats, stats = view.seats, room.table.stats
+    in_order = sorted(
+        room.sitters, key=lambda sitter: len(seats) if sitter.seat is None else sitter.seat
+    )
+    is_timed = room.deadline is not None and not (actor and actor.bot)
+    return {
+        "type": "state",
+        "rules": str(view.rules),
+        "edge": room.edge,
+        "round": room.round,
+        "step": room.step,
+        "phase": view.phase,
+        "turn": actor and actor.name,
+        "seconds": max(0.0, room.deadline - now) if room.deadline and is_timed else None,
+        "turn_seconds": room.limits.turn_seconds,
+        "shuffled": any(isinstance(event, bj.Shuffled) for event in view.events),
+        "dealer": _hand(view.dealer),
+        "free_seats": room.places.count(None),
+        "players": [
+            _player(
+                room,
+                sitter,
+                view,
+                None if sitter.seat is None else seats[sitter.seat],
+                stats.get(sitter.name, bj.Stats()),
+            )
+            for sitter in in_order
+        ],
+    }
+
+
+def own_state(room: Room, sitter: Sitter | None) -> Json | None:
+    if sitter is None:
+        return None
+    return {
+        "name": sitter.name,
+        "legal": room.table.legal_actions if sitter is room.actor else (),
+        "ready": sitter.is_ready,
+        "broke": room.is_broke(sitter),
+        "first_bet": money_text(nearest_bet(room.table.rules, _FIRST_BET, room.chips(sitter))),
+    }
+
+
+def _hand(hand: bj.Hand) -> Json:
+    return {
+        "cards": [{"code": str(card), "name": card.name} for card in hand.cards],
+        "total": str(hand),
+    }
+
+
+def _player(
+    room: Room, sitter: Sitter, view: bj.View, seat: bj.Seat | None, stats: bj.Stats
+) -> Json:
+    hands = []
+    for index, hand in enumerate(seat.hands if seat else ()):
+        result = seat.results[index] if seat and seat.results else None
+        hands.append(
+            _hand(hand)
+            | {
+                "stake": seat and money_text(seat.stakes[index]),
+                "active": (sitter.seat, index) == (view.turn, view.hand_index),
+                "outcome": result and result.outcome,
+                "net": result and money_text(result.net, signed=True),
+            }
+        )
+    return {
+        "name": sitter.name,
+        "bot": sitter.bot is not None,
+        "absent": sitter.absent_since is not None or sitter.is_leaving,
+        "chips": money_text(room.chips(sitter)),
+        "bet": sitter.bet and money_text(sitter.bet),
+        "ready": sitter.is_ready,
+        "insured": bool(seat and seat.insurance),
+        "hands": hands,
+        "stats": attrs.asdict(stats) | {"net": money_text(stats.net, signed=True)},
+    }
