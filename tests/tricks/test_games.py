@@ -81,7 +81,7 @@ def test_passes_rotate_and_stay_secret_until_all_have_chosen():
         game.deal()
         if receiver:
             cards = game.view(0).cards[:3]
-            game.play(f"{cards[::-1]:symbol}")
+            game.play(cards if receiver == 3 else f"{cards[::-1]:symbol}")
             assert str(cards[0]) not in repr(game.view(receiver))
             for _ in range(3):
                 game.play(game.legal_actions[0])

@@ -119,7 +119,8 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
                     f"{self._names[event.seat]} passed you ", terminal.cards(event.cards), "."
                 )
         if trumps.suit is not None:
-            terminal.say(("Trumps: ", "bold"), trumps.suit.label)
+            call = [event for event in view.events if isinstance(event, tricks.Called)][-1]
+            terminal.say(("Trumps: ", "bold"), f"{call.bid}, called by {self._names[call.seat]}")
         if view.tricks:
             terminal.say(("Last trick: ", "dim"), self._plays(view.tricks[-1]))
         if view.trick.plays:
@@ -155,7 +156,11 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
     def _read(self, view: tricks.View[RulesT, ChoiceT], answer: str) -> Card | ChoiceT:
         by_place = {str(place): str(card) for place, card in enumerate(view.cards, 1)}
         words = answer.replace(",", " ").split()
-        text = " ".join(by_place.get(word, word) for word in words) if "of" not in words else answer
+        text = (
+            " ".join(by_place.get(word, word) for word in words)
+            if "of" not in words and view.phase != "bid"
+            else answer
+        )
         deepcopy(self._table).play(text)  # So that the game words any refusal.
         action = self._table.read(text)
         if action is None:

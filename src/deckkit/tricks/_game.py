@@ -137,18 +137,18 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         self._trick, self._tricks, self._log = Trick(), [], []
         self.begin()
 
-    def play(self, action: Card | ChoiceT | str) -> None:
+    def play(self, action: Card | ChoiceT | Cards | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
         seat, chosen = self._turn, None
         if seat is None:
             raise IllegalActionError("no hand is in play: deal first")
         with suppress(DeckkitError):
-            chosen = self.read(action) if isinstance(action, str) else action
+            chosen = self.read(str(action)) if isinstance(action, str | Cards) else action
         if chosen is None or chosen not in self._legal:
             choices = (
                 listing(self._legal)
                 if len(self._legal) <= _MOST_LISTED
-                else f"such as {self._legal[0]}"
+                else f"an action like '{self._legal[0]}' from your own cards, each named once"
             )
             raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
         if self._phase == "play" and isinstance(chosen, Card):

@@ -15,7 +15,7 @@ function field(name, value) {
 
 async function post(path) {
   const inputs = [...$("fields").querySelectorAll("[name]")];
-  const rules = inputs.map((input) => [input.name, input.type === "checkbox" ? input.checked : input.value]);
+  const rules = inputs.map((input) => [input.name, input.type === "checkbox" ? input.checked : input.value.trim() || "none"]);
   const response = await fetch(path, { method: "POST", body: JSON.stringify(Object.fromEntries(rules)) });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
