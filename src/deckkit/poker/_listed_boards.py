@@ -18,7 +18,8 @@ from deckkit.poker._subsets import subsets
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_RANKED_AT_ONCE, _COMPARED_AT_ONCE, _LEAST_BOARDS = 2**15, 2**18, 1024
+# Larger temporaries come fresh from the system each time, which costs more than the extra calls.
+_RANKED_AT_ONCE, _COMPARED_AT_ONCE, _LEAST_BOARDS = 2**13, 2**17, 1024
 _WORD = 64
 _SECONDS_TO_RANK, _SECONDS_TO_COMPARE = 25e-9, 0.6e-9
 
