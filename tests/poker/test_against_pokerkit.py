@@ -28,7 +28,6 @@ def text(cards):
 
 
 def raises_this_round(table):
-    """Each as the bet that it made, with whether it was all in."""
     raises = []
     for event in table.events:
         if isinstance(event, poker.BoardDealt):
@@ -38,10 +37,21 @@ def raises_this_round(table):
     return raises
 
 
+def has_short_all_in(table, raises):
+    rules, street = table.rules, table.view(None).street
+    level = 0 if street else max(rules.blinds + rules.straddles[: len(table.stacks) - 2])
+    full = rules.blinds[1] * (2 if rules.limit == "fixed-limit" and street > 1 else 1)
+    for event in raises:
+        if event.action.amount - level < full:
+            return True
+        full, level = event.action.amount - level, event.action.amount
+    return False
+
+
 def exemption(table):
     """The usual rule that PokerKit departs from in this spot, if there is one."""
     rules, raises, first_round = table.rules, raises_this_round(table), not table.view(None).street
-    if any(event.all_in for event in raises):
+    if has_short_all_in(table, raises):
         return "a short all-in reopens no betting and counts for no cap"
     if rules.limit == "fixed-limit" and first_round and len(raises) + len(rules.straddles) >= 3:
         return "one cap on every street"

@@ -204,7 +204,7 @@ def solve_round(rules: Rules, shoe: IntArray, chart: Chart | None = None) -> Sol
     pairs = {value: _splits.most_hands(rules, value) for value in UPCARDS}
     pairs = {value: limit for value, limit in pairs.items() if limit != 1}
     _dry_shoe.refuse_above_tolerance(1.0 if size < 4 else _round_risk(rules, shoe, pairs), shoe)
-    return Solver(rules, shoe, UPCARDS, (), pairs, partial(chart.decide, rules) if chart else None)
+    return Solver(rules, shoe, UPCARDS, (), pairs, partial(chart._decide, rules) if chart else None)
 
 
 def _round_risk(rules: Rules, shoe: IntArray, pairs: Mapping[int, int | None]) -> float:
@@ -230,7 +230,7 @@ def _round_value(rules: Rules, shoe: tuple[int, ...], chart: Chart | None) -> fl
     for start in starts(solver):
         values = values_before_peek(solver, start)
         if chart is not None:
-            total += start.chance * values[chart.decide(rules, start.spot, tuple(values))]
+            total += start.chance * values[chart._decide(rules, start.spot, tuple(values))]
             continue
         if Phase.INSURANCE in _rulings.offers(rules, start.spot.upcard) and _rulings.may_take(
             Phase.INSURANCE, solver.ending(start.row)

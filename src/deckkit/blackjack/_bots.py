@@ -174,7 +174,7 @@ def decide(
     if Action.INSURE in legal:
         return cells[None][-1].action(count) if None in cells else Action.DECLINE
     row = _cells.row_for(rules, spot, legal)
-    wanted = counter.chart.wanted(rules, row, spot.upcard)
+    wanted = counter.chart._wanted(rules, row, spot.upcard)
     for deviation in cells.get((row, spot.upcard), ()):
         wanted = _departed(wanted, deviation, count)
     if row.kind == "pair" and Action.SPLIT not in wanted:  # Such as 5 5, which is also a 10.

@@ -88,18 +88,16 @@ class Chart:
             color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         print(self._text(color))
 
-    def wanted(self, rules: Rules, row: Row, upcard: int) -> tuple[Action, ...]:
-        """:meta private:"""
+    def _wanted(self, rules: Rules, row: Row, upcard: int) -> tuple[Action, ...]:
         cell = self._cells[row][COLUMNS.index(upcard)] if row in self._cells else "H"
         return _cells.preferences(cell, rules)
 
-    def decide(self, rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Action:
-        """:meta private:"""
+    def _decide(self, rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Action:
         row = _cells.row_for(rules, spot, legal)
-        return _cells.first_legal(self.wanted(rules, row, spot.upcard), legal)
+        return _cells.first_legal(self._wanted(rules, row, spot.upcard), legal)
 
     def __call__(self, view: View, /) -> Action:
-        return self.decide(view.rules, spot_of(view), view.legal_actions)
+        return self._decide(view.rules, spot_of(view), view.legal_actions)
 
     def __getitem__(self, place: tuple[str, str]) -> str:
         row, column = locate(*place)
