@@ -51,11 +51,11 @@ def test_the_top_of_a_large_shoe_is_uniform():
 
 def test_results_repeat_for_any_number_of_workers():
     calls = []
-    dealt = deal_batch(100_000, 7, rng=9, workers=3, progress=lambda *call: calls.append(call))
-    assert (dealt == deal_batch(100_000, 7, rng=9)).all()
-    assert (dealt != deal_batch(100_000, 7, rng=10)).any()
-    assert len(np.unique(dealt, axis=0)) == 100_000
-    assert (calls == sorted(set(calls)), len(calls) > 1, calls[-1]) == (1, 1, (100_000, 100_000))
+    dealt = deal_batch(300_000, 9, rng=9, workers=3, progress=lambda *call: calls.append(call))
+    assert (dealt == deal_batch(300_000, 9, rng=9)).all()
+    assert (dealt != deal_batch(300_000, 9, rng=10)).any()
+    assert len(set(map(bytes, dealt))) == 300_000
+    assert (calls == sorted(set(calls)), len(calls) > 1, calls[-1]) == (1, 1, (300_000, 300_000))
 
 
 def test_empty_and_impossible_deals():

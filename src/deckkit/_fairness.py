@@ -78,6 +78,8 @@ def measure_position_matrix(
         return np.bincount(cells.reshape(-1), minlength=size * size)
 
     counts = np.zeros(size * size, np.int64)
-    for part in _work.in_blocks(count, trials, _shuffles.rows_per_block(size), workers, progress):
+    for part in _work.in_blocks(
+        count, trials, _shuffles.rows_per_block(method, size, size), workers, progress
+    ):
         counts += part
     return counts.reshape(size, size) / trials

@@ -143,10 +143,10 @@ class Rows:
         return self._array[np.unravel_index(np.arange(start, stop), self.leading)]
 
     def as_bytes(self, start: int, stop: int) -> NDArray[np.uint8]:
-        """Return rows as contiguous bytes, in which a value that is no card is still no card."""
+        """Return rows as bytes, in which a value that is no card is still no card."""
         block = self.raw(start, stop)
         if block.itemsize == 1:
-            return np.ascontiguousarray(block).view(np.uint8)
+            return block.view(np.uint8)
         if not within(block, 0, CODES):
             block = np.where((block < 0) | (block > CODES), CODES, block)
         return block.astype(np.uint8, order="C")

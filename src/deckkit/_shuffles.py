@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 ShuffleName: TypeAlias = Literal["fisher-yates", "swap", "riffle"]
 
 _MOST_PASSES = 1000
+_MOST_BYTE_POSITIONS = 256
 # Striking out costs keep² per deck, and sorting about size; they meet near this ratio.
 _STRIKE_OUT_LIMIT = 52
 
@@ -44,7 +45,7 @@ class BatchShuffle(Shuffle, Protocol):
 
 
 def _position_type(size: int) -> np.dtype[np.integer]:
-    return np.dtype(np.uint8) if size <= 256 else np.dtype(np.uint16)
+    return np.dtype(np.uint8) if size <= _MOST_BYTE_POSITIONS else np.dtype(np.uint16)
 
 
 class _BuiltIn:
@@ -79,12 +80,16 @@ class FisherYates(_BuiltIn):
     def batch(
         self, rows: int, size: int, keep: int, random: RandomStream, /
     ) -> NDArray[np.integer]:
-        if keep * keep <= _STRIKE_OUT_LIMIT * size:
-            return _strike_out(rows, size, keep, random).T
+        if _is_few(keep, size):
+            return strike_out(rows, size, keep, random).T
         return _sort_by_random_keys(rows, size, random)[:, :keep]
 
 
-def _strike_out(rows: int, size: int, keep: int, random: RandomStream) -> NDArray[np.integer]:
+def _is_few(keep: int, size: int) -> bool:
+    return keep * keep <= _STRIKE_OUT_LIMIT * size
+
+
+def strike_out(rows: int, size: int, keep: int, random: RandomStream) -> NDArray[np.integer]:
     """Fisher and Yates's own form: pick among the cards not yet picked. Shape (keep, rows)."""
     picks = np.empty((keep, rows), _position_type(size))
     for place in range(keep):
@@ -222,9 +227,24 @@ def many_orders(
     return orders if type(shuffle) in _TRUSTED else _checked(shuffle, orders, (rows, keep), size)
 
 
-def rows_per_block(size: int) -> int:
+def rows_per_block(shuffle: Shuffle, size: int, keep: int) -> int:
     """How many decks to shuffle at once: enough to repay each NumPy call, in bounded memory."""
+    if _strikes_out(shuffle, size, keep):
+        return min(2**18, 2**22 // max(keep, 1))
     return min(2**15, 2**21 // max(size, 1))
+
+
+def _strikes_out(shuffle: Shuffle, size: int, keep: int) -> bool:
+    return type(shuffle) is FisherYates and _is_few(keep, size)
+
+
+def seconds_a_kernel_could_cut(shuffle: Shuffle, size: int, keep: int) -> float | None:
+    """About how long NumPy takes for one deck, or ``None`` if there is no kernel for it."""
+    if size > _MOST_BYTE_POSITIONS:
+        return None
+    if type(shuffle) is Swap:
+        return size * 12e-9
+    return keep * (2e-9 + keep * 0.08e-9) if _strikes_out(shuffle, size, keep) else None
 
 
 def _checked(

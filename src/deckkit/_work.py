@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+import numpy as np
 
 from deckkit._checks import quote, whole_number
 from deckkit.errors import ArgumentError
@@ -35,6 +38,7 @@ def in_blocks(
     workers = whole_number("workers", workers, 1, _MOST_WORKERS)
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function of done and total, not {quote(progress)}")
+    _keep_freed_memory()
     spans = ((start, min(start + block, total)) for start in range(0, total, block))
     if executor is not None:
         if not callable(getattr(executor, "submit", None)):
@@ -62,6 +66,16 @@ def run_blocks(
 ) -> None:
     """Like :func:`in_blocks`, for jobs that write their own results."""
     deque(in_blocks(job, total, block, workers, progress), maxlen=0)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Free one large array that was never touched.
+
+    Until it has seen one, glibc hands every block's temporaries back to the system, and the page
+    faults of fetching them again cost as much as the work.
+    """
+    np.empty(30 * 2**20, np.uint8)
 
 
 def _on_threads(

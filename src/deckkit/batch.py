@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit import _notation, _rows, _shuffles, _work, packs
+from deckkit import _engine, _notation, _rows, _shuffles, _work, packs
 from deckkit._checks import plural, unknown_name, whole_number
 from deckkit._notation import BLACK_JOKER
 from deckkit._rows import BatchLike
@@ -56,13 +56,20 @@ def deal_batch(
             f"{n:,} rows of {plural(cards, 'card')} do not fit in memory: deal them in parts"
         ) from None
     game_id = to_game_id(rng)
+    seconds = _shuffles.seconds_a_kernel_could_cut(method, len(live), cards)
+    is_compiled = seconds is not None and _engine.wants_kernels("dealing", n * seconds)
 
     def deal_block(start: int, stop: int) -> None:
         random = side_stream(game_id, Purpose.BATCH, start)
-        orders = _shuffles.many_orders(method, stop - start, len(live), cards, random)
-        _copy_rows(_cards_at(orders, live), dealt[start:stop])
+        if is_compiled:
+            from deckkit import _shuffle_kernels
 
-    block = _shuffles.rows_per_block(len(live))
+            _shuffle_kernels.deal(method, live, random, dealt[start:stop])
+        else:
+            orders = _shuffles.many_orders(method, stop - start, len(live), cards, random)
+            _copy_rows(_cards_at(orders, live), dealt[start:stop])
+
+    block = _shuffles.rows_per_block(method, len(live), cards)
     _work.run_blocks(deal_block, n if cards else 0, block, workers, progress)
     return dealt
 

@@ -23,6 +23,7 @@ RngLike: TypeAlias = (
 
 _WORD_VALUES = 2**64
 _LARGEST_BOUND = 2**32
+LARGEST_NARROW_BOUND = 2**10
 _ID_BYTES = 16
 _LARGEST_ID_BITS = 4096
 
@@ -111,7 +112,7 @@ class RandomStream:
 
     def _narrow_integers(self, bound: int, size: int) -> NDArray[np.unsignedinteger]:
         """Like :meth:`integers`, spending only 16 or 32 bits on each where that is enough."""
-        width = 2 if bound <= 2**10 else 4 if bound <= 2**24 else 8
+        width = 2 if bound <= LARGEST_NARROW_BOUND else 4 if bound <= 2**24 else 8
         if bound == 1:
             return np.zeros(size, np.uint16)
         # NumPy divides by a scalar with SIMD instructions, which it cannot do for a remainder.

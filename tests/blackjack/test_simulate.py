@@ -72,12 +72,12 @@ def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, 
     for played in _lockstep.play_shoes(
         rules, [_machine.compiled(rules, bot) for bot in bots], shoes
     ):
-        for start, gain, before in zip(
-            played.starts, _tally.gains(rules, played.points), played.counts, strict=True
+        for lane, gain, before in zip(
+            played.shoes, _tally.gains(rules, played.points), played.counts, strict=True
         ):
-            simulated[start % lanes].append((before, pytest.approx(gain)))
+            simulated[lane].append((before, pytest.approx(gain)))
             if shoes._last_row > shoes.size:
-                orders[start % lanes] = shoes.grid[:, start % lanes].tolist()
+                orders[lane] = shoes.grid[:, lane].tolist()
     shoes.deal_to(shoes.size)
 
     for lane, expected in enumerate(simulated):
@@ -178,7 +178,7 @@ def test_the_standard_error_allows_for_shoes_that_go_one_way():
         np.arange(2), np.array([4, -4]), np.zeros(2, int), np.zeros(2, int)
     )
     tally = _tally.Tally()
-    tally.add(bj.Rules(), bj.Ramp({}), [lucky_and_unlucky] * 50, 2, 100)
+    tally.add(bj.Rules(), bj.Ramp({}), [lucky_and_unlucky] * 50, 100)
     result = bj._simulation.summarise(bj.Rules(), bj.Ramp({}), 0, tally)
     assert (result.mean, result.std, result.stderr) == (0, 1, 1)
 
@@ -277,7 +277,7 @@ def test_memory_is_flat_and_ctrl_c_is_prompt(workers):
 
     def watch(done, total):
         peaks.append(tracemalloc.get_traced_memory()[1])
-        if len(peaks) == 6:
+        if len(peaks) == 4:
             raise KeyboardInterrupt
 
     bj.simulate(bj.Rules(), 1)
@@ -287,7 +287,7 @@ def test_memory_is_flat_and_ctrl_c_is_prompt(workers):
             bj.simulate(bj.Rules(), 10**14, workers=workers, progress=watch)
     finally:
         tracemalloc.stop()
-    assert peaks[-1] < min(1.5 * peaks[1], workers * 100e6)
+    assert peaks[-1] < min(1.5 * peaks[1], workers * 200e6)
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,9 @@ def test_weights_scale_combinations():
 
 
 def test_sampling_is_unbiased_where_ranges_clash(monkeypatch):
-    monkeypatch.setattr("deckkit.poker._sampling._MOST_JOINED", 1)  # Every range is drawn alone.
+    monkeypatch.setattr(
+        "deckkit.poker._range_dealer._MOST_JOINED", 1
+    )  # Every range is drawn alone.
     hands, board = ["AA,77:0.2", "AK,AA", "AQs+,KK"], "Kd 7h 2s 2c"
     exact, sampled = (
         poker.equity(hands, board=board, exact=way, trials=100_000, rng=1) for way in (True, False)

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 Rounding: TypeAlias = Literal["floor", "truncate", "nearest"]
 DeckEstimate: TypeAlias = Literal["exact", "quarter", "half", "full"]
 
+ROUNDINGS = get_args(Rounding)
+_TRUNCATE, _NEAREST = ROUNDINGS.index("truncate"), ROUNDINGS.index("nearest")
 _PACK = 52
 _CARDS_PER_STEP = {"exact": 1, "quarter": 13, "half": 26, "full": 52}
 _LARGEST_TAG, _FINEST_TAG = 100, 100
@@ -150,12 +152,18 @@ def divisors(count: Count, unseen: ArrayLike) -> NDArray[np.float64]:
     return np.where(whole.per_pack, _PACK, judged) * float(whole.scale)
 
 
-def rounded_count(count: Count, running: ArrayLike, divisor: ArrayLike) -> NDArray[np.intp]:
+def rounded(running: ArrayLike, divisor: ArrayLike, rounding: int) -> NDArray[np.float64]:
+    """``rounding`` is an index into ``ROUNDINGS``. The simulator's kernel compiles this too."""
     # One division of whole numbers, so that a count on a boundary is exact.
-    exact = np.asarray(np.multiply(running, _PACK, dtype=np.float64) / np.asarray(divisor))
-    if count.rounding == "nearest":
+    exact = np.divide(np.multiply(running, float(_PACK)), divisor)
+    if rounding == _NEAREST:
         exact += 0.5
-    return (exact if count.rounding == "truncate" else np.floor(exact)).astype(np.intp)
+    whole: NDArray[np.float64] = np.trunc(exact) if rounding == _TRUNCATE else np.floor(exact)
+    return whole
+
+
+def rounded_count(count: Count, running: ArrayLike, divisor: ArrayLike) -> NDArray[np.intp]:
+    return rounded(running, divisor, ROUNDINGS.index(count.rounding)).astype(np.intp)
 
 
 def working_count(count: Count, running: int, unseen: int) -> NDArray[np.intp]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from deckkit.blackjack import _rulings
-from deckkit.blackjack._machine import INSURANCE_POINTS, NO_HAND, STRIDE, Machine, Tables
-from deckkit.blackjack._many_shoes import Shoes
+from deckkit.blackjack._machine import CELLS, INSURANCE_POINTS, NO_HAND, STRIDE, Machine, Tables
+from deckkit.blackjack._many_shoes import Shoes, clipped
 from deckkit.blackjack._rules import Rules
 from deckkit.blackjack._shoe import cards_to_start
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 _Index: TypeAlias = "NDArray[np.intp]"
 _Symbols: TypeAlias = "NDArray[np.uint8]"
+_Shoes = TypeVar("_Shoes", bound=Shoes)
 
-_CELLS = STRIDE**3
 # Cards to deal ahead for each hand. A round that needs more is played again on a deeper deal.
 _CARDS_AHEAD = 6
 
@@ -27,8 +27,8 @@ _CARDS_AHEAD = 6
 class Rounds(NamedTuple):
     """The first seat's round in each of some shoes."""
 
-    starts: _Index
-    """The place of each round's first card."""
+    shoes: _Index
+    """Which shoes, in rising order."""
     points: NDArray[np.int16]
     cells: NDArray[np.uint16]
     """The first two cards and the upcard."""
@@ -36,30 +36,46 @@ class Rounds(NamedTuple):
     """The count before the deal."""
 
 
-def play_shoes(rules: Rules, seats: Sequence[Tables], shoes: Shoes) -> Iterator[Rounds]:
+Played: TypeAlias = "tuple[_Index, NDArray[np.int16], NDArray[np.uint16]]"
+"""For each round, the place after its last card, and the first seat's points and cell."""
+
+
+def play_rounds(seats: Sequence[Tables], shoes: Shoes, starts: _Index) -> Played:
+    return _Round(seats, shoes, starts).play()
+
+
+def play_shoes(
+    rules: Rules,
+    seats: Sequence[Tables],
+    shoes: _Shoes,
+    play: Callable[[Sequence[Tables], _Shoes, _Index], Played] = play_rounds,
+) -> Iterator[Rounds]:
     """Yield the first round of every shoe, then the second, and so on to the cut card."""
     lanes = shoes.lanes
     last_start = min(
         _rulings.cut_card(rules, shoes.size) - 1, shoes.size - cards_to_start(len(seats))
     )
-    starts = np.arange(lanes)
+    which = starts = np.arange(lanes)
+    deepest = 0
     while len(starts):
-        shoes.deal_to(int(starts.max()) // lanes + _CARDS_AHEAD * (len(seats) + 1))
-        ends, points, cells = _Round(seats, shoes, starts).play()
+        shoes.deal_to(deepest + _CARDS_AHEAD * (len(seats) + 1))
+        ends, points, cells = play(seats, shoes, starts)
         refilled = False
-        while len(again := (ends >= (shoes.depth + 1) * lanes).nonzero()[0]) and not refilled:
+        while (deepest := int(ends.max()) // lanes) > shoes.depth and not refilled:
+            again = (ends >= (shoes.depth + 1) * lanes).nonzero()[0]
             refilled = shoes.depth == shoes.size
             if refilled:
-                shoes.refill(starts[again] % lanes, starts[again] // lanes)
+                shoes.refill(which[again], starts[again] // lanes)
             else:
-                shoes.deal_to(int(ends.max()) // lanes + _CARDS_AHEAD)
-            ends[again], points[again], _ = _Round(seats, shoes, starts[again]).play()
+                shoes.deal_to(deepest + _CARDS_AHEAD)
+            ends[again], points[again], _ = play(seats, shoes, starts[again])
         if refilled:  # A round that even the discards could not finish is void.
             points[ends > starts + shoes.size * lanes] = 0
-        yield Rounds(starts, points, cells, shoes.counts(starts).astype(np.int32))
-        starts = (
-            ends if ends.max() < (last_start + 1) * lanes else ends[ends < (last_start + 1) * lanes]
-        )
+        yield Rounds(which, points, cells, shoes.counts_before(starts))
+        starts = ends
+        if deepest > last_start:
+            going = (ends < (last_start + 1) * lanes).nonzero()[0]
+            which, starts, deepest = which.take(going), ends.take(going), last_start
 
 
 class _Round:
@@ -73,7 +89,7 @@ class _Round:
         self._upcards, self._holes = self._first_cards[len(seats)], self._first_cards[-1]
         self._places = starts + opening * self._step
 
-    def play(self) -> tuple[_Index, NDArray[np.int16], NDArray[np.uint16]]:
+    def play(self) -> Played:
         dealer = self._seats[0].dealer
         both = (self._upcards * STRIDE + self._holes).astype(np.intp)
         dealt = (
@@ -93,12 +109,12 @@ class _Round:
         rows = needed.nonzero()[0]
         drawing, places = nodes.take(rows, mode="wrap"), self._places.take(rows, mode="wrap")
         while len(rows):
-            drawing += self._shoes.cards.take(places, mode="clip")
-            drawing = dealer.after_card.take(drawing, mode="wrap")
+            drawing += self._shoes.cards_at(places)
+            drawing = dealer.after_card[drawing]
             places += self._step
             nodes[rows], self._places[rows] = drawing, places
             more = (drawing >= dealer.first_drawing).nonzero()[0]
-            rows, drawing, places = rows.take(more), drawing.take(more), places.take(more)
+            rows, drawing, places = rows[more], drawing[more], places[more]
 
         # A dealer who had no need to draw is as good as any total without a blackjack.
         finals = np.minimum(nodes // STRIDE, len(dealer.finals) - 1)
@@ -122,7 +138,7 @@ class _Round:
         insured = np.empty(0, np.intp)
         if machine.takes_offers:
             rows = machine.has_offer.take(self._upcards, mode="wrap").nonzero()[0]
-            spots = cells.take(rows) + _CELLS * self._levels(
+            spots = cells.take(rows) + CELLS * self._levels(
                 machine, dealt.take(rows), self._holes.take(rows)
             )
             nodes[rows[machine.surrenders.take(spots)]] = machine.surrendered
@@ -144,12 +160,12 @@ class _Round:
         without_second = (cells & 0xF0F).astype(np.intp)
         hands, waiting = np.full((2, len(rows)), 2)
         while len(rows):
-            places, holes = self._places.take(rows), self._holes.take(rows)
-            seconds = self._shoes.cards.take(places, mode="clip") * STRIDE
+            places, holes = self._places[rows], self._holes[rows]
+            seconds = self._shoes.cards_at(places) * STRIDE
             places += self._step
-            nodes = machine.after_split.take(
-                without_second + seconds + _CELLS * (hands >= machine.most_hands)
-            )
+            nodes = machine.after_split[
+                without_second + seconds + CELLS * (hands >= machine.most_hands)
+            ]
             self._decide(machine, nodes, places, holes)
             again = nodes == machine.split
             self._draw(machine, nodes, places, holes)
@@ -171,29 +187,29 @@ class _Round:
     ) -> None:
         """Deal to the hands that want a card until none does, updating both arrays."""
         rows = (all_nodes > machine.split).nonzero()[0]
-        nodes, places = all_nodes.take(rows, mode="wrap"), all_places.take(rows, mode="wrap")
+        nodes, places = all_nodes[rows], all_places[rows]
         while len(rows):
-            nodes += self._shoes.cards.take(places, mode="clip")
-            nodes = machine.after_card.take(nodes, mode="wrap")
+            nodes += self._shoes.cards_at(places)
+            nodes = machine.after_card[nodes]
             places += self._step
             if len(machine.indices):
-                self._decide(machine, nodes, places, holes.take(rows))
+                self._decide(machine, nodes, places, holes[rows])
             all_nodes[rows], all_places[rows] = nodes, places
             more = (nodes > machine.split).nonzero()[0]
-            rows, nodes, places = rows.take(more), nodes.take(more), places.take(more)
+            rows, nodes, places = rows[more], nodes[more], places[more]
 
     def _decide(self, machine: Machine, nodes: _Index, places: _Index, holes: _Symbols) -> None:
         """Settle, in place, the few decisions that hang on the count."""
         if len(machine.indices) and len(rows := (nodes >= machine.first_undecided).nonzero()[0]):
-            levels = self._levels(machine, places.take(rows), holes.take(rows))
-            nodes[rows] = machine.decided.take(levels * machine.nodes + nodes.take(rows) // STRIDE)
+            levels = self._levels(machine, places[rows], holes[rows])
+            nodes[rows] = machine.decided[levels, nodes[rows] // STRIDE]
 
     def _levels(self, machine: Machine, places: _Index, holes: _Symbols) -> _Index:
         if not len(machine.indices):
             return np.zeros(len(places), np.intp)
         counts = self._shoes.counts(places, holes)
         counts -= machine.indices[0] - 1
-        return machine.level_of_count.take(counts, mode="clip")
+        return clipped(machine.level_of_count, counts)
 
 
 class _Play(NamedTuple):

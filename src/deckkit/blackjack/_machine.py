@@ -33,6 +33,7 @@ from deckkit.blackjack._terms import Action, Outcome, Phase
 from deckkit.cards import Rank
 
 STRIDE = 16
+CELLS = STRIDE**3
 PAST_THE_END = 13
 """Read beyond the cards dealt so far: a ten that pairs with nothing, so that every hand ends."""
 VALUE_OF_SYMBOL = (*range(ACE, TEN), *(TEN,) * (STRIDE - TEN + 1))

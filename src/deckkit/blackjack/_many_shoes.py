@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,17 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+_Item = TypeVar("_Item", bound=np.generic)
+_FEW = 500
+
+
+def clipped(items: NDArray[_Item], at: NDArray[np.intp]) -> NDArray[_Item]:
+    """``take`` gives up the GIL even for a few items, and threads then spend their time waking."""
+    if len(at) > _FEW:
+        return items.take(at, mode="clip")
+    return items[np.maximum(np.minimum(at, len(items) - 1), 0)]
+
+
 class Shoes:
     """A *place* is ``depth * lanes + lane``, so the next card of a shoe is ``lanes`` further on.
 
@@ -26,7 +37,7 @@ class Shoes:
         counts = symbol_counts(rules)
         self.lanes, self.size, self.depth = lanes, sum(counts), 0
         self._random, self._count = random, count
-        self.grid = np.empty((2 * self.size + 1, lanes), np.uint8)
+        self.grid = np.empty((self.size + 1, lanes), np.uint8)
         edges = np.cumsum(counts[:-1])
         self._edges = (
             np.repeat(edges, lanes).reshape(-1, lanes).astype(np.min_scalar_type(edges[-1] + 1))
@@ -35,12 +46,13 @@ class Shoes:
         self._refilled = np.zeros(lanes, np.intp)
         if count is not None:
             whole = _counting.whole_tags(count)
-            fits = (
-                sum(abs(whole.tags[VALUE_OF_SYMBOL[at] - 1]) * n for at, n in enumerate(counts))
-                < 2**14
-            )
+            tags = [whole.tags[value - 1] for value in VALUE_OF_SYMBOL]
+            swings = np.multiply(tags[: len(counts)], counts)
+            extremes = whole.start(rules.decks) + np.array(
+                [swings.clip(0), swings.clip(None, 0)]
+            ).sum(axis=1)
             self._tags = np.array(
-                [whole.tags[value - 1] for value in VALUE_OF_SYMBOL], np.int16 if fits else np.int32
+                tags, np.min_scalar_type(-max(*abs(extremes), *map(abs, tags)) - 1)
             )
             self._running = np.empty(self.grid.shape, self._tags.dtype)
             self._running[0] = whole.start(rules.decks)
@@ -49,22 +61,26 @@ class Shoes:
 
     def deal_to(self, depth: int) -> None:
         """Draw each shoe's next cards from the counts that it has left."""
-        edges, below = self._edges, self._below
-        for row in range(self.depth, min(depth, self.size)):
-            picks = self._random._narrow_integers(self.size - row, self.lanes)
-            if picks.itemsize > edges.itemsize:
-                picks = picks.clip(None, np.iinfo(edges.dtype).max).astype(edges.dtype)
-            steps = np.less(picks, edges, out=below).view(np.uint8)
-            edges -= steps
-            np.subtract(
-                len(edges), np.add.reduce(steps, axis=0, dtype=np.uint8), out=self.grid[row]
-            )
-            if self._count is not None:
-                np.add(
-                    self._running[row], self._tags.take(self.grid[row]), out=self._running[row + 1]
-                )
-            self.depth = row + 1
+        depth = min(depth, self.size)
+        if depth > self.depth:
+            self._deal_rows(self.depth, depth)
+            self.depth = depth
         self._mark_end(self.depth)
+
+    def _deal_rows(self, start: int, stop: int) -> None:
+        for row in range(start, stop):
+            self._deal_row(row)
+
+    def _deal_row(self, row: int) -> None:
+        edges, picks = self._edges, self._random._narrow_integers(self.size - row, self.lanes)
+        if picks.itemsize > edges.itemsize:
+            picks = picks.clip(None, np.iinfo(edges.dtype).max).astype(edges.dtype)
+        steps = np.less(picks, edges, out=self._below).view(np.uint8)
+        edges -= steps
+        np.subtract(len(edges), np.add.reduce(steps, axis=0, dtype=np.uint8), out=self.grid[row])
+        if self._count is not None:
+            tags = self._tags.take(self.grid[row], mode="wrap")
+            np.add(self._running[row], tags, out=self._running[row + 1])
 
     def _mark_end(self, depth: int) -> None:
         self.grid[depth] = PAST_THE_END
@@ -76,9 +92,9 @@ class Shoes:
         """Put the first ``discards`` cards of each of these shoes under it, shuffled."""
         size, most = self.size, int(discards.max())
         if self._last_row == size:
-            self.grid[size:] = PAST_THE_END
+            self.grid = np.pad(self.grid, [(0, size), (0, 0)], constant_values=PAST_THE_END)
             if self._count is not None:
-                self._running[size + 1 :] = 0
+                self._running = np.pad(self._running, [(0, size), (0, 0)])
             self._mark_end(2 * size)
         absent = np.arange(most)[:, None] >= discards
         keys = self._random._pieces(8, absent.size).reshape(absent.shape) >> 1
@@ -97,21 +113,25 @@ class Shoes:
                 axis=0
             )
 
+    def cards_at(self, places: NDArray[np.intp]) -> NDArray[np.uint8]:
+        return clipped(self.cards, places)
+
+    def counts_before(self, starts: NDArray[np.intp]) -> NDArray[np.int32]:
+        if self._count is None:
+            return np.broadcast_to(np.int32(0), len(starts))
+        return self.counts(starts).astype(np.int32)
+
     def counts(
         self, places: NDArray[np.intp], holes: NDArray[np.uint8] | None = None
     ) -> NDArray[np.intp]:
         """The count once the cards before these places, but for any hole card, have been seen."""
         if self._count is None:
             return np.zeros(len(places), np.intp)
-        running = self._running.reshape(-1)[: (self._last_row + 1) * self.lanes].take(
-            places, mode="clip"
-        )
+        running = clipped(self._running[: self._last_row + 1].reshape(-1), places)
         unseen = self.size - places // self.lanes
         if self._last_row > self.size:
             unseen += (unseen < 0) * self._refilled.take(places % self.lanes)
         if holes is not None:
-            running -= self._tags.take(holes)
+            running = np.subtract(running, self._tags[holes.astype(np.intp)], dtype=np.int32)
             unseen += 1
-        return _counting.rounded_count(
-            self._count, running, self._divisors.take(unseen, mode="clip")
-        )
+        return _counting.rounded_count(self._count, running, clipped(self._divisors, unseen))

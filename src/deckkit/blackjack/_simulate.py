@@ -9,17 +9,17 @@ from concurrent.futures import Executor
 import attrs
 import numpy as np
 
-from deckkit import _work
+from deckkit import _engine, _work
 from deckkit._checks import quote, whole_number
 from deckkit._work import Progress
-from deckkit.blackjack import _lockstep, _machine, _rulings
+from deckkit.blackjack import _machine, _rulings
 from deckkit.blackjack._basic_strategy import basic_strategy
 from deckkit.blackjack._bots import CardCounter, Deviation, insurance_at, to_deviations
 from deckkit.blackjack._chart import Chart
 from deckkit.blackjack._counting import Count, CountLike, Ramp, RampLike, to_count, to_ramp
 from deckkit.blackjack._events import Result
-from deckkit.blackjack._lockstep import Rounds
-from deckkit.blackjack._machine import POINTS_PER_BET, STRIDE
+from deckkit.blackjack._lockstep import Rounds, play_shoes
+from deckkit.blackjack._machine import POINTS_PER_BET, STRIDE, Tables
 from deckkit.blackjack._many_shoes import Shoes
 from deckkit.blackjack._rules import Rules, checked_rules
 from deckkit.blackjack._rulings import VALUE_OF_CODE
@@ -36,7 +36,9 @@ from deckkit.randomness import Purpose, RandomStream, RngLike, side_stream, to_g
 _MOST_SEATS = 7
 _MOST_ROUNDS = 10**15
 _CARDS_PER_HAND = 2.76
-_MOST_LANES, _MOST_CARDS_AT_ONCE = 2**15, 2**23
+# Enough shoes that threads seldom meet at the GIL. With a power of two, rows would fight for cache.
+_MOST_LANES, _MOST_CARDS_AT_ONCE = 140_000, 60_000_000
+_SECONDS_A_HAND = 80e-9
 _LEAST_BLOCK, _TABLE_BLOCK = 2**19, 2**13
 _ENDLESS_CHIPS = 10**12
 
@@ -100,9 +102,12 @@ def simulate(
     if isinstance(bot, Chart) or indices:
         bot = CardCounter(bot, count=counting or Count(), deviations=indices)  # type: ignore[arg-type]
     others = (CardCounter(basic_strategy(rules)),) * (seats - 1) if seats > 1 else ()
-    job = _Job(rules, bot, others, counting, ramp, to_game_id(rng))
+    is_compiled = isinstance(bot, CardCounter) and _engine.wants_kernels(
+        "simulation", rounds * seats * _SECONDS_A_HAND
+    )
+    job = _Job(rules, bot, others, counting, ramp, to_game_id(rng), is_compiled)
     total = Tally()
-    for tally in _work.in_blocks(job, rounds, job.block(), workers, progress, executor):
+    for tally in _work.in_blocks(job, rounds, job.block(rounds), workers, progress, executor):
         total += tally
     return summarise(rules, ramp, job.game_id, total)
 
@@ -117,6 +122,7 @@ class _Job:
     count: Count | None
     ramp: Ramp
     game_id: int
+    is_compiled: bool
 
     def _lanes(self) -> int:
         return min(_MOST_LANES, _MOST_CARDS_AT_ONCE // sum(full_shoe(self.rules)))
@@ -126,30 +132,37 @@ class _Job:
         cut = _rulings.cut_card(self.rules, sum(full_shoe(self.rules)))
         return max(1, cut / (_CARDS_PER_HAND * (len(self.others) + 2)))
 
-    def block(self) -> int:
+    def block(self, rounds: int) -> int:
         if not isinstance(self.bot, CardCounter):
             return _TABLE_BLOCK
         at_once = int(self._lanes() * self._rounds_per_shoe())
-        return at_once * math.ceil(_LEAST_BLOCK / at_once)
+        blocks = -(-rounds // (at_once * math.ceil(_LEAST_BLOCK / at_once)))
+        return -(-rounds // (blocks + blocks % 2 * (blocks > 1)))  # Equal, and in pairs.
 
     def __call__(self, start: int, stop: int) -> Tally:
         random, tally = side_stream(self.game_id, Purpose.SIMULATION, start), Tally()
         if not isinstance(self.bot, CardCounter):
-            played, shoes = self._through_a_table(stop - start, random)
-            tally.add(self.rules, self.ramp, played, shoes, stop - start)
+            played = self._through_a_table(stop - start, random)
+            tally.add(self.rules, self.ramp, played, stop - start)
             return tally
         seats = [_machine.compiled(self.rules, player) for player in (self.bot, *self.others)]
         while start < stop:
             lanes = min(self._lanes(), math.ceil((stop - start) / self._rounds_per_shoe()))
-            played = list(
-                _lockstep.play_shoes(
-                    self.rules, seats, Shoes(self.rules, lanes, self.count, random)
-                )
-            )
-            start += tally.add(self.rules, self.ramp, played, lanes, stop - start)
+            start += self._add_shoes(tally, seats, lanes, stop - start, random)
         return tally
 
-    def _through_a_table(self, rounds: int, random: RandomStream) -> tuple[list[Rounds], int]:
+    def _add_shoes(
+        self, tally: Tally, seats: list[Tables], lanes: int, most: int, random: RandomStream
+    ) -> int:
+        rules, setup = self.rules, (self.rules, lanes, self.count, random)
+        if not (self.is_compiled and _engine.numba_works()):  # A remote worker may lack Numba.
+            return tally.add(rules, self.ramp, [*play_shoes(rules, seats, Shoes(*setup))], most)
+        from deckkit.blackjack import _kernels, _shoe_kernels
+
+        played = play_shoes(rules, seats, _shoe_kernels.CompiledShoes(*setup), _kernels.play_rounds)
+        return tally.add(rules, self.ramp, list(played), most, _kernels.add_rounds)
+
+    def _through_a_table(self, rounds: int, random: RandomStream) -> list[Rounds]:
         bots = [self.bot, *(other.chart for other in self.others)]
         players = [Player(f"seat {seat}", _ENDLESS_CHIPS) for seat in range(len(bots))]
         table = Table(
@@ -171,7 +184,7 @@ class _Job:
             by_number[number].append(
                 (shoe, points_of(results), cell, self.count(before) if self.count else 0)
             )
-        return [Rounds(*np.array(rows).T) for rows in by_number], shoe + 1
+        return [Rounds(*np.array(rows).T) for rows in by_number]
 
 
 def points_of(results: Sequence[Result]) -> int:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from deckkit.arrays import FloatArray
+from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._counting import Ramp
 from deckkit.blackjack._lockstep import Rounds
-from deckkit.blackjack._machine import POINTS_PER_BET, STRIDE, VALUE_OF_SYMBOL
+from deckkit.blackjack._machine import CELLS, POINTS_PER_BET, STRIDE, VALUE_OF_SYMBOL
 from deckkit.blackjack._rules import Rules
 
 if TYPE_CHECKING:
@@ -24,6 +24,32 @@ def gains(rules: Rules, points: NDArray[np.integer]) -> FloatArray:
     return np.asarray(
         (points - blackjacks) / POINTS_PER_BET + blackjacks * float(rules.blackjack_pays)
     )
+
+
+class Sums(NamedTuple):
+    """Counts and points are indexed from the least that occurs."""
+
+    least_count: int
+    least_points: int
+    net: FloatArray
+    """By count and points, what a round nets at the ramp's bet."""
+    by_count: IntArray
+    """How many rounds had each count and points; left empty if there is only one count."""
+    by_cell: IntArray
+    """How many had each points and cell."""
+    by_shoe: FloatArray
+
+
+def add_rounds(sums: Sums, part: Rounds) -> None:
+    index = points = np.subtract(part.points, sums.least_points, dtype=np.intp)
+    if len(sums.net) > 1:
+        index = (part.counts - sums.least_count) * sums.net.shape[1] + points
+        sums.by_count[:] += np.bincount(index, minlength=sums.net.size).reshape(sums.net.shape)
+    which = slice(None) if len(index) == len(sums.by_shoe) else part.shoes
+    sums.by_shoe[which] += sums.net.take(index, mode="wrap")
+    points *= CELLS
+    points += part.cells
+    sums.by_cell[:] += np.bincount(points, minlength=sums.by_cell.size).reshape(-1, CELLS)
 
 
 class Tally:
@@ -43,40 +69,41 @@ class Tally:
         self.shoe_products += other.shoe_products
         return self
 
-    def add(self, rules: Rules, ramp: Ramp, played: Sequence[Rounds], lanes: int, most: int) -> int:
+    def add(
+        self,
+        rules: Rules,
+        ramp: Ramp,
+        played: Sequence[Rounds],
+        most: int,
+        add_rounds: Callable[[Sums, Rounds], None] = add_rounds,
+    ) -> int:
         """Add the rounds of whole shoes in turn, up to ``most``, and return how many that was."""
-        shoes = [part.starts - part.starts // lanes * lanes for part in played]
-        lengths = np.zeros(lanes, np.intp)
-        for number, which in enumerate(shoes, 1):
-            lengths[which if len(which) < lanes else slice(None)] = number
+        lanes = len(played[0].shoes)
+        lengths = np.full(lanes, sum(len(part.shoes) == lanes for part in played))
+        for part in played[lengths[0] :]:
+            lengths[part.shoes] += 1
         lengths = np.diff(np.minimum(lengths.cumsum(), most), prepend=0)
         used = int(np.count_nonzero(lengths))
 
         least_points, most_points = _bounds([part.points for part in played])
         least_count, most_count = _bounds([part.counts for part in played])
         gain = gains(rules, np.arange(least_points, most_points + 1))
-        bets = np.array([ramp(count) for count in range(least_count, most_count + 1)])
-        net = np.outer(bets, gain).reshape(-1)
-        by_count, by_cell = np.zeros(len(net), np.int64), np.zeros(STRIDE**3 * len(gain), np.int64)
-        nets = np.zeros(lanes)
-        for number, (part, which) in enumerate(zip(played, shoes, strict=True)):
-            stop = int(np.searchsorted(which, used - (lengths[used - 1] <= number)))
-            points = part.points[:stop].astype(np.intp) - least_points
-            index = (
-                points
-                if len(bets) == 1
-                else (part.counts[:stop] - least_count) * len(gain) + points
+        net = np.outer([ramp(count) for count in range(least_count, most_count + 1)], gain)
+        by_count, by_cell = np.zeros(net.shape, np.int64), np.zeros((len(gain), CELLS), np.int64)
+        nets = np.zeros(used)
+        for number, part in enumerate(played):
+            stop = np.searchsorted(part.shoes, used - (lengths[used - 1] <= number))
+            add_rounds(
+                Sums(least_count, least_points, net, by_count, by_cell, nets),
+                Rounds(*(column[:stop] for column in part)),  # type: ignore[arg-type]
             )
-            by_count += np.bincount(index, minlength=len(net))
-            found = net.take(index, mode="wrap")
-            nets[which[:stop] if len(which) < lanes else slice(stop)] += found
-            np.add.at(by_cell, points * STRIDE**3 + part.cells[:stop], 1)
 
-        for index_of in by_count.nonzero()[0].tolist():
-            count, points_above = divmod(index_of, len(gain))
-            self.rounds[count + least_count, points_above + least_points] += int(by_count[index_of])
+        if len(net) == 1:
+            by_count[0] = by_cell.sum(axis=1)
+        for count, points in np.argwhere(by_count).tolist():
+            self.rounds[count + least_count, points + least_points] += int(by_count[count, points])
         measures = np.array([gain > 0, gain < 0, gain == 0, gain])
-        sums = np.einsum("mp,pc->cm", measures, by_cell.reshape(len(gain), -1))
+        sums = np.einsum("mp,pc->cm", measures, by_cell)
         values = np.array(VALUE_OF_SYMBOL) - 1
         np.add.at(
             self.by_start, np.ix_(values, values, values), sums.reshape(STRIDE, STRIDE, STRIDE, -1)
@@ -84,11 +111,12 @@ class Tally:
         self.shoes += used
         self.shoe_products += [
             (nets * nets).sum(),
-            (nets * lengths).sum(),
+            (nets * lengths[:used]).sum(),
             (lengths * lengths).sum(),
         ]
         return int(lengths.sum())
 
 
 def _bounds(arrays: Sequence[NDArray[np.integer]]) -> tuple[int, int]:
+    arrays = [array if array.strides[0] else array[:1] for array in arrays]  # A broadcast constant.
     return min(int(array.min()) for array in arrays), max(int(array.max()) for array in arrays)

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from math import comb
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit import _rows, _work
+from deckkit import _engine, _rows, _work
 from deckkit._rows import BatchLike, Rows
 from deckkit._work import Progress
 from deckkit.arrays import BoolArray, Int8Array, Int16Array, StrArray
 from deckkit.cards import to_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._category import Category
-from deckkit.poker._evaluator import MOST_CARDS, checked_use, evaluator
+from deckkit.poker._evaluator import (
+    COMPILED_HANDS_AT_ONCE,
+    MOST_CARDS,
+    SECONDS_A_HAND,
+    checked_use,
+    evaluator,
+    hands_at_once,
+    ways_to_pick,
+)
 from deckkit.poker._hand import NO_LOW, too_few_for_strength
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
-
-# One thread is quickest with blocks that stay in cache; several want fewer turns at the GIL.
-_BLOCK_HANDS, _THREADED_BLOCK_HANDS = 2**14, 2**16
-_MOST_PARTS = 2**18
 
 
 class _Deals:
@@ -58,22 +61,32 @@ class _Deals:
         if self._size < HAND_SIZE and (self.hands.count or self._held):
             raise too_few_for_strength(self._size)
         self._use = None if use is None else checked_use(use, self._held, shared.shape[-1])
+        self._lookups = self.players * ways_to_pick(self._use, self._held, shared.shape[-1])
+        self._is_compiled = self._judge.is_plain_lookup(
+            self._size if use is None else HAND_SIZE
+        ) and _engine.wants_kernels("ranking", self.hands.count * self._lookups * SECONDS_A_HAND)
 
     def block(self, workers: int) -> int:
-        hands = _BLOCK_HANDS if workers == 1 else _THREADED_BLOCK_HANDS
-        if self._use is not None:
-            parts = comb(self._held, self._use) + comb(
-                self._size - self._held, HAND_SIZE - self._use
-            )
-            hands = min(hands, _MOST_PARTS // parts)
-        return max(1, hands // self.players)
+        hands = COMPILED_HANDS_AT_ONCE if self._is_compiled else hands_at_once(workers)
+        return max(1, hands // self._lookups)
 
-    def strengths(self, start: int, stop: int) -> NDArray[np.int16]:
+    def rank(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
         """Check some rows, and rank them in shape (players, rows)."""
-        judge, cards = self._judge, self.hands.as_bytes(start, stop)
+        if not self._is_compiled:
+            out[:] = self._strengths(start, stop)
+            return
+        from deckkit.poker import _kernels
+
+        hands, boards = (rows.as_bytes(start, stop) for rows in (self.hands, self._boards))
+        sound = start + _kernels.rank(self._judge, hands, boards, self._use, out)
+        if sound < stop:
+            self._explain(sound)
+
+    def _strengths(self, start: int, stop: int) -> NDArray[np.int16]:
+        judge, cards = self._judge, np.ascontiguousarray(self.hands.as_bytes(start, stop))
         by_player = [judge.add_up(cards[:, player]) for player in range(self.players)]
         whole_deal = sum(by_player[1:], by_player[0])
-        boards = self._boards.as_bytes(start, stop)
+        boards = np.ascontiguousarray(self._boards.as_bytes(start, stop))
         if boards.size:
             board = judge.add_up(boards)
             whole_deal = whole_deal + board
@@ -139,7 +152,7 @@ def evaluate_batch(
     result = np.empty(deals.hands.count, np.int16)
 
     def rank_block(start: int, stop: int) -> None:
-        result[start:stop] = deals.strengths(start, stop)[0]
+        deals.rank(start, stop, result[None, start:stop])
 
     _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
     return result.reshape(deals.hands.leading)
@@ -171,7 +184,8 @@ def winners_batch(
     result = np.empty((deals.hands.count, deals.players), np.bool_)
 
     def rank_block(start: int, stop: int) -> None:
-        strengths = deals.strengths(start, stop)
+        strengths = np.empty((deals.players, stop - start), np.int16)
+        deals.rank(start, stop, strengths)
         result[start:stop] = best_of(strengths).T
 
     _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)

@@ -2,13 +2,13 @@
 
 Flushes apart, only a board's ranks matter, and there are 6,175 patterns of them. A flush needs
 three board cards of its suit, which only one suit can have; so the boards that make one are counted
-by that suit's ranks and the pattern of the other cards, and taken off their pattern's count.
+by that suit's ranks and the pattern of the other cards, and what their flushes change is added.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,7 +16,7 @@ import numpy as np
 
 from deckkit import _work
 from deckkit._work import Progress
-from deckkit.poker import _keys, _showdown, _tables
+from deckkit.poker import _bit_rows, _keys, _showdown, _tables
 from deckkit.poker._evaluator import Evaluator, choices
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._spot import BOARD_SIZE, Holdings, Spot
@@ -26,16 +26,13 @@ if TYPE_CHECKING:
 
 _FROM_HAND = 2
 _RANK_KEYS = np.array(_keys.RANK_KEYS)
-_SECONDS_A_PLAYER = 0.5e-3
-_MATCHUPS_AT_ONCE = 16
+_SECONDS_A_PLAYER = 0.15e-3
+_HANDS_AT_ONCE = 32
 
 
 def applies(spot: Spot) -> bool:
     """Whether a flush takes at most two of a player's cards, and is never to be avoided."""
-    plain = not any(
-        judge.is_wild or (judge.ladder.order.lowest_wins and len(judge.ladder.suited))
-        for judge in spot.judges
-    )
+    plain = not any(judge.is_wild or judge.ladder.avoids_flushes for judge in spot.judges)
     return (
         plain
         and spot.missing == BOARD_SIZE
@@ -62,9 +59,10 @@ class _Patterns:
         self._factors = np.ascontiguousarray((self.ranks * 4 + repeats).T)
 
     def ways(self, live: NDArray[np.intp]) -> NDArray[np.float64]:
-        """In how many ways each can be dealt, with this many live cards of each rank."""
-        factors = np.maximum(live[:, None] - np.arange(4), 0) / np.arange(1, 5)
-        ways: NDArray[np.float64] = factors.take(self._factors).prod(axis=0).round()
+        """In how many ways each can be dealt, for each row of live cards by rank."""
+        factors = np.maximum(live[:, :, None] - np.arange(4), 0) / np.arange(1, 5)
+        each = factors.reshape(len(live), -1).take(self._factors, axis=1, mode="wrap")
+        ways: NDArray[np.float64] = each.prod(axis=1).round()
         return ways
 
 
@@ -72,11 +70,13 @@ class _Suited(NamedTuple):
     """The boards with some number of cards in one suit."""
 
     masks: NDArray[np.intp]
+    """Padded to whole words with repeats, which ``is_listed`` leaves out."""
+    is_listed: NDArray[np.bool_]
     triples: NDArray[np.intp]
     """The masks of each three of those cards."""
     others: _Patterns
     pattern: NDArray[np.intp]
-    """By mask and pattern of the others, the whole board's pattern."""
+    """By pattern of the others and mask, the whole board's pattern."""
 
 
 @cache
@@ -86,10 +86,12 @@ def _shapes() -> tuple[_Patterns, dict[int, _Suited]]:
     suited = {}
     for size in range(HAND_SIZE - _FROM_HAND, BOARD_SIZE + 1):
         ranks, others = choices(_keys.RANKS, size), _Patterns(BOARD_SIZE - size)
-        keys = _RANK_KEYS[ranks].sum(axis=1)[:, None] + others.keys
+        is_listed = np.arange(_bit_rows.padded(len(ranks))) < len(ranks)
+        ranks = np.resize(ranks, (len(is_listed), size))
+        keys = others.keys[:, None] + _RANK_KEYS[ranks].sum(axis=1)
         pattern = by_key[np.searchsorted(boards.keys, keys, sorter=by_key)]
-        triples = (1 << ranks[:, choices(size, 3)]).sum(axis=2)
-        suited[size] = _Suited((1 << ranks).sum(axis=1), triples, others, pattern)
+        triples = (1 << ranks[:, choices(size, 3)]).sum(axis=2).T
+        suited[size] = _Suited((1 << ranks).sum(axis=1), is_listed, triples, others, pattern)
     return boards, suited
 
 
@@ -104,16 +106,13 @@ def figures(
     """Return shape (players, match-ups, figures), summed over the boards that each allows."""
     counter = _Counter(spot, detail)
 
-    def some_matchups(start: int, stop: int) -> list[NDArray[np.float64]]:
-        return [
-            counter.figures(
-                [own.cards[pick].tolist() for own, pick in zip(holdings, chosen, strict=True)]
-            )
-            for chosen in picks.T[start:stop]
-        ]
+    def some_matchups(start: int, stop: int) -> NDArray[np.float64]:
+        chosen = zip(holdings, picks[:, start:stop], strict=True)
+        return counter.figures(np.array([own.cards[rows] for own, rows in chosen], np.intp))
 
-    parts = _work.in_blocks(some_matchups, picks.shape[1], _MATCHUPS_AT_ONCE, workers, progress)
-    return np.stack([one for part in parts for one in part], axis=1)
+    block = _HANDS_AT_ONCE // len(holdings)
+    parts = _work.in_blocks(some_matchups, picks.shape[1], block, workers, progress)
+    return np.concatenate(list(parts), axis=1)
 
 
 class _Counter:
@@ -121,7 +120,7 @@ class _Counter:
         self._spot, self._ladder = spot, spot.judges[0].ladder if detail else None
         self._boards, self._suited = _shapes()
         self._flushes = _tables.suited_table(spot.judges[0].ladder)
-        self._unsuited = cache(self._rank_patterns)
+        self._unsuited = lru_cache(4096)(self._rank_patterns)
 
     def _rank_patterns(self, judge: Evaluator, ranks: tuple[int, ...]) -> NDArray[np.int16]:
         own, shared = _RANK_KEYS[list(ranks)], self._boards.keys[None]
@@ -133,58 +132,78 @@ class _Counter:
         )
         return best
 
-    def _best_flushes(
-        self, own: list[int], shape: _Suited, rows: NDArray[np.intp]
-    ) -> NDArray[np.int16]:
-        """``own`` are the bits of the hand's ranks in the suit."""
+    def _best_flushes(self, own: NDArray[np.intp], shape: _Suited) -> NDArray[np.int16]:
+        """``own`` has, along its last axis, each card's bit if it is of the suit."""
         if self._spot.use is None:
-            return self._flushes.take(shape.masks[rows] | sum(own))
-        if len(own) < _FROM_HAND:
-            return np.zeros(len(rows), np.int16)
-        pairs = np.array(own)[choices(len(own), _FROM_HAND)].sum(axis=1)
-        best: NDArray[np.int16] = self._flushes[shape.triples[rows].T | pairs[:, None, None]].max(
-            axis=(0, 1)
+            held: NDArray[np.intp] = shape.masks | own.sum(axis=-1, keepdims=True)
+            return self._flushes.take(held, mode="wrap")
+        pairs = own[..., choices(own.shape[-1], _FROM_HAND)].sum(axis=-1)
+        best: NDArray[np.int16] = self._flushes.take(shape.triples | pairs[..., None, None]).max(
+            axis=(-3, -2)
         )
         return best
 
-    def figures(self, hands: list[list[int]]) -> NDArray[np.float64]:
-        is_live = np.zeros(52, np.intp)
-        is_live[self._spot.live] = 1
-        is_live[hands] = 0
-        by_suit = is_live.reshape(-1, 4).T
-        live = by_suit.sum(axis=0)
-        main, *low = (
-            np.array(
-                [self._unsuited(judge, tuple(sorted(code // 4 for code in hand))) for hand in hands]
-            )
-            for judge in self._spot.judges
+    def figures(self, hands: NDArray[np.intp]) -> NDArray[np.float64]:
+        """``hands`` has shape (players, match-ups, cards)."""
+        is_live = np.zeros((hands.shape[1], 52), np.intp)
+        is_live[:, self._spot.live] = 1
+        is_live[np.arange(len(is_live))[:, None], hands] = 0
+        by_suit = is_live.reshape(len(is_live), -1, 4).swapaxes(1, 2)
+        live = by_suit.sum(axis=1)
+        ranks = np.sort(hands // 4).reshape(-1, hands.shape[2]).tolist()
+        kinds: dict[tuple[int, ...], int] = {}
+        kind = np.reshape(
+            [kinds.setdefault(tuple(own), len(kinds)) for own in ranks], hands.shape[:2]
         )
-        plain = self._boards.ways(live)
-        weights, mains, patterns = [plain], [main], [np.arange(len(plain))]
-        for suit, in_suit in enumerate(by_suit if self._flushes[-1] else ()):
-            gone = int(((1 - in_suit) << np.arange(_keys.RANKS)).sum())
-            owns = [[1 << code // 4 for code in hand if code % 4 == suit] for hand in hands]
-            most = min(_FROM_HAND, max(map(len, owns)))
-            if self._spot.use is not None and most < _FROM_HAND:
-                continue
-            for size in range(HAND_SIZE - most, BOARD_SIZE + 1):
-                shape = self._suited[size]
-                rows = ((shape.masks & gone) == 0).nonzero()[0]
-                pattern = shape.pattern[rows]
-                flushes = np.array([self._best_flushes(own, shape, rows) for own in owns])
-                mains.append(
-                    np.maximum(main.take(pattern, axis=1), flushes[:, :, None]).reshape(
-                        len(hands), -1
-                    )
-                )
-                weights.append(np.tile(shape.others.ways(live - in_suit), len(rows)))
-                patterns.append(pattern.reshape(-1))
-                plain -= np.bincount(patterns[-1], weights[-1], len(plain))
-        weight = np.concatenate(weights)
-        strengths = [
-            np.concatenate(mains, axis=1),
-            *(table.take(np.concatenate(patterns), axis=1) for table in low),
+        tables = [
+            np.array([self._unsuited(judge, own) for own in kinds]) for judge in self._spot.judges
         ]
-        return _showdown.figures(
-            strengths, lambda marked: marked.astype(np.float64) @ weight, weight.sum(), self._ladder
+        ways = self._boards.ways(live)
+        found = _showdown.figures(
+            [table.take(kind, axis=0) for table in tables],
+            lambda marked: np.einsum("pmb,mb->pm", marked, ways),
+            ways.sum(axis=1),
+            self._ladder,
         )
+
+        own = np.where(
+            hands[:, :, None] % 4 == np.arange(4)[:, None], 1 << hands[:, :, None] // 4, 0
+        )
+        most = np.count_nonzero(own, axis=-1).max(axis=0)
+        for size, shape in self._suited.items() if self._flushes[-1] else ():
+            rows, suits = (most >= (_FROM_HAND if self._spot.use else HAND_SIZE - size)).nonzero()
+            if len(rows):
+                changes = self._flush_changes(
+                    shape,
+                    [table.take(shape.pattern, axis=1, mode="wrap") for table in tables],
+                    kind[:, rows],
+                    own[:, rows, suits],
+                    by_suit[rows, suits],
+                    live[rows],
+                )
+                np.add.at(found.swapaxes(0, 1), rows, changes.swapaxes(0, 1))
+        return np.maximum(found, 0)  # Thirds that cancel may leave a speck below zero.
+
+    def _flush_changes(
+        self,
+        shape: _Suited,
+        tables: list[NDArray[np.int16]],
+        kind: NDArray[np.intp],
+        own: NDArray[np.intp],
+        in_suit: NDArray[np.intp],
+        live: NDArray[np.intp],
+    ) -> NDArray[np.float64]:
+        """For some pairs of a match-up and a suit: the figures with flushes, less those without."""
+        strengths = [table.take(np.stack([kind, kind], axis=1), axis=0) for table in tables]
+        with_flushes = strengths[0][:, 0]
+        np.maximum(with_flushes, self._best_flushes(own, shape)[:, :, None], out=with_flushes)
+        gone = ((1 - in_suit) << np.arange(_keys.RANKS)).sum(axis=1, keepdims=True)
+        allowed = _bit_rows.words(((shape.masks & gone) == 0) & shape.is_listed)[:, None]
+        ways = shape.others.ways(live - in_suit)
+
+        def change(marked: NDArray[np.bool_]) -> NDArray[np.float64]:
+            boards = _bit_rows.count(allowed, marked)
+            total: NDArray[np.float64] = ((boards[:, 0] - boards[:, 1]) * ways).sum(axis=-1)
+            return total
+
+        return _showdown.figures(strengths, change, 0, self._ladder)

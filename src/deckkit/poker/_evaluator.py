@@ -26,7 +26,10 @@ MOST_CARDS = 60
 # Ten cards have 1.1 million rank patterns; beyond that a search is the better deal.
 _LARGEST_TABLE = 10
 _MOST_CHOICES = 10_000
-_HANDS_IN_CACHE = 2**15
+# One thread is quickest with blocks that stay in cache; several want fewer turns at the GIL.
+_HANDS_IN_CACHE, _HANDS_A_TURN = 2**15, 2**17
+COMPILED_HANDS_AT_ONCE = 2**20
+SECONDS_A_HAND = 15e-9
 
 
 class Evaluator:
@@ -45,11 +48,11 @@ class Evaluator:
             else:
                 self.singles[code] = _keys.CARD_MASKS[code], _keys.CARD_KEYS[code]
                 natural |= _keys.CARD_MASKS[code]
-        self._natural = np.uint64(natural)
+        self.natural = np.uint64(natural)
         pairs = np.zeros((256, 256, 2), np.uint64)
         pairs[:CODES, :CODES] = self.singles[:CODES, None] + self.singles[:CODES]
         self._pairs = pairs.reshape(-1, 2)
-        self._suited = np.concatenate(
+        self.suited = np.concatenate(
             [
                 _tables.suited_table(self.ladder, wilds)
                 for wilds in range(1 + HAND_SIZE * self.is_wild)
@@ -84,7 +87,7 @@ class Evaluator:
         if size > _LARGEST_TABLE:
             wilds = keys >> WILD_SHIFT & COUNT_FIELD if self.is_wild else None
             bugs = keys >> JOKER_SHIFT & COUNT_FIELD if self.ranking._bug else None
-            unsuited = _search.best_unsuited(self.ladder, masks & self._natural, wilds, bugs)
+            unsuited = _search.best_unsuited(self.ladder, masks & self.natural, wilds, bugs)
             return np.maximum(unsuited, self._best_flush(masks, keys))
         result = self.unsuited(keys, size)
         if len(self.ladder.suited):
@@ -92,17 +95,23 @@ class Evaluator:
             suits &= _keys.FLUSH_BITS
             rows = (suits != 0).nonzero()[0]
             masks, unsuited = masks[rows], result[rows]
-            if self.ladder.order.lowest_wins:
+            if self.ladder.avoids_flushes:
                 unsuited = self._without_flushes(masks, unsuited)
             result[rows] = np.maximum(unsuited, self._best_flush(masks, keys[rows]))
         return result
 
+    def is_plain_lookup(self, size: int) -> bool:
+        """Whether the better of one unsuited entry and the flush table is all there is to it."""
+        return size <= _LARGEST_TABLE and not (self.ranking._bug or self.ladder.avoids_flushes)
+
+    def unsuited_table(self, size: int) -> NDArray[np.int16]:
+        if self.is_wild:
+            return _tables.wild_table(self.ladder, size, 0)
+        return _tables.unsuited_table(self.ladder, max(size, USUAL_SIZE))
+
     def unsuited(self, keys: NDArray[np.int64], size: int) -> NDArray[np.int16]:
-        most = max(size, USUAL_SIZE)
-        index = _keys.rank_index(most)(keys)
-        if not self.is_wild:
-            return _tables.unsuited_table(self.ladder, most).take(index, mode="wrap")
-        result = _tables.wild_table(self.ladder, size, 0).take(index, mode="wrap")
+        index = _keys.rank_index(max(size, USUAL_SIZE))(keys)
+        result = self.unsuited_table(size).take(index, mode="wrap")
         if self.ranking._bug:
             rows = (keys >= 1 << JOKER_SHIFT).nonzero()[0]
             bugs = keys[rows] >> JOKER_SHIFT
@@ -114,11 +123,11 @@ class Evaluator:
         return result
 
     def _best_flush(self, masks: NDArray[np.uint64], keys: NDArray[np.int64]) -> NDArray[np.int16]:
-        suits: NDArray[np.integer] = _keys.lanes(masks & self._natural)
+        suits: NDArray[np.integer] = _keys.lanes(masks & self.natural)
         if self.is_wild:
             wilds = np.minimum(keys >> WILD_SHIFT & COUNT_FIELD, HAND_SIZE)
             suits = np.add(suits, wilds << _keys.RANKS, order="C")
-        best: NDArray[np.int16] = self._suited.take(suits, mode="wrap").max(axis=0)
+        best: NDArray[np.int16] = self.suited.take(suits, mode="wrap").max(axis=0)
         return best
 
     def _without_flushes(
@@ -153,7 +162,7 @@ class Evaluator:
         """The best of any part of a hand with any part of a board; their other axes broadcast."""
         shape = np.broadcast_shapes(held.shape[1:], shared.shape[1:])
         ways = len(held) * len(shared)
-        if ways == 1 or ways * prod(shape) <= 2 * _HANDS_IN_CACHE:
+        if ways == 1 or ways * prod(shape[:-1]) <= _HANDS_A_TURN:
             each = self.strengths(_every_sum(held[:, None], shared[None]), size).reshape(
                 ways, *shape[:-1]
             )
@@ -174,6 +183,14 @@ def _every_sum(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> NDArray[np
     return sums.reshape(2, -1).T
 
 
+def hands_at_once(workers: int) -> int:
+    return _HANDS_IN_CACHE if workers == 1 else _HANDS_A_TURN
+
+
+def ways_to_pick(use: int | None, held: int, shared: int) -> int:
+    return 1 if use is None else comb(held, use) * comb(shared, HAND_SIZE - use)
+
+
 @lru_cache(maxsize=32)
 def evaluator(ranking: Ranking) -> Evaluator:
     return Evaluator(ranking)
@@ -191,6 +208,6 @@ def checked_use(use: int, held: int, shared: int) -> int:
             f"use={use} needs {plural(use, 'card')} in the hand and {HAND_SIZE - use} on the "
             f"board, not {held} and {shared}"
         )
-    if comb(held, use) * comb(shared, HAND_SIZE - use) > _MOST_CHOICES:
+    if ways_to_pick(use, held, shared) > _MOST_CHOICES:
         raise ArgumentError(f"use={use} leaves more than {_MOST_CHOICES:,} ways to pick five cards")
     return use

@@ -59,6 +59,7 @@ class Ladder:
         is_suited = np.array([category in SUITED for category in Category])[self.category_array]
         self.suited = is_suited.nonzero()[0]
         self.unsuited = (~is_suited).nonzero()[0][1:]
+        self.avoids_flushes = order.lowest_wins and len(self.suited) > 0
 
     def rungs(self, category: Category) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
         return np.flatnonzero(self.category_array[1:] == category) + 1

@@ -12,15 +12,18 @@ import numpy as np
 from deckkit import _work
 from deckkit._work import Progress
 from deckkit.poker import _showdown
+from deckkit.poker._bit_rows import WORD, bits, count, padded, words
+from deckkit.poker._evaluator import hands_at_once
+from deckkit.poker._judge import Judge
 from deckkit.poker._spot import Holdings, Spot, place_bits
 from deckkit.poker._subsets import subsets
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# Larger temporaries come fresh from the system each time, which costs more than the extra calls.
-_RANKED_AT_ONCE, _COMPARED_AT_ONCE, _LEAST_BOARDS = 2**13, 2**17, 1024
-_WORD = 64
+_BOARDS_AT_ONCE, _HANDS_A_BLOCK, _MOST_CELLS = 2048, 2**18, 2**23
+_COMPARISONS_A_HAND = 16
+"""Comparing this many strengths takes about the time and memory of ranking one hand."""
 _SECONDS_TO_RANK, _SECONDS_TO_COMPARE = 25e-9, 0.6e-9
 
 
@@ -28,7 +31,7 @@ def seconds(spot: Spot, holdings: Sequence[Holdings], matchups: int) -> float:
     ranked = sum(min(len(own.weights), matchups) for own in holdings) * spot.lookups
     compared = matchups * len(holdings) * len(spot.judges)
     boards = comb(len(spot.live), spot.missing)
-    return boards * ranked * _SECONDS_TO_RANK + max(boards, _WORD) * compared * _SECONDS_TO_COMPARE
+    return boards * ranked * _SECONDS_TO_RANK + max(boards, WORD) * compared * _SECONDS_TO_COMPARE
 
 
 def figures(
@@ -48,48 +51,38 @@ def figures(
     held = [judge.parts(cards, spot.use) for judge in spot.judges]
     every_board = subsets(np.arange(len(spot.live), dtype=np.uint8), spot.missing)
     ladder = spot.judges[0].ladder if detail else None
+    at_once = hands_at_once(workers)
+    block = min(
+        _MOST_CELLS // len(used), max(_BOARDS_AT_ONCE, _HANDS_A_BLOCK // len(used) // spot.lookups)
+    )
+    block = max(block, WORD)
+    # After the flop there are too few boards to share out, so the threads share each step instead.
+    inner = workers if len(every_board) <= block else 1
 
     def some_boards(start: int, stop: int) -> NDArray[np.float64]:
         drawn, size = every_board[start:stop], stop - start
-        boards = spot.with_board(drawn)
         # Rows are padded to whole words with boards that no one is allowed.
-        is_allowed = np.zeros((len(used), size + -size % _WORD), np.bool_)
-        np.equal(places[:, None] & place_bits(drawn), 0, out=is_allowed[:, :size])
-        allowed = _words(is_allowed)
-        strengths = [np.zeros(is_allowed.shape, np.int16) for _ in spot.judges]
-        step = max(1, _RANKED_AT_ONCE // size)
-        for judge, parts, table in zip(spot.judges, held, strengths, strict=True):
-            shared = spot.board_parts(judge, boards)[:, None]
-            for at in range(0, len(used), step):
-                some = slice(at, at + step)
-                table[some, :size] = judge.best(parts[:, some, None], shared, spot.size)
-        step = max(1, _COMPARED_AT_ONCE // is_allowed.shape[1])
-        found = []
-        for at in range(0, picks.shape[1], step):
-            chosen = rows[:, at : at + step]
+        shape, board_places = (len(used), padded(size)), place_bits(drawn)
+        is_allowed = np.zeros(shape, np.bool_)
+        strengths = [np.zeros(shape, np.int16) for _ in spot.judges]
+        shared = [Judge(judge, spot).board_parts(drawn.T)[:, None] for judge in spot.judges]
+
+        def rank(first: int, last: int) -> None:
+            some = slice(first, last)
+            np.equal(places[some, None] & board_places, 0, out=is_allowed[some, :size])
+            for judge, own, common, table in zip(spot.judges, held, shared, strengths, strict=True):
+                table[some, :size] = judge.best(own[:, some, None], common, spot.size)
+
+        def compare(first: int, last: int) -> NDArray[np.float64]:
+            chosen = rows[:, first:last]
             in_play = np.bitwise_and.reduce(allowed.take(chosen, axis=0))
             tables = [table.take(chosen, axis=0) for table in strengths]
-            found.append(
-                _showdown.figures(tables, partial(_count, in_play), _bits(in_play), ladder)
-            )
-        return np.concatenate(found, axis=1)
+            return _showdown.figures(tables, partial(count, in_play), bits(in_play), ladder)
 
-    block = max(2 * _LEAST_BOARDS if len(used) < 4000 else 64, _RANKED_AT_ONCE // len(used))
+        _work.run_blocks(rank, len(used), max(1, at_once // size // spot.lookups), inner)
+        allowed = words(is_allowed)
+        step = max(1, _COMPARISONS_A_HAND * at_once // shape[1] // len(rows))
+        return np.concatenate([*_work.in_blocks(compare, picks.shape[1], step, inner)], axis=1)
+
     parts = _work.in_blocks(some_boards, len(every_board), block, workers, progress)
     return sum(parts, np.zeros(()))
-
-
-def _words(marked: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    return np.packbits(marked.reshape(-1)).view(np.uint64).reshape(*marked.shape[:-1], -1)
-
-
-def _count(allowed: NDArray[np.uint64], marked: NDArray[np.bool_]) -> NDArray[np.float64]:
-    return _bits(_words(marked) & allowed)
-
-
-def _bits(words: NDArray[np.uint64]) -> NDArray[np.float64]:
-    # A product adds up a short axis faster than a sum does.
-    total: NDArray[np.float64] = np.bitwise_count(words).astype(np.float64) @ np.ones(
-        words.shape[-1]
-    )
-    return total

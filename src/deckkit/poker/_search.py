@@ -51,7 +51,6 @@ def best_unsuited(
     held = np.zeros(len(masks), np.uint64)
     for suit in _keys.lanes(masks):
         held |= (held << _keys.LANE_BITS | 0xFFFF) & suit * _EVERY_LANE
-    avoids_flushes = ladder.order.lowest_wins and len(ladder.suited)
     lone = lone_ranks(masks).astype(np.uint64)
     result = np.zeros(len(masks), np.int16)
     rows, rungs, step = np.arange(len(masks)), ladder.unsuited[::-1], _FIRST_STEP
@@ -64,7 +63,7 @@ def best_unsuited(
             is_straight = ladder.category_array[tried, None] == Category.STRAIGHT
             others = np.bitwise_count(missing & ~(_ACES | np.uint64(1 << 15)))
             fits &= is_straight | (others <= (wilds - bugs)[rows])
-        if avoids_flushes:
+        if ladder.avoids_flushes:
             rung, row = fits.nonzero()
             fits[rung, row] = (needed[rung, 0] & ~lone[:, rows[row]]).all(axis=0)
         found = fits.any(axis=0)

@@ -30,6 +30,10 @@ def _how_many(won: NDArray[np.bool_]) -> NDArray[np.uint8]:
     return count
 
 
+def is_split(halves: list[NDArray[np.bool_]]) -> NDArray[np.bool_]:
+    return _how_many(halves[0] | halves[-1]) > 1
+
+
 def shares(halves: list[NDArray[np.bool_]]) -> NDArray[np.float64]:
     parts = [won / (_how_many(won) * float(len(halves))) for won in halves]
     return parts[0] if len(parts) == 1 else parts[0] + parts[1]
@@ -58,9 +62,17 @@ def figures(
             for size in range(1, int(count.max()) + 1):
                 equity = equity + measure(won & (count == size)) / (size * len(halves))
         paid = halves[0] | halves[-1]
-        win = measure(paid & (_how_many(paid) == 1))
+        win = measure(paid & ~is_split(halves))
         columns = [equity, win, measure(paid) - win]
     if ladder is not None:
-        kinds = ladder.category_array.take(strengths[0], mode="clip")
-        columns += [measure((kinds == category) & (strengths[0] > 0)) for category in Category]
+        columns += by_category(strengths[0], measure, ladder)
     return np.stack(columns, axis=-1)
+
+
+def by_category(
+    strengths: NDArray[np.int16],
+    measure: Callable[[NDArray[np.bool_]], NDArray[np.float64]],
+    ladder: Ladder,
+) -> list[NDArray[np.float64]]:
+    kinds = np.append(np.int8(-1), ladder.category_array[1:]).take(strengths, mode="clip")
+    return [measure(kinds == category) for category in Category]

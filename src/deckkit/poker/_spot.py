@@ -13,7 +13,7 @@ from deckkit._checks import plural, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
-from deckkit.poker._evaluator import Evaluator, checked_use, evaluator
+from deckkit.poker._evaluator import Evaluator, checked_use, evaluator, ways_to_pick
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._range import Range
 from deckkit.poker._rankings import Ranking, check_high_low
@@ -119,24 +119,10 @@ class Spot:
             COMBOS[possible], weights / weights.max(), place_bits(place[COMBOS[possible]])
         )
 
-    def with_board(self, picks: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Complete the board with the live cards at these places."""
-        boards = np.empty((len(picks), BOARD_SIZE), np.uint8)
-        boards[:, self.missing :] = self.board
-        for column in range(self.missing):
-            boards[:, column] = self.live.take(picks[:, column], mode="wrap")
-        return boards
-
-    def board_parts(self, judge: Evaluator, boards: NDArray[np.uint8]) -> NDArray[np.uint64]:
-        return judge.parts(boards, None if self.use is None else HAND_SIZE - self.use)
-
     @property
     def lookups(self) -> int:
         """How many hands are ranked for one player on one board."""
-        ways = (
-            1 if self.use is None else comb(self.hand_size, self.use) * comb(BOARD_SIZE, self.use)
-        )
-        return ways * len(self.judges)
+        return ways_to_pick(self.use, self.hand_size, BOARD_SIZE) * len(self.judges)
 
 
 def judges(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:

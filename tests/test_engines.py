@@ -1,0 +1,205 @@
+"""NumPy and Numba give the same bits, and Numba loads only when it pays."""
+
+import pickle
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from deckkit import ArgumentError, CardError, RandomStream, _engine, deal_batch, packs, poker
+from deckkit import blackjack as bj
+from tests.blackjack.strategies import any_rules
+from tests.programs import run
+
+needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast extra")
+
+RANKINGS = [
+    poker.HIGH,
+    poker.SHORT_DECK,
+    poker.ACE_TO_FIVE,
+    poker.EIGHT_OR_BETTER,
+    poker.DEUCE_TO_SEVEN,
+    poker.Wild(ranks="2 3", jokers=8),
+    poker.Wild(bug=True),
+]
+
+
+def both(call):
+    results = []
+    for engine in ("numpy", "numba"):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("DECKKIT_ENGINE", engine)
+            results.append(call())
+    return results
+
+
+@needs_numba
+@pytest.mark.parametrize("size", [0, 1, 3, 4, 5, 1023, 1025, 70_001])
+@pytest.mark.parametrize("bound", [1, 2, 3, 52, 255, 256, 1000, 1024, 1025, 5200, 65_535])
+def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
+    from deckkit._random_kernels import fill_below, lent
+
+    ours, theirs = RandomStream(bound), RandomStream(bound)
+    drawn = np.empty(size, np.uint8 if bound <= 256 else np.uint16)
+    with lent(ours) as state:
+        fill_below(state, bound, drawn)
+    assert drawn.tolist() == theirs.integers(bound, size).tolist()
+    assert ours.below(2**32) == theirs.below(2**32)
+
+
+@needs_numba
+@given(
+    st.sampled_from([0, 1, 1025, 3000]),
+    st.integers(0, 24),
+    st.sampled_from(["fisher-yates", "swap"]),
+    st.sampled_from([{}, {"dead": "2c As"}, {"pack": packs.EUCHRE}, {"decks": 4, "jokers": 12}]),
+)
+@example(600_000, 7, "fisher-yates", {})
+@example(90_000, 52, "fisher-yates", {})
+@example(40_000, 52, "swap", {})
+@example(100, 5, "fisher-yates", {"decks": 6})
+def test_dealing(rows, cards, shuffle, options):
+    assert np.array_equal(*both(lambda: deal_batch(rows, cards, shuffle=shuffle, rng=1, **options)))
+
+
+@needs_numba
+@pytest.mark.parametrize("ranking", RANKINGS, ids=str)
+@pytest.mark.parametrize(
+    "rank",
+    [
+        lambda c, **k: poker.evaluate_batch(c[:, :5], **k),
+        lambda c, **k: poker.evaluate_batch(c[:, :7].copy(), workers=2, **k),
+        lambda c, **k: poker.evaluate_batch(c[::-1, :10].astype(">i4"), **k),
+        lambda c, **k: poker.evaluate_batch(c[:200, :12], **k),
+        lambda c, **k: poker.evaluate_batch(c[:, 5:7], board=c[:, :5], **k),
+        lambda c, **k: poker.evaluate_batch(c[:, 5:9], board=c[:, :5], use=2, **k),
+        lambda c, **k: poker.evaluate_batch(c[:, 5:7], board=c[:, :5], use=0, **k),
+        lambda c, **k: poker.winners_batch(c[:, 5:].reshape(-1, 6, 2), board=c[:, :5], **k),
+        lambda c, **k: poker.winners_batch(c[:, 5:].reshape(-1, 2, 6), board=c[:, :4], use=2, **k),
+    ],
+)
+def test_ranking(rank, ranking):
+    codes = deal_batch(20_000, 17, pack=ranking.pack, rng=1)
+    assert np.array_equal(*both(lambda: rank(codes, ranking=ranking)))
+
+
+@needs_numba
+@given(st.integers(0, 99), st.integers(0, 12), st.integers(-128, 127), st.sampled_from([None, 2]))
+@settings(max_examples=300)
+def test_a_stray_code_gets_the_same_answer_or_error(row, column, code, use):
+    codes = deal_batch(100, 13, rng=1)
+    codes[row, column:] = code % 54 if code % 2 else code
+
+    def outcome(rank):
+        try:
+            return rank().tolist()
+        except CardError as error:
+            return str(error)
+
+    for rank in (
+        lambda: poker.evaluate_batch(codes[:, 6:]),
+        lambda: poker.evaluate_batch(codes[:, 6:], ranking=poker.Wild()),
+        lambda: poker.winners_batch(codes[:, 5:].reshape(-1, 2, 4), board=codes[:, :5], use=use),
+    ):
+        ours, theirs = both(lambda rank=rank: outcome(rank))
+        assert ours == theirs
+
+
+@needs_numba
+@pytest.mark.parametrize(
+    ("hands", "options"),
+    [
+        (["AhKh", "QsQc"], {"trials": 300_000}),
+        (["AA", "random", "22+:0.3,AK", "30%", "40%"], {"board": "2c7dJh", "dead": "9s"}),
+        (["AhKh", "JJ+"], {"board": "2c7dJh4s5s"}),
+        (["As2sKd3h", "random"], {"use": 2, "low": poker.EIGHT_OR_BETTER, "board": "4s5d9h"}),
+        (["random", "KK"], {"ranking": poker.Wild(ranks="2", jokers=2)}),
+        (["random", "AKs"], {"ranking": poker.SHORT_DECK}),
+    ],
+)
+def test_sampled_equity(hands, options):
+    def figures():
+        result = poker.equity(hands, **{"trials": 20_000} | options, exact=False, rng=1)
+        return pickle.loads(pickle.dumps(result)), result.categories, result.by_combination(1)
+
+    ours, theirs = both(figures)
+    assert ours == theirs
+
+
+@needs_numba
+@settings(max_examples=30)
+@given(
+    any_rules,
+    st.sampled_from([1, 2, 7]),
+    st.none()
+    | st.builds(
+        bj.Count,
+        st.sampled_from(bj.COUNTS),
+        rounding=st.sampled_from(["floor", "truncate", "nearest"]),
+        deck_estimate=st.sampled_from(["exact", "half"]),
+    ),
+)
+@example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count())
+@example(bj.Rules(decks=1, penetration=1, surrender="early"), 3, bj.Count("ko"))
+@example(bj.Rules(decks=100, split_by_rank=True), 1, bj.Count({"5": 99.99, "T": -20}))
+def test_simulation(rules, seats, count):
+    chart = bj.basic_strategy(bj.Rules(surrender="early")).replace("pair T", "6", "P")
+    counting = count and {"deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4, "bets": {0: 0, 2: 1.1}}
+    ours, theirs = both(
+        lambda: bj.simulate(
+            rules, 30_000, strategy=chart, seats=seats, count=count, rng=1, **counting or {}
+        )
+    )
+    assert ours == theirs
+
+
+def loads_numba(code, engine=""):
+    program = f"from deckkit import *; import sys; {code}; print('numba' in sys.modules)"
+    return {"True\n": True, "False\n": False}[run("-c", program, DECKKIT_ENGINE=engine).stdout]
+
+
+@needs_numba
+def test_only_large_jobs_load_numba():
+    small = (
+        "[poker.evaluate_batch(deal_batch(10**5, 7)) for _ in range(1200)]; "
+        "poker.equity(['AhKh', 'random']); blackjack.simulate(blackjack.Rules(), 10**6)"
+    )
+    assert not loads_numba(small)
+    assert loads_numba("deal_batch(3 * 10**6, 52, shuffle='swap')")
+    assert loads_numba("[deal_batch(10**5, 52, shuffle='swap') for _ in range(30)]")
+    assert not loads_numba("deal_batch(3 * 10**6, 52, shuffle='swap')", "numpy")
+    assert loads_numba("deal_batch(1, 5)", "numba")
+    assert not loads_numba("poker.evaluate(Deck().shuffle().take(7))", "numba")
+
+
+def test_without_numba_large_jobs_use_numpy_and_forcing_it_says_what_to_install():
+    program = """
+import os, sys
+sys.modules["numba"] = None
+from deckkit import MissingExtraError, _engine, deal_batch
+print(_engine.wants_kernels("dealing", 100))
+os.environ["DECKKIT_ENGINE"] = "numba"
+try:
+    deal_batch(1, 5)
+except MissingExtraError as error:
+    print(error)
+"""
+    assert run("-c", program, DECKKIT_ENGINE="").stdout.splitlines() == [
+        "False",
+        'this needs numba; install it with: pip install "deckkit[fast]"',
+    ]
+
+
+def test_an_executor_whose_workers_lack_numba_uses_numpy(monkeypatch):
+    expected = bj.simulate(bj.Rules(), 1000, rng=1)
+    monkeypatch.setattr(_engine, "wants_kernels", lambda *_: True)
+    monkeypatch.setattr(_engine, "numba_works", lambda: False)
+    assert bj.simulate(bj.Rules(), 1000, rng=1) == expected
+
+
+def test_an_unknown_engine_is_refused(monkeypatch):
+    monkeypatch.setenv("DECKKIT_ENGINE", "cuda")
+    with pytest.raises(ArgumentError, match="must be numpy, numba or auto, not 'cuda'"):
+        deal_batch(1, 5)
