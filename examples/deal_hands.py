@@ -18,7 +18,7 @@ DECK_SIZE = 52
 def play(n_hands: int, n_cards: int, game_id: int, method: ShuffleName) -> None:
     ranks, suits = np.zeros(DECK_SIZE, np.int8), np.zeros(DECK_SIZE, np.int8)
     classic.create_52_card_deck(ranks, suits)
-    classic.shuffle(ranks, suits, DECK_SIZE, rng=game_id, method=method)
+    classic.shuffle(ranks, suits, DECK_SIZE, rng=game_id, shuffle=method)
 
     # A hand is a list of places in the deck: the first player gets the first block.
     hands = [list(range(first, first + n_cards)) for first in range(0, n_hands * n_cards, n_cards)]

@@ -40,7 +40,7 @@ def test_shuffle_agrees_with_deck(deck, game_id):
 
 
 def test_shuffle_moves_only_the_first_cards(deck):
-    assert classic.shuffle(*deck, 10, rng=1, method="fisher-yates") == 0
+    assert classic.shuffle(*deck, 10, rng=1, shuffle="fisher-yates") == 0
     assert classic.cards(*deck, range(52)) == Deck(range(10), rng=1).shuffle().cards + range(10, 52)
 
 

@@ -22,14 +22,16 @@ from deckkit.errors import (
     RulesError,
 )
 from deckkit.game import Bot, Game, play_bots
-from deckkit.matches import MatchResult, duplicate_match
 from deckkit.randomness import RandomStream, RngLike
 
 if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, tricks
+    from deckkit.matches import MatchResult, duplicate_match
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__, {name: name for name in ("blackjack", "classic", "plot", "poker", "tricks")}
+        __name__,
+        {name: name for name in ("blackjack", "classic", "plot", "poker", "tricks")}
+        | {"matches": "MatchResult duplicate_match"},
     )
 
 __version__ = "0.1.0"

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeGuard
+from itertools import islice
+from typing import TypeGuard, TypeVar
 
 import numpy as np
 
 from deckkit.errors import ArgumentError, DeckkitError, MissingExtraError
 
+_Item = TypeVar("_Item")
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+LARGEST_NUMBER = 10**18
 _LONGEST_QUOTE = 60
 
 
@@ -19,7 +24,10 @@ def quote(value: object) -> str:
         value = value.item()
     if isinstance(value, int) and value.bit_length() > 4 * _LONGEST_QUOTE:
         return f"an integer of {value.bit_length()} bits"
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # It holds an integer too long to write.
+        return f"a very large {type(value).__name__}"
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 
@@ -47,10 +55,42 @@ def whole_number(
     error: type[DeckkitError] = ArgumentError,
 ) -> int:
     """Return ``value`` as an int within the bounds, or raise naming the argument."""
-    if is_integer(value) and least <= value and (most is None or value <= most):
+    if is_integer(value) and least <= value <= (LARGEST_NUMBER if most is None else most):
         return int(value)
+    if most is None and is_integer(value) and value > least:
+        most = LARGEST_NUMBER
     bounds = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-    raise error(f"{name} must be a whole number {bounds}, not {quote(value)}")
+    is_whole = isinstance(value, float) and value.is_integer() and least <= value <= LARGEST_NUMBER
+    hint = f", which is a float: write {value:_.0f}" if is_whole else ""
+    raise error(f"{name} must be a whole number {bounds}, not {quote(value)}{hint}")
+
+
+def few(
+    name: str, items: Iterable[_Item], most: int, error: type[DeckkitError] = ArgumentError
+) -> list[_Item]:
+    """List the items, without reading on once there are too many."""
+    listed = list(islice(items, most + 1))
+    if len(listed) > most:
+        raise error(f"there can be at most {most:,} {name}")
+    return listed
+
+
+def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> None:
+    if not isinstance(text, str):
+        raise error(f"{name} must be text, not {quote(text)}")
+    if len(text) > most:
+        raise error(f"{name} can have at most {most:,} characters, not {len(text):,}")
+
+
+def new_array(
+    shape: tuple[int, ...], dtype: type[_Scalar]
+) -> np.ndarray[tuple[int, ...], np.dtype[_Scalar]]:
+    """Make room for a result whose size the user chose."""
+    try:
+        return np.empty(shape, dtype)
+    except (MemoryError, ValueError):
+        size = " by ".join(f"{length:,}" for length in shape)
+        raise ArgumentError(f"a result of {size} does not fit in memory: work in parts") from None
 
 
 def unknown_name(kind: str, name: object, known: Collection[str]) -> str:

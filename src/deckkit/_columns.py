@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from deckkit import _notation, _work
-from deckkit._checks import plural, quote
+from deckkit._checks import new_array, plural, quote
 from deckkit._work import Progress
 from deckkit.arrays import Int8Array
 from deckkit.errors import CardError
@@ -37,7 +37,7 @@ def parse_batch(column: Iterable[str], *, progress: Progress | None = None) -> I
     """
     rows = _as_list(column)
     width = len(_read_row(rows[0], 0)) if rows else 0
-    codes = np.empty((len(rows), width), np.int8)
+    codes = new_array((len(rows), width), np.int8)
 
     def read_block(start: int, stop: int) -> None:
         block = rows[start:stop]

@@ -66,9 +66,13 @@ def measure_position_matrix(
     workers: int = 1,
     progress: Progress | None = None,
 ) -> FloatArray:
-    """Estimate the matrix of :func:`position_matrix` for any shuffle, from ``trials`` shuffles."""
+    """Estimate the matrix of :func:`position_matrix` for any shuffle, from ``trials`` shuffles.
+
+    >>> shuffles.measure_position_matrix("swap", 3, rng=1)[1].round(2)
+    array([0.37, 0.3 , 0.33])
+    """
     size = whole_number("size", size, 1, _LARGEST_MATRIX)
-    trials = whole_number("trials", trials, 1)
+    trials = whole_number("trials", trials, 1, _work.MOST_TRIALS)
     method, game_id = _shuffles.resolve(shuffle), to_game_id(rng)
 
     def count(start: int, stop: int) -> IntArray:

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import shutil
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from deckkit.errors import FormatError
+from deckkit._checks import check_length, quote
+from deckkit.errors import ArgumentError, FormatError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-_SMALL_FILE = 2**20
+_Content = TypeVar("_Content")
+
+SMALL_FILE = 2**20
+# tomllib's time grows with the square of a dotted key's length.
+_DEEP_KEY = re.compile(r"(?:\.[^.,=\n]{1,100}){200}")
 
 
-def read_text(path: FilePath, most_bytes: int = _SMALL_FILE) -> str:
+def read_text(path: FilePath, most_bytes: int = SMALL_FILE) -> str:
     """Read text as editors and spreadsheets save it, with any line ends turned into ``\\n``."""
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"expected the path of a file, not {quote(path)}")
     with Path(path).open("rb") as file:
         data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
@@ -34,17 +43,31 @@ def read_text(path: FilePath, most_bytes: int = _SMALL_FILE) -> str:
         text = "\0"
     if "\0" in text:
         raise FormatError(f"{path} is not a text file; save it as UTF-8")
-    return clean_text(text)
+    return clean_text(text, most_bytes)
 
 
-def clean_text(text: str) -> str:
+def read(
+    path: FilePath, parse: Callable[[str], _Content], most_bytes: int = SMALL_FILE
+) -> _Content:
+    """Parse a file's text, naming the file in any fault."""
+    text = read_text(path, most_bytes)
+    try:
+        return parse(text)
+    except FormatError as error:
+        raise FormatError(f"{path}: {error}") from None
+
+
+def clean_text(text: str, most: int = SMALL_FILE) -> str:
+    check_length("the content of a file", text, most, FormatError)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse_toml(text: str) -> dict[str, object]:
+def parse_toml(text: str, parse_float: Callable[[str], object] = float) -> dict[str, object]:
     try:
-        return tomllib.loads(clean_text(text))
-    except (ValueError, RecursionError) as error:
+        if _DEEP_KEY.search(text):
+            raise ValueError("a key has more than 200 dots")
+        return tomllib.loads(text, parse_float=parse_float)
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise FormatError(f"not valid TOML: {error}") from None
 
 

@@ -35,7 +35,7 @@ def simplest(amount: Amount) -> Amount:
 def to_fraction(value: object) -> Fraction | None:
     """Return the number as written, so that 0.1 is a tenth, or ``None`` if it is no number."""
     if type(value) is Fraction:
-        return value
+        return value if max(abs(value.numerator), value.denominator) < _LARGEST**2 else None
     if is_integer(value):
         return to_exact(int(value)) if -_LARGEST < int(value) < _LARGEST else None
     if isinstance(value, float | str | Decimal | np.floating):

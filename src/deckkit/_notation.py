@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from deckkit._checks import quote
+from deckkit._checks import check_length, quote
 from deckkit.errors import CardError
 
 BLACK_JOKER = 52
 RED_JOKER = 53
 CODES = 54
+_LONGEST_TEXT = 2_000_000
 
 RANK_LETTERS = "23456789TJQKA"
 RANK_WORDS = (
@@ -75,6 +76,8 @@ def write(codes: Iterable[int], style: str = "short") -> str:
 
 def read(text: str) -> bytes:
     """Return the codes of the cards that ``text`` lists."""
+    if len(text) > _LONGEST_TEXT:
+        check_length("a text of cards", text, _LONGEST_TEXT, CardError)
     try:
         return bytes([_PLAIN[word] for word in text.split()])
     except KeyError:

@@ -26,7 +26,11 @@ _STRIKE_OUT_LIMIT = 52
 
 
 class Shuffle(Protocol):
-    """Your own shuffle: any function or object that can be called like this."""
+    """Your own shuffle: any function or object that can be called like this.
+
+    >>> Deck("2c 3c 4c").shuffle(lambda size, random: list(range(size))[::-1]).cards
+    Cards('4c 3c 2c')
+    """
 
     def __call__(self, size: int, random: RandomStream, /) -> Sequence[int] | NDArray[np.integer]:
         """Return, for each new position from the top, the old position of its card."""
@@ -64,7 +68,11 @@ class _BuiltIn:
 
 
 class FisherYates(_BuiltIn):
-    """The default shuffle, ``"fisher-yates"``: every order is exactly as likely as any other."""
+    """The default shuffle, ``"fisher-yates"``: every order is exactly as likely as any other.
+
+    >>> Deck(rng=1).shuffle(shuffles.FisherYates()).take(3)
+    Cards('Ks Th Jd')
+    """
 
     __slots__ = ()
 
@@ -122,6 +130,9 @@ class Swap(_BuiltIn):
     """The classroom shuffle, ``"swap"``: swap each card in turn with any card, itself included.
 
     It is biased; :func:`position_matrix` shows how.
+
+    >>> Deck(rng=1).shuffle(shuffles.Swap()).take(3)
+    Cards('Ks 5d Th')
     """
 
     __slots__ = ()
@@ -146,7 +157,11 @@ class Swap(_BuiltIn):
 
 
 class Riffle(_BuiltIn):
-    """The Gilbert–Shannon–Reeds model of a hand riffle. ``"riffle"`` means seven passes."""
+    """The Gilbert–Shannon–Reeds model of a hand riffle. ``"riffle"`` means seven passes.
+
+    >>> Deck(rng=1).shuffle(shuffles.Riffle(passes=1)).take(6)
+    Cards('9d 2c 9h 2d 9s 2h')
+    """
 
     __slots__ = ("_passes",)
 

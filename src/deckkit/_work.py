@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Progress: TypeAlias = Callable[[int, int], object]
 
 _Result = TypeVar("_Result")
+MOST_TRIALS = 10**12
 _MOST_WORKERS = 1024
 _EXECUTOR_WINDOW = 64
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit import _engine, _notation, _rows, _shuffles, _work, packs
-from deckkit._checks import plural, unknown_name, whole_number
+from deckkit._checks import new_array, plural, unknown_name, whole_number
 from deckkit._notation import BLACK_JOKER
 from deckkit._rows import BatchLike
 from deckkit._shuffles import Shuffle, ShuffleName
@@ -49,12 +49,7 @@ def deal_batch(
         raise NotEnoughCardsError(
             f"cannot deal {plural(cards, 'card')}: the deck has {len(live):,}"
         )
-    try:
-        dealt = np.empty((n, cards), np.int8)
-    except (MemoryError, ValueError):
-        raise ArgumentError(
-            f"{n:,} rows of {plural(cards, 'card')} do not fit in memory: deal them in parts"
-        ) from None
+    dealt = new_array((n, cards), np.int8)
     game_id = to_game_id(rng)
     seconds = _shuffles.seconds_a_kernel_could_cut(method, len(live), cards)
     is_compiled = seconds is not None and _engine.wants_kernels("dealing", n * seconds)
@@ -98,12 +93,20 @@ def _split(codes: BatchLike, want_ranks: bool) -> Int8Array:
 
 
 def ranks(codes: BatchLike) -> Int8Array:
-    """Return the rank of each card, in the same shape, with -1 for a joker."""
+    """Return the rank of each card, in the same shape, with -1 for a joker.
+
+    >>> ranks(parse_batch(["As Kd", "2c joker"])).tolist()
+    [[12, 11], [0, -1]]
+    """
     return _split(codes, want_ranks=True)
 
 
 def suits(codes: BatchLike) -> Int8Array:
-    """Return the suit of each card, in the same shape, with -1 for a joker."""
+    """Return the suit of each card, in the same shape, with -1 for a joker.
+
+    >>> suits(parse_batch(["As Kd", "2c joker"])).tolist()
+    [[3, 1], [0, -1]]
+    """
     return _split(codes, want_ranks=False)
 
 

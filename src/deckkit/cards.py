@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import total_ordering
 from typing import Literal, NoReturn, SupportsIndex, TypeAlias, overload
@@ -24,7 +24,11 @@ SUIT_OF_CODE = bytes(code % 4 if code < BLACK_JOKER else 255 for code in range(2
 
 
 class Rank(IntEnum):
-    """The thirteen ranks, from 0 (``TWO``, also called ``DEUCE``) to 12 (``ACE``)."""
+    """The thirteen ranks, from 0 (``TWO``, also called ``DEUCE``) to 12 (``ACE``).
+
+    >>> Rank.parse("10"), Rank.TEN.pips, Rank.ACE > Rank.KING
+    (<Rank.TEN: 8>, 10, True)
+    """
 
     TWO = DEUCE = 0
     THREE = 1
@@ -62,7 +66,11 @@ class Rank(IntEnum):
 
 
 class Suit(IntEnum):
-    """The four suits, in alphabetical order from 0."""
+    """The four suits, in alphabetical order from 0.
+
+    >>> Suit.parse("h"), Suit.HEARTS.label
+    (<Suit.HEARTS: 2>, 'hearts')
+    """
 
     CLUBS = 0
     DIAMONDS = 1
@@ -340,8 +348,8 @@ class Cards(Sequence[Card]):
     def __format__(self, spec: str) -> str:
         return _format(self._codes, spec)
 
-    def __reduce__(self) -> tuple[type[Cards], tuple[str]]:
-        return Cards, (str(self),)
+    def __reduce__(self) -> tuple[Callable[[bytes], Cards], tuple[bytes]]:
+        return from_codes, (self._codes,)
 
 
 def from_codes(codes: bytes) -> Cards:

@@ -59,6 +59,10 @@ def create_52_card_deck(ranks: MutableIntegers, suits: MutableIntegers) -> int:
     """Fill the first 52 places: ``ranks[i] = i // 4`` and ``suits[i] = i % 4``.
 
     Fails if either array is too short or read-only, or if both are the same array.
+
+    >>> rank_list, suit_list = [0] * 52, [0] * 52
+    >>> classic.create_52_card_deck(rank_list, suit_list), rank_list[:6], suit_list[:6]
+    (0, [0, 0, 0, 0, 1, 1], [0, 1, 2, 3, 0, 1])
     """
     if not _can_write(ranks, suits, len(packs.STANDARD)):
         return _FAILED
@@ -73,16 +77,20 @@ def shuffle(
     n_cards: int,
     *,
     rng: RngLike = None,
-    method: ShuffleName | Shuffle = "swap",
+    shuffle: ShuffleName | Shuffle = "swap",
 ) -> int:
-    """Shuffle the first ``n_cards`` of both arrays in place, by the swap shuffle or ``method``.
+    """Shuffle the first ``n_cards`` of both arrays in place, by default with the swap shuffle.
 
-    Fails if ``n_cards`` is negative or exceeds either array. ``rng`` and ``method`` are no part
+    Fails if ``n_cards`` is negative or exceeds either array. ``rng`` and ``shuffle`` are no part
     of the exercise, so a bad one raises :class:`~deckkit.ArgumentError`.
+
+    >>> rank_list, suit_list = [0, 1, 2, 3], [0, 0, 0, 0]
+    >>> classic.shuffle(rank_list, suit_list, 4, rng=1), rank_list
+    (0, [3, 1, 0, 2])
     """
     if not _can_write(ranks, suits, n_cards):
         return _FAILED
-    order = _shuffles.one_order(_shuffles.resolve(method), int(n_cards), RandomStream(rng))
+    order = _shuffles.one_order(_shuffles.resolve(shuffle), int(n_cards), RandomStream(rng))
     for index, (rank, suit) in enumerate([(ranks[old], suits[old]) for old in order]):
         ranks[index], suits[index] = rank, suit
     return _OK
@@ -95,6 +103,11 @@ def print_hand(
 
     Fails without printing if a count is negative or exceeds its array, or if an index is negative
     or not below ``n_cards_in_deck``. It also fails if :func:`print_card` does.
+
+    >>> classic.print_hand([12, 0, 8], [3, 0, 2], [2, 0], 2, 3)
+    ten of hearts
+    ace of spades
+    0
     """
     sizes = (ranks, n_cards_in_deck), (suits, n_cards_in_deck), (hand, n_cards_in_hand)
     if not all(_holds(array, count) for array, count in sizes):

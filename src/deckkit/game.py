@@ -63,6 +63,12 @@ def play_bots(
     """Let bots act until the round is over, or it is the turn of a seat whose bot is ``None``.
 
     Give a bot for each seat, or one bot for them all.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> play_bots(table, lambda view: "call")
+    >>> table.turn, table.stacks
+    (None, (202, 198))
     """
     while (seat := game.turn) is not None:
         bot = bots if callable(bots) else bot_for(seat, bots)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
+import attrs
 import numpy as np
 
 from deckkit import _work
@@ -21,12 +22,15 @@ _DEALS_AT_ONCE = 16
 _NORMAL_95 = 1.96
 
 
-class MatchResult(NamedTuple):
+@attrs.frozen
+class MatchResult:
     """Each bot's score for one hand, averaged over its seats."""
 
     deals: int
     mean: tuple[float, ...]
     stderr: tuple[float, ...]
+    game_id: int
+    """The ``rng`` that deals this match again."""
 
     def interval(self, bot: int = 0) -> tuple[float, float]:
         """Return the 95% interval of a bot's mean."""
@@ -48,8 +52,17 @@ def duplicate_match(
 
     :param deal: given a game ID, returns a :class:`Game` with one round dealt.
     :param score: given the finished game, returns each seat's score.
+
+    >>> def deal(game_id):
+    ...     game = tricks.Euchre(rng=game_id)
+    ...     game.deal()
+    ...     return game
+    >>> bots = [tricks.euchre_bot, lambda view: view.legal_actions[0]] * 2
+    >>> result = duplicate_match(deal, bots, lambda game: game.results, deals=20, rng=1)
+    >>> result.mean[0] > result.mean[1]
+    True
     """
-    deals, game_id = whole_number("deals", deals, 2), to_game_id(rng)
+    deals, game_id = whole_number("deals", deals, 2, _work.MOST_TRIALS), to_game_id(rng)
     if not isinstance(bots, Sequence) or len(bots) < 2 or not all(map(callable, bots)):
         raise ArgumentError("a match needs a list of two or more bots")
 
@@ -79,4 +92,4 @@ def duplicate_match(
     parts = _work.in_blocks(some_deals, deals, _DEALS_AT_ONCE, workers, progress)
     mean, mean_square = sum(parts, np.zeros((2, len(bots)))) / deals
     stderr = np.sqrt(np.maximum(mean_square - mean**2, 0) / (deals - 1))
-    return MatchResult(deals, tuple(mean.tolist()), tuple(stderr.tolist()))
+    return MatchResult(deals, tuple(mean.tolist()), tuple(stderr.tolist()), game_id)

@@ -31,7 +31,10 @@ def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
 
 
 def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Show a shuffle's position matrix as percentages above or below a fair shuffle's."""
+    """Show a shuffle's position matrix as percentages above or below a fair shuffle's.
+
+    >>> axes = plot.position_heatmap(shuffles.position_matrix("swap"))
+    """
     chances = np.asarray(matrix, float)
     if chances.ndim != 2 or not 0 < len(chances) == chances.shape[1]:
         raise ArgumentError(f"a position matrix is square, not of shape {chances.shape}")
@@ -47,7 +50,10 @@ def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
 def edge_by_count(
     result: Simulation, *, least_share: float = 0.002, ax: Axes | None = None
 ) -> Axes:
-    """Show the edge, with 95% error bars, at each count that has ``least_share`` of the rounds."""
+    """Show the edge, with 95% error bars, at each count that has ``least_share`` of the rounds.
+
+    >>> axes = plot.edge_by_count(bj.simulate(bj.Rules(), 100_000, count="hi-lo"))
+    """
     table = {name: np.asarray(column, float) for name, column in result.by_count().items()}
     common = table["frequency"] >= least_share
     ax = _axes(ax)
@@ -68,7 +74,10 @@ def bankroll_paths(
     rng: RngLike = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Show some ways that a bankroll might go. With a ``bankroll``, a path ends when it is lost."""
+    """Show some ways that a bankroll might go. With a ``bankroll``, a path ends when it is lost.
+
+    >>> axes = plot.bankroll_paths(bj.simulate(bj.Rules(), 100_000), bankroll=100)
+    """
     totals = bankroll + result.bankroll_paths(rounds, paths, rng=rng)
     if bankroll:
         ruined = np.logical_or.accumulate(totals <= 0, axis=1)
@@ -82,7 +91,10 @@ def bankroll_paths(
 
 
 def chart(strategy: Chart, *, ax: Axes | None = None) -> Axes:
-    """Show a blackjack strategy chart."""
+    """Show a blackjack strategy chart.
+
+    >>> axes = plot.chart(bj.basic_strategy(bj.Rules()))
+    """
     from deckkit.blackjack._chart import COLORS, HEADINGS
 
     columns = strategy.columns()

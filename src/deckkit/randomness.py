@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from enum import IntEnum
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -25,7 +25,8 @@ _WORD_VALUES = 2**64
 _LARGEST_BOUND = 2**32
 LARGEST_NARROW_BOUND = 2**10
 _ID_BYTES = 16
-_LARGEST_ID_BITS = 4096
+_LARGEST_ID_BITS, _LONGEST_SEED = 4096, 10_000
+_MOST_NUMBERS = 10**9
 
 
 class Purpose(IntEnum):
@@ -45,7 +46,9 @@ def to_game_id(rng: RngLike) -> int:
     if is_integer(rng):
         if int(rng).bit_length() > _LARGEST_ID_BITS:
             raise ArgumentError(f"a game ID has at most {_LARGEST_ID_BITS:,} bits")
-        return whole_number("rng", rng)
+        return whole_number("rng", rng) if rng < 0 else int(rng)
+    if isinstance(rng, Sequence) and len(rng) > _LONGEST_SEED:
+        raise ArgumentError(f"a seed has at most {_LONGEST_SEED:,} numbers, not {len(rng):,}")
     try:
         if isinstance(rng, bool):
             raise TypeError
@@ -82,6 +85,8 @@ class RandomStream:
 
     def below_each(self, bounds: Sequence[int] | IntArray) -> list[int]:
         """Return what :meth:`below` would for each bound in turn, only faster."""
+        if isinstance(bounds, Sized):
+            whole_number("the number of bounds", len(bounds), 0, _MOST_NUMBERS)
         limits = np.asarray(bounds)
         if not limits.size:
             return []
@@ -108,7 +113,9 @@ class RandomStream:
         They are unbiased, but repeat only within a release.
         """
         bound = whole_number("bound", bound, 1, _LARGEST_BOUND)
-        return self._narrow_integers(bound, whole_number("size", size)).astype(np.int64)
+        return self._narrow_integers(bound, whole_number("size", size, 0, _MOST_NUMBERS)).astype(
+            np.int64
+        )
 
     def _narrow_integers(self, bound: int, size: int) -> NDArray[np.unsignedinteger]:
         """Like :meth:`integers`, spending only 16 or 32 bits on each where that is enough."""

@@ -284,7 +284,7 @@ def test_chips_and_cards_are_conserved(rules, seats, seed):
         table.deal(bets)
         while table.turn is not None:
             view = table.view(table.turn)
-            assert [seat.chips + sum(seat.stakes) + seat.insurance for seat in view.seats] == [
+            assert [seat.chips + sum(seat.bets) + seat.insurance for seat in view.seats] == [
                 *before
             ]
             showing = Cards([view.dealer.cards, *(h.cards for s in view.seats for h in s.hands)])

@@ -37,6 +37,12 @@ def advise(view: View) -> Advice:
     """Work out the exact value of each of a seat's legal actions, from the cards it has seen.
 
     If the shoe may run dry, the discards are counted in, and then if need be fresh packs.
+
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> table.deal([10])
+    >>> advice = bj.advise(table.view(0))
+    >>> advice.best, round(advice.cost(bj.Action.STAND), 3)
+    (Action.HIT, 0.038)
     """
     upcard = spot_of(view).upcard
     unseen = np.array(list(view.unseen.values()))
@@ -57,7 +63,7 @@ def _insurance(unseen: IntArray) -> float:
 
 def _values(view: View, unseen: IntArray, upcard: int) -> dict[Action, float]:
     (seat,) = (seat for index, seat in enumerate(view.seats) if seat and index == view.seat)
-    hand, bet = view.hand, seat.stakes[view.hand_index]
+    hand, bet = view.hand, seat.bets[view.hand_index]
     values = _analysis.hand_values(
         view.rules,
         unseen + count_values(hand._codes) + ONE_CARD[upcard - 1],

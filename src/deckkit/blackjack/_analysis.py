@@ -271,7 +271,11 @@ def expected_value(
 def house_edge(
     rules: Rules, *, strategy: Chart | None = None, unseen: Mapping[str, int] | None = None
 ) -> float:
-    """Return what the house keeps of each unit bet: minus :func:`expected_value`."""
+    """Return what the house keeps of each unit bet: minus :func:`expected_value`.
+
+    >>> print(f"{bj.house_edge(bj.Rules.preset('vegas-strip')):.3%}")
+    0.347%
+    """
     return -expected_value(rules, strategy=strategy, unseen=unseen)
 
 
@@ -283,7 +287,12 @@ def effects_of_removal(
     workers: int = 1,
     progress: Progress | None = None,
 ) -> dict[str, float]:
-    """Return how :func:`expected_value` changes as one card of each value is removed."""
+    """Return how :func:`expected_value` changes as one card of each value is removed.
+
+    >>> effects = bj.effects_of_removal(bj.Rules(decks=1, max_split_hands=2))
+    >>> print(f"{effects['5']:+.2%}, {effects['A']:+.2%}")
+    +0.76%, -0.57%
+    """
     shoe, chart = shoe_with(checked_rules(rules), unseen, ()), _checked_chart(strategy)
     labels = [label for label, count in zip(VALUE_LABELS.values(), shoe, strict=True) if count]
     shoes = [shoe, *(shoe - ONE_CARD[shoe > 0])]

@@ -25,6 +25,12 @@ def basic_strategy(rules: Rules, *, unseen: Mapping[str, int] | None = None) -> 
 
     A cell holds the best action over the two-card hands of its row, weighted by their chances.
     Where the shoe can make none of them, it holds the full shoe's action.
+
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> table.deal([10])
+    >>> chart = bj.basic_strategy(table.rules)
+    >>> chart(table.view(0))
+    Action.HIT
     """
     return _chart(checked_rules(rules), tuple(shoe_with(rules, unseen, ()).tolist()))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from deckkit._checks import quote
+from deckkit._checks import few, quote
 from deckkit.blackjack import _cells, _rulings
 from deckkit.blackjack._cells import COLUMNS, Row
 from deckkit.blackjack._chart import Chart, locate, spot_of
@@ -17,13 +17,20 @@ from deckkit.blackjack._terms import Action, read_action
 from deckkit.blackjack._view import View
 from deckkit.errors import ArgumentError
 
+_MOST_DEVIATIONS, _MOST_INDICES = 2000, 200
 # A hand settles these in this order; hitting or standing is what is left.
 _PRECEDENCE = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE)
 _LAST_RESORTS = (Action.HIT, Action.STAND)
 
 
 def mimic_dealer(view: View) -> Action:
-    """A bot that draws as the dealer must, and declines every offer."""
+    """A bot that draws as the dealer must, and declines every offer.
+
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> table.deal([10])
+    >>> bj.mimic_dealer(table.view(0))
+    Action.HIT
+    """
     draws = _rulings.dealer_draws(view.rules, view.hand.total, view.hand.soft)
     return _cells.first_legal((Action.HIT,) * draws, view.legal_actions)
 
@@ -104,11 +111,16 @@ FAB_4: tuple[Deviation, ...] = tuple(
 
 
 def to_deviations(deviations: Iterable[Deviation]) -> tuple[Deviation, ...]:
-    listed = tuple(deviations) if isinstance(deviations, Iterable) else (deviations,)
+    listed = (
+        few("deviations", deviations, _MOST_DEVIATIONS)
+        if isinstance(deviations, Iterable)
+        else [deviations]
+    )
     for deviation in listed:
         if not isinstance(deviation, Deviation):
             raise ArgumentError(f"expected a Deviation, not {quote(deviation)}")
-    return listed
+    few("different indices", {deviation.index for deviation in listed}, _MOST_INDICES)
+    return tuple(listed)
 
 
 def _chart(chart: Chart) -> Chart:

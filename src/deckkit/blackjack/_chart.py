@@ -18,7 +18,7 @@ from deckkit.blackjack._rules import Rules
 from deckkit.blackjack._rulings import VALUE_LABELS, Spot
 from deckkit.blackjack._terms import Action
 from deckkit.blackjack._view import View
-from deckkit.errors import ArgumentError, FormatError, IllegalActionError
+from deckkit.errors import ArgumentError, IllegalActionError
 
 # By a cell's first letter: a colour, and its nearest among a terminal's 256.
 COLORS = {
@@ -54,11 +54,7 @@ class Chart:
     @staticmethod
     def read(path: FilePath) -> Chart:
         """Read a CSV file. A missing or unknown cell raises :class:`~deckkit.FormatError`."""
-        text = _files.read_text(path)
-        try:
-            return Chart.from_csv(text)
-        except FormatError as error:
-            raise FormatError(f"{path}: {error}") from None
+        return _files.read(path, Chart.from_csv)
 
     def to_csv(self) -> str:
         """Write the chart as CSV text."""

@@ -16,6 +16,7 @@ from deckkit.errors import FormatError
 Cells = dict[Row, tuple[str, ...]]
 
 _DELIMITERS = ",;\t| "
+_MOST_LINES = 2000
 _KINDS: tuple[Kind, ...] = ("hard", "soft", "pair")
 # A 21 stands by itself, so many charts leave it out.
 _UNUSED = {Row("hard", 21): ("S",) * 10, Row("soft", 21): ("S",) * 10}
@@ -29,6 +30,8 @@ def write(cells: Mapping[Row, tuple[str, ...]]) -> str:
 
 def read(text: str) -> Cells:
     text = clean_text(text).replace("\xa0", " ").replace("\u200b", "")
+    if sum(bool(line.strip(_DELIMITERS)) for line in text.split("\n")) > _MOST_LINES:
+        raise FormatError(f"a chart has at most {_MOST_LINES:,} lines that are not blank")
     tables = [list(_lines(text, delimiter)) for delimiter in _DELIMITERS]
     headings = [max((len(_upcards(fields)) for _, fields in table), default=0) for table in tables]
     if max(headings) < len(COLUMNS) // 2:
@@ -44,7 +47,8 @@ def _lines(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
     try:
         for fields in reader:
-            yield reader.line_num, [field.strip() for field in fields]
+            if any(fields):
+                yield reader.line_num, [field.strip() for field in fields]
     except csv.Error as error:
         raise FormatError(f"line {reader.line_num}: {error}") from None
 

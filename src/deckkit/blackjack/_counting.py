@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 import attrs
@@ -62,7 +63,7 @@ def _tags(system: str | Mapping[str, Money] | Iterable[Money]) -> tuple[Fraction
                 raise ArgumentError(f"{quote(card)} has two tags; all ten-valued cards share one")
         given = [by_value.get(value, 0) for value in VALUE_LABELS]
     else:
-        given = list(system) if isinstance(system, Iterable) else []
+        given = [*islice(system, len(VALUE_LABELS) + 1)] if isinstance(system, Iterable) else []
     tags = [tag for tag in map(to_fraction, given) if tag is not None and abs(tag) <= _LARGEST_TAG]
     if not len(tags) == len(given) == len(VALUE_LABELS) or any(
         _FINEST_TAG % tag.denominator for tag in tags
@@ -74,7 +75,7 @@ def _tags(system: str | Mapping[str, Money] | Iterable[Money]) -> tuple[Fraction
     return tuple(tags)
 
 
-@attrs.frozen(cache_hash=True)  # Fractions are slow to hash.
+@attrs.frozen(cache_hash=True, repr=False)  # Fractions are slow to hash.
 class Count:
     """A counting system: one of :data:`COUNTS` by name, or your own tags.
 
@@ -110,6 +111,13 @@ class Count:
     def __call__(self, view: View) -> int:
         """Return the count to play and bet by."""
         return int(working_count(self, *_running_and_unseen(self, view)))
+
+    def __repr__(self) -> str:
+        tags = [float(tag) if tag % 1 else int(tag) for tag in self.tags]
+        system = next((name for name, own in _SYSTEMS.items() if [*own] == tags), tags)
+        return (
+            f"Count({system!r}, rounding={self.rounding!r}, deck_estimate={self.deck_estimate!r})"
+        )
 
 
 CountLike: TypeAlias = Count | str | Mapping[str, Money] | Iterable[Money]

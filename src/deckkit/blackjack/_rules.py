@@ -152,7 +152,8 @@ class Rules:
     @staticmethod
     def from_toml(text: str) -> Rules:
         """Read rules from TOML. Fields left out keep their defaults, or those of ``preset``."""
-        values = _files.parse_toml(text.replace("\xa0", " "))
+        text = _files.clean_text(text).replace("\xa0", " ")
+        values = _files.parse_toml(text)
         version = values.pop("format", _FILE_FORMAT)
         if str(version) != str(_FILE_FORMAT):
             raise FormatError(f"format {quote(version)} needs a newer deckkit")
@@ -172,11 +173,7 @@ class Rules:
     @staticmethod
     def read(path: FilePath) -> Rules:
         """Read a TOML file. A fault in it raises :class:`~deckkit.FormatError`, naming the line."""
-        text = _files.read_text(path)
-        try:
-            return Rules.from_toml(text)
-        except FormatError as error:
-            raise FormatError(f"{path}: {error}") from None
+        return _files.read(path, Rules.from_toml)
 
     def to_toml(self) -> str:
         """Write every field as TOML."""

@@ -23,7 +23,12 @@ _CHANCE_STEPS = 2**32
 
 @attrs.frozen(repr=False)
 class Simulation:
-    """The first seat's results, in units of a bet of 1. A round sat out counts as 0."""
+    """The first seat's results, in units of a bet of 1. A round sat out counts as 0.
+
+    >>> result = bj.simulate(bj.Rules(), 1_000_000, rng=1)
+    >>> result.rounds, round(result.std, 1), round(result.stderr, 3)
+    (1000000, 1.2, 0.001)
+    """
 
     rules: Rules
     game_id: int

@@ -8,7 +8,8 @@ from fractions import Fraction
 
 import attrs
 
-from deckkit._checks import is_integer, listing, plural, quote
+from deckkit import packs
+from deckkit._checks import few, is_integer, listing, plural, quote
 from deckkit._money import Amount, Money, money_text, simplest, to_exact, to_money
 from deckkit.arrays import Columns
 from deckkit.blackjack._events import Event, Result, read_log
@@ -34,7 +35,11 @@ def _chips(chips: Money) -> Fraction:
 
 @attrs.frozen
 class Player:
-    """A name and some chips. It is frozen: the table keeps the running count."""
+    """A name and some chips. It is frozen: the table keeps the running count.
+
+    >>> bj.Player("Ada", chips=7.5)
+    Player(name='Ada', chips=Fraction(15, 2))
+    """
 
     name: str = attrs.field(converter=checked_name)
     chips: Fraction = attrs.field(default=Fraction(100), converter=_chips)
@@ -279,7 +284,7 @@ class Table:
         if type(bets) is not list:
             if isinstance(bets, str | bytes | dict | set) or not isinstance(bets, Iterable):
                 raise ArgumentError(f"expected a list with a bet for each seat, not {quote(bets)}")
-            bets = list(bets)
+            bets = few("bets", bets, packs.MOST_CARDS)
         if len(bets) != len(self._names):
             raise IllegalActionError(
                 f"got {plural(len(bets), 'bet')} for {plural(len(self._names), 'seat')}; "

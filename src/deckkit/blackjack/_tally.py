@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
-from deckkit.blackjack._counting import Ramp
+from deckkit.blackjack._counting import LARGEST_COUNT, Ramp
 from deckkit.blackjack._lockstep import Rounds
 from deckkit.blackjack._machine import CELLS, POINTS_PER_BET, STRIDE, VALUE_OF_SYMBOL
 from deckkit.blackjack._rules import Rules
+from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -87,6 +88,10 @@ class Tally:
 
         least_points, most_points = _bounds([part.points for part in played])
         least_count, most_count = _bounds([part.counts for part in played])
+        if (extreme := max(-least_count, most_count)) > LARGEST_COUNT:
+            raise ArgumentError(
+                f"a count is at most {LARGEST_COUNT:,} in size, not {extreme:,}: use smaller tags"
+            )
         gain = gains(rules, np.arange(least_points, most_points + 1))
         net = np.outer([ramp(count) for count in range(least_count, most_count + 1)], gain)
         by_count, by_cell = np.zeros(net.shape, np.int64), np.zeros((len(gain), CELLS), np.int64)

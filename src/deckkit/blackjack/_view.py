@@ -32,8 +32,8 @@ class Seat:
     """Chips that are not at stake."""
     hands: tuple[Hand, ...]
     """Empty if the seat is not in the round."""
-    stakes: tuple[Fraction, ...]
-    """The bet on each hand."""
+    bets: tuple[Fraction, ...]
+    """On each hand, doubled if the hand was."""
     insurance: Fraction
     """The insurance bet."""
     results: tuple[Result, ...]
@@ -51,7 +51,14 @@ def _seat(place: Place) -> Seat:
 # A bot gets a view for every decision, so a view holds raw state and converts what is asked for.
 @attrs.frozen(slots=False)
 class View:
-    """A frozen snapshot of the table, without the hole card or the order of the shoe."""
+    """A frozen snapshot of the table, without the hole card or the order of the shoe.
+
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> table.deal([10])
+    >>> view = table.view(0)
+    >>> view.hand, view.upcard, view.unseen["T"]
+    (Hand('Tc 6d'), Card('9h'), 95)
+    """
 
     rules: Rules
     seat: int | None

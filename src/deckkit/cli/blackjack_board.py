@@ -32,7 +32,7 @@ def show_board(terminal: Terminal, view: bj.View) -> None:
     for number, seat in enumerate(view.seats):
         if seat is None:
             continue
-        for index, (hand, stake) in enumerate(zip(seat.hands, seat.stakes, strict=True)):
+        for index, (hand, stake) in enumerate(zip(seat.hands, seat.bets, strict=True)):
             label = Text(hand_name(seat, index), "bold")
             if (number, index) == (view.turn, view.hand_index):
                 label = Text(f"{'▶' if terminal.has_symbols else '>'} {label}", "bold cyan")

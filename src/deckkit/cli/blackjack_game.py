@@ -66,7 +66,7 @@ def _why_not(view: bj.View, action: bj.Action) -> str:
         return f"answer the offer of {view.phase} first"
     seat = view.seats[view.seat or 0]
     needs_chips = action in (bj.Action.DOUBLE, bj.Action.SPLIT)
-    if seat and needs_chips and seat.chips < seat.stakes[view.hand_index]:
+    if seat and needs_chips and seat.chips < seat.bets[view.hand_index]:
         return f"you have too few chips to {action}"
     return f"this hand may not {action}"
 
@@ -153,7 +153,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         while (action := self.terminal.ask(question, partial(self._read_action, view))) is None:
             board.show_advice(self.terminal, bj.advise(view))
         if self._trainer and place:
-            self._review(bj.advise(view), action, place.stakes[view.hand_index])
+            self._review(bj.advise(view), action, place.bets[view.hand_index])
         return action
 
     def _review(self, advice: bj.Advice, action: bj.Action, bet: Fraction) -> None:
@@ -198,7 +198,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
             if seat.name in self.people.profiles:
                 stats = self._lifetime(seat.name)
                 counts = {count: getattr(stats, count) for count in _COUNTS}
-                forfeit = 0 if seat.results else sum(seat.stakes) + seat.insurance
+                forfeit = 0 if seat.results else sum(seat.bets) + seat.insurance
                 usual_bet = self._usual_bets.get(seat.name)
                 account = Account(seat.chips, usual_bet, stats.net - forfeit, counts)
                 self.people.save(seat.name, _GAME, account)

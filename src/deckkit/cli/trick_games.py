@@ -104,8 +104,8 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
 
     def _plays(self, trick: tricks.Trick) -> Text:
         plays = (
-            Text.assemble(f"{self._names[seat]} ", self.terminal.cards([card]))
-            for seat, card in trick.plays
+            Text.assemble(f"{self._names[play.seat]} ", self.terminal.cards([play.card]))
+            for play in trick.plays
         )
         return Text(", ").join(plays)
 

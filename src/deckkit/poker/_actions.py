@@ -8,7 +8,7 @@ from typing import TypeAlias, overload
 
 import attrs
 
-from deckkit._checks import listing, whole_number
+from deckkit._checks import LARGEST_NUMBER, listing, whole_number
 from deckkit.cards import Cards, CardsLike
 from deckkit.errors import CardError, IllegalActionError
 
@@ -30,7 +30,7 @@ class Call:
 
 
 def _amount(amount: int) -> int:
-    is_plain = type(amount) is int and amount > 0
+    is_plain = type(amount) is int and 0 < amount <= LARGEST_NUMBER
     return amount if is_plain else whole_number("a raise", amount, 1, error=IllegalActionError)
 
 
@@ -64,7 +64,15 @@ FOLD, CALL = Fold(), Call()
 
 @attrs.frozen(slots=False)  # Quicker to make.
 class LegalActions(Sequence[Action]):
-    """A sequence of every legal action, which costs nothing however many raises there are."""
+    """A sequence of every legal action, which costs nothing however many raises there are.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> print(table.legal_actions)
+    fold, call 1 or raise to 4-200
+    >>> poker.RaiseTo(3) in table.legal_actions
+    False
+    """
 
     can_call: bool = False
     to_call: int = 0
@@ -140,7 +148,7 @@ def read_action(text: str, legal: LegalActions) -> Action | None:
         return CALL
     if words in ("stand pat", "pat", "stand", "draw"):
         return Draw()
-    if found := re.fullmatch(r"(?:raise|bet|r|b)(?: ?to)? ?([1-9]\d{0,20})", words):
+    if found := re.fullmatch(r"(?:raise|bet|r|b)(?: ?to)? ?([1-9]\d{0,17})", words):
         return RaiseTo(int(found[1]))
     if found := re.fullmatch(r"(?:draw|discard|d) (.+)", words):
         try:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit import _engine, _rows, _work
+from deckkit._checks import new_array, whole_number
 from deckkit._rows import BatchLike, Rows
 from deckkit._work import Progress
 from deckkit.arrays import BoolArray, Int8Array, Int16Array, StrArray
@@ -56,8 +57,10 @@ class _Deals:
         self._boards = Rows(np.broadcast_to(shared, leading + shared.shape[-1:]))
         self._dealt = self.players * self._held + shared.shape[-1]
         if self.hands.count and self._dealt > MOST_CARDS:
-            self._explain(0)
+            if self._dealt <= 10 * MOST_CARDS:
+                self._explain(0)
             raise CardError(f"a deal has at most {MOST_CARDS} cards, not {self._dealt:,}")
+        whole_number("the number of players", self.players, 1, MOST_CARDS)
         if self._size < HAND_SIZE and (self.hands.count or self._held):
             raise too_few_for_strength(self._size)
         self._use = None if use is None else checked_use(use, self._held, shared.shape[-1])
@@ -149,7 +152,7 @@ def evaluate_batch(
     if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
         return np.empty(0, np.int16)
     deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board), ranking, use)
-    result = np.empty(deals.hands.count, np.int16)
+    result = new_array((deals.hands.count,), np.int16)
 
     def rank_block(start: int, stop: int) -> None:
         deals.rank(start, stop, result[None, start:stop])
@@ -181,7 +184,7 @@ def winners_batch(
             "to play the same hands on many boards, give them as one deal: [hands]"
         )
     deals = _Deals(held, boards, ranking, use)
-    result = np.empty((deals.hands.count, deals.players), np.bool_)
+    result = new_array((deals.hands.count, deals.players), np.bool_)
 
     def rank_block(start: int, stop: int) -> None:
         strengths = np.empty((deals.players, stop - start), np.int16)

@@ -4,7 +4,11 @@ from enum import IntEnum
 
 
 class Category(IntEnum):
-    """A kind of poker hand. A royal flush is the highest ``STRAIGHT_FLUSH``."""
+    """A kind of poker hand. A royal flush is the highest ``STRAIGHT_FLUSH``.
+
+    >>> poker.Category.FLUSH.label, poker.Category.FLUSH > poker.Category.STRAIGHT
+    ('flush', True)
+    """
 
     HIGH_CARD = 0
     PAIR = 1

@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 
 from deckkit._checks import quote, whole_number
-from deckkit._work import Progress
+from deckkit._work import MOST_TRIALS, Progress
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes
 from deckkit.errors import ArgumentError
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 _QUICK_SECONDS = 1.0
 _QUICK_MATCHUPS, _MOST_MATCHUPS = 2**18, 2**23
-_MOST_TRIALS = 10**12
 
 
 class _Totals(NamedTuple):
@@ -40,7 +39,12 @@ class _Totals(NamedTuple):
 
 @attrs.frozen(slots=False)
 class Equity:
-    """What :func:`equity` returns. Each tuple has one number for each player."""
+    """What :func:`equity` returns. Each tuple has one number for each player.
+
+    >>> result = poker.equity(["AhKh", "AsKs"], board="2h 7h Jc 3d")
+    >>> [round(chance, 3) for chance in (result.equity[0], result.win[0], result.tie[0])]
+    [0.602, 0.205, 0.795]
+    """
 
     equity: tuple[float, ...]
     """The share of the pot that the player gets on average. These add up to 1."""
@@ -54,6 +58,8 @@ class Equity:
     """The standard error of each equity; 0 if it is exact."""
     trials: int | None
     """How many deals were sampled, if they were."""
+    game_id: int | None
+    """The ``rng`` that samples the same deals again, if any were."""
     _spot: Spot = attrs.field(repr=False, eq=False)
     _run: Callable[[bool, Progress | None], _Totals] = attrs.field(repr=False, eq=False)
 
@@ -95,7 +101,7 @@ def equity(
     hands: Iterable[HoldingLike],
     *,
     board: CardsLike | None = None,
-    dead: CardsLike | None = None,
+    dead: CardsLike = (),
     ranking: Ranking = HIGH,
     use: int | None = None,
     low: Ranking | None = None,
@@ -122,7 +128,7 @@ def equity(
     if exact not in (None, True, False):
         raise ArgumentError(f"exact must be True, False or None, not {quote(exact)}")
     if trials is not None:
-        trials = whole_number("trials", trials, 2, _MOST_TRIALS)
+        trials = whole_number("trials", trials, 2, MOST_TRIALS)
     game_id = to_game_id(rng)
     run = _exact_plan(spot, bool(exact), workers) if exact or exact is None else None
     if run is None:
@@ -133,7 +139,8 @@ def equity(
         trials = None
     figures, stderr, _ = run(False, progress)
     equities, wins, ties = (tuple(figures[:, column].tolist()) for column in (EQUITY, WIN, TIE))
-    return Equity(equities, wins, ties, trials is None, tuple(stderr.tolist()), trials, spot, run)
+    errors, sampled_id = tuple(stderr.tolist()), None if trials is None else game_id
+    return Equity(equities, wins, ties, trials is None, errors, trials, sampled_id, spot, run)
 
 
 def _exact_plan(

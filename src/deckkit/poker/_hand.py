@@ -37,6 +37,10 @@ class Hand:
     A hand of one to four cards counts only like ranks and high cards. It compares with any other
     hand, and a missing kicker loses to every card. Comparing hands of different rankings raises
     :class:`~deckkit.ArgumentError`.
+
+    >>> hand = poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
+    >>> hand.cards, hand.strength, hand > poker.evaluate("As Ks Qs Js 9s")
+    (Cards('Ks Kd Kh 5h 5c'), 7276, True)
     """
 
     __slots__ = ("_codes", "_ranking", "_strength")

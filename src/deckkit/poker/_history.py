@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
@@ -31,7 +30,14 @@ _HEADING = re.compile(r"^[ \t]*\[ *(\w[\w-]*|\"[^\"\n]*\") *\][ \t]*(?:#.*)?$", 
 
 @attrs.frozen
 class History:
-    """One hand as PHH records it. Whether it is legal shows only in :meth:`replay`."""
+    """One hand as PHH records it. Whether it is legal shows only in :meth:`replay`.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> table.history().actions, table.history().replay().stacks
+    (('d dh p1 KsJd', 'd dh p2 Th5s', 'p2 f'), (201, 199))
+    """
 
     name: str
     """Its heading in a file of many hands, or ``"1"``."""
@@ -111,8 +117,14 @@ def parse_phh(text: str) -> list[History]:
 
     A broken hand among others comes back with its :attr:`History.error`. If no hand can be read,
     :class:`~deckkit.FormatError` is raised.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> [hand.finishing_stacks for hand in poker.parse_phh(table.history().to_phh())]
+    [(201, 199)]
     """
-    text = _files.clean_text(text)
+    text = _files.clean_text(text, _LARGEST_FILE)
     whole = _read_hand("1", text, 0)
     tables = {name: value for name, value in whole.fields.items() if isinstance(value, dict)}
     if whole.error is None and "actions" in whole.fields:
@@ -134,23 +146,33 @@ def parse_phh(text: str) -> list[History]:
 
 def _read_hand(name: str, text: str, lines_before: int) -> History:
     try:
-        return History(name, tomllib.loads(text, parse_float=Decimal))
-    except (ValueError, ArithmeticError, RecursionError) as error:
+        return History(name, _files.parse_toml(text, Decimal))
+    except FormatError as error:
         reason = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
-        return History(name, {}, f"not valid TOML: {reason}")
+        return History(name, {}, reason)
 
 
 def read_phh(path: FilePath) -> list[History]:
-    """Read the hands of a file of up to 256 MiB, as :func:`parse_phh` does."""
-    text = _files.read_text(path, _LARGEST_FILE)
-    try:
-        return parse_phh(text)
-    except FormatError as error:
-        raise FormatError(f"{path}: {error}") from None
+    """Read the hands of a file of up to 256 MiB, as :func:`parse_phh` does.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> poker.write_phh("hand.phh", table.history())
+    >>> poker.read_phh("hand.phh")[0].replay().stacks
+    (201, 199)
+    """
+    return _files.read(path, parse_phh, _LARGEST_FILE)
 
 
 def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
-    """Save one hand as a ``.phh`` file, or a list of hands as a ``.phhs`` file, numbered from 1."""
+    """Save one hand as a ``.phh`` file, or a list of hands as a ``.phhs`` file, numbered from 1.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> poker.write_phh("hands.phhs", [table.history()])
+    """
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"the path comes first, not {quote(path)}")
     if isinstance(histories, History):

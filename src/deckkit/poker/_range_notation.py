@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate, groupby
 
 import numpy as np
 
 from deckkit import _notation
-from deckkit._checks import quote
+from deckkit._checks import check_length, quote
 from deckkit._notation import BLACK_JOKER, RANK_LETTERS
 from deckkit.arrays import FloatArray
 from deckkit.cards import Rank
@@ -17,16 +18,19 @@ from deckkit.errors import CardError
 from deckkit.poker._starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, Kind, combos_of
 
 EVERYTHING = ("random", "any", "all", "xx", "*")
+_LONGEST_TEXT, _LONGEST_PIECE = 100_000, 100
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e-\d+)?"
 _KIND = r"([2-9tjqka])([2-9tjqkax])([so]?)"
 
 
 def read(text: str) -> FloatArray:
     """Return each combination's weight. Where pieces overlap, the later one holds."""
+    check_length("a range", text, _LONGEST_TEXT, CardError)
     tidy = re.sub("[–—−]", "-", " ".join(text.replace("\ufeff", "").split()))
     tidy = re.sub(r" ?([-:@]) ?", r"\1", re.sub(r" ([+%])", r"\1", tidy))
     weights = np.zeros(len(COMBOS))
     for piece in re.findall(r"(?i)(?:top )?[^\s,;{}]+", tidy):
+        check_length("a piece of a range", piece, _LONGEST_PIECE, CardError)
         body, *weight = re.split("(?=[:@])", piece.lower(), maxsplit=1)
         combos = _combos(body.removeprefix("top ") if body.endswith("%") else body)
         if combos is None:
@@ -61,11 +65,13 @@ def _combos(body: str) -> list[int] | None:
     return None if kinds is None else [combo for kind in kinds for combo in combos_of(kind)]
 
 
+@cache
+def _running_sizes() -> FloatArray:
+    return np.array([0, *accumulate(len(combos_of(kind)) for kind in BEST_FIRST)], np.float64)
+
+
 def _kinds_in_top(percent: float) -> int:
-    sizes = [0, *accumulate(len(combos_of(kind)) for kind in BEST_FIRST)]
-    nearest = min(
-        range(len(sizes)), key=lambda count: abs(sizes[count] - percent * len(COMBOS) / 100)
-    )
+    nearest = int(abs(_running_sizes() - percent * len(COMBOS) / 100).argmin())
     return max(nearest, percent > 0)
 
 

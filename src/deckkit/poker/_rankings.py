@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable
 
 from deckkit import packs
-from deckkit._checks import quote, whole_number
+from deckkit._checks import check_length, few, quote, whole_number
 from deckkit._notation import BLACK_JOKER, RED_JOKER
 from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.errors import CardError, RulesError
 from deckkit.poker._category import STRAIGHTS, SUITED, Category
 from deckkit.poker._ladder import Ladder, Order, ladder_of
 
-_MOST_JOKERS = 8
+_MOST_JOKERS, _LONGEST_RANKS = 8, 1000
 _HIGH = Order()
 _ACE_LOW = (*_HIGH.ranks[1:], Rank.ACE)
 
@@ -79,7 +79,11 @@ class Ranking:
 
 
 class ShortDeck(Ranking):
-    """Six to ace: a flush beats a full house, and A-6-7-8-9 is the lowest straight."""
+    """Six to ace: a flush beats a full house, and A-6-7-8-9 is the lowest straight.
+
+    >>> print(poker.evaluate("As 6d 7h 8c 9s", ranking=poker.ShortDeck()))
+    nine-high straight
+    """
 
     __slots__ = ()
 
@@ -150,6 +154,7 @@ def _read_ranks(ranks: object) -> list[Rank]:
     if isinstance(ranks, Rank):
         return [ranks]
     if isinstance(ranks, str):
+        check_length("the wild ranks", ranks, _LONGEST_RANKS, CardError)
         words = re.findall(r"[^\s,]+", ranks.lower())
         pieces = [
             piece
@@ -161,7 +166,11 @@ def _read_ranks(ranks: object) -> list[Rank]:
         return [Rank.parse(re.sub("(?<=x)es$|s$", "", piece) or piece) for piece in pieces]
     if not isinstance(ranks, Iterable):
         raise CardError(f"write a wild rank as text, such as '2', or as a Rank, not {quote(ranks)}")
-    return [rank for item in ranks for rank in _read_ranks(item)]
+    return [
+        rank
+        for item in few("wild ranks", ranks, _LONGEST_RANKS, CardError)
+        for rank in _read_ranks(item)
+    ]
 
 
 HIGH = Ranking("HIGH", _HIGH)

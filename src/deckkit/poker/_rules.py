@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, get_args
 import attrs
 
 from deckkit import _fields
-from deckkit._checks import quote, whole_number
+from deckkit._checks import few, quote, whole_number
 from deckkit._fields import in_range, is_bool, one_of, plain_bool, plain_int, plain_optional_int
 from deckkit.errors import RulesError
 from deckkit.poker._ladder import HAND_SIZE
@@ -19,13 +19,18 @@ GameName: TypeAlias = Literal["holdem", "omaha", "draw"]
 Limit: TypeAlias = Literal["no-limit", "pot-limit", "fixed-limit"]
 
 MOST_CHIPS = 10**15
+MOST_SEATS = 100
+"""More than any deck can serve."""
 _TITLES = {"holdem": "hold'em", "omaha": "Omaha", "draw": "five-card draw"}
 
 
 def _amounts(name: str, amounts: Iterable[int]) -> tuple[int, ...]:
     if isinstance(amounts, str) or not isinstance(amounts, Iterable):
         raise RulesError(f"{name} must be a list of whole chips, not {quote(amounts)}")
-    return tuple(whole_number(name, amount, 0, MOST_CHIPS, RulesError) for amount in amounts)
+    return tuple(
+        whole_number(name, amount, 0, MOST_CHIPS, RulesError)
+        for amount in few(name, amounts, MOST_SEATS, RulesError)
+    )
 
 
 def _blinds(amounts: Iterable[int]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from deckkit._checks import quote
+from deckkit._checks import few, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
@@ -88,6 +88,7 @@ def _look_up(total: int) -> int:
     ]
 
 
+# Its options are not keyword-only, since Python would then take a tenth longer to call it.
 def strength(
     cards: CardsLike,
     board: CardsLike | None = None,
@@ -153,7 +154,7 @@ def evaluate(
 def read_hands(hands: Iterable[CardsLike]) -> list[Cards]:
     if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
         raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
-    held = [Cards(hand) for hand in hands]
+    held = [Cards(hand) for hand in few("hands", hands, MOST_CARDS)]
     if not held:
         raise ArgumentError("there must be at least one hand")
     return held

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from deckkit._checks import plural, quote
+from deckkit._checks import few, plural, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
-from deckkit.poker._evaluator import Evaluator, checked_use, evaluator, ways_to_pick
+from deckkit.poker._evaluator import MOST_CARDS, Evaluator, checked_use, evaluator, ways_to_pick
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._range import Range
 from deckkit.poker._rankings import Ranking, check_high_low
@@ -47,14 +47,14 @@ class Spot:
         self,
         hands: Iterable[HoldingLike],
         board: CardsLike | None,
-        dead: CardsLike | None,
+        dead: CardsLike,
         ranking: Ranking,
         use: int | None,
         low: Ranking | None,
     ) -> None:
         if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
             raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
-        self.players = [_read(hand, use) for hand in hands]
+        self.players = [_read(hand, use) for hand in few("players", hands, MOST_CARDS)]
         if len(self.players) not in _PLAYERS:
             raise ArgumentError(f"equity takes 2 to 10 players, not {len(self.players)}")
         self.judges = judges(ranking, low)
@@ -68,9 +68,7 @@ class Spot:
         self.size = self.hand_size + BOARD_SIZE if use is None else HAND_SIZE
 
         known = to_codes([hand for hand in self.players if isinstance(hand, Cards)])
-        self.live = live_cards(
-            ranking, known + self.board.tobytes() + to_codes(() if dead is None else dead)
-        )
+        self.live = live_cards(ranking, known + self.board.tobytes() + to_codes(dead))
         needed = self.missing + self.hand_size * sum(
             isinstance(hand, Range) for hand in self.players
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 
-from deckkit._checks import is_integer, plural, quote, whole_number
+from deckkit._checks import few, is_integer, plural, quote, whole_number
 from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
@@ -14,7 +14,7 @@ from deckkit.poker._actions import Action, Draw, Fold, LegalActions, read_action
 from deckkit.poker._deal import NO_ACTIONS, Deal, Stage, stakes_of
 from deckkit.poker._events import Event, Received
 from deckkit.poker._history import History, history_of
-from deckkit.poker._rules import MOST_CHIPS, Rules, hole_cards, most_players
+from deckkit.poker._rules import MOST_CHIPS, MOST_SEATS, Rules, hole_cards, most_players
 from deckkit.poker._view import Seat, View
 from deckkit.randomness import RngLike
 
@@ -63,8 +63,10 @@ class Table:
         self._deal: Deal | None = None
         self._positions: dict[int, int] = {}
         self._dealt_names: list[str] = []
-        chips = list(stacks)
-        called: list[str | None] = [None] * len(chips) if names is None else list(names)
+        chips = few("stacks", stacks, MOST_SEATS)
+        called: list[str | None] = (
+            [None] * len(chips) if names is None else [*few("names", names, MOST_SEATS)]
+        )
         if len(called) != len(chips):
             raise ArgumentError(
                 f"got {plural(len(called), 'name')} for {plural(len(chips), 'stack')}"

@@ -14,8 +14,8 @@ from deckkit.tricks._euchre_bot import euchre_bot
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._hearts import CardsPassed, Hearts, HeartsRules, HeartsView, PassCards, Passing
 from deckkit.tricks._hearts_bot import hearts_bot
-from deckkit.tricks._trick import Play, Trick, Trumps, partner, team
-from deckkit.tricks._view import Played, Scored, TrickWon, View
+from deckkit.tricks._trick import Played, Trick, Trumps, partner, team
+from deckkit.tricks._view import Scored, TrickWon, View
 
 __all__ = [
     "Bid",
@@ -30,7 +30,6 @@ __all__ = [
     "HeartsView",
     "PassCards",
     "Passing",
-    "Play",
     "Played",
     "Scored",
     "Trick",

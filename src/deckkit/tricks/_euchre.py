@@ -8,7 +8,7 @@ import attrs
 
 from deckkit import packs
 from deckkit._checks import quote
-from deckkit._fields import in_range, is_bool, plain_bool, plain_int
+from deckkit._fields import in_range, is_bool, plain_bool, plain_int, replace
 from deckkit.cards import Card, Rank, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
@@ -26,6 +26,10 @@ class EuchreRules:
     """Whether the dealer must name trumps when all the others have passed twice."""
     target: int = attrs.field(default=10, converter=plain_int, validator=in_range(1, 10**6))
     """The points that win the match."""
+
+    def replace(self, /, **changes: object) -> EuchreRules:
+        """Return a copy with some fields changed."""
+        return replace(self, changes)
 
 
 @attrs.frozen
@@ -66,7 +70,11 @@ EuchreView: TypeAlias = View[EuchreRules, Bid]
 
 
 def euchre_trumps(suit: Suit) -> Trumps:
-    """Return a trump suit headed by its jack and the other jack of its colour: the bowers."""
+    """Return a trump suit headed by its jack and the other jack of its colour: the bowers.
+
+    >>> tricks.euchre_trumps(Suit.HEARTS).top
+    Cards('Jh Jd')
+    """
     other = next(one for one in Suit if one.color == suit.color and one != suit)
     return Trumps(suit, [Card(Rank.JACK, suit), Card(Rank.JACK, other)])
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.errors import IllegalActionError
-from deckkit.tricks._euchre import Bid, Called, EuchreView, TurnedUp, euchre_trumps
+from deckkit.tricks._euchre import Bid, Called, EuchreRules, EuchreView, TurnedUp, euchre_trumps
 from deckkit.tricks._trick import Trumps, partner, team
+from deckkit.tricks._view import check_view
 
 # Rough tricks that a card is worth: the bowers, the other trumps, and an ace of a side suit.
 _BOWER_TRICKS, _TRUMP_TRICKS, _ACE_TRICKS = (1.0, 0.85), 0.55, 0.5
@@ -13,7 +14,14 @@ _TO_BID, _TO_GO_ALONE = 2.25, 3.8
 
 
 def euchre_bot(view: EuchreView) -> Card | Bid:
-    """A bot that bids on its likely tricks, draws trumps as a maker and never beats its partner."""
+    """A bot that bids on its likely tricks, draws trumps as a maker and never beats its partner.
+
+    >>> game = tricks.Euchre(rng=1)
+    >>> game.deal()
+    >>> print(tricks.euchre_bot(game.view(0)))
+    pass
+    """
+    check_view(view, EuchreRules, "Euchre")
     if view.seat is None or not view.legal_actions:
         raise IllegalActionError("it is not this seat's turn")
     if view.phase == "bid":

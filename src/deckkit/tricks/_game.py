@@ -16,7 +16,7 @@ from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalAction
 from deckkit.game import given_deck
 from deckkit.randomness import RngLike
 from deckkit.tricks._trick import Trick, Trumps
-from deckkit.tricks._view import ChoiceT, Played, RulesT, Scored, TrickWon, View
+from deckkit.tricks._view import ChoiceT, RulesT, Scored, TrickWon, View
 
 _MOST_LISTED = 13
 
@@ -30,6 +30,16 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
     The last seat deals first, and the deal moves left. Each hand starts from the whole deck,
     shuffled, and cards go one at a time from the dealer's left. A stacked deck is dealt on from
     hand to hand.
+
+    >>> class MostTricks(tricks.TrickGame):
+    ...     def score(self):
+    ...         takers = [trick.best.seat for trick in self.tricks]
+    ...         return [takers.count(seat) for seat in range(self.seats)]
+    >>> game = MostTricks(rules=None, rng=1)
+    >>> game.deal()
+    >>> play_bots(game, lambda view: view.playable[-1])
+    >>> game.scores
+    (2, 8, 3, 0)
     """
 
     seats: ClassVar[int] = 4
@@ -232,7 +242,7 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
     def _play_card(self, seat: int, card: Card) -> None:
         self.hands[seat] -= card
         self._trick = trick = self._trick.plus(seat, card)
-        self.announce(Played(seat, card))
+        self.announce(trick.plays[-1])
         if len(trick.plays) < len(self._playing):
             self._ask_for_card(self.left_of(seat))
             return

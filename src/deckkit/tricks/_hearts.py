@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import combinations
 from typing import TypeAlias
 
 import attrs
 
 from deckkit._checks import quote
-from deckkit._fields import in_range, is_bool, plain_bool, plain_int
+from deckkit._fields import in_range, is_bool, plain_bool, plain_int, replace
 from deckkit.cards import Card, Cards, CardsLike, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
@@ -34,6 +35,10 @@ class HeartsRules:
     target: int = attrs.field(default=100, converter=plain_int, validator=in_range(1, 10**6))
     """The match ends once a score reaches this and one player alone is lowest."""
 
+    def replace(self, /, **changes: object) -> HeartsRules:
+        """Return a copy with some fields changed."""
+        return replace(self, changes)
+
 
 def _sorted(cards: CardsLike) -> Cards:
     return Cards(cards).sorted()
@@ -47,6 +52,9 @@ class PassCards:
 
     def __str__(self) -> str:
         return f"pass {self.cards}"
+
+
+_pass_of = cache(PassCards)  # Every turn lists 286 of them.
 
 
 @attrs.frozen
@@ -112,7 +120,9 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     def _pass_or_lead(self) -> None:
         if self._steps and (seat := len(self._passes)) < self.seats:
             self.ask(
-                seat, "pass", map(PassCards, combinations(self.hands[seat].sorted(), PASSED_CARDS))
+                seat,
+                "pass",
+                map(_pass_of, combinations(sorted(self.hands[seat]._codes), PASSED_CARDS)),
             )
             return
         for passed in self._passes:

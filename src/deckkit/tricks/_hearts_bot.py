@@ -4,11 +4,27 @@ from __future__ import annotations
 
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.errors import IllegalActionError
-from deckkit.tricks._hearts import JACK, PASSED_CARDS, QUEEN, HeartsView, PassCards, penalty
+from deckkit.tricks._hearts import (
+    JACK,
+    PASSED_CARDS,
+    QUEEN,
+    HeartsRules,
+    HeartsView,
+    PassCards,
+    penalty,
+)
+from deckkit.tricks._view import check_view
 
 
 def hearts_bot(view: HeartsView) -> Card | PassCards:
-    """A bot that passes its dangers, ducks tricks, sheds points, and never tries for the moon."""
+    """A bot that passes its dangers, ducks tricks, sheds points, and never tries for the moon.
+
+    >>> game = tricks.Hearts(rng=1)
+    >>> game.deal()
+    >>> print(tricks.hearts_bot(game.view(0)))
+    pass Jh Kd Ks
+    """
+    check_view(view, HeartsRules, "Hearts")
     if not view.legal_actions:
         raise IllegalActionError("it is not this seat's turn")
     gone = Cards([card for trick in (*view.tricks, view.trick) for card in trick.cards])

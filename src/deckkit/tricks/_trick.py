@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import attrs
 
 from deckkit.cards import Card, Cards, CardsLike, Rank, Suit
@@ -67,8 +65,9 @@ class Trumps:
         )
 
 
-class Play(NamedTuple):
-    """A card, and the seat that played it."""
+@attrs.frozen
+class Played:
+    """A card went to the trick."""
 
     seat: int
     card: Card
@@ -76,10 +75,15 @@ class Play(NamedTuple):
 
 @attrs.frozen
 class Trick:
-    """The cards of one trick, so far."""
+    """The cards of one trick, so far.
+
+    >>> trick = tricks.Trick(tricks.Trumps("spades")).plus(0, Card("Ah")).plus(1, Card("2s"))
+    >>> trick.best, trick.would_win(Card("Kh"))
+    (Played(seat=1, card=Card('2s')), False)
+    """
 
     trumps: Trumps = Trumps()
-    plays: tuple[Play, ...] = ()
+    plays: tuple[Played, ...] = ()
 
     @property
     def cards(self) -> Cards:
@@ -92,7 +96,7 @@ class Trick:
         return self.plays[0].card if self.plays else None
 
     @property
-    def best(self) -> Play:
+    def best(self) -> Played:
         """The play that is winning. Of two equal cards, the first wins."""
         if not self.plays:
             raise IllegalActionError("no card has been led")
@@ -105,14 +109,22 @@ class Trick:
 
     def plus(self, seat: int, card: Card) -> Trick:
         """Return the trick with one more card."""
-        return Trick(self.trumps, (*self.plays, Play(seat, card)))
+        return Trick(self.trumps, (*self.plays, Played(seat, card)))
 
 
 def partner(seat: int) -> int:
-    """Return the seat opposite, at a table of four."""
+    """Return the seat opposite, at a table of four.
+
+    >>> tricks.partner(3)
+    1
+    """
     return (seat + 2) % 4
 
 
 def team(seat: int) -> int:
-    """Return 0 for seats 0 and 2, and 1 for seats 1 and 3."""
+    """Return 0 for seats 0 and 2, and 1 for seats 1 and 3.
+
+    >>> tricks.team(3)
+    1
+    """
     return seat % 2

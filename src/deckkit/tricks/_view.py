@@ -7,18 +7,11 @@ from typing import Generic, TypeVar
 import attrs
 
 from deckkit.cards import Card, Cards
+from deckkit.errors import ArgumentError
 from deckkit.tricks._trick import Trick
 
 RulesT = TypeVar("RulesT")
 ChoiceT = TypeVar("ChoiceT")
-
-
-@attrs.frozen
-class Played:
-    """A card went to the trick."""
-
-    seat: int
-    card: Card
 
 
 @attrs.frozen
@@ -64,3 +57,8 @@ class View(Generic[RulesT, ChoiceT]):
     def playable(self) -> Cards:
         """The legal actions that are cards."""
         return Cards([action for action in self.legal_actions if isinstance(action, Card)])
+
+
+def check_view(view: object, rules: type, game: str) -> None:
+    if not (isinstance(view, View) and isinstance(view.rules, rules)):
+        raise ArgumentError(f"this bot plays {game}, and needs a view of that game")

@@ -75,7 +75,7 @@ def _player(
         hands.append(
             _hand(hand)
             | {
-                "stake": seat and money_text(seat.stakes[index]),
+                "stake": seat and money_text(seat.bets[index]),
                 "active": (sitter.seat, index) == (view.turn, view.hand_index),
                 "outcome": result and result.outcome,
                 "net": result and money_text(result.net, signed=True),
