@@ -4,6 +4,8 @@ from measure import Work, alone, compare, heading, seconds_in_new_process
 
 # isort: split
 import blackjack21
+from blackjack_table import peer_table
+from engines import COUNTING
 
 from deckkit import blackjack as bj
 
@@ -21,9 +23,7 @@ PEER_CHART = {
 
 
 def peer_rounds() -> None:
-    deck = blackjack21.Deck(blackjack21.DEFAULT_SUITS, count=6)
-    reshuffle = blackjack21.shoe_reset_hook(deck, 0.75)
-    table = blackjack21.Table([("Ada", 10)], deck, on_round_reset=reshuffle)
+    table = peer_table()
     for _ in range(PEER_ROUNDS):
         table.start_game()
         upcard = table.dealer_visible_hand[0].value
@@ -47,14 +47,9 @@ def peer_rounds() -> None:
 
 def simulation() -> None:
     peer = Work("blackjack21", peer_rounds, PEER_ROUNDS)
-    counting = {
-        "count": "hi-lo",
-        "deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4,
-        "bets": {1: 2, 2: 4, 4: 8},
-    }
     flat = Work("simulate, basic strategy", lambda: bj.simulate(RULES, ROUNDS), ROUNDS)
     counted = Work(
-        "simulate, Hi-Lo, indices, ramp", lambda: bj.simulate(RULES, ROUNDS, **counting), ROUNDS
+        "simulate, Hi-Lo, indices, ramp", lambda: bj.simulate(RULES, ROUNDS, **COUNTING), ROUNDS
     )
     compare(flat, peer, target=300, repeats=5)
     compare(counted, peer, target=150, repeats=5)

@@ -10,10 +10,14 @@ from deckkit import blackjack as bj
 ROUNDS = 10_000
 
 
-def peer_rounds() -> None:
+def peer_table() -> blackjack21.Table:
     deck = blackjack21.Deck(blackjack21.DEFAULT_SUITS, count=6)
     reshuffle = blackjack21.shoe_reset_hook(deck, 0.75)
-    table = blackjack21.Table([("Ada", 10)], deck, on_round_reset=reshuffle)
+    return blackjack21.Table([("Ada", 10)], deck, on_round_reset=reshuffle)
+
+
+def peer_rounds() -> None:
+    table = peer_table()
     for _ in range(ROUNDS):
         table.start_game()
         while table.state is blackjack21.GameState.PLAYERS_TURN:
@@ -50,8 +54,8 @@ def bot_rounds() -> None:
 
 def main() -> None:
     heading("Blackjack table")
-    compare(Work("Table, deal and play", direct_rounds, ROUNDS), PEER, target=1)
-    compare(Work("Table, a bot reading views", bot_rounds, ROUNDS), PEER, target=1)
+    compare(Work("Table, deal and play", direct_rounds, ROUNDS), PEER, target=1, repeats=15)
+    compare(Work("Table, a bot reading views", bot_rounds, ROUNDS), PEER, target=1, repeats=15)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 from measure import Work, compare, heading
 
 # isort: split
+from functools import partial
+
 from pokerfast import equity as omp
 from xiapl.card import Card
 from xiapl.simulation import GameType, SimulationOptions, calculate_equity
@@ -54,17 +56,11 @@ def main() -> None:
         target=2,
         repeats=3,
     )
-    compare(
-        Work(
-            "sampled, hand v hand", lambda: poker.equity(hands, exact=False, trials=TRIALS), TRIALS
-        ),
-        Work(
-            "xiapl",
-            lambda: with_xiapl(hands, SimulationOptions.mc_seeded(TRIALS, 1), GameType.Holdem),
-            TRIALS,
-        ),
-        target=0.25,
-    )
+    options = SimulationOptions.mc_seeded(TRIALS, 1)
+    peer = Work("xiapl", lambda: with_xiapl(hands, options, GameType.Holdem), TRIALS)
+    sample = partial(poker.equity, hands, exact=False, trials=TRIALS)
+    for engine, target in (("numpy", 0.25), ("numba", 1)):
+        compare(Work(f"sampled, hand v hand, {engine}", sample, TRIALS, engine), peer, target, 15)
     rankings()
 
 

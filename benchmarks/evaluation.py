@@ -14,10 +14,14 @@ from deckkit import deal_batch, format_batch, packs, poker
 BATCH, SINGLES = 10_000_000, 100_000
 
 
+def as_pkrbot(hands: list[list[int]]) -> list[list[pkrbot.Card]]:
+    cards = [pkrbot.Card(str(card)) for card in packs.STANDARD]
+    return [[cards[code] for code in hand] for hand in hands]
+
+
 def batches() -> None:
     codes = deal_batch(BATCH, 7, rng=1)
-    cards = [pkrbot.Card(str(card)) for card in packs.STANDARD]
-    hands = [[cards[code] for code in row] for row in codes[: 2 * SINGLES].tolist()]
+    hands = as_pkrbot(codes[: 2 * SINGLES].tolist())
     compare(
         Work("evaluate_batch, 7 cards", lambda: poker.evaluate_batch(codes), BATCH),
         Work("map(pkrbot.evaluate)", lambda: list(map(pkrbot.evaluate, hands)), len(hands)),
@@ -38,6 +42,11 @@ def single_hands() -> None:
         Work("phevaluator", lambda: [evaluate_7cards(*hand) for hand in hands], SINGLES),
         target=1,
         repeats=25,
+    )
+    objects = as_pkrbot(hands)
+    compare(
+        Work("strength, a list of 7 codes", lambda: [strength(hand) for hand in hands], SINGLES),
+        Work("pkrbot", lambda: [pkrbot.evaluate(hand) for hand in objects], SINGLES),
     )
     texts, evaluator = format_batch(codes[:20_000]).tolist(), treys.Evaluator()
 

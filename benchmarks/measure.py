@@ -4,6 +4,7 @@ import os
 
 for _library in ("OMP", "OPENBLAS", "MKL"):  # One thread, set before NumPy loads.
     os.environ[f"{_library}_NUM_THREADS"] = "1"
+os.environ["DECKKIT_ENGINE"] = "numpy"  # Unless a Work says otherwise.
 
 import platform  # noqa: E402
 import subprocess  # noqa: E402
@@ -21,17 +22,20 @@ class Work(NamedTuple):
     name: str
     call: Callable[[], object]
     units: int = 1
+    engine: str = "numpy"
+
+    def seconds(self) -> float:
+        """Run it once, and return the time for each unit."""
+        os.environ["DECKKIT_ENGINE"] = self.engine
+        start = time.perf_counter()
+        self.call()
+        return (time.perf_counter() - start) / self.units
 
 
 def best_times(*works: Work, repeats: int = 7) -> list[float]:
     """Return the least seconds per unit of each work."""
-    best = [float("inf")] * len(works)
-    for _ in range(repeats):
-        for index, work in enumerate(works):
-            start = time.perf_counter()
-            work.call()
-            best[index] = min(best[index], (time.perf_counter() - start) / work.units)
-    return best
+    turns = [[work.seconds() for work in works] for _ in range(repeats)]
+    return np.min(turns, axis=0).tolist()
 
 
 def seconds_in_new_process(code: str, setup: str = "pass") -> float:

@@ -1,10 +1,15 @@
-"""Hands of no-limit hold'em between six random players, beside PokerKit."""
+"""Hands of no-limit hold'em between six random players, beside PokerKit and pokers (Rust)."""
 
 from measure import Work, compare, heading
 
 # isort: split
+import os
 import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+import pokers
 from pokerkit import Automation, NoLimitTexasHoldem
 
 from deckkit import poker
@@ -45,14 +50,45 @@ def peer_hands() -> None:
                 state.check_or_call()
 
 
+@contextmanager
+def silenced() -> Iterator[None]:
+    """pokers prints every showdown."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@silenced()
+def rust_hands() -> None:
+    chooser, kinds = random.Random(1), pokers.ActionEnum
+    for seed in range(HANDS):
+        state = pokers.State.from_seed(len(STACKS), 0, 1, 2, STACKS[0], seed)
+        while not state.final_state:
+            roll, legal = chooser.random(), state.legal_actions
+            player = state.players_state[state.current_player]
+            spare = int(player.stake + player.bet_chips - state.min_bet)
+            if roll < 1 / 3 and kinds.Call in legal:
+                action = pokers.Action(kinds.Fold)
+            elif roll > 2 / 3 and kinds.Raise in legal and spare >= 2:
+                action = pokers.Action(kinds.Raise, chooser.randint(2, spare))
+            else:
+                action = pokers.Action(kinds.Check if kinds.Check in legal else kinds.Call)
+            state = state.apply_action(action)
+        if state.status != pokers.StateStatus.Ok:
+            raise RuntimeError(f"pokers refused an action: {state.status}")
+
+
 def main() -> None:
     heading("Poker table")
-    compare(
-        Work("Table, six random players", hands, HANDS),
-        Work("PokerKit", peer_hands, PEER_HANDS),
-        25,
-        repeats=5,
-    )
+    ours = Work("Table, six random players", hands, HANDS)
+    compare(ours, Work("PokerKit", peer_hands, PEER_HANDS), 25)
+    compare(ours, Work("pokers", rust_hands, HANDS))
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def _draw(state: State, size: int, fewer: int, places: int, rows: int) -> NDArra
 
 
 @step
-def _step_over(earlier: NDArray[np.uint8], later: NDArray[np.uint8]) -> None:
+def step_over(earlier: NDArray[np.uint8], later: NDArray[np.uint8]) -> None:
     for row in range(len(later)):
         later[row] += later[row] >= earlier[row]
 
@@ -53,7 +53,7 @@ def strike_out(state: State, rows: int, size: int, keep: int) -> NDArray[np.uint
         stop = start + _TILE
         for place in range(keep - 2, -1, -1):
             for later in range(place + 1, keep):
-                _step_over(picks[place, start:stop], picks[later, start:stop])
+                step_over(picks[place, start:stop], picks[later, start:stop])
     return picks
 
 

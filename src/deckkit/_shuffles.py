@@ -6,6 +6,7 @@ The one-deck forms decide what a game ID deals, so their steps must never change
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -77,13 +78,7 @@ class FisherYates(_BuiltIn):
     __slots__ = ()
 
     def __call__(self, size: int, random: RandomStream, /) -> list[int]:
-        order = list(range(size))
-        for here, offset in enumerate(
-            random._below_each(np.arange(2, size + 1, dtype=np.uint64)[::-1])
-        ):
-            there = here + offset
-            order[here], order[there] = order[there], order[here]
-        return order
+        return fisher_yates(list(range(size)), random)
 
     def batch(
         self, rows: int, size: int, keep: int, random: RandomStream, /
@@ -91,6 +86,19 @@ class FisherYates(_BuiltIn):
         if _is_few(keep, size):
             return strike_out(rows, size, keep, random).T
         return _sort_by_random_keys(rows, size, random)[:, :keep]
+
+
+def fisher_yates(items: list[int], random: RandomStream) -> list[int]:
+    """Shuffle in place."""
+    for here, there in enumerate(random._below_each(_falling(len(items)))):
+        there += here
+        items[here], items[there] = items[there], items[here]
+    return items
+
+
+@lru_cache(maxsize=64)
+def _falling(size: int) -> NDArray[np.uint64]:
+    return np.arange(2, size + 1, dtype=np.uint64)[::-1].copy()
 
 
 def _is_few(keep: int, size: int) -> bool:

@@ -201,6 +201,8 @@ class Deck:
         return codes
 
     def _shuffled(self, codes: bytes, shuffle: ShuffleName | Shuffle) -> bytes:
+        if isinstance(shuffle, str) and shuffle == "fisher-yates":  # Games ask at every hand.
+            return bytes(_shuffles.fisher_yates(list(codes), self._random))
         method = _shuffles.resolve(shuffle)
         # A user's shuffle may fail half way, so it works on a copy of the stream.
         random = self._random if isinstance(shuffle, str) else copy(self._random)

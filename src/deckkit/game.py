@@ -6,7 +6,7 @@ from collections.abc import Collection, Container, Sequence
 from itertools import count
 from typing import Protocol, TypeVar
 
-from deckkit._checks import plural, quote
+from deckkit._checks import is_integer, plural, quote
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike
@@ -105,6 +105,13 @@ def checked_name(name: str) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
         raise ArgumentError(f"a name is text of 1 to {_LONGEST_NAME} characters, not {quote(name)}")
     return name
+
+
+def name_at(seat: int, names: Sequence[str | None]) -> str:
+    is_seat = (type(seat) is int or is_integer(seat)) and 0 <= seat < len(names)
+    if is_seat and (name := names[seat]):
+        return name
+    raise ArgumentError(f"no one is in seat {quote(seat)}")
 
 
 def bot_name(kind: str, taken: Container[str]) -> str:

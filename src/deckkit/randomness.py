@@ -24,6 +24,7 @@ RngLike: TypeAlias = (
 _WORD_VALUES = 2**64
 _LARGEST_BOUND = 2**32
 LARGEST_NARROW_BOUND = 2**10
+_HIGH_HALF = b"\xff" * 4
 _ID_BYTES = 16
 _LARGEST_ID_BITS, _LONGEST_SEED = 4096, 10_000
 _MOST_NUMBERS = 10**9
@@ -100,8 +101,8 @@ class RandomStream:
 
     def _below_each(self, limits: NDArray[np.uint64]) -> list[int]:
         words = self._bits.random_raw(len(limits))
-        if words.max(initial=0) >= _WORD_VALUES - _LARGEST_BOUND:
-            # A word this high may be an unfair one, which shifts all that follow it.
+        if _HIGH_HALF in words.tobytes():
+            # A word that starts so may be an unfair one, which shifts all that follow it.
             self._bits.advance(-len(limits) % 2**128)
             return [self.below(bound) for bound in limits]
         values: list[int] = (words % limits).tolist()

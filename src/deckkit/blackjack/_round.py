@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TypeAlias
 
 from deckkit._money import Amount, simplest, to_exact
@@ -29,6 +30,7 @@ Payout: TypeAlias = tuple[Outcome, Amount, Hand, Amount, Amount]
 # Looking a member up on its enum is slow enough to show in a round.
 _HIT, _STAND, _STOOD = Action.HIT, Action.STAND, Ending.STOOD
 _PLAY, _OVER = Phase.PLAY, Phase.OVER
+_add_card = cache(_rulings.add_card)
 _ANSWERS = {
     Phase.EARLY_SURRENDER: (Action.SURRENDER, Action.DECLINE),
     Phase.INSURANCE: (Action.INSURE, Action.DECLINE),
@@ -194,7 +196,7 @@ class Round:
             if _STOOD in box.endings:
                 while self._book.dealer_draws(total, soft):
                     self.dealer += self._draw(None, 0)
-                    total, soft = _rulings.add_card(total, soft, VALUE_OF_CODE[self.dealer[-1]])
+                    total, soft = _add_card(total, soft, VALUE_OF_CODE[self.dealer[-1]])
                 break
         return total, _rulings.is_blackjack(total, len(self.dealer))
 

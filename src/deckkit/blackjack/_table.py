@@ -9,7 +9,7 @@ from fractions import Fraction
 import attrs
 
 from deckkit import packs
-from deckkit._checks import few, is_integer, listing, plural, quote
+from deckkit._checks import few, listing, plural, quote
 from deckkit._money import Amount, Money, money_text, simplest, to_exact, to_money
 from deckkit.arrays import Columns
 from deckkit.blackjack._events import Event, Result, read_log
@@ -23,7 +23,7 @@ from deckkit.blackjack._terms import Action, Phase, read_action
 from deckkit.blackjack._view import Place, View
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, IllegalActionError
-from deckkit.game import Bot, bot_for, checked_name, given_deck, play_bots
+from deckkit.game import Bot, bot_for, checked_name, given_deck, name_at
 from deckkit.randomness import RngLike
 
 _NO_ROUND = "no round is in play: deal first"
@@ -182,7 +182,7 @@ class Table:
     def leave(self, seat: int) -> Player:
         """Between rounds, empty a seat and return its player with their chips."""
         self._require_no_round("leave")
-        player = Player(self._name_at(seat), self._stacks[seat])
+        player = Player(name_at(seat, self._names), self._stacks[seat])
         self._names[seat], self._stacks[seat] = None, 0
         self._round.boxes = [box for box in self._round.boxes if box.seat != seat]
         return player
@@ -190,7 +190,7 @@ class Table:
     def add_chips(self, seat: int, chips: Money) -> None:
         """Between rounds, add to a seat's chips."""
         self._require_no_round("add chips")
-        self._name_at(seat)
+        name_at(seat, self._names)
         self._stacks[seat] += simplest(to_money("chips", chips))
 
     def deal(self, bets: Iterable[Money | None]) -> None:
@@ -221,20 +221,26 @@ class Table:
     ) -> tuple[tuple[Result, ...], ...]:
         """Deal, let a bot for each seat (or one for all) play, and return :attr:`results`."""
         placed = self._checked_bets(bets)
-        for seat in () if callable(bots) else placed:
-            if bot_for(seat, bots) is None:
+        playing = {}
+        for seat in placed:
+            if (bot := bots if callable(bots) else bot_for(seat, bots)) is None:
                 raise ArgumentError(f"seat {seat} bets but has no bot; play_bots waits for people")
-        self._round.deal(placed)
-        if self._round.turn is None:
+            playing[seat] = bot
+        now = self._round
+        now.deal(placed)
+        if now.turn is None:
             self._record()
-        else:
-            play_bots(self, bots)
+        while now.turn is not None:
+            self.play(playing[now.turn](self._view(now.turn)))
         return self.results
 
     def view(self, seat: int | None) -> View:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
         if seat is not None:
-            self._name_at(seat)
+            name_at(seat, self._names)
+        return self._view(seat)
+
+    def _view(self, seat: int | None) -> View:
         now, shoe = self._round, self._shoe
         places: list[Place | None] = [None] * len(self._names)
         for box in now.boxes:
@@ -269,12 +275,6 @@ class Table:
     def _seated(self) -> int:
         return len(self._names) - self._names.count(None)
 
-    def _name_at(self, seat: int) -> str:
-        is_seat = (type(seat) is int or is_integer(seat)) and 0 <= seat < len(self._names)
-        if is_seat and (name := self._names[seat]):
-            return name
-        raise ArgumentError(f"no one is in seat {quote(seat)}")
-
     def _require_no_round(self, verb: str) -> None:
         if self._round.turn is not None:
             raise IllegalActionError(f"cannot {verb} until the round is over")
@@ -293,7 +293,9 @@ class Table:
         placed = {}
         for seat, bet in enumerate(bets):
             if bet is not None:
-                placed[seat] = checked_bet(self._book, self._name_at(seat), self._stacks[seat], bet)
+                placed[seat] = checked_bet(
+                    self._book, name_at(seat, self._names), self._stacks[seat], bet
+                )
         if not placed:
             raise IllegalActionError("at least one seat must bet")
         return placed

@@ -23,7 +23,7 @@ class Betting:
         """In this round of betting."""
         self.put_in = [0] * len(stacks)
         """In the whole hand, without dead money."""
-        self.dead = 0
+        self.dead = self.pot = 0
         self.active = list(range(len(stacks)))
         """Those who have not folded."""
         self.waiting: list[int] = []
@@ -33,13 +33,10 @@ class Betting:
         self._level = self._full_raise = self._bets_made = 0
         self._acted_at: dict[int, int] = {}
 
-    @property
-    def pot(self) -> int:
-        return sum(self.put_in) + self.dead
-
     def post_ante(self, player: int, amount: int, *, dead: bool) -> int:
         paid = min(amount, self.stacks[player])
         self.stacks[player] -= paid
+        self.pot += paid
         if dead:
             self.dead += paid
         else:
@@ -51,6 +48,7 @@ class Betting:
         self.stacks[player] -= paid
         self.bets[player] += paid
         self.put_in[player] += paid
+        self.pot += paid
         return paid
 
     def open_round(self, street: int, first: int, blind: int = 0) -> None:
@@ -112,7 +110,8 @@ class Betting:
 
     def call(self, amount: int) -> None:
         player = self.waiting.pop(0)
-        self.pay(player, amount)
+        if amount:
+            self.pay(player, amount)
         self._acted_at[player] = self._level
         self._drop_if_unopposed()
 
@@ -132,6 +131,7 @@ class Betting:
         unmatched = most - second if player in self.active else 0
         self.stacks[player] += unmatched
         self.put_in[player] -= unmatched
+        self.pot -= unmatched
         self.bets = [0] * len(self.bets)
         return player, unmatched
 
@@ -150,7 +150,7 @@ class Betting:
         return [pot for pot in pots if pot[0]]
 
     def empty_pot(self) -> None:
-        self.put_in, self.dead = [0] * len(self.put_in), 0
+        self.put_in, self.dead, self.pot = [0] * len(self.put_in), 0, 0
 
 
 def divide(amount: int, parts: int) -> list[int]:

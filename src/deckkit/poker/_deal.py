@@ -24,7 +24,7 @@ from deckkit.poker._events import (
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._rankings import Ranking
 from deckkit.poker._rules import Rules, board_sizes, cards_used
-from deckkit.poker._single import strength
+from deckkit.poker._single import best_strength
 
 NO_ACTIONS = LegalActions()
 
@@ -54,7 +54,8 @@ class Stakes(NamedTuple):
 
 
 def stakes_of(rules: Rules, players: int) -> Stakes:
-    antes = [rules.ante + rules.big_blind_ante * (place == 1) for place in range(players)]
+    antes = [rules.ante] * players
+    antes[1] += rules.big_blind_ante
     blinds = [*rules.blinds, *rules.straddles, *[0] * players][:players]
     return Stakes(antes, blinds, bool(rules.big_blind_ante))
 
@@ -220,9 +221,9 @@ class Deal:
     def _strengths(self, ranking: Ranking | None) -> dict[int, int]:
         if ranking is None or len(self.board) < board_sizes(self.rules)[-1]:
             return {}
-        board, use = from_codes(self.board), cards_used(self.rules)
+        use = cards_used(self.rules)
         return {
-            player: strength(from_codes(cards), board, ranking, use)
+            player: best_strength(cards, self.board, ranking, use)[1]
             for player, cards in self.shown.items()
             if cards
         }

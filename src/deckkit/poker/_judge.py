@@ -17,6 +17,7 @@ Places: TypeAlias = "NDArray[np.uint8]"
 """In shape (cards, deals)."""
 Parts: TypeAlias = "NDArray[np.uint64]"
 """As ``Evaluator.parts`` gives them."""
+Picked: TypeAlias = "NDArray[np.int32] | None"
 
 
 class Judge:
@@ -41,6 +42,7 @@ class Judge:
             cards[:, column] = card
         return self._evaluator.parts(cards, use)
 
-    def rank(self, held: Parts, shared: Parts, out: NDArray[np.int16]) -> None:
-        """``held`` is for each deal, or the same for all."""
+    def rank(self, held: Parts, picks: Picked, shared: Parts, out: NDArray[np.int16]) -> None:
+        """Without ``picks`` to choose from it, ``held`` is for each deal, or the same for all."""
+        held = held if picks is None else held.take(picks, axis=1, mode="wrap")
         out[:] = self._evaluator.best(held, shared, self._spot.size)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -44,8 +44,9 @@ def figures(
 ) -> NDArray[np.float64]:
     """Return shape (players, match-ups, figures), summed over the boards that each allows."""
     starts = np.cumsum([0, *(len(own.weights) for own in holdings[:-1])])
-    used, rows = np.unique(picks + starts[:, None], return_inverse=True)
-    rows = rows.reshape(picks.shape)
+    rows = picks + starts[:, None]
+    is_used = np.bincount(rows.reshape(-1)) > 0
+    used, rows = is_used.nonzero()[0], (is_used.cumsum() - 1).take(rows)
     cards = np.concatenate([own.cards for own in holdings])[used]
     places = np.concatenate([own.places for own in holdings])[used]
     held = [judge.parts(cards, spot.use) for judge in spot.judges]
@@ -85,4 +86,4 @@ def figures(
         return np.concatenate([*_work.in_blocks(compare, picks.shape[1], step, inner)], axis=1)
 
     parts = _work.in_blocks(some_boards, len(every_board), block, workers, progress)
-    return sum(parts, np.zeros(()))
+    return reduce(np.add, parts)

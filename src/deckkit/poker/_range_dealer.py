@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from deckkit import _shuffles
 from deckkit.errors import CardError
 from deckkit.poker import _matchups
+from deckkit.poker._judge import Places
 from deckkit.poker._matchups import Matchups
 from deckkit.poker._spot import Holdings
 from deckkit.randomness import RandomStream
@@ -19,7 +21,7 @@ from deckkit.randomness import RandomStream
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-Picks: TypeAlias = "dict[int, NDArray[np.integer]]"
+Picks: TypeAlias = "dict[int, NDArray[np.int32]]"
 """By player and deal, an index into that player's holdings."""
 
 FEWEST_TRIALS, USUAL_ATTEMPTS = 2_000, 20_000_000
@@ -28,7 +30,7 @@ _PROBES_AT_ONCE, _ATTEMPTS_AT_ONCE = 2**14, 2**18
 _CHANCE_STEPS = 2**32
 
 
-class _Group:
+class Group:
     """Match-ups in order of weight, so that a draw only has to search the distinct weights."""
 
     def __init__(self, matchups: Matchups) -> None:
@@ -52,7 +54,8 @@ class RangeDealer:
     def __init__(
         self, live: NDArray[np.uint8], ranges: dict[int, Holdings], random: RandomStream
     ) -> None:
-        self._groups = [_Group(group) for group in _matchups.groups(ranges, _MOST_JOINED)]
+        self._live = len(live)
+        self._groups = [Group(group) for group in _matchups.groups(ranges, _MOST_JOINED)]
         self._places = {
             player: np.searchsorted(live, own.cards)
             .astype(np.uint8, order="C")
@@ -87,7 +90,8 @@ class RangeDealer:
             rows, taken = [row.take(kept) for row in rows], (taken | places).take(kept)
         return rows
 
-    def deal(self, count: int, random: RandomStream) -> Picks:
+    def deal(self, count: int, more: int, random: RandomStream) -> tuple[Picks, Places]:
+        """Deal the ranges, and then ``more`` of the cards that they leave."""
         attempts, missing = [], count
         while self._groups and missing > 0:
             attempts.append(self._attempt(min(_ATTEMPTS_AT_ONCE, int(missing / self.fit)), random))
@@ -98,12 +102,16 @@ class RangeDealer:
             picks.update(
                 zip(group.players, group.picks.take(rows, axis=1, mode="wrap"), strict=True)
             )
-        return picks
+        rest = self._strike_out(count, self._live - 2 * len(picks), more, random)
+        if picks:
+            self._step_over(picks, rest)
+        return picks, rest
 
-    def step_over(self, picks: Picks, rest: NDArray[np.uint8]) -> None:
+    def _strike_out(self, count: int, size: int, keep: int, random: RandomStream) -> Places:
+        return _shuffles.strike_out(count, size, keep, random).view(np.uint8)
+
+    def _step_over(self, picks: Picks, rest: Places) -> None:
         """Turn places among the cards that the ranges left into places among all live cards."""
-        if not picks:
-            return
         taken = np.empty((2 * len(picks), rest.shape[1]), np.uint8)
         for at, (player, chosen) in enumerate(picks.items()):
             both = self._places[player].take(chosen, mode="wrap")

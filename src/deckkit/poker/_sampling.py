@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit import _engine, _shuffles, _work
+from deckkit import _engine, _work
 from deckkit._work import Progress
 from deckkit.poker import _showdown
 from deckkit.poker._category import Category
@@ -15,7 +15,7 @@ from deckkit.poker._judge import Judge, Places
 from deckkit.poker._range_dealer import FEWEST_TRIALS, USUAL_ATTEMPTS, Picks, RangeDealer
 from deckkit.poker._showdown import CATEGORIES, EQUITY, TIE, WIN
 from deckkit.poker._spot import Spot, place_bits
-from deckkit.randomness import Purpose, RandomStream, side_stream
+from deckkit.randomness import Purpose, side_stream
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -70,15 +70,17 @@ class Sampler:
         is_compiled = all(
             judge.is_plain_lookup(spot.size) for judge in spot.judges
         ) and _engine.wants_kernels("ranking", trials * self._lookups * SECONDS_A_HAND)
-        judges = [Judge(judge, spot) for judge in spot.judges]
+        make_judge, ranges = Judge, self._ranges
         if is_compiled:
-            from deckkit.poker._sampling_kernels import CompiledJudge
+            from deckkit.poker._sampling_kernels import CompiledDealer, CompiledJudge
 
-            judges = [CompiledJudge(judge, spot) for judge in spot.judges]
+            make_judge, ranges = CompiledJudge, CompiledDealer(ranges)
+        judges = [make_judge(judge, spot) for judge in spot.judges]
+        more = spot.missing + spot.hand_size * len(self._randoms)
 
         def block(start: int, stop: int) -> Sample:
             random = side_stream(self._game_id, Purpose.EQUITY, 1 + start)
-            picks, rest = self._deal(stop - start, random, is_compiled)
+            picks, rest = ranges.deal(stop - start, more, random)
             strengths = np.empty((len(spot.judges), len(spot.players), stop - start), np.int16)
             self._rank(picks, rest, strengths, judges, judges[0].hands_at_once(workers))
             return self._add_up(picks, rest, list(strengths), detail)
@@ -89,21 +91,6 @@ class Sampler:
         for sample in _work.in_blocks(block, trials, size, workers, progress):
             total += sample
         return total
-
-    def _deal(self, count: int, random: RandomStream, is_compiled: bool) -> tuple[Picks, Places]:
-        """Deal the ranges, and then live cards' places for the board and each random hand."""
-        spot, picks = self._spot, self._ranges.deal(count, random)
-        left = len(spot.live) - spot.hand_size * len(picks)
-        cards = spot.missing + spot.hand_size * len(self._randoms)
-        if is_compiled:
-            from deckkit import _random_kernels, _shuffle_kernels
-
-            with _random_kernels.lent(random) as state:
-                rest = _shuffle_kernels.strike_out(state, count, left, cards)
-        else:
-            rest = _shuffles.strike_out(count, left, cards, random).view(np.uint8)
-        self._ranges.step_over(picks, rest)
-        return picks, rest
 
     def _random_hands(self, rest: Places) -> dict[int, Places]:
         hands = rest[self._spot.missing :].reshape(-1, self._spot.hand_size, rest.shape[1])
@@ -120,13 +107,13 @@ class Sampler:
             for index, judge in enumerate(judges):
                 shared = judge.board_parts(rest[: spot.missing, some])
                 for player, row in enumerate(out[index]):
-                    if player in dealt:
-                        held = judge.hand_parts(dealt[player])
-                    else:
-                        held = self._parts[player][index]
-                        if player in picks:
-                            held = held.take(picks[player][some], axis=1)
-                    judge.rank(held, shared, row[some])
+                    held = (
+                        judge.hand_parts(dealt[player])
+                        if player in dealt
+                        else self._parts[player][index]
+                    )
+                    chosen = picks[player][some] if player in picks else None
+                    judge.rank(held, chosen, shared, row[some])
 
     def _add_up(
         self, picks: Picks, rest: Places, strengths: list[NDArray[np.int16]], detail: bool
@@ -148,7 +135,7 @@ class Sampler:
         for player, own in enumerate(spot.holdings):
             if own is None:
                 continue
-            which = picks.get(player, np.zeros(count, np.intp))
+            which: NDArray[np.integer] = picks.get(player, np.zeros(count, np.intp))
             if player in dealt:
                 which = _find(own.places, place_bits(dealt[player].T))
             size = len(own.weights)

@@ -1,4 +1,4 @@
-"""The compiled twin of ``Judge``. Sampled hands are sound, so nothing is checked."""
+"""Compiled twins of ``RangeDealer`` and ``Judge``. Sampled hands are sound, and go unchecked."""
 
 from __future__ import annotations
 
@@ -7,12 +7,82 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit._jit import add_row, kernel
+from deckkit._random_kernels import lent
+from deckkit._shuffle_kernels import step_over, strike_out
 from deckkit.poker._evaluator import COMPILED_HANDS_AT_ONCE, choices
-from deckkit.poker._judge import Judge, Parts, Places
+from deckkit.poker._judge import Judge, Parts, Picked, Places
 from deckkit.poker._kernels import Tables, Width, strength_of, tables_for
+from deckkit.poker._range_dealer import Picks, RangeDealer
+from deckkit.randomness import RandomStream
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_TILE = 1024
+
+
+class CompiledDealer(RangeDealer):
+    def __init__(self, dealer: RangeDealer) -> None:
+        vars(self).update(vars(dealer))
+
+    def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
+        if len(self._groups) == 1:
+            return super()._attempt(count, random)
+        rows, taken = np.empty((len(self._groups), count), np.intp), np.zeros(count, np.uint64)
+        for index, group in enumerate(self._groups):
+            count = _admit(group.places, group.draw(count, random), taken, rows[: index + 1])
+        return list(rows[:, :count])
+
+    def _strike_out(self, count: int, size: int, keep: int, random: RandomStream) -> Places:
+        with lent(random) as state:
+            return strike_out(state, count, size, keep)
+
+    def _step_over(self, picks: Picks, rest: Places) -> None:
+        taken = np.empty((2 * len(picks), rest.shape[1]), np.uint8)
+        for at, (player, chosen) in enumerate(picks.items()):
+            _split_places(self._places[player], chosen, taken[2 * at], taken[2 * at + 1])
+        _step_over_all(taken, rest)
+
+
+@kernel
+def _admit(
+    places: NDArray[np.uint64],
+    drawn: NDArray[np.intp],
+    taken: NDArray[np.uint64],
+    rows: NDArray[np.intp],
+) -> int:
+    """Put one more group's draws in the last row, and close up the attempts without a clash."""
+    kept = 0
+    for at in range(len(drawn)):
+        before, own, to = taken[at], places[np.uintp(drawn[at])], np.uintp(kept)
+        for group in range(len(rows) - 1):
+            rows[group, to] = rows[group, at]
+        rows[-1, to], taken[to] = drawn[at], before | own
+        kept += before & own == 0
+    return kept
+
+
+@kernel
+def _split_places(
+    table: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
+) -> None:
+    for deal in range(len(picks)):
+        both = table[np.uint32(picks[deal])]
+        first[deal], second[deal] = both & 0xFF, both >> 8
+
+
+@kernel
+def _step_over_all(taken: Places, rest: Places) -> None:
+    for start in range(0, rest.shape[1], _TILE):
+        some = slice(start, start + _TILE)
+        for card in range(len(taken)):
+            for other in range(card + 1, len(taken)):
+                earlier, later = taken[card, some], taken[other, some]
+                for deal in range(len(later)):
+                    later[deal] -= later[deal] > earlier[deal]
+        for card in range(len(taken) - 1, -1, -1):
+            for other in range(len(rest)):
+                step_over(taken[card, some], rest[other, some])
 
 
 class CompiledJudge(Judge):
@@ -31,9 +101,9 @@ class CompiledJudge(Judge):
         _add_up(singles[cards], rows, picks, (0,) * picks.shape[1], sums)
         return sums.view(np.uint64)
 
-    def rank(self, held: Parts, shared: Parts, out: NDArray[np.int16]) -> None:
+    def rank(self, held: Parts, picks: Picked, shared: Parts, out: NDArray[np.int16]) -> None:
         tables = tables_for(self._evaluator, self._spot.size)
-        _best(tables, held.view(np.int64), shared.view(np.int64), out)
+        _best(tables, held.view(np.int64), picks, shared.view(np.int64), out)
 
 
 @kernel
@@ -54,18 +124,23 @@ def _add_up(
 
 @kernel
 def _best(
-    tables: Tables, held: NDArray[np.int64], shared: NDArray[np.int64], out: NDArray[np.int16]
+    tables: Tables,
+    held: NDArray[np.int64],
+    picks: Picked,
+    shared: NDArray[np.int64],
+    out: NDArray[np.int16],
 ) -> None:
     stride = int(held.shape[1] > 1)
     if len(held) == len(shared) == 1:
         for deal in range(len(out)):
-            mask, key = add_row((shared[0, deal, 0], shared[0, deal, 1]), held[0], deal * stride)
+            at = deal * stride if picks is None else picks[deal]
+            mask, key = add_row((shared[0, deal, 0], shared[0, deal, 1]), held[0], at)
             out[deal] = strength_of(tables, mask, key)
         return
     for deal in range(len(out)):
-        best, at = 0, np.uintp(deal * stride)
+        best, row = 0, np.uintp(deal * stride if picks is None else picks[deal])
         for one in range(len(held)):
-            own_mask, own_key = held[one, at, 0], held[one, at, 1]
+            own_mask, own_key = held[one, row, 0], held[one, row, 1]
             for other in range(len(shared)):
                 mask, key = own_mask + shared[other, deal, 0], own_key + shared[other, deal, 1]
                 best = max(best, strength_of(tables, mask, key))

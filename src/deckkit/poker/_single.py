@@ -50,7 +50,9 @@ def _load_tables() -> None:
     _last_card = {code: one + _START for code, one in cards.items()}  # Last: it means "loaded".
 
 
-def _best(codes: bytes, shared: bytes, ranking: Ranking, use: int | None) -> tuple[bytes, int]:
+def best_strength(
+    codes: bytes, shared: bytes, ranking: Ranking, use: int | None
+) -> tuple[bytes, int]:
     """Check a hand; return the cards it may use and its strength, which is 0 below five cards."""
     together = codes + shared
     if ranking is HIGH and use is None and HAND_SIZE <= len(together) <= _tables.USUAL_SIZE:
@@ -125,7 +127,9 @@ def strength(
                     return _look_up(total)
         except (ValueError, KeyError):
             pass
-    codes, result = _best(to_codes(cards), b"" if board is None else to_codes(board), ranking, use)
+    codes, result = best_strength(
+        to_codes(cards), b"" if board is None else to_codes(board), ranking, use
+    )
     if len(codes) < HAND_SIZE:
         raise too_few_for_strength(len(codes))
     return result
@@ -145,7 +149,9 @@ def evaluate(
     >>> poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
     <Hand: full house, kings over fives (Ks Kd Kh 5h 5c)>
     """
-    codes, result = _best(to_codes(cards), b"" if board is None else to_codes(board), ranking, use)
+    codes, result = best_strength(
+        to_codes(cards), b"" if board is None else to_codes(board), ranking, use
+    )
     if not codes:
         raise NotEnoughCardsError("a hand needs at least one card")
     return Hand(codes, result, ranking)

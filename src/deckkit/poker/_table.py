@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 
-from deckkit._checks import few, is_integer, plural, quote, whole_number
+from deckkit._checks import few, plural, quote, whole_number
 from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
-from deckkit.game import checked_name, given_deck
+from deckkit.game import checked_name, given_deck, name_at
 from deckkit.poker._actions import Action, Draw, Fold, LegalActions, read_action
 from deckkit.poker._deal import NO_ACTIONS, Deal, Stage, stakes_of
 from deckkit.poker._events import Event, Received
@@ -123,13 +123,16 @@ class Table:
         """Between hands, seat a player in the first empty seat and return its index."""
         self._require_no_hand("join")
         chips = whole_number("chips", chips, 0, MOST_CHIPS)
-        seat = [*self._names, None].index(None)
+        seat = self._names.index(None) if None in self._names else len(self._names)
         name = f"Seat {seat}" if name is None else checked_name(name)
         if seat >= self._most_players:
             raise NotEnoughCardsError(
                 f"the deck serves at most {self._most_players} players in this game"
             )
-        self._names[seat : seat + 1], self._stacks[seat : seat + 1] = [name], [chips]
+        if seat == len(self._names):
+            self._names.append(None)
+            self._stacks.append(0)
+        self._names[seat], self._stacks[seat] = name, chips
         return seat
 
     def leave(self, seat: int) -> int:
@@ -223,12 +226,11 @@ class Table:
         )
 
     def _checked_seat(self, seat: int) -> int:
-        if not (is_integer(seat) and 0 <= seat < len(self._names) and self._names[seat]):
-            raise ArgumentError(f"no one is in seat {quote(seat)}")
+        name_at(seat, self._names)
         return int(seat)
 
     def _require_no_hand(self, verb: str) -> None:
-        if self.turn is not None:
+        if self._deal is not None and self._deal.actor is not None:
             raise IllegalActionError(f"cannot {verb} until the hand is over")
 
     def _next_button(self, playing: list[int]) -> int:
@@ -243,7 +245,7 @@ class Table:
         self._button = self._next_button(playing)
         split = playing.index(self._button) + 1
         seats = playing[split:] + playing[:split]
-        if not self._deck.is_stacked:
+        if not self._deck._is_stacked:
             self._deck.reset().shuffle()
         cards = self._take(len(seats) * hole_cards(self._rules))
         stacks = [self._stacks[seat] for seat in seats]
@@ -282,7 +284,7 @@ class Table:
                     deal.show(player, deal.holes[player])
             else:
                 deal.deal_board(self._take(deal.board_cards_due))
-        if self._deck.is_stacked:
+        if self._deck._is_stacked:
             self._rules.ranking._check(
                 b"".join(deal.holes[p] for p in deal.betting.active) + deal.board
             )
