@@ -32,7 +32,14 @@ autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 
 doctest_default_flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-doctest_global_setup = "from deckkit import *; bj = blackjack"
+doctest_global_setup = """
+import contextlib, tempfile
+from deckkit import *
+bj = blackjack
+scratch = contextlib.ExitStack()
+scratch.enter_context(contextlib.chdir(scratch.enter_context(tempfile.TemporaryDirectory())))
+"""
+doctest_global_cleanup = "scratch.close()"
 
 plot_formats = [("png", 100)]
 plot_html_show_formats = plot_html_show_source_link = False

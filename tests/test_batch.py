@@ -64,7 +64,7 @@ def test_empty_and_impossible_deals():
         deal_batch(1, 52, dead="As")
     with pytest.raises(CardError, match="2c is not in the pack"):
         deal_batch(1, 5, pack=packs.EUCHRE, dead="2c")
-    with pytest.raises(ArgumentError, match="do not fit in memory"):
+    with pytest.raises(ArgumentError, match="does not fit in memory"):
         deal_batch(10**18, 52)
     for options in ({"n": -1}, {"n": 1e6}, {"workers": 0}, {"progress": True}):
         with pytest.raises(ArgumentError, match=f"^{next(iter(options))} must"):

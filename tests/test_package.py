@@ -1,4 +1,5 @@
 import importlib
+import inspect
 import re
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def test_importing_loads_no_game_and_no_extra():
     assert not {
         "deckkit.poker",
         "deckkit.blackjack",
+        "numba",
         "typer",
         "rich",
         "matplotlib",
@@ -45,6 +47,13 @@ def test_every_public_name_exists_and_is_documented(suffix):
         assert hasattr(module, name)
         assert name in dir(module)
         assert whole_module or re.search(rf":: (deckkit\.)?{name}\b", reference), name
+
+
+@pytest.mark.parametrize("suffix", PUBLIC_MODULES)
+def test_every_public_function_has_an_example(suffix):
+    module = importlib.import_module("deckkit" + suffix)
+    functions = filter(inspect.isfunction, (getattr(module, name) for name in module.__all__))
+    assert [function.__name__ for function in functions if ">>>" not in function.__doc__] == []
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 ShuffleName: TypeAlias = Literal["fisher-yates", "swap", "riffle"]
+_Orders: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.uint8 | np.uint16]]
 
 _MOST_PASSES = 1000
 _MOST_BYTE_POSITIONS = 256
@@ -49,7 +50,7 @@ class BatchShuffle(Shuffle, Protocol):
         ...
 
 
-def _position_type(size: int) -> np.dtype[np.integer]:
+def _position_type(size: int) -> np.dtype[np.uint8 | np.uint16]:
     return np.dtype(np.uint8) if size <= _MOST_BYTE_POSITIONS else np.dtype(np.uint16)
 
 
@@ -80,9 +81,7 @@ class FisherYates(_BuiltIn):
     def __call__(self, size: int, random: RandomStream, /) -> list[int]:
         return fisher_yates(list(range(size)), random)
 
-    def batch(
-        self, rows: int, size: int, keep: int, random: RandomStream, /
-    ) -> NDArray[np.integer]:
+    def batch(self, rows: int, size: int, keep: int, random: RandomStream, /) -> _Orders:
         if _is_few(keep, size):
             return strike_out(rows, size, keep, random).T
         return _sort_by_random_keys(rows, size, random)[:, :keep]
@@ -105,7 +104,7 @@ def _is_few(keep: int, size: int) -> bool:
     return keep * keep <= _STRIKE_OUT_LIMIT * size
 
 
-def strike_out(rows: int, size: int, keep: int, random: RandomStream) -> NDArray[np.integer]:
+def strike_out(rows: int, size: int, keep: int, random: RandomStream) -> _Orders:
     """Fisher and Yates's own form: pick among the cards not yet picked. Shape (keep, rows)."""
     picks = np.empty((keep, rows), _position_type(size))
     for place in range(keep):
@@ -118,7 +117,7 @@ def strike_out(rows: int, size: int, keep: int, random: RandomStream) -> NDArray
     return picks
 
 
-def _sort_by_random_keys(rows: int, size: int, random: RandomStream) -> NDArray[np.integer]:
+def _sort_by_random_keys(rows: int, size: int, random: RandomStream) -> _Orders:
     """Sort positions that ride in the low bits of random keys."""
     width = 4 if size <= 512 else 8
     keys = random._pieces(width, rows * size).reshape(rows, size)
@@ -151,9 +150,7 @@ class Swap(_BuiltIn):
             order[here], order[there] = order[there], order[here]
         return order
 
-    def batch(
-        self, rows: int, size: int, keep: int, random: RandomStream, /
-    ) -> NDArray[np.integer]:
+    def batch(self, rows: int, size: int, keep: int, random: RandomStream, /) -> _Orders:
         orders = np.arange(size, dtype=_position_type(size)).repeat(rows).reshape(size, rows)
         cells, columns = orders.reshape(-1), np.arange(rows)
         for here in orders:
@@ -193,9 +190,7 @@ class Riffle(_BuiltIn):
             order = [next(packets[side]) for side in sides]
         return order
 
-    def batch(
-        self, rows: int, size: int, keep: int, random: RandomStream, /
-    ) -> NDArray[np.integer]:
+    def batch(self, rows: int, size: int, keep: int, random: RandomStream, /) -> _Orders:
         # Riffling p times is one riffle of 2**p packets (Bayer and Diaconis, 1992): each new
         # position draws a packet, and sorting those draws tells where each card lands.
         position_bits = max(1, (size - 1).bit_length())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence, Sized
 from enum import IntEnum
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
 
@@ -16,10 +16,16 @@ from deckkit.errors import ArgumentError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-RngLike: TypeAlias = (
-    "int | np.integer | Sequence[int] | np.random.Generator | np.random.BitGenerator"
-    " | np.random.SeedSequence | None"
-)
+# The quoted names keep numpy.random from loading with deckkit.
+RngLike: TypeAlias = Union[
+    int,
+    np.integer,
+    Sequence[int],
+    "np.random.Generator",
+    "np.random.BitGenerator",
+    "np.random.SeedSequence",
+    None,
+]
 
 _WORD_VALUES = 2**64
 _LARGEST_BOUND = 2**32

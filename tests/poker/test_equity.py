@@ -277,3 +277,18 @@ def test_draws_from_a_full_pack_and_their_value():
     pays = {poker.strength(cards): pay for cards, pay in least.items()}
     assert options["Ah Kh Qh Jh"].value(pays) == pytest.approx((800 + 8 * 6 + 3 * 4 + 12) / 47)
     assert options["Ah Kh Qh Jh 9c"].mean_strength == poker.strength("Ah Kh Qh Jh 9c")
+
+
+def test_a_sampled_result_can_be_repeated_from_its_game_id():
+    result = poker.equity(["AhKh", "QQ+:0.5,JJ"], exact=False, trials=1000)
+    assert (
+        poker.equity(["AhKh", "QQ+:0.5,JJ"], exact=False, trials=1000, rng=result.game_id) == result
+    )
+
+
+@pytest.mark.parametrize("board", ["", "2c7dJh"])
+@pytest.mark.parametrize("exact", [True, False])
+def test_threads_do_not_change_the_result(board, exact):
+    options = {"board": board, "exact": exact, "trials": 300_000, "rng": 1}
+    one, two = (poker.equity(["JJ+", "10%", "AhKh"], workers=n, **options) for n in (1, 2))
+    assert (one, one.categories) == (two, two.categories)

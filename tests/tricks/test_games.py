@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import (
+    ArgumentError,
     Card,
     CardError,
     Cards,
@@ -215,3 +216,10 @@ def test_a_game_id_keeps_its_cards(kind, bot):
         dealt = deck.reset().shuffle().take(4 * kind.hand_size)
         assert game.view(first_seat).cards.sorted() == dealt[::4].sorted()
         play_bots(game, bot)
+
+
+def test_a_bot_refuses_another_game():
+    game = tricks.Hearts(tricks.HeartsRules().replace(passing=False), rng=1)
+    game.deal()
+    with pytest.raises(ArgumentError, match="plays Euchre"):
+        tricks.euchre_bot(game.view(game.turn))

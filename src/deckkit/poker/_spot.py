@@ -13,7 +13,7 @@ from deckkit._checks import few, plural, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
-from deckkit.poker._evaluator import MOST_CARDS, Evaluator, checked_use, evaluator, ways_to_pick
+from deckkit.poker._evaluator import Evaluator, checked_use, evaluator, ways_to_pick
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._range import Range
 from deckkit.poker._rankings import Ranking, check_high_low
@@ -54,7 +54,7 @@ class Spot:
     ) -> None:
         if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
             raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
-        self.players = [_read(hand, use) for hand in few("players", hands, MOST_CARDS)]
+        self.players = [_read(hand, use) for hand in few("players", hands, _PLAYERS[-1])]
         if len(self.players) not in _PLAYERS:
             raise ArgumentError(f"equity takes 2 to 10 players, not {len(self.players)}")
         self.judges = judges(ranking, low)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 import attrs
 
 from deckkit import packs
 from deckkit._checks import quote
 from deckkit._fields import in_range, is_bool, plain_bool, plain_int, replace
-from deckkit.cards import Card, Rank, Suit
+from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike
@@ -92,7 +92,9 @@ class Euchre(TrickGame[EuchreRules, Bid]):
     ['pass', 'hearts', 'hearts alone']
     """
 
-    pack, hand_size, stock_size = packs.EUCHRE, 5, 1
+    pack: ClassVar[Cards] = packs.EUCHRE
+    hand_size: ClassVar[int] = 5
+    stock_size: ClassVar[int] = 1
 
     def __init__(
         self, rules: EuchreRules | None = None, *, rng: RngLike = None, deck: Deck | None = None

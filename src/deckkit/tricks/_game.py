@@ -51,11 +51,11 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
     def __init__(self, rules: RulesT, *, rng: RngLike = None, deck: Deck | None = None) -> None:
         deck = given_deck(deck, rng)
         self._rules, self._deck = rules, Deck(self.pack, rng=rng) if deck is None else deck
-        self.hands = [Cards()] * self.seats
+        self.hands: list[Cards] = [Cards()] * self.seats
         """Each seat's cards. Like :attr:`stock`, this is for the game's own code."""
-        self.stock = Cards()
+        self.stock: Cards = Cards()
         """The ``stock_size`` cards that came after the hands."""
-        self.hands_dealt = 0
+        self.hands_dealt: int = 0
         """In the match so far."""
         self._scores = self._results = (0,) * self.seats
         self._trick = Trick()
