@@ -1,6 +1,7 @@
 """Sphinx settings."""
 
 import doctest
+from unittest import mock
 
 from docutils import nodes
 from docutils.parsers.rst import Directive
@@ -21,7 +22,10 @@ nitpicky = True
 # The build works offline, so names from other projects are not linked.
 nitpick_ignore_regex = [
     ("py:.*", r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os)\..*"),
-    ("py:.*", r"NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self"),
+    (
+        "py:.*",
+        r"_Orders|NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self",
+    ),
     (
         "py:.*",
         r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT)(_co|_contra)?|Fraction|Decimal|FilePath|Executor|concurrent\..*",
@@ -30,6 +34,8 @@ nitpick_ignore_regex = [
 
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
+autodoc_default_options = {"undoc-members": True}
+python_maximum_signature_line_length = 110
 
 doctest_default_flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 doctest_global_setup = """
@@ -70,13 +76,22 @@ def link_aliases(app, env, node, text):
         return None
     name = node["reftarget"].rpartition(".")[2]
     domain = env.get_domain("py")
-    for target, entry in domain.objects.items():
+    own = f"{node.get('py:module')}.{name}"
+    for target, entry in sorted(domain.objects.items(), key=lambda item: item[0] != own):
         if entry.objtype in ("data", "class") and target.endswith(f".{name}") and not entry.aliased:
             return domain.resolve_xref(env, node["refdoc"], app.builder, "obj", target, node, text)
     return None
 
 
+def keep_aliases(app, *_):
+    """Sphinx would spell out each alias, such as CardsLike. Show annotations as they are written."""
+    patch = mock.patch("typing.get_type_hints", lambda thing, *_, **__: {**thing.__annotations__})
+    patch.start()
+    app.connect("env-updated", lambda *_: patch.stop() and None)
+
+
 def setup(app):
+    app.connect("env-before-read-docs", keep_aliases)
     app.add_directive("cards", DrawCards)
     app.add_directive("range", DrawRange)
     app.connect("missing-reference", link_aliases)
