@@ -3,6 +3,7 @@
 import doctest
 from unittest import mock
 
+import attrs
 from docutils import nodes
 from docutils.parsers.rst import Directive
 
@@ -84,14 +85,24 @@ def link_aliases(app, env, node, text):
 
 
 def keep_aliases(app, *_):
-    """Sphinx would spell out each alias, such as CardsLike. Show annotations as they are written."""
+    """Sphinx would spell out each alias, such as CardsLike. Show annotations as written."""
     patch = mock.patch("typing.get_type_hints", lambda thing, *_, **__: {**thing.__annotations__})
     patch.start()
     app.connect("env-updated", lambda *_: patch.stop() and None)
 
 
+def show_defaults(app, kind, name, thing, options, signature, result):
+    """The source that attrs generates names each default only by where it is kept."""
+    if not (signature and kind == "class" and attrs.has(thing)):
+        return None
+    for field in attrs.fields(thing):
+        signature = signature.replace(f"attr_dict['{field.name}'].default", repr(field.default))
+    return signature, result
+
+
 def setup(app):
-    app.connect("env-before-read-docs", keep_aliases)
+    app.connect("builder-inited", keep_aliases)
+    app.connect("autodoc-process-signature", show_defaults)
     app.add_directive("cards", DrawCards)
     app.add_directive("range", DrawRange)
     app.connect("missing-reference", link_aliases)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import deckkit
 from deckkit import CardError, Cards, Deck, classic
 
 
@@ -68,3 +69,29 @@ def test_cards_reads_indices_not_codes():
     assert classic.cards([12, 0], [3, 1], np.array([1, 0])) == Cards("2d As")
     with pytest.raises(CardError, match="-1 is not an index"):
         classic.cards([12, 0], [3, 1], [-1])
+
+
+def test_ranks_suits_and_categories_print_in_words():
+    card, category = deckkit.Card("Ks"), deckkit.poker.Category.TWO_PAIR
+    assert (
+        f"{card.rank} of {card.suit:>7}; {card.rank:02d}; {category}"
+        == "king of  spades; 11; two pair"
+    )
+
+
+@pytest.mark.parametrize(
+    ("mistake", "hint"),
+    [
+        (lambda: deckkit.poker.evaluate(Deck().deal(2, 5)), "look like 2 hands"),
+        (lambda: deckkit.poker.strength(Deck().deal(3, 2)), "look like 3 hands"),
+        (lambda: deckkit.poker.winners([deckkit.poker.evaluate("As")]), "compare directly"),
+        (lambda: deckkit.plot.position_heatmap(np.ones((3, 3))), "adds up to 1"),
+        (lambda: deckkit.plot.position_heatmap("swap"), "position_matrix"),
+        (lambda: deckkit.shuffles.measure_position_matrix(classic.shuffle), "'swap'"),
+        (lambda: Deck(12345), "rng=12345"),
+        (lambda: Deck().shuffle(42), "rng="),
+    ],
+)
+def test_a_students_mistakes_get_hints(mistake, hint):
+    with pytest.raises(deckkit.DeckkitError, match=hint):
+        mistake()

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from deckkit import arrays, packs, shuffles
+from deckkit._card_counts import count_batch
 from deckkit._columns import parse_batch
 from deckkit._lazy import lazy_names
 from deckkit._rows import BatchLike
@@ -66,6 +67,7 @@ __all__ = [
     "arrays",
     "blackjack",
     "classic",
+    "count_batch",
     "deal_batch",
     "duplicate_match",
     "encode",

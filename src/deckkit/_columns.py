@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from deckkit import _notation, _work
 from deckkit._checks import new_array, plural, quote
+from deckkit._frames import naming_labels
 from deckkit._work import Progress
 from deckkit.arrays import Int8Array
 from deckkit.errors import CardError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _BLOCK_ROWS = 8192
 _ROW_END = "\0"
@@ -35,7 +41,28 @@ def parse_batch(column: Iterable[str], *, progress: Progress | None = None) -> I
     array([[51, 45],
            [34,  0]], dtype=int8)
     """
-    rows = _as_list(column)
+    with naming_labels(column):
+        return _parse(_as_list(column), progress)
+
+
+def parse_table(table: NDArray[np.generic]) -> Int8Array:
+    """Read shape (rows, columns, cards), or (rows, columns) if each cell is one card."""
+    columns = []
+    for index, column in enumerate(table.T):
+        try:
+            columns.append(_parse(column.tolist(), None))
+        except CardError as error:
+            raise CardError(re.sub(r"^row \d+", rf"\g<0>: item {index}", str(error))) from None
+        if (width := columns[-1].shape[1]) != columns[0].shape[1]:
+            raise CardError(
+                f"row 0: item {index} has {plural(width, 'card')}, but item 0 has "
+                f"{columns[0].shape[1]}; give a board as board="
+            )
+    codes = np.stack(columns, axis=1)
+    return codes[:, :, 0] if codes.shape[2] == 1 else codes
+
+
+def _parse(rows: Sequence[str], progress: Progress | None) -> Int8Array:
     width = len(_read_row(rows[0], 0)) if rows else 0
     codes = new_array((len(rows), width), np.int8)
 
@@ -69,7 +96,7 @@ def _as_list(column: Iterable[str]) -> Sequence[str]:
 
 def _read_row(text: object, row: int, width: int | None = None) -> bytes:
     if not isinstance(text, str):
-        raise CardError(f"row {row}: expected text, not {quote(text)}")
+        raise CardError(f"row {row}: expected text, not {quote(text)}; count_batch finds such rows")
     try:
         codes = _notation.read(text)
     except CardError as error:

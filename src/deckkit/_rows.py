@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from deckkit._checks import plural
-from deckkit._columns import parse_batch
+from deckkit._columns import parse_batch, parse_table
 from deckkit._notation import CODES
 from deckkit.arrays import Int8Array
 from deckkit.cards import Card, Cards, CardsLike, to_code, to_codes
@@ -37,6 +37,8 @@ def as_code_array(batch: object) -> NDArray[np.integer]:
             return np.empty(array.shape + (0,) * is_text, np.int8)
         if is_text and array.ndim == 1 and isinstance(array[0], str):
             return parse_batch(array)  # A column is rows, even with one card in each.
+        if is_text and array.ndim == 2 and all(isinstance(cell, str) for cell in array[0]):
+            return parse_table(array)
         if not is_text:
             raise CardError(f"card codes must be integers, not {array.dtype}{_first_gap(array)}")
         batch = array.tolist()
@@ -84,6 +86,8 @@ def _from_items(items: list[Any]) -> NDArray[np.integer]:
 def _from_even_rows(rows: list[Any], kinds: set[type]) -> NDArray[np.integer]:
     """The quick way for the usual lists: of Cards, or of lists of codes or of Card objects."""
     cells: set[type] = set() if kinds == {Cards} else set(map(type, chain.from_iterable(rows)))
+    if cells == {str} and Cards not in kinds:
+        return parse_table(np.array(rows, object))
     if not cells:
         codes = b"".join(map(to_codes, rows))
     elif cells == {int}:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, runtime_checkabl
 
 import numpy as np
 
-from deckkit._checks import quote, unknown_name, whole_number
+from deckkit._checks import is_integer, quote, unknown_name, whole_number
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RandomStream
 
@@ -224,9 +224,28 @@ def resolve(shuffle: ShuffleName | Shuffle) -> Shuffle:
         return NAMED[shuffle]
     if isinstance(shuffle, type):
         raise ArgumentError(f"give a shuffle, not its class: write {shuffle.__name__}()")
+    if is_integer(shuffle):
+        raise ArgumentError(
+            f"{quote(shuffle)} is not a shuffle; a seed goes in rng=, as in Deck(rng=1)"
+        )
     if not callable(shuffle):
         raise ArgumentError(unknown_name("shuffle", shuffle, NAMED))
+    if type(shuffle) not in _TRUSTED:
+        _check_arguments(shuffle)
     return shuffle
+
+
+def _check_arguments(shuffle: Shuffle) -> None:
+    from inspect import signature
+
+    try:
+        signature(shuffle).bind(0, None)
+    except TypeError:
+        raise ArgumentError(
+            "a shuffle is a function of (size, random), or a name: the classroom's is 'swap'"
+        ) from None
+    except ValueError:  # Some compiled functions have no signature.
+        pass
 
 
 def one_order(shuffle: Shuffle, size: int, random: RandomStream) -> NDArray[np.integer]:

@@ -134,7 +134,7 @@ def _part(kind: str, values: ArrayLike, most: int) -> Int8Array:
         raise CardError(f"{kind}s must be integers, not {array.dtype}")
     if not _rows.within(array, 0, int(most)):
         prefix, value = _rows.first_outside(array, 0, int(most))
-        raise CardError(f"{prefix}{value} is not a {kind}: {kind}s run from 0 to {most}")
+        raise CardError(f"{prefix}{value} is not a {kind}: {kind}s run from 0 to {most:d}")
     return array.astype(np.int8, copy=False)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import IntEnum
 from functools import total_ordering
 from typing import Literal, NoReturn, SupportsIndex, TypeAlias, overload
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from deckkit import _notation
 from deckkit._checks import is_integer, plural, quote, unknown_name
+from deckkit._labelled import Labelled
 from deckkit._notation import BLACK_JOKER, CODES, RED_JOKER
 from deckkit.arrays import Int8Array
 from deckkit.errors import ArgumentError, CardError
@@ -23,8 +23,10 @@ RANK_OF_CODE = bytes(code // 4 if code < BLACK_JOKER else 255 for code in range(
 SUIT_OF_CODE = bytes(code % 4 if code < BLACK_JOKER else 255 for code in range(256))
 
 
-class Rank(IntEnum):
+class Rank(Labelled):
     """The thirteen ranks, from 0 (``TWO``, also called ``DEUCE``) to 12 (``ACE``).
+
+    Like :class:`Suit`, it is an ``IntEnum`` that prints as its :attr:`label`.
 
     >>> Rank.parse("10"), Rank.TEN.pips, Rank.ACE > Rank.KING
     (<Rank.TEN: 8>, 10, True)
@@ -65,7 +67,7 @@ class Rank(IntEnum):
         return 1 if self is Rank.ACE else self + 2
 
 
-class Suit(IntEnum):
+class Suit(Labelled):
     """The four suits, in alphabetical order from 0.
 
     >>> Suit.parse("h"), Suit.HEARTS.label

@@ -193,7 +193,9 @@ class Deck:
         for code in dict.fromkeys(codes):
             owned = self._all.count(code)
             if not owned:
-                raise CardError(f"{CARDS[code]} is not in this pack")
+                raise CardError(
+                    f"{CARDS[code]} is not in this pack; for a player's pile, use a list"
+                )
             if together.count(code) > owned:
                 raise CardError(
                     f"duplicate card {CARDS[code]}: it is already in the deck or its discards"

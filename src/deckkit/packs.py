@@ -37,7 +37,10 @@ CANASTA: Cards = STANDARD + "Xb Xr" + STANDARD + "Xb Xr"
 def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
     """Return ``decks`` copies of the pack, each followed by its jokers, black and red in turn."""
     if is_integer(pack):
-        raise ArgumentError(f"a pack is a list of cards, not {quote(pack)}: did you mean decks=?")
+        raise ArgumentError(
+            f"a pack is a list of cards, not {quote(pack)}: the standard 52 need no argument, "
+            "and numbers go by name, as in decks=2 or rng=12345"
+        )
     if (
         isinstance(pack, str)
         and (name := pack.upper().replace("-", "_").replace(" ", "_")) in __all__

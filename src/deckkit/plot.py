@@ -1,15 +1,17 @@
 """Pictures, drawn with Matplotlib (the ``plot`` extra).
 
-Each function draws on ``ax``, or on a new figure, and returns the axes.
+Each function draws on ``ax``, or on a new figure, and returns the axes. In a script, go on with
+``axes.figure.savefig("name.png")`` or ``matplotlib.pyplot.show()``.
 """
 
 from __future__ import annotations
 
+import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._checks import needs_extra
+from deckkit._checks import needs_extra, quote
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from deckkit.randomness import RngLike
 
 __all__ = ["bankroll_paths", "chart", "edge_by_count", "position_heatmap"]
+
+CHART_INCHES = (4.6, 8)
 
 
 def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
@@ -35,9 +39,13 @@ def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
 
     >>> axes = plot.position_heatmap(shuffles.position_matrix("swap"))
     """
+    if np.asarray(matrix).dtype.kind not in "iuf":
+        raise ArgumentError(f"expected a matrix from shuffles.position_matrix, not {quote(matrix)}")
     chances = np.asarray(matrix, float)
     if chances.ndim != 2 or not 0 < len(chances) == chances.shape[1]:
         raise ArgumentError(f"a position matrix is square, not of shape {chances.shape}")
+    if not np.allclose(chances.sum(axis=1), 1, atol=0.05):
+        raise ArgumentError("a position matrix holds chances, so each of its rows adds up to 1")
     excess = (chances * len(chances) - 1) * 100
     reach = max(float(np.abs(excess).max()), 1.0)
     ax = _axes(ax)
@@ -90,16 +98,16 @@ def bankroll_paths(
     return ax
 
 
-def chart(strategy: Chart, *, ax: Axes | None = None) -> Axes:
-    """Show a blackjack strategy chart.
+def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
+    """Show a blackjack strategy chart, with a key to its cells.
 
-    >>> axes = plot.chart(bj.basic_strategy(bj.Rules()))
+    >>> axes = plot.chart(bj.basic_strategy(bj.Rules()), title=str(bj.Rules()))
     """
     from deckkit.blackjack._chart import COLORS, HEADINGS
 
     columns = strategy.columns()
     cells = np.array([columns[heading] for heading in HEADINGS]).T
-    ax = _axes(ax, size=(4.6, 8))
+    ax = _axes(ax, size=CHART_INCHES)
     colors = [[list(bytes.fromhex(COLORS[cell[0]][0][1:])) for cell in row] for row in cells]
     ax.imshow(np.array(colors, np.uint8), aspect="auto")
     for (row, column), cell in np.ndenumerate(cells):
@@ -110,4 +118,7 @@ def chart(strategy: Chart, *, ax: Axes | None = None) -> Axes:
     ax.set_xticks(range(len(HEADINGS)), HEADINGS)
     ax.set_yticks(range(len(hands)), hands, fontsize=8)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.set_title(textwrap.fill(str(title), 50), fontsize=9, parse_math=False)
+    key = [f"{cell}: {meaning}" for cell, meaning in strategy._legend().items()]
+    ax.set_xlabel("\n".join("     ".join(key[at : at + 3]) for at in range(0, len(key), 3)), size=7)
     return ax

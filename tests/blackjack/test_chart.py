@@ -145,3 +145,24 @@ def test_a_chart_is_a_bot(chart, hand, dealer, draws, rules, actions):
 def test_splitting_that_depends_on_doubling(chart, doubling, action):
     view = dealt("44", "57", double_after_split=doubling)[0].view(0)
     assert chart.replace("4 4", "5", "Ph")(view) == action
+
+
+def test_differences_can_keep_to_those_that_change_the_play():
+    chart = bj.basic_strategy(bj.Rules())
+    other = chart.replace("9", "3", "H").replace("11", "6", "H").replace("16", "T", "Rh")
+    other = other.replace("8 8", "A", "Rp")
+
+    def hands(*rules):
+        return chart.differences(other, *rules)["hand"].tolist()
+
+    assert hands() == ["9", "11", "16", "8"]
+    assert hands(bj.Rules(double_on="10-11")) == ["11"]
+    assert hands(bj.Rules(double_on="none", surrender="early")) == ["16", "8"]
+    assert hands(bj.Rules(double_on="none", surrender="late", max_split_hands=1)) == ["16"]
+    assert chart.differences(chart)["this"].tolist() == []
+
+
+def test_csv_is_not_written_under_a_pictures_name(tmp_path):
+    with pytest.raises(ArgumentError, match="draws a picture"):
+        bj.basic_strategy(bj.Rules()).write(tmp_path / "card.png")
+    assert not list(tmp_path.iterdir())

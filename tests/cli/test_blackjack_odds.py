@@ -60,7 +60,7 @@ def test_simulate(deckkit):
     [
         ("advise T 6", "then the upcard"),
         ("advise T v 2 6", "one card"),
-        ("chart --output chart.png", "writes CSV"),
+        ("chart --output chart.xlsx", "writes CSV"),
         ("advise 16 v T", "cannot read '16'"),
         ("edge --decks 1 --seen AAAAA", "5 cards of value A"),
         ("edge --chart absent.csv", "No such file"),
@@ -73,3 +73,24 @@ def test_simulate(deckkit):
 def test_bad_arguments(deckkit, arguments, message):
     status, _, err = deckkit(*arguments.split())
     assert (status, message in err) == (2, True)
+
+
+def test_a_casino_is_saved_priced_and_printed(deckkit, tmp_path):
+    casino = tmp_path / "casino.toml"
+    deckkit("rules", "--min-bet", 25, "--penetration", "60%", "--output", casino)
+    assert bj.Rules.read(casino) == bj.Rules(min_bet=25, penetration=0.6)
+    assert deckkit("rules", "--rules", casino).out == casino.read_text()
+    assert "Cost of an hour: 8.06, betting 25" in deckkit("edge", "--rules", casino).out
+    assert "Cost of an hour: 4.03" in deckkit("edge", "--bet", 10, "--rounds-per-hour", 100).out
+    deckkit("chart", "--rules", casino, "--output", tmp_path / "card.pdf")
+    assert (tmp_path / "card.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_simulate_spells_out_its_bets_and_warns_of_noise(deckkit):
+    options = ["simulate", "--rounds", "20k", "--count", "hi-lo", "--min-bet", 25, "--game-id", 1]
+    out = deckkit(*options, "--bets", "0:2,3:8", "--bankroll", 100).out
+    assert "Bets, in units of 25: 1 below +0, 2 from +0, 8 from +3" in out
+    assert "100 units (2,500 chips)" in out
+    assert "more --rounds" in out
+    assert "0 below +2" in deckkit(*options, "--bets", "2:4", "--base-bet", 0).out
+    assert "more --rounds" not in deckkit("simulate", "--rules", "simple", "--rounds", "200k").out

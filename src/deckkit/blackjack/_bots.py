@@ -111,6 +111,10 @@ FAB_4: tuple[Deviation, ...] = tuple(
 
 
 def to_deviations(deviations: Iterable[Deviation]) -> tuple[Deviation, ...]:
+    if isinstance(deviations, str):
+        raise ArgumentError(
+            f"expected a Deviation list such as ILLUSTRIOUS_18, not {quote(deviations)}"
+        )
     listed = (
         few("deviations", deviations, _MOST_DEVIATIONS)
         if isinstance(deviations, Iterable)

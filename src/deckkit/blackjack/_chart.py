@@ -14,9 +14,9 @@ from deckkit._files import FilePath
 from deckkit.arrays import Columns
 from deckkit.blackjack import _cells, _chart_file, _rulings
 from deckkit.blackjack._cells import COLUMNS, LEGEND, ROWS, Row
-from deckkit.blackjack._rules import Rules
+from deckkit.blackjack._rules import Rules, checked_rules
 from deckkit.blackjack._rulings import VALUE_LABELS, Spot
-from deckkit.blackjack._terms import Action
+from deckkit.blackjack._terms import Action, Phase
 from deckkit.blackjack._view import View
 from deckkit.errors import ArgumentError, IllegalActionError
 
@@ -28,6 +28,7 @@ COLORS = {
     "P": ("#9ecbff", 153),
     "R": ("#f5a3a3", 217),
 }
+PICTURES = (".png", ".jpg", ".pdf", ".svg")
 HEADINGS = tuple(VALUE_LABELS[upcard] for upcard in COLUMNS)
 
 
@@ -61,7 +62,9 @@ class Chart:
         return _chart_file.write(self._cells)
 
     def write(self, path: FilePath) -> None:
-        """Save the chart as a CSV file."""
+        """Save the chart as a CSV file. For a picture, see :func:`deckkit.plot.chart`."""
+        if (suffix := os.path.splitext(path)[1].lower()) in (*PICTURES, ".xlsx"):
+            raise ArgumentError(f"this writes CSV, not {suffix}; plot.chart draws a picture")
         _files.write_text(path, self.to_csv())
 
     def columns(self) -> Columns:
@@ -77,6 +80,48 @@ class Chart:
         cells = list(self._cells[row])
         cells[column] = _cells.read_cell(cell) or ""
         return Chart(self._cells | {row: tuple(cells)})
+
+    def differences(self, other: Chart, rules: Rules | None = None) -> Columns:
+        """Tabulate the cells that differ: ``kind``, ``hand``, ``upcard``, ``this`` and ``other``.
+
+        With ``rules``, keep only those that change the play of an unsplit hand under them.
+
+        >>> stands, hits = (bj.basic_strategy(bj.Rules(hit_soft_17=on)) for on in (False, True))
+        >>> stands.differences(hits)["hand"].tolist()
+        ['11', '18', '19']
+        """
+        if not isinstance(other, Chart):
+            raise ArgumentError(f"expected a Chart, not {quote(other)}")
+        found = [
+            (row.kind, row.hand, VALUE_LABELS[upcard], mine, theirs)
+            for row in ROWS
+            for upcard, mine, theirs in zip(
+                COLUMNS, self._cells[row], other._cells[row], strict=True
+            )
+            if mine != theirs
+            and (
+                rules is None or self._plays(rules, row, upcard) != other._plays(rules, row, upcard)
+            )
+        ]
+        table = np.array(found, np.str_).reshape(-1, 5)
+        return dict(zip(("kind", "hand", "upcard", "this", "other"), table.T, strict=True))
+
+    def _plays(self, rules: Rules, row: Row, upcard: int) -> list[Action]:
+        """What a cell comes to: on any offer, with two cards, and with more."""
+        rules, is_pair = checked_rules(rules), row.kind == "pair"
+        if is_pair and rules.max_split_hands == 1:
+            return []
+        hand = (row.number, row.kind == "soft")
+        total, soft = (
+            _rulings.best_total(2 * row.number, row.number == _rulings.ACE) if is_pair else hand
+        )
+        choices = [
+            _rulings.legal_actions(rules, Spot(total, soft, two_cards, is_pair, upcard))
+            for two_cards in ((True,) if is_pair else (True, False))
+        ]
+        if Phase.EARLY_SURRENDER in _rulings.offers(rules, upcard):
+            choices.append((Action.SURRENDER, Action.DECLINE))
+        return [_cells.first_legal(self._wanted(rules, row, upcard), legal) for legal in choices]
 
     def show(self, *, color: bool | None = None) -> None:
         """Print the chart, by default in colour on a terminal unless ``NO_COLOR`` is set."""

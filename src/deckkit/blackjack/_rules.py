@@ -69,9 +69,13 @@ def _payout(value: Money) -> Fraction:
 
 
 def _penetration(value: float) -> float:
-    share = to_fraction(value)
+    is_percent = isinstance(value, str) and value.endswith("%")
+    share = to_fraction(f"{str(value)[:-1].strip()}e-2" if is_percent else value)
     if share is None or not 0 <= share <= 1:
-        raise RulesError(f"penetration must be a number from 0 to 1, not {quote(value)}")
+        raise RulesError(
+            f"penetration must be a number from 0 to 1, not {quote(value)}: it is the share dealt, "
+            "so 1.5 decks cut from 6 is 0.75"
+        )
     return float(share)
 
 

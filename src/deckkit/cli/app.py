@@ -10,6 +10,7 @@ from deckkit import __version__
 from deckkit.cli import (
     blackjack_game,
     blackjack_odds,
+    blackjack_simulate,
     deal,
     poker_game,
     poker_odds,
@@ -33,7 +34,8 @@ app.command()(serve.serve)
 app.command()(blackjack_odds.edge)
 app.command()(blackjack_odds.chart)
 app.command()(blackjack_odds.advise)
-app.command()(blackjack_odds.simulate)
+app.command()(blackjack_simulate.simulate)
+app.command("rules")(blackjack_odds.write_rules)
 app.command()(trick_games.hearts)
 app.command()(trick_games.euchre)
 app.command()(deal.deal)

@@ -1,4 +1,4 @@
-"""``deckkit edge``, ``chart``, ``advise`` and ``simulate``."""
+"""``deckkit edge``, ``chart``, ``advise`` and ``rules``."""
 
 import math
 import re
@@ -9,9 +9,11 @@ import typer
 from rich.text import Text
 
 from deckkit import blackjack as bj
-from deckkit._checks import quote, unknown_name
-from deckkit._money import to_fraction, to_money
+from deckkit import plot
+from deckkit._checks import needs_extra, quote
+from deckkit._money import money_text, to_money
 from deckkit.arrays import Columns
+from deckkit.blackjack._chart import PICTURES
 from deckkit.blackjack._multisets import counts_of
 from deckkit.blackjack._reading import read_ranks, shoe_with
 from deckkit.blackjack._rules import plain_values
@@ -28,14 +30,9 @@ ChartFile = Annotated[
 Seen = Annotated[
     str, typer.Option(metavar="CARDS", help="Cards that have left the shoe, such as '5 5 T A'.")
 ]
-
-_DEVIATIONS = {
-    "illustrious-18": bj.ILLUSTRIOUS_18,
-    "i18": bj.ILLUSTRIOUS_18,
-    "fab-4": bj.FAB_4,
-    "fab4": bj.FAB_4,
-}
-_LEAST_SHARE_SHOWN = 0.005
+Pace = Annotated[
+    int, typer.Option("--rounds-per-hour", min=1, max=10_000, help="For the hourly figures.")
+]
 
 
 def _unseen(rules: bj.Rules, *gone: str) -> dict[str, int]:
@@ -44,12 +41,12 @@ def _unseen(rules: bj.Rules, *gone: str) -> dict[str, int]:
     return dict(zip(VALUE_LABELS.values(), left.tolist(), strict=True))
 
 
-def _records(columns: Columns) -> list[dict[str, object]]:
+def records(columns: Columns) -> list[dict[str, object]]:
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [dict(zip(columns, map(_finite, row), strict=True)) for row in rows]
+    return [dict(zip(columns, map(finite, row), strict=True)) for row in rows]
 
 
-def _finite(value: object) -> object:
+def finite(value: object) -> object:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -61,9 +58,17 @@ def edge(
     removal: Annotated[
         bool, typer.Option("--removal", help="Also the effect of removing each card.")
     ] = False,
+    bet: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CHIPS", help="Also the cost of an hour. [default: the table minimum]"
+        ),
+    ] = None,
+    pace: Pace = 80,
     as_json: options.Json = False,
 ) -> None:
-    """Work out the exact house edge of some blackjack rules."""
+    """Work out the exact house edge of some blackjack rules, off the top of the shoe."""
+    stake = rules.min_bet if bet is None else to_money("--bet", bet)
     strategy, unseen = (
         None if chart_file is None else bj.Chart.read(chart_file),
         _unseen(rules, seen),
@@ -73,6 +78,7 @@ def edge(
         "rules": plain_values(rules),
         "expected_value": value,
         "house_edge": -value,
+        "cost_per_hour": None if stake is None else -value * float(stake) * pace,
     }
     effects = {}
     if removal:
@@ -87,6 +93,10 @@ def edge(
     terminal.say(str(rules))
     play = "best play" if strategy is None else "this chart"
     terminal.say((f"House edge: {-value:.4%}", "bold"), f" of the opening bet, with {play}")
+    if stake is not None:
+        cost = report["cost_per_hour"]
+        terminal.say(f"Cost of an hour: {cost:,.2f}, betting {money_text(stake)} in {pace} rounds")
+    terminal.say("This is off the top of the shoe; simulate also shows the cut card's effect.")
     if effects:
         terminal.table(
             ["Card removed", "Player's gain"],
@@ -99,18 +109,26 @@ def chart(
     rules: bj.Rules,
     seen: Seen = "",
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the chart as CSV.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Save it as CSV, or to print as PDF, PNG or SVG."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Work out the basic strategy chart for some blackjack rules."""
-    if output is not None and output.suffix.lower() not in ("", ".csv", ".txt"):
-        raise ArgumentError(f"--output writes CSV, so its name should not end in {output.suffix}")
+    suffix = "" if output is None else output.suffix.lower()
+    if suffix not in ("", ".csv", ".txt", *PICTURES):
+        raise ArgumentError(f"--output writes CSV, PDF, PNG, JPG or SVG, not {quote(suffix)}")
     strategy = bj.basic_strategy(rules, unseen=_unseen(rules, seen))
-    if output is not None:
+    if output is not None and suffix in PICTURES:
+        with needs_extra("plot"):
+            from matplotlib.figure import Figure
+        figure = Figure(plot.CHART_INCHES, layout="constrained")
+        plot.chart(strategy, title=str(rules), ax=figure.subplots())
+        figure.savefig(output, dpi=200)
+    elif output is not None:
         strategy.write(output)
     if as_json:
-        print_json({"rules": plain_values(rules), "chart": _records(strategy.columns())})
+        print_json({"rules": plain_values(rules), "chart": records(strategy.columns())})
         return
     terminal = Terminal()
     terminal.say(f"{rules}\n")
@@ -146,151 +164,13 @@ def advise(
     show_advice(terminal, advice)
 
 
-def _read_rounds(text: str) -> int:
-    digits, suffix = re.findall(r"^(.*?)([kmb]?)$", re.sub(r"[,_\s]", "", text.lower()))[0]
-    number = (to_fraction(digits) or 0) * 1000 ** ["", "k", "m", "b"].index(suffix)
-    if number < 1 or number % 1:
-        raise ArgumentError(
-            f"--rounds must be a whole number such as 500000, 1e8 or 20M, not {quote(text)}"
-        )
-    return int(number)
-
-
-def _read_bets(text: str) -> bj.Ramp:
-    steps: dict[int, float | None] = {}
-    for step in text.split(","):
-        found = re.fullmatch(r"\s*([-+]?\d{1,9})\s*[:=]\s*(\d{1,9}(?:\.\d{1,9})?)\s*", step)
-        if found is None or int(found[1]) in steps:
-            raise ArgumentError(
-                f"--bets takes COUNT:BET once for each count, such as 2:4,3:8, not {quote(step)}"
-            )
-        steps[int(found[1])] = float(found[2])
-    return bj.Ramp(steps)
-
-
-def _read_deviations(text: str) -> list[bj.Deviation]:
-    deviations: list[bj.Deviation] = []
-    for name in filter(None, re.split(r"[\s,+]+", text.lower())):
-        if name not in _DEVIATIONS:
-            raise ArgumentError(unknown_name("set of deviations", name, _DEVIATIONS))
-        deviations += _DEVIATIONS[name]
-    return deviations
-
-
 @takes_rules(None)
-def simulate(
+def write_rules(
     rules: bj.Rules,
-    rounds: Annotated[str, typer.Option(metavar="N", help="Such as 500000, 1e8 or 20M.")] = "10M",
-    chart_file: ChartFile = None,
-    count: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SYSTEM", help=f"{', '.join(bj.COUNTS)}, or ten tags from ace to ten."
-        ),
-    ] = None,
-    rounding: Annotated[
-        str, typer.Option(metavar="HOW", help="floor, truncate or nearest.")
-    ] = "floor",
-    deck_estimate: Annotated[
-        str, typer.Option(metavar="STEP", help="exact, quarter, half or full.")
-    ] = "half",
-    deviations: Annotated[str, typer.Option(metavar="SETS", help="i18, fab4 or i18,fab4.")] = "",
-    insurance_index: Annotated[int | None, typer.Option(help="Insure from this count up.")] = None,
-    bets: Annotated[
-        str | None, typer.Option(metavar="RAMP", help="Such as 2:4,3:8; a bet of 0 sits out.")
-    ] = None,
-    seats: Annotated[int, typer.Option(help="Players at the table, 1 to 7.")] = 1,
-    bankroll: Annotated[
-        float | None, typer.Option(help="Report the risk of losing this many units.")
-    ] = None,
-    workers: Annotated[int, typer.Option(help="Threads.")] = 1,
-    game_id: options.GameId = None,
-    as_json: options.Json = False,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Save them here.")] = None,
 ) -> None:
-    """Simulate millions of blackjack rounds."""
-    if bankroll is not None:
-        to_money("--bankroll", bankroll)
-    if count is None and (bets or deviations or insurance_index is not None):
-        raise ArgumentError(
-            "--bets, --deviations and --insurance-index need a count: --count hi-lo"
-        )
-    system = None
-    if count is not None:
-        tags = count.split(",") if "," in count else count
-        system = bj.Count(tags, rounding=rounding, deck_estimate=deck_estimate)  # type: ignore[arg-type]
-    terminal = Terminal()
-    with terminal.progress("Dealing") as progress:
-        result = bj.simulate(
-            rules,
-            _read_rounds(rounds),
-            strategy=None if chart_file is None else bj.Chart.read(chart_file),
-            count=system,
-            deviations=_read_deviations(deviations),
-            insurance_index=insurance_index,
-            bets=None if bets is None else _read_bets(bets),
-            seats=seats,
-            rng=game_id,
-            workers=workers,
-            progress=progress,
-        )
-    if as_json:
-        print_json(_report(result, bankroll))
+    """Write some blackjack rules as TOML, for --rules."""
+    if output is None:
+        print(rules.to_toml(), end="")
     else:
-        _show_simulation(terminal, result, bankroll, counted=system is not None)
-
-
-def _report(result: bj.Simulation, bankroll: float | None) -> dict[str, object]:
-    figures = ("rounds", "mean", "std", "stderr", "mean_bet", "edge", "n0", "score")
-    return {
-        "rules": plain_values(result.rules),
-        "game_id": str(result.game_id),
-        **{name: _finite(getattr(result, name)) for name in figures},
-        "risk_of_ruin": None if bankroll is None else result.risk_of_ruin(bankroll),
-        "outcomes": _records(result.outcomes()),
-        "by_count": _records(result.by_count()),
-    }
-
-
-def _show_simulation(
-    terminal: Terminal, result: bj.Simulation, bankroll: float | None, *, counted: bool
-) -> None:
-    terminal.say(f"{result.rules}\n")
-    rows = [
-        ["Rounds", f"{result.rounds:,}"],
-        ["Units won a round", f"{result.mean:+.5f}"],
-        ["Standard error", f"{result.stderr:.5f}"],
-        ["Standard deviation", f"{result.std:.3f}"],
-        ["Average bet", f"{result.mean_bet:.3f}"],
-        ["Player's edge", f"{result.edge:+.3%}"],
-    ]
-    if result.mean > 0:
-        rows += [
-            ["N0 (rounds)", f"{result.n0:,.0f}"],
-            ["SCORE", f"{result.score:.2f}"],
-            ["Bankroll for a 5% risk", f"{result.bankroll_for(0.05):,.0f}"],
-        ]
-    if bankroll is not None:
-        rows.append([f"Risk of losing {bankroll:g}", f"{result.risk_of_ruin(bankroll):.2%}"])
-    terminal.table(["First seat", ""], rows)
-    if counted:
-        terminal.say()
-        terminal.table(
-            ["Count", "Frequency", "Bet", "Edge", "Standard error"],
-            [
-                [
-                    f"{row['count']:+}",
-                    f"{row['frequency']:.1%}",
-                    f"{row['bet']:g}",
-                    f"{row['edge']:+.2%}",
-                    f"{row['stderr'] or 0:.2%}",
-                ]
-                for row, share in zip(
-                    _records(result.by_count()),
-                    result.by_count()["frequency"].tolist(),
-                    strict=True,
-                )
-                if share >= _LEAST_SHARE_SHOWN
-            ],
-            left=0,
-        )
-    terminal.say(f"\nGame ID: {result.game_id}")
+        rules.write(output)

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from deckkit._lazy import lazy_names
-from deckkit.poker._batch import categories, category_labels, evaluate_batch, winners_batch
+from deckkit.poker._batch import evaluate_batch, winners_batch
 from deckkit.poker._category import Category
 from deckkit.poker._hand import Hand
+from deckkit.poker._labels import categories, category_labels, descriptions, starting_hands
 from deckkit.poker._rankings import (
     ACE_TO_FIVE,
     DEUCE_TO_SEVEN,
@@ -106,6 +107,7 @@ __all__ = [
     "Won",
     "categories",
     "category_labels",
+    "descriptions",
     "draw_odds",
     "equity",
     "evaluate",
@@ -113,6 +115,7 @@ __all__ = [
     "outs",
     "parse_phh",
     "read_phh",
+    "starting_hands",
     "strength",
     "winners",
     "winners_batch",

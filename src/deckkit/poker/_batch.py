@@ -8,12 +8,12 @@ import numpy as np
 
 from deckkit import _engine, _rows, _work
 from deckkit._checks import new_array, whole_number
+from deckkit._frames import is_pandas, naming_labels
 from deckkit._rows import BatchLike, Rows
 from deckkit._work import Progress
-from deckkit.arrays import BoolArray, Int8Array, Int16Array, StrArray
+from deckkit.arrays import BoolArray, Int16Array
 from deckkit.cards import to_codes
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._category import Category
 from deckkit.poker._evaluator import (
     COMPILED_HANDS_AT_ONCE,
     MOST_CARDS,
@@ -23,12 +23,12 @@ from deckkit.poker._evaluator import (
     hands_at_once,
     ways_to_pick,
 )
-from deckkit.poker._hand import NO_LOW, too_few_for_strength
+from deckkit.poker._hand import too_few_for_strength
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import NDArray
 
 
 class _Deals:
@@ -148,16 +148,17 @@ def evaluate_batch(
     >>> poker.evaluate_batch(["As Ks Qs Js Ts", "7c 5d 4h 3s 2c"])
     array([7462,    1], dtype=int16)
     """
-    hands = _rows.as_code_array(codes)
-    if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
-        return np.empty(0, np.int16)
-    deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board), ranking, use)
-    result = new_array((deals.hands.count,), np.int16)
+    with naming_labels(codes, board):
+        hands = _rows.as_code_array(codes)
+        if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
+            return np.empty(0, np.int16)
+        deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board), ranking, use)
+        result = new_array((deals.hands.count,), np.int16)
 
-    def rank_block(start: int, stop: int) -> None:
-        deals.rank(start, stop, result[None, start:stop])
+        def rank_block(start: int, stop: int) -> None:
+            deals.rank(start, stop, result[None, start:stop])
 
-    _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
+        _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
     return result.reshape(deals.hands.leading)
 
 
@@ -177,56 +178,24 @@ def winners_batch(
     >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
     array([[False,  True]])
     """
-    held, boards = _rows.as_code_array(hands), _boards(board)
-    if held.ndim < 2 or not held.shape[-2] or held.ndim <= boards.ndim:
-        raise ArgumentError(
-            f"hands must have the shape (deals, players, cards) with a player, not {held.shape}; "
-            "to play the same hands on many boards, give them as one deal: [hands]"
-        )
-    deals = _Deals(held, boards, ranking, use)
-    result = new_array((deals.hands.count, deals.players), np.bool_)
+    if isinstance(hands, list | tuple) and any(map(is_pandas, hands[:1])):
+        raise ArgumentError("give a table with a column for each player, as in frame[['a', 'b']]")
+    with naming_labels(hands, board):
+        held, boards = _rows.as_code_array(hands), _boards(board)
+        if held.ndim < 2 or not held.shape[-2] or held.ndim <= boards.ndim:
+            raise ArgumentError(
+                f"hands must have the shape (deals, players, cards) with a player, "
+                f"not {held.shape}; "
+                "reshape a row of cards into players, or to play the same hands on many boards, "
+                "give them as one deal: [hands]"
+            )
+        deals = _Deals(held, boards, ranking, use)
+        result = new_array((deals.hands.count, deals.players), np.bool_)
 
-    def rank_block(start: int, stop: int) -> None:
-        strengths = np.empty((deals.players, stop - start), np.int16)
-        deals.rank(start, stop, strengths)
-        result[start:stop] = best_of(strengths).T
+        def rank_block(start: int, stop: int) -> None:
+            strengths = np.empty((deals.players, stop - start), np.int16)
+            deals.rank(start, stop, strengths)
+            result[start:stop] = best_of(strengths).T
 
-    _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
+        _work.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
     return result.reshape(*deals.hands.leading, deals.players)
-
-
-def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
-    """Return the :class:`Category` value of each strength, in the same shape.
-
-    Give the ranking that the strengths came from. A low that does not qualify is -1.
-
-    >>> poker.categories([1, 7462])
-    array([0, 8], dtype=int8)
-    """
-    if isinstance(strengths, Category):
-        raise ArgumentError(
-            f"expected a strength, not a Category; its label is {strengths.label!r}"
-        )
-    ladder, values = checked_ranking(ranking)._ladder, np.asarray(strengths)
-    if not values.size:
-        return np.empty(values.shape, np.int8)
-    if values.dtype.kind not in "iu":
-        raise ArgumentError(f"strengths must be integers, not {values.dtype}")
-    least = 0 if ranking._may_not_qualify else 1
-    if not _rows.within(values, least, ladder.top):
-        prefix, value = _rows.first_outside(values[..., None], least, ladder.top)
-        raise ArgumentError(
-            f"{prefix}{value} is not a strength under ranking={ranking}, whose strengths run from "
-            f"{least} to {ladder.top}"
-        )
-    return np.asarray(np.append(np.int8(-1), ladder.category_array[1:])[values])
-
-
-def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
-    """Return the category of each strength in words, in the same shape.
-
-    >>> poker.category_labels([1, 7462]).tolist()
-    ['high card', 'straight flush']
-    """
-    labels = np.array([*(category.label for category in Category), NO_LOW])
-    return np.asarray(labels[categories(strengths, ranking=ranking)])

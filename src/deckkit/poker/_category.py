@@ -1,10 +1,12 @@
 """The kinds of poker hand."""
 
-from enum import IntEnum
+from deckkit._labelled import Labelled
 
 
-class Category(IntEnum):
-    """A kind of poker hand. A royal flush is the highest ``STRAIGHT_FLUSH``.
+class Category(Labelled):
+    """A kind of poker hand: an ``IntEnum`` that prints as its :attr:`label`.
+
+    A royal flush is the highest ``STRAIGHT_FLUSH``.
 
     >>> poker.Category.FLUSH.label, poker.Category.FLUSH > poker.Category.STRAIGHT
     ('flush', True)
@@ -24,7 +26,7 @@ class Category(IntEnum):
     @property
     def label(self) -> str:
         """The category in words, such as ``"full house"``."""
-        return self.name.lower().replace("_", " ")
+        return super().label
 
 
 # The sizes of the groups of like ranks that make each category, kickers left out.
