@@ -88,7 +88,11 @@ def keep_aliases(app, *_):
     """Sphinx would spell out each alias, such as CardsLike. Show annotations as written."""
     patch = mock.patch("typing.get_type_hints", lambda thing, *_, **__: {**thing.__annotations__})
     patch.start()
-    app.connect("env-updated", lambda *_: patch.stop() and None)
+
+    def restore(*_):
+        patch.stop()
+
+    app.connect("env-updated", restore)
 
 
 def show_defaults(app, kind, name, thing, options, signature, result):

@@ -305,3 +305,14 @@ def test_memory_is_flat_and_ctrl_c_is_prompt(workers):
 def test_bad_options(options, message):
     with pytest.raises(ArgumentError, match=message):
         bj.simulate(bj.Rules(), **{"rounds": 10} | options)
+
+
+@pytest.mark.slow
+def test_shoes_that_run_out_take_no_more_memory():
+    rules = bj.Rules(decks=8, penetration=1)
+    bj.simulate(rules, 1, count="zen")
+    tracemalloc.start()
+    bj.simulate(rules, 7_000_000, count="zen", rng=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300e6

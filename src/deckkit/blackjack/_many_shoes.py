@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _Item = TypeVar("_Item", bound=np.generic)
 _FEW = 500
+_SHUFFLED_AT_ONCE = 2**19
 
 
 def clipped(items: NDArray[_Item], at: NDArray[np.intp]) -> NDArray[_Item]:
@@ -90,12 +91,18 @@ class Shoes:
 
     def refill(self, lanes: NDArray[np.intp], discards: NDArray[np.intp]) -> None:
         """Put the first ``discards`` cards of each of these shoes under it, shuffled."""
-        size, most = self.size, int(discards.max())
-        if self._last_row == size:
+        size = self.size
+        if len(self.grid) == size + 1:
             self.grid = np.pad(self.grid, [(0, size), (0, 0)], constant_values=PAST_THE_END)
             if self._count is not None:
                 self._running = np.pad(self._running, [(0, size), (0, 0)])
-            self._mark_end(2 * size)
+        self._mark_end(2 * size)
+        step = _SHUFFLED_AT_ONCE // size
+        for start in range(0, len(lanes), step):
+            self._shuffle_in(lanes[start : start + step], discards[start : start + step])
+
+    def _shuffle_in(self, lanes: NDArray[np.intp], discards: NDArray[np.intp]) -> None:
+        size, most = self.size, int(discards.max())
         absent = np.arange(most)[:, None] >= discards
         keys = self._random._pieces(8, absent.size).reshape(absent.shape) >> 1
         keys[absent] = np.iinfo(np.uint64).max

@@ -35,7 +35,7 @@ from deckkit.randomness import Purpose, RandomStream, RngLike, side_stream, to_g
 
 _MOST_SEATS = 7
 _MOST_ROUNDS = 10**15
-_CARDS_PER_HAND = 2.76
+_CARDS_PER_HAND, _MOST_CARDS_A_HAND = 2.76, 9
 # Enough shoes that threads seldom meet at the GIL. With a power of two, rows would fight for cache.
 _MOST_LANES, _MOST_CARDS_AT_ONCE = 140_000, 60_000_000
 _SECONDS_A_HAND = 80e-9
@@ -125,7 +125,10 @@ class _Job:
     is_compiled: bool
 
     def _lanes(self) -> int:
-        return min(_MOST_LANES, _MOST_CARDS_AT_ONCE // sum(full_shoe(self.rules)))
+        size = sum(full_shoe(self.rules))
+        spare = size - _rulings.cut_card(self.rules, size)
+        may_run_out = spare < _MOST_CARDS_A_HAND * (len(self.others) + 2)  # That takes more memory.
+        return min(_MOST_LANES, _MOST_CARDS_AT_ONCE // size // (3 if may_run_out else 1))
 
     def _rounds_per_shoe(self) -> float:
         """An estimate on the low side, so that one set of shoes is usually enough."""
