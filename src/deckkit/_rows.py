@@ -141,6 +141,10 @@ class Rows:
         row_shape = array.shape[len(self.leading) :]
         self._array = array.reshape(self.count, *row_shape) if self._is_flat else array
 
+    @property
+    def is_read_in_place(self) -> bool:
+        return self._is_flat and self._array.itemsize == 1
+
     def raw(self, start: int, stop: int) -> NDArray[np.integer]:
         if self._is_flat:
             return self._array[start:stop]

@@ -70,7 +70,9 @@ class _Deals:
         ) and _engine.wants_kernels("ranking", self.hands.count * self._lookups * SECONDS_A_HAND)
 
     def block(self, workers: int) -> int:
-        hands = COMPILED_HANDS_AT_ONCE if self._is_compiled else hands_at_once(workers)
+        needs_no_copy = self.hands.is_read_in_place and self._boards.is_read_in_place
+        is_large = self._is_compiled and needs_no_copy
+        hands = COMPILED_HANDS_AT_ONCE if is_large else hands_at_once(workers)
         return max(1, hands // self._lookups)
 
     def rank(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
