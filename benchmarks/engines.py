@@ -4,13 +4,17 @@ from measure import Work, heading, report
 
 # isort: split
 from collections.abc import Callable
-from functools import partial
-from statistics import median
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
 from typing import NamedTuple
+
+import numpy as np
 
 from deckkit import blackjack as bj
 from deckkit import deal_batch, poker
 
+TURNS = 7
 COUNTING = {
     "count": "hi-lo",
     "deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4,
@@ -39,6 +43,7 @@ def sample(trials: int, hands: list[str], **options: object) -> object:
     return poker.equity(hands, exact=False, trials=trials, **options)
 
 
+@cache
 def jobs() -> list[Job]:
     hands, omaha = deal_batch(30_000_000, 7, rng=1), deal_batch(1_000_000, 9, rng=1)
     rank_omaha = partial(poker.evaluate_batch, omaha[:, 5:], board=omaha[:, :5], use=2)
@@ -65,25 +70,48 @@ def jobs() -> list[Job]:
     ]
 
 
-def side_by_side(name: str, ours: Work, other_name: str, other: Work, target: float) -> None:
-    """Two threads need two quiet cores, which best times would be unfair to: take medians."""
-    ours.seconds()  # Loads any kernels.
-    pairs = [(ours.seconds(), other.seconds()) for _ in range(9)]
-    theirs = median(theirs for _, theirs in pairs)
-    report(name, theirs * median(one / two for one, two in pairs), other_name, theirs, target)
+def medians(base: Work, *others: Work) -> list[float]:
+    """Return seconds per unit, the others' from their median ratio to ``base`` in the same turn.
+
+    Two threads need two quiet cores, which best times would be unfair to.
+    """
+    for work in others:
+        work.seconds()  # Loads any kernels.
+    turns = np.array([[work.seconds() for work in (base, *others)] for _ in range(TURNS)])
+    return (np.median(turns[:, 0]) * np.median(turns / turns[:, :1], axis=0)).tolist()
+
+
+def run_alone(index: int, engine: str) -> None:
+    jobs()[index].work(engine).seconds()
+
+
+def run_twice(pool: Executor, index: int, engine: str) -> None:
+    list(pool.map(run_alone, [index] * 2, [engine] * 2))
+
+
+def kernels() -> None:
+    heading("Numba")
+    for job in jobs():
+        if job.kernel_target:
+            plain, compiled = medians(job.work("numpy"), job.work("numba"))
+            report(job.name, compiled, "NumPy", plain, job.kernel_target)
+
+
+def threads(pool: Executor) -> None:
+    """Two processes that share nothing show how much of a second core the machine has to give."""
+    heading("workers=2")
+    for index, job in enumerate(jobs()):
+        for engine in ("numpy", "numba") if job.kernel_target else ("numpy",):
+            control = Work(job.name, partial(run_twice, pool, index, engine), 2 * job.units)
+            one, two, apart = medians(job.work(engine), job.work(engine, 2), control)
+            report(f"{job.name}, {engine}", two, "workers=1", one, 1.5)
+            report("  two separate processes", apart, "workers=1", one, None)
 
 
 def main() -> None:
-    every = jobs()
-    heading("Numba")
-    for job in every:
-        if job.kernel_target:
-            side_by_side(job.name, job.work("numba"), "NumPy", job.work("numpy"), job.kernel_target)
-    heading("workers=2")
-    for job in every:
-        for engine in ("numpy", "numba") if job.kernel_target else ("numpy",):
-            name = f"{job.name}, {engine}"
-            side_by_side(name, job.work(engine, 2), "workers=1", job.work(engine), 1.5)
+    kernels()
+    with ProcessPoolExecutor(2, get_context("spawn"), initializer=jobs) as pool:
+        threads(pool)
 
 
 if __name__ == "__main__":
