@@ -155,6 +155,21 @@ def test_workers_and_progress():
     assert calls[-1] == (200_000, 200_000)
 
 
+@pytest.mark.parametrize(
+    "ranking", [poker.HIGH, poker.ACE_TO_FIVE, poker.DEUCE_TO_SEVEN, poker.Wild(bug=True)]
+)
+def test_threads_put_every_part_of_a_block_in_its_place(ranking):
+    deals = deal_batch(100_001, 11, pack=ranking.pack, rng=4)
+    hands, options = deals[:, 5:].reshape(-1, 3, 2), {"board": deals[:, :5], "ranking": ranking}
+    strengths = poker.evaluate_batch(hands, workers=2, **options)
+    assert (strengths == poker.evaluate_batch(hands, **options)).all()
+    winners = poker.winners_batch(hands, workers=2, **options)
+    assert (winners == (strengths == strengths.max(axis=1, keepdims=True))).all()
+    deals[[50_000, 70_000], 0] = deals[[50_000, 70_000], 1] = 0
+    with pytest.raises(CardError, match=r"row 50,?000"):
+        poker.winners_batch(hands, workers=2, **options)
+
+
 def test_working_memory_does_not_grow_with_the_batch():
     codes = np.broadcast_to(CODES.astype(np.int64), (40_000, 60, 7))
     poker.evaluate_batch(CODES)

@@ -30,6 +30,9 @@ from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+# A thread takes a block in parts that are about as large as a core's cache allows.
+_HANDS_A_PART, _PARTS_A_BLOCK = 3 * 2**14, 6
+
 
 class _Deals:
     """Rows of one or more hands that share a board."""
@@ -71,27 +74,54 @@ class _Deals:
 
     def block(self, workers: int) -> int:
         needs_no_copy = self.hands.is_read_in_place and self._boards.is_read_in_place
-        is_large = self._is_compiled and needs_no_copy
-        hands = COMPILED_HANDS_AT_ONCE if is_large else hands_at_once(workers)
+        if self._is_compiled and needs_no_copy:
+            hands = COMPILED_HANDS_AT_ONCE
+        elif self._use is None and workers != 1:
+            hands = _PARTS_A_BLOCK * _HANDS_A_PART
+        else:
+            hands = hands_at_once(workers)
         return max(1, hands // self._lookups)
 
     def rank(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
         """Check some rows, and rank them in shape (players, rows)."""
-        if not self._is_compiled:
-            out[:] = self._strengths(start, stop)
+        if self._is_compiled:
+            from deckkit.poker import _kernels
+
+            sound = start + _kernels.rank(self._judge, *self._cards(start, stop), self._use, out)
+            if sound < stop:
+                self._explain(sound)
+        elif self._use is None:
+            self._rank_whole_hands(start, stop, out)
+        else:
+            self._checked_sums(start, stop)
+            cards, boards = self._cards(start, stop)
+            held = self._judge.parts(cards.swapaxes(0, 1).reshape(-1, self._held), self._use)
+            shared = self._judge.parts(boards, HAND_SIZE - self._use)
+            out[:] = self._judge.best(
+                held.reshape(len(held), self.players, -1, 2), shared[:, None], HAND_SIZE
+            )
+
+    def _rank_whole_hands(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
+        step, players = _HANDS_A_PART // self.players, self.players
+        if stop - start <= step:
+            sums = self._checked_sums(start, stop)
+            out[:] = self._judge.strengths(sums, self._size).reshape(players, -1)
             return
-        from deckkit.poker import _kernels
+        spans = [(first, min(first + step, stop)) for first in range(start, stop, step)]
+        parts = (self._checked_sums(*span) for span in spans)
+        strengths = self._judge.joined_strengths(parts, self._size)
+        for first, last in np.subtract(spans, start).tolist():
+            out[:, first:last] = strengths[first * players : last * players].reshape(players, -1)
 
-        hands, boards = (rows.as_bytes(start, stop) for rows in (self.hands, self._boards))
-        sound = start + _kernels.rank(self._judge, hands, boards, self._use, out)
-        if sound < stop:
-            self._explain(sound)
+    def _cards(self, start: int, stop: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        return self.hands.as_bytes(start, stop), self._boards.as_bytes(start, stop)
 
-    def _strengths(self, start: int, stop: int) -> NDArray[np.int16]:
-        judge, cards = self._judge, np.ascontiguousarray(self.hands.as_bytes(start, stop))
+    def _checked_sums(self, start: int, stop: int) -> NDArray[np.uint64]:
+        """The sums of each hand with its board, one player after another."""
+        judge = self._judge
+        cards, boards = map(np.ascontiguousarray, self._cards(start, stop))
         by_player = [judge.add_up(cards[:, player]) for player in range(self.players)]
         whole_deal = sum(by_player[1:], by_player[0])
-        boards = np.ascontiguousarray(self._boards.as_bytes(start, stop))
         if boards.size:
             board = judge.add_up(boards)
             whole_deal = whole_deal + board
@@ -100,14 +130,7 @@ class _Deals:
         sound = judge.sound_cards(whole_deal)
         if sound.min() != self._dealt:
             self._explain(start + int((sound != self._dealt).argmax()))
-        if self._use is not None:
-            held = judge.parts(cards.swapaxes(0, 1).reshape(-1, self._held), self._use)
-            shared = judge.parts(boards, HAND_SIZE - self._use)
-            return judge.best(
-                held.reshape(len(held), self.players, -1, 2), shared[:, None], HAND_SIZE
-            )
-        sums = by_player[0] if self.players == 1 else np.concatenate(by_player)
-        return judge.strengths(sums, self._size).reshape(self.players, -1)
+        return by_player[0] if self.players == 1 else np.concatenate(by_player)
 
     def _explain(self, row: int) -> None:
         """Raise what the one-hand functions would for an unsound row."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import combinations
 from math import comb, prod
@@ -91,14 +91,35 @@ class Evaluator:
             return np.maximum(unsuited, self._best_flush(masks, keys))
         result = self.unsuited(keys, size)
         if len(self.ladder.suited):
-            suits = keys + _keys.FLUSH_BIAS
-            suits &= _keys.FLUSH_BITS
-            rows = (suits != 0).nonzero()[0]
-            masks, unsuited = masks[rows], result[rows]
-            if self.ladder.avoids_flushes:
-                unsuited = self._without_flushes(masks, unsuited)
-            result[rows] = np.maximum(unsuited, self._best_flush(masks, keys[rows]))
+            rows = _flush_rows(keys)
+            result[rows] = self._with_flushes(masks[rows], keys[rows], result[rows])
         return result
+
+    def joined_strengths(self, parts: Iterable[NDArray[np.uint64]], size: int) -> NDArray[np.int16]:
+        """Rank several arrays of sums as one.
+
+        Each is done with while it is in cache. Its few flushes wait for the others', since many
+        short steps would keep threads queueing at the GIL.
+        """
+        if size > _LARGEST_TABLE or not len(self.ladder.suited):
+            return np.concatenate([self.strengths(sums, size) for sums in parts])
+        found, done = [], 0
+        for sums in parts:
+            keys = sums[:, 1].astype(np.int64)
+            rows = _flush_rows(keys)
+            found.append((self.unsuited(keys, size), done + rows, sums.take(rows, axis=0)))
+            done += len(keys)
+        result: NDArray[np.int16]
+        result, rows, sums = map(np.concatenate, zip(*found, strict=True))
+        result[rows] = self._with_flushes(sums[:, 0], sums[:, 1].astype(np.int64), result[rows])
+        return result
+
+    def _with_flushes(
+        self, masks: NDArray[np.uint64], keys: NDArray[np.int64], unsuited: NDArray[np.int16]
+    ) -> NDArray[np.int16]:
+        if self.ladder.avoids_flushes:
+            unsuited = self._without_flushes(masks, unsuited)
+        return np.maximum(unsuited, self._best_flush(masks, keys))
 
     def is_plain_lookup(self, size: int) -> bool:
         """Whether the better of one unsuited entry and the flush table is all there is to it."""
@@ -174,6 +195,12 @@ class Evaluator:
                 strengths = self.strengths(_every_sum(one, other), size)
                 np.maximum(found, strengths.reshape(found.shape), out=found)
         return found
+
+
+def _flush_rows(keys: NDArray[np.int64]) -> NDArray[np.intp]:
+    suits = keys + _keys.FLUSH_BIAS
+    suits &= _keys.FLUSH_BITS
+    return np.flatnonzero(suits != 0)
 
 
 def _every_sum(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> NDArray[np.uint64]:
