@@ -47,7 +47,7 @@ def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
             f"{prefix}{value} is not a strength under ranking={ranking}, whose strengths run from "
             f"{least} to {ladder.top}"
         )
-    return np.asarray(np.append(np.int8(-1), ladder.category_array[1:])[values])
+    return np.asarray(ladder.category_array[values])
 
 
 def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:

@@ -55,8 +55,9 @@ class Ladder:
         self.rank_array = np.frombuffer(b"".join(map(bytes, self.patterns)), np.uint8).reshape(
             -1, HAND_SIZE
         )
-        self.category_array = np.frombuffer(bytes(self.categories), np.int8)
-        is_suited = np.array([category in SUITED for category in Category])[self.category_array]
+        kinds = np.frombuffer(bytes(self.categories), np.int8)
+        self.category_array = np.append(np.int8(-1), kinds[1:])  # Strength 0 has no category.
+        is_suited = np.array([category in SUITED for category in Category])[kinds]
         self.suited = is_suited.nonzero()[0]
         self.unsuited = (~is_suited).nonzero()[0][1:]
         self.avoids_flushes = order.lowest_wins and len(self.suited) > 0

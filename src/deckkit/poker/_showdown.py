@@ -74,5 +74,5 @@ def by_category(
     measure: Callable[[NDArray[np.bool_]], NDArray[np.float64]],
     ladder: Ladder,
 ) -> list[NDArray[np.float64]]:
-    kinds = np.append(np.int8(-1), ladder.category_array[1:]).take(strengths, mode="clip")
+    kinds = ladder.category_array.take(strengths, mode="clip")
     return [measure(kinds == category) for category in Category]
