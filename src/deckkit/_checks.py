@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import warnings
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -9,13 +11,15 @@ from typing import TypeGuard, TypeVar
 
 import numpy as np
 
-from deckkit.errors import ArgumentError, DeckkitError, MissingExtraError
+from deckkit.errors import ArgumentError, DeckkitError, DeckkitWarning, MissingExtraError
 
 _Item = TypeVar("_Item")
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 LARGEST_NUMBER = 10**18
 _LONGEST_QUOTE = 60
+# The packages whose frames can stand between a user's line and a warning.
+_INNER_PACKAGES = ("deckkit", "attr", "contextlib", "functools")
 
 
 def quote(value: object) -> str:
@@ -29,6 +33,14 @@ def quote(value: object) -> str:
     except ValueError:  # It holds an integer too long to write.
         return f"a very large {type(value).__name__}"
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
+
+
+def warn(message: str) -> None:
+    """Give a :class:`DeckkitWarning` that points at the user's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _INNER_PACKAGES:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DeckkitWarning, stacklevel=level)
 
 
 def plural(count: int, noun: str) -> str:

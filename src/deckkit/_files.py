@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 import re
 import shutil
@@ -11,7 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from deckkit._checks import check_length, quote
+from deckkit._checks import check_length, quote, warn
+from deckkit._file_kinds import binary_kind
 from deckkit.errors import ArgumentError, FormatError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -19,42 +20,55 @@ FilePath: TypeAlias = str | os.PathLike[str]
 _Content = TypeVar("_Content")
 
 SMALL_FILE = 2**20
+UNDECODED = "\N{REPLACEMENT CHARACTER}"
+ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
 # tomllib's time grows with the square of a dotted key's length.
 _DEEP_KEY = re.compile(r"(?:\.[^.,=\n]{1,100}){200}")
 
 
-def read_text(path: FilePath, most_bytes: int = SMALL_FILE) -> str:
-    """Read text as editors and spreadsheets save it, with any line ends turned into ``\\n``."""
+def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
+    """Read a text file, with any line ends turned into ``\\n``.
+
+    Without an ``encoding`` it is UTF-8, or what its byte-order mark says. A byte that cannot be
+    decoded becomes :data:`UNDECODED`, since most such bytes are in comments and titles.
+    """
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"expected the path of a file, not {quote(path)}")
     with Path(path).open("rb") as file:
         data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
-        raise FormatError(f"{path} is larger than the limit of {most_bytes // 2**20} MiB")
+        limit = f"{most_bytes // 2**20} MiB"
+        raise FormatError(f"it is larger than the limit of {limit}", path=str(path))
+    if kind := binary_kind(data):
+        raise FormatError(f"it is {kind}, not a text file; export or unpack it", path=str(path))
     try:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = data.decode("utf-16")
-        else:
-            try:
-                text = data.decode("utf-8-sig")
-            except UnicodeDecodeError:
-                text = data.decode("cp1252")
-    except UnicodeDecodeError:
-        text = "\0"
+        text = data.decode(encoding or json.detect_encoding(data), errors="replace")
+    except (LookupError, TypeError, ValueError):
+        raise ArgumentError(
+            f"encoding must name a text encoding, such as 'cp1252', not {quote(encoding)}"
+        ) from None
     if "\0" in text:
-        raise FormatError(f"{path} is not a text file; save it as UTF-8")
+        raise FormatError("it is not a text file; save it as UTF-8", path=str(path))
     return clean_text(text, most_bytes)
 
 
 def read(
-    path: FilePath, parse: Callable[[str], _Content], most_bytes: int = SMALL_FILE
+    path: FilePath,
+    parse: Callable[[str], _Content],
+    encoding: str | None = None,
+    most_bytes: int = SMALL_FILE,
 ) -> _Content:
     """Parse a file's text, naming the file in any fault."""
-    text = read_text(path, most_bytes)
+    text = read_text(path, encoding, most_bytes)
     try:
         return parse(text)
     except FormatError as error:
-        raise FormatError(f"{path}: {error}") from None
+        raise FormatError(error.reason, path=str(path), line=error.line) from None
+
+
+def warn_undecoded(place: str) -> None:
+    """Warn that a value which is kept, described by ``place``, holds :data:`UNDECODED`."""
+    warn(f"{place} has a byte that could not be decoded; {ENCODING_ADVICE}")
 
 
 def clean_text(text: str, most: int = SMALL_FILE) -> str:
@@ -62,13 +76,23 @@ def clean_text(text: str, most: int = SMALL_FILE) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse_toml(text: str, parse_float: Callable[[str], object] = float) -> dict[str, object]:
+def parse_toml(
+    text: str, parse_float: Callable[[str], object] = float, first_line: int = 1
+) -> dict[str, object]:
+    """Parse TOML that starts at ``first_line`` of its file."""
     try:
         if _DEEP_KEY.search(text):
             raise ValueError("a key has more than 200 dots")
         return tomllib.loads(text, parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        raise FormatError(f"not valid TOML: {error}") from None
+        # Before Python 3.14, tomllib gives the place only in its message.
+        fault, _, place = str(error).partition(" (at line ")
+        line, _, column = place.removesuffix(")").partition(", ")
+        if not line.isdecimal():
+            raise FormatError(f"not valid TOML: {error}") from None
+        raise FormatError(
+            f"not valid TOML: {fault} (at {column})", line=first_line + int(line) - 1
+        ) from None
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -1,4 +1,3 @@
-import codecs
 from fractions import Fraction
 
 import attrs
@@ -109,7 +108,7 @@ def test_files_as_people_save_them(tmp_path, encoding, line_end):
         (b"format = 2", "newer deckkit"),
         (b"[casino]\ndecks = 2", "line 1: unknown rule 'casino'"),
         (b"PK\x03\x04\0\0", "not a text file"),
-        (codecs.BOM_UTF16_LE + b"a", "not a text file"),
+        (b"decks\0\0", "not a text file"),
         pytest.param(b"#" * 2**21, "limit of 1 MiB", id="huge"),
     ],
 )

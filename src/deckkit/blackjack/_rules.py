@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, get_args
 
 import attrs
 
-from deckkit import _fields, _files
+from deckkit import _fields, _file_kinds, _files
 from deckkit._checks import plural, quote, unknown_name
 from deckkit._fields import in_range, is_bool, one_of, plain_bool, plain_int, plain_optional_int
 from deckkit._files import FilePath
@@ -156,28 +156,17 @@ class Rules:
     @staticmethod
     def from_toml(text: str) -> Rules:
         """Read rules from TOML. Fields left out keep their defaults, or those of ``preset``."""
-        text = _files.clean_text(text).replace("\xa0", " ")
-        values = _files.parse_toml(text)
-        version = values.pop("format", _FILE_FORMAT)
-        if str(version) != str(_FILE_FORMAT):
-            raise FormatError(f"format {quote(version)} needs a newer deckkit")
-        if not values:
-            raise FormatError("it sets no rule")
-        rules = Rules()
-        for key in sorted(values, key=lambda key: key != "preset"):
-            value = field_value(key, values[key])
-            try:
-                rules = (
-                    Rules.preset(str(value)) if key == "preset" else rules.replace(**{key: value})
-                )
-            except RulesError as error:
-                raise FormatError(f"{_line_of(key, text)}{error}") from None
-        return rules
+        text = _files.clean_text(text)
+        with _file_kinds.naming_other_kinds(text, _file_kinds.RULES):
+            return _rules_in(_with_plain_spaces(text))
 
     @staticmethod
-    def read(path: FilePath) -> Rules:
-        """Read a TOML file. A fault in it raises :class:`~deckkit.FormatError`, naming the line."""
-        return _files.read(path, Rules.from_toml)
+    def read(path: FilePath, *, encoding: str | None = None) -> Rules:
+        """Read a TOML file. A fault in it raises :class:`~deckkit.FormatError`, naming the line.
+
+        ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.
+        """
+        return _files.read(path, Rules.from_toml, encoding)
 
     def to_toml(self) -> str:
         """Write every field as TOML."""
@@ -226,9 +215,39 @@ def _odds(payout: Fraction) -> str:
     return f"{payout.numerator}:{payout.denominator}"
 
 
-def _line_of(key: str, text: str) -> str:
-    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", _files.clean_text(text), re.MULTILINE)
-    return f"line {found.string.count(chr(10), 0, found.start()) + 1}: " if found else ""
+def _with_plain_spaces(text: str) -> str:
+    """Turn no-break spaces, which come with text pasted from web pages, into plain ones.
+
+    Rules are written in ASCII, so an undecoded byte is taken for such a space too.
+    """
+    for number, line in enumerate(text.split("\n"), 1):
+        value = line.partition("#")[0].partition("=")[2]
+        if _files.UNDECODED in value.lstrip(" \t" + _files.UNDECODED):
+            _files.warn_undecoded(f"line {number} of the rules")
+            break
+    return text.replace("\xa0", " ").replace(_files.UNDECODED, " ")
+
+
+def _rules_in(text: str) -> Rules:
+    values = _files.parse_toml(text)
+    version = values.pop("format", _FILE_FORMAT)
+    if str(version) != str(_FILE_FORMAT):
+        raise FormatError(f"format {quote(version)} needs a newer deckkit")
+    if not values:
+        raise FormatError("it sets no rule")
+    rules = Rules()
+    for key in sorted(values, key=lambda key: key != "preset"):
+        value = field_value(key, values[key])
+        try:
+            rules = Rules.preset(str(value)) if key == "preset" else rules.replace(**{key: value})
+        except RulesError as error:
+            raise FormatError(error, line=_line_of(key, text)) from None
+    return rules
+
+
+def _line_of(key: str, text: str) -> int | None:
+    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) + 1 if found else None
 
 
 def field_value(name: str, written: object) -> object:

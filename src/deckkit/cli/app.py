@@ -1,7 +1,8 @@
-"""The list of commands, and what they do alike with errors."""
+"""The list of commands, and what they do alike with errors and warnings."""
 
 import io
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -19,7 +20,7 @@ from deckkit.cli import (
     trick_games,
 )
 from deckkit.cli.terminal import printable
-from deckkit.errors import DeckkitError
+from deckkit.errors import DeckkitError, DeckkitWarning
 
 app = typer.Typer(
     help="Deal cards, rank poker hands and play card games.",
@@ -61,12 +62,21 @@ def _options(
     pass
 
 
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    """Show a warning as one line, without the line of source code that Python would add."""
+    print(f"deckkit: warning: {printable(str(message))}", file=sys.stderr)
+
+
 def run() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="deckkit")
+        with warnings.catch_warnings():
+            if not sys.warnoptions:
+                warnings.simplefilter("default", DeckkitWarning)
+            warnings.showwarning = _show_warning
+            app(prog_name="deckkit")
     except (DeckkitError, OSError) as error:
         reason = str(error)
         if isinstance(error, OSError) and error.filename:

@@ -146,10 +146,9 @@ def parse_phh(text: str) -> list[History]:
 
 def _read_hand(name: str, text: str, lines_before: int) -> History:
     try:
-        return History(name, _files.parse_toml(text, Decimal))
+        return History(name, _files.parse_toml(text, Decimal, lines_before + 1))
     except FormatError as error:
-        reason = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
-        return History(name, {}, reason)
+        return History(name, {}, str(error))
 
 
 def read_phh(path: FilePath) -> list[History]:
@@ -162,7 +161,7 @@ def read_phh(path: FilePath) -> list[History]:
     >>> poker.read_phh("hand.phh")[0].replay().stacks
     (201, 199)
     """
-    return _files.read(path, parse_phh, _LARGEST_FILE)
+    return _files.read(path, parse_phh, most_bytes=_LARGEST_FILE)
 
 
 def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:

@@ -1,0 +1,63 @@
+"""Recognising a file that was given to the wrong reader, so that the refusal can name it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from deckkit.errors import FormatError
+
+PHH = "a PHH hand history"
+RULES = "a file of blackjack rules"
+CHART = "a strategy chart in CSV"
+
+_FIRST_BYTES = {
+    b"PK\x03\x04": "a spreadsheet workbook or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word document",
+    b"\x1f\x8b": "a gzip archive",
+    b"%PDF-": "a PDF document",
+    b"\x89PNG": "a PNG picture",
+    b"\xff\xd8\xff": "a JPEG picture",
+    b"PAR1": "a Parquet table",
+    b"SQLite format 3": "an SQLite database",
+}
+
+# A line that gives each kind away. The first kind to match is named.
+_TELLTALE_LINES = {
+    "a PokerStars hand history": r"PokerStars [\w ]{0,20}(Hand|Game) #",
+    "a GGPoker hand history": r"Poker Hand #\w",
+    "a poker site's hand history": r"Seat \d+: .{1,100}\(.{0,20}\d",
+    PHH: r"(variant|starting_stacks) *=",
+    RULES: r"(preset|decks|hit_soft_17|blackjack_pays) *=",
+    CHART: r".{0,40}\b2\W{1,9}3\W{1,9}4\W{1,9}5\W{1,9}6\W{1,9}7\W{1,9}8\W{1,9}9\W{1,9}(10|T)\b",
+    "a web page": r"(?i:<!doctype html|<html)",
+    "XML": r"<\?xml",
+    "rich text (RTF)": r"\{\\rtf",
+    "JSON": r'\A(\[\s*)?\{\s*"',
+}
+_CHARACTERS_SEARCHED = 4096
+
+
+def binary_kind(data: bytes) -> str | None:
+    """Describe a file that starts as a well-known binary format does."""
+    return next((kind for start, kind in _FIRST_BYTES.items() if data.startswith(start)), None)
+
+
+@contextmanager
+def naming_other_kinds(text: str, expected: str) -> Iterator[None]:
+    """If the block cannot read ``text``, and it looks like another kind of file, say that."""
+    try:
+        yield
+    except FormatError:
+        kind = _text_kind(text[:_CHARACTERS_SEARCHED])
+        if kind in (None, expected):
+            raise
+        raise FormatError(f"this looks like {kind}, not {expected}") from None
+
+
+def _text_kind(text: str) -> str | None:
+    for kind, line in _TELLTALE_LINES.items():
+        if re.search(rf"^[ \t]*{line}", text, re.MULTILINE):
+            return kind
+    return None
