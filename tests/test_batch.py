@@ -90,7 +90,7 @@ def test_ranks_suits_and_their_inverse():
         (lambda: ranks([[0, 1], [2**70, 2]]), "row 1: 1180591620717411303424"),
         (lambda: ranks([[Rank.TEN]]), "Rank.TEN"),
         (lambda: ranks([[0, 1], [2]]), "row 1 has 1 card, but row 0 has 2"),
-        (lambda: ranks(np.array([[1.0], [np.nan]])), "not float64; row 1 has a missing value"),
+        (lambda: ranks(np.array([[1.0], [np.nan]])), "row 1: a value is missing"),
         (lambda: ranks(np.ma.array([1, 2], mask=[0, 1])), "masked"),
         (lambda: encode([-1], [-1]), "-1 is not a rank"),
         (lambda: encode([[0], [0]], [[0], [260]]), "row 1: 260 is not a suit"),

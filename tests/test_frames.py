@@ -51,15 +51,15 @@ def test_columns_that_would_be_paired_wrongly_are_refused():
     boards = pd.Series(["Kh Kc 2d", "Ah Ac 2d"], [2, 1])
     with pytest.raises(ArgumentError, match="different indexes"):
         poker.evaluate_batch(hands, board=boards)
-    with pytest.raises(ArgumentError, match="a column for each player"):
-        poker.winners_batch([hands, hands], board="2c 3c 4c")
+    with pytest.raises(ArgumentError, match="different indexes"):
+        poker.winners_batch([hands, hands[::-1]], board="2c 3c 4c")
     with pytest.raises(ArgumentError, match="each row"):
         poker.equity(pd.DataFrame({"a": hands, "b": hands}))
     with pytest.raises(ArgumentError, match="missing"):
         poker.category_labels(pd.Series([1, None], dtype="Int16"))
 
 
-cells = st.sampled_from([None, np.nan, pd.NA, "", "As ?", 7]) | st.lists(
+cells = st.sampled_from([None, np.nan, pd.NA, "", "As ?", 77]) | st.lists(
     st.integers(44, 53), max_size=3
 ).map(lambda codes: f"{Cards(codes):symbol}")
 
@@ -71,7 +71,7 @@ def test_counts_agree_with_reading_each_row(rows):
         naturals = [card for cards in read for card in cards if not card.is_joker]
         is_repeated = len(set(naturals)) < len(naturals)
         return [
-            -1 if is_repeated or str(cell) in ("As ?", "7") else len(cards)
+            -1 if is_repeated or str(cell) in ("As ?", "77") else len(cards)
             for cell, cards in zip(row, read, strict=True)
         ]
 

@@ -3,10 +3,9 @@
 from typing import TYPE_CHECKING
 
 from deckkit import arrays, packs, shuffles
+from deckkit._batch_input import BatchLike, parse_batch
 from deckkit._card_counts import count_batch
-from deckkit._columns import parse_batch
 from deckkit._lazy import lazy_names
-from deckkit._rows import BatchLike
 from deckkit._shuffles import Shuffle, ShuffleName
 from deckkit._work import Progress
 from deckkit.batch import deal_batch, encode, format_batch, ranks, suits

@@ -1,24 +1,40 @@
-"""Screening columns of text for rows that cannot be read or ranked."""
+"""Screening a column or a table for rows that cannot be read or ranked."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from deckkit import _notation
-from deckkit._checks import quote
+from deckkit import _frames, _notation
+from deckkit._batch_input import read_cell
+from deckkit._checks import is_integer, quote
+from deckkit._containers import Column, Table, unpack
+from deckkit._frames import Cells
+from deckkit._rows import checked
 from deckkit.arrays import IntArray
-from deckkit.errors import CardError
+from deckkit.errors import CardError, DeckkitError
 
-_BLOCK_ROWS, _REMEMBERED_CELLS = 8192, 2**16
-_UNREADABLE = (-1, 0, 0)
+_BLOCK_ROWS, _REMEMBERED_TEXTS = 8192, 2**16
 _JOKERS = bytes([_notation.BLACK_JOKER, _notation.RED_JOKER])
 
 
+class _Contents(NamedTuple):
+    """What one cell holds. Jokers may repeat, so only the other cards are checked for it."""
+
+    cards: int
+    natural_cards: int = 0
+    natural_bits: int = 0
+
+
+_EMPTY, _UNREADABLE = _Contents(0), _Contents(-1)
+
+
 def count_batch(table: Iterable[object]) -> IntArray:
-    """Count the cards in each cell of a column or table of text, without raising for any.
+    """Count the cards in each cell of a column or a table, without raising for any.
 
     A missing or empty cell has 0, and one that cannot be read has -1. So does every cell of a row
     that holds a card twice. Use it to drop bad rows, and to group those of equal length.
@@ -26,31 +42,73 @@ def count_batch(table: Iterable[object]) -> IntArray:
     >>> count_batch([["As Kd", "2c 7d 9h"], ["As ??", None], ["As Kd", "As 7d 9h"]]).tolist()
     [[2, 3], [-1, 0], [-1, -1]]
     """
-    is_iterator = isinstance(table, Iterator)
-    cells = np.asarray([*table] if is_iterator else table, object)
-    if cells.ndim not in (1, 2):
-        raise CardError(f"expected a column or a table of text, not {quote(table)}")
-    measure, counts = lru_cache(_REMEMBERED_CELLS)(_measure), np.empty(cells.shape, np.int64)
-    for start in range(0, len(cells) if cells.size else 0, _BLOCK_ROWS):
-        block = cells[start : start + _BLOCK_ROWS]
-        found = [measure(cell) if isinstance(cell, str) else _not_text(cell) for cell in block.flat]
-        sizes, naturals, bits = np.array(found).T.reshape(3, len(block), -1)
-        repeats = np.bitwise_count(np.bitwise_or.reduce(bits, axis=1)) < naturals.sum(axis=1)
-        sizes[repeats] = -1
-        counts[start : start + _BLOCK_ROWS] = sizes.reshape(block.shape)
+    unpacked = unpack(table)
+    if isinstance(unpacked, list | tuple):
+        unpacked = _column_or_table(unpacked)
+    if isinstance(unpacked, np.ndarray) and unpacked.ndim == 1:
+        unpacked = Column(_frames.cells_of(unpacked))
+    if isinstance(unpacked, np.ndarray) and unpacked.ndim > 1:
+        unpacked = Table(enumerate(unpacked.swapaxes(0, 1)), len(unpacked))
+    if isinstance(unpacked, Column):
+        return _count([unpacked.cells], len(unpacked.cells))[:, 0]
+    if isinstance(unpacked, Table):
+        return _count(unpacked.columns, unpacked.rows)
+    raise CardError(f"expected a column or a table of hands, not {quote(table)}")
+
+
+def _column_or_table(rows: Sequence[Any]) -> Column | Table:
+    """Lists of one length are the rows of a table. Anything else has a hand in each item."""
+    is_table = all(isinstance(row, list | tuple) or getattr(row, "ndim", 0) for row in rows)
+    if not is_table or len(set(map(len, rows))) != 1:
+        return Column(list(rows))
+    return Table(enumerate(zip(*rows, strict=True)), len(rows))
+
+
+def _count(columns: Sequence[Cells], rows: int) -> IntArray:
+    counts = np.empty((rows, len(columns)), np.int64)
+    readers = [_cell_reader(cells) for cells in columns]
+    for start in range(0, rows if columns else 0, _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        found = [
+            list(map(read, cells[block])) for read, cells in zip(readers, columns, strict=True)
+        ]
+        numbers = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.int64)
+        cards, natural_cards, natural_bits = numbers.reshape(len(columns), -1, 3).T
+        distinct = np.bitwise_count(np.bitwise_or.reduce(natural_bits, axis=1))
+        cards[distinct < natural_cards.sum(axis=1)] = _UNREADABLE.cards
+        counts[block] = cards
     return counts
 
 
-def _measure(text: str) -> tuple[int, int, int]:
-    """How many cards, how many of them are no jokers, and a bit for each of those."""
+def _cell_reader(cells: Cells) -> Callable[[object], _Contents]:
+    """A bare number is a card code only in a column that has no text, as in every batch."""
+    has_text = not isinstance(cells, np.ndarray) and any(isinstance(c, str | bytes) for c in cells)
+    read_text = lru_cache(_REMEMBERED_TEXTS)(_text_contents)
+
+    def read(cell: Any) -> _Contents:
+        if isinstance(cell, str):
+            return read_text(cell)
+        if _frames.is_missing(cell):
+            return _EMPTY
+        if isinstance(cell, float | np.floating) and cell.is_integer():
+            cell = int(cell)  # One missing value turns a column of codes into floats.
+        if has_text and is_integer(cell):
+            return _UNREADABLE
+        try:
+            return _contents(checked(read_cell(cell)).tobytes())
+        except DeckkitError:
+            return _UNREADABLE
+
+    return read
+
+
+def _text_contents(text: str) -> _Contents:
     try:
-        codes = _notation.read(text)
+        return _contents(_notation.read(text))
     except CardError:
         return _UNREADABLE
+
+
+def _contents(codes: bytes) -> _Contents:
     naturals = codes.translate(None, _JOKERS)
-    return len(codes), len(naturals), sum([1 << code for code in {*naturals}])
-
-
-def _not_text(cell: object) -> tuple[int, int, int]:
-    is_missing = cell is None or str(cell) in ("nan", "<NA>")
-    return (0, 0, 0) if is_missing else _UNREADABLE
+    return _Contents(len(codes), len(naturals), sum([1 << code for code in set(naturals)]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import TypeGuard, TypeVar
@@ -18,6 +18,7 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 LARGEST_NUMBER = 10**18
 _LONGEST_QUOTE = 60
+_LONGEST_ITERATOR = 10_000_000
 # The packages whose frames can stand between a user's line and a warning.
 _INNER_PACKAGES = ("deckkit", "attr", "contextlib", "functools")
 
@@ -81,10 +82,19 @@ def few(
     name: str, items: Iterable[_Item], most: int, error: type[DeckkitError] = ArgumentError
 ) -> list[_Item]:
     """List the items, without reading on once there are too many."""
-    listed = list(islice(items, most + 1))
-    if len(listed) > most:
+    first = list(islice(items, most + 1))
+    if len(first) > most:
         raise error(f"there can be at most {most:,} {name}")
-    return listed
+    return first
+
+
+def listed(items: Iterable[_Item], error: type[DeckkitError] = ArgumentError) -> Sequence[_Item]:
+    """List the items of a collection of any size, or of an iterator that ends in good time."""
+    if isinstance(items, list | tuple):
+        return items
+    if isinstance(items, Collection) and not isinstance(items, range):
+        return list(items)
+    return few("items in an iterator; for more, give a list", items, _LONGEST_ITERATOR, error)
 
 
 def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> None:

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from deckkit import _notation, _work
 from deckkit._checks import new_array, plural, quote
-from deckkit._frames import naming_labels
+from deckkit._frames import is_missing
 from deckkit._work import Progress
 from deckkit.arrays import Int8Array
 from deckkit.errors import CardError
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+MISSING = "a value is missing or masked; count_batch finds such rows"
 
 _BLOCK_ROWS = 8192
 _ROW_END = "\0"
@@ -31,38 +28,8 @@ _TO_LETTERS = (
 )
 
 
-def parse_batch(column: Iterable[str], *, progress: Progress | None = None) -> Int8Array:
-    """Read a list, array or pandas column with a hand in each row into shape ``(rows, cards)``.
-
-    Every spelling that :class:`Cards` reads is accepted. A row that is missing, unreadable or of
-    another length than the first raises :class:`CardError`, naming its position from 0.
-
-    >>> parse_batch(["As Kd", "10h 2c"])
-    array([[51, 45],
-           [34,  0]], dtype=int8)
-    """
-    with naming_labels(column):
-        return _parse(_as_list(column), progress)
-
-
-def parse_table(table: NDArray[np.generic]) -> Int8Array:
-    """Read shape (rows, columns, cards), or (rows, columns) if each cell is one card."""
-    columns = []
-    for index, column in enumerate(table.T):
-        try:
-            columns.append(_parse(column.tolist(), None))
-        except CardError as error:
-            raise CardError(re.sub(r"^row \d+", rf"\g<0>: item {index}", str(error))) from None
-        if (width := columns[-1].shape[1]) != columns[0].shape[1]:
-            raise CardError(
-                f"row 0: item {index} has {plural(width, 'card')}, but item 0 has "
-                f"{columns[0].shape[1]}; give a board as board="
-            )
-    codes = np.stack(columns, axis=1)
-    return codes[:, :, 0] if codes.shape[2] == 1 else codes
-
-
-def _parse(rows: Sequence[str], progress: Progress | None) -> Int8Array:
+def parse_texts(rows: Sequence[str], progress: Progress | None = None) -> Int8Array:
+    """Read a hand from each text, in shape (rows, cards)."""
     width = len(_read_row(rows[0], 0)) if rows else 0
     codes = new_array((len(rows), width), np.int8)
 
@@ -78,32 +45,18 @@ def _parse(rows: Sequence[str], progress: Progress | None) -> Int8Array:
     return codes
 
 
-def _as_list(column: Iterable[str]) -> Sequence[str]:
-    if isinstance(column, str | bytes) or not isinstance(column, Iterable):
-        raise CardError(f"expected a column of text, not {quote(column)}; Cards reads one hand")
-    if isinstance(column, list | tuple):
-        return column
-    if not hasattr(column, "__array__"):
-        return list(column)
-    array = np.asarray(column)
-    if array.ndim != 1:
-        raise CardError(f"expected one column of text, not a table of shape {array.shape}")
-    rows: list[str] = (
-        np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array
-    ).tolist()
-    return rows
-
-
 def _read_row(text: object, row: int, width: int | None = None) -> bytes:
+    if is_missing(text):
+        raise CardError(MISSING, row=row)
     if not isinstance(text, str):
-        raise CardError(f"row {row}: expected text, not {quote(text)}; count_batch finds such rows")
+        raise CardError(f"expected text, not {quote(text)}; count_batch finds such rows", row=row)
     try:
         codes = _notation.read(text)
     except CardError as error:
-        raise CardError(f"row {row}: {error}") from None
+        raise CardError(error, row=row) from None
     if width is not None and len(codes) != width:
         raise CardError(
-            f"row {row}: {quote(text)} has {plural(len(codes), 'card')}, but row 0 has {width}"
+            f"{quote(text)} has {plural(len(codes), 'card')}, but row 0 has {width}", row=row
         )
     return codes
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit import _engine, _notation, _rows, _shuffles, _work, packs
+from deckkit._batch_input import BatchLike, reading
 from deckkit._checks import new_array, plural, unknown_name, whole_number
 from deckkit._notation import BLACK_JOKER
-from deckkit._rows import BatchLike
+from deckkit._number_input import read_numbers
 from deckkit._shuffles import Shuffle, ShuffleName
 from deckkit._work import Progress
 from deckkit.arrays import Int8Array, StrArray
@@ -84,8 +85,13 @@ def _copy_rows(source: NDArray[np.integer], target: Int8Array) -> None:
         target[:, column] = source[:, column]
 
 
+def _checked_cards(batch: BatchLike) -> Int8Array:
+    with reading(batch) as codes:
+        return _rows.checked(codes)
+
+
 def _split(codes: BatchLike, want_ranks: bool) -> Int8Array:
-    cards = _rows.checked(_rows.as_code_array(codes))
+    cards = _checked_cards(codes)
     parts = np.asarray(cards // 4 if want_ranks else cards & 3)
     if cards.size and cards.max() >= BLACK_JOKER:
         parts[cards >= BLACK_JOKER] = -1
@@ -119,7 +125,9 @@ def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
     >>> encode([8, 12], Suit.HEARTS)
     array([34, 50], dtype=int8)
     """
-    rank_part, suit_part = _part("rank", ranks, Rank.ACE), _part("suit", suits, Suit.SPADES)
+    rank_numbers, suit_numbers = read_numbers({"rank": ranks, "suit": suits}, CardError)
+    rank_part = _checked_part("rank", rank_numbers, Rank.ACE)
+    suit_part = _checked_part("suit", suit_numbers, Suit.SPADES)
     try:
         return np.asarray(rank_part * 4 + suit_part, np.int8)
     except ValueError:
@@ -128,13 +136,13 @@ def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
         ) from None
 
 
-def _part(kind: str, values: ArrayLike, most: int) -> Int8Array:
-    array = np.asarray(values)
-    if array.size and array.dtype.kind not in "iu":
-        raise CardError(f"{kind}s must be integers, not {array.dtype}")
+def _checked_part(kind: str, array: NDArray[np.integer], most: int) -> Int8Array:
     if not _rows.within(array, 0, int(most)):
-        prefix, value = _rows.first_outside(array, 0, int(most))
-        raise CardError(f"{prefix}{value} is not a {kind}: {kind}s run from 0 to {most:d}")
+        position = _rows.first_outside(array, 0, int(most))
+        raise CardError(
+            f"{array.flat[position]} is not a {kind}: {kind}s run from 0 to {most:d}",
+            row=_rows.row_at(position, array.shape if array.ndim > 1 else (*array.shape, 1)),
+        )
     return array.astype(np.int8, copy=False)
 
 
@@ -146,7 +154,7 @@ def format_batch(codes: BatchLike, style: CardStyle = "short") -> StrArray:
     """
     if style not in _notation.STYLES:
         raise ArgumentError(unknown_name("card style", style, _notation.STYLES))
-    cards = np.atleast_1d(_rows.checked(_rows.as_code_array(codes)))
+    cards = np.atleast_1d(_checked_cards(codes))
     leading, width = cards.shape[:-1], cards.shape[-1]
     if style in ("short", "unicode") and cards.size:  # Equal lengths: the cells join themselves.
         cells = np.array([text + " " for text in _notation.STYLES[style]]).take(cards)

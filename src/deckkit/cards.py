@@ -8,8 +8,8 @@ from typing import Literal, NoReturn, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 
-from deckkit import _notation
-from deckkit._checks import is_integer, plural, quote, unknown_name
+from deckkit import _frames, _notation
+from deckkit._checks import is_integer, listed, plural, quote, unknown_name
 from deckkit._labelled import Labelled
 from deckkit._notation import BLACK_JOKER, CODES, RED_JOKER
 from deckkit.arrays import Int8Array
@@ -385,18 +385,10 @@ def to_codes(cards: object) -> bytes:
         return _notation.read(cards)
     if isinstance(cards, Cards):
         return cards._codes
-    if isinstance(cards, np.ndarray):
-        if cards.ndim > 1:
-            raise CardError(f"expected one row of cards, not an array of shape {cards.shape}")
-        if cards.dtype.kind in "mM":
-            raise CardError(f"an array of {cards.dtype} does not hold cards")
-        cards = cards.reshape(-1).tolist()
-    if isinstance(cards, bytes | bytearray):
-        raise CardError(f"{quote(cards)} is bytes: decode it to text first")
-    if not isinstance(cards, Iterable):
-        return bytes([to_code(cards)])
+    if isinstance(cards, Card):
+        return bytes([cards.code])
     codes = bytearray()
-    for card in cards:
+    for card in cards if isinstance(cards, list | tuple) else _as_one_row(cards):
         if type(card) is int and 0 <= card < CODES:
             codes.append(card)
         elif isinstance(card, str | Cards):
@@ -404,6 +396,30 @@ def to_codes(cards: object) -> bytes:
         else:
             codes.append(to_code(card))
     return bytes(codes)
+
+
+def _as_one_row(cards: object) -> Sequence[object]:
+    """List the cards of an array, a column, any other iterable, or a single card."""
+    if not isinstance(cards, np.ndarray | int):
+        cards = _frames.in_memory(cards)
+        if _frames.is_table(cards):
+            raise CardError(
+                "expected one row of cards, not a table: pick a row, or use a function for "
+                "batches, such as poker.evaluate_batch"
+            )
+        if _frames.is_column(cards):
+            cards = _frames.cells_of(cards)
+    if isinstance(cards, np.ndarray):
+        if cards.ndim > 1:
+            raise CardError(f"expected one row of cards, not an array of shape {cards.shape}")
+        if cards.dtype.kind in "mM":
+            raise CardError(f"an array of {cards.dtype} does not hold cards")
+        return list(cards.reshape(-1).tolist())
+    if isinstance(cards, bytes | bytearray):
+        raise CardError(f"{quote(cards)} is bytes: decode it to text first")
+    if isinstance(cards, Iterable) and not isinstance(cards, str):
+        return listed(cards, CardError)
+    return [cards]
 
 
 def without(codes: bytes, unwanted: bytes, place: str) -> bytes:

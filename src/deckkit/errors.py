@@ -1,5 +1,9 @@
 """The exceptions that deckkit raises, and its warning."""
 
+from __future__ import annotations
+
+from typing import Any
+
 __all__ = [
     "ArgumentError",
     "CardError",
@@ -29,7 +33,64 @@ class ArgumentError(DeckkitError, ValueError):
 
 
 class CardError(DeckkitError, ValueError):
-    """A card is unreadable, a duplicate, or not in this pack."""
+    """A card is unreadable, a duplicate, or not in this pack.
+
+    If it is in a batch, the message starts with its place.
+
+    >>> try:
+    ...     parse_batch(["As Kd", "Qh ??"])
+    ... except CardError as error:
+    ...     print(error.row)
+    1
+    """
+
+    reason: str
+    """What is wrong, without the place."""
+    row: int | tuple[int, ...] | None
+    """The row's position from 0, or ``None``. It is a tuple if rows lie along several axes."""
+    label: object
+    """The row's label in a pandas index, or ``None``."""
+    column: object
+    """The name of the column, or the position within the row, or ``None``."""
+    argument: str | None
+    """``"board"`` if it is the board that could not be read."""
+
+    def __init__(
+        self,
+        reason: object = "",
+        *more: object,
+        row: int | tuple[int, ...] | None = None,
+        label: object = None,
+        column: object = None,
+        argument: str | None = None,
+    ) -> None:
+        self.reason, self.argument = str(reason), argument
+        self.row, self.label, self.column = row, label, column
+        place = self._place()
+        # A reason such as "has 3 cards" goes on from the place as one sentence.
+        link = " " if self.reason.startswith("has ") else ": "
+        super().__init__(f"{place}{link}{reason}" if place else reason, *more)
+
+    def _place(self) -> str:
+        parts = [] if self.argument is None else [self.argument]
+        if self.row is not None and (self.label is None or repr(self.label) == repr(self.row)):
+            parts.append(f"row {self.row}")
+        elif self.row is not None:
+            parts.append(f"row {self.row} (index {self.label!r:.60})")
+        if self.column is not None:
+            noun = "item" if isinstance(self.column, int) else "column"
+            parts.append(f"{noun} {self.column!r:.60}")
+        return ": ".join(parts)
+
+    def _placed(self, **place: Any) -> CardError:
+        """Return the same fault with more of its place filled in."""
+        known = {name: getattr(self, name) for name in ("row", "label", "column", "argument")}
+        return CardError(self.reason, **known | place)
+
+    def _within_row(self, row: int) -> CardError:
+        """Return the same fault, where what was being read is itself a row of a batch."""
+        reason = CardError(self.reason, column=self.column)
+        return CardError(reason, row=row, column=self.row)
 
 
 class NotEnoughCardsError(DeckkitError, ValueError):

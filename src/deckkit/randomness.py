@@ -24,6 +24,7 @@ RngLike: TypeAlias = Union[
     "np.random.Generator",
     "np.random.BitGenerator",
     "np.random.SeedSequence",
+    "np.random.RandomState",
     None,
 ]
 
@@ -59,6 +60,8 @@ def to_game_id(rng: RngLike) -> int:
     try:
         if isinstance(rng, bool):
             raise TypeError
+        if isinstance(rng, np.random.RandomState):  # default_rng takes one only from NumPy 2.2.
+            return int.from_bytes(rng.bytes(_ID_BYTES))
         return int.from_bytes(np.random.default_rng(rng).bytes(_ID_BYTES))
     except (TypeError, ValueError):
         raise ArgumentError(

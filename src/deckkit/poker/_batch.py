@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit import _engine, _rows, _work
+from deckkit import _engine, _work
+from deckkit._batch_input import BatchLike, reading_deals
 from deckkit._checks import new_array, whole_number
-from deckkit._frames import is_pandas, naming_labels
-from deckkit._rows import BatchLike, Rows
+from deckkit._rows import Rows
 from deckkit._work import Progress
 from deckkit.arrays import BoolArray, Int16Array
 from deckkit.cards import to_codes
@@ -138,7 +138,7 @@ class _Deals:
         try:
             self._judge.ranking._check(b"".join(to_codes(part.reshape(-1)) for part in parts))
         except CardError as error:
-            raise CardError(f"{self.hands.prefix(row)}{error}") from None
+            raise CardError(error, row=self.hands.index_of(row)) from None
 
 
 def best_of(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
@@ -146,13 +146,6 @@ def best_of(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
     best = strengths.max(axis=0)
     winning: NDArray[np.bool_] = strengths == best + (best == 0)
     return winning
-
-
-def _boards(board: BatchLike | None) -> NDArray[np.integer]:
-    try:
-        return np.atleast_1d(_rows.as_code_array(() if board is None else board))
-    except CardError as error:
-        raise CardError(f"board: {error}") from None
 
 
 def evaluate_batch(
@@ -166,18 +159,17 @@ def evaluate_batch(
 ) -> Int16Array:
     """Rank hands of 5 to 52 cards: shape ``(..., cards)`` gives strengths in shape ``(...)``.
 
-    Any integer dtype and memory layout will do, as will a column of text. ``board`` is one board
-    for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown code
-    raises :class:`.CardError`, naming the card and its row.
+    It takes any :doc:`batch </batches>`: an array of codes, a column or a table. ``board`` is one
+    board for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown
+    code raises :class:`.CardError`, naming the card and its row.
 
     >>> poker.evaluate_batch(["As Ks Qs Js Ts", "7c 5d 4h 3s 2c"])
     array([7462,    1], dtype=int16)
     """
-    with naming_labels(codes, board):
-        hands = _rows.as_code_array(codes)
+    with reading_deals(codes, board) as (hands, boards):
         if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
             return np.empty(0, np.int16)
-        deals = _Deals(np.atleast_1d(hands)[..., None, :], _boards(board), ranking, use)
+        deals = _Deals(np.atleast_1d(hands)[..., None, :], boards, ranking, use)
         result = new_array((deals.hands.count,), np.int16)
 
         def rank_block(start: int, stop: int) -> None:
@@ -198,15 +190,14 @@ def winners_batch(
 ) -> BoolArray:
     """Mark who wins or ties each deal: shape ``(..., players, cards)`` gives ``(..., players)``.
 
-    ``board`` is one board for all deals or one for each. No card may appear twice in a deal.
+    A :doc:`table </batches>`, or a list of its columns, has a row for each deal and a column for
+    each player. ``board`` is one board for all deals or one for each. No card may appear twice
+    in a deal.
 
     >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
     array([[False,  True]])
     """
-    if isinstance(hands, list | tuple) and any(map(is_pandas, hands[:1])):
-        raise ArgumentError("give a table with a column for each player, as in frame[['a', 'b']]")
-    with naming_labels(hands, board):
-        held, boards = _rows.as_code_array(hands), _boards(board)
+    with reading_deals(hands, board) as (held, boards):
         if held.ndim < 2 or not held.shape[-2] or held.ndim <= boards.ndim:
             raise ArgumentError(
                 f"hands must have the shape (deals, players, cards) with a player, "

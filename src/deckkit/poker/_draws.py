@@ -15,10 +15,10 @@ from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker import _showdown
 from deckkit.poker._batch import evaluate_batch
 from deckkit.poker._category import Category
+from deckkit.poker._deal_input import read_hands
 from deckkit.poker._evaluator import evaluator
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
-from deckkit.poker._single import read_hands
 from deckkit.poker._spot import judges, live_cards
 from deckkit.poker._subsets import subsets
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit import _rows
-from deckkit._frames import naming_labels
+from deckkit._batch_input import BatchLike, reading
 from deckkit._notation import BLACK_JOKER
-from deckkit._rows import BatchLike
+from deckkit._number_input import read_numbers
 from deckkit.arrays import Int8Array, StrArray
 from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, CardError
@@ -18,7 +18,7 @@ from deckkit.poker._hand import NO_LOW, Hand
 from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
 
 def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
@@ -29,25 +29,26 @@ def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
     >>> poker.categories([1, 7462])
     array([0, 8], dtype=int8)
     """
+    values = _checked_strengths(strengths, ranking)
+    return np.asarray(ranking._ladder.category_array[values])
+
+
+def _checked_strengths(strengths: ArrayLike, ranking: Ranking) -> NDArray[np.integer]:
     if isinstance(strengths, Category):
         raise ArgumentError(
             f"expected a strength, not a Category; its label is {strengths.label!r}"
         )
-    ladder, values = checked_ranking(ranking)._ladder, np.asarray(strengths)
-    if not values.size:
-        return np.empty(values.shape, np.int8)
-    if values.dtype.kind == "f" and np.isnan(values).any():
-        raise ArgumentError("some strengths are missing: leave those rows out")
-    if values.dtype.kind not in "iu":
-        raise ArgumentError(f"strengths must be integers, not {values.dtype}")
+    top = checked_ranking(ranking).top
     least = 0 if ranking._may_not_qualify else 1
-    if not _rows.within(values, least, ladder.top):
-        prefix, value = _rows.first_outside(values[..., None], least, ladder.top)
+    [values] = read_numbers({"strength": strengths}, ArgumentError)
+    if not _rows.within(values, least, top):
+        position = _rows.first_outside(values, least, top)
+        row = _rows.row_at(position, (*values.shape, 1))
         raise ArgumentError(
-            f"{prefix}{value} is not a strength under ranking={ranking}, whose strengths run from "
-            f"{least} to {ladder.top}"
+            f"{'' if row is None else f'row {row}: '}{values.flat[position]} is not a strength "
+            f"under ranking={ranking}, whose strengths run from {least} to {top}"
         )
-    return np.asarray(ladder.category_array[values])
+    return values
 
 
 def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
@@ -66,10 +67,10 @@ def descriptions(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
     >>> poker.descriptions([7276, 7462]).tolist()
     ['full house, kings over fives', 'royal flush']
     """
-    shape = categories(strengths, ranking=ranking).shape
-    distinct, which = np.unique(np.asarray(strengths).reshape(-1), return_inverse=True)
+    values = _checked_strengths(strengths, ranking)
+    distinct, which = np.unique(values.reshape(-1), return_inverse=True)
     texts = [str(Hand(b"", each, ranking)) if each else NO_LOW for each in distinct.tolist()]
-    return np.array(texts, np.str_)[which].reshape(shape)
+    return np.array(texts, np.str_)[which].reshape(values.shape)
 
 
 def starting_hands(codes: BatchLike) -> StrArray:
@@ -80,8 +81,8 @@ def starting_hands(codes: BatchLike) -> StrArray:
     """
     from deckkit.poker._starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, combos_of
 
-    with naming_labels(codes):
-        cards = np.atleast_1d(_rows.checked(_rows.as_code_array(codes)))
+    with reading(codes) as unchecked:
+        cards = np.atleast_1d(_rows.checked(unchecked))
         if not cards.size and not len(cards):
             return np.empty(0, "U3")
         if cards.shape[-1] != 2:
@@ -90,8 +91,9 @@ def starting_hands(codes: BatchLike) -> StrArray:
         if (is_bad := (first == second) | (np.maximum(first, second) >= BLACK_JOKER)).any():
             row = int(is_bad.argmax())
             raise CardError(
-                f"{_rows.Rows(cards).prefix(row)}a starting hand has two different cards and no "
-                f"joker, not {Cards(cards.reshape(-1, 2)[row])}"
+                "a starting hand has two different cards and no joker, "
+                f"not {Cards(cards.reshape(-1, 2)[row])}",
+                row=_rows.Rows(cards).index_of(row),
             )
     names = np.empty(len(COMBOS), "U3")
     for kind in BEST_FIRST:

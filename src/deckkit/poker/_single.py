@@ -7,11 +7,11 @@ from itertools import combinations
 
 import numpy as np
 
-from deckkit._checks import few, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
-from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
+from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker import _keys, _tables
+from deckkit.poker._deal_input import read_hand, read_hands
 from deckkit.poker._evaluator import MOST_CARDS, checked_use, evaluator
 from deckkit.poker._hand import Hand, too_few_for_strength
 from deckkit.poker._keys import FLUSH_BITS, HIGH_FIELD, LOW_BITS, LOW_FIELD, SUIT_SHIFT
@@ -81,18 +81,6 @@ def best_strength(
     return options[strengths.argmax()], int(strengths.max())
 
 
-def _one_hand(cards: CardsLike) -> bytes:
-    parts: Sequence[object] = cards if isinstance(cards, tuple | list) else ()
-    if len(parts) > 1 and type(first := parts[0]) is Cards and len(first) > 1:
-        sizes = {len(part) if type(part) is Cards else 0 for part in parts}
-        if len(sizes) == 1:
-            raise CardError(
-                f"these look like {len(parts)} hands: rank each, compare them with winners(), "
-                "or join them with +"
-            )
-    return to_codes(cards)
-
-
 def _look_up(total: int) -> int:
     if flush := ~total & FLUSH_BITS:  # Seven cards cannot also hold a full house or quads.
         suit = (flush.bit_length() - 1 - SUIT_SHIFT) // 4
@@ -140,7 +128,7 @@ def strength(
         except (ValueError, KeyError):
             pass
     codes, result = best_strength(
-        _one_hand(cards), b"" if board is None else to_codes(board), ranking, use
+        read_hand(cards), b"" if board is None else to_codes(board), ranking, use
     )
     if len(codes) < HAND_SIZE:
         raise too_few_for_strength(len(codes))
@@ -162,25 +150,11 @@ def evaluate(
     <Hand: full house, kings over fives (Ks Kd Kh 5h 5c)>
     """
     codes, result = best_strength(
-        _one_hand(cards), b"" if board is None else to_codes(board), ranking, use
+        read_hand(cards), b"" if board is None else to_codes(board), ranking, use
     )
     if not codes:
         raise NotEnoughCardsError("a hand needs at least one card")
     return Hand(codes, result, ranking)
-
-
-def read_hands(hands: Iterable[CardsLike]) -> list[Cards]:
-    if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
-        raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
-    listed = few("hands", hands, MOST_CARDS)
-    if any(isinstance(hand, Hand) for hand in listed):
-        raise CardError(
-            "give each hand's cards; evaluated hands compare directly, as in max(hands)"
-        )
-    held = [Cards(hand) for hand in listed]
-    if not held:
-        raise ArgumentError("there must be at least one hand")
-    return held
 
 
 def winners(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit._checks import few, plural, quote
-from deckkit._frames import is_pandas
+from deckkit._frames import is_table
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
@@ -55,7 +55,7 @@ class Spot:
     ) -> None:
         if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
             raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
-        if getattr(hands, "ndim", 1) > 1 and is_pandas(hands):
+        if is_table(hands):
             raise ArgumentError("equity is for one deal: call it for each row of the table")
         self.players = [_read(hand, use) for hand in few("players", hands, _PLAYERS[-1])]
         if len(self.players) not in _PLAYERS:
