@@ -323,3 +323,16 @@ class TestConformance(Conformance):
         deck = game._shoe.deck
         hidden = (game._round._hole + deck._left)[::-1]
         game._round._hole, deck._left = hidden[:1], hidden[1:]
+
+
+@pytest.mark.parametrize(("forget", "rounds"), [(False, 1), (True, 0)])
+def test_a_name_that_joins_again_keeps_its_record_unless_forgotten(forget, rounds):
+    table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("As 9c Kd 7h"))
+    table.deal([10])
+    table.join(table.leave(0, forget=forget))
+    assert table.stats["Ada"].rounds == rounds
+
+
+def test_too_many_players_are_refused_by_the_number_given():
+    with pytest.raises(NotEnoughCardsError, match="40 players and the dealer need 82 cards"):
+        bj.Table(bj.Rules(decks=1), (bj.Player(f"P{number}") for number in range(40)))

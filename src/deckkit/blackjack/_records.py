@@ -65,6 +65,9 @@ class Records:
     def enrol(self, name: str) -> None:
         self._tallies.setdefault(name, _Tally())
 
+    def forget(self, name: str) -> None:
+        del self._tallies[name]
+
     def add(self, name: str, box: Box, upcard: bytes) -> None:
         if box.payouts[0][0] is _VOID:
             return

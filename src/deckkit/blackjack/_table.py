@@ -92,7 +92,10 @@ class Table:
         self._round = Round(self._book, self._shoe, self._stacks)
         if not isinstance(players, Iterable):
             raise ArgumentError(f"expected a list of players, not {quote(players)}")
-        for player in players:
+        arrivals = few("players", players, packs.MOST_CARDS)
+        if arrivals:
+            self._check_room_for(len(arrivals))
+        for player in arrivals:
             self.join(player)
 
     @property
@@ -151,7 +154,7 @@ class Table:
 
     @property
     def stats(self) -> dict[str, Stats]:
-        """By name, the record of everyone who has sat here."""
+        """By name, the record of everyone who has sat here and was not forgotten on leaving."""
         return self._records.stats()
 
     def by_starting_hand(self) -> Columns:
@@ -169,8 +172,7 @@ class Table:
             raise ArgumentError(f"expected a Player, not {quote(player)}")
         if player.name in self._names:
             raise ArgumentError(f"{quote(player.name)} is already at the table")
-        if not self._shoe.deck.is_stacked:
-            self._shoe.check_serves(self._seated() + 1, self._shoe.size)
+        self._check_room_for(self._seated() + 1)
         if None not in self._names:
             self._names.append(None)
             self._stacks.append(0)
@@ -179,12 +181,18 @@ class Table:
         self._records.enrol(player.name)
         return seat
 
-    def leave(self, seat: int) -> Player:
-        """Between rounds, empty a seat and return its player with their chips."""
+    def leave(self, seat: int, *, forget: bool = False) -> Player:
+        """Between rounds, empty a seat and return its player with their chips.
+
+        Their record stays in :attr:`stats`, and goes on if the name joins again. ``forget`` drops
+        it, which suits a table where strangers come and go.
+        """
         self._require_no_round("leave")
         player = Player(name_at(seat, self._names), self._stacks[seat])
         self._names[seat], self._stacks[seat] = None, 0
         self._round.boxes = [box for box in self._round.boxes if box.seat != seat]
+        if forget:
+            self._records.forget(player.name)
         return player
 
     def add_chips(self, seat: int, chips: Money) -> None:
@@ -274,6 +282,10 @@ class Table:
 
     def _seated(self) -> int:
         return len(self._names) - self._names.count(None)
+
+    def _check_room_for(self, players: int) -> None:
+        if not self._shoe.deck.is_stacked:
+            self._shoe.check_serves(players, self._shoe.size)
 
     def _require_no_round(self, verb: str) -> None:
         if self._round.turn is not None:
