@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from fractions import Fraction
 
 import pytest
 
@@ -44,9 +45,38 @@ def test_insurance_surrender_and_leaving_broke(deckkit, stack):
     options = ["--players", "Ada,Bob", "--rules", "atlantic-city", "--chips", 20, "--text-suits"]
     out = deckkit("blackjack", *options, typed=lines(1, 10, 20, "y", "r", "s", 1, 0, 2)).out
     assert "Dealer: ace of hearts, a face-down card" in out
-    assert re.search(r"Ada +surrender, insurance -5 +-10 +10", out)
+    assert "Insurance costs 5, and wins 10 if the dealer has blackjack." in out
+    assert re.search(r"Ada +surrender +-5 *\nAda +insurance lost +-5 +10", out)
     assert "Bob is out of chips and leaves" in out
     assert (out.count("Bob, you have"), "No one bet" in out) == (1, True)
+
+
+def test_insurance_that_wins_is_shown_apart_from_the_hand(deckkit, stack):
+    stack("Tc Ah 9d Ks")
+    out = deckkit("blackjack", "--players", "Ada", "--insurance", typed=lines(1, 10, "i")).out
+    assert re.search(r"Ada +lose +-10 *\nAda +insurance won +\+10 +100", out)
+
+
+def test_bets_are_whole_cents_and_chips_are_never_a_fraction(deckkit, stack):
+    stack("As 9c Kd 7h")
+    options = ["--players", "Ada", "--blackjack-pays", "4:3"]
+    out = deckkit("blackjack", *options, typed=lines(1, "1/3", "0.125", 10, 1)).out
+    assert out.count("A bet must be in whole cents") == 2
+    assert re.search(r"blackjack +\+13.33 +113.33", out)
+    assert "you have 113.33." in out
+
+
+def test_a_stored_usual_bet_is_offered_in_whole_cents(deckkit):
+    Profile("Ada").save("blackjack", Account(Fraction(299, 3), Fraction(1, 3)), {})
+    assert "[0.33]" in deckkit("blackjack", "--profile", "Ada", typed=lines(1)).out
+
+
+@pytest.mark.parametrize("preset", bj.PRESETS)
+def test_every_abbreviation_in_the_title_is_explained(deckkit, preset):
+    title, _, rest = deckkit("blackjack", "--rules", preset).out.partition("\n")
+    abbreviations = re.findall(r"\b[A-Z][A-Z0-9]+\b", title)
+    assert abbreviations
+    assert [short for short in abbreviations if f"{short} = " not in rest] == []
 
 
 def test_the_game_id_replays(deckkit):
@@ -77,12 +107,17 @@ def test_rules_come_from_a_file_and_overrides(deckkit, tmp_path):
     [
         (["--rules", "vegas"], "did you mean 'vegas-strip'"),
         (["--rules", "absent.toml"], "absent.toml: No such file"),
-        (["--decks", "0"], "decks must"),
+        (["--decks", "0"], "--decks must"),
         (["--chips", "-1"], "--chips must"),
         (["--min-bet", "500"], "below the table minimum"),
         (["--players", "0"], "--players must"),
         (["--players", "Ada,ada"], "same name"),
-        (["--players", "30", "--decks", "1"], "26 players"),
+        (["--players", "30", "--decks", "1"], "30 players are too many for 1 deck"),
+        (["--players", "120"], "120 players are too many for 4 decks"),
+        (["--players", "25", "--decks", "1", "--bot", "basic"], "25 players and 1 bot are"),
+        (["--min-bet", "50", "--max-bet", "5"], "--min-bet 50 is above --max-bet 5"),
+        (["--max-split-hands", "0"], "--max-split-hands must"),
+        (["--max-bet", "0.001"], "maximum bet must be at least 0.01"),
     ],
 )
 def test_bad_options(deckkit, options, message):

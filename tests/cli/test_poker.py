@@ -61,12 +61,28 @@ def test_a_game_against_bots_replays_and_is_saved(deckkit, tmp_path, game):
         ("--bots 0", "two players"),
         ("--bots 9", "at most 9"),
         ("--blinds 2", "like 1/2"),
-        ("--limit none", "limit must"),
+        ("--limit none", "--limit must"),
+        ("--high-low --ranking ace-to-five", "--ranking ace-to-five is a low one"),
+        ("--max-draw 9", "--max-draw must"),
+        ("--blinds 5/2", "small blind first"),
+        ("--players 30", "30 players and 3 bots"),
     ],
 )
 def test_bad_options(deckkit, options, message):
     status, _, err = deckkit("poker", *options.split())
     assert (status, message in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--wild 2 --jokers 1", "wild: every 2 and jokers"),
+        ("--ranking deuce-to-seven", "lowest hand wins (deuce-to-seven)"),
+    ],
+)
+def test_the_title_gives_the_ranking_in_words(deckkit, options, words):
+    out = deckkit("poker", *options.split()).out
+    assert out.startswith(f"Poker: no-limit five-card draw, blinds 1/2, {words}\n")
 
 
 def test_replay(deckkit, tmp_path):

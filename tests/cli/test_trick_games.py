@@ -33,3 +33,16 @@ def test_a_hand_of_euchre_replays(deckkit):
         ).out
         == first
     )
+
+
+def test_a_refusal_says_why_and_writes_cards_as_they_are_shown(deckkit):
+    typed = lines(1, "1 1 2", "1 2 3", "As", 5, "")
+    out = deckkit("hearts", "--player", "Ada", "--game-id", 1, typed=typed).out
+    assert "'1 1 2' is not legal: choose three different cards" in out
+    assert "You do not hold the A♠: choose [1]Q♣." in out
+    assert "The K♦ is not legal, since you must follow suit: choose [1]Q♣." in out
+    assert "\nChoose [1]Q♣." in out
+
+
+def test_a_bad_option_is_named_as_it_was_typed(deckkit):
+    assert "--target must" in deckkit("euchre", "--target", 0).err

@@ -115,7 +115,12 @@ def test_a_bad_message_is_refused_and_disturbs_no_one(packet, message):
 
 def test_limits():
     with serving(
-        tables=1, seats=2, connections_per_table=3, message_burst=8, messages_per_second=1
+        hello_seconds=0.1,
+        tables=1,
+        seats=2,
+        connections_per_table=3,
+        message_burst=8,
+        messages_per_second=1,
     ) as site:
         table = site.open_table()
         assert site.request("/api/tables", {}) == (

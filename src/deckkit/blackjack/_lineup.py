@@ -4,8 +4,8 @@ from enum import StrEnum
 from fractions import Fraction
 
 from deckkit.blackjack._bots import FAB_4, ILLUSTRIOUS_18, CardCounter, mimic_dealer
+from deckkit.blackjack._cents import nearest_bet
 from deckkit.blackjack._chart import Chart
-from deckkit.blackjack._rules import Rules
 from deckkit.blackjack._terms import Action
 from deckkit.blackjack._view import View
 from deckkit.game import Bot
@@ -23,11 +23,6 @@ def make_bot(kind: BotKind, chart: Chart) -> Bot[View, Action]:
     if kind is BotKind.COUNTER:
         return CardCounter(chart, deviations=ILLUSTRIOUS_18 + FAB_4, bets={2: 2, 3: 4, 4: 6})
     return chart if kind is BotKind.BASIC else mimic_dealer
-
-
-def nearest_bet(rules: Rules, wanted: Fraction, chips: Fraction) -> Fraction:
-    """The bet closest to the one wanted that the limits and the chips allow."""
-    return min(max(wanted, rules.min_bet or wanted), chips, rules.max_bet or chips)
 
 
 def bot_bet(bot: Bot[View, Action], view: View) -> Fraction | None:

@@ -9,10 +9,11 @@ from typing import Literal, TypeAlias, get_args
 import attrs
 
 from deckkit import _fields, _file_kinds, _files
-from deckkit._checks import plural, quote, unknown_name
+from deckkit._checks import quote, unknown_name
 from deckkit._fields import in_range, is_bool, one_of, plain_bool, plain_int, plain_optional_int
 from deckkit._files import FilePath
 from deckkit._money import Money, money_text, to_fraction, to_money
+from deckkit.blackjack._rule_words import USUAL_PENETRATION, USUAL_SPLIT_HANDS, odds_text, terms
 from deckkit.errors import ArgumentError, FormatError, RulesError
 
 DoubleOn: TypeAlias = Literal["any", "9-11", "10-11", "none"]
@@ -106,7 +107,9 @@ class Rules:
     double_after_split: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """Whether a split hand may double."""
     max_split_hands: int | None = attrs.field(
-        default=4, converter=plain_optional_int, validator=in_range(1, 100, optional=True)
+        default=USUAL_SPLIT_HANDS,
+        converter=plain_optional_int,
+        validator=in_range(1, 100, optional=True),
     )
     """The most hands that splitting may make: 1 forbids it, and ``None`` sets no limit."""
     resplit_aces: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
@@ -123,7 +126,7 @@ class Rules:
         default=None, converter=plain_optional_int, validator=in_range(3, 21, optional=True)
     )
     """A hand of this many cards, from 3 to 21, that has not bust wins."""
-    penetration: float = attrs.field(default=0.75, converter=_penetration)
+    penetration: float = attrs.field(default=USUAL_PENETRATION, converter=_penetration)
     """The share of the shoe in front of the cut card; 0 shuffles every round."""
     split_by_rank: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
     """Whether a pair needs one rank, so that a king and a queen may not be split."""
@@ -181,38 +184,7 @@ class Rules:
         _files.write_text(path, self.to_toml())
 
     def __str__(self) -> str:
-        may_split, may_double = self.max_split_hands != 1, self.double_on != "none"
-        hit_splits = may_split and not self.one_card_after_split
-        splits = {None: "unlimited splits", 1: "no split", 2: "split once", 4: ""}
-        parts = [
-            plural(self.decks, "deck"),
-            "H17" if self.hit_soft_17 else "S17",
-            {"any": "", "none": "no double"}.get(self.double_on, f"double {self.double_on}"),
-            hit_splits and may_double and ("DAS" if self.double_after_split else "no DAS"),
-            splits.get(self.max_split_hands, f"split to {self.max_split_hands} hands"),
-            may_split and self.split_by_rank and "split by rank",
-            may_split and self.one_card_after_split and "one card after split",
-            may_split and self.resplit_aces and "RSA",
-            hit_splits and self.hit_split_aces and "HSA",
-            not self.dealer_peeks and "no peek",
-            {"late": "LS", "early": "ES"}.get(self.surrender),
-            not self.insurance and "no insurance",
-            self.charlie and f"{self.charlie}-card Charlie",
-            self.any_21_wins and "any 21 wins",
-            _odds(self.blackjack_pays),
-            self.penetration != _DEFAULT.penetration
-            and (f"{self.penetration * 100:g}% dealt" if self.penetration else "always shuffled"),
-            self.min_bet and f"min {money_text(self.min_bet)}",
-            self.max_bet and f"max {money_text(self.max_bet)}",
-        ]
-        return ", ".join(str(part) for part in parts if part)
-
-
-_DEFAULT = Rules()
-
-
-def _odds(payout: Fraction) -> str:
-    return f"{payout.numerator}:{payout.denominator}"
+        return ", ".join(term.short for term in terms(self))
 
 
 def _with_plain_spaces(text: str) -> str:
@@ -265,7 +237,7 @@ def field_value(name: str, written: object) -> object:
 def plain_values(rules: Rules) -> dict[str, object]:
     """The fields as TOML and JSON hold them."""
     values: dict[str, object] = attrs.asdict(rules)
-    values["blackjack_pays"] = _odds(rules.blackjack_pays)
+    values["blackjack_pays"] = odds_text(rules.blackjack_pays)
     return {
         name: _NO_VALUE[name]
         if value is None

@@ -5,7 +5,8 @@ from rich.console import Group
 from rich.text import Text
 
 from deckkit import blackjack as bj
-from deckkit._money import money_text
+from deckkit.blackjack._cents import chips_text
+from deckkit.blackjack._rule_words import terms
 from deckkit.cli.terminal import Terminal, signed
 
 _VERBS = {
@@ -17,6 +18,12 @@ _VERBS = {
     bj.Action.INSURE: "takes insurance",
     bj.Action.DECLINE: "declines",
 }
+
+
+def title(rules: bj.Rules) -> str:
+    """Give the rules in short, and under them what each piece of shorthand means."""
+    key = [f"  {term.short} = {term.meaning}" for term in terms(rules) if term.meaning]
+    return "\n".join([f"Blackjack: {rules}", *key])
 
 
 def hand_name(seat: bj.Seat, index: int) -> str:
@@ -36,8 +43,9 @@ def show_board(terminal: Terminal, view: bj.View) -> None:
             label = Text(hand_name(seat, index), "bold")
             if (number, index) == (view.turn, view.hand_index):
                 label = Text(f"{'▶' if terminal.has_symbols else '>'} {label}", "bold cyan")
-            insured = ", insured" if seat.insurance and not index else ""
-            hands.append((label, hand, f"  bet {money_text(stake)}{insured}", 0))
+            is_insured = seat.insurance and index == 0
+            insured = f", insurance {chips_text(seat.insurance)}" if is_insured else ""
+            hands.append((label, hand, f"  bet {chips_text(stake)}{insured}", 0))
     _show_hands(terminal, hands)
 
 
@@ -75,11 +83,14 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
     rows: list[list[str | Text]] = []
     for seat in filter(None, view.seats):
         for index, result in enumerate(seat.results):
-            insured = f", insurance {signed(result.insurance)}" if result.insurance else ""
-            rows.append([hand_name(seat, index), result.outcome + insured, signed(result.net), ""])
+            hand_net = result.net - result.insurance
+            rows.append([hand_name(seat, index), result.outcome, signed(hand_net), ""])
+        if seat.results and (insurance := seat.results[0].insurance):
+            outcome = "insurance won" if insurance > 0 else "insurance lost"
+            rows.append([seat.name, outcome, signed(insurance), ""])
         if not seat.results:
             rows.append([seat.name, "sat out", "", ""])
-        rows[-1][-1] = money_text(seat.chips)
+        rows[-1][-1] = chips_text(seat.chips)
     terminal.say()
     terminal.table(["Player", "Result", "Net", "Chips"], rows, left=2)
     terminal.say()
@@ -89,4 +100,4 @@ def show_advice(terminal: Terminal, advice: bj.Advice) -> None:
     ranked = sorted(advice.values, key=advice.cost)
     terminal.say(("Best: ", "bold"), (advice.best, "bold green"))
     rows = [[action, f"{advice.values[action]:+.4f}"] for action in ranked]
-    terminal.table(["Action", "Value of a bet of 1"], rows)
+    terminal.table(["Action", "Average gain per chip bet"], rows)

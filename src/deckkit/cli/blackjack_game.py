@@ -10,10 +10,17 @@ from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit._checks import listing, plural, quote
-from deckkit._money import money_text, to_exact, to_money
-from deckkit.blackjack._lineup import BotKind, bot_bet, make_bot, nearest_bet
-from deckkit.blackjack._rulebook import rulebook
-from deckkit.blackjack._table import checked_bet
+from deckkit._money import money_text, to_fraction, to_money
+from deckkit.blackjack._cents import (
+    check_limits,
+    chips_text,
+    least_bet,
+    nearest_bet,
+    offer_text,
+    read_bet,
+)
+from deckkit.blackjack._lineup import BotKind, bot_bet, make_bot
+from deckkit.blackjack._shoe import cards_to_start, full_shoe
 from deckkit.blackjack._terms import read_action
 from deckkit.cli import blackjack_board as board
 from deckkit.cli import options
@@ -57,8 +64,20 @@ def blackjack(
 ) -> None:
     """Play blackjack."""
     people = People(players, profile, text_suits, color)
+    check_limits(rules)
+    _check_seats(rules, max(1, len(people.names)), len(bot or []))
     table = bj.Table(rules, rng=game_id)
     BlackjackSession(people, table, to_money("--chips", chips), bot or [], trainer).run()
+
+
+def _check_seats(rules: bj.Rules, people: int, bots: int) -> None:
+    needed, held = cards_to_start(people + bots), sum(full_shoe(rules))
+    if needed > held:
+        raise ArgumentError(
+            f"{options.head_count(people, bots)} are too many for {plural(rules.decks, 'deck')}: "
+            f"with the dealer they need {needed:,} cards to start, and the shoe has {held:,}; "
+            "seat fewer, or raise --decks"
+        )
 
 
 def _why_not(view: bj.View, action: bj.Action) -> str:
@@ -76,7 +95,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         self, people: People, table: bj.Table, chips: Fraction, bots: list[BotKind], trainer: bool
     ) -> None:
         super().__init__(people, table, table.game_id)
-        self.title = f"Blackjack: {table.rules}"
+        self.title = board.title(table.rules)
         self._table, self._chips = table, chips
         self._usual_bets: dict[str, Fraction] = {}
         self._earlier: dict[str, bj.Stats] = {}
@@ -84,7 +103,10 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         self._trainer = trainer
         self._mistakes: list[float] = []
         if not self._can_bet(chips):
-            raise ArgumentError(f"--chips {money_text(chips)} is below the table minimum")
+            least = money_text(least_bet(table.rules))
+            raise ArgumentError(
+                f"--chips {money_text(chips)} is below the table minimum of {least}"
+            )
         for name in people.names:
             self.seat_person(name)
         self._waiting_bots = bots
@@ -98,7 +120,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         self._waiting_bots = []
 
     def seat_person(self, name: str) -> None:
-        account = self.resume(name, _GAME, self._chips, self._table.rules.min_bet or Fraction(0))
+        account = self.resume(name, _GAME, self._chips, least_bet(self._table.rules))
         if account.counts:
             counts = {count: account.counts.get(count, 0) for count in _COUNTS}
             self._earlier[name] = bj.Stats(net=account.net, **counts)
@@ -107,7 +129,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         self._table.join(bj.Player(name, account.chips))
 
     def _can_bet(self, chips: Fraction) -> bool:
-        return chips > 0 and chips >= (self._table.rules.min_bet or 0)
+        return chips >= least_bet(self._table.rules)
 
     def deal(self) -> bool:
         self.terminal.rule(f"Round {self._rounds + 1}")
@@ -132,13 +154,13 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         usual = nearest_bet(rules, self._usual_bets.get(player.name, _FIRST_BET), player.chips)
 
         def read(answer: str) -> Fraction | None:
-            if answer.lower() in ("0", "out"):
+            if answer.lower() == "out" or to_fraction(answer) == 0:
                 return None
-            bet = to_exact(checked_bet(rulebook(rules), player.name, player.chips, answer or usual))
+            bet = read_bet(rules, player.name, player.chips, answer or usual)
             self._usual_bets[player.name] = bet
             return bet
 
-        question = f"{player.name}, you have {money_text(player.chips)}. Your bet (0 sits out)"
+        question = f"{player.name}, you have {chips_text(player.chips)}. Your bet (0 sits out)"
         return self.terminal.ask(f"{question} [{money_text(usual)}]:", read)
 
     def tell(self, event: object) -> None:
@@ -146,6 +168,8 @@ class BlackjackSession(Session[bj.View, bj.Action]):
 
     def ask(self, seat: int, view: bj.View) -> bj.Action:
         board.show_board(self.terminal, view)
+        if offer := offer_text(view):
+            self.terminal.say(offer)
         place = view.seats[seat]
         name = board.hand_name(place, view.hand_index) if place else ""
         choices = listing(_KEYS[action] for action in view.legal_actions)
@@ -172,7 +196,8 @@ class BlackjackSession(Session[bj.View, bj.Action]):
             else read_action(answer)
         )
         if action is None:
-            raise IllegalActionError(f"{quote(answer)} is not one of the choices")
+            fault = f"{quote(answer)} is not one of the choices: " if answer else ""
+            raise IllegalActionError(f"{fault}type the letter in brackets, or q to quit")
         if action not in view.legal_actions:
             raise IllegalActionError(_why_not(view, action))
         return action

@@ -11,7 +11,9 @@ import typer
 
 from deckkit import blackjack as bj
 from deckkit._checks import unknown_name
+from deckkit.blackjack._rule_words import in_plain_words
 from deckkit.blackjack._rules import field_value
+from deckkit.cli.options import named_as_options
 from deckkit.errors import RulesError
 
 _OVERRIDES = {
@@ -26,7 +28,7 @@ _OVERRIDES = {
     "dealer_peeks": (None, "The dealer checks for blackjack first."),
     "surrender": ("KIND", "none, late or early."),
     "insurance": (None, "Insurance is offered."),
-    "charlie": ("N", "This many cards win, or none."),
+    "charlie": ("N", "This many cards win without busting, or none."),
     "penetration": ("SHARE", "Share dealt before a shuffle, 0 to 1."),
     "split_by_rank": (None, "A pair needs one rank."),
     "one_card_after_split": (None, "Each split hand gets one card."),
@@ -58,7 +60,7 @@ def takes_rules(preset: str | None) -> Callable[[Callable[..., None]], Callable[
         "--rules",
         metavar="PRESET|FILE",
         help=f"A TOML file, or one of: {', '.join(bj.PRESETS)}.",
-        show_default=preset or str(bj.Rules()),
+        show_default=preset or in_plain_words(bj.Rules()),
     )
     added = [_parameter("rules_source", Annotated[str | None, source], preset)]
     for name in attrs.fields_dict(bj.Rules):
@@ -73,7 +75,10 @@ def takes_rules(preset: str | None) -> Callable[[Callable[..., None]], Callable[
             changes = {
                 name: field_value(name, text) for name, text in given.items() if text is not None
             }
-            command(_base_rules(rules_source).replace(**changes), **values)
+            base = _base_rules(rules_source)
+            with named_as_options(*_OVERRIDES):
+                rules = base.replace(**changes)
+            command(rules, **values)
 
         _, *own = inspect.signature(command).parameters.values()
         with_rules.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]

@@ -1,8 +1,14 @@
 """Options that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
+
+from deckkit._checks import plural
+from deckkit._renaming import with_names
+from deckkit.errors import RulesError
 
 GameId = Annotated[
     int | None,
@@ -34,3 +40,19 @@ Profiles = Annotated[
         help="Seat this player, and keep their chips, statistics and choices between runs.",
     ),
 ]
+
+
+@contextmanager
+def named_as_options(*fields: str) -> Iterator[None]:
+    """Have a refusal of rules in the block call these fields what the command line calls them."""
+    try:
+        yield
+    except RulesError as error:
+        flags = {field: "--" + field.replace("_", "-") for field in fields}
+        raise RulesError(with_names(str(error), flags)) from None
+
+
+def head_count(people: int, bots: int) -> str:
+    """Say how many seats the options ask for, such as ``3 players and 1 bot``."""
+    players = plural(people, "player")
+    return f"{players} and {plural(bots, 'bot')}" if bots else players

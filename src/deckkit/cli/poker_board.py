@@ -49,12 +49,12 @@ class Narrator:
                 line = [self._action(event) + " and is all in" * event.all_in]
             case poker.Drew(seat, count):
                 self._has_bet = False
-                line = [f"draws {count}" if count else "stands pat"]
+                line = [f"draws {count}" if count else "stands pat (draws no cards)"]
             case poker.Returned(seat, amount):
                 line = [f"takes back {chips(amount)} that no one called"]
             case poker.Showed(seat, cards):
                 self._shown[seat] = cards
-                line = ["shows ", terminal.cards(cards)] if cards else ["mucks"]
+                line = ["shows ", terminal.cards(cards)] if cards else ["mucks (does not show)"]
             case poker.Won(seat):
                 line = [Text(self._win(event), "bold green")]
             case _:

@@ -13,16 +13,21 @@ from rich.text import Text
 from deckkit import poker
 from deckkit._checks import listing, quote
 from deckkit.cli import options, poker_board, poker_options
-from deckkit.cli.poker_options import RankingChoice, ranking_of
+from deckkit.cli.poker_options import RankingChoice, ranking_of, ranking_words
 from deckkit.cli.profiles import Account
 from deckkit.cli.session import People, Session
 from deckkit.cli.terminal import signed
-from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 from deckkit.game import bot_name
 from deckkit.poker._actions import read_action
 
 _GAME = "poker"
 _STYLES: tuple[poker.Style, ...] = ("balanced", "aggressive", "tight", "loose")
+_LOW_RANKINGS = (
+    RankingChoice.ACE_TO_FIVE,
+    RankingChoice.DEUCE_TO_SEVEN,
+    RankingChoice.EIGHT_OR_BETTER,
+)
 
 
 class GameChoice(StrEnum):
@@ -67,33 +72,53 @@ def play_poker(
     if not re.fullmatch(r"\d{1,15}([/,]\d{1,15})+", blinds):
         raise ArgumentError(f"--blinds must be like 1/2, not {quote(blinds)}")
     small, big, *straddles = map(int, re.split("[/,]", blinds))
-    rules = poker.Rules().replace(
-        game=game.value,
-        limit=limit or ("pot-limit" if game is GameChoice.OMAHA else "no-limit"),
-        blinds=(small, big),
-        straddles=straddles,
-        ante=ante,
-        max_draw=max_draw,
-        ranking=ranking_of(ranking, wild, wild_cards, jokers, bug),
-        low=poker.EIGHT_OR_BETTER if high_low else None,
-    )
+    if small > big:
+        raise ArgumentError(f"--blinds takes the small blind first, like 1/2, not {quote(blinds)}")
+    if high_low and ranking in _LOW_RANKINGS:
+        raise ArgumentError(
+            f"--high-low needs a high ranking, and --ranking {ranking} is a low one"
+        )
+    with options.named_as_options("limit", "blinds", "ante", "max_draw"):
+        rules = poker.Rules().replace(
+            game=game.value,
+            limit=limit or ("pot-limit" if game is GameChoice.OMAHA else "no-limit"),
+            blinds=(small, big),
+            straddles=straddles,
+            ante=ante,
+            max_draw=max_draw,
+            ranking=ranking_of(ranking, wild, wild_cards, jokers, bug),
+            low=poker.EIGHT_OR_BETTER if high_low else None,
+        )
     if style not in (None, *_STYLES):
         raise ArgumentError(f"--style must be {listing(_STYLES)}, not {quote(style)}")
     styles = [each for each in _STYLES if style in (None, each)]
     people = People(players, profile, text_suits, color)
-    seats = max(1, len(people.names)) + bots
-    if seats < 2:
+    _check_seats(rules, max(1, len(people.names)), bots, chips)
+    # Rules write a ranking by its name in Python, so the title words it apart.
+    title = f"Poker: {rules.replace(ranking=poker.HIGH)}"
+    if words := ranking_words(ranking, wild, wild_cards, jokers, bug):
+        title += f", {words}"
+    table = poker.Table(rules, rng=game_id)
+    PokerSession(people, table, chips, (styles * bots)[:bots], title).run()
+
+
+def _check_seats(rules: poker.Rules, people: int, bots: int, chips: int) -> None:
+    """Refuse a table that cannot be set, before anyone is asked anything."""
+    if people + bots < 2:
         raise ArgumentError("poker needs two players: add --bots or --players")
-    poker.Table(rules, [chips] * seats)  # Refuses too many before anyone is asked anything.
-    PokerSession(people, poker.Table(rules, rng=game_id), chips, (styles * bots)[:bots]).run()
+    try:
+        poker.Table(rules, [chips] * (people + bots))
+    except DeckkitError as error:
+        seated = options.head_count(people, bots)
+        raise ArgumentError(f"cannot seat {seated} with {chips:,} chips each: {error}") from None
 
 
 class PokerSession(Session[poker.View, poker.Action]):
     def __init__(
-        self, people: People, table: poker.Table, chips: int, styles: list[poker.Style]
+        self, people: People, table: poker.Table, chips: int, styles: list[poker.Style], title: str
     ) -> None:
         super().__init__(people, table, table.game_id)
-        self.title = f"Poker: {table.rules}"
+        self.title = title
         self._table, self._chips, self._waiting_styles = table, chips, styles
         self._seats: dict[str, int] = {}
         self._start: dict[str, Account] = {}
@@ -204,8 +229,7 @@ def _read_answer(view: poker.View, answer: str) -> poker.Action:
     else:
         action = read_action(f"raise {text}" if text.isdecimal() else text, legal)
     if action is None or action not in legal:
-        wanted = (
-            f"{legal}, each once and from your hand" if legal.draws else listing(_choices(legal))
-        )
-        raise IllegalActionError(f"{quote(answer)} will not do: choose {wanted}")
+        wanted = f"{legal}, naming each once" if legal.draws else listing(_choices(legal))
+        fault = f"{quote(answer)} will not do: " if answer else ""
+        raise IllegalActionError(f"{fault}choose {wanted}")
     return action

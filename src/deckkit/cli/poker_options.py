@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from deckkit import poker
+from deckkit._checks import listing
 from deckkit.errors import RulesError
 
 
@@ -35,6 +36,31 @@ HighLow = Annotated[
     bool, typer.Option("--high-low", help="Split the pot with an eight-or-better low.")
 ]
 Board = Annotated[str, typer.Option(metavar="CARDS", help="Shared cards.")]
+
+
+_RANKING_WORDS = {
+    RankingChoice.ACE_TO_FIVE: "lowest hand wins (ace-to-five)",
+    RankingChoice.DEUCE_TO_SEVEN: "lowest hand wins (deuce-to-seven)",
+    RankingChoice.EIGHT_OR_BETTER: "lowest hand wins (eight or better)",
+    RankingChoice.SHORT_DECK: "short deck",
+    RankingChoice.SHORT_DECK_TRIPS: "short deck where three of a kind beats a straight",
+}
+
+
+def ranking_words(
+    choice: RankingChoice, ranks: str, cards: str, jokers: int | None, bug: bool
+) -> str | None:
+    """Describe to players the ranking that these options choose; ``None`` for the usual one."""
+    wild = []
+    if ranks:
+        wild.append(f"every {ranks}")
+    if cards:
+        wild.append(cards)
+    if bug:
+        wild.append("a joker (only as an ace, or in a straight or flush)")
+    elif jokers:
+        wild.append("jokers")
+    return f"wild: {listing(wild, 'and')}" if wild else _RANKING_WORDS.get(choice)
 
 
 def ranking_of(

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from deckkit._checks import needs_extra
+from deckkit.web.limits import Limits
 
 
 def serve(
@@ -17,6 +18,9 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Another name that players use.")
     ] = None,
+    tables_per_address: Annotated[
+        int, typer.Option(min=1, help="Most tables that one network address may have open.")
+    ] = Limits().tables_per_address,
 ) -> None:
     """Serve blackjack tables to play in a browser."""
     with needs_extra("web"):
@@ -34,4 +38,5 @@ def serve(
         if is_everywhere:
             print("This machine's IP address works in place of its name.", flush=True)
         names = [name, f"{name}.local", *(allow_host or ())]
-        server_for(create_app(host_names=names)).run([listener])
+        limits = Limits(tables_per_address=tables_per_address)
+        server_for(create_app(limits, host_names=names)).run([listener])

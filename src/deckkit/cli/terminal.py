@@ -14,8 +14,9 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from deckkit._money import Amount, money_text
+from deckkit._money import Amount
 from deckkit._notation import RANK_INDICES
+from deckkit.blackjack._cents import chips_text
 from deckkit.cards import Card
 from deckkit.errors import DeckkitError
 
@@ -43,7 +44,7 @@ def printable(text: str) -> str:
 
 
 def signed(amount: Amount) -> Text:
-    return Text(money_text(amount, signed=True), "green" if amount > 0 else "red" if amount else "")
+    return Text(chips_text(amount, signed=True), "green" if amount > 0 else "red" if amount else "")
 
 
 def print_json(data: object) -> None:

@@ -1,6 +1,5 @@
 """``deckkit hearts`` and ``deckkit euchre``."""
 
-from copy import deepcopy
 from functools import partial
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from deckkit._checks import listing, quote
 from deckkit.cards import Card
 from deckkit.cli import options
 from deckkit.cli.session import People, Session
-from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 from deckkit.game import Bot
 from deckkit.tricks._view import ChoiceT, RulesT
 
@@ -37,12 +36,13 @@ def hearts(
     color: options.Color = None,
 ) -> None:
     """Play Hearts with three computer players."""
-    rules = tricks.HeartsRules(
-        queen_breaks_hearts=queen_breaks_hearts,
-        jack_of_diamonds=jack_of_diamonds,
-        passing=passing,
-        target=target,
-    )
+    with options.named_as_options("target"):
+        rules = tricks.HeartsRules(
+            queen_breaks_hearts=queen_breaks_hearts,
+            jack_of_diamonds=jack_of_diamonds,
+            passing=passing,
+            target=target,
+        )
     people = People([player] if player else None, None, text_suits, color)
     title = f"Hearts to {target}: the lowest score wins."
     TrickSession(people, tricks.Hearts(rules, rng=game_id), tricks.hearts_bot, title).run()
@@ -57,7 +57,8 @@ def euchre(
     color: options.Color = None,
 ) -> None:
     """Play Euchre with a computer partner against two more."""
-    rules = tricks.EuchreRules(stick_the_dealer=stick_the_dealer, target=target)
+    with options.named_as_options("target"):
+        rules = tricks.EuchreRules(stick_the_dealer=stick_the_dealer, target=target)
     people = People([player] if player else None, None, text_suits, color)
     title = f"Euchre to {target}: North is your partner."
     TrickSession(people, tricks.Euchre(rules, rng=game_id), tricks.euchre_bot, title).run()
@@ -161,11 +162,35 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
             if "of" not in words and view.phase != "bid"
             else answer
         )
-        deepcopy(self._table).play(text)  # So that the game words any refusal.
-        action = self._table.read(text)
-        if action is None:
-            raise IllegalActionError(f"cannot read {quote(answer)}")
+        try:
+            action = self._table.read(text)
+        except DeckkitError:
+            action = None
+        if action is None or action not in view.legal_actions:
+            raise IllegalActionError(self._refusal(view, answer, action))
         return action
+
+    def _refusal(self, view: tricks.View[RulesT, ChoiceT], answer: str, action: object) -> str:
+        """Say why an answer will not do, with the cards written as they are on screen."""
+        if view.phase == "bid":
+            advice = f"choose {listing(view.legal_actions)}"
+        elif view.phase == "pass":
+            advice = "choose three different cards from your hand, such as 1 2 3"
+        else:
+            advice = "choose " + listing(
+                f"[{place}]{self.terminal.cards([card])}"
+                for place, card in enumerate(view.cards, 1)
+                if card in view.playable
+            )
+        if view.phase != "play" or not isinstance(action, Card):
+            return f"{quote(answer)} is not legal: {advice}" if answer else advice
+        card = self.terminal.cards([action])
+        if action not in view.cards:
+            return f"you do not hold the {card}: {advice}"
+        led, trumps = view.trick.led, view.trick.trumps
+        if led is not None and trumps.suit_of(view.playable[0]) == trumps.suit_of(led):
+            return f"the {card} is not legal, since you must follow suit: {advice}"
+        return f"the {card} is not legal yet: {advice}"
 
     def _show_scores(self, view: tricks.View[RulesT, ChoiceT]) -> None:
         taken = [

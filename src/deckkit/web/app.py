@@ -1,31 +1,30 @@
-"""The routes, and the tables in memory."""
+"""The routes."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
-from pathlib import Path
-from time import monotonic
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
 from deckkit import blackjack as bj
-from deckkit.blackjack._rules import field_value, plain_values
+from deckkit.blackjack._rule_words import in_plain_words
+from deckkit.blackjack._rules import plain_values
 from deckkit.cards import Card
 from deckkit.errors import ArgumentError, DeckkitError
+from deckkit.web import rule_form
 from deckkit.web.analyst import Analyst, BusyError
+from deckkit.web.directory import Directory, ShareError
+from deckkit.web.files import PageFiles
 from deckkit.web.guard import Guard
 from deckkit.web.limits import Limits
 from deckkit.web.live import FINAL, Client, LiveRoom, json_object
 from deckkit.web.room import Room
 
-_STATIC = Path(__file__).with_name("static")
 _SWEEPS_PER_IDLE_TIME = 10
 
 
@@ -35,25 +34,22 @@ def create_app(
     new_table: Callable[[bj.Rules], bj.Table] = bj.Table,
 ) -> Starlette:
     casino = _Casino(limits or Limits(), new_table)
+    files = PageFiles()
     return Starlette(
         routes=[
-            Route("/", _page),
-            Route("/t/{table}", _page),
+            Route("/", files.page),
+            Route("/t/{table}", files.page),
             Route("/cards/{card}.svg", _card),
             Route("/api/options", casino.options),
             Route("/api/edge", casino.edge, methods=["POST"]),
             Route("/api/tables", casino.open_table, methods=["POST"]),
             WebSocketRoute("/ws/{table}", casino.connect),
-            Mount("/static", StaticFiles(directory=_STATIC)),
+            Mount("/static", files),
         ],
         middleware=[Middleware(Guard, names=host_names)],
         exception_handlers={DeckkitError: _refusal},
         lifespan=casino.lifespan,
     )
-
-
-async def _page(_: Request) -> Response:
-    return FileResponse(_STATIC / "index.html")
 
 
 async def _card(request: Request) -> Response:
@@ -62,13 +58,17 @@ async def _card(request: Request) -> Response:
 
 
 async def _refusal(_: Request, error: Exception) -> Response:
+    if isinstance(error, rule_form.FieldError):
+        return JSONResponse({"error": str(error), "field": error.field}, 400)
+    if isinstance(error, ShareError):
+        return JSONResponse({"error": str(error)}, 429)
     return JSONResponse({"error": str(error)}, 503 if isinstance(error, BusyError) else 400)
 
 
 class _Casino:
     def __init__(self, limits: Limits, new_table: Callable[[bj.Rules], bj.Table]) -> None:
         self._limits, self._new_table = limits, new_table
-        self._rooms: dict[str, LiveRoom] = {}
+        self._directory = Directory(limits)
         # Apart, so that people trying out rules never hold up a hint.
         self._edges, self._hints = (
             Analyst(limits.waiting_analyses),
@@ -88,51 +88,43 @@ class _Casino:
     async def _sweep(self) -> None:
         while True:
             await asyncio.sleep(self._limits.idle_seconds / _SWEEPS_PER_IDLE_TIME)
-            for name, live in list(self._rooms.items()):
-                if monotonic() - live.last_used > self._limits.idle_seconds:
-                    self._rooms.pop(name).close("this table was idle, and has closed")
+            self._directory.close_idle()
 
     async def options(self, _: Request) -> Response:
         presets = {name: plain_values(bj.Rules.preset(name)) for name in bj.PRESETS}
-        return JSONResponse({"presets": presets, "name_length": self._limits.name_length})
+        return JSONResponse(
+            {
+                "presets": presets,
+                "labels": rule_form.LABELS,
+                "name_length": self._limits.name_length,
+            }
+        )
 
     async def edge(self, request: Request) -> Response:
         rules = await self._rules_in(request)
+        edge = await self._edges.run(lambda: bj.house_edge(rules))
         return JSONResponse(
-            {"rules": str(rules), "edge": await self._edges.run(lambda: bj.house_edge(rules))}
+            {"rules": str(rules), "rules_in_words": in_plain_words(rules), "edge": edge}
         )
 
     async def open_table(self, request: Request) -> Response:
         rules = await self._rules_in(request)
-        self._require_space()
+        address = request.client.host if request.client else ""
+        self._directory.make_space(address)  # A refusal should cost no analysis.
         edge, chart = await self._edges.run(
             lambda: (bj.house_edge(rules), bj.basic_strategy(rules))
         )
-        self._require_space()
-        name = secrets.token_urlsafe(9)
-        self._rooms[name] = LiveRoom(
-            Room(self._new_table(rules), edge, chart, self._limits), self._hints
-        )
-        return JSONResponse({"table": name}, 201)
+        live = LiveRoom(Room(self._new_table(rules), edge, chart, self._limits), self._hints)
+        return JSONResponse({"table": self._directory.add(live, address)}, 201)
 
     async def connect(self, socket: WebSocket) -> None:
         await socket.accept()
-        live, client = (
-            self._rooms.get(socket.path_params["table"]),
-            Client(socket, self._limits.unsent_messages),
-        )
-        if live is None:
-            client.close("there is no such table; it may have closed", FINAL)
-        elif len(live.clients) >= self._limits.connections_per_table:
-            client.close(f"a table takes {self._limits.connections_per_table} connections", FINAL)
-        else:
+        client = Client(socket, self._limits.unsent_messages)
+        if live := self._directory.find(socket.path_params["table"]):
             await live.serve(client)
-            return
-        await client.finish()
-
-    def _require_space(self) -> None:
-        if len(self._rooms) >= self._limits.tables:
-            raise BusyError(f"the server has its limit of {self._limits.tables} tables open")
+        else:
+            client.close("there is no such table; it may have closed", FINAL)
+            await client.finish()
 
     async def _rules_in(self, request: Request) -> bj.Rules:
         body = b""
@@ -140,6 +132,4 @@ class _Casino:
             body += chunk
             if len(body) > self._limits.message_bytes:
                 raise ArgumentError(f"a message has at most {self._limits.message_bytes:,} bytes")
-        return bj.Rules().replace(
-            **{name: field_value(name, value) for name, value in json_object(body).items()}
-        )
+        return rule_form.read_rules(json_object(body))

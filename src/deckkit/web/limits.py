@@ -6,6 +6,7 @@ import attrs
 @attrs.frozen(kw_only=True)
 class Limits:
     tables: int = 200
+    tables_per_address: int = 50
     seats: int = 7
     connections_per_table: int = 32
     name_length: int = 20
@@ -16,5 +17,11 @@ class Limits:
     waiting_analyses: int = 16
     turn_seconds: float = 30
     bot_seconds: float = 0.7
+    reload_seconds: float = 15
+    """How long a deal waits for a player whose connection has gone."""
+    hello_seconds: float = 3
+    """How long a connection to a crowded table has to show that it holds a seat."""
     absent_seconds: float = 10 * 60
+    deserted_seconds: float = 60
+    """How long a table with no one at it is safe from being closed to make space."""
     idle_seconds: float = 30 * 60

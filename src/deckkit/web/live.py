@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 from functools import partial
 from time import monotonic
@@ -19,6 +19,8 @@ from deckkit.web.snapshots import Json
 
 # Close codes: a page comes back after the first, and not after the second.
 TRY_AGAIN, FINAL = 4000, 4001
+# The field of the page that a refusal belongs beside, by the kind of message refused.
+_FIELDS = {"sit": "name", "bet": "amount"}
 _SECONDS_TO_CLOSE = 2
 
 
@@ -41,13 +43,18 @@ class Client:
         if len(self._unsent) > self._most_unsent:
             self.close("the connection is too slow", TRY_AGAIN)
 
-    def refuse(self, reason: object) -> None:
-        self.send({"type": "error", "message": str(reason)})
+    @property
+    def player(self) -> Sitter | None:
+        """Whom this connection plays for; ``None`` if it only watches."""
+        return None if self.sitter is None or self.sitter.is_leaving else self.sitter
 
-    def close(self, reason: str, code: int) -> None:
+    def refuse(self, reason: object, **details: object) -> None:
+        self.send({"type": "error", "message": str(reason), **details})
+
+    def close(self, reason: str, code: int, **details: object) -> None:
         if not self.closing.done():
             self.closing.set_result(code)
-            self._unsent = deque([{"type": "error", "message": reason}])
+            self._unsent = deque([{"type": "error", "message": reason, **details}])
 
     async def write(self) -> None:
         while True:
@@ -69,12 +76,70 @@ class Client:
 class LiveRoom:
     def __init__(self, room: Room, analyst: Analyst) -> None:
         self.room, self._analyst = room, analyst
-        self.clients: set[Client] = set()
+        self.clients: list[Client] = []
+        """In the order that they came."""
+        self._why_closed: str | None = None
         self.last_used = monotonic()
         self._timer: asyncio.TimerHandle | None = None
 
+    def is_deserted(self) -> bool:
+        """Whether no one watches or holds a seat, and no one has used the table for a while."""
+        is_unused = monotonic() - self.last_used >= self.room.limits.deserted_seconds
+        return is_unused and not self.clients and not self.room.people
+
     async def serve(self, client: Client) -> None:
-        self.clients.add(client)
+        """Talk to a connection until it ends. A crowded table takes only those who hold a seat."""
+        if not self._is_crowded():
+            await self._talk(client, None)
+            return
+        token = await self._token_from(client)
+        if self._why_closed is not None:
+            client.close(self._why_closed, FINAL)
+        elif sitter := self.room.holder(token):
+            self._make_way_for(sitter)
+            await self._talk(client, sitter)
+            return
+        else:
+            self._turn_away(client)
+        await client.finish()
+
+    def _staying(self) -> list[Client]:
+        return [client for client in self.clients if not client.closing.done()]
+
+    def _is_crowded(self) -> bool:
+        return len(self._staying()) >= self.room.limits.connections_per_table
+
+    async def _token_from(self, client: Client) -> object:
+        limits = self.room.limits
+        with suppress(TimeoutError, DeckkitError):
+            async with asyncio.timeout(limits.hello_seconds):
+                packet = await client.socket.receive()
+            return _parsed(packet.get("text") or "", limits.message_bytes).get("token")
+        return None
+
+    def _make_way_for(self, sitter: Sitter) -> None:
+        """Drop an older window of this player's, or the latest watcher, or someone's spare one."""
+        if not self._is_crowded():
+            return
+        clients = self._staying()
+        windows = Counter(client.player for client in clients)
+        own = [client for client in clients if client.player is sitter]
+        watchers = [client for client in reversed(clients) if client.player is None]
+        spares = [client for client in clients if windows[client.player] > 1]
+        if candidates := own or watchers or spares:
+            self._turn_away(candidates[0])
+
+    def _turn_away(self, client: Client) -> None:
+        most = self.room.limits.connections_per_table
+        reason = f"this table is full: it takes {most} connections, counting those who watch"
+        client.close(reason, FINAL, crowded=True)
+
+    async def _talk(self, client: Client, sitter: Sitter | None) -> None:
+        self.clients.append(client)
+        if sitter is not None:
+            self._seat(client, sitter)
+            self.last_used = monotonic()
+            self._publish()
         tasks = [asyncio.create_task(client.write()), asyncio.create_task(self._read(client))]
         try:
             endings: list[asyncio.Future[Any]] = [*tasks, client.closing]
@@ -82,9 +147,8 @@ class LiveRoom:
         finally:
             for task in filter(None, [*tasks, client.hint]):
                 task.cancel()
-            self.clients.discard(client)
+            self.clients.remove(client)
             self._seat(client, None)
-            self.room.look_ahead(monotonic())  # The others need not wait for this player's bet.
             self._publish()
         for outcome in await asyncio.gather(*tasks, return_exceptions=True):
             if isinstance(outcome, Exception) and not isinstance(
@@ -95,7 +159,7 @@ class LiveRoom:
             await client.finish()
 
     def close(self, reason: str) -> None:
-        self.room.deadline = None
+        self._why_closed = reason
         if self._timer:
             self._timer.cancel()
         for client in self.clients:
@@ -115,15 +179,17 @@ class LiveRoom:
                     f"the limit is {limits.messages_per_second:g} messages a second", TRY_AGAIN
                 )
                 return
+            message: Json = {}
             try:
-                self._handle(client, _parsed(text, limits.message_bytes), now)
+                message = _parsed(text, limits.message_bytes)
+                self._handle(client, message, now)
             except DeckkitError as error:
-                client.refuse(error)
+                client.refuse(error, field=_FIELDS.get(str(message.get("type"))))
             await asyncio.sleep(0)  # A burst that has already arrived must not hog the loop.
 
     def _handle(self, client: Client, message: Json, now: float) -> None:
         room, kind, step = self.room, message.get("type"), message.get("step")
-        sitter = None if client.sitter is None or client.sitter.is_leaving else client.sitter
+        sitter = client.player
         match kind:
             case "hello":
                 self._seat(client, room.holder(message.get("token")))
@@ -136,6 +202,8 @@ class LiveRoom:
                 raise IllegalActionError("take a seat first")
             case "bet":
                 room.bet(sitter, message.get("amount"), step, now)
+            case "withdraw":
+                room.withdraw(sitter, step, now)
             case "act":
                 room.act(sitter, message.get("action"), step, now)
             case "hint":
@@ -159,9 +227,9 @@ class LiveRoom:
     def _seat(self, client: Client, sitter: Sitter | None) -> None:
         former, client.sitter = client.sitter, sitter
         if sitter is not None:
-            sitter.absent_since = None
+            self.room.come_back(sitter, monotonic())
         if former is not None and not any(other.sitter is former for other in self.clients):
-            former.absent_since = monotonic()
+            self.room.go_away(former, monotonic())
 
     async def _hint(self, client: Client, view: bj.View, step: int) -> None:
         try:
@@ -177,15 +245,13 @@ class LiveRoom:
         now = monotonic()
         if self._timer:
             self._timer.cancel()
-        if self.room.deadline is not None:
-            self._timer = asyncio.get_running_loop().call_later(
-                self.room.deadline - now, self._tick
-            )
+        if self._why_closed is not None:
+            return
+        if (wake_at := self.room.wake_at) is not None:
+            self._timer = asyncio.get_running_loop().call_later(wake_at - now, self._tick)
         state = snapshots.public_state(self.room, now)
-        for client in self.clients:
-            sitter = None if client.sitter is None or client.sitter.is_leaving else client.sitter
-            if not client.closing.done():
-                client.send(state | {"you": snapshots.own_state(self.room, sitter)})
+        for client in self._staying():
+            client.send(state | {"you": snapshots.own_state(self.room, client.player)})
 
     def _tick(self) -> None:
         self.room.tick(monotonic())

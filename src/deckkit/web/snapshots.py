@@ -1,12 +1,13 @@
 """What a page is told. Cards come only from a spectator's view, so no secret can be in it."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 import attrs
 
 from deckkit import blackjack as bj
-from deckkit._money import money_text
-from deckkit.blackjack._lineup import nearest_bet
+from deckkit.blackjack._cents import chips_text, nearest_bet, offer_text
+from deckkit.blackjack._rule_words import in_plain_words
 from deckkit.web.room import Room, Sitter
 
 Json = dict[str, object]
@@ -23,7 +24,7 @@ def public_state(room: Room, now: float) -> Json:
     is_timed = room.deadline is not None and not (actor and actor.bot)
     return {
         "type": "state",
-        "rules": str(view.rules),
+        **_rule_texts(view.rules),
         "edge": room.edge,
         "round": room.round,
         "step": room.step,
@@ -40,7 +41,7 @@ def public_state(room: Room, now: float) -> Json:
                 sitter,
                 view,
                 None if sitter.seat is None else seats[sitter.seat],
-                stats.get(sitter.name, bj.Stats()),
+                bj.Stats() if sitter.seat is None else stats[sitter.name],
             )
             for sitter in in_order
         ],
@@ -53,10 +54,17 @@ def own_state(room: Room, sitter: Sitter | None) -> Json | None:
     return {
         "name": sitter.name,
         "legal": room.table.legal_actions if sitter is room.actor else (),
+        "offer": offer_text(room.table.view(sitter.seat)) if sitter is room.actor else None,
+        "notice": sitter.notice,
         "ready": sitter.is_ready,
         "broke": room.is_broke(sitter),
-        "first_bet": money_text(nearest_bet(room.table.rules, _FIRST_BET, room.chips(sitter))),
+        "first_bet": chips_text(nearest_bet(room.table.rules, _FIRST_BET, room.chips(sitter))),
     }
+
+
+@lru_cache(maxsize=256)  # Every message repeats them.
+def _rule_texts(rules: bj.Rules) -> Json:
+    return {"rules": str(rules), "rules_in_words": in_plain_words(rules)}
 
 
 def _hand(hand: bj.Hand) -> Json:
@@ -64,6 +72,13 @@ def _hand(hand: bj.Hand) -> Json:
         "cards": [{"code": str(card), "name": card.name} for card in hand.cards],
         "total": str(hand),
     }
+
+
+def _insurance(seat: bj.Seat) -> Json | None:
+    if not seat.insurance:
+        return None
+    net = chips_text(seat.results[0].insurance, signed=True) if seat.results else None
+    return {"stake": chips_text(seat.insurance), "net": net}
 
 
 def _player(
@@ -75,20 +90,24 @@ def _player(
         hands.append(
             _hand(hand)
             | {
-                "stake": seat and money_text(seat.bets[index]),
+                "stake": seat and chips_text(seat.bets[index]),
                 "active": (sitter.seat, index) == (view.turn, view.hand_index),
                 "outcome": result and result.outcome,
-                "net": result and money_text(result.net, signed=True),
+                "net": result and chips_text(result.net, signed=True),
+                "net_without_insurance": result
+                and chips_text(result.net - result.insurance, signed=True),
             }
         )
     return {
         "name": sitter.name,
         "bot": sitter.bot is not None,
         "absent": sitter.absent_since is not None or sitter.is_leaving,
-        "chips": money_text(room.chips(sitter)),
-        "bet": sitter.bet and money_text(sitter.bet),
+        "leaving": sitter.is_leaving,
+        "chips": chips_text(room.chips(sitter)),
+        "bet": sitter.bet and chips_text(sitter.bet),
         "ready": sitter.is_ready,
         "insured": bool(seat and seat.insurance),
+        "insurance": seat and _insurance(seat),
         "hands": hands,
-        "stats": attrs.asdict(stats) | {"net": money_text(stats.net, signed=True)},
+        "stats": attrs.asdict(stats) | {"net": chips_text(stats.net, signed=True)},
     }

@@ -15,7 +15,14 @@ export function setText(id, text) {
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const showError = (text) => setText("error", sentence(text));
+export const isUsable = (node) => node.getClientRects().length > 0 && !node.disabled;
 export const edgeText = (edge) => `house edge ${(100 * edge).toFixed(3)}%`;
+
+// Shows a fault beside its input, in the element that describes it. Empty text clears the fault.
+export function showFault(input, text) {
+  setText(input.getAttribute("aria-describedby"), sentence(text));
+  input.ariaInvalid = text ? "true" : null;
+}
 
 // The second click of a double click does nothing.
 export function onClick(node, handler) {

@@ -10,7 +10,7 @@ try {
   }
   const table = location.pathname.match(/^\/t\/([^/]+)/)?.[1];
   if (table) joinTable(table);
-  else openLobby(options.presets, joinTable);
+  else openLobby(options, joinTable);
 } catch {
   showError("the server cannot be reached; reload to try again");
 }

@@ -1,76 +1,84 @@
-// The connection to one table, and the player's controls.
+// The connection to one table, and the messages that the player's controls send.
 
-import { $, el, onClick, onSubmit, recall, remember, sentence, setText, showError } from "./dom.js";
-import { draw } from "./felt.js";
+import { isOffered, showControls } from "./controls.js";
+import { $, el, onClick, onSubmit, recall, remember, sentence, setText, showError, showFault } from "./dom.js";
+import { draw, ownPlayer, showOwnHand } from "./felt.js";
 
 const KEYS = { hit: "h", stand: "s", double: "d", split: "p", surrender: "r", insure: "i", decline: "n", hint: "?" };
 const FINAL_CLOSE = 4001;
 
 export function joinTable(table, nameToSit) {
-  let socket, state, deadline, retries = 0;
+  const seatKey = `seat-${table}`;
+  let socket, state, deadline, lastError, retries = 0;
 
   function send(type, fields = {}) {
     if (socket.readyState !== WebSocket.OPEN) return;
     showError("");
+    for (const input of [$("name"), $("amount")]) showFault(input, "");
     socket.send(JSON.stringify({ type, step: state?.step, ...fields }));
   }
 
   function connect() {
     socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/${table}`);
     socket.onopen = () => {
-      send("hello", { token: recall(`seat-${table}`) });
+      send("hello", { token: recall(seatKey) });
       if (nameToSit) send("sit", { name: nameToSit });
       nameToSit = null;
     };
     socket.onmessage = (event) => receive(JSON.parse(event.data));
     socket.onclose = (event) => {
+      $("leaving").close();
+      if (event.code === FINAL_CLOSE) return showClosed();
       $("game").inert = true;
-      if (event.code === FINAL_CLOSE) return;
       showError("the connection dropped; reconnecting…");
       setTimeout(connect, Math.min(5000, 250 * 2 ** retries++));
     };
   }
 
-  function receive(message) {
-    if (message.type === "seated") remember(`seat-${table}`, message.token);
-    if (message.type === "error") showError(message.message);
-    if (message.type === "hint" && message.step === state.step) {
-      const values = Object.entries(message.values).sort((a, b) => b[1] - a[1])
-        .map(([action, value]) => `${action} ${value > 0 ? "+" : ""}${value.toFixed(3)}`);
-      setText("advice", `Best: ${message.best}. For a bet of 1: ${values.join(", ")}`);
-    }
-    if (message.type === "state") {
-      const isNewStep = message.step !== state?.step || message.you?.name !== state.you?.name;
-      state = message;
-      retries = 0;
-      deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
-      $("game").hidden = $("game").inert = $("share").hidden = false;
-      draw(state);
-      showControls(isNewStep);
-      showClock();
-    }
+  function showClosed() {
+    showError("");
+    $("game").hidden = $("share").hidden = $("rules").hidden = true;
+    $("closed").hidden = false;
+    $("retry").hidden = !lastError?.crowded;
+    setText("closed-title", lastError?.crowded ? "This table is full" : "This table has closed");
+    setText("closed-reason", lastError ? `${sentence(lastError.message)}.` : "");
+    document.title = "Blackjack";
+    $("closed-title").focus();
   }
 
-  function showControls(isNewStep) {
-    const { you } = state;
-    const wasInControls = document.activeElement === document.body || !document.activeElement.offsetParent || $("controls").contains(document.activeElement);
-    const isBetting = you && state.phase === "over" && !you.ready;
-    $("join").hidden = Boolean(you) || !state.free_seats;
-    $("betting").hidden = !isBetting || you.broke;
-    $("rebuy").hidden = !you?.broke;
-    $("seating").hidden = !you;
-    $("add-bot").disabled = !state.free_seats;
-    $("remove-bot").disabled = !state.players.some((player) => player.bot);
-    $("actions").hidden = !you?.legal.length;
-    for (const button of $("actions").children) button.hidden = !isOffered(button.value);
-    if (you && !$("amount").value) $("amount").value = you.first_bet;
-    if (!isNewStep) return;
-    setText("advice", "");
-    document.querySelector(".turn")?.scrollIntoView({ block: "nearest" });
-    // The group takes the focus, not a button, so that a repeated Enter cannot hit. A bet box
-    // would raise a phone's keyboard every round, so there its button takes it.
-    const next = [$("name"), $("betting").querySelector("button"), $("rebuy"), $("actions")];
-    if (wasInControls) next.find((node) => node.offsetParent)?.focus({ preventScroll: true });
+  function receive(message) {
+    if (message.type === "seated") remember(seatKey, message.token);
+    if (message.type === "error") showRefusal(message);
+    if (message.type === "hint" && message.step === state.step) showHint(message);
+    if (message.type === "state") showState(message);
+  }
+
+  function showRefusal(error) {
+    lastError = error;
+    if (error.field) showFault($(error.field), error.message);
+    else showError(error.message);
+  }
+
+  function showHint({ best, values }) {
+    const ranked = Object.entries(values).sort((a, b) => b[1] - a[1])
+      .map(([action, value]) => `${action} ${value > 0 ? "+" : ""}${value.toFixed(3)}`);
+    setText("advice", `Best: ${best}. Average gain per chip bet: ${ranked.join(", ")}`);
+  }
+
+  function showState(next) {
+    const isNewStep = next.step !== state?.step || next.you?.name !== state.you?.name || $("game").inert;
+    const isNewRound = next.round !== state?.round;
+    state = next;
+    retries = 0;
+    deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
+    $("game").hidden = $("game").inert = $("share").hidden = $("rules").hidden = false;
+    draw(state);
+    const hasLostSeat = !state.you && recall(seatKey);
+    setText("notice", hasLostSeat ? "Your seat has been given up." : state.you?.notice ?? "");
+    showControls(state, isNewStep);
+    showClock();
+    const concernsYou = isNewRound || state.phase === "over" || state.you?.legal.length > 0;
+    if (isNewStep && concernsYou && ownPlayer(state)?.hands.length > 0) showOwnHand();
   }
 
   function showClock() {
@@ -81,10 +89,8 @@ export function joinTable(table, nameToSit) {
     setText("seconds", `${Math.ceil(seconds)} s`);
   }
 
-  const isOffered = (action) => state?.you?.legal.length && [...state.you.legal, "hint"].includes(action);
   const act = (action) => (action === "hint" ? send("hint") : send("act", { action }));
 
-  Object.assign($("actions"), { tabIndex: -1, role: "group", ariaLabel: "Actions" });
   for (const [action, key] of Object.entries(KEYS)) {
     const shortcut = el("kbd", { ariaHidden: "true" }, key.toUpperCase());
     const className = action === "hint" ? "quiet" : "primary";
@@ -95,7 +101,7 @@ export function joinTable(table, nameToSit) {
   document.addEventListener("keydown", (event) => {
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
     const action = Object.keys(KEYS).find((action) => KEYS[action] === event.key.toLowerCase());
-    if (isOffered(action)) act(action);
+    if (isOffered(state, action) && !$("leaving").open) act(action);
   });
   onSubmit($("join"), () => {
     remember("name", $("name").value);
@@ -103,10 +109,18 @@ export function joinTable(table, nameToSit) {
   });
   onSubmit($("betting"), () => send("bet", { amount: $("amount").value }));
   onClick($("sit-out"), () => send("bet", { amount: null }));
+  for (const input of [$("name"), $("amount")]) input.addEventListener("input", () => showFault(input, ""));
+  onClick($("withdraw"), () => send("withdraw"));
   onClick($("rebuy"), () => send("rebuy"));
   onClick($("add-bot"), () => send("add_bot", { kind: $("bot-kind").value }));
-  onClick($("remove-bot"), () => send("remove_bot", { name: state.players.findLast((player) => player.bot).name }));
-  onClick($("leave"), () => send("leave"));
+  // Every press counts, however quick, and the server picks the bot: this page may be a press behind.
+  $("remove-bot").addEventListener("click", () => send("remove_bot"));
+  onClick($("leave"), () => $("leaving").showModal());
+  $("really-leave").addEventListener("click", () => {
+    remember(seatKey, "");
+    send("leave");
+  });
+  onClick($("retry"), () => location.reload());
   onClick($("share"), async () => {
     try {
       await navigator.clipboard.writeText(location.href);
@@ -115,6 +129,7 @@ export function joinTable(table, nameToSit) {
       prompt("Send your friends this link:", location.href); // No clipboard over plain HTTP.
     }
   });
+  $("rules").open = matchMedia("(min-width: 1000px)").matches;
   setInterval(showClock, 200);
   connect();
 }
