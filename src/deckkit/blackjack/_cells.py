@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal, NamedTuple, TypeAlias
 
 from deckkit.blackjack._rules import Rules
@@ -33,8 +32,6 @@ ROWS = (
     *(Row("soft", total) for total in range(13, 22)),
     *(Row("pair", value) for value in COLUMNS),
 )
-ALWAYS_HIT = (Row("hard", 4), Row("soft", 12))
-"""Pairs that cannot be split, for which charts have no row."""
 
 _H, _S, _D, _P, _R = Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER
 PREFERENCES: dict[str, tuple[Action, ...]] = {
@@ -55,13 +52,6 @@ LEGEND = {
     "Rs": "surrender, else stand",
     "Rp": "surrender, else split",
 }
-_SPELLINGS = {cell.lower(): cell for cell in PREFERENCES} | {
-    "hit": "H", "stand": "S", "st": "S", "d": "Dh", "double": "Dh", "sp": "P", "split": "P",
-    "r": "Rh", "su": "Rh", "sur": "Rh", "surrender": "Rh",
-}  # fmt: skip
-_VALUES = {label.lower(): value for value, label in VALUE_LABELS.items()} | {
-    "10": TEN, "ten": TEN, "j": TEN, "q": TEN, "k": TEN, "1": ACE, "11": ACE, "ace": ACE,
-}  # fmt: skip
 
 
 def preferences(cell: str, rules: Rules) -> tuple[Action, ...]:
@@ -71,6 +61,13 @@ def preferences(cell: str, rules: Rules) -> tuple[Action, ...]:
 
 def total_row(total: int, soft: bool) -> Row:
     return Row("soft" if soft else "hard", total)
+
+
+def row_of_total(row: Row) -> Row:
+    """The row that a pair plays by when it is not split; any other row itself."""
+    if row.kind != "pair":
+        return row
+    return total_row(*best_total(2 * row.number, row.number == ACE))
 
 
 def row_for(rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Row:
@@ -85,37 +82,3 @@ def row_for(rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Row:
 def first_legal(wanted: tuple[Action, ...], legal: tuple[Action, ...]) -> Action:
     passive = Action.DECLINE if Action.DECLINE in legal else _S
     return next((action for action in wanted if action in legal), passive)
-
-
-def read_cell(text: str) -> str | None:
-    return _SPELLINGS.get(re.sub(r"[\s/]", "", text.lower()))
-
-
-def read_card(text: str) -> int | None:
-    """The value of a column heading, or of a pair's row."""
-    return _VALUES.get(re.sub(r"[.,]0+$", "", text.strip().lower()))
-
-
-def read_rows(label: str, kind: Kind | None = None) -> list[Row]:
-    """The rows that a label such as "16", "soft 18", "A,7", "8 8", "17+" or "5-8" names."""
-    text = label.lower().strip()
-    for word in ("hard", "soft", "pair"):
-        if word in text:
-            kind, text = word, re.sub(rf"{word}s?( totals?| of)?", "", text).strip()
-    text = re.sub(r"[.,]0+$", "", text)
-    if kind == "pair" and (value := read_card(text.removesuffix("s"))):
-        return [Row("pair", value)]
-    if span := re.fullmatch(r"(\d\d?) ?(?:(\+)|[-–] ?(\d\d?))?", text):
-        low, high = int(span[1]), 21 if span[2] else int(span[3] or span[1])
-        if kind != "pair" and high <= 21 and (low < high or not span[3]):
-            rows = [total_row(total, kind == "soft") for total in range(low, high + 1)]
-            return rows if all(row in ROWS or row in ALWAYS_HIT for row in rows) else []
-        if text.isdecimal() and kind != "pair":  # A bare 22 is a total that is out of range.
-            return []
-    cards = re.fullmatch(r"(10|11|\w)[\s,;/-]*(10|11|\w)", text)
-    first, second = (read_card(cards[1]), read_card(cards[2])) if cards else (None, None)
-    if first is None or second is None:
-        return []
-    if first == second and (kind != "soft" or first != ACE):
-        return [Row("pair", first)]
-    return [total_row(*best_total(first + second, True))] if ACE in (first, second) else []

@@ -14,6 +14,8 @@ from deckkit._files import FilePath
 from deckkit.arrays import Columns
 from deckkit.blackjack import _cells, _chart_file, _rulings
 from deckkit.blackjack._cells import COLUMNS, LEGEND, ROWS, Row
+from deckkit.blackjack._chart_labels import read_rows
+from deckkit.blackjack._chart_words import read_cell, read_upcard
 from deckkit.blackjack._rules import Rules, checked_rules
 from deckkit.blackjack._rulings import VALUE_LABELS, Spot
 from deckkit.blackjack._terms import Action, Phase
@@ -53,9 +55,13 @@ class Chart:
         return Chart(_chart_file.read(text))
 
     @staticmethod
-    def read(path: FilePath) -> Chart:
-        """Read a CSV file. A missing or unknown cell raises :class:`~deckkit.FormatError`."""
-        return _files.read(path, Chart.from_csv)
+    def read(path: FilePath, *, encoding: str | None = None) -> Chart:
+        """Read a CSV file, in any of the forms in :doc:`/blackjack-charts`.
+
+        A missing, unknown or ambiguous cell raises :class:`~deckkit.FormatError`, naming the line.
+        ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.
+        """
+        return _files.read(path, Chart.from_csv, encoding)
 
     def to_csv(self) -> str:
         """Write the chart as CSV text."""
@@ -78,7 +84,7 @@ class Chart:
         if fault := _chart_file.cell_fault(row, str(cell)):
             raise ArgumentError(f"{row} against {upcard} {fault}")
         cells = list(self._cells[row])
-        cells[column] = _cells.read_cell(cell) or ""
+        cells[column] = read_cell(cell) or ""
         return Chart(self._cells | {row: tuple(cells)})
 
     def differences(self, other: Chart, rules: Rules | None = None) -> Columns:
@@ -201,7 +207,7 @@ class Chart:
 
 
 def locate(hand: object, upcard: object) -> tuple[Row, int]:
-    rows, value = _cells.read_rows(str(hand)), _cells.read_card(str(upcard))
+    rows, value = read_rows(str(hand)), read_upcard(str(upcard))
     if len(rows) != 1 or rows[0] not in ROWS:
         raise ArgumentError(f"{quote(hand)} is not a chart's row, such as '16', 'soft 18' or '8 8'")
     if value is None:

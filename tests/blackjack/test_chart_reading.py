@@ -1,0 +1,263 @@
+import re
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deckkit import ArgumentError, DeckkitWarning, FormatError
+from deckkit import blackjack as bj
+from tests.blackjack.chart_styles import (
+    HANDS,
+    UPCARDS,
+    as_text,
+    plain_csv,
+    random_chart,
+    styled_lines,
+    styles,
+)
+
+CHART = bj.basic_strategy(bj.Rules(hit_soft_17=True, surrender="late"))
+TEXT = CHART.to_csv()
+HITS, STANDS = ",H" * 10 + "\n", ",S" * 10 + "\n"
+HEADING = ",2,3,4,5,6,7,8,9,T,A\n"
+
+
+def cells_of(chart):
+    return {
+        (kind, hand): [chart[f"{kind} {hand}", upcard] for upcard in UPCARDS]
+        for kind, hand in HANDS
+    }
+
+
+@settings(max_examples=100)
+@given(styles, st.integers())
+def test_any_chart_in_any_style_reads_the_same(style, seed):
+    random = Random(seed)
+    chart = random_chart(random)
+    text = as_text(styled_lines(chart, style, random), style)
+    assert cells_of(bj.Chart.from_csv(text)) == chart
+
+
+@pytest.mark.filterwarnings("ignore::deckkit.DeckkitWarning")
+@settings(max_examples=150)
+@given(styles, st.integers(), st.sampled_from(["blank", "garble", "drop", "double"]))
+def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
+    random = Random(seed)
+    chart = random_chart(random)
+    lines = styled_lines(chart, style, random)
+    line = random.choice([line for line in lines if line])
+    at = random.randrange(len(line))
+    line[at : at + 1] = {"blank": [""], "garble": ["?"], "drop": [], "double": [line[at]] * 2}[
+        damage
+    ]
+    try:
+        found = bj.Chart.from_csv(as_text(lines, style))
+    except FormatError:
+        return
+    assert cells_of(found) == chart
+
+
+def without(rows, text=TEXT):
+    return re.sub(rf"(?m)^(?:{rows}),.*\n", "", text)
+
+
+def one_column(text=TEXT, pair=r"\1,\1"):
+    text = re.sub(r"pair,(\w)", pair, text).replace("kind,", "").replace("hard,", "")
+    return re.sub(r"soft,(\d+)", lambda found: f"A,{int(found[1]) - 11}", text)
+
+
+def with_notes(heading, note):
+    text = TEXT.replace(",A\n", f",A,{heading}\n", 1)
+    return re.sub(r"(hard,16,.*)", rf"\1,{note}", text)
+
+
+def long_form(heading="kind,hand,upcard,action", line="{kind},{hand},{upcard},{cell}"):
+    lines = [
+        line.format(
+            kind=kind,
+            hand=hand,
+            upcard=upcard,
+            cell=cell,
+            soft=kind == "soft",
+            pair=int(kind == "pair"),
+        )
+        for (kind, hand), cells in cells_of(CHART).items()
+        for upcard, cell in zip(UPCARDS, cells, strict=True)
+    ]
+    return "\n".join([heading, *lines]) + "\n"
+
+
+def pairs_by_total(text=TEXT):
+    totals = {"T": 20, "A": 22}
+    return re.sub(r"pair,(\w)", lambda m: f"pair,{totals.get(m[1]) or 2 * int(m[1])}", text)
+
+
+def in_four_tables():
+    """Pairs that say only whether to split, and the surrenders in a table of their own."""
+    totals, pairs = TEXT.replace("Rh", "H").replace("Rs", "S").split("pair,", 1)
+    pairs = re.sub(r",(H|S|Dh)\b", ",N", re.sub(r",(P|Rp)\b", ",Y", "pair," + pairs))
+    surrenders = '15,,,,,,,,,SUR,SUR\n16,N,N,N,N,N,N,N,Y,Y,Y\n17,,,,,,,,,,R\n"8,8",,,,,,,,,,R\n'
+    return f"{totals}{pairs}Late surrender{HEADING}{surrenders}Insurance,,,,,,,,,,N\n"
+
+
+FORMS = {
+    "printed": str(CHART),
+    "markdown": re.sub(r"(?m)^(\w+),(\w+)(.*)", r"| \1 | **\2**\3 |", TEXT).replace(",", " | "),
+    "labels without quotes": one_column(),
+    "no corner": one_column(pair=r"\1\1").replace("hand,", ""),
+    "spaces in labels": TEXT.replace("kind,", "").replace(",", " "),
+    "labels on the right": re.sub(r"(?m)^(\w+,\w+),(.*)", r"\2,\1", TEXT),
+    "a number in the notes": with_notes("notes", "4"),
+    "a number in an unnamed column": with_notes("", "4"),
+    "a kind in an unnamed column": with_notes("", "soft hands differ"),
+    "a word in the notes": with_notes("why", "surrender"),
+    "a legend at the side": with_notes("", ",P,Split"),
+    "a legend on top": "Hit\nStand\nSplit\n" + one_column(),
+    "a rule among the hands": TEXT.replace("soft,17", "Surrender,late\n,17"),
+    "a reminder": one_column() + "8 or less,hit\n",
+    "totals beside the cards": re.sub(
+        r"(?m)^soft,(\d+)",
+        lambda m: f"{m[1]},A{int(m[1]) - 11}",
+        re.sub(r"hard,(\d+)", r"\1,", TEXT),
+    ),
+    "rules as notes": TEXT + "H17,yes\nDAS,Y\n1,A footnote\n",
+    "trimmed": without("hard,(5|6|7|19|20|21)|soft,21"),
+    "totals that never decide": TEXT + f"hard,2{HITS}soft,12{HITS}hard,22{STANDS},BJ{STANDS}",
+    "aces among the soft hands": TEXT.replace("pair,A", 'soft,"A,A"'),
+    "pairs by total": pairs_by_total(),
+    "cards of a hard total": TEXT.replace("hard,16", 'hard,"10,6"'),
+    "lists": without("hard,14|soft,14|pair,3")
+    .replace("hard,13", 'hard,"13,14"')
+    .replace("soft,13", "soft,A2/A3")
+    .replace("pair,2", 'pair,"2,2 and 3,3"'),
+    "four tables": in_four_tables(),
+    "flags": long_form(
+        "total,dealer_card,is_soft,pair,best move", "{hand},{upcard},{soft},{pair},{cell}"
+    ),
+    "letters for kinds": re.sub(r"(?m)^([hsp])\w+", r"\1", TEXT),
+    "a run of upcards": without("hard,13,[2-6]", long_form()) + "hard,13,2-6,S\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_of_one_chart(form):
+    assert bj.Chart.from_csv(FORMS[form]) == CHART
+
+
+def test_a_pair_split_only_with_das_falls_back_on_its_total():
+    text = in_four_tables().replace("pair,6,Y,Y,Y", "pair,6,Y/N,Y,Y/N")
+    assert bj.Chart.from_csv(text) == CHART.replace("6 6", "2", "Ph").replace("6 6", "4", "Ps")
+
+
+def across():
+    lines = [line.split(",") for line in one_column(pair=r"\1\1").replace("\nA,", "\nA").split()]
+    return "".join(",".join(line) + "\n" for line in zip(*lines, strict=True))
+
+
+def with_courts(text=TEXT):
+    return re.sub(r"(?m),(\w+),(\w+)$", r",\1,\1,\1,\1,\2", text).replace("T,T,T,T", "10,J,Q,K")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        (without("hard,[5-8]"), None, "the row for hard 8 is missing"),
+        (without("hard,(18|19|20|21)"), None, "the row for hard 18 is missing"),
+        (without("soft,2[01]"), None, "the row for soft 20 is missing"),
+        (without("hard,14"), None, "the row for hard 14 is missing"),
+        (without("pair,5"), None, "the row for pair 5 is missing"),
+        (without("hard,9,4", long_form()), None, "hard 9 against 4 is missing"),
+        (long_form().replace("hard,5,3,", "hard,5,12,"), 3, "'12' is not an upcard"),
+        (long_form("hand,upcard,action,move"), 1, "'action' and 'move'"),
+        (with_courts().replace("Rh,Rh,Rh,Rh", "Rh,H,Rh,Rh", 1), 12, "both 'Rh' and 'H'.* agree"),
+        (TEXT.replace("hard,6,H", "hard,6,"), 3, "hard 6 against 2 is empty"),
+        (TEXT.replace(f"hard,6{HITS}", "hard,6\n"), 3, "hard 6 against 2 is empty"),
+        (TEXT.replace("hard,5,", "hard,8-May,"), 2, "made a date"),
+        (TEXT.replace("hard,5,", "hard,1-7,"), 2, "'hard 1-7' is not a hand"),
+        (TEXT.replace("soft,13", "soft,2"), 19, "'soft 2' is not a hand"),
+        (TEXT.replace("soft,", "hard,"), 19, "'H' here and 'S' on line 10.*'soft 18'"),
+        (TEXT.replace("hard,5,H", "hard,5,Y"), 2, "is 'Y'"),
+        (TEXT.replace("hard,5,H", "hard,5,H*"), 2, r"is 'H\*'"),
+        (TEXT.replace("pair,2,P", "pair,2,stand or split"), 28, "is 'stand or split'"),
+        (TEXT.replace("pair,2,P", "pair,2,split if allowed else hit"), 28, "is 'split if"),
+        (across().replace("\n3,H", "\n3,H,H"), 3, "more cells than hands"),
+        (in_four_tables().replace("\n16,N", "\n16 but not 88,N"), 40, "is not a hand"),
+        (HEADING, None, "no line under the heading"),
+        (TEXT + f"hard,3{STANDS}", 38, "always hits"),
+        (in_four_tables().replace("17,,,,,,,,,,R", "17,,,,,,,,,,Rh"), 41, "does not go with S"),
+        (re.sub(r",[HSDPR]\w?\b", ",0", TEXT), 2, "is '0'"),
+        (re.sub(r"(?m)^\w+,\w+,", "", TEXT), 2, "no hand beside them"),
+        (bj.Rules().to_toml(), None, "looks like a file of blackjack rules"),
+    ],
+    ids=lambda value: "" if "\n" in str(value) else None,
+)
+def test_what_is_unclear_is_refused(text, line, message):
+    with pytest.raises(FormatError, match=message) as caught:
+        bj.Chart.from_csv(text)
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "hand", "upcard", "cell"),
+    [
+        (TEXT.replace("Ds", "D"), "soft 18 against 2 .* or Ds", "soft 18", "2", "Dh"),
+        (TEXT.replace("Rs", "Sr"), "hard 17 against A .* or Rs", "17", "A", "Rh"),
+        (TEXT.replace("Rp", "R"), "pair 8 against A .* or Rp", "8 8", "A", "Rh"),
+        (TEXT.replace(",P", ",S"), "aces always stands", "A A", "2", "S"),
+        (TEXT + "S = surrender\n", "says that S means surrender", "20", "2", "S"),
+        (TEXT + ",14 at +3,,,,,,,,,R,\n", "line 38 .* taken for a note", "14", "T", "H"),
+    ],
+    ids=lambda value: "" if "\n" in value else None,
+)
+def test_what_was_hardly_meant_warns(text, message, hand, upcard, cell):
+    with pytest.warns(DeckkitWarning, match=message):
+        assert bj.Chart.from_csv(text)[hand, upcard] == cell
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        without("hard,[678]").replace("hard,5", "hard,5–8"),
+        without("hard,[678]").replace("hard,5", "hard,5\xa0–\xa08"),
+        one_column(pair="\\1\xa0\\1").replace("\nA,", "\nA–"),
+        one_column(pair='\xa0"\\1,\\1"'),
+        TEXT.replace("Ds", "Ds\xa0"),
+        TEXT.replace(",T,A", ",\xa0T,A"),
+        TEXT.replace("soft,", "\xa0soft,"),
+        TEXT.replace(",", "\xa0"),
+    ],
+    ids=lambda text: "",
+)
+def test_windows_1252_in_a_label_or_cell_opens_and_warns(text, tmp_path):
+    path = tmp_path / "chart.csv"
+    path.write_text(text, "cp1252")
+    with pytest.warns(DeckkitWarning, match=r"line \d+ .* encoding="):
+        assert bj.Chart.read(path) == CHART
+    assert bj.Chart.read(path, encoding="cp1252") == CHART
+
+
+def test_windows_1252_in_titles_and_notes_does_not_matter(tmp_path):
+    path = tmp_path / "chart.csv"
+    path.write_text("Stratégie – José\n" + with_notes("Détail", "très rare"), "cp1252")
+    assert bj.Chart.read(path) == CHART
+
+
+def test_a_cell_too_many_between_tables_side_by_side_is_refused():
+    heading, *lines = TEXT.splitlines()
+    pairs = [f"{left},,{right}" for left, right in zip(lines[:18], lines[18:], strict=True)]
+    text = "\n".join([f"{heading},,{heading}", *pairs])
+    assert bj.Chart.from_csv(text) == CHART
+    with pytest.raises(FormatError, match="line 13: hard 16 has more cells"):
+        bj.Chart.from_csv(
+            text.replace("hard,16,S", "hard,16,S,S").replace("Rh,,pair,3", "Rh,pair,3")
+        )
+
+
+def test_a_look_up_may_not_name_the_cards_of_a_hard_total():
+    with pytest.raises(ArgumentError, match="not a chart's row"):
+        CHART.replace("10,6", "T", "S")
+
+
+def test_the_plain_form_is_what_a_chart_writes():
+    assert plain_csv(cells_of(CHART)) == TEXT
