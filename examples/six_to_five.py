@@ -6,6 +6,9 @@ from deckkit import blackjack as bj
 
 BET, ROUNDS_AN_HOUR = 25, 80
 RAMP = {1: 2, 2: 4, 3: 8, 4: 12}
+# The published indices are for a dealer who stands on soft 17. This one hits it, and then basic
+# strategy already doubles 11 against an ace, so leave that play to the chart.
+PLAYS = [play for play in bj.ILLUSTRIOUS_18 if (play.hand, play.upcard) != ("11", "A")]
 
 
 def main() -> None:
@@ -21,9 +24,7 @@ def main() -> None:
         print(f"{rules}\n  Basic strategy loses {edge:.2%} of each bet:", end=" ")
         print(f"${edge * BET * ROUNDS_AN_HOUR:.2f} an hour at ${BET} and {ROUNDS_AN_HOUR} rounds.")
 
-        result = bj.simulate(
-            rules, rounds, count="hi-lo", deviations=bj.ILLUSTRIOUS_18, bets=RAMP, rng=1
-        )
+        result = bj.simulate(rules, rounds, count="hi-lo", deviations=PLAYS, bets=RAMP, rng=1)
         print(f"  Hi-Lo, betting 1 to 12 units, nets {100 * result.mean:+.2f}", end=" ")
         print(f"+/- {196 * result.stderr:.2f} units in 100 rounds.")
         if result.mean > 2 * result.stderr:

@@ -1,6 +1,8 @@
+import pickle
+
 import pytest
 
-from deckkit import ArgumentError, Deck
+from deckkit import ArgumentError, Card, Deck, DeckkitWarning
 from deckkit import blackjack as bj
 from tests.blackjack.reference import rows
 from tests.blackjack.test_table import dealt, spades
@@ -78,6 +80,7 @@ def test_the_count_starts_again_when_a_shuffle_is_due():
         ("T9", "A7", 2, "none", "decline"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 def test_index_plays(hand, dealer, count, surrender, action):
     chart = bj.basic_strategy(bj.Rules(surrender="late"))
     sevens_less_deuces = bj.Count({"7": 1, "2": -1}, deck_estimate="full")
@@ -123,3 +126,102 @@ def test_mimic_dealer():
 def test_nonsense_is_refused(call, message):
     with pytest.raises(ArgumentError, match=message):
         call()
+
+
+HI_LO = dict.fromkeys("23456", 1) | {"T": -1, "A": -1}
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        HI_LO | {"7h": 1, "7d": 1},
+        HI_LO | {Card("7c"): 1},
+        HI_LO | {"seven of hearts": 1, "7♦": 1},
+        {"2c": 1, "2s": 1},
+        {"Kh": -1, "Kd": -1, "Kc": -1},
+        {"7h": 1, "7d": 1, "7c": 0, "7s": 0},
+    ],
+)
+def test_tags_for_some_suits_are_refused(tags):
+    with pytest.raises(ArgumentError, match="suits"):
+        bj.Count(tags)
+
+
+@pytest.mark.parametrize(
+    "sevens", [{f"7{suit}": 1 for suit in "cdhs"}, {"7s": 1}, {"7": 1, "7h": 1, "8d": 0}]
+)
+def test_tags_for_whole_ranks_may_name_suits(sevens):
+    assert bj.Count(HI_LO | sevens) == bj.Count("ko")
+
+
+def test_a_card_that_stands_for_its_rank_warns():
+    with pytest.warns(DeckkitWarning, match="'5h' counts in every suit"):
+        assert bj.Count({"5h": 1, "Ah": -1}) == bj.Count({"5": 1, "A": -1})
+
+
+H17 = bj.Rules(hit_soft_17=True, surrender="late")
+BOTH_SETS = bj.ILLUSTRIOUS_18 + bj.FAB_4
+
+
+def simulated(rules, count, plays):
+    return bj.simulate(rules, 100, count=count, deviations=plays, rng=1).rounds
+
+
+def simulated_as_a_bot(rules, count, plays):
+    counter = bj.CardCounter(bj.basic_strategy(bj.Rules()), count=count, deviations=plays)
+    return bj.simulate(rules, 100, strategy=counter, rng=1).rounds
+
+
+def played_at_a_table(rules, count, plays):
+    counter = bj.CardCounter(bj.basic_strategy(bj.Rules()), count=count, deviations=plays)
+    table = bj.Table(rules, [bj.Player("Ada", 10_000)], rng=1)
+    return len([table.play_round([1], counter) for _ in range(100)])
+
+
+WAYS = [simulated, simulated_as_a_bot, played_at_a_table]
+
+
+@pytest.mark.parametrize("apply", WAYS)
+@pytest.mark.parametrize(
+    ("rules", "count", "plays", "message"),
+    [
+        (H17, "hi-lo", bj.ILLUSTRIOUS_18, "hits soft 17, .* 11 v A;"),
+        (H17, "hi-lo", bj.FAB_4, "FAB_4 .* 15 v A;"),
+        (H17, "hi-lo", pickle.loads(pickle.dumps(BOTH_SETS)), "ILLUSTRIOUS_18 and FAB_4"),
+        (bj.Rules(dealer_peeks=False), "hi-lo", BOTH_SETS, "does not peek, .* 10 v T"),
+        (bj.Rules(surrender="early"), "hi-lo", BOTH_SETS, "early, .* 14 v T"),
+        (bj.Rules(), "ko", bj.ILLUSTRIOUS_18, "for Hi-Lo, .*'ko'"),
+        (bj.Rules(), "zen", bj.FAB_4[:2], "FAB_4 are for Hi-Lo"),
+    ],
+)
+def test_published_indices_warn_where_they_do_not_fit(apply, rules, count, plays, message):
+    with pytest.warns(DeckkitWarning, match=message) as caught:
+        apply(rules, count, plays)
+    assert len(caught) <= 2  # Not at every decision.
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("apply", WAYS)
+@pytest.mark.parametrize(
+    ("rules", "count", "plays"),
+    [
+        (bj.Rules(surrender="late"), bj.Count(HI_LO, rounding="truncate"), BOTH_SETS),
+        (H17, "hi-lo", [play for play in BOTH_SETS if play.hand not in ("11", "15")]),
+        (H17, "hi-lo", [*bj.ILLUSTRIOUS_18, bj.Deviation("hard 11", "A", -1, "double", "hit")]),
+        (H17, "zen", [bj.Deviation("16", "T", 0, "stand", "hit")]),
+    ],
+)
+def test_indices_that_fit_give_no_warning(apply, rules, count, plays):
+    assert apply(rules, count, plays) == 100
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "upcard", "best"),
+    [
+        (H17, "7 4", "A", "double"),
+        (H17, "T 5", "A", "surrender"),
+        (bj.Rules(surrender="early"), "T 4", "T", "surrender"),
+    ],
+)
+def test_the_plays_warned_of_are_not_best_off_the_top(rules, hand, upcard, best):
+    assert bj.Advice(bj.action_values(rules, hand, upcard)).best == best

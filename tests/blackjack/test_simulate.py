@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, Cards, Deck, RandomStream, plot
+from deckkit import ArgumentError, Cards, Deck, DeckkitWarning, RandomStream, plot
 from deckkit import blackjack as bj
 from deckkit.blackjack import _lockstep, _machine, _many_shoes, _tally
 from tests.blackjack.reference import rows, rules_of
@@ -44,6 +44,7 @@ def reckless(chart):
     return chart.replace("soft 20", "5", "Dh").replace("19", "7", "H").replace("12", "A", "Rs")
 
 
+@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 @settings(max_examples=60)
 @given(
     any_rules,
@@ -213,6 +214,29 @@ def test_bankroll_figures(counted):
         losing.kelly_ramp(100)
     with pytest.raises(ArgumentError, match="between 0 and 1"):
         counted.bankroll_for(5)
+
+
+def replayed(ramp):
+    """The same shoes as ``counted``, dealt again with these bets."""
+    return bj.simulate(bj.Rules(decks=2), 3_000_000, rng=1, **COUNTING | {"bets": ramp})
+
+
+def test_a_kelly_ramp_that_loses_warns(counted):
+    with pytest.warns(DeckkitWarning, match="loses .* min_bet=0") as caught:
+        ramp = counted.kelly_ramp(40, fraction=0.5, max_bet=12)
+    assert f"loses {-replayed(ramp).mean:.2g} units" in str(caught[0].message)
+
+
+def test_a_kelly_ramp_that_is_far_too_risky_warns(counted):
+    with pytest.warns(DeckkitWarning, match=r"not the 1\.8% of fraction=0\.5") as caught:
+        ramp = counted.kelly_ramp(150, fraction=0.5, max_bet=12)
+    assert f"is {replayed(ramp).risk_of_ruin(150):.0%}," in str(caught[0].message)
+
+
+@pytest.mark.parametrize(("bankroll", "min_bet"), [(150, 0), (2000, 1)])
+def test_a_sound_kelly_ramp_gives_no_warning(counted, bankroll, min_bet):
+    ramp = counted.kelly_ramp(bankroll, fraction=0.5, min_bet=min_bet, max_bet=12)
+    assert replayed(ramp).risk_of_ruin(bankroll) < 0.1
 
 
 def test_plots(counted):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from deckkit import blackjack as bj
+from tests.programs import run
 
 
 def test_edge(deckkit):
@@ -36,7 +37,7 @@ def test_simulate(deckkit):
         "--rounds",
         "20k",
         "--count",
-        "zen",
+        "hi-lo",
         "--bets",
         "-1:0,2:4",
         "--deviations",
@@ -46,7 +47,7 @@ def test_simulate(deckkit):
     ]
     data = json.loads(deckkit("simulate", *options, "--json").out)
     result = bj.simulate(
-        bj.Rules(), 20_000, count="zen", bets={-1: 0, 2: 4}, deviations=bj.ILLUSTRIOUS_18, rng=4
+        bj.Rules(), 20_000, count="hi-lo", bets={-1: 0, 2: 4}, deviations=bj.ILLUSTRIOUS_18, rng=4
     )
     assert (data["mean"], sum(row["rounds"] for row in data["by_count"])) == (result.mean, 20_000)
     out = deckkit("simulate", *options, "--bankroll", 100).out
@@ -94,3 +95,12 @@ def test_simulate_spells_out_its_bets_and_warns_of_noise(deckkit):
     assert "more --rounds" in out
     assert "0 below +2" in deckkit(*options, "--bets", "2:4", "--base-bet", 0).out
     assert "more --rounds" not in deckkit("simulate", "--rules", "simple", "--rounds", "200k").out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--count zen", "for Hi-Lo"), ("--count hi-lo --hit-soft-17", "soft 17")],
+)
+def test_simulate_warns_of_indices_that_do_not_fit(options, message):
+    done = run("-m", "deckkit", "simulate", "--rounds=100", "--deviations=i18", *options.split())
+    assert message in done.stderr

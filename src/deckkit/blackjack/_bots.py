@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from deckkit._checks import few, quote
+from deckkit._checks import few, listing, quote, warn
 from deckkit.blackjack import _cells, _rulings
 from deckkit.blackjack._cells import COLUMNS, Row
 from deckkit.blackjack._chart import Chart, locate, spot_of
@@ -108,6 +108,8 @@ FAB_4: tuple[Deviation, ...] = tuple(
     Deviation(hand, upcard, index, "surrender", "hit")
     for hand, upcard, index in [("14", "T", 3), ("15", "T", 0), ("15", "9", 2), ("15", "A", 1)]
 )
+_PUBLISHED_SETS = {"ILLUSTRIOUS_18": ILLUSTRIOUS_18, "FAB_4": FAB_4}
+_HI_LO = Count("hi-lo")
 
 
 def to_deviations(deviations: Iterable[Deviation]) -> tuple[Deviation, ...]:
@@ -144,7 +146,8 @@ def _layer(deviation: Deviation) -> Action | None:
 class CardCounter:
     """A bot that plays a chart with deviations, and bets by a ramp.
 
-    Where two deviations settle the same choice, the later one holds.
+    Where two deviations settle the same choice, the later one holds. Using :data:`ILLUSTRIOUS_18`
+    or :data:`FAB_4` with a count or rules that they are not for gives a warning.
 
     >>> counter = bj.CardCounter(
     ...     bj.basic_strategy(bj.Rules()), deviations=bj.ILLUSTRIOUS_18, bets={2: 4, 4: 8}
@@ -160,16 +163,78 @@ class CardCounter:
     _cells: dict[tuple[Row, int] | None, list[Deviation]] = attrs.field(
         init=False, eq=False, repr=False
     )
+    _checked_rules: set[Rules] = attrs.field(factory=set, init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "_cells", _by_cell(self.deviations))
+        if self.count.tags != _HI_LO.tags and (published := _published_plays(self.deviations)):
+            warn(
+                f"the indices of {_set_names(published)} are for Hi-Lo, but are applied as they "
+                f"are to {self.count!r}; count with 'hi-lo', or give each Deviation this "
+                "count's own index"
+            )
 
     def bet(self, view: View) -> float | None:
         """Return the next round's bet in units, or ``None`` to sit out."""
         return self.bets(self.count(view)) or None
 
     def __call__(self, view: View, /) -> Action:
-        return decide(self, view.rules, spot_of(view), view.legal_actions, self.count(view))
+        spot = spot_of(view)
+        if view.rules not in self._checked_rules:
+            warn_of_unsuited_rules(self.deviations, view.rules)
+            self._checked_rules.add(view.rules)
+        return decide(self, view.rules, spot, view.legal_actions, self.count(view))
+
+
+def _published_plays(deviations: tuple[Deviation, ...]) -> list[Deviation]:
+    """The plays that come from a published set, and that no later play replaces.
+
+    A user's own play may happen to equal a published one, so that takes the set's very object, or
+    else a copy of the whole set.
+    """
+    in_force = {_choice(play): play for play in deviations}
+    published = []
+    for plays in _PUBLISHED_SETS.values():
+        is_whole = set(plays) <= set(deviations)
+        for play in plays:
+            chosen = in_force.get(_choice(play))
+            if chosen is play or (is_whole and chosen == play):
+                published.append(play)
+    return published
+
+
+def _choice(play: Deviation) -> tuple[tuple[Row, int] | None, Action | None]:
+    return None if play.hand == "insurance" else locate(play.hand, play.upcard), _layer(play)
+
+
+def _set_names(plays: list[Deviation]) -> str:
+    names = (name for name, whole in _PUBLISHED_SETS.items() if set(whole) & set(plays))
+    return listing(names, "and")
+
+
+def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
+    """The rule that puts a published index far enough out to lose money, if there is one."""
+    action, against_ace = play.at_or_above, play.upcard == "A"
+    risks_blackjack = play.upcard in ("T", "A")
+    if action is Action.DOUBLE and risks_blackjack and not rules.dealer_peeks:
+        return "the dealer does not peek" if rules.double_on != "none" else None
+    if action is Action.SURRENDER and risks_blackjack and rules.surrender == "early":
+        return "surrender is early"
+    if rules.hit_soft_17 and against_ace and play.hand in ("11", "15"):
+        return "the dealer hits soft 17"
+    return None
+
+
+def warn_of_unsuited_rules(deviations: tuple[Deviation, ...], rules: Rules) -> None:
+    reasons = {play: _unsuited_rule(play, rules) for play in _published_plays(deviations)}
+    if wrong := [play for play, reason in reasons.items() if reason]:
+        because = listing(dict.fromkeys(reasons[play] for play in wrong), "and")
+        plays = listing((f"{play.hand} v {play.upcard}" for play in wrong), "and")
+        warn(
+            f"the indices of {_set_names(wrong)} are applied as they are, but {because}, which "
+            f"makes them wrong for {plays}; leave those plays out, or add a Deviation with the "
+            "right index after them"
+        )
 
 
 def _by_cell(deviations: tuple[Deviation, ...]) -> dict[tuple[Row, int] | None, list[Deviation]]:

@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 import attrs
 import numpy as np
 
-from deckkit._checks import listing, quote, unknown_name, whole_number
+from deckkit._checks import listing, quote, unknown_name, warn, whole_number
 from deckkit._money import Money, to_fraction, to_money
-from deckkit.blackjack._reading import read_value
+from deckkit.blackjack._reading import read_value, suited_card
 from deckkit.blackjack._rulings import VALUE_LABELS, VALUE_OF_RANK
 from deckkit.blackjack._shoe import count_values
 from deckkit.blackjack._view import View
+from deckkit.cards import Card, Rank
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ DeckEstimate: TypeAlias = Literal["exact", "quarter", "half", "full"]
 
 ROUNDINGS = get_args(Rounding)
 _TRUNCATE, _NEAREST = ROUNDINGS.index("truncate"), ROUNDINGS.index("nearest")
-_PACK = 52
+_PACK, _SUITS = 52, 4
 _CARDS_PER_STEP = {"exact": 1, "quarter": 13, "half": 26, "full": 52}
 _LARGEST_TAG, _FINEST_TAG = 100, 100
 LARGEST_COUNT = 10_000
@@ -48,6 +49,38 @@ _SYSTEMS = {
 COUNTS = tuple(_SYSTEMS)
 
 
+def _check_suits(system: Mapping[str, Money]) -> None:
+    """Object to tags that are for some suits only, since a count sees nothing but values."""
+    cards = {key: suited_card(key) for key, tag in system.items() if to_fraction(tag) != 0}
+    unsuited = {read_value(key) for key, card in cards.items() if card is None}
+    keys_of_rank: dict[Rank | None, dict[Card, str]] = {}
+    for key, card in cards.items():
+        if card is not None and read_value(key) not in unsuited:
+            keys_of_rank.setdefault(card.rank, {})[card] = key
+    partial = [list(keys.values()) for keys in keys_of_rank.values() if len(keys) < _SUITS]
+    # "5s" is as likely to mean the fives as the five of spades.
+    partial = [keys for keys in partial if len(keys) > 1 or not _is_plural(keys[0])]
+    if not partial:
+        return
+    keys = max(partial, key=len)
+    label = VALUE_LABELS[read_value(keys[0])]
+    named = listing(map(quote, keys), "and")
+    # A mapping with one card of each rank throughout is using those cards to name their ranks.
+    if unsuited or any(len(keys) > 1 for keys in keys_of_rank.values()):
+        raise ArgumentError(
+            f"a count cannot tag {named} apart from the other suits; write {label!r} to tag all "
+            "four, with half the tag to stand in for one colour"
+        )
+    warn(
+        f"the tag for {named} counts in every suit; write {label!r} to say so, with a quarter of "
+        "the tag to stand in for one suit"
+    )
+
+
+def _is_plural(key: object) -> bool:
+    return isinstance(key, str) and key.endswith("s")
+
+
 def _tags(system: str | Mapping[str, Money] | Iterable[Money]) -> tuple[Fraction, ...]:
     given: list[object]
     if isinstance(system, str):
@@ -60,7 +93,10 @@ def _tags(system: str | Mapping[str, Money] | Iterable[Money]) -> tuple[Fraction
         by_value: dict[int, object] = {}
         for card, tag in system.items():
             if by_value.setdefault(read_value(card), tag) != tag:
-                raise ArgumentError(f"{quote(card)} has two tags; all ten-valued cards share one")
+                raise ArgumentError(
+                    f"{quote(card)} has two tags; all suits share one, as do all ten-valued cards"
+                )
+        _check_suits(system)
         given = [by_value.get(value, 0) for value in VALUE_LABELS]
     else:
         given = [*islice(system, len(VALUE_LABELS) + 1)] if isinstance(system, Iterable) else []
@@ -79,8 +115,10 @@ def _tags(system: str | Mapping[str, Money] | Iterable[Money]) -> tuple[Fraction
 class Count:
     """A counting system: one of :data:`COUNTS` by name, or your own tags.
 
-    Tags are ten numbers from the ace to the ten, or a mapping in which cards left out count 0. A
-    balanced system plays and bets by its true count. An unbalanced one uses its running count,
+    Tags are ten numbers from the ace to the ten, or a mapping in which cards left out count 0.
+    They cannot differ by suit.
+
+    A balanced system plays and bets by its true count. An unbalanced one uses its running count,
     which starts at minus one pack's sum for each pack after the first (``4 - 4 * decks`` for KO).
 
     >>> bj.Count({"5": 1, "A": -1}, rounding="truncate").balanced

@@ -15,6 +15,15 @@ class Hand:
     >>> hand = bj.Hand("As 6d")
     >>> hand.total, hand.soft, str(hand)
     (17, True, 'soft 17')
+
+    Integers are card codes, as everywhere in deckkit, and not values: ``Hand([10, 11])`` holds two
+    fours. To give values, write each as a rank (``A`` for 1 or 11) with any suit:
+
+    >>> bj.Hand([10, 11]).total, bj.Hand("10s As").total
+    (8, 21)
+    >>> values = [10, 11]
+    >>> bj.Hand([f"{'A' if value in (1, 11) else value}s" for value in values]).total
+    21
     """
 
     __slots__ = ("_codes", "_from_split", "_soft", "_total")

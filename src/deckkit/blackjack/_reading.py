@@ -16,7 +16,7 @@ from deckkit.blackjack._multisets import counts_of
 from deckkit.blackjack._rules import Rules
 from deckkit.blackjack._rulings import VALUE_LABELS, VALUE_OF_RANK
 from deckkit.blackjack._shoe import full_shoe
-from deckkit.cards import Card, Rank, to_codes
+from deckkit.cards import Card, Rank, from_codes, to_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.packs import MOST_CARDS
 
@@ -68,6 +68,17 @@ def read_value(card: object) -> int:
     if len(ranks) != 1:
         raise CardError(f"expected one card, but {quote(card)} has {len(ranks)}")
     return VALUE_OF_RANK[ranks[0]]
+
+
+def suited_card(card: object) -> Card | None:
+    """The card, if what :func:`read_value` has accepted names a suit too."""
+    if isinstance(card, Rank):
+        return None
+    try:
+        codes = to_codes(card)
+    except CardError:
+        return None
+    return from_codes(codes)[0]
 
 
 def shoe_with(rules: Rules, unseen: Mapping[str, int] | None, shown: tuple[int, ...]) -> IntArray:

@@ -14,7 +14,13 @@ from deckkit._checks import quote, whole_number
 from deckkit._work import Progress
 from deckkit.blackjack import _machine, _rulings
 from deckkit.blackjack._basic_strategy import basic_strategy
-from deckkit.blackjack._bots import CardCounter, Deviation, insurance_at, to_deviations
+from deckkit.blackjack._bots import (
+    CardCounter,
+    Deviation,
+    insurance_at,
+    to_deviations,
+    warn_of_unsuited_rules,
+)
 from deckkit.blackjack._chart import Chart
 from deckkit.blackjack._counting import Count, CountLike, Ramp, RampLike, to_count, to_ramp
 from deckkit.blackjack._events import Result
@@ -64,7 +70,8 @@ def simulate(
         :class:`CardCounter`, which brings its own count, deviations and bets. Any other bot plays
         through a :class:`Table`, some hundreds of times more slowly.
     :param count: a :class:`Count`, a system's name or ten tags.
-    :param deviations: index plays, such as ``ILLUSTRIOUS_18 + FAB_4``.
+    :param deviations: index plays, such as ``ILLUSTRIOUS_18 + FAB_4``. Those two give a
+        warning with a count or rules that they are not for.
     :param insurance_index: the count from which to insure.
     :param bets: a :class:`Ramp`, or its steps. Someone else plays the cards of a round sat out.
     :param seats: from 1 to 7. The others play basic strategy.
@@ -101,6 +108,7 @@ def simulate(
     bot = basic_strategy(rules) if strategy is None else strategy
     if isinstance(bot, Chart) or indices:
         bot = CardCounter(bot, count=counting or Count(), deviations=indices)  # type: ignore[arg-type]
+    warn_of_unsuited_rules(indices, rules)
     others = (CardCounter(basic_strategy(rules)),) * (seats - 1) if seats > 1 else ()
     is_compiled = isinstance(bot, CardCounter) and _engine.wants_kernels(
         "simulation", rounds * seats * _SECONDS_A_HAND

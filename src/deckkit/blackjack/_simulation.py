@@ -7,7 +7,7 @@ import math
 import attrs
 import numpy as np
 
-from deckkit._checks import quote, whole_number
+from deckkit._checks import quote, warn, whole_number
 from deckkit._money import to_fraction, to_money
 from deckkit.arrays import Columns, FloatArray, IntArray
 from deckkit.blackjack._counting import Ramp
@@ -19,6 +19,8 @@ from deckkit.randomness import RandomStream, RngLike
 
 _MOST_PATH_POINTS = 10**8
 _CHANCE_STEPS = 2**32
+# A risk is far above the one asked for if it is both this many times as high, and this much more.
+_FAR_TIMES, _FAR_MARGIN = 2, 0.1
 
 
 @attrs.frozen(repr=False)
@@ -90,8 +92,13 @@ class Simulation:
 
         The edge at each count comes from a straight line fitted over all rounds, since rare counts
         are noisy. A ``min_bet`` of 0 sits out counts without an edge.
+
+        Kelly stakes have a risk of ruin of ``exp(-2 / fraction)``, but the bets made while waiting
+        for an edge add to it. There is a warning if the ramp loses over this simulation's rounds,
+        or if its risk is more than twice that figure and ten points above it.
         """
-        stake = float(to_money("bankroll", bankroll) * to_money("fraction", fraction))
+        units, share = to_money("bankroll", bankroll), to_money("fraction", fraction)
+        stake = float(units * share)
         least = float(to_money("min_bet", min_bet, zero=True))
         most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
         if least > most:
@@ -103,9 +110,35 @@ class Simulation:
         stakes = stake * np.polyval(line, counts) / np.average(self._gains**2, weights=self._times)
         bets = np.clip(np.round(stakes), least, most) + 0.0
         changes = np.flatnonzero(np.diff(bets)) + 1
+        self._warn_if_ruinous(bets[self._counts - counts[0]], float(units), float(share), least)
         return Ramp(
             dict(zip(counts[changes].tolist(), bets[changes].tolist(), strict=True)), base=bets[0]
         )
+
+    def _warn_if_ruinous(
+        self, bets: FloatArray, bankroll: float, fraction: float, min_bet: float
+    ) -> None:
+        nets = self._gains * bets
+        mean = float(np.average(nets, weights=self._times))
+        variance = float(np.average((nets - mean) ** 2, weights=self._times))
+        if not variance:
+            return
+        if min_bet:
+            cure = (
+                f"it bets {min_bet:g} while waiting for an edge, so sit out with min_bet=0, or "
+                "spread wider with a larger bankroll or max_bet"
+            )
+        else:
+            cure = "simulate more rounds, or use a larger bankroll so that whole units fit better"
+        if mean <= 0:
+            warn(f"this ramp loses {-mean:.2g} units a round in this simulation; {cure}")
+            return
+        risk, expected = math.exp(-2 * mean * bankroll / variance), math.exp(-2 / fraction)
+        if risk > max(_FAR_TIMES * expected, expected + _FAR_MARGIN):
+            warn(
+                f"this ramp's risk of ruin is {risk:.0%}, not the {expected:.1%} of "
+                f"fraction={fraction:g}; {cure}"
+            )
 
     def outcomes(self) -> Columns:
         """Tabulate the rounds played by a unit bet's ``net``: ``rounds`` and ``frequency``."""
