@@ -4,6 +4,7 @@ A ``Table`` itself takes any exact amount.
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 
 from deckkit._checks import quote
@@ -20,9 +21,13 @@ _CENT = Fraction(1, 100)
 
 
 def _whole_cents(amount: Fraction) -> Fraction:
+    if _CENT.denominator % amount.denominator == 0:
+        return amount
     return floor(amount / _CENT) * _CENT
 
 
+# This and least_bet are cached since the browser table asks for each player with every message.
+@lru_cache(maxsize=1024)
 def chips_text(amount: Amount, *, signed: bool = False) -> str:
     """Write an amount exactly, or to the cent if it has no decimal (as a 4:3 payout may not)."""
     exact = money_text(amount, signed=signed)
@@ -32,6 +37,7 @@ def chips_text(amount: Amount, *, signed: bool = False) -> str:
     return money_text(toward_zero, signed=signed)
 
 
+@lru_cache(maxsize=256)
 def least_bet(rules: Rules) -> Fraction:
     """The smallest bet in whole cents that the table takes."""
     return ceil((rules.min_bet or _CENT) / _CENT) * _CENT
