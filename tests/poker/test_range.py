@@ -1,10 +1,15 @@
 import re
+from itertools import combinations, repeat
 
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckkit import CardError, Cards, poker
+from deckkit import CardError, Cards, DeckkitWarning, packs, poker
 from deckkit.poker._starting_hands import BEST_FIRST, COMBOS, combos_of
 
 Range = poker.Range
@@ -22,7 +27,7 @@ Range = poker.Range
         ("AA KK", 12, "KK+"),
         ("aks", 4, "AKs"),
         ("KAs", 4, "AKs"),
-        ("T9s+", 4, "T9s"),
+        ("AKs+", 4, "AKs"),
         ("AK", 16, "AK"),
         ("AQ+;AJs", 36, "AJs+,AQo+"),
         ("A10o\u2013AQo", 36, "AQo-ATo"),
@@ -74,6 +79,186 @@ def test_what_is_not_understood_is_named(piece):
         Range(f"KK,{piece}")
 
 
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("KK+,[40]TT,AJs[/40]", "KK+,TT:0.4,AJs:0.4"),
+        ("[12.5%]AQo[/12.5%][50.0]99-77[/50]22", "AQo:0.125,99-77:0.5,22"),
+        ("[12,5] AhKh, 76s [/12,5], [0.5]22[/]", "AhKh:0.125,76s:0.125,22:0.005"),
+        ("KK+,[0]AA[/0]", "KK"),
+        ("100: KK, 60: AJs", "KK,AJs:0.6"),
+        ("100: KK, QQ\n75: 99, 76s\n25%: 22", "KK,QQ,99:0.75,76s:0.75,22:0.25"),
+        ("AA, 50:{KK, QQ}, JJ, {25: TT, 99}, 88", "AA,KK:.5,QQ:.5,JJ,TT:.25,99:.25,88"),
+        ("50:22, 75:AK", "22:0.5,AK:0.75"),
+        ("75:0.5, 99:1, 88:50%", "75s:0.5,75o:0.5,99,88:0.5"),
+        ("QJ-98s", "QJs,JTs,T9s,98s"),
+        ("QJo-T9", "QJo,JTo,T9o"),
+        ("K2s-4s, Q2-4o", "K2s,K3s,K4s,Q2o,Q3o,Q4o"),
+        ("44-, K4s-", "44,33,22,K4s,K3s,K2s"),
+        ("AhQh+, 9c8c-7c6c, KQdd", "AhKh,AhQh,9c8c,8c7c,7c6c,KdQd"),
+        ("AxQx+, KxQy, JxJy", "AKs,AQs,KQo,JJ"),
+        ("QQ+!KK", "AA,QQ"),
+        ("AA/KK|AK", "AA,KK,AK"),
+        ("AK suited, KQ offsuit, A10 off", "AKs,KQo,ATo"),
+        ("Ah Kh, 10s 9s: 0.5", "AhKh,Ts9s:0.5"),
+        ('"AA,KK"', "AA,KK"),
+        ("['AA', 'Ah Kh']", "AA,AhKh"),
+        ('{"AA": 1.0, "KK": 5e-01}', "AA,KK:0.5"),
+        ("AA\uff0cKK\u200b,55\u201144", "AA,KK,55,44"),
+        ("any two", "random"),
+    ],
+)
+def test_other_programs_and_habits(text, plain):
+    assert Range(text) == Range(plain)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fits"),
+    [
+        ("K*", lambda a, b: a[0] == "K"),
+        ("Kd*", lambda a, b: a == "Kd"),
+        ("*h*h", lambda a, b: a[1] == b[1] == "h"),
+        ("KdXd", lambda a, b: a == "Kd" and b[1] == "d"),
+        ("Kx*x", lambda a, b: a[0] == "K" and a[1] == b[1]),
+        ("*x*y", lambda a, b: a[1] != b[1]),
+    ],
+)
+def test_a_star_is_any_rank(pattern, fits):
+    deck = [str(card) for card in packs.STANDARD]
+    expected = [a + b for a, b in combinations(deck, 2) if fits(a, b) or fits(b, a)]
+    assert Range(pattern) == Range(",".join(expected))
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from(list(map(str, BEST_FIRST))),
+        st.sampled_from([100, 75, 50, 12.5]),
+        max_size=8,
+    ),
+    st.sampled_from(["{0}@{1}", "{0}: {1}%", "[{1}]{0}[/{1}]", "[{1}%] {0} [/{1}%]", "{1}: {0}"]),
+    st.sampled_from([",", ", ", ";", "\r\n", "\t"]),
+)
+def test_every_way_to_give_weights_reads_alike(percents, style, separator):
+    percents = {"AA": 100} | percents
+    text = separator.join(style.format(*pair) for pair in percents.items())
+    assert Range(text) == Range({kind: percent / 100 for kind, percent in percents.items()})
+
+
+@pytest.mark.parametrize(
+    ("text", "kept", "other"),
+    [
+        ("JJ,KQs:0,25", "JJ,KQs:0, 25", "KQs:0.25"),
+        ("KQs:0,33;JJ", "KQs:0, 33;JJ", "KQs:0.33"),
+        ("KQs@12,75", "KQs@12, 75", "KQs@12.75"),
+        ("22,5%", "22, 5%", "22.5%"),
+        ("JJ@0.5", "JJ@0.5%", "JJ@50"),
+        ("AA@1,JJ@0.5", "AA@1%,JJ@0.5%", "AA@100"),
+        ("[0.5]JJ[/0.5]", "[0.5%]JJ[/0.5%]", "[50]"),
+        ("KQs 30%", "KQs, top 30%", "KQs:30%"),
+        ("30% KQs", "KQs, top 30%", "KQs:30%"),
+        ("KQs,30%\nKJs,20%", "KQs, top 30%", "KQs:30%"),
+        ('"KQs" "30%"', "KQs, top 30%", "for a weight"),
+        ("AA, KQs 75", "AA, KQs, 75", "KQs@75"),
+        ("any Axs", "random", "'Axs' for those"),
+        ("76s+", "76s", "76s-AKs"),
+        ("JJ + AK", "JJ+,AK", "JJ,AK"),
+        ("33,3: JJ", "33, 3: JJ", "33.3"),
+        ("AA, 50: JJ, AK", "AA, 50:{JJ,AK}", "100:AK"),
+    ],
+)
+def test_doubtful_text_keeps_its_meaning_and_says_how_to_write_the_other(text, kept, other):
+    with pytest.warns(DeckkitWarning, match=re.escape(other)) as caught:
+        hands = Range(text)
+    assert hands == Range(kept)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AA:1,99,88",
+        "44:0,33:0,22:0.5",
+        "QQ+,KK:0,76s,22+",
+        "TT@50,99,88",
+        "AA@100,KK@0.3",
+        "AA@0",
+        "15%, 76s",
+        "22,15%",
+        "top 15% 76s",
+        "20% AA:0",
+        "AA KK 99 AK 76",
+        "ATs+,KJs+,QJs+",
+    ],
+)
+def test_ordinary_text_does_not_warn(text, recwarn):
+    Range(text)
+    assert not recwarn.list
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("KQs:0,5", "decimal comma.*'KQs:0.5'"),
+        ("AA:1,0;KK:1", "decimal comma.*'AA:1.0'"),
+        ("KQs:0,125", "decimal comma"),
+        ("KQs@12,5", "decimal comma"),
+        ("KQs:12,5%", "decimal comma.*'KQs:12.5%'"),
+        ("12,5%", "decimal comma"),
+        ("KQs 0.5", "if it is a weight"),
+        ("KQs (50%)", "if it is a weight"),
+        ("KQs (75)", "if it is a weight"),
+        ("KQs/75", "cannot read"),
+        ("AK/AQs", "cannot read"),
+        ("A*s", "cannot read"),
+        ("T9s-", "cannot read"),
+        ("(AA,KK)@50", "cannot read"),
+        ("99:75", "the weight in"),
+        ("[25]JJ", "never closed"),
+        ("[25]JJ[/50]", "must be closed"),
+        ("[25]JJ,[50]TT[/50][/25]", "must be closed"),
+        ("JJ[/25]", "not opened"),
+        ("[150]JJ[/150]", "from 0 to 100"),
+        ("[25]JJ:0.5[/25]", "a weight of its own"),
+        ("1 0 0.5 " * 442, "weights with no hands"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_refusal_names_its_cause(text, cause):
+    with pytest.raises(CardError, match=cause):
+        Range(text)
+
+
+def test_notation_is_in_a_range_that_holds_all_of_it():
+    hands = Range("JJ+,AQo:0.1,KhQh")
+    assert [name for name in ("AQo", "QQ+", "AQ", "KQs", "TT+") if name in hands] == ["AQo", "QQ+"]
+    assert [hands.weight(name) for name in ("AQo", "KQs", "72")] == [0.1, 0.25, 0]
+
+
+@pytest.mark.parametrize("hand", ["", "Ah", "AhAh", "junk", ["Ah"], 7])
+def test_only_hands_can_be_looked_up(hand):
+    with pytest.raises(CardError):
+        Range("AA").weight(hand)
+
+
+@pytest.mark.parametrize("container", [list, iter, np.array, pd.Series, pl.Series, pa.array])
+@pytest.mark.parametrize("cell", [str, lambda hand: hand.codes.tolist()])
+def test_a_range_is_made_from_its_hands(container, cell):
+    hands = Range("JJ+,AQo,KhQh")
+    assert Range(container([cell(hand) for hand in hands])) == hands
+
+
+def test_a_list_may_mix_hands_and_notation():
+    assert Range([*Range("QQ+"), "AK:0.5", "KK:0"]) == Range("AA,QQ,AK:0.5")
+
+
+@pytest.mark.parametrize(
+    "hands", [b"AA", ["Ah", "Kh"], [None], pd.DataFrame({"AA": [0]}), repeat(Cards("Ah Kh"))]
+)
+def test_what_is_no_list_of_hands_is_refused(hands):
+    with pytest.raises(CardError):
+        Range(hands)
+
+
 pieces = st.sampled_from(
     [*map(str, BEST_FIRST), "QQ+", "A2+", "K7o+", "AhKh", "7c7d", "30%", "random"]
 )
@@ -105,6 +290,7 @@ def test_top_percentages_are_near_their_size():
 
 @pytest.mark.slow
 def test_the_top_order_is_by_exact_equity_against_a_random_hand():
-    equities = poker.equity(["random", "random"], exact=True).by_combination(0)
+    with pytest.warns(DeckkitWarning, match="match-ups"):
+        equities = poker.equity(["random", "random"], exact=True).by_combination(0)
     found = [equities[Cards(COMBOS[combos_of(kind)[0]])] for kind in BEST_FIRST]
     assert (len(set(BEST_FIRST)), found) == (169, sorted(found, reverse=True))

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from deckkit._checks import quote
+from deckkit._checks import few, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.errors import CardError
-from deckkit.poker import _range_notation
+from deckkit.poker import _range_notation, _range_writer
 from deckkit.poker._starting_hands import COMBO_INDEX, COMBOS, combos_of, grid_cell
+
+_MOST_LISTED = 100_000
 
 
 class Range:
     """The two-card hands that a player may hold, each with a weight up to 1. Immutable.
 
-    Make one from range notation, or from a mapping of notation or single hands to weights. Its
-    length is its number of combinations, and it iterates over them as :class:`~deckkit.Cards`.
+    Make one from range notation, from a list or column of notation or single hands, or from a
+    mapping of those to weights. Its length is its number of combinations, and it iterates over
+    them as :class:`~deckkit.Cards`. ``"AKs" in hands`` asks whether it holds every one of those.
 
     >>> hands = poker.Range("aa kk qq, A10s+, KQs@50")
     >>> len(hands), str(hands)
@@ -30,7 +33,15 @@ class Range:
 
     _weights: FloatArray
 
-    def __init__(self, hands: str | Range | Mapping[str, float] | Mapping[Cards, float]) -> None:
+    def __init__(
+        self,
+        hands: str
+        | Range
+        | Cards
+        | Iterable[CardsLike]
+        | Mapping[str, float]
+        | Mapping[Cards, float],
+    ) -> None:
         if isinstance(hands, Range):
             self._weights = hands._weights
         elif isinstance(hands, str):
@@ -44,12 +55,21 @@ class Range:
                     )
                 named = _range_notation.read(piece) > 0 if isinstance(piece, str) else _combo(piece)
                 self._weights[named] = weight
+        elif isinstance(hands, Iterable) and not _is_bytes_or_table(hands):
+            self._weights = _listed([hands] if isinstance(hands, Cards) else hands)
         else:
             raise CardError(f"expected a range such as 'QQ+,AKs', not {quote(hands)}")
 
     def weight(self, hand: CardsLike) -> float:
-        """Return the weight of two cards; 0 if they are not in the range."""
-        return float(self._weights[_combo(hand)])
+        """Return the weight of two cards, or the mean over notation such as ``"AKs"``.
+
+        A hand that is not in the range weighs 0.
+        """
+        first, *others = _named(hand)
+        # The mean of equal weights can differ from them in the last digit.
+        if others and (self._weights[others] != self._weights[first]).any():
+            return float(self._weights[[first, *others]].mean())
+        return float(self._weights[first])
 
     @property
     def share(self) -> float:
@@ -69,7 +89,7 @@ class Range:
         return (from_codes(row.tobytes()) for row in COMBOS[self._weights > 0])
 
     def __contains__(self, hand: CardsLike) -> bool:
-        return self.weight(hand) > 0
+        return 0 not in map(self._weights.item, _named(hand))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Range):
@@ -80,7 +100,7 @@ class Range:
         return hash(self._weights.tobytes())
 
     def __str__(self) -> str:
-        return _range_notation.write(self._weights)
+        return _range_writer.write(self._weights)
 
     def __repr__(self) -> str:
         return f"Range('{self}')"
@@ -103,6 +123,35 @@ class Range:
             f'<table style="border-collapse:collapse;font:11px sans-serif">{rows}</table>'
             f"<div>{len(self):,} combinations, {self.share:.1%} of hands</div>"
         )
+
+
+def _is_bytes_or_table(hands: object) -> bool:
+    return isinstance(hands, bytes | bytearray) or hasattr(type(hands), "columns")
+
+
+def _listed(hands: Iterable[CardsLike]) -> FloatArray:
+    """Return the weights of a list of hands and notation. Where they overlap, the later holds."""
+    weights = np.zeros(len(COMBOS))
+    for cell in few("hands in a list for a range", hands, _MOST_LISTED, CardError):
+        hand = cell.as_py() if hasattr(cell, "as_py") else cell  # pyarrow wraps its cells.
+        if isinstance(hand, str):
+            _range_notation.read_into(weights, hand)
+        else:
+            weights[_combo(hand)] = 1
+    return weights
+
+
+def _named(hand: CardsLike) -> list[int]:
+    """Return the combination of two cards, or all those that range notation names."""
+    try:
+        return [_combo(hand)]
+    except CardError:
+        if not isinstance(hand, str):
+            raise
+    combos: list[int] = _range_notation.read(hand).nonzero()[0].tolist()
+    if not combos:
+        raise CardError(f"{quote(hand)} names no hand")
+    return combos
 
 
 def _combo(hand: CardsLike) -> int:

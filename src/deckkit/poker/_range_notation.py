@@ -1,158 +1,231 @@
-"""Hand ranges to and from text."""
+"""Hand ranges from text: its pieces, and the ways that programs give them weights."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from itertools import accumulate, groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from deckkit import _notation
-from deckkit._checks import check_length, quote
-from deckkit._notation import BLACK_JOKER, RANK_LETTERS
+from deckkit._checks import check_length, quote, warn
 from deckkit.arrays import FloatArray
-from deckkit.cards import Rank
 from deckkit.errors import CardError
-from deckkit.poker._starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, Kind, combos_of
+from deckkit.poker import _range_doubts, _range_hands
+from deckkit.poker._range_doubts import Piece
+from deckkit.poker._range_hands import NUMBER
+from deckkit.poker._starting_hands import COMBOS
 
-EVERYTHING = ("random", "any", "all", "xx", "*")
 _LONGEST_TEXT, _LONGEST_PIECE = 100_000, 100
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e-\d+)?"
-_KIND = r"([2-9tjqka])([2-9tjqkax])([so]?)"
+
+_PLAIN_SIGNS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\ufeff\u200b", "")
+    | dict.fromkeys("\uff0c\u3001", ",")
+)
+_IN_BRACKETS = re.compile(r"[\[(]([^\[\]()]*)[\])]")
+_IN_QUOTES = re.compile(r"(['\"])([^'\"]*)\1")
+_SPACE_TO_DROP = re.compile(r" (?=[-:@+%!])|(?<=[-:@!]) ")
+_SUIT_WORD = re.compile(r"(?i)(?<=[2-9tjqkax0])[ -]?(?:(s)uited|(o)ff(?:-?suit(?:ed)?)?)\b")
+_CARD = r"(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]"
+_SPACED_CARDS = re.compile(rf"(?i)((?:^|[,;:{{\]'\"]) ?{_CARD}) (?={_CARD} ?(?:$|[,;:@}}\['\"]))")
+
+_TAG = r"\[(/?)(\d{1,20}(?:[.,]\d{0,20})?|\.\d{1,20}|(?<=/))(%?)\]"
+_TOKEN = re.compile(rf"(?i){_TAG}|(?:top |any (?=two))?(?:[^\s,;{{}}\[]++|(?!{_TAG})\[)+")
+_WEIGHT = re.compile(rf"([:@])({NUMBER})(%?)")
+_HEADING = re.compile(rf"({NUMBER})(%?):(.*)")
+_BARE_NUMBER = re.compile(rf"{NUMBER}%?")
+
+
+class _Group(NamedTuple):
+    """Pieces that share a weight: between ``[25]`` and ``[/25]``, or after ``25:``."""
+
+    opening: str
+    percent: float
+
+    @property
+    def is_tag(self) -> bool:
+        return self.opening.startswith("[")
 
 
 def read(text: str) -> FloatArray:
     """Return each combination's weight. Where pieces overlap, the later one holds."""
-    check_length("a range", text, _LONGEST_TEXT, CardError)
-    tidy = re.sub("[–—−]", "-", " ".join(text.replace("\ufeff", "").split()))
-    tidy = re.sub(r" ?([-:@]) ?", r"\1", re.sub(r" ([+%])", r"\1", tidy))
     weights = np.zeros(len(COMBOS))
-    for piece in re.findall(r"(?i)(?:top )?[^\s,;{}]+", tidy):
-        check_length("a piece of a range", piece, _LONGEST_PIECE, CardError)
-        body, *weight = re.split("(?=[:@])", piece.lower(), maxsplit=1)
-        combos = _combos(body.removeprefix("top ") if body.endswith("%") else body)
-        if combos is None:
-            raise CardError(
-                f"cannot read {quote(piece)} in a range: write pieces like 'QQ+', 'A5s-A2s', "
-                "'AhKh', 'KQo:0.5' or '15%'"
-            )
-        weights[combos] = _weight(piece, *weight) if weight else 1
+    read_into(weights, text)
     return weights
 
 
-def _weight(piece: str, text: str) -> float:
-    found = re.fullmatch(rf"([:@])({_NUMBER})(%?)", text)
-    weight = float(found[2]) / (100 if found[1] == "@" or found[3] else 1) if found else -1
-    if not 0 <= weight <= 1:
-        raise CardError(f"the weight in {quote(piece)} must be from :0 to :1, or from @0 to @100")
-    return weight
+def read_into(weights: FloatArray, text: str) -> None:
+    """Set the weights of the combinations that the text names."""
+    check_length("a range", text, _LONGEST_TEXT, CardError)
+    reader = _Reader(_tidied(text))
+    reader.read()
+    for piece in reader.pieces:
+        weights[piece.combos] = piece.weight
+    for doubt in _range_doubts.find(text, reader.pieces, reader.percents, weights):
+        warn(doubt)
 
 
-def _combos(body: str) -> list[int] | None:
-    if body in EVERYTHING:
-        return list(range(len(COMBOS)))
-    if share := re.fullmatch(rf"(?:({_NUMBER})%?-)?({_NUMBER})%", body):
-        start, stop = sorted([float(share[1] or 0), float(share[2])])
-        kinds = (
-            list(BEST_FIRST[_kinds_in_top(start) : _kinds_in_top(stop)]) if stop <= 100 else None
-        )
-    elif run := re.fullmatch(rf"{_KIND}(?:(\+)|-{_KIND})?", body.replace("10", "t")):
-        kinds = _run(run)
-    else:
-        return _one_combo(body)
-    return None if kinds is None else [combo for kind in kinds for combo in combos_of(kind)]
+def _tidied(text: str) -> str:
+    """Leave spaces only between pieces, and take off whatever wraps the whole text."""
+    tidy = " ".join((text if text.isascii() else text.translate(_PLAIN_SIGNS)).split())
+    if quoted := _IN_QUOTES.fullmatch(tidy):
+        tidy = quoted[2]
+    if (bracketed := _IN_BRACKETS.fullmatch(tidy)) and not re.fullmatch(_TAG, tidy):
+        tidy = bracketed[1]
+    if " " in tidy:
+        tidy = _SPACED_CARDS.sub(r"\1", _SPACE_TO_DROP.sub("", tidy))
+    if "suited" in tidy.lower() or "off" in tidy.lower():
+        tidy = _SUIT_WORD.sub(r"\1\2", tidy)
+    return tidy
 
 
-@cache
-def _running_sizes() -> FloatArray:
-    return np.array([0, *accumulate(len(combos_of(kind)) for kind in BEST_FIRST)], np.float64)
+class _Reader:
+    """Goes once through a tidied text."""
 
+    def __init__(self, text: str) -> None:
+        self.pieces: list[Piece] = []
+        self.percents: list[tuple[str, float]] = []
+        """The weights that are out of 100 with no percent sign, each after its text."""
+        self._text = text
+        self._tokens = list(_TOKEN.finditer(text))
+        self._group: _Group | None = None
 
-def _kinds_in_top(percent: float) -> int:
-    nearest = int(abs(_running_sizes() - percent * len(COMBOS) / 100).argmin())
-    return max(nearest, percent > 0)
+    def read(self) -> None:
+        end = 0
+        for at, token in enumerate(self._tokens):
+            check_length("a piece of a range", token[0], _LONGEST_PIECE, CardError)
+            gap, end = self._text[end : token.start()], token.end()
+            if self._group and not self._group.is_tag and "}" in gap:
+                self._group = None
+            if token[2] is not None:
+                self._read_tag(token)
+                continue
+            try:
+                self._read_piece(token, gap)
+            except CardError as error:
+                raise self._likelier_cause(at) or error from None
+        if self._group and self._group.is_tag:
+            opening = self._group.opening
+            raise CardError(f"{quote(opening)} in a range is never closed: add '[/{opening[1:]}'")
 
+    def _read_tag(self, tag: re.Match[str]) -> None:
+        is_closing, number, group = tag[1], tag[2].replace(",", "."), self._group
+        open_tag = group if group and group.is_tag else None
+        if is_closing and open_tag and (not number or float(number) == open_tag.percent):
+            self._group = None
+        elif open_tag:
+            raise CardError(
+                f"{quote(open_tag.opening)} in a range must be closed before {quote(tag[0])}"
+            )
+        elif is_closing:
+            raise CardError(f"{quote(tag[0])} in a range closes a weight that was not opened")
+        else:
+            self._open(tag[0], float(number), has_sign=bool(tag[3]))
 
-def _kind(first: str, second: str, suits: str) -> Kind | None:
-    ranks = sorted((RANK_LETTERS.find(letter.upper()) for letter in (first, second)), reverse=True)
-    return None if ranks[0] == ranks[1] and suits else Kind(ranks[0], ranks[1], suits)
+    def _open(self, opening: str, percent: float, *, has_sign: bool) -> None:
+        if percent > 100:
+            raise CardError(f"the weight {quote(opening)} in a range must be from 0 to 100")
+        if not has_sign:
+            self.percents.append((opening, percent))
+        self._group = _Group(opening, percent)
 
+    def _read_piece(self, token: re.Match[str], gap: str) -> None:
+        text = token[0]
+        heading = self._heading(token) if ":" in text else None
+        if heading:
+            if self._group and self._group.is_tag:
+                raise self._two_weights(text)
+            text = heading[3]
+            self._open(token[0].removesuffix(text), float(heading[1]), has_sign=bool(heading[2]))
+            if not text:
+                return
+        name, suffix = _name_and_weight(text)
+        combos = _range_hands.combos(name)
+        if combos is None and not suffix:
+            combos = _joined_by_slashes(name)
+        if combos is None:
+            raise CardError(
+                f"cannot read {quote(token[0])} in a range: write pieces like 'QQ+', 'A5s-A2s', "
+                "'AhKh', 'KQo:0.5' or '15%'"
+            )
+        if self._group is None:
+            weight, opening = self._own_weight(text, suffix), ""
+        elif suffix:
+            raise self._two_weights(text)
+        else:
+            weight, opening = self._group.percent / 100, self._group.opening
+        self.pieces.append(Piece(text, gap, name, suffix, opening, bool(heading), combos, weight))
 
-def _run(found: re.Match[str]) -> list[Kind] | None:
-    start = _kind(found[1], found[2], found[3])
-    if start is None or (start.low < 0 and (found[4] or found[5] or not start.high)):
-        return None
-    if start.low < 0:  # "Axs" is any lower kicker.
-        return [start._replace(low=low) for low in range(start.high)]
-    end: Kind | None = start
-    if found[4]:
-        end = (
-            Kind(Rank.ACE, Rank.ACE, "")
-            if start.high == start.low
-            else start._replace(low=start.high - 1)
-        )
-    elif found[5]:
-        end = _kind(found[5], found[6], found[7])
-    if end is None or end.low < 0 or end.suits != start.suits:
-        return None
-    start, end = sorted([start, end])
-    if end.high - end.low == start.high - start.low:
-        return [
-            Kind(start.high + up, start.low + up, start.suits)
-            for up in range(end.high - start.high + 1)
-        ]
-    if start.high == end.high != end.low:
-        return [start._replace(low=low) for low in range(start.low, end.low + 1)]
-    return None
+    def _heading(self, token: re.Match[str]) -> re.Match[str] | None:
+        """Match a weight that comes before its hands, as in ``75:AQs``."""
+        found = _HEADING.fullmatch(token[0])
+        if not found:
+            return None
+        if not found[3]:
+            return found if self._text.startswith("{", token.end()) else None
+        # "75:0.5" and "99:75" weigh a hand, but "75:99" after another heading is one too.
+        if _range_hands.combos(found[1] + found[2]) and _BARE_NUMBER.fullmatch(found[3].lower()):
+            is_hand = len(found[3]) == 2 and set(found[3]) <= set("23456789")
+            return found if is_hand and self._group else None
+        return found if _range_hands.combos(_name_and_weight(found[3])[0]) is not None else None
 
+    def _own_weight(self, text: str, suffix: str) -> float:
+        if not suffix:
+            return 1
+        if found := _WEIGHT.fullmatch(suffix):
+            weight = float(found[2])
+            if found[1] == "@" and not found[3]:
+                self.percents.append((text, weight))
+            if found[1] == "@" or found[3]:
+                weight /= 100
+            if weight <= 1:
+                return weight
+        raise CardError(f"the weight in {quote(text)} must be from :0 to :1, or from @0 to @100")
 
-def _one_combo(body: str) -> list[int] | None:
-    try:
-        codes = _notation.read(body)
-    except CardError:
-        return None
-    if len(set(codes)) == len(codes) == 2 and max(codes) < BLACK_JOKER:
-        return [int(COMBO_INDEX[codes[0], codes[1]])]
-    return None
+    def _two_weights(self, text: str) -> CardError:
+        opening = self._group.opening if self._group else ""
+        return CardError(f"{quote(text)} has a weight of its own and that of {quote(opening)}")
 
-
-def write(weights: FloatArray) -> str:
-    return ",".join(
-        piece + ("" if weight == 1 else f":{weight!r}")
-        for weight in sorted(set(weights.tolist()) - {0}, reverse=True)
-        for piece in _pieces(set((weights == weight).nonzero()[0].tolist()))
-    )
-
-
-def _pieces(combos: set[int]) -> Iterator[str]:
-    if len(combos) == len(COMBOS):
-        yield EVERYTHING[0]
-        return
-    loose = set(combos)
-
-    def runs(line: list[Kind]) -> Iterator[str]:
-        """``line`` goes down from the kind that a plus sign reaches."""
-        for is_whole, group in groupby(line, lambda kind: combos.issuperset(combos_of(kind))):
-            if is_whole:
-                kinds = list(group)
-                loose.difference_update(*map(combos_of, kinds))
-                top, bottom = kinds[0], kinds[-1]
-                yield (
-                    f"{top}"
-                    if top == bottom
-                    else f"{bottom}+"
-                    if top == line[0]
-                    else f"{top}-{bottom}"
+    def _likelier_cause(self, at: int) -> CardError | None:
+        """Explain a piece that cannot be read by the pieces around it, where they do explain it."""
+        if len(self._tokens) >= 169 and all(
+            _BARE_NUMBER.fullmatch(token[0].lower()) for token in self._tokens
+        ):
+            return CardError(
+                "this is a list of weights with no hands, whose order differs between programs: "
+                "export the range as text, like 'AA,KQs:0.5'"
+            )
+        for first in range(max(at - 1, 0), min(at + 1, len(self._tokens) - 1)):
+            both = self._text[self._tokens[first].start() : self._tokens[first + 1].end()]
+            if _range_doubts.has_decimal_comma(both):
+                return CardError(
+                    f"{quote(both)} has a decimal comma, but commas part the pieces of a range: "
+                    f"write {quote(both.replace(', ', ',').replace(',', '.'))}"
                 )
+        text = self._tokens[at][0]
+        if at and _BARE_NUMBER.fullmatch(text.strip("()").lower()):
+            return CardError(
+                f"cannot read {quote(text)} in a range: if it is a weight, join it to its hands, "
+                "as in 'KQo:0.5' or 'KQo:50%'"
+            )
+        return None
 
-    yield from runs([Kind(rank, rank, "") for rank in reversed(range(len(Rank)))])
-    for high in reversed(range(1, len(Rank))):
-        suited, offsuit = (
-            list(runs([Kind(high, low, suits) for low in reversed(range(high))])) for suits in "so"
-        )
-        both = [piece for piece in suited if piece.replace("s", "o") in offsuit]
-        yield from (piece.replace("s", "") if piece in both else piece for piece in suited)
-        yield from (piece for piece in offsuit if piece.replace("o", "s") not in both)
-    yield from (_notation.write(COMBOS[combo]).replace(" ", "") for combo in sorted(loose))
+
+def _name_and_weight(piece: str) -> tuple[str, str]:
+    """Part ``AKs:0.5`` into ``aks`` and ``:0.5``, without any quotation marks."""
+    lower = piece.lower()
+    name = lower.partition(":")[0].partition("@")[0]
+    return name.strip("'\""), lower[len(name) :].rstrip("'\"")
+
+
+def _joined_by_slashes(name: str) -> list[int] | None:
+    """Read ``AA/KK``, but not ``AKs/25`` or ``AK/AQs``, which have other meanings."""
+    parts = re.split("[/|]", name)
+    lists = [_range_hands.combos(part) for part in parts]
+    has_number = any(re.fullmatch(r"(\d)(?!\1)\d|.*%", part) for part in parts)
+    may_share_suits = parts[-1][-1:] in "so" and any(
+        re.fullmatch(r"(\w)(?!\1)\w", part) for part in parts[:-1]
+    )
+    if None in lists or has_number or may_share_suits:
+        return None
+    return [combo for combos in lists for combo in combos or ()]
