@@ -4,11 +4,23 @@ from itertools import combinations, product
 from math import comb, prod
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, CardError, Cards, Deck, NotEnoughCardsError, RulesError, poker
+from deckkit import (
+    ArgumentError,
+    CardError,
+    Cards,
+    Deck,
+    DeckkitWarning,
+    NotEnoughCardsError,
+    RulesError,
+    poker,
+)
 from tests.poker.oracle import rank_five, rank_wild
 
 LOW = poker.EIGHT_OR_BETTER
@@ -194,7 +206,7 @@ def test_large_questions_are_sampled_and_repeat():
 
 
 @pytest.mark.parametrize(
-    ("text", "combos"), [("AhKh,QsQd", 2), ("AhKh QsQd", 2), ("JK", 16), ("Ah Kh", 1), ("AKs", 4)]
+    ("text", "combos"), [("AhKh,QsQd", 2), ("JK", 16), ("Ah Kh", 1), ("AKs", 4)]
 )
 def test_text_is_read_as_a_hand_or_a_range(text, combos):
     assert len(poker.equity([text, "2c2d"], board="3c 4c 8d 9d 9h").by_combination(0)) == combos
@@ -231,6 +243,106 @@ def test_text_is_read_as_a_hand_or_a_range(text, combos):
 def test_impossible_questions(hands, options, error, message):
     with pytest.raises(error, match=message):
         poker.equity(hands, **options)
+
+
+RIVER = "3c 4c 8d 9d 9h"
+COLUMNS = [pd.Series, pd.Index, pd.Categorical, pl.Series, pa.array, np.array]
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "plain", "use", "advice"),
+    [
+        (["AhKh QsQd", "JJ"], ["AhKh,QsQd", "JJ"], None, "pass use=2"),
+        (["AhKh QsQd 7c7d", "JJ"], ["AhKh,QsQd,7c7d", "JJ"], None, "pass use=2"),
+        (["AhKh,QsQd", "2c2dJcJd"], ["AhKh QsQd", "2c2dJcJd"], 2, "one hand of 4 cards"),
+        ([["AhKh", "QsQd"], "2c2dJcJd"], ["AhKhQsQd", "2c2dJcJd"], 2, "one hand of 4 cards"),
+        (["KK", "random"], [poker.Range("KK"), poker.Range("random")], 2, "not Omaha"),
+        (["AhKh", "QsQd"], [Cards("AhKh"), Cards("QsQd")], 2, "not Omaha"),
+    ],
+)
+def test_a_doubt_about_omaha_warns_and_keeps_the_answer(doubtful, plain, use, advice):
+    with pytest.warns(DeckkitWarning, match=advice):
+        result = poker.equity(doubtful, board=RIVER, use=use)
+    assert result == poker.equity(plain, board=RIVER, use=use)
+
+
+@pytest.mark.parametrize("use", [None, 2])
+@pytest.mark.parametrize("column", COLUMNS)
+@pytest.mark.parametrize("question", [poker.equity, poker.outs])
+def test_columns_of_hands_are_never_merged(question, column, use):
+    players = [column(["AhKh", "QsQd"]), column(["2c2d", "JcJd"])]
+    with pytest.raises(ArgumentError, match="call it for each row"):
+        question(players, board="3c 4c 8d", use=use)
+
+
+@pytest.mark.parametrize("column", [pd.Series, pl.Series, pa.array, np.array])
+@pytest.mark.parametrize("cells", [[["Ah", "Kh"], ["Qs", "Qd"]], [[0, 1], [2, 3]], ["AA", "KQs"]])
+def test_columns_of_lists_and_of_ranges_are_refused_too(column, cells):
+    with pytest.raises(ArgumentError, match="call it for each row"):
+        poker.equity([column(cells), "random"], use=2)
+
+
+@pytest.mark.parametrize("column", [pd.Series, pl.Series, np.array])
+@pytest.mark.parametrize("cells", [["Ah", "Kh"], ["AhKh"], Cards("AhKh").codes.tolist()])
+def test_a_column_may_hold_the_cards_of_one_hand(column, cells):
+    result = poker.equity([column(cells), "QQ"], board=RIVER)
+    assert result == poker.equity(["AhKh", "QQ"], board=RIVER)
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame])
+def test_the_rows_of_a_table_are_never_merged(table):
+    with pytest.raises(ArgumentError, match="call it for each row"):
+        poker.equity(table({"first": ["Ah", "Qs"], "second": ["Kh", "Qd"]}))
+
+
+def test_a_polars_table_of_one_row_is_a_deal():
+    result = poker.equity(pl.DataFrame({"hero": ["AhKh"], "villain": ["QsQd"]}), board=RIVER)
+    assert result == poker.equity(["AhKh", "QsQd"], board=RIVER)
+
+
+@pytest.mark.parametrize(
+    ("hands", "options", "matchups", "boards"),
+    [
+        (["AcAdAhAs", "random"], {"use": 2}, comb(48, 4), comb(44, 5)),
+        (["AsKsQd9d", "random"], {"use": 2, "board": "2c7dJh"}, comb(45, 4), comb(41, 2)),
+        (["random", "random"], {"ranking": poker.Wild(ranks="2")}, 1326 * 1225, comb(48, 5)),
+    ],
+)
+def test_a_long_exact_job_gives_its_size_before_it_starts(hands, options, matchups, boards):
+    def progress(done, total):
+        pytest.fail("the work has started")
+
+    # The tests turn warnings into errors.
+    with pytest.raises(DeckkitWarning, match=f"{matchups:,} match-ups of hands on {boards:,} "):
+        poker.equity(hands, exact=True, progress=progress, **options)
+
+
+@pytest.mark.parametrize(
+    ("hand", "board", "options", "count"),
+    [  # The counts that players learn for each draw.
+        ("AsQs", "3s8sJd", {}, 15),  # A flush draw and two overcards.
+        ("AcQd", "3s8hJd", {}, 6),
+        ("8s8d", "2c7dJh", {}, 2),
+        ("AcQd", "As8h3d", {}, 5),  # A pair, to two pair or trips.
+        ("AcQd", "AsQh3d", {}, 4),
+        ("8s8d", "8c3dJh", {}, 7),
+        ("8s8d", "8c3dJhKs", {}, 10),
+        ("9s8d", "7c6dKh", {}, 8 + 6),
+        ("AcQd", "7s7h3d", {}, 6),
+        ("Ac2d", "5s6h7d8c", {}, 6),  # A straight on the board is everyone's.
+        ("AsKs7d7c", "2s9sQh", {"use": 2}, 9 + 1),
+        ("Ac2d", "4s9hKdQc", {"ranking": LOW}, 0),
+        ("Ac2d", "4s7hKd", {"ranking": LOW}, 16),
+    ],
+)
+def test_outs_with_no_opponent_improve_the_hand(hand, board, options, count):
+    (cards,) = poker.outs([hand], board=board, **options)
+    assert len(cards) == count
+
+
+def test_outs_with_no_opponent_count_either_half_and_no_dead_card():
+    (cards,) = poker.outs(["Ac2cKhKd"], board="4s 7h Qd", dead="3c 3d 3h", use=2, low=LOW)
+    assert Counter(card.rank.letter for card in cards) == {"3": 1, "5": 4, "6": 4, "8": 4, "K": 2}
 
 
 def test_nearly_impossible_deals_get_a_right_answer():

@@ -22,7 +22,7 @@ from deckkit.poker._single import evaluate, strength, winners
 # Ranking a hand should not wait for the rest to load.
 if TYPE_CHECKING:
     from deckkit.poker._actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
-    from deckkit.poker._draws import DrawOdds, draw_odds, outs
+    from deckkit.poker._draws import DrawOdds, draw_odds
     from deckkit.poker._equity import Equity, equity
     from deckkit.poker._events import (
         Acted,
@@ -37,10 +37,11 @@ if TYPE_CHECKING:
     )
     from deckkit.poker._history import History, parse_phh, read_phh, write_phh
     from deckkit.poker._opponent import Decision, Opponent, Reason, Style
+    from deckkit.poker._outs import outs
+    from deckkit.poker._players import HoldingLike
     from deckkit.poker._range import Range
     from deckkit.poker._replay import Amount, Replay
     from deckkit.poker._rules import GameName, Limit, Rules
-    from deckkit.poker._spot import HoldingLike
     from deckkit.poker._table import Table
     from deckkit.poker._view import Seat, View
 else:
@@ -48,15 +49,16 @@ else:
         __name__,
         {
             "_actions": "Action Call Draw Fold LegalActions RaiseTo",
-            "_draws": "DrawOdds draw_odds outs",
+            "_draws": "DrawOdds draw_odds",
             "_equity": "Equity equity",
             "_events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
             "_history": "History parse_phh read_phh write_phh",
             "_opponent": "Decision Opponent Reason Style",
+            "_outs": "outs",
+            "_players": "HoldingLike",
             "_range": "Range",
             "_replay": "Amount Replay",
             "_rules": "GameName Limit Rules",
-            "_spot": "HoldingLike",
             "_table": "Table",
             "_view": "Seat View",
         },

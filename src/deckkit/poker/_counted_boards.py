@@ -28,6 +28,8 @@ _FROM_HAND = 2
 _RANK_KEYS = np.array(_keys.RANK_KEYS)
 _SECONDS_A_PLAYER = 0.15e-3
 _HANDS_AT_ONCE = 32
+OMAHA_SLOWDOWN = 15
+"""About how many times longer than :func:`seconds` says a long job takes with ``use=2``."""
 
 
 def applies(spot: Spot) -> bool:

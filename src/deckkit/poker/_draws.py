@@ -1,68 +1,25 @@
-"""What the cards to come can do: outs on a board, and the draws to five cards."""
+"""The exact odds of each way to draw to five cards."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import combinations
 
 import attrs
 import numpy as np
 
-from deckkit._checks import plural, whole_number
+from deckkit._checks import whole_number
 from deckkit.arrays import IntArray
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.errors import CardError, NotEnoughCardsError
-from deckkit.poker import _showdown
-from deckkit.poker._batch import evaluate_batch
 from deckkit.poker._category import Category
-from deckkit.poker._deal_input import read_hands
 from deckkit.poker._evaluator import evaluator
 from deckkit.poker._ladder import HAND_SIZE
 from deckkit.poker._rankings import HIGH, Ranking, checked_ranking
-from deckkit.poker._spot import judges, live_cards
+from deckkit.poker._spot import live_cards
 from deckkit.poker._subsets import subsets
 
 _DRAWS_AT_ONCE = 2**14
-
-
-def outs(
-    hands: Iterable[CardsLike],
-    *,
-    board: CardsLike,
-    dead: CardsLike = (),
-    ranking: Ranking = HIGH,
-    use: int | None = None,
-    low: Ranking | None = None,
-) -> tuple[Cards, ...]:
-    """Return, for each hand on the flop or turn, the next cards that raise its share of the pot.
-
-    The share is what a showdown would give before and after that one card.
-
-    >>> poker.outs(["AhKh", "QsQc"], board="2c 7d Jc")
-    (Cards('Kc Kd Ks Ac Ad As'), Cards(''))
-    """
-    held, shared = read_hands(hands), Cards(board)
-    if len(shared) not in (3, 4):
-        raise CardError(f"outs need a flop or a turn, not a board of {plural(len(shared), 'card')}")
-    rankings = [judge.ranking for judge in judges(ranking, low)]
-    live = live_cards(ranking, to_codes([*held, shared, Cards(dead)]))
-    now, then = (
-        _showdown.shares(
-            _showdown.half_winners(
-                [
-                    np.array(
-                        [evaluate_batch(hand, board=boards, ranking=each, use=use) for hand in held]
-                    )
-                    for each in rankings
-                ]
-            )
-        )
-        for boards in (
-            shared.codes[None],
-            np.column_stack([np.tile(shared.codes, (len(live), 1)), live]),
-        )
-    )
-    return tuple(Cards(live[gains]) for gains in then > now + 1e-9)
 
 
 @attrs.frozen

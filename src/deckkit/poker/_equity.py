@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 import numpy as np
 
-from deckkit._checks import quote, whole_number
+from deckkit._checks import plural, quote, warn, whole_number
 from deckkit._work import MOST_TRIALS, Progress
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes
 from deckkit.errors import ArgumentError
 from deckkit.poker import _counted_boards, _listed_boards, _matchups
 from deckkit.poker._category import Category
+from deckkit.poker._players import HoldingLike
 from deckkit.poker._rankings import HIGH, Ranking
 from deckkit.poker._sampling import Sampler
 from deckkit.poker._showdown import CATEGORIES, EQUITY, TIE, WIN
-from deckkit.poker._spot import HoldingLike, Spot
+from deckkit.poker._spot import Spot
 from deckkit.randomness import RngLike, to_game_id
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_QUICK_SECONDS = 1.0
+_QUICK_SECONDS, _LONG_SECONDS = 1.0, 20.0
 _QUICK_MATCHUPS, _MOST_MATCHUPS = 2**18, 2**23
 
 
@@ -118,7 +120,7 @@ def equity(
     :param dead: cards that are out of the deck.
     :param low: splits the pot with the best low hand under this ranking, if one qualifies.
     :param exact: by default the answer is exact if that takes about a second or less. ``True``
-        insists on it, and ``False`` samples.
+        insists on it, and warns first if the job is long. ``False`` samples.
     :param trials: how many deals to sample, if any are; by default up to a million.
 
     >>> poker.equity(["AhKh", "QsQc"]).equity
@@ -160,8 +162,13 @@ def _exact_plan(
     picks = groups[0].picks[np.argsort(groups[0].players)]
     firsts, sets = _matchups.merge_suits(spot, holdings, picks)
     method = _counted_boards if _counted_boards.applies(spot) else _listed_boards
-    if not insist and method.seconds(spot, holdings, len(firsts)) > _QUICK_SECONDS:
+    seconds = method.seconds(spot, holdings, len(firsts))
+    if not insist and seconds > _QUICK_SECONDS:
         return None
+    if method is _counted_boards and spot.use is not None:
+        seconds *= _counted_boards.OMAHA_SLOWDOWN
+    if insist and seconds > _LONG_SECONDS:
+        _warn_of_size(spot, picks.shape[1], seconds)
     return partial(
         _exact,
         partial(method.figures, spot, holdings, picks[:, firsts]),
@@ -169,6 +176,16 @@ def _exact_plan(
         groups[0].weights,
         sets,
         workers,
+    )
+
+
+def _warn_of_size(spot: Spot, matchups: int, seconds: float) -> None:
+    in_ranges = spot.hand_size * sum(not isinstance(hand, Cards) for hand in spot.players)
+    boards = comb(len(spot.live) - in_ranges, spot.missing)
+    duration = "a minute" if seconds < 90 else f"{seconds / 60:,.0f} minutes"
+    warn(
+        f"an exact answer covers {matchups:,} match-ups of hands on {plural(boards, 'board')} "
+        f"each, which may take {duration} or more on one core: leave out exact=True to sample"
     )
 
 

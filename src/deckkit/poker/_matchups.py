@@ -57,11 +57,13 @@ def merge_suits(
     spot: Spot, holdings: Sequence[Holdings], picks: NDArray[np.int32]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return one of each set of match-ups that differ only by suit names, and each one's set."""
+    if picks.shape[1] == 1:
+        return np.arange(1), np.arange(1)
     wild = [code for code in spot.judges[0].ranking._wild if code < BLACK_JOKER]
     fixed = [_MASKS[cards].sum() for cards in (spot.board, spot.live, np.array(wild, np.intp))]
     kinds = _keys.lanes(np.array(fixed)).tolist()
     suits = np.array([[kinds.index(kind)] for kind in kinds])
-    if picks.shape[1] == 1 or len(set(suits.flat)) == len(suits):
+    if len(set(suits.flat)) == len(suits):
         return np.arange(picks.shape[1]), np.arange(picks.shape[1])
     for own, chosen in zip(holdings, picks, strict=True):
         if suits.max() >= 2**48:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from math import comb
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from deckkit._checks import few, plural, quote
-from deckkit._frames import is_table
+from deckkit._checks import plural, quote
 from deckkit._notation import BLACK_JOKER
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker._evaluator import Evaluator, checked_use, evaluator, ways_to_pick
 from deckkit.poker._ladder import HAND_SIZE
+from deckkit.poker._players import (
+    HoldingLike,
+    is_column_of_hands,
+    listed_players,
+    read_player,
+    warn_of_doubts,
+)
 from deckkit.poker._range import Range
 from deckkit.poker._rankings import Ranking, check_high_low
 from deckkit.poker._starting_hands import COMBOS
@@ -24,10 +29,8 @@ from deckkit.poker._subsets import subsets
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-HoldingLike: TypeAlias = CardsLike | Range
-
 BOARD_SIZE = 5
-_PLAYERS, _HAND_SIZES = range(2, 11), range(2, 7)
+_HAND_SIZES = range(2, 7)
 _MOST_LISTED = 300_000
 _ANYTHING = Range("random")
 
@@ -53,17 +56,13 @@ class Spot:
         use: int | None,
         low: Ranking | None,
     ) -> None:
-        if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
-            raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
-        if is_table(hands):
-            raise ArgumentError("equity is for one deal: call it for each row of the table")
-        self.players = [_read(hand, use) for hand in few("players", hands, _PLAYERS[-1])]
-        if len(self.players) not in _PLAYERS:
-            raise ArgumentError(f"equity takes 2 to 10 players, not {len(self.players)}")
+        given = listed_players(hands)
+        self.players = [read_player(hand, use) for hand in given]
         self.judges = judges(ranking, low)
         self.board = np.frombuffer(to_codes(() if board is None else board), np.uint8)
         if len(self.board) > BOARD_SIZE:
-            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {len(self.board)}")
+            hint = ": call equity for each row" if is_column_of_hands(board) else ""
+            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {len(self.board)}{hint}")
         self.missing = BOARD_SIZE - len(self.board)
         self.is_random = [hand == _ANYTHING for hand in self.players]
         self.hand_size = self._hand_size(use)
@@ -81,6 +80,7 @@ class Spot:
             )
         self.holdings = [self._holdings(player) for player in range(len(self.players))]
         """None for a random hand with too many holdings to list."""
+        warn_of_doubts(given, self.players, self.hand_size, use)
 
     def _hand_size(self, use: int | None) -> int:
         sizes = {
@@ -95,7 +95,8 @@ class Spot:
             )
         if use is None and min(sizes) > 3:
             raise ArgumentError(
-                f"hands of {min(sizes)} cards need use=2 (Omaha), since equity deals a board"
+                f"hands of {min(sizes)} cards need use=2 (Omaha), since equity deals a board; "
+                "for a choice of two-card hands, pass a Range"
             )
         return sizes.pop()
 
@@ -149,18 +150,3 @@ def place_bits(picks: NDArray[np.uint8]) -> NDArray[np.uint64]:
     for column in picks.T:
         bits |= np.uint64(1) << column
     return bits
-
-
-def _read(hand: HoldingLike, use: int | None) -> Cards | Range:
-    if isinstance(hand, Range):
-        return hand
-    if not isinstance(hand, str):
-        return Cards(hand)
-    try:
-        cards = Cards(hand)
-    except CardError:
-        return Range(hand)
-    # "JK" is king-jack, not a joker, and "AhKh,QsQd" is two hands unless the game is Omaha.
-    pieces = re.findall(r"[^\s,;]+", hand)
-    is_list = use is None and len(pieces) > 1 and len(cards) == 2 * len(pieces)
-    return Range(hand) if is_list or hand.strip().lower() == "jk" else cards
