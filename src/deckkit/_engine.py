@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+import time
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
 
 from deckkit._checks import needs_extra, quote
 from deckkit.errors import ArgumentError
+
+IMPORTED_AT = time.time()
+"""When the package was imported."""
 
 _SMALL_SECONDS = 0.005
 # Loading cached kernels takes about 0.8 s, and they save half or more of NumPy's time.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
@@ -19,11 +20,13 @@ _WORD = ir.IntType(64)
 
 def kernel(function: _Function) -> _Function:
     """Compile on first call, without the GIL, and keep the result on disk where that is allowed."""
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(_Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast(_Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    # There may be nowhere to keep it, or a later Numba may have changed the classes that we extend.
+    with suppress(Exception):
+        from deckkit._kernel_cache import KernelCache
+
+        compiled._cache = KernelCache(function)
+    return cast(_Function, compiled)
 
 
 def step(function: _Function) -> _Function:
