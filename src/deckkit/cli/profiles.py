@@ -9,6 +9,8 @@ from pathlib import Path
 from urllib.parse import quote as percent_encode
 
 import attrs
+import filelock
+import platformdirs
 
 from deckkit import _files
 from deckkit._checks import quote
@@ -17,18 +19,18 @@ from deckkit.errors import ArgumentError, FormatError
 
 _FORMAT = 1
 _LONGEST_FILE_NAME = 200
+_SECONDS_TO_WAIT, _SECONDS_BETWEEN_TRIES = 30, 0.005
 
 
 def data_folder() -> Path:
     if chosen := os.environ.get("DECKKIT_DATA_DIR"):
         return Path(chosen)
-    if sys.platform == "win32":
-        base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
-    elif sys.platform == "darwin":
-        base = Path.home() / "Library" / "Application Support"
-    else:
-        base = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
-    return base / "deckkit"
+    # Profiles must stay where they are, and platformdirs treats these variables differently: it
+    # may ignore LOCALAPPDATA or a relative XDG_DATA_HOME, and it follows XDG_DATA_HOME on macOS.
+    if base := os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME"):
+        is_mac = sys.platform == "darwin"
+        return Path(Path.home() / "Library" / "Application Support" if is_mac else base, "deckkit")
+    return platformdirs.user_data_path("deckkit", appauthor=False)
 
 
 @attrs.frozen
@@ -61,8 +63,21 @@ class Profile:
         self.display, self.accounts = contents.display, contents.accounts
 
     def save(self, game: str, account: Account, display: dict[str, bool]) -> None:
-        # Read again, so that another game running meanwhile keeps what it has saved.
-        accounts = self._read().accounts
+        """Add what has changed since the last save to the file, which other games may share."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.path.with_suffix(".lock"))
+        try:
+            with lock.acquire(_SECONDS_TO_WAIT, _SECONDS_BETWEEN_TRIES):
+                self._update(game, account, display)
+        except filelock.Timeout:
+            raise TimeoutError(
+                f"the profile {self.path} was not saved: another game has kept it locked for "
+                f"{_SECONDS_TO_WAIT} seconds"
+            ) from None
+
+    def _update(self, game: str, account: Account, display: dict[str, bool]) -> None:
+        stored = self._read()
+        accounts, display = stored.accounts, stored.display | display
         mine, theirs = self.accounts.get(game), accounts.get(game)
         accounts[game] = account if theirs is None else _merged(account, mine, theirs)
         games = {
@@ -75,7 +90,6 @@ class Profile:
             for name, kept in accounts.items()
         }
         data = {"format": _FORMAT, "name": self.name, "display": display, "games": games}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
         _files.write_text(self.path, json.dumps(data, indent=2) + "\n")
         self.accounts[game] = account
 
@@ -133,7 +147,8 @@ def _account(data: dict[str, object]) -> Account:
 def _merged(now: Account, before: Account | None, theirs: Account) -> Account:
     """Add what has changed here to what another run has saved."""
     before = before or Account(now.chips - now.net)
-    counts = {
+    only_theirs = {name: count for name, count in theirs.counts.items() if count}
+    counts = only_theirs | {
         name: theirs.counts.get(name, 0) + count - before.counts.get(name, 0)
         for name, count in now.counts.items()
     }

@@ -1,7 +1,7 @@
 """The driver that every terminal game runs on: people, the menu, turns and the game ID."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Generic
 
@@ -10,14 +10,14 @@ import typer
 
 from deckkit._checks import quote, whole_number
 from deckkit._money import money_text
+from deckkit.cli.interrupts import INTERRUPTED, Interrupts
 from deckkit.cli.profiles import Account, Profile
-from deckkit.cli.terminal import Quit, Terminal, printable
+from deckkit.cli.terminal import Answer, Quit, Terminal, printable
 from deckkit.errors import ArgumentError
 from deckkit.game import ActionT, Bot, Game, ViewT
 
 _MOST_PEOPLE = 1000
 _LONGEST_NAME = 40
-_INTERRUPTED = 130
 
 
 def checked_name(text: str) -> str:
@@ -25,6 +25,18 @@ def checked_name(text: str) -> str:
     if not 0 < len(name) <= _LONGEST_NAME:
         raise ArgumentError(f"a name has 1 to {_LONGEST_NAME} characters, not {quote(text)}")
     return name
+
+
+class _GameTerminal(Terminal):
+    """A terminal whose questions are the only places where a game can be interrupted."""
+
+    def __init__(self, *, text_suits: bool, color: bool) -> None:
+        super().__init__(text_suits=text_suits, color=color)
+        self.interrupts = Interrupts()
+
+    def ask(self, question: str, read: Callable[[str], Answer], *, may_quit: bool = True) -> Answer:
+        with self.interrupts.allowed():
+            return super().ask(question, read, may_quit=may_quit)
 
 
 class People:
@@ -47,7 +59,8 @@ class People:
             name = next(
                 (known for known in self.names if known.casefold() == name.casefold()), name
             )
-            self.names += [name] * (name not in self.names)
+            if name not in self.names:
+                self.names.append(name)
             self.profiles[name] = Profile(name)
         if wanted is not None and wanted > 1:
             self.names += [f"Player {number + 1}" for number in range(len(self.names), wanted)]
@@ -58,13 +71,13 @@ class People:
         self.chosen_display = {name: value for name, value in chosen.items() if value is not None}
         kept = next((profile.display for profile in self.profiles.values()), {})
         display = kept | self.chosen_display
-        self.terminal = Terminal(
+        self.terminal = _GameTerminal(
             text_suits=display.get("text_suits", False), color=display.get("color", True)
         )
 
     def save(self, name: str, game: str, account: Account) -> None:
         if profile := self.profiles.get(name):
-            profile.save(game, account, profile.display | self.chosen_display)
+            profile.save(game, account, self.chosen_display)
 
     def ask_for_a_name(self) -> str:
         return self.terminal.ask("What is your name?", checked_name, may_quit=False)
@@ -116,8 +129,16 @@ class Session(ABC, Generic[ViewT, ActionT]):
         return account
 
     def run(self) -> None:
-        status = 0
-        self.terminal.say((self.title, "bold"))
+        interrupts = self.terminal.interrupts
+        with interrupts.held():
+            self.terminal.say((self.title, "bold"))
+            status = self._play_rounds()
+            self.sum_up()
+            self.terminal.say(f"Game ID: {self._game_id}")
+        raise typer.Exit(interrupts.status or status)
+
+    def _play_rounds(self) -> int:
+        """Play until the people stop, and return the exit status."""
         try:
             while self.terminal.ask("Enter 1 to play, 2 to exit:", _read_menu):
                 if not self.people.names:
@@ -129,10 +150,8 @@ class Session(ABC, Generic[ViewT, ActionT]):
             pass
         except KeyboardInterrupt:
             self.terminal.say()
-            status = _INTERRUPTED
-        self.sum_up()
-        self.terminal.say(f"Game ID: {self._game_id}")
-        raise typer.Exit(status)
+            return INTERRUPTED
+        return 0
 
     def _play_round(self) -> bool:
         told = 0

@@ -1,0 +1,99 @@
+"""Ending a game at a safe moment, on Ctrl-C, on a signal or when the terminal goes away."""
+
+import errno
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import TextIO, cast
+
+_SIGNALS = [
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name)
+]
+# A shell reports a program that a signal ended as this plus the signal's number.
+_BY_SIGNAL = 128
+_HANG_UP = 1
+INTERRUPTED = _BY_SIGNAL + signal.SIGINT
+
+
+class Interrupts:
+    """Holds an interrupt back until the game waits for a person.
+
+    So none can come between a round's last card and its save, or in the middle of a save.
+    """
+
+    def __init__(self) -> None:
+        self.status = 0
+        """The exit status for the first interrupt; 0 until one has come."""
+        self._is_waiting = False
+        self._fault: OSError | None = None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Take over the signals and standard output while a game runs."""
+        with ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():
+                for number in _SIGNALS:
+                    # What nohup or a shell has set to be ignored stays ignored.
+                    if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                        stack.callback(signal.signal, number, signal.signal(number, self._receive))
+            if sys.stdout is not None:
+                stack.enter_context(redirect_stdout(cast(TextIO, _Screen(sys.stdout, self))))
+            yield
+        if self._fault is not None:
+            raise self._fault
+
+    @contextmanager
+    def allowed(self) -> Iterator[None]:
+        """Raise ``KeyboardInterrupt`` for an interrupt that has come, or comes in the block."""
+        try:
+            self._is_waiting = True
+            self._raise_if_due()
+            yield
+        except OSError as error:
+            self.lose_terminal(error)
+        finally:
+            self._is_waiting = False
+
+    def lose_terminal(self, error: OSError) -> None:
+        """End the game as for a hang-up. Any other fault is raised once the game is saved."""
+        if error.errno not in (errno.EIO, errno.ENXIO):
+            self._fault = self._fault or error
+        self._receive(_HANG_UP, None)
+
+    def _receive(self, number: int, _: object) -> None:
+        self.status = self.status or _BY_SIGNAL + number
+        self._raise_if_due()
+
+    def _raise_if_due(self) -> None:
+        if self.status and self._is_waiting:
+            self._is_waiting = False
+            raise KeyboardInterrupt
+
+
+class _Screen:
+    """Standard output, on which a failed write is an interrupt."""
+
+    def __init__(self, stream: TextIO, interrupts: Interrupts) -> None:
+        self._stream, self._interrupts = stream, interrupts
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError as error:
+            # What is left in the buffer needs somewhere to go, or the next flush fails too.
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), self._stream.fileno())
+            self._interrupts.lose_terminal(error)
+        return len(text)
+
+    def flush(self) -> None:
+        """Do nothing, since every write is flushed."""
