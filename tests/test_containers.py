@@ -28,6 +28,7 @@ from deckkit import (
     ranks,
     suits,
 )
+from deckkit import blackjack as bj
 from tests.containers import CELLS, HOLDERS
 
 FRAMES = [pd.DataFrame, pl.DataFrame, pa.table]
@@ -301,6 +302,7 @@ def test_lazy_frames():
         lambda: count_batch(repeat("As Kd")),
         lambda: poker.evaluate_batch([repeat("As")]),
         lambda: poker.categories(count(1)),
+        lambda: bj.action_values(bj.Rules(), repeat("T"), "6"),
     ],
 )
 def test_an_endless_iterator_is_cut_off(call):

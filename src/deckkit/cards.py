@@ -388,7 +388,7 @@ def to_codes(cards: object) -> bytes:
     if isinstance(cards, Card):
         return bytes([cards.code])
     codes = bytearray()
-    for card in cards if isinstance(cards, list | tuple) else _as_one_row(cards):
+    for card in cards if isinstance(cards, list | tuple) else as_one_row(cards):
         if type(card) is int and 0 <= card < CODES:
             codes.append(card)
         elif isinstance(card, str | Cards):
@@ -398,7 +398,7 @@ def to_codes(cards: object) -> bytes:
     return bytes(codes)
 
 
-def _as_one_row(cards: object) -> Sequence[object]:
+def as_one_row(cards: object) -> Sequence[object]:
     """List the cards of an array, a column, any other iterable, or a single card."""
     if not isinstance(cards, np.ndarray | int):
         cards = _frames.in_memory(cards)

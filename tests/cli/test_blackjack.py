@@ -233,3 +233,12 @@ def test_leaving_mid_round_loses_the_bet_and_two_runs_add_up(deckkit, stack, pro
     second.save("blackjack", Account(30, None, -70, {"rounds": 1}), {})
     first.save("blackjack", Account(50, None, -50, {"rounds": 2}), {})
     assert Profile("Ada").accounts["blackjack"] == Account(40, None, -60, {"rounds": 3})
+
+
+@pytest.mark.parametrize("rule", ["--hit-soft-17", "--no-dealer-peeks", "--surrender=early"])
+def test_the_counting_bot_keeps_to_plays_that_suit_the_table(deckkit, rule):
+    run = deckkit(
+        "blackjack", rule, "--bot", "counter", "--game-id", 1, typed="Ada\n1\n10\n" + "s\nn\n" * 5
+    )
+    assert "Counter bot" in run.out
+    assert run.err == ""

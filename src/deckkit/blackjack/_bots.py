@@ -225,6 +225,11 @@ def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
     return None
 
 
+def published_plays_for(rules: Rules) -> tuple[Deviation, ...]:
+    """The published Hi-Lo plays, without those that these rules make wrong."""
+    return tuple(play for play in ILLUSTRIOUS_18 + FAB_4 if not _unsuited_rule(play, rules))
+
+
 def warn_of_unsuited_rules(deviations: tuple[Deviation, ...], rules: Rules) -> None:
     reasons = {play: _unsuited_rule(play, rules) for play in _published_plays(deviations)}
     if wrong := [play for play, reason in reasons.items() if reason]:

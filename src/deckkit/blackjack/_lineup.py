@@ -3,9 +3,10 @@
 from enum import StrEnum
 from fractions import Fraction
 
-from deckkit.blackjack._bots import FAB_4, ILLUSTRIOUS_18, CardCounter, mimic_dealer
+from deckkit.blackjack._bots import CardCounter, mimic_dealer, published_plays_for
 from deckkit.blackjack._cents import nearest_bet
 from deckkit.blackjack._chart import Chart
+from deckkit.blackjack._rules import Rules
 from deckkit.blackjack._terms import Action
 from deckkit.blackjack._view import View
 from deckkit.game import Bot
@@ -19,9 +20,9 @@ class BotKind(StrEnum):
     DEALER = "dealer"
 
 
-def make_bot(kind: BotKind, chart: Chart) -> Bot[View, Action]:
+def make_bot(kind: BotKind, rules: Rules, chart: Chart) -> Bot[View, Action]:
     if kind is BotKind.COUNTER:
-        return CardCounter(chart, deviations=ILLUSTRIOUS_18 + FAB_4, bets={2: 2, 3: 4, 4: 6})
+        return CardCounter(chart, deviations=published_plays_for(rules), bets={2: 2, 3: 4, 4: 6})
     return chart if kind is BotKind.BASIC else mimic_dealer
 
 

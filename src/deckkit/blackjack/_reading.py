@@ -16,7 +16,7 @@ from deckkit.blackjack._multisets import counts_of
 from deckkit.blackjack._rules import Rules
 from deckkit.blackjack._rulings import VALUE_LABELS, VALUE_OF_RANK
 from deckkit.blackjack._shoe import full_shoe
-from deckkit.cards import Card, Rank, from_codes, to_codes
+from deckkit.cards import Card, Rank, as_one_row, from_codes, to_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.packs import MOST_CARDS
 
@@ -36,7 +36,7 @@ def read_ranks(cards: object) -> tuple[int, ...]:
     elif isinstance(cards, Hand):
         cards = cards.cards
     elif isinstance(cards, Iterable) and not isinstance(cards, bytes):
-        return tuple(rank for card in cards for rank in read_ranks(card))
+        return tuple(rank for card in as_one_row(cards) for rank in read_ranks(card))
     elif not isinstance(cards, Card):
         raise CardError(
             f"write a card as text, such as '6', not {quote(cards)}: 6 is a card's code"

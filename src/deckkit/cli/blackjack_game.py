@@ -116,7 +116,9 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         for kind in self._waiting_bots:
             name = bot_name(kind, self._table.stats)
             seat = self._table.join(bj.Player(name, self._chips))
-            self.bots[seat] = make_bot(kind, bj.basic_strategy(self._table.rules))
+            self.bots[seat] = make_bot(
+                kind, self._table.rules, bj.basic_strategy(self._table.rules)
+            )
         self._waiting_bots = []
 
     def seat_person(self, name: str) -> None:

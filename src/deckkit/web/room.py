@@ -92,7 +92,7 @@ class Room:
         if kind not in list(BotKind):
             raise IllegalActionError(f"there is no bot called {quote(kind)}")
         name = bot_name(str(kind), [sitter.name for sitter in self.sitters])
-        self._add(Sitter(name, make_bot(BotKind(str(kind)), self._chart)), now)
+        self._add(Sitter(name, make_bot(BotKind(str(kind)), self.table.rules, self._chart)), now)
 
     def remove_bot(self, name: object, now: float) -> None:
         """Send a bot away: without a name, the last one that is not already leaving."""
