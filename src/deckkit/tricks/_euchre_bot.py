@@ -10,11 +10,13 @@ from deckkit.tricks._view import check_view
 
 # Rough tricks that a card is worth: the bowers, the other trumps, and an ace of a side suit.
 _BOWER_TRICKS, _TRUMP_TRICKS, _ACE_TRICKS = (1.0, 0.85), 0.55, 0.5
-_TO_BID, _TO_GO_ALONE = 2.25, 3.8
+_TO_BID, _TO_GO_ALONE = 2.25, 3.1
 
 
 def euchre_bot(view: EuchreView) -> Card | Bid:
     """A bot that bids on its likely tricks, draws trumps as a maker and never beats its partner.
+
+    It goes alone on a strong hand, and passes the upcard to do so in another suit.
 
     >>> game = tricks.Euchre(rng=1)
     >>> game.deal()
@@ -53,23 +55,35 @@ def _worth(card: Card, trumps: Trumps) -> float:
     )
 
 
+def _upcard(view: EuchreView) -> Card:
+    return next(event.card for event in view.events if isinstance(event, TurnedUp))
+
+
+def _own_tricks(view: EuchreView, seat: int, suit: Suit) -> float:
+    """What the seat's best five cards are worth, with the upcard if it would take that."""
+    trumps, upcard = euchre_trumps(suit), _upcard(view)
+    hand = view.cards + (Cards(upcard) if upcard.suit == suit and seat == view.dealer else ())
+    return sum(sorted(_worth(card, trumps) for card in hand)[-len(view.cards) :])
+
+
 def _likely_tricks(view: EuchreView, seat: int, suit: Suit) -> float:
-    trumps = euchre_trumps(suit)
-    (upcard,) = (event.card for event in view.events if isinstance(event, TurnedUp))
-    is_taken = upcard.suit == suit
-    hand = view.cards + (Cards(upcard) if is_taken and seat == view.dealer else ())
-    tricks = sum(sorted(_worth(card, trumps) for card in hand)[-len(view.cards) :])
-    if is_taken and seat != view.dealer:
-        tricks += _worth(upcard, trumps) * (0.5 if team(seat) == team(view.dealer) else -0.5)
+    """The seat's own tricks, allowing for an upcard that goes to its partner or an opponent."""
+    tricks, upcard = _own_tricks(view, seat, suit), _upcard(view)
+    if upcard.suit == suit and seat != view.dealer:
+        share = 0.5 if team(seat) == team(view.dealer) else -0.5
+        tricks += share * _worth(upcard, euchre_trumps(suit))
     return tricks
 
 
 def _bid(view: EuchreView, seat: int) -> Bid:
-    suits = [
-        bid.suit for bid in view.legal_actions if isinstance(bid, Bid) and bid.suit is not None
-    ]
-    suit = max(suits, key=lambda suit: _likely_tricks(view, seat, suit))
-    tricks = _likely_tricks(view, seat, suit)
-    if tricks < _TO_BID and Bid() in view.legal_actions:
+    offered = {bid.suit for bid in view.legal_actions if isinstance(bid, Bid)}
+    tricks = {suit: _likely_tricks(view, seat, suit) for suit in Suit if suit in offered}
+    best = max(tricks, key=lambda suit: tricks[suit])
+    if tricks[best] < _TO_BID and Bid() in view.legal_actions:
         return Bid()
-    return Bid(suit, alone=tricks >= _TO_GO_ALONE)
+    if _own_tricks(view, seat, best) >= _TO_GO_ALONE:
+        return Bid(best, alone=True)
+    is_first_round = best == _upcard(view).suit
+    if is_first_round and any(_own_tricks(view, seat, suit) >= _TO_GO_ALONE for suit in Suit):
+        return Bid()
+    return Bid(best)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from numbers import Number
+from operator import add
 from typing import ClassVar, Generic, Self
 
+import numpy as np
+
 from deckkit import packs
-from deckkit._checks import is_integer, listing, quote
+from deckkit._checks import few, is_integer, listing, plural, quote, warn
 from deckkit.cards import Card, Cards
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
@@ -19,6 +23,7 @@ from deckkit.tricks._trick import Trick, Trumps
 from deckkit.tricks._view import ChoiceT, RulesT, Scored, TrickWon, View
 
 _MOST_LISTED = 13
+_MOST_SCORES = 10_000
 
 
 class TrickGame(ABC, Generic[RulesT, ChoiceT]):
@@ -229,10 +234,24 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
 
     def end_hand(self, points: Sequence[int]) -> None:
         """For hooks: finish the hand without play, such as when all have passed."""
-        self._results = tuple(points)
-        self._scores = tuple(old + new for old, new in zip(self._scores, points, strict=True))
+        self._results = self._checked_points(points, "end_hand() must be given")
+        self._scores = tuple(map(add, self._scores, self._results))
         self._turn, self._phase, self._legal = None, "over", ()
         self.announce(Scored(self._results))
+
+    def _checked_points(self, points: Sequence[int], demand: str) -> tuple[int, ...]:
+        """Return one number for each seat, or raise with a message that starts with ``demand``."""
+        wanted = f"{demand} a number for each of the {self.seats} seats"
+        if not isinstance(points, Iterable):
+            raise ArgumentError(f"{wanted}, not {quote(points)}")
+        listed = tuple(few("scores", points, _MOST_SCORES))
+        if len(listed) != self.seats:
+            raise ArgumentError(f"{wanted}, not {plural(len(listed), 'value')}: {quote(listed)}")
+        if not all(isinstance(value, Number | np.bool_) for value in listed):
+            raise ArgumentError(f"{wanted}, not {quote(points)}")
+        if isinstance(points, Mapping):
+            warn(f"{wanted}; the keys of {quote(points)} were used, so list its values by seat")
+        return listed
 
     def _ask_for_card(self, seat: int) -> None:
         while seat not in self._playing:
@@ -240,6 +259,7 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
 
     def _play_card(self, seat: int, card: Card) -> None:
+        hand, trick_before, events_before = self.hands[seat], self._trick, len(self._log)
         self.hands[seat] -= card
         self._trick = trick = self._trick.plus(seat, card)
         self.announce(trick.plays[-1])
@@ -251,8 +271,16 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         self.announce(TrickWon(trick.best.seat, trick))
         if self.hands[seat]:
             self._ask_for_card(trick.best.seat)
-        else:
-            self.end_hand(self.score())
+            return
+        try:
+            points = self._checked_points(
+                self.score(), f"{type(self).__name__}.score() must return"
+            )
+        except Exception:  # Take the card back, or the seat would be asked for one it lacks.
+            self.hands[seat], self._trick = hand, trick_before
+            del self._tricks[-1], self._log[events_before:]
+            raise
+        self.end_hand(points)
 
     def __copy__(self) -> Self:
         return deepcopy(self)
