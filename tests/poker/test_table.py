@@ -1,5 +1,6 @@
 import copy
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -218,8 +219,93 @@ def test_the_button_moves_and_seats_keep_their_index():
     fold_round()  # Seat 0 was the big blind, and is not again.
     table.add_chips(2, 10)
     assert (table.join(30, "Ed"), table.view(1).cards) == (1, Cards())
-    fold_round()
-    assert buttons == [3, 0, 1, 0, 1]
+    fold_round()  # With the button at seat 1, seat 3 would be the big blind again.
+    assert buttons == [3, 0, 1, 0, 2]
+
+
+def blinds_of_next_hand(table):
+    table.deal()
+    posted = {(event.seat, event.amount) for event in table.events if type(event) is poker.Posted}
+    while table.turn is not None:
+        table.play("fold")
+    return posted
+
+
+@pytest.mark.parametrize(
+    ("empty", "before", "after"),
+    [(0, {(1, 1), (2, 2)}, {(2, 1), (3, 2)}), (1, {(0, 1), (2, 2)}, {(2, 1), (3, 2)})],
+    ids=["left of the button", "between the blinds"],
+)
+def test_the_blinds_move_on_when_a_player_joins(empty, before, after):
+    table = poker.Table(poker.Rules(), [99] * 5, rng=1)
+    table.leave(empty)
+    assert blinds_of_next_hand(table) == before
+    table.join(99)
+    assert blinds_of_next_hand(table) == after
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sets(st.integers(0, 6), min_size=2), min_size=2, max_size=6))
+def test_no_one_posts_the_same_blind_twice_running(line_ups):
+    table, posted = poker.Table(poker.Rules(), [0] * 7, rng=1), []
+    for playing in line_ups:
+        for seat in range(7):
+            table.leave(seat)
+            table.join(99 if seat in playing else 0)
+        posted.append(blinds_of_next_hand(table))
+    assert not any(before & after for before, after in pairwise(posted))
+
+
+def test_a_player_who_joins_behind_the_blinds_does_not_make_the_straddle_repeat():
+    table = poker.Table(poker.Rules(straddles=[4]), [99, 99, 0, 99, 99, 99], rng=1)
+    before = blinds_of_next_hand(table)
+    table.add_chips(2, 99)
+    assert not before & blinds_of_next_hand(table)
+
+
+def test_the_button_skips_no_seat_without_need():
+    table = poker.Table(poker.Rules(), [99] * 5, rng=1)
+    blinds_of_next_hand(table)
+    table.leave(1)
+    blinds_of_next_hand(table)
+    assert table.button == 0
+
+
+@pytest.mark.parametrize(
+    ("stacks", "actions", "rules", "most"),
+    [
+        ([30, 9000, 9000, 9000], "", {}, 700),
+        ([9000, 70, 9000, 9000], "", {}, 700),
+        ([30, 70, 9000, 9000], "", {}, 700),
+        ([30, 9000, 9000, 9000], "700", {}, 2400),
+        ([9000, 9000, 250, 9000], "", {"straddles": [400]}, 1500),
+        ([9000, 200, 9000, 9000], "", {"big_blind_ante": 200}, 700),
+        ([30, 9000, 9000, 9000], "c, c, c", {}, 630),
+    ],
+)
+def test_pot_limit_counts_short_blinds_in_full_until_the_flop(stacks, actions, rules, most):
+    table = played(stacks, actions, limit="pot-limit", blinds=(100, 200), **rules)
+    assert table.legal_actions.max_raise_to == most
+
+
+@pytest.mark.parametrize("text", ["all in", "All-In", "allin", "a", "max"])
+@pytest.mark.parametrize(
+    ("stacks", "limit", "action"),
+    [
+        ([90, 90, 50], "no-limit", poker.RaiseTo(50)),
+        ([90, 90, 3], "no-limit", poker.RaiseTo(3)),
+        ([90, 90, 1], "no-limit", poker.Call()),
+        ([90, 90, 50], "pot-limit", poker.RaiseTo(7)),
+        ([90, 90, 50], "fixed-limit", poker.RaiseTo(4)),
+    ],
+)
+def test_all_in_is_the_most_that_the_rules_allow(text, stacks, limit, action):
+    assert played(stacks, text, limit=limit).events[-1].action == action
+
+
+def test_all_in_is_no_draw():
+    with pytest.raises(IllegalActionError, match="choose a draw"):
+        played([9, 9], "c, c, all in", game="draw")
 
 
 def test_a_short_or_faulty_stacked_deck_changes_nothing():

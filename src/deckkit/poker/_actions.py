@@ -138,7 +138,7 @@ class LegalActions(Sequence[Action]):
 
 
 def read_action(text: str, legal: LegalActions) -> Action | None:
-    """Read an action's text. "check" is no call of a bet."""
+    """Read an action's text. "check" is no call of a bet; "all in" is the most allowed."""
     words = " ".join(text.lower().split())
     if words in ("fold", "f"):
         return FOLD
@@ -146,6 +146,8 @@ def read_action(text: str, legal: LegalActions) -> Action | None:
         words in ("check", "k") and not legal.to_call
     ):
         return CALL
+    if words in ("all in", "all-in", "allin", "a", "max") and legal.can_call:
+        return RaiseTo(legal.max_raise_to) if legal.max_raise_to else CALL
     if words in ("stand pat", "pat", "stand", "draw"):
         return Draw()
     if found := re.fullmatch(r"(?:raise|bet|r|b)(?: ?to)? ?([1-9]\d{0,17})", words):

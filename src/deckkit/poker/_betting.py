@@ -30,7 +30,11 @@ class Betting:
         """Those who must still act in this round, in order."""
         self.street = 0
         self.last_raiser: int | None = None
-        self._level = self._full_raise = self._bets_made = 0
+        self.level = 0
+        """The bet to match in this round."""
+        self.unpaid_blinds = 0
+        """What players who were short of their blinds could not post."""
+        self._full_raise = self._bets_made = 0
         self._acted_at: dict[int, int] = {}
 
     def post_ante(self, player: int, amount: int, *, dead: bool) -> int:
@@ -53,7 +57,7 @@ class Betting:
 
     def open_round(self, street: int, first: int, blind: int = 0) -> None:
         """``blind`` is the bet to call, in full even if its poster was short."""
-        self.street, self._level, self._acted_at = street, blind, {}
+        self.street, self.level, self._acted_at = street, blind, {}
         bet = least_bet(self._rules, street)
         self._full_raise = bet if self._rules.limit == "fixed-limit" else max(bet, blind)
         self._bets_made = blind // bet
@@ -87,7 +91,7 @@ class Betting:
         player, rules = self.waiting[0], self._rules
         bet, opposed = self.bets[player], self.most_opposed(player)
         all_in = bet + self.stacks[player]
-        level, full_raise = self._level, self._full_raise
+        level, full_raise = self.level, self._full_raise
         reach = all_in if all_in < opposed else opposed
         if reach <= level:
             return _only_calling(max(0, reach - bet))
@@ -99,8 +103,10 @@ class Betting:
             if rules.cap is not None and self._bets_made >= rules.cap:
                 return _only_calling(level - bet)
             most = least
-        elif rules.limit == "pot-limit":  # A big-blind ante counts only after the first round.
-            pot = sum(self.put_in) + (self.dead if self.street or not rules.big_blind_ante else 0)
+        elif rules.limit == "pot-limit":
+            pot = self.pot
+            if not self.street:  # Short blinds count in full, and a big-blind ante not at all.
+                pot += self.unpaid_blinds - (self.dead if rules.big_blind_ante else 0)
             most = min(all_in, max(least, level + pot + level - bet))
         return LegalActions(True, level - bet, least, most)
 
@@ -112,16 +118,17 @@ class Betting:
         player = self.waiting.pop(0)
         if amount:
             self.pay(player, amount)
-        self._acted_at[player] = self._level
+        self._acted_at[player] = self.level
         self._drop_if_unopposed()
 
     def raise_to(self, amount: int) -> None:
         player = self.last_raiser = self.waiting[0]
         self.pay(player, amount - self.bets[player])
-        if amount - self._level >= self._full_raise:
-            self._full_raise = amount - self._level
+        if amount - self.level >= self._full_raise:
             self._bets_made += 1
-        self._level = self._acted_at[player] = amount
+            if self._rules.limit != "fixed-limit":  # There, only a history can raise by more.
+                self._full_raise = amount - self.level
+        self.level = self._acted_at[player] = amount
         self._queue_from(player, leave_out=player)
 
     def close_round(self) -> tuple[int, int]:

@@ -60,6 +60,16 @@ def stakes_of(rules: Rules, players: int) -> Stakes:
     return Stakes(antes, blinds, bool(rules.big_blind_ante))
 
 
+def first_to_act(blinds: Sequence[int]) -> int:
+    """Return the position after the largest blind. Heads-up, equal blinds leave it the button."""
+    largest = max(blinds)
+    if largest <= 0:
+        return 0
+    if len(blinds) == 2:
+        return 1 if blinds[0] == largest else 0
+    return len(blinds) - blinds[::-1].index(largest)
+
+
 class Deal:
     def __init__(
         self, rules: Rules, seats: Sequence[int], stacks: Sequence[int], stakes: Stakes
@@ -92,20 +102,22 @@ class Deal:
             )
         return self._events
 
-    def start(self, holes: Sequence[bytes]) -> None:
+    def start(self, holes: Sequence[bytes], opening: tuple[int, int] | None = None) -> None:
+        """Post and deal. ``opening`` overrides who acts first and the bet that they face."""
         antes, blinds, are_dead = self.stakes.by_position()
         for player, ante in enumerate(antes):
             if paid := ante and self.betting.post_ante(player, ante, dead=are_dead):
                 self._log.append((Posted, self.seats[player], "ante", paid))
         for player in (1, 0) if len(blinds) == 2 else range(len(blinds)):
-            if paid := blinds[player] and self.betting.pay(player, abs(blinds[player])):
-                self._log.append((Posted, self.seats[player], "blind", paid))
+            if blind := blinds[player]:
+                paid = self.betting.pay(player, abs(blind))
+                self.betting.unpaid_blinds += abs(blind) - paid
+                if paid:
+                    self._log.append((Posted, self.seats[player], "blind", paid))
         self.holes = list(holes)
         self._log += [(Received, *dealt) for dealt in zip(self.seats, holes, strict=True)]
-        largest = max(blinds)
-        after_largest = len(blinds) - blinds[::-1].index(largest)
-        first = 0 if largest <= 0 else 1 if len(blinds) == 2 else after_largest
-        self.betting.open_round(0, first, max(map(abs, blinds)))
+        first, blind = opening or (first_to_act(blinds), max(map(abs, blinds)))
+        self.betting.open_round(0, first, blind)
         self._go_on()
 
     def bet(self, action: Fold | Call | RaiseTo) -> None:
@@ -134,12 +146,14 @@ class Deal:
 
     @property
     def board_cards_due(self) -> int:
-        return board_sizes(self.rules)[self.betting.street + 1] - len(self.board)
+        sizes, street = board_sizes(self.rules), self.betting.street
+        return sizes[street + 1] - sizes[street]
 
     def deal_board(self, cards: bytes) -> None:
+        """Deal the next street. A history leaves out the cards that it does not know."""
         self.board += cards
         self._log.append((BoardDealt, cards))
-        if self._is_all_in and len(self.board) < board_sizes(self.rules)[-1]:
+        if self._is_all_in and self.betting.street + 2 < len(board_sizes(self.rules)):
             self.betting.street += 1
         else:
             self._open_next_round()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 
 from deckkit._checks import few, plural, quote, whole_number
@@ -100,7 +101,10 @@ class Table:
 
     @property
     def button(self) -> int | None:
-        """The button's seat: the last in the first hand, and then the next with chips."""
+        """The button's seat: the last in the first hand, and then the next with chips.
+
+        When players come or go, it skips a seat that would give someone the same blind again.
+        """
         return self._button
 
     @property
@@ -163,7 +167,8 @@ class Table:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`.
 
         Text is such as ``"fold"``, ``"check"``, ``"call"``, ``"raise to 6"``, ``"bet 6"``,
-        ``"draw 2c 7d"`` or ``"stand pat"``.
+        ``"all in"``, ``"draw 2c 7d"`` or ``"stand pat"``. ``"all in"`` puts in the most that the
+        rules allow, which under a limit may be less than the stack.
         """
         deal = self._deal
         if deal is None or deal.actor is None:
@@ -236,15 +241,26 @@ class Table:
     def _next_button(self, playing: list[int]) -> int:
         if self._button is None or self._deal is None:
             return playing[-1]
-        big_blind = self._deal.seats[len(self._deal.seats) > 2]
-        if len(playing) == 2 and big_blind in playing:  # No one is the big blind twice running.
-            return big_blind
-        return next((seat for seat in playing if seat > self._button), playing[0])
+        last_hand = self._deal.seats
+        in_turn = _from_left_of(self._button, playing)
+        if in_turn == last_hand:
+            return in_turn[0]
+        # Players have come or gone, so the next seat could leave someone with the same blind.
+        last_posters = _in_order_of_blinds(last_hand)
+        if len(playing) == 2 and last_posters[1] in playing:
+            return last_posters[1]
+        blinds = self._rules.blinds + self._rules.straddles
+
+        def blinds_repeated(button: int) -> list[bool]:
+            posters = _in_order_of_blinds(_from_left_of(button, playing))
+            places = zip(blinds, last_posters, posters, strict=False)
+            return [blind > 0 and before == now for blind, before, now in places]
+
+        return min(in_turn, key=blinds_repeated)
 
     def _start(self, playing: list[int]) -> None:
         self._button = self._next_button(playing)
-        split = playing.index(self._button) + 1
-        seats = playing[split:] + playing[:split]
+        seats = _from_left_of(self._button, playing)
         if not self._deck._is_stacked:
             self._deck.reset().shuffle()
         cards = self._take(len(seats) * hole_cards(self._rules))
@@ -300,6 +316,16 @@ class Table:
     def __repr__(self) -> str:
         state = "between hands" if self.turn is None else f"seat {self.turn} to act"
         return f"<Table: {self._rules}; stacks {list(self.stacks)}, {state}>"
+
+
+def _from_left_of(button: int, playing: list[int]) -> list[int]:
+    split = bisect_right(playing, button)
+    return playing[split:] + playing[:split]
+
+
+def _in_order_of_blinds(seats: Sequence[int]) -> Sequence[int]:
+    """Blinds start at the button's left, but heads-up the button has the small one."""
+    return seats[::-1] if len(seats) == 2 else seats
 
 
 def _require_held(cards: Cards, hand: bytes, legal: LegalActions) -> None:
