@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -66,9 +67,9 @@ def read(
         raise FormatError(error.reason, path=str(path), line=error.line) from None
 
 
-def warn_undecoded(place: str) -> None:
+def warn_undecoded(place: str, advice: str = ENCODING_ADVICE) -> None:
     """Warn that a value which is kept, described by ``place``, holds :data:`UNDECODED`."""
-    warn(f"{place} has a byte that could not be decoded; {ENCODING_ADVICE}")
+    warn(f"{place} has a byte that could not be decoded; {advice}")
 
 
 def clean_text(text: str, most: int = SMALL_FILE) -> str:
@@ -90,13 +91,40 @@ def parse_toml(
         line, _, column = place.removesuffix(")").partition(", ")
         if not line.isdecimal():
             raise FormatError(f"not valid TOML: {error}") from None
+        hint = _odd_character(text, int(line), column.removeprefix("column "))
         raise FormatError(
-            f"not valid TOML: {fault} (at {column})", line=first_line + int(line) - 1
+            f"not valid TOML: {fault} (at {column}{hint})", line=first_line + int(line) - 1
+        ) from None
+
+
+def _odd_character(text: str, line: int, column: str) -> str:
+    """Name a character that may look right but is not, such as a no-break space or curly quote."""
+    if not column.isdecimal():
+        return ""
+    character = text.split("\n", line)[line - 1][int(column) - 1 : int(column)]
+    if character == UNDECODED:
+        return f", which has a byte that could not be decoded; {ENCODING_ADVICE}"
+    if character.isascii() and character.isprintable():
+        return ""
+    name = unicodedata.name(character, "a control character").lower()
+    return f", which has U+{ord(character):04X}, {name}"
+
+
+def check_writable(text: str, place: str) -> None:
+    """Refuse text that UTF-8 cannot hold, naming its ``place``."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        nearby = text[max(0, error.start - 20) : error.start + 20]
+        raise ArgumentError(
+            f"{place} cannot be written: {quote(nearby)} has a lone surrogate, "
+            f"U+{ord(text[error.start]):X}, which is not a character; remove or replace it"
         ) from None
 
 
 def write_text(path: FilePath, text: str) -> None:
     """Replace a file in one step, so that a crash leaves the old file or the new, never half."""
+    check_writable(text, f"the text for {path}")
     target = Path(path)
     if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
         target.write_text(text, "utf-8")
