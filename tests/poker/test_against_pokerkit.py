@@ -7,7 +7,7 @@ import pokerkit
 import pytest
 from pokerkit import Automation
 
-from deckkit import poker
+from deckkit import Deck, FormatError, poker
 
 # Amounts are multiples of this, so that no pot has odd chips, which PokerKit gives to one winner.
 UNIT = 2520
@@ -150,3 +150,76 @@ def test_random_hands_agree_and_pokerkit_replays_their_histories(seeds):
             *_, final = pokerkit.HandHistory.loads(written)
         assert tuple(final.stacks) == table.stacks, seed
     assert compared > 0.9 * decisions
+
+
+def written_by_pokerkit(seed):
+    """Return the text of a random hand and its last state."""
+    chooser = random.Random(seed)
+    *_, peer, bets = chooser.choice(GAMES)
+    players = chooser.choice([2, 2, 3, 3, 4, 6, 9])
+    blinds = chooser.choice([[1, 2], [1, 2], [1, 2, 4], [1, 2, 4, 8], [2, 2], [2, 1], [1, 2, 0, 4]])
+    blinds = [UNIT * blind for blind in blinds + [0] * players][:players]
+    antes = chooser.choice([0, 0, UNIT, {1: 2 * UNIT}])
+    is_trimmed = antes == UNIT and chooser.random() < 0.5
+    stacks = [UNIT * chooser.randint(1, chooser.choice([6, 20, 150])) for _ in range(players)]
+    game = peer(AUTOMATIC, is_trimmed, antes, blinds, *bets)
+    state, cards = game(stacks, players), iter(Deck(rng=seed).shuffle().take(52))
+    while state.status:
+        roll = chooser.random()
+        if state.can_burn_card():
+            state.burn_card("??")
+        elif state.can_deal_hole():
+            state.deal_hole(str(next(cards)))
+        elif state.can_deal_board():
+            state.deal_board(str(next(cards)))
+        elif roll < 0.2 and state.can_fold():
+            state.fold()
+        elif roll > 0.6 and state.can_complete_bet_or_raise_to():
+            least = state.min_completion_betting_or_raising_to_amount
+            most = state.max_completion_betting_or_raising_to_amount
+            amount = chooser.choice([least, most, chooser.randrange(least, most + 1, UNIT)])
+            state.complete_bet_or_raise_to(amount)
+        else:
+            state.check_or_call()
+    history = pokerkit.HandHistory.from_game_state(
+        game, state, compression_status=chooser.random() < 0.5, ante_trimming_status=is_trimmed
+    )
+    return history.dumps(), state
+
+
+def has_short_blind_called_in_full(state, replay):
+    """The one usual rule that moves chips otherwise than PokerKit, as no pot here has odd ones."""
+    posted = max(map(state.get_effective_blind_or_straddle, state.player_indices))
+    if posted == max(state.blinds_or_straddles):
+        return False
+    for event in replay.events:
+        if isinstance(event, poker.Acted) and isinstance(event.action, poker.Call):
+            return not any("short blind" in note for note in replay.notes)
+    return False
+
+
+@pytest.mark.parametrize(
+    "seeds",
+    [range(200), pytest.param(range(200, 3000), marks=pytest.mark.slow)],
+    ids=["some", "thousands"],
+)
+def test_hands_that_pokerkit_wrote_replay_to_its_stacks(seeds):
+    exempt = noted = 0
+    for seed in seeds:
+        written, state = written_by_pokerkit(seed)
+        (history,) = poker.parse_phh(written)
+        replay = history.replay()
+        assert replay.finished, seed
+        if list(replay.stacks) == state.stacks:
+            assert list(replay.nets) == state.payoffs, seed
+        else:
+            assert has_short_blind_called_in_full(state, replay), seed
+            exempt += 1
+        if replay.notes:
+            noted += 1
+            with pytest.raises(FormatError):
+                history.replay(strict=True)
+        else:
+            assert history.replay(strict=True) == replay, seed
+    assert exempt < 0.05 * len(seeds)
+    assert noted > 0.05 * len(seeds)

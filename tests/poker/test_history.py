@@ -111,7 +111,7 @@ def test_a_broken_hand_leaves_the_others_readable(tmp_path):
     (tmp_path / "hands.phhs").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     first, broken, last = poker.read_phh(tmp_path / "hands.phhs")
     assert first.replay().stacks == last.replay().stacks == (99, 101, 30)
-    with pytest.raises(FormatError, match=r"hand 'b': line 13: not valid TOML"):
+    with pytest.raises(FormatError, match=r"line 13: hand 'b': not valid TOML"):
         broken.replay()
     for nothing in ("", "variant NT", "x = 1"):
         with pytest.raises(FormatError):

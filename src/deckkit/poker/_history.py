@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, time
-from decimal import Decimal
-from itertools import pairwise
 
 import attrs
 
-from deckkit import _files
+from deckkit import _file_kinds, _files
 from deckkit._checks import quote
 from deckkit._files import FilePath
 from deckkit.errors import ArgumentError, DeckkitError, FormatError, RulesError
-from deckkit.poker import _replay
+from deckkit.poker import _phh_text, _replay
 from deckkit.poker._actions import RaiseTo
 from deckkit.poker._deal import Deal
 from deckkit.poker._events import Acted, BoardDealt, Received, Showed
+from deckkit.poker._phh_fields import VARIANTS, Amount, FieldError, amounts
+from deckkit.poker._phh_text import ParsedHand
 from deckkit.poker._rankings import HIGH
-from deckkit.poker._replay import VARIANTS, Amount, Replay
+from deckkit.poker._replay import Replay
 from deckkit.poker._rules import hole_cards, least_bet
 
 _LARGEST_FILE = 2**28
-_HEADING = re.compile(r"^[ \t]*\[ *(\w[\w-]*|\"[^\"\n]*\") *\][ \t]*(?:#.*)?$", re.MULTILINE)
+_ENCODING_ADVICE = f"{_files.ENCODING_ADVICE} (for deckkit replay, --encoding cp1252)"
 
 
 @attrs.frozen
@@ -45,6 +42,7 @@ class History:
     """Every field, with decimal amounts as ``Decimal``."""
     error: str | None = None
     """Why the hand's text could not be read; it then has no fields, and cannot be replayed."""
+    _parsed: ParsedHand | None = attrs.field(default=None, init=False, repr=False, eq=False)
 
     @property
     def variant(self) -> str:
@@ -63,53 +61,56 @@ class History:
 
     @property
     def starting_stacks(self) -> tuple[Amount, ...]:
-        """Each player's chips before the hand."""
-        return tuple(_replay.amounts(self.fields, "starting_stacks"))
+        """Each player's chips before the hand; ``Decimal("Infinity")`` if they are unknown."""
+        return self._amounts("starting_stacks")
 
     @property
     def finishing_stacks(self) -> tuple[Amount, ...] | None:
         """Each player's chips after the hand, if they are recorded."""
-        is_recorded = "finishing_stacks" in self.fields
-        return tuple(_replay.amounts(self.fields, "finishing_stacks")) if is_recorded else None
+        return self._amounts("finishing_stacks") if "finishing_stacks" in self.fields else None
 
-    def replay(self) -> Replay:
-        """Play the actions, or raise :class:`~deckkit.FormatError` naming the hand and action."""
+    def replay(self, *, strict: bool = False) -> Replay:
+        """Play the actions, or raise :class:`~deckkit.FormatError` naming the hand and action.
+
+        An action that only breaks a house rule, such as a raise over the pot limit, is carried out
+        and listed in :attr:`Replay.notes`. With ``strict=True`` it raises too.
+        """
         self._require_readable()
         try:
-            return _replay.replay(self.fields)
+            return _replay.replay(self.fields, strict=strict)
         except DeckkitError as error:
-            raise FormatError(f"hand {quote(self.name)}: {error}") from None
+            raise self._placed(error) from None
 
     def to_phh(self) -> str:
         """Write the hand as the text of a ``.phh`` file."""
         self._require_readable()
-        return "".join(f"{_key(key)} = {_toml(value)}\n" for key, value in self.fields.items())
+        return _phh_text.write_fields(self.fields)
 
     def _require_readable(self) -> None:
         if self.error is not None:
-            raise FormatError(f"hand {quote(self.name)}: {self.error}")
+            fault = self._parsed.fault if self._parsed else None
+            raise self._placed(fault or FormatError(self.error))
+
+    def _placed(self, error: DeckkitError) -> FormatError:
+        """Restate a fault with the hand's name, and with its file and line if they are known."""
+        source = self._parsed.source if self._parsed else _phh_text.Source()
+        reason, line = str(error), None
+        if isinstance(error, FieldError):
+            line = source.line_of(error.key, error.item)
+        elif isinstance(error, FormatError):
+            reason, line = error.reason, error.line
+        return FormatError(f"hand {quote(self.name)}: {reason}", path=source.path, line=line)
+
+    def _amounts(self, key: str) -> tuple[Amount, ...]:
+        self._require_readable()
+        try:
+            return tuple(amounts(self.fields, key))
+        except FieldError as error:
+            raise self._placed(error) from None
 
     def _texts(self, name: str) -> tuple[str, ...]:
         values = self.fields.get(name)
         return tuple(map(str, values)) if isinstance(values, list | tuple) else ()
-
-
-def _key(key: object) -> str:
-    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _toml(str(key))
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{_key(key)} = {_toml(item)}' for key, item in value.items())}}}"
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, int | float | Decimal):
-        return str(value).lower().replace("infinity", "inf")
-    raise ArgumentError(f"a history cannot hold {quote(value)}")
 
 
 def parse_phh(text: str) -> list[History]:
@@ -124,35 +125,26 @@ def parse_phh(text: str) -> list[History]:
     >>> [hand.finishing_stacks for hand in poker.parse_phh(table.history().to_phh())]
     [(201, 199)]
     """
-    text = _files.clean_text(text, _LARGEST_FILE)
-    whole = _read_hand("1", text, 0)
-    tables = {name: value for name, value in whole.fields.items() if isinstance(value, dict)}
-    if whole.error is None and "actions" in whole.fields:
-        return [whole]
-    if whole.error is None and tables and len(tables) == len(whole.fields):
-        return [History(name, fields) for name, fields in tables.items()]
-
-    headings, hands, line = list(_HEADING.finditer(text)), [], 0
-    starts = [0, *(heading.end() for heading in headings)]
-    ends = [heading.start() for heading in headings[1:]] + [len(text)]
-    for heading, (before, start), end in zip(headings, pairwise(starts), ends, strict=False):
-        line += text.count("\n", before, start)
-        hands.append(_read_hand(heading[1].strip('"'), text[start:end], line))
-    if not any(hand.error is None and "actions" in hand.fields for hand in hands):
-        raise FormatError(whole.error or "there is no hand: PHH needs variant, actions and stacks")
-    preamble = _read_hand("before the first heading", text[: headings[0].start()], 0)
-    return [preamble] * bool(preamble.error or "actions" in preamble.fields) + hands
+    return [_history(hand) for hand in _parse(_files.clean_text(text, _LARGEST_FILE))]
 
 
-def _read_hand(name: str, text: str, lines_before: int) -> History:
-    try:
-        return History(name, _files.parse_toml(text, Decimal, lines_before + 1))
-    except FormatError as error:
-        return History(name, {}, str(error))
+def _parse(text: str, path: str | None = None) -> list[ParsedHand]:
+    with _file_kinds.naming_other_kinds(text, _file_kinds.PHH):
+        return _phh_text.parse_hands(text, path)
 
 
-def read_phh(path: FilePath) -> list[History]:
+def _history(hand: ParsedHand) -> History:
+    history = History(hand.name, hand.fields, str(hand.fault) if hand.fault else None)
+    # It is no argument, so that a copy made with other fields does not claim these lines.
+    object.__setattr__(history, "_parsed", hand)
+    return history
+
+
+def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
     """Read the hands of a file of up to 256 MiB, as :func:`parse_phh` does.
+
+    ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark. Without it,
+    a name or other value that cannot be decoded gives a :class:`~deckkit.DeckkitWarning`.
 
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
@@ -161,7 +153,14 @@ def read_phh(path: FilePath) -> list[History]:
     >>> poker.read_phh("hand.phh")[0].replay().stacks
     (201, 199)
     """
-    return _files.read(path, parse_phh, most_bytes=_LARGEST_FILE)
+
+    def parse(text: str) -> list[History]:
+        hands = _parse(text, str(path))
+        if _files.UNDECODED in text and (place := _phh_text.first_undecoded_place(hands)):
+            _files.warn_undecoded(f"{path}: {place}", _ENCODING_ADVICE)
+        return [_history(hand) for hand in hands]
+
+    return _files.read(path, parse, encoding, _LARGEST_FILE)
 
 
 def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
@@ -176,9 +175,17 @@ def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
         raise ArgumentError(f"the path comes first, not {quote(path)}")
     if isinstance(histories, History):
         text = histories.to_phh()
+    elif isinstance(histories, Iterable) and not isinstance(histories, str):
+        text = "\n".join(_numbered(number, hand) for number, hand in enumerate(histories, 1))
     else:
-        text = "\n".join(f"[{number}]\n{hand.to_phh()}" for number, hand in enumerate(histories, 1))
+        raise ArgumentError(f"expected a History or a list of them, not {quote(histories)}")
     _files.write_text(path, text)
+
+
+def _numbered(number: int, history: History) -> str:
+    if not isinstance(history, History):
+        raise ArgumentError(f"hand {number} must be a History, not {quote(history)}")
+    return f"[{number}]\n{history.to_phh()}"
 
 
 def history_of(deal: Deal, names: Sequence[str]) -> History:
