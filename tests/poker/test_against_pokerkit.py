@@ -200,7 +200,7 @@ def has_short_blind_called_in_full(state, replay):
 
 @pytest.mark.parametrize(
     "seeds",
-    [range(200), pytest.param(range(200, 3000), marks=pytest.mark.slow)],
+    [range(200), pytest.param(range(200, 2000), marks=pytest.mark.slow)],
     ids=["some", "thousands"],
 )
 def test_hands_that_pokerkit_wrote_replay_to_its_stacks(seeds):

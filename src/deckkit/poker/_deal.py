@@ -105,9 +105,10 @@ class Deal:
     def start(self, holes: Sequence[bytes], opening: tuple[int, int] | None = None) -> None:
         """Post and deal. ``opening`` overrides who acts first and the bet that they face."""
         antes, blinds, are_dead = self.stakes.by_position()
-        for player, ante in enumerate(antes):
-            if paid := ante and self.betting.post_ante(player, ante, dead=are_dead):
-                self._log.append((Posted, self.seats[player], "ante", paid))
+        if any(antes):
+            for player, ante in enumerate(antes):
+                if paid := ante and self.betting.post_ante(player, ante, dead=are_dead):
+                    self._log.append((Posted, self.seats[player], "ante", paid))
         for player in (1, 0) if len(blinds) == 2 else range(len(blinds)):
             if blind := blinds[player]:
                 paid = self.betting.pay(player, abs(blind))
