@@ -144,6 +144,7 @@ def test_sampled_equity(hands, options):
 @example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count())
 @example(bj.Rules(decks=1, penetration=1, surrender="early"), 3, bj.Count("ko"))
 @example(bj.Rules(decks=100, split_by_rank=True), 1, bj.Count({"5": 99.99, "T": -20}))
+@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 def test_simulation(rules, seats, count):
     chart = bj.basic_strategy(bj.Rules(surrender="early")).replace("pair T", "6", "P")
     counting = count and {"deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4, "bets": {0: 0, 2: 1.1}}

@@ -238,7 +238,7 @@ def test_leaving_mid_round_loses_the_bet_and_two_runs_add_up(deckkit, stack, pro
 @pytest.mark.parametrize("rule", ["--hit-soft-17", "--no-dealer-peeks", "--surrender=early"])
 def test_the_counting_bot_keeps_to_plays_that_suit_the_table(deckkit, rule):
     run = deckkit(
-        "blackjack", rule, "--bot", "counter", "--game-id", 1, typed="Ada\n1\n10\n" + "s\nn\n" * 5
+        "blackjack", rule, "--bot", "counter", "--game-id", 1, typed=lines(1, "Ada", 10, *"sn" * 5)
     )
     assert "Counter bot" in run.out
     assert run.err == ""

@@ -9,7 +9,7 @@ import attrs
 import typer
 
 from deckkit._checks import quote, whole_number
-from deckkit._money import money_text
+from deckkit.blackjack._cents import chips_text
 from deckkit.cli.interrupts import INTERRUPTED, Interrupts
 from deckkit.cli.profiles import Account, Profile
 from deckkit.cli.terminal import Answer, Quit, Terminal, printable
@@ -124,7 +124,7 @@ class Session(ABC, Generic[ViewT, ActionT]):
         account = profile.accounts[game]
         is_broke = not account.chips or account.chips < least
         account = attrs.evolve(account, chips=account.chips + chips * is_broke)
-        self.title += f"\nWelcome back, {name}. You have {money_text(account.chips)} chips"
+        self.title += f"\nWelcome back, {name}. You have {chips_text(account.chips)} chips"
         self.title += ", after buying in again." if is_broke else "."
         return account
 
