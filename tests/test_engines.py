@@ -8,8 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, CardError, RandomStream, _engine, deal_batch, packs, poker
+from deckkit import ArgumentError, CardError, RandomStream, deal_batch, packs, poker
 from deckkit import blackjack as bj
+from deckkit._compiled import engine_choice
 from tests.blackjack.strategies import any_rules
 from tests.programs import run
 
@@ -39,7 +40,7 @@ def both(call):
 @pytest.mark.parametrize("size", [0, 1, 3, 4, 5, 1023, 1025, 70_001])
 @pytest.mark.parametrize("bound", [1, 2, 3, 52, 255, 256, 1000, 1024, 1025, 5200, 65_535])
 def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
-    from deckkit._random_kernels import fill_below, lent
+    from deckkit._compiled.random_kernels import fill_below, lent
 
     ours, theirs = RandomStream(bound), RandomStream(bound)
     drawn = np.empty(size, np.uint8 if bound <= 256 else np.uint16)
@@ -195,8 +196,8 @@ except MissingExtraError as error:
 
 def test_an_executor_whose_workers_lack_numba_uses_numpy(monkeypatch):
     expected = bj.simulate(bj.Rules(), 1000, rng=1)
-    monkeypatch.setattr(_engine, "wants_kernels", lambda *_: True)
-    monkeypatch.setattr(_engine, "numba_works", lambda: False)
+    monkeypatch.setattr(engine_choice, "wants_kernels", lambda *_: True)
+    monkeypatch.setattr(engine_choice, "numba_works", lambda: False)
     assert bj.simulate(bj.Rules(), 1000, rng=1) == expected
 
 

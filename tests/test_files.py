@@ -6,8 +6,9 @@ import warnings
 
 import pytest
 
-from deckkit import ArgumentError, DeckkitWarning, FormatError, _files, poker
+from deckkit import ArgumentError, DeckkitWarning, FormatError, poker
 from deckkit import blackjack as bj
+from deckkit._support import files
 from tests.poker.test_history import DEALT, phh
 
 HAND = phh([*DEALT, "p3 f", "p1 f"])
@@ -157,5 +158,5 @@ def test_a_lone_surrogate_in_a_history_leaves_the_old_file_whole(saved):
 def test_a_lone_surrogate_in_any_text_leaves_the_old_file_whole(saved):
     path = saved(RULES)
     with pytest.raises(ArgumentError, match=r"file cannot be written.*surrogate, U\+D800"):
-        _files.write_text(path, "# \ud800\n")
+        files.write_text(path, "# \ud800\n")
     assert [file.read_text() for file in path.parent.iterdir()] == [RULES]

@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from deckkit import ArgumentError, Cards, Deck, RandomStream, _shuffles, deal_batch, plot, shuffles
+from deckkit import ArgumentError, Cards, Deck, RandomStream, deal_batch, plot, shuffles
+from deckkit.shuffles import _methods
 
 
 def riffle_chances(size, passes):
@@ -56,7 +57,7 @@ def test_sorting_by_keys_is_uniform_even_when_keys_often_tie():
         def _pieces(self, width, size):
             return super()._pieces(width, size) & 0xE0000000
 
-    orders = _shuffles._sort_by_random_keys(60_000, 4, Coarse(1))
+    orders = _methods._sort_by_random_keys(60_000, 4, Coarse(1))
     assert_distributed(orders.tolist(), uniform_chances(4))
 
 

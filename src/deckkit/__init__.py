@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING
 
 from deckkit import arrays, packs, shuffles
-from deckkit._batch_input import BatchLike, parse_batch
-from deckkit._card_counts import count_batch
-from deckkit._lazy import lazy_names
-from deckkit._shuffles import Shuffle, ShuffleName
-from deckkit._work import Progress
+from deckkit._support.blocks import Progress
+from deckkit._support.lazy_imports import lazy_names
 from deckkit.batch import deal_batch, encode, format_batch, ranks, suits
+from deckkit.batch._reading import BatchLike, parse_batch
+from deckkit.batch._screening import count_batch
 from deckkit.cards import Card, CardLike, Cards, CardsLike, CardStyle, Color, Rank, Suit
 from deckkit.deck import Deck
 from deckkit.errors import (
@@ -24,6 +23,7 @@ from deckkit.errors import (
 )
 from deckkit.game import Bot, Game, play_bots
 from deckkit.randomness import RandomStream, RngLike
+from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, tricks

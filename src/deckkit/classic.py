@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from deckkit import _shuffles, packs
-from deckkit._checks import is_integer, quote
-from deckkit._shuffles import Shuffle, ShuffleName
+from deckkit import packs
+from deckkit._support.checks import is_integer, quote
 from deckkit.cards import Card, Cards
 from deckkit.errors import CardError
 from deckkit.randomness import RandomStream, RngLike
+from deckkit.shuffles import _methods
+from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -90,7 +91,7 @@ def shuffle(
     """
     if not _can_write(ranks, suits, n_cards):
         return _FAILED
-    order = _shuffles.one_order(_shuffles.resolve(shuffle), int(n_cards), RandomStream(rng))
+    order = _methods.one_order(_methods.resolve(shuffle), int(n_cards), RandomStream(rng))
     for index, (rank, suit) in enumerate([(ranks[old], suits[old]) for old in order]):
         ranks[index], suits[index] = rank, suit
     return _OK

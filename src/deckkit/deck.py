@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Self
 
-from deckkit import _shuffles, packs
-from deckkit._checks import plural, whole_number
-from deckkit._shuffles import Shuffle, ShuffleName
+from deckkit import packs
+from deckkit._support.checks import plural, whole_number
 from deckkit.arrays import Int8Array
 from deckkit.cards import CARDS, Card, Cards, CardsLike, from_codes, to_codes, without
 from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.randomness import RandomStream, RngLike, to_game_id
+from deckkit.shuffles import _methods
+from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 
 class Deck:
@@ -204,11 +205,11 @@ class Deck:
 
     def _shuffled(self, codes: bytes, shuffle: ShuffleName | Shuffle) -> bytes:
         if isinstance(shuffle, str) and shuffle == "fisher-yates":  # Games ask at every hand.
-            return bytes(_shuffles.fisher_yates(list(codes), self._random))
-        method = _shuffles.resolve(shuffle)
+            return bytes(_methods.fisher_yates(list(codes), self._random))
+        method = _methods.resolve(shuffle)
         # A user's shuffle may fail half way, so it works on a copy of the stream.
         random = self._random if isinstance(shuffle, str) else copy(self._random)
-        order = _shuffles.one_order(method, len(codes), random)
+        order = _methods.one_order(method, len(codes), random)
         self._random = random
         return from_codes(codes).codes.take(order).tobytes()
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Container, Sequence
 from itertools import count
 from typing import Protocol, TypeVar
 
-from deckkit._checks import is_integer, plural, quote
+from deckkit._support.checks import is_integer, plural, quote
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike

@@ -8,9 +8,9 @@ from typing import TypeVar, cast
 import attrs
 import numpy as np
 
-from deckkit import _work
-from deckkit._checks import whole_number
-from deckkit._work import Progress
+from deckkit._support import blocks
+from deckkit._support.blocks import Progress
+from deckkit._support.checks import whole_number
 from deckkit.arrays import FloatArray
 from deckkit.errors import ArgumentError
 from deckkit.game import ActionT, Bot, Game, ViewT, play_bots
@@ -62,7 +62,7 @@ def duplicate_match(
     >>> result.mean[0] > result.mean[1]
     True
     """
-    deals, game_id = whole_number("deals", deals, 2, _work.MOST_TRIALS), to_game_id(rng)
+    deals, game_id = whole_number("deals", deals, 2, blocks.MOST_TRIALS), to_game_id(rng)
     if not isinstance(bots, Sequence) or len(bots) < 2 or not all(map(callable, bots)):
         raise ArgumentError("a match needs a list of two or more bots")
 
@@ -89,7 +89,7 @@ def duplicate_match(
         )
         return np.array([scores.sum(axis=0), (scores**2).sum(axis=0)])
 
-    parts = _work.in_blocks(some_deals, deals, _DEALS_AT_ONCE, workers, progress)
+    parts = blocks.in_blocks(some_deals, deals, _DEALS_AT_ONCE, workers, progress)
     mean, mean_square = sum(parts, np.zeros((2, len(bots)))) / deals
     stderr = np.sqrt(np.maximum(mean_square - mean**2, 0) / (deals - 1))
     return MatchResult(deals, tuple(mean.tolist()), tuple(stderr.tolist()), game_id)

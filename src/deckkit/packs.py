@@ -3,9 +3,9 @@
 A pack is just :class:`~deckkit.Cards`, so any list of cards serves as your own.
 """
 
-from deckkit._checks import is_integer, plural, quote, whole_number
-from deckkit._notation import BLACK_JOKER, RED_JOKER
+from deckkit._support.checks import is_integer, plural, quote, whole_number
 from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
+from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import ArgumentError
 
 __all__ = ["CANASTA", "EUCHRE", "PINOCHLE", "PIQUET", "SHORT_DECK", "SPANISH_21", "STANDARD"]

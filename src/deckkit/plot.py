@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._checks import needs_extra, quote
+from deckkit._support.checks import needs_extra, quote
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
 
     >>> axes = plot.chart(bj.basic_strategy(bj.Rules()), title=str(bj.Rules()))
     """
-    from deckkit.blackjack._chart import COLORS, HEADINGS
+    from deckkit.blackjack._strategy.chart import COLORS, HEADINGS
 
     columns = strategy.columns()
     cells = np.array([columns[heading] for heading in HEADINGS]).T

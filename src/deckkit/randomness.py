@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
 
-from deckkit._checks import is_integer, quote, whole_number
+from deckkit._support.checks import is_integer, quote, whole_number
 from deckkit.arrays import IntArray
 from deckkit.errors import ArgumentError
 

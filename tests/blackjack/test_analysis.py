@@ -16,7 +16,7 @@ from deckkit import (
     Rank,
 )
 from deckkit import blackjack as bj
-from deckkit.blackjack import _splits
+from deckkit.blackjack._exact import splits
 from tests.blackjack.reference import rows, rules_of, unseen_of
 from tests.blackjack.strategies import any_rules
 from tests.blackjack.test_table import dealt
@@ -187,7 +187,7 @@ def test_unlimited_splits_are_the_limit_of_many():
             for n in (4, 70, None)
         ]
         assert values[0] != exact(values[1]) == values[2]
-    assert [_splits.most_hands(rules.replace(resplit_aces=False), value) for value in (1, 2)] == [
+    assert [splits.most_hands(rules.replace(resplit_aces=False), value) for value in (1, 2)] == [
         2,
         None,
     ]

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, Deck, DeckkitWarning, RandomStream, plot
 from deckkit import blackjack as bj
-from deckkit.blackjack import _lockstep, _machine, _many_shoes, _tally
+from deckkit.blackjack._simulation import round_batch, shoe_batch, transition_tables
+from deckkit.blackjack._simulation import tally as _tally
 from tests.blackjack.reference import rows, rules_of
 from tests.blackjack.strategies import any_rules
 
@@ -68,10 +69,10 @@ def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, 
         seats - 1
     )
     lanes = max(3, 40 // rules.decks) if rules.penetration else 100
-    shoes = _many_shoes.Shoes(rules, lanes, count, RandomStream(seats))
+    shoes = shoe_batch.Shoes(rules, lanes, count, RandomStream(seats))
     simulated, orders = [[] for _ in range(lanes)], {}
-    for played in _lockstep.play_shoes(
-        rules, [_machine.compiled(rules, bot) for bot in bots], shoes
+    for played in round_batch.play_shoes(
+        rules, [transition_tables.compiled(rules, bot) for bot in bots], shoes
     ):
         for lane, gain, before in zip(
             played.shoes, _tally.gains(rules, played.points), played.counts, strict=True
@@ -84,7 +85,7 @@ def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, 
     for lane, expected in enumerate(simulated):
         deck = Arranged(orders.get(lane, shoes.grid[: shoes.size, lane]), shoes.size)
         assert np.bincount(shoes.grid[: shoes.size, lane]).tolist() == list(
-            _machine.symbol_counts(rules)
+            transition_tables.symbol_counts(rules)
         )
         table = bj.Table(rules, [bj.Player(str(seat), 10**6) for seat in range(seats)], deck=deck)
         found = []
@@ -100,7 +101,7 @@ def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, 
 
 
 def test_shoes_are_evenly_shuffled():
-    shoes = _many_shoes.Shoes(bj.Rules(), 30_000, None, RandomStream(1))
+    shoes = shoe_batch.Shoes(bj.Rules(), 30_000, None, RandomStream(1))
     shoes.deal_to(312)
     expected = 30_000 * np.array([1] * 9 + [4]) / 13
     chi_square = sum(
@@ -175,7 +176,7 @@ def test_the_standard_error_matches_the_spread_of_runs():
 
 
 def test_the_standard_error_allows_for_shoes_that_go_one_way():
-    lucky_and_unlucky = _lockstep.Rounds(
+    lucky_and_unlucky = round_batch.Rounds(
         np.arange(2), np.array([4, -4]), np.zeros(2, int), np.zeros(2, int)
     )
     tally = _tally.Tally()

@@ -7,7 +7,7 @@ import pytest
 
 from deckkit import Deck
 from deckkit import blackjack as bj
-from deckkit.cli.profiles import Account, Profile
+from deckkit.cli.shared.profiles import Account, Profile
 
 
 @pytest.fixture

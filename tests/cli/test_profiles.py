@@ -12,9 +12,10 @@ from pathlib import Path
 import filelock
 import pytest
 
-from deckkit import _files
-from deckkit.cli import blackjack_board, profiles
-from deckkit.cli.profiles import Account, Profile
+from deckkit._support import files
+from deckkit.cli.blackjack import screen
+from deckkit.cli.shared import profiles
+from deckkit.cli.shared.profiles import Account, Profile
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
@@ -173,7 +174,7 @@ def test_a_game_under_nohup_goes_on(start):
     assert child.returncode == 0
 
 
-@pytest.mark.parametrize(("module", "step"), [(_files, "write_text"), (blackjack_board, "tell")])
+@pytest.mark.parametrize(("module", "step"), [(files, "write_text"), (screen, "tell")])
 def test_an_interrupt_as_a_round_ends_neither_loses_nor_repeats_it(
     deckkit, monkeypatch, folder, module, step
 ):

@@ -161,7 +161,7 @@ def test_weights_scale_combinations():
 
 def test_sampling_is_unbiased_where_ranges_clash(monkeypatch):
     monkeypatch.setattr(
-        "deckkit.poker._range_dealer._MOST_JOINED", 1
+        "deckkit.poker._equity.range_dealer._MOST_JOINED", 1
     )  # Every range is drawn alone.
     hands, board = ["AA,77:0.2", "AK,AA", "AQs+,KK"], "Kd 7h 2s 2c"
     exact, sampled = (

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckkit import CardError, Cards, DeckkitWarning, packs, poker
-from deckkit.poker._starting_hands import BEST_FIRST, COMBOS, combos_of
+from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBOS, combos_of
 
 Range = poker.Range
 

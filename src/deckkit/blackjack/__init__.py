@@ -1,8 +1,8 @@
 """Blackjack with any house rules: a table, exact analysis and simulation."""
 
-from deckkit._money import Money
-from deckkit.blackjack._advice import Advice, advise
-from deckkit.blackjack._analysis import (
+from deckkit._support.money import Money
+from deckkit.blackjack._exact.advice import Advice, advise
+from deckkit.blackjack._exact.analysis import (
     DealerOutcomes,
     action_values,
     dealer_outcomes,
@@ -10,19 +10,12 @@ from deckkit.blackjack._analysis import (
     expected_value,
     house_edge,
 )
-from deckkit.blackjack._basic_strategy import basic_strategy
-from deckkit.blackjack._bots import FAB_4, ILLUSTRIOUS_18, CardCounter, Deviation, mimic_dealer
-from deckkit.blackjack._chart import Chart
-from deckkit.blackjack._counting import (
-    COUNTS,
-    Count,
-    CountLike,
-    DeckEstimate,
-    Ramp,
-    RampLike,
-    Rounding,
-)
-from deckkit.blackjack._events import (
+from deckkit.blackjack._exact.basic_strategy import basic_strategy
+from deckkit.blackjack._house.enums import Action, Outcome, Phase
+from deckkit.blackjack._house.hand import Hand
+from deckkit.blackjack._house.parsing import RanksLike
+from deckkit.blackjack._house.rules import PRESETS, DoubleOn, Preset, Rules, Surrender
+from deckkit.blackjack._play.events import (
     Acted,
     BetPlaced,
     CardDealt,
@@ -33,15 +26,28 @@ from deckkit.blackjack._events import (
     Settled,
     Shuffled,
 )
-from deckkit.blackjack._hand import Hand
-from deckkit.blackjack._reading import RanksLike
-from deckkit.blackjack._records import Stats
-from deckkit.blackjack._rules import PRESETS, DoubleOn, Preset, Rules, Surrender
-from deckkit.blackjack._simulate import simulate
-from deckkit.blackjack._simulation import Simulation
-from deckkit.blackjack._table import Player, Table
-from deckkit.blackjack._terms import Action, Outcome, Phase
-from deckkit.blackjack._view import Seat, View
+from deckkit.blackjack._play.stats import Stats
+from deckkit.blackjack._play.table import Player, Table
+from deckkit.blackjack._play.view import Seat, View
+from deckkit.blackjack._simulation.result import Simulation
+from deckkit.blackjack._simulation.simulate import simulate
+from deckkit.blackjack._strategy.chart import Chart
+from deckkit.blackjack._strategy.counting import (
+    COUNTS,
+    Count,
+    CountLike,
+    DeckEstimate,
+    Ramp,
+    RampLike,
+    Rounding,
+)
+from deckkit.blackjack._strategy.index_plays import (
+    FAB_4,
+    ILLUSTRIOUS_18,
+    CardCounter,
+    Deviation,
+    mimic_dealer,
+)
 
 __all__ = [
     "COUNTS",

@@ -2,7 +2,7 @@
 
 import sys
 
-from deckkit._checks import needs_extra
+from deckkit._support.checks import needs_extra
 from deckkit.errors import MissingExtraError
 
 

@@ -8,18 +8,12 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit.cli import (
-    blackjack_game,
-    blackjack_odds,
-    blackjack_simulate,
-    deal,
-    poker_game,
-    poker_odds,
-    poker_replay,
-    serve,
-    trick_games,
-)
-from deckkit.cli.terminal import printable
+from deckkit.cli import deal, serve, tricks
+from deckkit.cli.blackjack import odds, play, simulate
+from deckkit.cli.poker import odds as poker_odds
+from deckkit.cli.poker import play as poker_play
+from deckkit.cli.poker import replay
+from deckkit.cli.shared.terminal import printable
 from deckkit.errors import DeckkitError, DeckkitWarning
 
 app = typer.Typer(
@@ -30,18 +24,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(blackjack_game.blackjack)
+app.command()(play.blackjack)
 app.command()(serve.serve)
-app.command()(blackjack_odds.edge)
-app.command()(blackjack_odds.chart)
-app.command()(blackjack_odds.advise)
-app.command()(blackjack_simulate.simulate)
-app.command("rules")(blackjack_odds.write_rules)
-app.command()(trick_games.hearts)
-app.command()(trick_games.euchre)
+app.command()(odds.edge)
+app.command()(odds.chart)
+app.command()(odds.advise)
+app.command()(simulate.simulate)
+app.command("rules")(odds.write_rules)
+app.command()(tricks.hearts)
+app.command()(tricks.euchre)
 app.command()(deal.deal)
-app.command("poker")(poker_game.play_poker)
-app.command()(poker_replay.replay)
+app.command("poker")(poker_play.play_poker)
+app.command()(replay.replay)
 app.command()(poker_odds.evaluate)
 app.command()(poker_odds.equity)
 

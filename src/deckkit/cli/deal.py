@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from deckkit import _shuffles, packs
-from deckkit._checks import unknown_name
-from deckkit.cli import options
-from deckkit.cli.terminal import Terminal, print_json
+from deckkit import packs
+from deckkit._support.checks import unknown_name
+from deckkit.cli.shared import options
+from deckkit.cli.shared.terminal import Terminal, print_json
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
+from deckkit.shuffles import _methods
 
 _PACKS = {name.lower().replace("_", "-"): getattr(packs, name) for name in packs.__all__}
 
@@ -38,7 +39,7 @@ def deal(
     if pack not in _PACKS:
         raise ArgumentError(unknown_name("pack", pack, _PACKS))
     deck = Deck(_PACKS[pack], decks=decks, jokers=jokers, rng=game_id)
-    dealt = deck.shuffle(_shuffles.NAMED[shuffle]).deal(hands, cards)
+    dealt = deck.shuffle(_methods.NAMED[shuffle]).deal(hands, cards)
     if as_json:
         # As text, since many JSON readers would round a 128-bit number.
         print_json(

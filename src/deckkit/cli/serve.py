@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from deckkit._checks import needs_extra
+from deckkit._support.checks import needs_extra
 from deckkit.web.limits import Limits
 
 

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from deckkit._lazy import lazy_names
-from deckkit.poker._batch import evaluate_batch, winners_batch
-from deckkit.poker._category import Category
-from deckkit.poker._hand import Hand
-from deckkit.poker._labels import categories, category_labels, descriptions, starting_hands
-from deckkit.poker._rankings import (
+from deckkit._support.lazy_imports import lazy_names
+from deckkit.poker._ranking.category import Category
+from deckkit.poker._ranking.evaluate_batch import evaluate_batch, winners_batch
+from deckkit.poker._ranking.evaluate_one import evaluate, strength, winners
+from deckkit.poker._ranking.hand import Hand
+from deckkit.poker._ranking.labels import categories, category_labels, descriptions, starting_hands
+from deckkit.poker._ranking.rankings import (
     ACE_TO_FIVE,
     DEUCE_TO_SEVEN,
     EIGHT_OR_BETTER,
@@ -17,14 +18,18 @@ from deckkit.poker._rankings import (
     ShortDeck,
     Wild,
 )
-from deckkit.poker._single import evaluate, strength, winners
 
 # Ranking a hand should not wait for the rest to load.
 if TYPE_CHECKING:
-    from deckkit.poker._actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
-    from deckkit.poker._draws import DrawOdds, draw_odds
-    from deckkit.poker._equity import Equity, equity
-    from deckkit.poker._events import (
+    from deckkit.poker._bots.opponent import Decision, Opponent, Reason, Style
+    from deckkit.poker._equity.draws import DrawOdds, draw_odds
+    from deckkit.poker._equity.equity import Equity, equity
+    from deckkit.poker._equity.outs import outs
+    from deckkit.poker._equity.players import HoldingLike
+    from deckkit.poker._histories.phh import History, parse_phh, read_phh, write_phh
+    from deckkit.poker._histories.replay import Amount, Replay
+    from deckkit.poker._play.actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
+    from deckkit.poker._play.events import (
         Acted,
         BoardDealt,
         Drew,
@@ -35,32 +40,27 @@ if TYPE_CHECKING:
         Showed,
         Won,
     )
-    from deckkit.poker._history import History, parse_phh, read_phh, write_phh
-    from deckkit.poker._opponent import Decision, Opponent, Reason, Style
-    from deckkit.poker._outs import outs
-    from deckkit.poker._players import HoldingLike
-    from deckkit.poker._range import Range
-    from deckkit.poker._replay import Amount, Replay
-    from deckkit.poker._rules import GameName, Limit, Rules
+    from deckkit.poker._play.rules import GameName, Limit, Rules
+    from deckkit.poker._play.view import Seat, View
+    from deckkit.poker._ranges.range import Range
     from deckkit.poker._table import Table
-    from deckkit.poker._view import Seat, View
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_actions": "Action Call Draw Fold LegalActions RaiseTo",
-            "_draws": "DrawOdds draw_odds",
-            "_equity": "Equity equity",
-            "_events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
-            "_history": "History parse_phh read_phh write_phh",
-            "_opponent": "Decision Opponent Reason Style",
-            "_outs": "outs",
-            "_players": "HoldingLike",
-            "_range": "Range",
-            "_replay": "Amount Replay",
-            "_rules": "GameName Limit Rules",
+            "_play.actions": "Action Call Draw Fold LegalActions RaiseTo",
+            "_equity.draws": "DrawOdds draw_odds",
+            "_equity.equity": "Equity equity",
+            "_play.events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
+            "_histories.phh": "History parse_phh read_phh write_phh",
+            "_bots.opponent": "Decision Opponent Reason Style",
+            "_equity.outs": "outs",
+            "_equity.players": "HoldingLike",
+            "_ranges.range": "Range",
+            "_histories.replay": "Amount Replay",
+            "_play.rules": "GameName Limit Rules",
             "_table": "Table",
-            "_view": "Seat View",
+            "_play.view": "Seat View",
         },
     )
 

@@ -6,17 +6,17 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 
-from deckkit._checks import few, plural, quote, whole_number
+from deckkit._support.checks import few, plural, quote, whole_number
 from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
 from deckkit.game import checked_name, given_deck, name_at
-from deckkit.poker._actions import Action, Draw, Fold, LegalActions, read_action
-from deckkit.poker._deal import NO_ACTIONS, Deal, Stage, stakes_of
-from deckkit.poker._events import Event, Received
-from deckkit.poker._history import History, history_of
-from deckkit.poker._rules import MOST_CHIPS, MOST_SEATS, Rules, hole_cards, most_players
-from deckkit.poker._view import Seat, View
+from deckkit.poker._histories.phh import History, history_of
+from deckkit.poker._play.actions import Action, Draw, Fold, LegalActions, read_action
+from deckkit.poker._play.events import Event, Received
+from deckkit.poker._play.hand_state import NO_ACTIONS, Deal, Stage, stakes_of
+from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, hole_cards, most_players
+from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import RngLike
 
 

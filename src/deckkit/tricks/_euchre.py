@@ -7,8 +7,8 @@ from typing import ClassVar, TypeAlias
 import attrs
 
 from deckkit import packs
-from deckkit._checks import quote
-from deckkit._fields import in_range, is_bool, plain_bool, plain_int, replace
+from deckkit._support.checks import quote
+from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int, replace
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError

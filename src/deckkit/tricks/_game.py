@@ -13,7 +13,7 @@ from typing import ClassVar, Generic, Self
 import numpy as np
 
 from deckkit import packs
-from deckkit._checks import few, is_integer, listing, plural, quote, warn
+from deckkit._support.checks import few, is_integer, listing, plural, quote, warn
 from deckkit.cards import Card, Cards
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError

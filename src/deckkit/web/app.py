@@ -12,8 +12,8 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from deckkit import blackjack as bj
-from deckkit.blackjack._rule_words import in_plain_words
-from deckkit.blackjack._rules import plain_values
+from deckkit.blackjack._house.rule_words import in_plain_words
+from deckkit.blackjack._house.rules import plain_values
 from deckkit.cards import Card
 from deckkit.errors import ArgumentError, DeckkitError
 from deckkit.web import rule_form

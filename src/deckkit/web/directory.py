@@ -4,7 +4,7 @@ import ipaddress
 import secrets
 from time import monotonic
 
-from deckkit._checks import plural
+from deckkit._support.checks import plural
 from deckkit.web.analyst import BusyError
 from deckkit.web.limits import Limits
 from deckkit.web.live import LiveRoom

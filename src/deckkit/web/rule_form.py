@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from deckkit import blackjack as bj
-from deckkit._renaming import with_names
-from deckkit.blackjack._cents import check_limits
-from deckkit.blackjack._rules import field_value
+from deckkit._frontends.chips import check_limits
+from deckkit._frontends.renaming import with_names
+from deckkit.blackjack._house.rules import field_value
 from deckkit.errors import RulesError
 
 LABELS = {

@@ -6,8 +6,8 @@ from functools import lru_cache
 import attrs
 
 from deckkit import blackjack as bj
-from deckkit.blackjack._cents import chips_text, nearest_bet, offer_text
-from deckkit.blackjack._rule_words import in_plain_words
+from deckkit._frontends.chips import chips_text, nearest_bet, offer_text
+from deckkit.blackjack._house.rule_words import in_plain_words
 from deckkit.web.room import Room, Sitter
 
 Json = dict[str, object]

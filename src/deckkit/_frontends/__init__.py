@@ -1,0 +1,1 @@
+"""What the terminal and the browser share. It uses only the games' public names."""

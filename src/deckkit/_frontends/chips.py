@@ -1,0 +1,86 @@
+"""Money as the terminal and the browser take and show it: bets are whole cents.
+
+A ``Table`` itself takes any exact amount.
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor
+
+from deckkit._support.checks import quote
+from deckkit._support.money import Amount, money_text, to_exact, to_fraction
+from deckkit.blackjack._house.cached_rulings import rulebook
+from deckkit.blackjack._house.enums import Phase
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE
+from deckkit.blackjack._play.table import checked_bet
+from deckkit.blackjack._play.view import View
+from deckkit.errors import IllegalActionError, RulesError
+
+_CENT = Fraction(1, 100)
+
+
+def _whole_cents(amount: Fraction) -> Fraction:
+    if _CENT.denominator % amount.denominator == 0:
+        return amount
+    return floor(amount / _CENT) * _CENT
+
+
+# This and least_bet are cached since the browser table asks for each player with every message.
+@lru_cache(maxsize=1024)
+def chips_text(amount: Amount, *, signed: bool = False) -> str:
+    """Write an amount exactly, or to the cent if it has no decimal (as a 4:3 payout may not)."""
+    exact = money_text(amount, signed=signed)
+    if "/" not in exact:
+        return exact
+    toward_zero = int(amount / _CENT) * _CENT
+    return money_text(toward_zero, signed=signed)
+
+
+@lru_cache(maxsize=256)
+def least_bet(rules: Rules) -> Fraction:
+    """The smallest bet in whole cents that the table takes."""
+    return ceil((rules.min_bet or _CENT) / _CENT) * _CENT
+
+
+def check_limits(rules: Rules) -> None:
+    """Refuse table limits that have no whole cent between them, since no one could bet."""
+    if rules.max_bet is not None and rules.max_bet < least_bet(rules):
+        raise RulesError(
+            f"bets are whole cents, so the maximum bet must be at least "
+            f"{money_text(least_bet(rules))}, not {money_text(rules.max_bet)}"
+        )
+
+
+def nearest_bet(rules: Rules, wanted: Fraction, chips: Fraction) -> Fraction:
+    """The bet closest to the one wanted that the limits and the chips allow."""
+    return _whole_cents(min(max(wanted, least_bet(rules)), chips, rules.max_bet or chips))
+
+
+def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fraction:
+    """Return the bet that a person wrote, or raise saying why the table will not take it."""
+    bet = to_fraction(written)
+    if bet is None or bet <= 0:
+        raise IllegalActionError(
+            f"a bet must be a number above zero, such as 10 or 7.50, not {quote(written)}"
+        )
+    if bet != _whole_cents(bet):
+        raise IllegalActionError(
+            f"a bet must be in whole cents, such as 10 or 7.50, not {quote(written)}"
+        )
+    return to_exact(checked_bet(rulebook(rules), player, _whole_cents(chips), bet))
+
+
+def offer_text(view: View) -> str | None:
+    """Say what the pending offer would cost the player to act, or ``None`` if there is none."""
+    seat = None if view.turn is None else view.seats[view.turn]
+    if seat is None or view.phase is Phase.PLAY:
+        return None
+    bet = seat.bets[0]
+    if view.phase is Phase.EARLY_SURRENDER:
+        return f"Surrendering now gives up the hand and half of your bet of {chips_text(bet)}."
+    cost = bet * INSURANCE_STAKE
+    return (
+        f"Insurance costs {chips_text(cost)}, "
+        f"and wins {chips_text(cost * INSURANCE_PAYS)} if the dealer has blackjack."
+    )

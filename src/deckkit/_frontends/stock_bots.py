@@ -1,0 +1,34 @@
+"""The computer players that the front ends seat, and what they bet."""
+
+from enum import StrEnum
+from fractions import Fraction
+
+from deckkit._frontends.chips import nearest_bet
+from deckkit.blackjack._house.enums import Action
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._play.view import View
+from deckkit.blackjack._strategy.chart import Chart
+from deckkit.blackjack._strategy.index_plays import CardCounter, mimic_dealer, published_plays_for
+from deckkit.game import Bot
+
+_UNIT = Fraction(5)
+
+
+class BotKind(StrEnum):
+    BASIC = "basic"
+    COUNTER = "counter"
+    DEALER = "dealer"
+
+
+def make_bot(kind: BotKind, rules: Rules, chart: Chart) -> Bot[View, Action]:
+    if kind is BotKind.COUNTER:
+        return CardCounter(chart, deviations=published_plays_for(rules), bets={2: 2, 3: 4, 4: 6})
+    return chart if kind is BotKind.BASIC else mimic_dealer
+
+
+def bot_bet(bot: Bot[View, Action], view: View) -> Fraction | None:
+    units = bot.bet(view) if isinstance(bot, CardCounter) else 1
+    seat = view.seats[view.seat or 0]
+    if not units or seat is None:
+        return None
+    return nearest_bet(view.rules, (view.rules.min_bet or _UNIT) * Fraction(units), seat.chips)

@@ -1,0 +1,145 @@
+"""Reading and writing users' files."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import tomllib
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from deckkit._support.checks import check_length, quote, warn
+from deckkit._support.file_kinds import binary_kind
+from deckkit.errors import ArgumentError, FormatError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+_Content = TypeVar("_Content")
+
+SMALL_FILE = 2**20
+UNDECODED = "\N{REPLACEMENT CHARACTER}"
+ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
+# tomllib's time grows with the square of a dotted key's length.
+_DEEP_KEY = re.compile(r"(?:\.[^.,=\n]{1,100}){200}")
+
+
+def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
+    """Read a text file, with any line ends turned into ``\\n``.
+
+    Without an ``encoding`` it is UTF-8, or what its byte-order mark says. A byte that cannot be
+    decoded becomes :data:`UNDECODED`, since most such bytes are in comments and titles.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"expected the path of a file, not {quote(path)}")
+    with Path(path).open("rb") as file:
+        data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        limit = f"{most_bytes // 2**20} MiB"
+        raise FormatError(f"it is larger than the limit of {limit}", path=str(path))
+    if kind := binary_kind(data):
+        raise FormatError(f"it is {kind}, not a text file; export or unpack it", path=str(path))
+    try:
+        text = data.decode(encoding or json.detect_encoding(data), errors="replace")
+    except (LookupError, TypeError, ValueError):
+        raise ArgumentError(
+            f"encoding must name a text encoding, such as 'cp1252', not {quote(encoding)}"
+        ) from None
+    if "\0" in text:
+        raise FormatError("it is not a text file; save it as UTF-8", path=str(path))
+    return clean_text(text, most_bytes)
+
+
+def read(
+    path: FilePath,
+    parse: Callable[[str], _Content],
+    encoding: str | None = None,
+    most_bytes: int = SMALL_FILE,
+) -> _Content:
+    """Parse a file's text, naming the file in any fault."""
+    text = read_text(path, encoding, most_bytes)
+    try:
+        return parse(text)
+    except FormatError as error:
+        raise FormatError(error.reason, path=str(path), line=error.line) from None
+
+
+def warn_undecoded(place: str, advice: str = ENCODING_ADVICE) -> None:
+    """Warn that a value which is kept, described by ``place``, holds :data:`UNDECODED`."""
+    warn(f"{place} has a byte that could not be decoded; {advice}")
+
+
+def clean_text(text: str, most: int = SMALL_FILE) -> str:
+    check_length("the content of a file", text, most, FormatError)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(
+    text: str, parse_float: Callable[[str], object] = float, first_line: int = 1
+) -> dict[str, object]:
+    """Parse TOML that starts at ``first_line`` of its file."""
+    try:
+        if _DEEP_KEY.search(text):
+            raise ValueError("a key has more than 200 dots")
+        return tomllib.loads(text, parse_float=parse_float)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        # Before Python 3.14, tomllib gives the place only in its message.
+        fault, _, place = str(error).partition(" (at line ")
+        line, _, column = place.removesuffix(")").partition(", ")
+        if not line.isdecimal():
+            raise FormatError(f"not valid TOML: {error}") from None
+        hint = _odd_character(text, int(line), column.removeprefix("column "))
+        raise FormatError(
+            f"not valid TOML: {fault} (at {column}{hint})", line=first_line + int(line) - 1
+        ) from None
+
+
+def _odd_character(text: str, line: int, column: str) -> str:
+    """Name a character that may look right but is not, such as a no-break space or curly quote."""
+    if not column.isdecimal():
+        return ""
+    character = text.split("\n", line)[line - 1][int(column) - 1 : int(column)]
+    if character == UNDECODED:
+        return f", which has a byte that could not be decoded; {ENCODING_ADVICE}"
+    if character.isascii() and character.isprintable():
+        return ""
+    name = unicodedata.name(character, "a control character").lower()
+    return f", which has U+{ord(character):04X}, {name}"
+
+
+def check_writable(text: str, place: str) -> None:
+    """Refuse text that UTF-8 cannot hold, naming its ``place``."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        nearby = text[max(0, error.start - 20) : error.start + 20]
+        raise ArgumentError(
+            f"{place} cannot be written: {quote(nearby)} has a lone surrogate, "
+            f"U+{ord(text[error.start]):X}, which is not a character; remove or replace it"
+        ) from None
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Replace a file in one step, so that a crash leaves the old file or the new, never half."""
+    check_writable(text, f"the text for {path}")
+    target = Path(path)
+    if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
+        target.write_text(text, "utf-8")
+        return
+    target = target.resolve()
+    draft = target.with_name(f".deckkit-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,169 @@
+"""Many deals at once, as arrays of card codes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit import packs
+from deckkit._compiled import engine_choice
+from deckkit._support import blocks
+from deckkit._support.blocks import Progress
+from deckkit._support.checks import new_array, plural, unknown_name, whole_number
+from deckkit.arrays import Int8Array, StrArray
+from deckkit.batch import _code_arrays
+from deckkit.batch._numbers import read_numbers
+from deckkit.batch._reading import BatchLike, reading
+from deckkit.cards import CardsLike, CardStyle, Rank, Suit, _notation, to_codes, without
+from deckkit.cards._notation import BLACK_JOKER
+from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
+from deckkit.randomness import Purpose, RngLike, side_stream, to_game_id
+from deckkit.shuffles import _methods
+from deckkit.shuffles._methods import Shuffle, ShuffleName
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+def deal_batch(
+    n: int,
+    cards: int,
+    *,
+    shuffle: ShuffleName | Shuffle = "fisher-yates",
+    pack: CardsLike = packs.STANDARD,
+    decks: int = 1,
+    jokers: int = 0,
+    dead: CardsLike = (),
+    rng: RngLike = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Int8Array:
+    """Return the top ``cards`` of ``n`` shuffled decks, in shape ``(n, cards)``.
+
+    ``pack``, ``decks`` and ``jokers`` are as for :class:`Deck`; ``dead`` cards are taken out before
+    shuffling. The same arguments give the same array within a release, for any ``workers``.
+
+    >>> deal_batch(1000, 7, dead="As Ks", rng=1).shape
+    (1000, 7)
+    """
+    n, cards = whole_number("n", n), whole_number("cards", cards)
+    method = _methods.resolve(shuffle)
+    live = without(to_codes(packs.build(pack, decks, jokers)), to_codes(dead), "the pack")
+    if cards > len(live):
+        raise NotEnoughCardsError(
+            f"cannot deal {plural(cards, 'card')}: the deck has {len(live):,}"
+        )
+    dealt = new_array((n, cards), np.int8)
+    game_id = to_game_id(rng)
+    seconds = _methods.seconds_a_kernel_could_cut(method, len(live), cards)
+    is_compiled = seconds is not None and engine_choice.wants_kernels("dealing", n * seconds)
+
+    def deal_block(start: int, stop: int) -> None:
+        random = side_stream(game_id, Purpose.BATCH, start)
+        if is_compiled:
+            from deckkit.shuffles import _kernels
+
+            _kernels.deal(method, live, random, dealt[start:stop])
+        else:
+            orders = _methods.many_orders(method, stop - start, len(live), cards, random)
+            _copy_rows(_cards_at(orders, live), dealt[start:stop])
+
+    block = _methods.rows_per_block(method, len(live), cards)
+    blocks.run_blocks(deal_block, n if cards else 0, block, workers, progress)
+    return dealt
+
+
+def _cards_at(orders: NDArray[np.integer], live: bytes) -> NDArray[np.integer]:
+    if live == bytes(range(min(len(live), 256))):
+        return orders
+    return np.frombuffer(live, np.int8).take(orders.T).T
+
+
+def _copy_rows(source: NDArray[np.integer], target: Int8Array) -> None:
+    if source.shape[1] > 16:
+        target[:] = source
+        return
+    # NumPy would loop over the short axis innermost, which takes several times as long.
+    for column in range(source.shape[1]):
+        target[:, column] = source[:, column]
+
+
+def _checked_cards(batch: BatchLike) -> Int8Array:
+    with reading(batch) as codes:
+        return _code_arrays.checked(codes)
+
+
+def _split(codes: BatchLike, want_ranks: bool) -> Int8Array:
+    cards = _checked_cards(codes)
+    parts = np.asarray(cards // 4 if want_ranks else cards & 3)
+    if cards.size and cards.max() >= BLACK_JOKER:
+        parts[cards >= BLACK_JOKER] = -1
+    return parts
+
+
+def ranks(codes: BatchLike) -> Int8Array:
+    """Return the rank of each card, in the same shape, with -1 for a joker.
+
+    >>> ranks(parse_batch(["As Kd", "2c joker"])).tolist()
+    [[12, 11], [0, -1]]
+    """
+    return _split(codes, want_ranks=True)
+
+
+def suits(codes: BatchLike) -> Int8Array:
+    """Return the suit of each card, in the same shape, with -1 for a joker.
+
+    >>> suits(parse_batch(["As Kd", "2c joker"])).tolist()
+    [[3, 1], [0, -1]]
+    """
+    return _split(codes, want_ranks=False)
+
+
+def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
+    """Return the codes for ranks and suits: the inverse of :func:`ranks` and :func:`suits`.
+
+    The two broadcast against each other. A joker's -1 does not tell which joker it was, so it
+    raises :class:`CardError`.
+
+    >>> encode([8, 12], Suit.HEARTS)
+    array([34, 50], dtype=int8)
+    """
+    rank_numbers, suit_numbers = read_numbers({"rank": ranks, "suit": suits}, CardError)
+    rank_part = _checked_part("rank", rank_numbers, Rank.ACE)
+    suit_part = _checked_part("suit", suit_numbers, Suit.SPADES)
+    try:
+        return np.asarray(rank_part * 4 + suit_part, np.int8)
+    except ValueError:
+        raise ArgumentError(
+            f"ranks of shape {rank_part.shape} do not fit suits of shape {suit_part.shape}"
+        ) from None
+
+
+def _checked_part(kind: str, array: NDArray[np.integer], most: int) -> Int8Array:
+    if not _code_arrays.within(array, 0, int(most)):
+        position = _code_arrays.first_outside(array, 0, int(most))
+        raise CardError(
+            f"{array.flat[position]} is not a {kind}: {kind}s run from 0 to {most:d}",
+            row=_code_arrays.row_at(position, array.shape if array.ndim > 1 else (*array.shape, 1)),
+        )
+    return array.astype(np.int8, copy=False)
+
+
+def format_batch(codes: BatchLike, style: CardStyle = "short") -> StrArray:
+    """Write each row of cards as text: the inverse of :func:`parse_batch`.
+
+    >>> format_batch([[51, 45], [34, 0]]).tolist()
+    ['As Kd', 'Th 2c']
+    """
+    if style not in _notation.STYLES:
+        raise ArgumentError(unknown_name("card style", style, _notation.STYLES))
+    cards = np.atleast_1d(_checked_cards(codes))
+    leading, width = cards.shape[:-1], cards.shape[-1]
+    if style in ("short", "unicode") and cards.size:  # Equal lengths: the cells join themselves.
+        cells = np.array([text + " " for text in _notation.STYLES[style]]).take(cards)
+        letters = cells.itemsize // 4 * width
+        return cells.view(f"U{letters}").reshape(leading).astype(f"U{letters - 1}")
+    rows = _code_arrays.Rows(cards)
+    lines = [_notation.write(row, style) for row in rows.raw(0, rows.count).tolist()]
+    return np.array(lines, np.str_).reshape(leading)

@@ -1,0 +1,77 @@
+"""Arrays of codes in any dtype, layout and leading shape: checking them, and taking blocks."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit.arrays import Int8Array
+from deckkit.cards import to_code
+from deckkit.cards._notation import CODES
+from deckkit.errors import CardError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def row_at(position: int, shape: tuple[int, ...]) -> int | tuple[int, ...] | None:
+    """Return the row that holds a flat position of an array, as the user would index it."""
+    index = tuple(int(at) for at in np.unravel_index(position, shape)[:-1])
+    if not index:
+        return None
+    return index[0] if len(index) == 1 else index
+
+
+def within(values: NDArray[np.integer], least: int, most: int) -> bool:
+    return not values.size or (least <= int(values.min()) and int(values.max()) <= most)
+
+
+def first_outside(values: NDArray[np.integer], least: int, most: int) -> int:
+    """Return the flat position of the first value that is out of bounds."""
+    return int(((values < least) | (values > most)).argmax())
+
+
+def checked(codes: NDArray[np.integer]) -> Int8Array:
+    """Return the codes as int8, or raise for the first that is no card."""
+    if not within(codes, 0, CODES - 1):
+        position = first_outside(codes, 0, CODES - 1)
+        try:
+            to_code(int(codes.flat[position]))
+        except CardError as error:
+            raise CardError(error, row=row_at(position, codes.shape)) from None
+    return codes.astype(np.int8, copy=False)
+
+
+class Rows:
+    """An array whose leading axes count as one, read without copying more than a block."""
+
+    def __init__(self, array: NDArray[np.integer], row_axes: int = 1) -> None:
+        self.leading: tuple[int, ...] = array.shape[: array.ndim - row_axes]
+        self.count = math.prod(self.leading)
+        self._is_flat = len(self.leading) <= 1 or array.flags.c_contiguous
+        row_shape = array.shape[len(self.leading) :]
+        self._array = array.reshape(self.count, *row_shape) if self._is_flat else array
+
+    @property
+    def is_read_in_place(self) -> bool:
+        return self._is_flat and self._array.itemsize == 1
+
+    def raw(self, start: int, stop: int) -> NDArray[np.integer]:
+        if self._is_flat:
+            return self._array[start:stop]
+        return self._array[np.unravel_index(np.arange(start, stop), self.leading)]
+
+    def as_bytes(self, start: int, stop: int) -> NDArray[np.uint8]:
+        """Return rows as bytes, in which a value that is no card is still no card."""
+        block = self.raw(start, stop)
+        if block.itemsize == 1:
+            return block.view(np.uint8)
+        if not within(block, 0, CODES):
+            block = np.where((block < 0) | (block > CODES), CODES, block)
+        return block.astype(np.uint8, order="C")
+
+    def index_of(self, row: int) -> int | tuple[int, ...] | None:
+        """Return a row's place as the user would index it, or ``None`` if there is just the one."""
+        return row_at(row, (*self.leading, 1))

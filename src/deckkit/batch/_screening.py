@@ -1,0 +1,115 @@
+"""Screening a column or a table for rows that cannot be read or ranked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deckkit._support import frames
+from deckkit._support.checks import is_integer, quote
+from deckkit._support.frames import Cells
+from deckkit.arrays import IntArray
+from deckkit.batch._code_arrays import checked
+from deckkit.batch._containers import Column, Table, unpack
+from deckkit.batch._reading import read_cell
+from deckkit.cards import _notation
+from deckkit.errors import CardError, DeckkitError
+
+_BLOCK_ROWS, _REMEMBERED_TEXTS = 8192, 2**16
+_JOKERS = bytes([_notation.BLACK_JOKER, _notation.RED_JOKER])
+
+
+class _Contents(NamedTuple):
+    """What one cell holds. Jokers may repeat, so only the other cards are checked for it."""
+
+    cards: int
+    natural_cards: int = 0
+    natural_bits: int = 0
+
+
+_EMPTY, _UNREADABLE = _Contents(0), _Contents(-1)
+
+
+def count_batch(table: Iterable[object]) -> IntArray:
+    """Count the cards in each cell of a column or a table, without raising for any.
+
+    A missing or empty cell has 0, and one that cannot be read has -1. So does every cell of a row
+    that holds a card twice. Use it to drop bad rows, and to group those of equal length.
+
+    >>> count_batch([["As Kd", "2c 7d 9h"], ["As ??", None], ["As Kd", "As 7d 9h"]]).tolist()
+    [[2, 3], [-1, 0], [-1, -1]]
+    """
+    unpacked = unpack(table)
+    if isinstance(unpacked, list | tuple):
+        unpacked = _column_or_table(unpacked)
+    if isinstance(unpacked, np.ndarray) and unpacked.ndim == 1:
+        unpacked = Column(frames.cells_of(unpacked))
+    if isinstance(unpacked, np.ndarray) and unpacked.ndim > 1:
+        unpacked = Table(enumerate(unpacked.swapaxes(0, 1)), len(unpacked))
+    if isinstance(unpacked, Column):
+        return _count([unpacked.cells], len(unpacked.cells))[:, 0]
+    if isinstance(unpacked, Table):
+        return _count(unpacked.columns, unpacked.rows)
+    raise CardError(f"expected a column or a table of hands, not {quote(table)}")
+
+
+def _column_or_table(rows: Sequence[Any]) -> Column | Table:
+    """Lists of one length are the rows of a table. Anything else has a hand in each item."""
+    is_table = all(isinstance(row, list | tuple) or getattr(row, "ndim", 0) for row in rows)
+    if not is_table or len(set(map(len, rows))) != 1:
+        return Column(list(rows))
+    return Table(enumerate(zip(*rows, strict=True)), len(rows))
+
+
+def _count(columns: Sequence[Cells], rows: int) -> IntArray:
+    counts = np.empty((rows, len(columns)), np.int64)
+    readers = [_cell_reader(cells) for cells in columns]
+    for start in range(0, rows if columns else 0, _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        found = [
+            list(map(read, cells[block])) for read, cells in zip(readers, columns, strict=True)
+        ]
+        numbers = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.int64)
+        cards, natural_cards, natural_bits = numbers.reshape(len(columns), -1, 3).T
+        distinct = np.bitwise_count(np.bitwise_or.reduce(natural_bits, axis=1))
+        cards[distinct < natural_cards.sum(axis=1)] = _UNREADABLE.cards
+        counts[block] = cards
+    return counts
+
+
+def _cell_reader(cells: Cells) -> Callable[[object], _Contents]:
+    """A bare number is a card code only in a column that has no text, as in every batch."""
+    has_text = not isinstance(cells, np.ndarray) and any(isinstance(c, str | bytes) for c in cells)
+    read_text = lru_cache(_REMEMBERED_TEXTS)(_text_contents)
+
+    def read(cell: Any) -> _Contents:
+        if isinstance(cell, str):
+            return read_text(cell)
+        if frames.is_missing(cell):
+            return _EMPTY
+        if isinstance(cell, float | np.floating) and cell.is_integer():
+            cell = int(cell)  # One missing value turns a column of codes into floats.
+        if has_text and is_integer(cell):
+            return _UNREADABLE
+        try:
+            return _contents(checked(read_cell(cell)).tobytes())
+        except DeckkitError:
+            return _UNREADABLE
+
+    return read
+
+
+def _text_contents(text: str) -> _Contents:
+    try:
+        return _contents(_notation.read(text))
+    except CardError:
+        return _UNREADABLE
+
+
+def _contents(codes: bytes) -> _Contents:
+    naturals = codes.translate(None, _JOKERS)
+    return _Contents(len(codes), len(naturals), sum([1 << code for code in set(naturals)]))

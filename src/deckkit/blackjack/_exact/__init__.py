@@ -1,0 +1,1 @@
+"""Exact analysis: the value of each action and of the whole game, without sampling."""

@@ -1,0 +1,112 @@
+"""A blackjack hand and its total."""
+
+from __future__ import annotations
+
+from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS, VALUE_OF_CODE
+from deckkit.cards import Cards, CardsLike, from_codes, to_codes
+from deckkit.cards._notation import BLACK_JOKER
+from deckkit.errors import CardError
+
+
+class Hand:
+    """Some cards, counted as in blackjack. Immutable.
+
+    >>> hand = bj.Hand("As 6d")
+    >>> hand.total, hand.soft, str(hand)
+    (17, True, 'soft 17')
+
+    Integers are card codes, as everywhere in deckkit, and not values: ``Hand([10, 11])`` holds two
+    fours. To give values, write each as a rank (``A`` for 1 or 11) with any suit:
+
+    >>> bj.Hand([10, 11]).total, bj.Hand("10s As").total
+    (8, 21)
+    >>> values = [10, 11]
+    >>> bj.Hand([f"{'A' if value in (1, 11) else value}s" for value in values]).total
+    21
+    """
+
+    __slots__ = ("_codes", "_from_split", "_soft", "_total")
+
+    _codes: bytes
+    _from_split: bool
+    _soft: bool
+    _total: int
+
+    def __new__(cls, cards: CardsLike = (), *, from_split: bool = False) -> Hand:
+        codes = to_codes(cards)
+        refuse_jokers(codes)
+        return hand_of(codes, bool(from_split))
+
+    @property
+    def cards(self) -> Cards:
+        """The cards, in the order dealt."""
+        return from_codes(self._codes)
+
+    @property
+    def total(self) -> int:
+        """The best total: an ace counts eleven where that does not bust."""
+        return self._total
+
+    @property
+    def soft(self) -> bool:
+        """Whether an ace counts as eleven."""
+        return self._soft
+
+    @property
+    def from_split(self) -> bool:
+        """Whether the hand was made by splitting."""
+        return self._from_split
+
+    @property
+    def blackjack(self) -> bool:
+        """Whether this is 21 in two cards, without a split."""
+        return rulings.is_blackjack(self._total, len(self._codes), self._from_split)
+
+    @property
+    def bust(self) -> bool:
+        """Whether the total is over 21."""
+        return self._total > 21
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Hand):
+            return NotImplemented
+        return (self._codes, self._from_split) == (other._codes, other._from_split)
+
+    def __hash__(self) -> int:
+        return hash((self._codes, self._from_split))
+
+    def __str__(self) -> str:
+        if self.blackjack:
+            return "blackjack"
+        return f"soft {self._total}" if self._soft else f"{self._total}{', bust' * self.bust}"
+
+    def __repr__(self) -> str:
+        return f"Hand('{self.cards}'{', from_split=True' * self._from_split})"
+
+    def _repr_html_(self) -> str:
+        return f"<div>{self.cards.svg()}<div>{self}</div></div>"
+
+
+def hand_of(codes: bytes, from_split: bool = False) -> Hand:
+    """Count cards that are known to be valid."""
+    hand, values = object.__new__(Hand), codes.translate(VALUE_OF_CODE)
+    hand._codes, hand._from_split = codes, from_split
+    hand._total, hand._soft = rulings.best_total(sum(values), ACE in values)
+    return hand
+
+
+def refuse_jokers(codes: bytes) -> None:
+    if codes and max(codes) >= BLACK_JOKER:
+        raise CardError("a joker has no value in blackjack")
+
+
+def starting_hand(first: int, second: int) -> str:
+    """Name two card values as strategy charts do."""
+    total, soft = rulings.best_total(first + second, ACE in (first, second))
+    if first == second:
+        return f"pair {VALUE_LABELS[first]}"
+    return "blackjack" if total == 21 else f"{'soft' if soft else 'hard'} {total}"

@@ -1,0 +1,98 @@
+"""Hands, upcards and shoes as the analysis functions take them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+import numpy as np
+
+from deckkit._support.checks import quote, whole_number
+from deckkit.arrays import IntArray
+from deckkit.blackjack._exact.hand_tree import counts_of
+from deckkit.blackjack._house.hand import Hand, refuse_jokers
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_RANK
+from deckkit.blackjack._house.shoe import full_shoe
+from deckkit.cards import Card, Rank, _notation, as_one_row, from_codes, to_codes
+from deckkit.errors import ArgumentError, CardError
+from deckkit.packs import MOST_CARDS
+
+RanksLike: TypeAlias = str | Card | Rank | Hand | Iterable[str | Card | Rank]
+
+_BARE_RANKS = re.compile("(10|[2-9tjqka])+")
+
+
+def read_ranks(cards: object) -> tuple[int, ...]:
+    """Read cards whose suits may be left out."""
+    if isinstance(cards, Rank):
+        return (int(cards),)
+    if isinstance(cards, str):
+        words = [word for word in re.split(r"[\s,;+-]+", cards.lower()) if word]
+        if "of" not in words:
+            return tuple(rank for word in words for rank in _read_word(word))
+    elif isinstance(cards, Hand):
+        cards = cards.cards
+    elif isinstance(cards, Iterable) and not isinstance(cards, bytes):
+        return tuple(rank for card in as_one_row(cards) for rank in read_ranks(card))
+    elif not isinstance(cards, Card):
+        raise CardError(
+            f"write a card as text, such as '6', not {quote(cards)}: 6 is a card's code"
+        )
+    return _ranks_of(to_codes(cards))
+
+
+def _read_word(word: str) -> tuple[int, ...]:
+    if word in _notation.RANK_SPELLINGS:
+        return (_notation.RANK_SPELLINGS[word],)
+    if _BARE_RANKS.fullmatch(word):
+        return tuple(_notation.RANK_SPELLINGS[text] for text in re.findall("10|.", word))
+    try:
+        codes = to_codes(word)
+    except CardError:
+        raise CardError(
+            f"cannot read {quote(word)}: write cards like 'T 6', 'A 7' or 'Kh 6d'"
+        ) from None
+    return _ranks_of(codes)
+
+
+def _ranks_of(codes: bytes) -> tuple[int, ...]:
+    refuse_jokers(codes)
+    return tuple(code // 4 for code in codes)
+
+
+def read_value(card: object) -> int:
+    ranks = read_ranks(card)
+    if len(ranks) != 1:
+        raise CardError(f"expected one card, but {quote(card)} has {len(ranks)}")
+    return VALUE_OF_RANK[ranks[0]]
+
+
+def suited_card(card: object) -> Card | None:
+    """The card, if what :func:`read_value` has accepted names a suit too."""
+    if isinstance(card, Rank):
+        return None
+    try:
+        codes = to_codes(card)
+    except CardError:
+        return None
+    return from_codes(codes)[0]
+
+
+def shoe_with(rules: Rules, unseen: Mapping[str, int] | None, shown: tuple[int, ...]) -> IntArray:
+    """Return the counts of the unseen cards together with the ``shown`` values."""
+    if unseen is None:
+        shoe = np.array(full_shoe(rules))
+        for label, held, named in zip(VALUE_LABELS.values(), shoe, counts_of(shown), strict=True):
+            if named > held:
+                raise CardError(
+                    f"{named} cards of value {label} are named, but the shoe has {held}"
+                )
+        return shoe
+    if not hasattr(unseen, "items"):
+        raise ArgumentError(f"unseen must map 'A', '2', ... 'T' to counts, not {quote(unseen)}")
+    shoe = counts_of(shown)
+    for label, count in unseen.items():
+        shoe[read_value(label) - 1] += whole_number(f"unseen[{label!r}]", count, 0, MOST_CARDS)
+    return shoe

@@ -1,0 +1,93 @@
+"""House rules in words: each in the shorthand of strategy books, and spelled out for players."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from deckkit._support.checks import plural
+from deckkit._support.money import money_text
+
+if TYPE_CHECKING:
+    from deckkit.blackjack._house.rules import Rules
+
+USUAL_PENETRATION = 0.75
+USUAL_SPLIT_HANDS = 4
+
+
+class Term(NamedTuple):
+    short: str
+    meaning: str | None = None
+    """``None`` if the short form needs no explaining."""
+
+
+def odds_text(payout: Fraction) -> str:
+    return f"{payout.numerator}:{payout.denominator}"
+
+
+def in_plain_words(rules: Rules) -> str:
+    """Describe the rules without abbreviations."""
+    return ", ".join(term.meaning or term.short for term in terms(rules))
+
+
+def terms(rules: Rules) -> Iterator[Term]:
+    """List what a sign on the table would say about these rules."""
+    yield Term(plural(rules.decks, "deck"))
+    if rules.hit_soft_17:
+        yield Term("H17", "dealer hits soft 17")
+    else:
+        yield Term("S17", "dealer stands on soft 17")
+    if rules.double_on == "none":
+        yield Term("no double")
+    elif rules.double_on != "any":
+        yield Term(f"double {rules.double_on}", f"double only on hard {rules.double_on}")
+    yield from _splitting_terms(rules)
+    if not rules.dealer_peeks:
+        yield Term("no peek", "dealer does not check for blackjack first")
+    if rules.surrender == "late":
+        yield Term("LS", "surrender for half the bet unless the dealer has blackjack")
+    elif rules.surrender == "early":
+        yield Term("ES", "surrender for half the bet even if the dealer has blackjack")
+    if not rules.insurance:
+        yield Term("no insurance")
+    if rules.charlie:
+        yield Term(f"{rules.charlie}-card Charlie", f"{rules.charlie} cards without busting win")
+    if rules.any_21_wins:
+        yield Term("any 21 wins")
+    odds = odds_text(rules.blackjack_pays)
+    yield Term(odds, f"blackjack pays {odds}")
+    if not rules.penetration:
+        yield Term("always shuffled")
+    elif rules.penetration != USUAL_PENETRATION:
+        share = f"{rules.penetration * 100:g}%"
+        yield Term(f"{share} dealt", f"shuffled after {share} of the cards")
+    if rules.min_bet:
+        yield Term(f"min {money_text(rules.min_bet)}", f"minimum bet {money_text(rules.min_bet)}")
+    if rules.max_bet:
+        yield Term(f"max {money_text(rules.max_bet)}", f"maximum bet {money_text(rules.max_bet)}")
+
+
+def _splitting_terms(rules: Rules) -> Iterator[Term]:
+    if rules.max_split_hands == 1:
+        yield Term("no split")
+        return
+    if rules.double_on != "none" and not rules.one_card_after_split:
+        if rules.double_after_split:
+            yield Term("DAS", "double after splitting")
+        else:
+            yield Term("no DAS", "no double after splitting")
+    if rules.max_split_hands is None:
+        yield Term("unlimited splits")
+    elif rules.max_split_hands == 2:
+        yield Term("split once")
+    elif rules.max_split_hands != USUAL_SPLIT_HANDS:
+        yield Term(f"split to {rules.max_split_hands} hands")
+    if rules.split_by_rank:
+        yield Term("split by rank", "split only cards of the same rank")
+    if rules.one_card_after_split:
+        yield Term("one card after split")
+    if rules.resplit_aces:
+        yield Term("RSA", "split aces may be split again")
+    if rules.hit_split_aces and not rules.one_card_after_split:
+        yield Term("HSA", "split aces may take more cards")

@@ -1,0 +1,268 @@
+"""House rules as data. What they mean is decided in ``_rulings``."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from typing import Literal, TypeAlias, get_args
+
+import attrs
+
+from deckkit._support import file_kinds, files, rule_fields
+from deckkit._support.checks import quote, unknown_name
+from deckkit._support.files import FilePath
+from deckkit._support.money import Money, money_text, to_fraction, to_money
+from deckkit._support.rule_fields import (
+    in_range,
+    is_bool,
+    one_of,
+    plain_bool,
+    plain_int,
+    plain_optional_int,
+)
+from deckkit.blackjack._house.rule_words import (
+    USUAL_PENETRATION,
+    USUAL_SPLIT_HANDS,
+    odds_text,
+    terms,
+)
+from deckkit.errors import ArgumentError, FormatError, RulesError
+
+DoubleOn: TypeAlias = Literal["any", "9-11", "10-11", "none"]
+Surrender: TypeAlias = Literal["none", "late", "early"]
+Preset: TypeAlias = Literal[
+    "vegas-strip", "downtown", "atlantic-city", "european", "single-deck", "unlimited", "simple"
+]
+
+_PRESETS: dict[str, dict[str, object]] = {
+    "vegas-strip": {"decks": 4},
+    "downtown": {"decks": 2, "hit_soft_17": True},
+    "atlantic-city": {"decks": 8, "surrender": "late"},
+    "european": {"dealer_peeks": False, "double_on": "9-11", "max_split_hands": 2},
+    "single-deck": {
+        "decks": 1,
+        "hit_soft_17": True,
+        "blackjack_pays": "6:5",
+        "double_after_split": False,
+    },
+    "unlimited": {
+        "decks": 4,
+        "max_split_hands": None,
+        "resplit_aces": True,
+        "hit_split_aces": True,
+        "insurance": False,
+    },
+    "simple": {
+        "double_on": "none",
+        "max_split_hands": 1,
+        "blackjack_pays": 1,
+        "dealer_peeks": False,
+        "insurance": False,
+        "any_21_wins": True,
+    },
+}
+PRESETS: tuple[Preset, ...] = get_args(Preset)
+
+_FILE_FORMAT = 1
+# TOML and the command line have no None, so these fields take a word for it.
+_NO_VALUE = {
+    "max_split_hands": "unlimited",
+    "charlie": "none",
+    "min_bet": "none",
+    "max_bet": "none",
+}
+
+
+def _payout(value: Money) -> Fraction:
+    parts = re.split(":|to", value, maxsplit=1) if isinstance(value, str) else [value]
+    won, staked, *_ = [*map(to_fraction, parts), Fraction(1)]
+    if won is None or staked is None or won <= 0 or staked <= 0:
+        raise RulesError(f"blackjack_pays must be like '3:2' or 1.5, not {quote(value)}")
+    return won / staked
+
+
+def _penetration(value: float) -> float:
+    is_percent = isinstance(value, str) and value.endswith("%")
+    share = to_fraction(f"{str(value)[:-1].strip()}e-2" if is_percent else value)
+    if share is None or not 0 <= share <= 1:
+        raise RulesError(
+            f"penetration must be a number from 0 to 1, not {quote(value)}: it is the share dealt, "
+            "so 1.5 decks cut from 6 is 0.75"
+        )
+    return float(share)
+
+
+def _min_bet(value: Money | None) -> Fraction | None:
+    return None if value is None else to_money("min_bet", value, error=RulesError)
+
+
+def _max_bet(value: Money | None) -> Fraction | None:
+    return None if value is None else to_money("max_bet", value, error=RulesError)
+
+
+@attrs.frozen(kw_only=True, cache_hash=True)
+class Rules:
+    """The house rules. A value that makes no sense raises :class:`~deckkit.RulesError`.
+
+    >>> print(bj.Rules(hit_soft_17=True, surrender="late"))
+    6 decks, H17, DAS, LS, 3:2
+    """
+
+    decks: int = attrs.field(default=6, converter=plain_int, validator=in_range(1, 100))
+    """Packs in the shoe, from 1 to 100."""
+    hit_soft_17: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether the dealer draws to a soft 17."""
+    blackjack_pays: Fraction = attrs.field(default=Fraction(3, 2), converter=_payout)
+    """What a blackjack wins: ``"3:2"``, ``"6:5"``, ``1.5`` or any other positive amount."""
+    double_on: DoubleOn = attrs.field(default="any", validator=one_of(*get_args(DoubleOn)))
+    """Which two-card hands may double; the ranges mean hard totals."""
+    double_after_split: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether a split hand may double."""
+    max_split_hands: int | None = attrs.field(
+        default=USUAL_SPLIT_HANDS,
+        converter=plain_optional_int,
+        validator=in_range(1, 100, optional=True),
+    )
+    """The most hands that splitting may make: 1 forbids it, and ``None`` sets no limit."""
+    resplit_aces: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether split aces may be split again."""
+    hit_split_aces: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether split aces play like any split hand. Otherwise each gets one card."""
+    dealer_peeks: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether the dealer checks for blackjack first. ``False`` has European no-hole-card odds."""
+    surrender: Surrender = attrs.field(default="none", validator=one_of(*get_args(Surrender)))
+    """Giving up half the bet: ``"late"`` fails against a blackjack, ``"early"`` never does."""
+    insurance: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether insurance, of half the bet at 2:1, is offered against an ace."""
+    charlie: int | None = attrs.field(
+        default=None, converter=plain_optional_int, validator=in_range(3, 21, optional=True)
+    )
+    """A hand of this many cards, from 3 to 21, that has not bust wins."""
+    penetration: float = attrs.field(default=USUAL_PENETRATION, converter=_penetration)
+    """The share of the shoe in front of the cut card; 0 shuffles every round."""
+    split_by_rank: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether a pair needs one rank, so that a king and a queen may not be split."""
+    one_card_after_split: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether every split hand gets only one card. It may still be split again."""
+    any_21_wins: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether a player's 21 wins at once, whatever the dealer holds."""
+    min_bet: Fraction | None = attrs.field(default=None, converter=_min_bet)
+    """The least opening bet."""
+    max_bet: Fraction | None = attrs.field(default=None, converter=_max_bet)
+    """The greatest opening bet; doubles and splits may go beyond it."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.min_bet and self.max_bet and self.min_bet > self.max_bet:
+            raise RulesError(
+                f"min_bet {money_text(self.min_bet)} is above max_bet {money_text(self.max_bet)}"
+            )
+
+    @staticmethod
+    def preset(name: Preset | str) -> Rules:
+        """Return the rules of one of the :data:`PRESETS`."""
+        if not isinstance(name, str) or name not in _PRESETS:
+            raise RulesError(unknown_name("preset", name, _PRESETS))
+        return Rules().replace(**_PRESETS[name])
+
+    def replace(self, /, **changes: object) -> Rules:
+        """Return a copy with some fields changed."""
+        return rule_fields.replace(self, changes)
+
+    @staticmethod
+    def from_toml(text: str) -> Rules:
+        """Read rules from TOML. Fields left out keep their defaults, or those of ``preset``."""
+        text = files.clean_text(text)
+        with file_kinds.naming_other_kinds(text, file_kinds.RULES):
+            return _rules_in(_with_plain_spaces(text))
+
+    @staticmethod
+    def read(path: FilePath, *, encoding: str | None = None) -> Rules:
+        """Read a TOML file. A fault in it raises :class:`~deckkit.FormatError`, naming the line.
+
+        ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.
+        """
+        return files.read(path, Rules.from_toml, encoding)
+
+    def to_toml(self) -> str:
+        """Write every field as TOML."""
+        lines = [f"format = {_FILE_FORMAT}"]
+        for name, value in plain_values(self).items():
+            text = f'"{value}"' if isinstance(value, str) else str(value).lower()
+            lines.append(f"{name} = {text}")
+        return "\n".join(lines) + "\n"
+
+    def write(self, path: FilePath) -> None:
+        """Save the rules as a TOML file."""
+        files.write_text(path, self.to_toml())
+
+    def __str__(self) -> str:
+        return ", ".join(term.short for term in terms(self))
+
+
+def _with_plain_spaces(text: str) -> str:
+    """Turn no-break spaces, which come with text pasted from web pages, into plain ones.
+
+    Rules are written in ASCII, so an undecoded byte is taken for such a space too.
+    """
+    for number, line in enumerate(text.split("\n"), 1):
+        value = line.partition("#")[0].partition("=")[2]
+        if files.UNDECODED in value.lstrip(" \t" + files.UNDECODED):
+            files.warn_undecoded(f"line {number} of the rules")
+            break
+    return text.replace("\xa0", " ").replace(files.UNDECODED, " ")
+
+
+def _rules_in(text: str) -> Rules:
+    values = files.parse_toml(text)
+    version = values.pop("format", _FILE_FORMAT)
+    if str(version) != str(_FILE_FORMAT):
+        raise FormatError(f"format {quote(version)} needs a newer deckkit")
+    if not values:
+        raise FormatError("it sets no rule")
+    rules = Rules()
+    for key in sorted(values, key=lambda key: key != "preset"):
+        value = field_value(key, values[key])
+        try:
+            rules = Rules.preset(str(value)) if key == "preset" else rules.replace(**{key: value})
+        except RulesError as error:
+            raise FormatError(error, line=_line_of(key, text)) from None
+    return rules
+
+
+def _line_of(key: str, text: str) -> int | None:
+    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) + 1 if found else None
+
+
+def field_value(name: str, written: object) -> object:
+    """Read a field as people write it in a file or on the command line."""
+    if not isinstance(written, str):
+        return written
+    text = written.strip().lower()
+    if name in _NO_VALUE and text in (_NO_VALUE[name], "none"):
+        return None
+    if text.isdecimal() and len(text) < 20:
+        return int(text)
+    return {"true": True, "false": False}.get(text, text)
+
+
+def plain_values(rules: Rules) -> dict[str, object]:
+    """The fields as TOML and JSON hold them."""
+    values: dict[str, object] = attrs.asdict(rules)
+    values["blackjack_pays"] = odds_text(rules.blackjack_pays)
+    return {
+        name: _NO_VALUE[name]
+        if value is None
+        else money_text(value)
+        if isinstance(value, Fraction)
+        else value
+        for name, value in values.items()
+    }
+
+
+def checked_rules(rules: object) -> Rules:
+    if not isinstance(rules, Rules):
+        raise ArgumentError(
+            f"expected blackjack Rules, such as Rules.preset(...), not {quote(rules)}"
+        )
+    return rules

@@ -1,0 +1,83 @@
+"""The dealing shoe: a deck, its cut card, and the record of what has been seen."""
+
+from __future__ import annotations
+
+from deckkit._support.checks import plural
+from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.hand import refuse_jokers
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, VALUE_OF_RANK
+from deckkit.cards import to_codes
+from deckkit.deck import Deck
+from deckkit.errors import NotEnoughCardsError
+
+Counts = tuple[int, ...]
+"""How many cards there are of each value, ace first."""
+
+
+def full_shoe(rules: Rules) -> Counts:
+    return tuple(4 * rules.decks * VALUE_OF_RANK.count(value) for value in VALUE_LABELS)
+
+
+def count_values(codes: bytes) -> Counts:
+    return tuple(map(codes.translate(VALUE_OF_CODE).count, VALUE_LABELS))
+
+
+def cards_to_start(players: int) -> int:
+    return 2 * (players + 1)
+
+
+class Shoe:
+    def __init__(self, rules: Rules, deck: Deck) -> None:
+        codes = to_codes(deck.cards + deck.discards)
+        refuse_jokers(codes)
+        self.deck = deck
+        self.size = len(codes)
+        # A stacked deck stands for the top of a full shoe: its own counts would give it away.
+        self.counts = full_shoe(rules) if deck.is_stacked else count_values(codes)
+        self.discarded = b""
+        """The cards of earlier rounds, which are out of play until the next shuffle."""
+        self._cut_card = rulings.cut_card(rules, self.size)
+        self._must_shuffle = True
+
+    def check_serves(self, players: int, cards: int) -> None:
+        if cards_to_start(players) > cards:
+            raise NotEnoughCardsError(
+                f"{plural(players, 'player')} and the dealer need {cards_to_start(players)} cards "
+                f"to start, but the shoe has {cards}"
+            )
+
+    def is_due(self, players: int) -> bool:
+        """Whether the next round for this many players starts with a shuffle."""
+        left = len(self.deck._left)
+        return (
+            self._must_shuffle
+            or self.size - left >= self._cut_card
+            or left < cards_to_start(players)
+        ) and not self.deck.is_stacked
+
+    def start_round(self, players: int) -> tuple[bool, bytes]:
+        """Shuffle if it is time to, and return whether it was and the round's first cards."""
+        needed, shuffled = cards_to_start(players), self.is_due(players)
+        if shuffled:
+            self.check_serves(players, len(self.deck) + len(self.deck.discards))
+            self.deck.shuffle_in_discards()
+            self.discarded, self._must_shuffle = b"", False
+        elif len(self.deck._left) < needed:
+            self.check_serves(players, len(self.deck))
+        return shuffled, self.deck._draw_codes(needed)
+
+    def refill(self) -> bool:
+        """Bring the discards back in the middle of a round, if there are any."""
+        if not self.deck.discards:
+            return False
+        if self.deck.is_stacked:
+            self.deck.turn_over_discards()
+        else:
+            self.deck.shuffle_in_discards()
+        self.discarded, self._must_shuffle = b"", True
+        return True
+
+    def discard(self, codes: bytes) -> None:
+        self.deck._discard_dealt(codes)
+        self.discarded += codes

@@ -1,0 +1,1 @@
+"""The table: rounds as they are played, what each seat sees, and the players' records."""

@@ -1,0 +1,1 @@
+"""The simulator: many shoes played side by side, from tables built of the rulings."""

@@ -1,0 +1,214 @@
+"""What a simulation found, and the bankroll figures that follow from it."""
+
+from __future__ import annotations
+
+import math
+
+import attrs
+import numpy as np
+
+from deckkit._support.checks import quote, warn, whole_number
+from deckkit._support.money import to_fraction, to_money
+from deckkit.arrays import Columns, FloatArray, IntArray
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._play.stats import starting_hand_columns
+from deckkit.blackjack._simulation.tally import Tally, gains
+from deckkit.blackjack._strategy.counting import Ramp
+from deckkit.errors import ArgumentError
+from deckkit.randomness import RandomStream, RngLike
+
+_MOST_PATH_POINTS = 10**8
+_CHANCE_STEPS = 2**32
+# A risk is far above the one asked for if it is both this many times as high, and this much more.
+_FAR_TIMES, _FAR_MARGIN = 2, 0.1
+
+
+@attrs.frozen(repr=False)
+class Simulation:
+    """The first seat's results, in units of a bet of 1. A round sat out counts as 0.
+
+    >>> result = bj.simulate(bj.Rules(), 1_000_000, rng=1)
+    >>> result.rounds, round(result.std, 1), round(result.stderr, 3)
+    (1000000, 1.2, 0.001)
+    """
+
+    rules: Rules
+    game_id: int
+    """The ``rng`` that repeats this run."""
+    rounds: int
+    mean: float
+    """The net for each round dealt."""
+    std: float
+    """The standard deviation of a round's net."""
+    stderr: float
+    """The standard error of the mean. It is taken over whole shoes, whose rounds are correlated,
+    and is NaN if there was only one."""
+    mean_bet: float
+    """The opening bet for each round dealt."""
+    _counts: IntArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
+    _gains: FloatArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
+    _bets: FloatArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
+    _times: IntArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
+    _by_start: FloatArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
+
+    @property
+    def edge(self) -> float:
+        """The player's net for each unit of opening bet."""
+        return self.mean / self.mean_bet if self.mean_bet else 0.0
+
+    @property
+    def n0(self) -> float:
+        """The rounds until the expected win is one standard deviation; infinite without a win."""
+        return (self.std / self.mean) ** 2 if self.mean > 0 else math.inf
+
+    @property
+    def score(self) -> float:
+        """SCORE: the win in 100 rounds with a bankroll of 10,000 at Kelly stakes; ``1e6 / n0``."""
+        return 1e6 / self.n0 if self.n0 else math.inf
+
+    def risk_of_ruin(self, bankroll: float) -> float:
+        """Return the chance of ever losing a bankroll: ``exp(-2 * mean * bankroll / std**2)``."""
+        units = float(to_money("bankroll", bankroll))
+        if self.mean <= 0 or not self.std:
+            return float(self.mean < 0 or self.std > 0)
+        return math.exp(-2 * self.mean * units / self.std**2)
+
+    def bankroll_for(self, risk: float) -> float:
+        """Return the bankroll that has this risk of ruin; infinite for a game that does not win."""
+        chance = to_fraction(risk)
+        if chance is None or not 0 < chance < 1:
+            raise ArgumentError(f"risk must be between 0 and 1, such as 0.05, not {quote(risk)}")
+        return -math.log(chance) * self.std**2 / (2 * self.mean) if self.mean > 0 else math.inf
+
+    def kelly_ramp(
+        self,
+        bankroll: float,
+        *,
+        fraction: float = 1,
+        min_bet: float = 1,
+        max_bet: float | None = None,
+    ) -> Ramp:
+        """Return the ramp that bets ``fraction`` of the Kelly stake, in whole units.
+
+        The edge at each count comes from a straight line fitted over all rounds, since rare counts
+        are noisy. A ``min_bet`` of 0 sits out counts without an edge.
+
+        Kelly stakes have a risk of ruin of ``exp(-2 / fraction)``, but the bets made while waiting
+        for an edge add to it. There is a warning if the ramp loses over this simulation's rounds,
+        or if its risk is more than twice that figure and ten points above it.
+        """
+        units, share = to_money("bankroll", bankroll), to_money("fraction", fraction)
+        stake = float(units * share)
+        least = float(to_money("min_bet", min_bet, zero=True))
+        most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
+        if least > most:
+            raise ArgumentError(f"min_bet {least:g} is above max_bet {most:g}")
+        counts = np.arange(self._counts.min(), self._counts.max() + 1)
+        if len(counts) < 2:
+            raise ArgumentError("a Kelly ramp needs a simulation with count= whose count varied")
+        line = np.polyfit(self._counts, self._gains, 1, w=np.sqrt(self._times))
+        stakes = stake * np.polyval(line, counts) / np.average(self._gains**2, weights=self._times)
+        bets = np.clip(np.round(stakes), least, most) + 0.0
+        changes = np.flatnonzero(np.diff(bets)) + 1
+        self._warn_if_ruinous(bets[self._counts - counts[0]], float(units), float(share), least)
+        return Ramp(
+            dict(zip(counts[changes].tolist(), bets[changes].tolist(), strict=True)), base=bets[0]
+        )
+
+    def _warn_if_ruinous(
+        self, bets: FloatArray, bankroll: float, fraction: float, min_bet: float
+    ) -> None:
+        nets = self._gains * bets
+        mean = float(np.average(nets, weights=self._times))
+        variance = float(np.average((nets - mean) ** 2, weights=self._times))
+        if not variance:
+            return
+        if min_bet:
+            cure = (
+                f"it bets {min_bet:g} while waiting for an edge, so sit out with min_bet=0, or "
+                "spread wider with a larger bankroll or max_bet"
+            )
+        else:
+            cure = "simulate more rounds, or use a larger bankroll so that whole units fit better"
+        if mean <= 0:
+            warn(f"this ramp loses {-mean:.2g} units a round in this simulation; {cure}")
+            return
+        risk, expected = math.exp(-2 * mean * bankroll / variance), math.exp(-2 / fraction)
+        if risk > max(_FAR_TIMES * expected, expected + _FAR_MARGIN):
+            warn(
+                f"this ramp's risk of ruin is {risk:.0%}, not the {expected:.1%} of "
+                f"fraction={fraction:g}; {cure}"
+            )
+
+    def outcomes(self) -> Columns:
+        """Tabulate the rounds played by a unit bet's ``net``: ``rounds`` and ``frequency``."""
+        played = self._bets > 0
+        nets, which = np.unique(self._gains[played].round(12), return_inverse=True)
+        rounds = np.bincount(which, self._times[played]).astype(np.int64)
+        return {"net": nets, "rounds": rounds, "frequency": rounds / max(1, rounds.sum())}
+
+    def by_count(self) -> Columns:
+        """Tabulate by ``count`` before the deal: ``rounds``, ``frequency``, ``bet``, and the
+        ``edge``, ``std`` and ``stderr`` of a unit bet, whether or not the round was sat out.
+        """
+        counts, first, which = np.unique(self._counts, return_index=True, return_inverse=True)
+        rounds, sums, squares = (
+            np.bincount(which, self._times * self._gains**power) for power in range(3)
+        )
+        edge = sums / rounds
+        std = np.sqrt(np.maximum(squares / rounds - edge**2, 0))
+        return {
+            "count": counts,
+            "rounds": rounds.astype(np.int64),
+            "frequency": rounds / self.rounds,
+            "bet": self._bets[first],
+            "edge": edge,
+            "std": std,
+            "stderr": np.where(rounds > 1, std / np.sqrt(np.maximum(rounds - 1, 1)), np.nan),
+        }
+
+    def by_starting_hand(self) -> Columns:
+        """Tabulate a unit bet's results in every round, as :meth:`Table.by_starting_hand` does."""
+        return starting_hand_columns(self._by_start)
+
+    def bankroll_paths(self, rounds: int, paths: int = 20, *, rng: RngLike = None) -> FloatArray:
+        """Draw running totals in shape ``(paths, rounds)``, from independent rounds like these."""
+        paths = whole_number("paths", paths, 1, _MOST_PATH_POINTS)
+        rounds = whole_number("rounds", rounds, 1, _MOST_PATH_POINTS // paths)
+        draws = RandomStream(rng).integers(_CHANCE_STEPS, paths * rounds) / _CHANCE_STEPS
+        picks = np.searchsorted(self._times.cumsum() / self.rounds, draws, side="right")
+        return (self._gains * self._bets)[picks].reshape(paths, rounds).cumsum(axis=1)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Simulation: {self.rounds:,} rounds, mean {self.mean:+.5f} +/- {self.stderr:.5f}, "
+            f"std {self.std:.4f}>"
+        )
+
+
+def summarise(rules: Rules, ramp: Ramp, game_id: int, tally: Tally) -> Simulation:
+    counts, points, times = np.array(sorted((*key, n) for key, n in tally.rounds.items())).T
+    gain, bets = gains(rules, points), np.array([ramp(count) for count in counts.tolist()])
+    rounds, mean = int(times.sum()), float(np.average(gain * bets, weights=times))
+    std = math.sqrt(np.average((gain * bets - mean) ** 2, weights=times))
+    spread = max(0.0, float(tally.shoe_products @ [1, -2 * mean, mean**2]))
+    stderr = (
+        math.sqrt(spread * tally.shoes / (tally.shoes - 1)) / rounds
+        if tally.shoes > 1
+        else math.nan
+    )
+    mean_bet = float(np.average(bets, weights=times))
+    return Simulation(
+        rules,
+        game_id,
+        rounds,
+        mean,
+        std,
+        stderr,
+        mean_bet,
+        counts,
+        gain,
+        bets,
+        times,
+        tally.by_start,
+    )

@@ -1,0 +1,231 @@
+"""A strategy chart."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+
+import numpy as np
+
+from deckkit._support import files
+from deckkit._support.checks import quote
+from deckkit._support.files import FilePath
+from deckkit.arrays import Columns
+from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.enums import Action, Phase
+from deckkit.blackjack._house.rules import Rules, checked_rules
+from deckkit.blackjack._house.rulings import VALUE_LABELS, Spot
+from deckkit.blackjack._play.view import View
+from deckkit.blackjack._strategy import chart_cells, chart_csv
+from deckkit.blackjack._strategy.chart_cells import COLUMNS, LEGEND, ROWS, Row
+from deckkit.blackjack._strategy.chart_labels import read_rows
+from deckkit.blackjack._strategy.chart_words import read_cell, read_upcard
+from deckkit.errors import ArgumentError, IllegalActionError
+
+# By a cell's first letter: a colour, and its nearest among a terminal's 256.
+COLORS = {
+    "H": ("#f4f4f4", 255),
+    "S": ("#ffe08a", 222),
+    "D": ("#8fd19e", 114),
+    "P": ("#9ecbff", 153),
+    "R": ("#f5a3a3", 217),
+}
+PICTURES = (".png", ".jpg", ".pdf", ".svg")
+HEADINGS = tuple(VALUE_LABELS[upcard] for upcard in COLUMNS)
+
+
+class Chart:
+    """What to do with each hand against each upcard. It is immutable, and also a bot.
+
+    Make one with :func:`basic_strategy` or :meth:`read`. Index it by hand and upcard:
+
+    >>> chart = bj.basic_strategy(bj.Rules())
+    >>> chart["soft 18", "3"], chart["16", "T"], chart["8 8", "A"]
+    ('Ds', 'H', 'P')
+    """
+
+    __slots__ = ("_cells",)
+
+    def __init__(self, cells: Mapping[Row, tuple[str, ...]]) -> None:
+        self._cells = {row: cells[row] for row in ROWS}
+
+    @staticmethod
+    def from_csv(text: str) -> Chart:
+        """Read CSV text, or cells pasted from a spreadsheet."""
+        return Chart(chart_csv.read(text))
+
+    @staticmethod
+    def read(path: FilePath, *, encoding: str | None = None) -> Chart:
+        """Read a CSV file, in any of the forms in :doc:`/blackjack-charts`.
+
+        A missing, unknown or ambiguous cell raises :class:`~deckkit.FormatError`, naming the line.
+        ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.
+        """
+        return files.read(path, Chart.from_csv, encoding)
+
+    def to_csv(self) -> str:
+        """Write the chart as CSV text."""
+        return chart_csv.write(self._cells)
+
+    def write(self, path: FilePath) -> None:
+        """Save the chart as a CSV file. For a picture, see :func:`deckkit.plot.chart`."""
+        if (suffix := os.path.splitext(path)[1].lower()) in (*PICTURES, ".xlsx"):
+            raise ArgumentError(f"this writes CSV, not {suffix}; plot.chart draws a picture")
+        files.write_text(path, self.to_csv())
+
+    def columns(self) -> Columns:
+        """Return the columns ``kind``, ``hand`` and one for each upcard."""
+        table = np.array([(row.kind, row.hand, *cells) for row, cells in self._cells.items()])
+        return dict(zip(("kind", "hand", *HEADINGS), table.T, strict=True))
+
+    def replace(self, hand: str, upcard: str, cell: str) -> Chart:
+        """Return a copy with one cell changed."""
+        row, column = locate(hand, upcard)
+        if fault := chart_csv.cell_fault(row, str(cell)):
+            raise ArgumentError(f"{row} against {upcard} {fault}")
+        cells = list(self._cells[row])
+        cells[column] = read_cell(cell) or ""
+        return Chart(self._cells | {row: tuple(cells)})
+
+    def differences(self, other: Chart, rules: Rules | None = None) -> Columns:
+        """Tabulate the cells that differ: ``kind``, ``hand``, ``upcard``, ``this`` and ``other``.
+
+        With ``rules``, keep only those that change the play of an unsplit hand under them.
+
+        >>> stands, hits = (bj.basic_strategy(bj.Rules(hit_soft_17=on)) for on in (False, True))
+        >>> stands.differences(hits)["hand"].tolist()
+        ['11', '18', '19']
+        """
+        if not isinstance(other, Chart):
+            raise ArgumentError(f"expected a Chart, not {quote(other)}")
+        found = [
+            (row.kind, row.hand, VALUE_LABELS[upcard], mine, theirs)
+            for row in ROWS
+            for upcard, mine, theirs in zip(
+                COLUMNS, self._cells[row], other._cells[row], strict=True
+            )
+            if mine != theirs
+            and (
+                rules is None or self._plays(rules, row, upcard) != other._plays(rules, row, upcard)
+            )
+        ]
+        table = np.array(found, np.str_).reshape(-1, 5)
+        return dict(zip(("kind", "hand", "upcard", "this", "other"), table.T, strict=True))
+
+    def _plays(self, rules: Rules, row: Row, upcard: int) -> list[Action]:
+        """What a cell comes to: on any offer, with two cards, and with more."""
+        rules, is_pair = checked_rules(rules), row.kind == "pair"
+        if is_pair and rules.max_split_hands == 1:
+            return []
+        hand = (row.number, row.kind == "soft")
+        total, soft = (
+            rulings.best_total(2 * row.number, row.number == rulings.ACE) if is_pair else hand
+        )
+        choices = [
+            rulings.legal_actions(rules, Spot(total, soft, two_cards, is_pair, upcard))
+            for two_cards in ((True,) if is_pair else (True, False))
+        ]
+        if Phase.EARLY_SURRENDER in rulings.offers(rules, upcard):
+            choices.append((Action.SURRENDER, Action.DECLINE))
+        return [
+            chart_cells.first_legal(self._wanted(rules, row, upcard), legal) for legal in choices
+        ]
+
+    def show(self, *, color: bool | None = None) -> None:
+        """Print the chart, by default in colour on a terminal unless ``NO_COLOR`` is set."""
+        if color is None:
+            color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        print(self._text(color))
+
+    def _wanted(self, rules: Rules, row: Row, upcard: int) -> tuple[Action, ...]:
+        cell = self._cells[row][COLUMNS.index(upcard)] if row in self._cells else "H"
+        return chart_cells.preferences(cell, rules)
+
+    def _decide(self, rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Action:
+        row = chart_cells.row_for(rules, spot, legal)
+        return chart_cells.first_legal(self._wanted(rules, row, spot.upcard), legal)
+
+    def __call__(self, view: View, /) -> Action:
+        return self._decide(view.rules, spot_of(view), view.legal_actions)
+
+    def __getitem__(self, place: tuple[str, str]) -> str:
+        row, column = locate(*place)
+        return self._cells[row][column]
+
+    __iter__ = None  # Indexing would otherwise pass for iteration.
+
+    def __eq__(self, other: object) -> bool:
+        return self._cells == other._cells if isinstance(other, Chart) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._cells.values()))
+
+    def _legend(self) -> dict[str, str]:
+        used = {cell for cells in self._cells.values() for cell in cells}
+        return {cell: meaning for cell, meaning in LEGEND.items() if cell in used}
+
+    def _text(self, color: bool) -> str:
+        def paint(cell: str) -> str:
+            text = f" {cell:<3}"
+            return f"\x1b[38;5;16;48;5;{COLORS[cell[0]][1]}m{text}\x1b[0m" if color else text
+
+        lines, kind = [], ""
+        for row, cells in self._cells.items():
+            if row.kind != kind:
+                kind = row.kind
+                lines.append(f"{kind:<5}" + "".join(f" {heading:<3}" for heading in HEADINGS))
+            lines.append(f"{row.hand:>4} " + "".join(map(paint, cells)))
+        lines += [
+            "",
+            *(f"     {paint(cell)} {meaning}" for cell, meaning in self._legend().items()),
+        ]
+        return "\n".join(line.rstrip() for line in lines)
+
+    def __str__(self) -> str:
+        return self._text(color=False)
+
+    def __repr__(self) -> str:
+        return f"<Chart: {len(ROWS)} hands against {len(COLUMNS)} upcards>"
+
+    def _repr_html_(self) -> str:
+        def cell(text: str) -> str:
+            style = f"background:{COLORS[text[0]][0]};color:#111;text-align:center;padding:1px 4px"
+            return f'<td style="{style}" title="{LEGEND[text]}">{text}</td>'
+
+        tables = []
+        for kind in ("hard", "soft", "pair"):
+            heading = "".join(
+                f'<th style="text-align:center">{text}</th>' for text in (kind, *HEADINGS)
+            )
+            body = "".join(
+                f"<tr><th>{row.hand}</th>{''.join(map(cell, cells))}</tr>"
+                for row, cells in self._cells.items()
+                if row.kind == kind
+            )
+            tables.append(f"<table><tr>{heading}</tr>{body}</table>")
+        legend = "; ".join(f"<b>{text}</b> {meaning}" for text, meaning in self._legend().items())
+        layout = "display:flex;flex-wrap:wrap;gap:1em;align-items:flex-start"
+        return f'<div style="{layout}">{"".join(tables)}</div><p>{legend}</p>'
+
+
+def locate(hand: object, upcard: object) -> tuple[Row, int]:
+    rows, value = read_rows(str(hand)), read_upcard(str(upcard))
+    if len(rows) != 1 or rows[0] not in ROWS:
+        raise ArgumentError(f"{quote(hand)} is not a chart's row, such as '16', 'soft 18' or '8 8'")
+    if value is None:
+        raise ArgumentError(f"{quote(upcard)} is not an upcard, such as '6', 'T' or 'A'")
+    return rows[0], COLUMNS.index(value)
+
+
+def spot_of(view: View) -> Spot:
+    """As much of the decision as a chart looks at; the view's legal actions hold the rest."""
+    if not isinstance(view, View):
+        raise ArgumentError(f"expected a view, such as table.view(table.turn), not {quote(view)}")
+    if not view.legal_actions:
+        raise IllegalActionError("it is not this seat's turn")
+    hand = view.hand
+    ranks = [code // 4 for code in hand._codes]
+    pair = len(ranks) == 2 and rulings.is_pair(view.rules, *ranks)
+    upcard = rulings.VALUE_OF_CODE[view.upcard.code]
+    return Spot(hand.total, hand.soft, len(ranks) == 2, pair, upcard)

@@ -1,0 +1,88 @@
+"""The house-rule options that every blackjack command shares."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import attrs
+import typer
+
+from deckkit import blackjack as bj
+from deckkit._support.checks import unknown_name
+from deckkit.blackjack._house.rule_words import in_plain_words
+from deckkit.blackjack._house.rules import field_value
+from deckkit.cli.shared.options import named_as_options
+from deckkit.errors import RulesError
+
+_OVERRIDES = {
+    "decks": ("N", "Packs in the shoe."),
+    "hit_soft_17": (None, "The dealer draws to a soft 17."),
+    "blackjack_pays": ("ODDS", "Such as 3:2, 6:5 or 1.5."),
+    "double_on": ("HANDS", "any, 9-11, 10-11 or none."),
+    "double_after_split": (None, "Split hands may double."),
+    "max_split_hands": ("N", "Most hands by splitting, or unlimited."),
+    "resplit_aces": (None, "Split aces may be split again."),
+    "hit_split_aces": (None, "Split aces may draw."),
+    "dealer_peeks": (None, "The dealer checks for blackjack first."),
+    "surrender": ("KIND", "none, late or early."),
+    "insurance": (None, "Insurance is offered."),
+    "charlie": ("N", "This many cards win without busting, or none."),
+    "penetration": ("SHARE", "Share dealt before a shuffle, 0 to 1."),
+    "split_by_rank": (None, "A pair needs one rank."),
+    "one_card_after_split": (None, "Each split hand gets one card."),
+    "any_21_wins": (None, "A player's 21 wins at once."),
+    "min_bet": ("CHIPS", "The table minimum, or none."),
+    "max_bet": ("CHIPS", "The table maximum, or none."),
+}
+
+
+def _base_rules(source: str | None) -> bj.Rules:
+    if source is None:
+        return bj.Rules()
+    if source in bj.PRESETS:
+        return bj.Rules.preset(source)
+    if Path(source).exists() or Path(source).suffix or len(Path(source).parts) > 1:
+        return bj.Rules.read(source)
+    raise RulesError(unknown_name("preset or file", source, bj.PRESETS))
+
+
+def _parameter(name: str, annotation: object, default: object) -> inspect.Parameter:
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def takes_rules(preset: str | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command ``--rules`` and an option for each rule, in place of its first parameter."""
+    source = typer.Option(
+        "--rules",
+        metavar="PRESET|FILE",
+        help=f"A TOML file, or one of: {', '.join(bj.PRESETS)}.",
+        show_default=preset or in_plain_words(bj.Rules()),
+    )
+    added = [_parameter("rules_source", Annotated[str | None, source], preset)]
+    for name in attrs.fields_dict(bj.Rules):
+        metavar, explanation = _OVERRIDES[name]
+        option = typer.Option(metavar=metavar, help=explanation, show_default=False)
+        added.append(_parameter(name, Annotated[(str if metavar else bool) | None, option], None))
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def with_rules(rules_source: str | None, **values: object) -> None:
+            given = {name: values.pop(name) for name in _OVERRIDES}
+            changes = {
+                name: field_value(name, text) for name, text in given.items() if text is not None
+            }
+            base = _base_rules(rules_source)
+            with named_as_options(*_OVERRIDES):
+                rules = base.replace(**changes)
+            command(rules, **values)
+
+        _, *own = inspect.signature(command).parameters.values()
+        with_rules.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        with_rules.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+        return with_rules
+
+    return decorate

@@ -1,0 +1,1 @@
+"""What the commands share: options, the screen, sessions and profiles."""

@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from deckkit._frontends.renaming import with_names
+from deckkit._support.checks import plural
+from deckkit.errors import RulesError
+
+GameId = Annotated[
+    int | None,
+    typer.Option(min=0, help="Deal the cards of an earlier game again.", show_default="random"),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+TextSuits = Annotated[
+    bool | None,
+    typer.Option("--text-suits/--symbol-suits", help="Write suits as words.", show_default=False),
+]
+Color = Annotated[
+    bool | None, typer.Option("--color/--no-color", help="Use colour.", show_default=False)
+]
+Players = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--players",
+        "--player",
+        metavar="COUNT|NAMES",
+        help="How many people play, or their names with commas between.",
+        show_default="one, who is asked for a name",
+    ),
+]
+Profiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--profile",
+        metavar="NAME",
+        help="Seat this player, and keep their chips, statistics and choices between runs.",
+    ),
+]
+
+
+@contextmanager
+def named_as_options(*fields: str) -> Iterator[None]:
+    """Have a refusal of rules in the block call these fields what the command line calls them."""
+    try:
+        yield
+    except RulesError as error:
+        flags = {field: "--" + field.replace("_", "-") for field in fields}
+        raise RulesError(with_names(str(error), flags)) from None
+
+
+def head_count(people: int, bots: int) -> str:
+    """Say how many seats the options ask for, such as ``3 players and 1 bot``."""
+    players = plural(people, "player")
+    return f"{players} and {plural(bots, 'bot')}" if bots else players

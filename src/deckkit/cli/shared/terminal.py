@@ -1,0 +1,181 @@
+"""Everything that reaches the screen or comes from the keyboard."""
+
+import json
+import os
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+from deckkit._frontends.chips import chips_text
+from deckkit._support.money import Amount
+from deckkit.cards import Card
+from deckkit.cards._notation import RANK_INDICES
+from deckkit.errors import DeckkitError
+
+Answer = TypeVar("Answer")
+
+_LONGEST_ANSWER = 1000
+_CARD_COLUMNS = 6
+_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_DRAWING = "♣♦♥♠╭─╮│╰╯░▶"
+
+
+class Quit(Exception):
+    """The person is done: end of input, or "quit"."""
+
+
+def printable(text: str) -> str:
+    """Replace whatever could move the cursor, recolour the screen or reorder a line."""
+    return "".join(
+        "?"
+        if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(letter) in _DIRECTION_CONTROLS
+        else letter
+        for letter in text
+    )
+
+
+def signed(amount: Amount) -> Text:
+    return Text(chips_text(amount, signed=True), "green" if amount > 0 else "red" if amount else "")
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))
+
+
+class Terminal:
+    """Strings are always shown as they are: nothing here reads markup."""
+
+    def __init__(self, *, text_suits: bool = False, color: bool = True) -> None:
+        colorless = not color or bool(os.environ.get("NO_COLOR"))
+        self.console = Console(
+            markup=False, highlight=False, emoji=False, color_system=None if colorless else "auto"
+        )
+        self.has_symbols = (
+            _DRAWING.encode(self.console.encoding, "ignore").decode(self.console.encoding)
+            == _DRAWING
+        )
+        self.text_suits = text_suits or not self.has_symbols
+        self.draws_cards = self.console.is_terminal and not self.text_suits
+
+    def say(self, *parts: str | Text | tuple[str, str]) -> None:
+        """Print one line, from text and (text, style) pairs."""
+        self.console.print(Text.assemble(*parts), soft_wrap=not self.console.is_terminal)
+
+    def show(self, picture: RenderableType) -> None:
+        self.console.print(picture)
+
+    def rule(self, title: str) -> None:
+        self.say()
+        self.console.rule(
+            Text(title, "bold"), style="green", characters="─" if self.has_symbols else "-"
+        )
+
+    def table(
+        self, headers: Sequence[str], rows: Iterable[Sequence[str | Text]], *, left: int = 1
+    ) -> None:
+        """Print a table whose first ``left`` columns are text and the rest figures."""
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for index, header in enumerate(headers):
+            table.add_column(
+                Text(header), justify="left" if index < left else "right", overflow="fold"
+            )
+        for row in rows:
+            table.add_row(*(Text.assemble(cell) for cell in row))
+        self.show(table)
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """Show a bar on standard error, if that is a terminal, while the block runs."""
+        console = Console(stderr=True, no_color=self.console.color_system is None)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task(label, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+
+    @contextmanager
+    def private_screen(self, wanted: bool) -> Iterator[None]:
+        """Use a screen that vanishes afterwards, leaving nothing to scroll back to."""
+        is_switched = wanted and self.console.set_alt_screen(True)
+        try:
+            yield
+        finally:
+            if is_switched:
+                self.console.clear()
+                self.console.set_alt_screen(False)
+
+    def ask(self, question: str, read: Callable[[str], Answer], *, may_quit: bool = True) -> Answer:
+        """Ask until ``read`` accepts the answer; its error says why not."""
+        while True:
+            self.console.print(Text(question + " ", "bold"), end="", soft_wrap=True)
+            answer = self._next_line()
+            if may_quit and answer.lower() in ("q", "quit", "exit"):
+                raise Quit
+            try:
+                return read(answer)
+            except DeckkitError as error:
+                reason = printable(str(error))
+                self.say((f"{reason[:1].upper()}{reason[1:]}.", "yellow"))
+
+    def _next_line(self) -> str:
+        line = rest = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+        if not line:
+            self.say()
+            raise Quit
+        while rest and not rest.endswith("\n") and len(rest) == _LONGEST_ANSWER:
+            rest = sys.stdin.readline(_LONGEST_ANSWER)
+        answer = line.lstrip("\ufeff").strip()
+        if not sys.stdin.isatty():  # Nothing echoed it, and a transcript should read well.
+            self.say(printable(answer))
+        return answer
+
+    def cards(self, cards: Iterable[Card], *, face_down: int = 0) -> Text:
+        """Write cards on one line."""
+        words = [
+            Text(
+                card.name if self.text_suits else card.symbol, "red" if card.color == "red" else ""
+            )
+            for card in cards
+        ]
+        words += [Text("a face-down card" if self.text_suits else "??")] * face_down
+        return Text(", " if self.text_suits else " ").join(words)
+
+    @property
+    def cards_per_row(self) -> int:
+        return max(1, self.console.width // _CARD_COLUMNS)
+
+    def picture(self, cards: Sequence[Card], *, face_down: int = 0) -> Text:
+        """Draw cards as cards where the terminal can, or else write them."""
+        if not self.draws_cards:
+            return self.cards(cards, face_down=face_down)
+        faces = [_face(card) for card in cards] + [_BACK] * face_down
+        per_row = self.cards_per_row
+        return Text("\n").join(
+            Text(" ").join(line)
+            for start in range(0, len(faces), per_row)
+            for line in zip(*faces[start : start + per_row], strict=True)
+        )
+
+
+def _framed(top: str, bottom: str, style: str) -> tuple[Text, ...]:
+    return (
+        Text("╭───╮"),
+        *(Text.assemble("│", (line, style), "│") for line in (top, bottom)),
+        Text("╰───╯"),
+    )
+
+
+def _face(card: Card) -> tuple[Text, ...]:
+    index, pip = ("JK", "*") if card.is_joker else (RANK_INDICES[card.rank], card.suit.symbol)
+    ink = "red3" if card.color == "red" else "grey0"
+    return _framed(f"{index:<3}", f"{pip:^3}", f"{ink} on bright_white")
+
+
+_BACK = _framed("░░░", "░░░", "blue")

@@ -1,0 +1,1 @@
+"""The computer player, and what it believes its opponents hold."""

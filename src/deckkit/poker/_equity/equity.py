@@ -1,0 +1,221 @@
+"""Each player's share of the pot, exactly where that is quick and by sampling otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from math import comb
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
+import numpy as np
+
+from deckkit._support.blocks import MOST_TRIALS, Progress
+from deckkit._support.checks import plural, quote, warn, whole_number
+from deckkit.arrays import FloatArray
+from deckkit.cards import Cards, CardsLike, from_codes
+from deckkit.errors import ArgumentError
+from deckkit.poker._equity import exact_enumerated, exact_preflop
+from deckkit.poker._equity import matchups as _matchups
+from deckkit.poker._equity.players import HoldingLike
+from deckkit.poker._equity.pot_shares import CATEGORIES, EQUITY, TIE, WIN
+from deckkit.poker._equity.question import Spot
+from deckkit.poker._equity.sampling import Sampler
+from deckkit.poker._ranking.category import Category
+from deckkit.poker._ranking.rankings import HIGH, Ranking
+from deckkit.randomness import RngLike, to_game_id
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_QUICK_SECONDS, _LONG_SECONDS = 1.0, 20.0
+_QUICK_MATCHUPS, _MOST_MATCHUPS = 2**18, 2**23
+
+
+class _Totals(NamedTuple):
+    figures: FloatArray
+    """By player, as chances."""
+    stderr: FloatArray
+    by_holding: Sequence[FloatArray]
+    """For each player, each holding's weight and its weighted shares."""
+
+
+@attrs.frozen(slots=False)
+class Equity:
+    """What :func:`equity` returns. Each tuple has one number for each player.
+
+    >>> result = poker.equity(["AhKh", "AsKs"], board="2h 7h Jc 3d")
+    >>> [round(chance, 3) for chance in (result.equity[0], result.win[0], result.tie[0])]
+    [0.602, 0.205, 0.795]
+    """
+
+    equity: tuple[float, ...]
+    """The share of the pot that the player gets on average. These add up to 1."""
+    win: tuple[float, ...]
+    """The chance of taking the whole pot."""
+    tie: tuple[float, ...]
+    """The chance of taking a part of it."""
+    exact: bool
+    """Whether every deal was counted."""
+    stderr: tuple[float, ...]
+    """The standard error of each equity; 0 if it is exact."""
+    trials: int | None
+    """How many deals were sampled, if they were."""
+    game_id: int | None
+    """The ``rng`` that samples the same deals again, if any were."""
+    _spot: Spot = attrs.field(repr=False, eq=False)
+    _run: Callable[[bool, Progress | None], _Totals] = attrs.field(repr=False, eq=False)
+
+    @cached_property
+    def _detail(self) -> _Totals:
+        return self._run(True, None)
+
+    @property
+    def categories(self) -> tuple[dict[Category, float], ...]:
+        """For each player, the chance of ending with each category that they can.
+
+        The first use of this or :meth:`by_combination` goes over the same deals again.
+        """
+        return tuple(
+            {
+                category: chance
+                for category, chance in zip(Category, row.tolist(), strict=True)
+                if chance
+            }
+            for row in self._detail.figures[:, CATEGORIES:]
+        )
+
+    def by_combination(self, player: int) -> dict[Cards, float]:
+        """Return the equity of each hand in a player's range that was dealt, best first."""
+        player = whole_number("player", player, 0, len(self.equity) - 1)
+        own = self._spot.holdings[player]
+        if own is None:
+            raise ArgumentError(f"player {player} has too many possible hands to list")
+        weights, shares = self._detail.by_holding[player]
+        rows = weights.nonzero()[0]
+        equities = dict(zip(rows.tolist(), (shares[rows] / weights[rows]).tolist(), strict=True))
+        return {
+            from_codes(own.cards[row].tobytes()): equities[row]
+            for row in sorted(equities, key=lambda row: -equities[row])
+        }
+
+
+def equity(
+    hands: Iterable[HoldingLike],
+    *,
+    board: CardsLike | None = None,
+    dead: CardsLike = (),
+    ranking: Ranking = HIGH,
+    use: int | None = None,
+    low: Ranking | None = None,
+    exact: bool | None = None,
+    trials: int | None = None,
+    rng: RngLike = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Equity:
+    """Return what 2 to 10 players win once the board has five cards.
+
+    :param hands: for each player, cards, a :class:`Range` or range notation. With ``use=2`` a hand
+        has four to six cards, or is ``"random"``.
+    :param dead: cards that are out of the deck.
+    :param low: splits the pot with the best low hand under this ranking, if one qualifies.
+    :param exact: by default the answer is exact if that takes about a second or less. ``True``
+        insists on it, and warns first if the job is long. ``False`` samples.
+    :param trials: how many deals to sample, if any are; by default up to a million.
+
+    >>> poker.equity(["AhKh", "QsQc"]).equity
+    (0.4621445724..., 0.5378554275...)
+    """
+    spot = Spot(hands, board, dead, ranking, use, low)
+    if exact not in (None, True, False):
+        raise ArgumentError(f"exact must be True, False or None, not {quote(exact)}")
+    if trials is not None:
+        trials = whole_number("trials", trials, 2, MOST_TRIALS)
+    game_id = to_game_id(rng)
+    run = _exact_plan(spot, bool(exact), workers) if exact or exact is None else None
+    if run is None:
+        sampler = Sampler(spot, game_id)
+        trials = trials or sampler.usual_trials()
+        run = partial(_sampled, sampler, trials, workers)
+    else:
+        trials = None
+    figures, stderr, _ = run(False, progress)
+    equities, wins, ties = (tuple(figures[:, column].tolist()) for column in (EQUITY, WIN, TIE))
+    errors, sampled_id = tuple(stderr.tolist()), None if trials is None else game_id
+    return Equity(equities, wins, ties, trials is None, errors, trials, sampled_id, spot, run)
+
+
+def _exact_plan(
+    spot: Spot, insist: bool, workers: int
+) -> Callable[[bool, Progress | None], _Totals] | None:
+    holdings = [own for own in spot.holdings if own is not None]
+    most = _MOST_MATCHUPS if insist else _QUICK_MATCHUPS
+    is_listed = len(holdings) == len(spot.holdings)
+    groups = _matchups.groups(dict(enumerate(holdings)), most) if is_listed else []
+    if len(groups) != 1:
+        if insist:
+            raise ArgumentError(
+                f"an exact answer would take more than {_MOST_MATCHUPS:,} match-ups of hands: "
+                "narrow the ranges, or leave out exact=True to sample"
+            )
+        return None
+    picks = groups[0].picks[np.argsort(groups[0].players)]
+    firsts, sets = _matchups.merge_suits(spot, holdings, picks)
+    method = exact_preflop if exact_preflop.applies(spot) else exact_enumerated
+    seconds = method.seconds(spot, holdings, len(firsts))
+    if not insist and seconds > _QUICK_SECONDS:
+        return None
+    if method is exact_preflop and spot.use is not None:
+        seconds *= exact_preflop.OMAHA_SLOWDOWN
+    if insist and seconds > _LONG_SECONDS:
+        _warn_of_size(spot, picks.shape[1], seconds)
+    return partial(
+        _exact,
+        partial(method.figures, spot, holdings, picks[:, firsts]),
+        picks,
+        groups[0].weights,
+        sets,
+        workers,
+    )
+
+
+def _warn_of_size(spot: Spot, matchups: int, seconds: float) -> None:
+    in_ranges = spot.hand_size * sum(not isinstance(hand, Cards) for hand in spot.players)
+    boards = comb(len(spot.live) - in_ranges, spot.missing)
+    duration = "a minute" if seconds < 90 else f"{seconds / 60:,.0f} minutes"
+    warn(
+        f"an exact answer covers {matchups:,} match-ups of hands on {plural(boards, 'board')} "
+        f"each, which may take {duration} or more on one core: leave out exact=True to sample"
+    )
+
+
+def _exact(
+    count: Callable[[bool, int, Progress | None], FloatArray],
+    picks: NDArray[np.int32],
+    weights: FloatArray,
+    sets: NDArray[np.intp],
+    workers: int,
+    detail: bool,
+    progress: Progress | None,
+) -> _Totals:
+    figures = count(detail, workers, progress)
+    figures /= figures[:, :, EQUITY].sum(axis=0)[:, None]  # Each board hands out one whole pot.
+    by_holding = [
+        np.array(
+            [np.bincount(chosen, weights), np.bincount(chosen, weights * own[sets, EQUITY])], float
+        )
+        for chosen, own in zip(picks, figures, strict=True)
+        if detail
+    ]
+    mean = np.einsum("pmf,m->pf", figures, np.bincount(sets, weights) / weights.sum())
+    return _Totals(mean, np.zeros(len(picks)), by_holding)
+
+
+def _sampled(
+    sampler: Sampler, trials: int, workers: int, detail: bool, progress: Progress | None
+) -> _Totals:
+    sample = sampler.run(trials, detail, workers, progress)
+    figures = sample.figures / trials
+    variance = np.maximum(sample.squares / trials - figures[:, EQUITY] ** 2, 0)
+    return _Totals(figures, np.sqrt(variance / (trials - 1)), sample.by_holding)

@@ -1,0 +1,104 @@
+"""The next cards that would help a hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit._support.checks import plural
+from deckkit.cards import Card, Cards, CardsLike, to_codes
+from deckkit.errors import ArgumentError, CardError
+from deckkit.poker._equity import pot_shares
+from deckkit.poker._equity.players import is_column_of_hands
+from deckkit.poker._equity.question import judges, live_cards
+from deckkit.poker._ranking.category import GROUPS, Category
+from deckkit.poker._ranking.evaluate_batch import evaluate_batch
+from deckkit.poker._ranking.evaluate_one import evaluate
+from deckkit.poker._ranking.hand_order import HAND_SIZE
+from deckkit.poker._ranking.rankings import HIGH, Ranking
+from deckkit.poker._ranking.reading import read_hands
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def outs(
+    hands: Iterable[CardsLike],
+    *,
+    board: CardsLike,
+    dead: CardsLike = (),
+    ranking: Ranking = HIGH,
+    use: int | None = None,
+    low: Ranking | None = None,
+) -> tuple[Cards, ...]:
+    """Return, for each hand on the flop or turn, the next cards that raise its share of the pot.
+
+    The share is what a showdown would give before and after that one card.
+
+    >>> poker.outs(["AhKh", "QsQc"], board="2c 7d Jc")
+    (Cards('Kc Kd Ks Ac Ad As'), Cards(''))
+
+    With no opponent, they are the cards that improve the hand: to a better category, unless the
+    gain is all on the board, or to any better low.
+
+    >>> poker.outs(["8s8d"], board="2c 7d Jc")
+    (Cards('8c 8h'),)
+    """
+    held, shared = _read_one_deal(hands), Cards(board)
+    if len(shared) not in (3, 4):
+        raise CardError(f"outs need a flop or a turn, not a board of {plural(len(shared), 'card')}")
+    rankings = [judge.ranking for judge in judges(ranking, low)]
+    live = live_cards(ranking, to_codes([*held, shared, Cards(dead)]))
+    if len(held) == 1:
+        gains = [_improves(held[0], shared, Cards(live), each, use) for each in rankings]
+        return (Cards(live[np.any(gains, axis=0)]),)
+    next_boards = np.column_stack([np.tile(shared.codes, (len(live), 1)), live])
+    now = _shares(held, shared.codes[None], rankings, use)
+    then = _shares(held, next_boards, rankings, use)
+    return tuple(Cards(live[gains]) for gains in then > now + 1e-9)
+
+
+def _read_one_deal(hands: Iterable[CardsLike]) -> list[Cards]:
+    if isinstance(hands, list | tuple) and any(map(is_column_of_hands, hands)):
+        raise ArgumentError(
+            "outs is for one deal, but a player is a column of hands: call it for each row, as "
+            "in [outs([a, b], board=c) for a, b, c in zip(first, second, boards)]"
+        )
+    return read_hands(hands)
+
+
+def _shares(
+    held: Sequence[Cards], boards: NDArray[np.integer], rankings: Sequence[Ranking], use: int | None
+) -> NDArray[np.float64]:
+    """Return each player's share of the pot on each board."""
+    strengths = [
+        np.array([evaluate_batch(hand, board=boards, ranking=each, use=use) for hand in held])
+        for each in rankings
+    ]
+    return pot_shares.shares(pot_shares.half_winners(strengths))
+
+
+def _improves(
+    hand: Cards, board: Cards, live: Cards, ranking: Ranking, use: int | None
+) -> NDArray[np.bool_]:
+    """Say for each live card whether it improves a hand that has no opponent."""
+    before = evaluate(hand, board=board, ranking=ranking, use=use)
+
+    def is_out(card: Card) -> bool:
+        after = evaluate(hand, board=board + card, ranking=ranking, use=use)
+        board_can_play = use is None and len(board) + 1 == HAND_SIZE
+        if after <= before or (board_can_play and after == evaluate(board + card, ranking=ranking)):
+            return False
+        if ranking._order.lowest_wins:
+            return True
+        if after.category == before.category:
+            return False
+        # The cards that play come in order, so any kickers are last.
+        made = after.cards[: sum(GROUPS.get(after.category, (HAND_SIZE,)))]
+        if after.category is Category.TWO_PAIR:  # A second pair on the board is everyone's.
+            made = made[:2] if card in made[:2] else made[2:]
+        return any(own in made for own in hand)
+
+    return np.array([is_out(card) for card in live], np.bool_)

@@ -1,0 +1,227 @@
+"""Hand histories in the PHH format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+
+from deckkit._support import file_kinds, files
+from deckkit._support.checks import quote
+from deckkit._support.files import FilePath
+from deckkit.errors import ArgumentError, DeckkitError, FormatError, RulesError
+from deckkit.poker._histories import phh_text
+from deckkit.poker._histories import replay as _replay
+from deckkit.poker._histories.phh_fields import VARIANTS, Amount, FieldError, amounts
+from deckkit.poker._histories.phh_text import ParsedHand
+from deckkit.poker._histories.replay import Replay
+from deckkit.poker._play.actions import RaiseTo
+from deckkit.poker._play.events import Acted, BoardDealt, Received, Showed
+from deckkit.poker._play.hand_state import Deal
+from deckkit.poker._play.rules import hole_cards, least_bet
+from deckkit.poker._ranking.rankings import HIGH
+
+_LARGEST_FILE = 2**28
+_ENCODING_ADVICE = f"{files.ENCODING_ADVICE} (for deckkit replay, --encoding cp1252)"
+
+
+@attrs.frozen
+class History:
+    """One hand as PHH records it. Whether it is legal shows only in :meth:`replay`.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> table.history().actions, table.history().replay().stacks
+    (('d dh p1 KsJd', 'd dh p2 Th5s', 'p2 f'), (201, 199))
+    """
+
+    name: str
+    """Its heading in a file of many hands, or ``"1"``."""
+    fields: Mapping[str, object] = attrs.field(repr=False, hash=False)
+    """Every field, with decimal amounts as ``Decimal``."""
+    error: str | None = None
+    """Why the hand's text could not be read; it then has no fields, and cannot be replayed."""
+    _parsed: ParsedHand | None = attrs.field(default=None, init=False, repr=False, eq=False)
+
+    @property
+    def variant(self) -> str:
+        """The game's code. ``"NT"``, ``"FT"`` and ``"PO"`` can be replayed."""
+        return str(self.fields.get("variant", ""))
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The actions as they are written."""
+        return self._texts("actions")
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The names from the small blind to the button, if they are recorded."""
+        return self._texts("players")
+
+    @property
+    def starting_stacks(self) -> tuple[Amount, ...]:
+        """Each player's chips before the hand; ``Decimal("Infinity")`` if they are unknown."""
+        return self._amounts("starting_stacks")
+
+    @property
+    def finishing_stacks(self) -> tuple[Amount, ...] | None:
+        """Each player's chips after the hand, if they are recorded."""
+        return self._amounts("finishing_stacks") if "finishing_stacks" in self.fields else None
+
+    def replay(self, *, strict: bool = False) -> Replay:
+        """Play the actions, or raise :class:`~deckkit.FormatError` naming the hand and action.
+
+        An action that only breaks a house rule, such as a raise over the pot limit, is carried out
+        and listed in :attr:`Replay.notes`. With ``strict=True`` it raises too.
+        """
+        self._require_readable()
+        try:
+            return _replay.replay(self.fields, strict=strict)
+        except DeckkitError as error:
+            raise self._placed(error) from None
+
+    def to_phh(self) -> str:
+        """Write the hand as the text of a ``.phh`` file."""
+        self._require_readable()
+        return phh_text.write_fields(self.fields)
+
+    def _require_readable(self) -> None:
+        if self.error is not None:
+            fault = self._parsed.fault if self._parsed else None
+            raise self._placed(fault or FormatError(self.error))
+
+    def _placed(self, error: DeckkitError) -> FormatError:
+        """Restate a fault with the hand's name, and with its file and line if they are known."""
+        source = self._parsed.source if self._parsed else phh_text.Source()
+        reason, line = str(error), None
+        if isinstance(error, FieldError):
+            line = source.line_of(error.key, error.item)
+        elif isinstance(error, FormatError):
+            reason, line = error.reason, error.line
+        return FormatError(f"hand {quote(self.name)}: {reason}", path=source.path, line=line)
+
+    def _amounts(self, key: str) -> tuple[Amount, ...]:
+        self._require_readable()
+        try:
+            return tuple(amounts(self.fields, key))
+        except FieldError as error:
+            raise self._placed(error) from None
+
+    def _texts(self, name: str) -> tuple[str, ...]:
+        values = self.fields.get(name)
+        return tuple(map(str, values)) if isinstance(values, list | tuple) else ()
+
+
+def parse_phh(text: str) -> list[History]:
+    """Read the hands in the text of a ``.phh`` or ``.phhs`` file.
+
+    A broken hand among others comes back with its :attr:`History.error`. If no hand can be read,
+    :class:`~deckkit.FormatError` is raised.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> [hand.finishing_stacks for hand in poker.parse_phh(table.history().to_phh())]
+    [(201, 199)]
+    """
+    return [_history(hand) for hand in _parse(files.clean_text(text, _LARGEST_FILE))]
+
+
+def _parse(text: str, path: str | None = None) -> list[ParsedHand]:
+    with file_kinds.naming_other_kinds(text, file_kinds.PHH):
+        return phh_text.parse_hands(text, path)
+
+
+def _history(hand: ParsedHand) -> History:
+    history = History(hand.name, hand.fields, str(hand.fault) if hand.fault else None)
+    # It is no argument, so that a copy made with other fields does not claim these lines.
+    object.__setattr__(history, "_parsed", hand)
+    return history
+
+
+def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
+    """Read the hands of a file of up to 256 MiB, as :func:`parse_phh` does.
+
+    ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark. Without it,
+    a name or other value that cannot be decoded gives a :class:`~deckkit.DeckkitWarning`.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> poker.write_phh("hand.phh", table.history())
+    >>> poker.read_phh("hand.phh")[0].replay().stacks
+    (201, 199)
+    """
+
+    def parse(text: str) -> list[History]:
+        hands = _parse(text, str(path))
+        if files.UNDECODED in text and (place := phh_text.first_undecoded_place(hands)):
+            files.warn_undecoded(f"{path}: {place}", _ENCODING_ADVICE)
+        return [_history(hand) for hand in hands]
+
+    return files.read(path, parse, encoding, _LARGEST_FILE)
+
+
+def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
+    """Save one hand as a ``.phh`` file, or a list of hands as a ``.phhs`` file, numbered from 1.
+
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> poker.write_phh("hands.phhs", [table.history()])
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"the path comes first, not {quote(path)}")
+    if isinstance(histories, History):
+        text = histories.to_phh()
+    elif isinstance(histories, Iterable) and not isinstance(histories, str):
+        text = "\n".join(_numbered(number, hand) for number, hand in enumerate(histories, 1))
+    else:
+        raise ArgumentError(f"expected a History or a list of them, not {quote(histories)}")
+    files.write_text(path, text)
+
+
+def _numbered(number: int, history: History) -> str:
+    if not isinstance(history, History):
+        raise ArgumentError(f"hand {number} must be a History, not {quote(history)}")
+    return f"[{number}]\n{history.to_phh()}"
+
+
+def history_of(deal: Deal, names: Sequence[str]) -> History:
+    rules = deal.rules
+    variant = next(
+        (code for code, game in VARIANTS.items() if game == (rules.game, rules.limit)), None
+    )
+    if variant is None or rules.ranking != HIGH or rules.low or hole_cards(rules) > 4:
+        raise RulesError(f"histories are written for NT, FT and PO, not {rules}")
+    actions = []
+    for event in deal.events:
+        who = "" if isinstance(event, BoardDealt) else f"p{deal.seats.index(event.seat) + 1}"
+        match event:
+            case Received(_, cards):
+                actions.append(f"d dh {who} {str(cards).replace(' ', '')}")
+            case BoardDealt(cards):
+                actions.append(f"d db {str(cards).replace(' ', '')}")
+            case Showed(_, cards):
+                actions.append(f"{who} sm {str(cards).replace(' ', '')}")
+            case Acted(_, RaiseTo(amount)):
+                actions.append(f"{who} cbr {amount}")
+            case Acted(_, action):
+                actions.append(f"{who} {'f' if str(action) == 'fold' else 'cc'}")
+    bets = {"min_bet": least_bet(rules)}
+    if variant == "FT":
+        bets = {"small_bet": least_bet(rules), "big_bet": least_bet(rules, street=2)}
+    fields = {
+        "variant": variant,
+        "ante_trimming_status": not deal.stakes.antes_are_dead,
+        "antes": list(deal.stakes.antes),
+        "blinds_or_straddles": list(deal.stakes.blinds),
+        **bets,
+        "starting_stacks": list(deal.starting_stacks),
+        "actions": actions,
+        "players": list(names),
+        "finishing_stacks": list(deal.betting.stacks),
+    }
+    return History("1", fields)

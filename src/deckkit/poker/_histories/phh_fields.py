@@ -1,0 +1,223 @@
+"""The fields of a PHH hand, checked and turned into whole chips and :class:`Rules`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Context, Decimal
+from itertools import takewhile
+from typing import TypeAlias
+
+from deckkit._support.checks import LARGEST_NUMBER, plural, quote
+from deckkit._support.files import UNDECODED
+from deckkit.errors import FormatError, RulesError
+from deckkit.poker._play.hand_state import Stakes
+from deckkit.poker._play.rules import MOST_CHIPS, Rules, most_players
+from deckkit.poker._ranking.rankings import HIGH
+
+Amount: TypeAlias = int | Decimal
+Fields: TypeAlias = Mapping[str, object]
+
+VARIANTS = {
+    "NT": ("holdem", "no-limit"),
+    "FT": ("holdem", "fixed-limit"),
+    "PO": ("omaha", "pot-limit"),
+}
+UNKNOWN_STACK = Decimal("inf")
+_ENDLESS_CHIPS = 10**30
+_MOST_PLACES = 8
+_NUMBER = re.compile(r"(?:\d{1,30}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,2})?")
+# How far sums of binary floats stray: a fixed amount, or a share of a large value.
+_NOISE, _RELATIVE_NOISE = Decimal("1e-10"), Decimal("2e-15")
+# The caller's decimal context may be too coarse to hold an amount.
+_EXACT = Context(prec=80)
+
+
+class FieldError(FormatError):
+    """A fault in the field ``key``, or in its ``item`` (from 0). The history knows the line."""
+
+    def __init__(self, key: str, reason: str, item: int | None = None) -> None:
+        super().__init__(reason)
+        self.key, self.item = key, item
+
+
+def amounts(fields: Fields, key: str, count: int | None = None) -> list[Amount]:
+    """Read a list of amounts, one for each of ``count`` players."""
+    values = fields.get(key)
+    if values is None:
+        raise FieldError(key, f"{key} is missing")
+    if not isinstance(values, list | tuple) or count not in (None, len(values)):
+        raise FieldError(key, f"{key} must list an amount for each player, not {_shown(values)}")
+    return [_amount(key, value) for value in values]
+
+
+def _amount(key: str, value: object) -> Amount:
+    if value is None:
+        raise FieldError(key, f"{key} is missing")
+    if isinstance(value, float):
+        value = Decimal(str(value))
+    is_nan = isinstance(value, Decimal) and value.is_nan()
+    if isinstance(value, int | Decimal) and not isinstance(value, bool) and not is_nan:
+        if -LARGEST_NUMBER <= value <= LARGEST_NUMBER:
+            amount = _without_noise(value)
+            if amount >= 0 or key == "blinds_or_straddles":
+                return amount
+        elif key.endswith("stacks") and value == UNKNOWN_STACK:
+            return value
+    raise FieldError(key, f"{key} cannot be {_shown(value)}")
+
+
+def _shown(value: object) -> str:
+    """Quote a field's value as the file has it, without Python's ``Decimal(...)``."""
+    if isinstance(value, list | tuple):
+        return quote([float(item) if isinstance(item, Decimal) else item for item in value[:30]])
+    return quote(float(value) if isinstance(value, Decimal) else value)
+
+
+def _places(amount: Amount) -> int:
+    exponent = 0 if isinstance(amount, int) else amount.as_tuple().exponent
+    return max(0, -exponent) if isinstance(exponent, int) else 0
+
+
+def _without_noise(amount: Amount) -> Amount:
+    """Read 0.6000000000000001, which a program that adds floats writes, as 0.6."""
+    if isinstance(amount, int) or _places(amount) <= _MOST_PLACES:
+        return amount
+    tolerance = max(_NOISE, _EXACT.multiply(amount.copy_abs(), _RELATIVE_NOISE))
+    for places in range(_MOST_PLACES + 1):
+        rounded = _EXACT.quantize(amount, Decimal(f"1e-{places}"))
+        if _EXACT.subtract(amount, rounded).copy_abs() <= tolerance:
+            return rounded
+    return amount
+
+
+def raise_amount(text: str) -> Amount | None:
+    """Read the amount of a ``cbr`` action, or return ``None`` if it is not one."""
+    if not _NUMBER.fullmatch(text) or Decimal(text) > LARGEST_NUMBER:
+        return None
+    return _without_noise(Decimal(text))
+
+
+def _action_words(fields: Fields) -> list[list[str]]:
+    actions = fields.get("actions")
+    if actions is None:
+        raise FieldError("actions", "actions is missing")
+    if not isinstance(actions, list | tuple) or not all(isinstance(text, str) for text in actions):
+        raise FieldError("actions", f"actions must be a list of text, not {quote(actions)}")
+    # Actions are written in ASCII, so an undecoded byte is taken for a no-break space.
+    return [text.partition("#")[0].replace(UNDECODED, " ").split() for text in actions]
+
+
+class Record:
+    """What a hand's fields say, counted in chips of the smallest unit that they write.
+
+    ``winnings`` are read only on request: a rake in cents must not change how a pot splits.
+    """
+
+    def __init__(self, fields: Fields, *, with_winnings: bool = False) -> None:
+        variant = fields.get("variant")
+        if variant is None:
+            raise FieldError("variant", "variant is missing")
+        if not isinstance(variant, str) or variant not in VARIANTS:
+            raise FieldError("variant", f"variant {quote(variant)} is not one of NT, FT and PO")
+        stacks = amounts(fields, "starting_stacks")
+        self.actions = _action_words(fields)
+        written = {"starting_stacks": stacks}
+        for key in ("antes", "blinds_or_straddles"):
+            written[key] = amounts(fields, key, len(stacks))
+        bet_keys = ("small_bet", "big_bet") if variant == "FT" else ("min_bet",)
+        for key in bet_keys:
+            written[key] = [_amount(key, fields.get(key))]
+        if with_winnings:
+            written["winnings"] = amounts(fields, "winnings", len(stacks))
+        self._places = max(_most_places(written), self._places_in_raises())
+        self.unit: Amount = Decimal(f"1e-{self._places}") if self._places else 1
+
+        chips = {key: list(map(self.chips, values)) for key, values in written.items()}
+        self.stacks, self.winnings = chips["starting_stacks"], chips.get("winnings", [])
+        antes_are_dead = fields.get("ante_trimming_status") is not True
+        self.stakes = Stakes(chips["antes"], chips["blinds_or_straddles"], antes_are_dead)
+        for key in bet_keys:
+            if not chips[key][0]:
+                raise FieldError(key, f"{key} must be more than 0")
+        _check_players(fields, stacks)
+        self.rules = _rules(variant, self.stakes, chips[bet_keys[0]][0], chips[bet_keys[-1]][0])
+        if len(stacks) > (most := most_players(self.rules, len(HIGH.pack))):
+            raise FieldError(
+                "starting_stacks",
+                f"starting_stacks cannot be for {len(stacks):,} players: the deck serves {most}",
+            )
+
+    def _places_in_raises(self) -> int:
+        most = 0
+        for index, words in enumerate(self.actions):
+            if len(words) == 3 and words[1] == "cbr":
+                most = max(most, _places(raise_amount(words[2]) or 0))
+                if most > _MOST_PLACES:
+                    fault = f"amounts have more than {_MOST_PLACES} decimal places"
+                    raise FieldError("actions", f"{self.action_name(index)}: {fault}", index)
+        return most
+
+    def action_name(self, index: int) -> str:
+        return f"action {index + 1} {quote(' '.join(self.actions[index]))}"
+
+    def chips(self, amount: Amount) -> int:
+        if isinstance(amount, int):
+            return amount * int(10**self._places)
+        return _ENDLESS_CHIPS if amount.is_infinite() else int(_EXACT.scaleb(amount, self._places))
+
+    def amount(self, chips: int) -> Amount:
+        """Turn chips back into the history's own amount."""
+        if chips > _ENDLESS_CHIPS // 2:
+            return UNKNOWN_STACK
+        return _EXACT.scaleb(chips, -self._places) if self._places else chips
+
+    def text(self, chips: int) -> str:
+        """Write chips as the history would."""
+        return f"{Decimal(self.amount(chips)):f}"
+
+
+def _most_places(written: Mapping[str, Iterable[Amount]]) -> int:
+    most = 0
+    for key, values in written.items():
+        most = max([most, *map(_places, values)])
+        if most > _MOST_PLACES:
+            raise FieldError(key, f"{key}: amounts have more than {_MOST_PLACES} decimal places")
+    return most
+
+
+def _check_players(fields: Fields, stacks: Sequence[Amount]) -> None:
+    names = fields.get("players")
+    if isinstance(names, list) and len(names) != len(stacks):
+        counts = f"{plural(len(names), 'name')} for {plural(len(stacks), 'stack')}"
+        raise FieldError("players", f"players has {counts}")
+    if len(stacks) < 2 or min(stacks) <= 0:
+        raise FieldError(
+            "starting_stacks",
+            f"starting_stacks cannot be {_shown(stacks)}: a hand needs two players or more, "
+            "all with chips",
+        )
+
+
+def _rules(variant: str, stakes: Stakes, small_bet: int, big_bet: int) -> Rules:
+    """Describe the stakes as nearly as rules can. The hand is played from the stakes themselves."""
+    game, limit = VARIANTS[variant]
+    antes = [ante for ante in stakes.antes if ante]
+    ante = max(antes) if len(antes) > 1 else 0
+    blinds = sorted(map(abs, stakes.blinds[:2]))
+    is_default_big_bet = big_bet == 2 * small_bet
+    rules = Rules().replace(
+        game=game,
+        limit=limit,
+        blinds=blinds if any(blinds) or ante else (0, small_bet),
+        ante=ante,
+        big_blind_ante=antes[0] if len(antes) == 1 else 0,
+        min_bet=small_bet,
+        big_bet=None if is_default_big_bet and big_bet > MOST_CHIPS else big_bet,
+        cap=None,  # PHH does not record one.
+    )
+    if straddles := list(takewhile(lambda blind: blind > 0, stakes.blinds[2:])):
+        with suppress(RulesError):  # A third blind of less than double is no straddle.
+            return rules.replace(straddles=straddles)
+    return rules

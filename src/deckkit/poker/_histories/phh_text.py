@@ -1,0 +1,157 @@
+"""The text of PHH files: splitting it into hands, finding lines in it, and writing it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date, time
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple
+
+from deckkit._support import files
+from deckkit._support.checks import quote
+from deckkit._support.files import UNDECODED
+from deckkit.errors import ArgumentError, FormatError
+from deckkit.poker._histories.phh_fields import Fields
+
+_HEADING = re.compile(
+    rf"""^[ \t]*\[ *([\w{UNDECODED}][\w{UNDECODED}-]*|"[^"\n]*") *\][ \t]*(?:#.*)?$""",
+    re.MULTILINE,
+)
+_COMMENT_OR_STRING = re.compile(
+    r"#[^\n]*" r"|'''.*?'''" r'|""".*?"""' r"|'[^'\n]*'" r'|"(?:[^"\\\n]|\\.)*+"', re.DOTALL
+)
+_ESSENTIAL_KEYS = {"variant", "starting_stacks", "actions"}
+
+
+class Source(NamedTuple):
+    """The text of one hand and where it stood, kept so that a later fault can name its line."""
+
+    text: str = ""
+    first_line: int | None = None
+    path: str | None = None
+
+    def line_of(self, key: str | None, item: int | None = None) -> int | None:
+        """Return the line of a field, or of the string at index ``item`` in it."""
+        if self.first_line is None or key is None:
+            return None
+        field = re.search(rf"""^[ \t]*["']?{re.escape(key)}["']?[ \t]*=""", self.text, re.MULTILINE)
+        if field is None:
+            return None
+        found = field
+        if item is not None:
+            tokens = _COMMENT_OR_STRING.finditer(self.text, field.end())
+            strings = (token for token in tokens if not token[0].startswith("#"))
+            found = next(islice(strings, item, None), field)
+        return self.first_line + self.text.count("\n", 0, found.start())
+
+
+class ParsedHand(NamedTuple):
+    """A hand's fields, or the fault that kept them from being read."""
+
+    name: str
+    fields: Fields
+    source: Source
+    fault: FormatError | None = None
+
+
+def parse_hands(text: str, path: str | None) -> list[ParsedHand]:
+    """Read every hand. If the text is not valid as a whole, each is read by itself."""
+    whole = _parse("1", Source(text, 1, path))
+    tables = {name: value for name, value in whole.fields.items() if isinstance(value, dict)}
+    if "actions" in whole.fields and not any(map(_is_whole_hand, tables.values())):
+        return [whole]
+
+    preamble, sections = _split_at_headings(text, path)
+    has_hand = any(not _ESSENTIAL_KEYS.isdisjoint(fields) for fields in tables.values())
+    if has_hand and len(tables) == len(whole.fields):
+        sources, unplaced = dict(sections), Source(path=path)
+        return [
+            ParsedHand(name, fields, sources.get(name, unplaced)) for name, fields in tables.items()
+        ]
+
+    hands = [_parse(name, source) for name, source in sections]
+    if not any("actions" in hand.fields for hand in hands):
+        if "actions" in whole.fields:
+            return [whole]
+        raise whole.fault or FormatError("there is no hand: PHH needs variant, actions and stacks")
+    first = _parse("before the first heading", preamble)
+    return [first, *hands] if first.fault or "actions" in first.fields else hands
+
+
+def _is_whole_hand(fields: Fields) -> bool:
+    return _ESSENTIAL_KEYS.issubset(fields)
+
+
+def _parse(name: str, source: Source) -> ParsedHand:
+    try:
+        fields = files.parse_toml(source.text, Decimal, source.first_line or 1)
+    except FormatError as fault:
+        return ParsedHand(name, {}, source, FormatError(fault.reason, line=fault.line))
+    return ParsedHand(name, fields, source)
+
+
+def _split_at_headings(text: str, path: str | None) -> tuple[Source, list[tuple[str, Source]]]:
+    """Return what comes before the first heading, and then each heading with its text."""
+    preamble, *parts = _HEADING.split(text)
+    sections, line = [], 1 + preamble.count("\n")
+    for heading, body in zip(parts[::2], parts[1::2], strict=True):
+        sections.append((heading.strip('"'), Source(body, line, path)))
+        line += body.count("\n")
+    return Source(preamble, 1, path), sections
+
+
+def first_undecoded_place(hands: list[ParsedHand]) -> str | None:
+    """Describe the first heading or field that holds a byte which could not be decoded."""
+    for hand in hands:
+        if UNDECODED in hand.name:
+            return f"the heading {quote(hand.name)}"
+        for key, value in hand.fields.items():
+            for text in _texts_in({key: value}):
+                if UNDECODED in text:
+                    line = hand.source.line_of(key)
+                    place = "" if line is None else f"line {line}: "
+                    return (
+                        f"{place}{quote(text)} in the field {quote(key)} of hand {quote(hand.name)}"
+                    )
+    return None
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    unread = [value]
+    while unread:
+        value = unread.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, dict):
+            unread += reversed(value.items())
+        elif isinstance(value, list | tuple):
+            unread += reversed(value)
+
+
+def write_fields(fields: Fields) -> str:
+    lines = []
+    for key, value in fields.items():
+        lines.append(f"{_key(key)} = {_toml(value)}\n")
+        files.check_writable(lines[-1], f"the field {quote(key)}")
+    return "".join(lines)
+
+
+def _key(key: object) -> str:
+    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _toml(str(key))
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{_key(key)} = {_toml(item)}' for key, item in value.items())}}}"
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, int | float | Decimal):
+        return str(value).lower().replace("infinity", "inf")
+    raise ArgumentError(f"a history cannot hold {quote(value)}")

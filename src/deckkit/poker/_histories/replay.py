@@ -1,0 +1,163 @@
+"""Playing a PHH hand through the same engine that the table uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from deckkit._support.checks import listing
+from deckkit.poker._histories.phh_fields import Amount as Amount
+from deckkit.poker._histories.phh_fields import FieldError, Fields, Record
+from deckkit.poker._histories.referee import Reading, Referee
+from deckkit.poker._play.events import Event
+from deckkit.poker._play.hand_state import Stage, Stakes, first_to_act
+from deckkit.poker._play.rules import Rules
+
+
+@attrs.frozen
+class Replay:
+    """Where a history's actions lead. Seat 0 is its ``p1``, and the first of its ``players``."""
+
+    rules: Rules
+    stacks: tuple[Amount, ...]
+    """In the history's own amounts. If it is not finished, chips at stake are not counted."""
+    finished: bool
+    """False if the history stops early, or does not say who won the showdown."""
+    events: tuple[Event, ...]
+    """With everyone's known cards. Their amounts, and those of the rules, count :attr:`unit`."""
+    unit: Amount
+    """The smallest unit that the history writes, such as 1 or ``Decimal("0.01")``."""
+    nets: tuple[Amount, ...] = ()
+    """The change in each stack, in the history's own amounts, even if the stack is unknown."""
+    notes: tuple[str, ...] = ()
+    """Each house rule that the hand broke, and how a showdown with unknown cards was settled."""
+
+
+def replay(fields: Fields, *, strict: bool) -> Replay:
+    referee = _play(Record(fields), strict)
+    if referee.deal.stage is Stage.SHOWDOWN:
+        referee = _settle_unknown_cards(referee, fields, strict)
+    record, deal = referee.record, referee.deal
+    changes = zip(deal.betting.stacks, deal.starting_stacks, strict=True)
+    return Replay(
+        record.rules,
+        stacks=tuple(map(record.amount, deal.betting.stacks)),
+        finished=deal.stage is Stage.OVER,
+        events=tuple(deal.events),
+        unit=record.unit,
+        nets=tuple(record.amount(now - before) for now, before in changes),
+        notes=tuple(referee.notes),
+    )
+
+
+def _play(record: Record, strict: bool) -> Referee:
+    """Play the hand by the first reading that its actions fit."""
+    faults = []
+    for reading in _readings(record):
+        referee = Referee(record, reading, strict=strict)
+        try:
+            referee.play()
+        except FieldError as fault:
+            if strict:
+                raise
+            faults.append(fault)
+            continue
+        if referee.deal.stage is Stage.SHOWDOWN:
+            referee.deal.show_known_hands()
+        return referee
+    # The reading that went furthest is the likeliest to have found the true fault.
+    raise max(faults, key=lambda fault: fault.item or 0)
+
+
+def _readings(record: Record) -> Iterator[Reading]:
+    """Yield the usual way to start the hand, and then the ways of other houses and programs."""
+    stakes = record.stakes
+    second_ante, largest_ante = sorted(stakes.antes)[-2:]
+    if stakes.antes_are_dead or second_ante == largest_ante:
+        yield from _openings(record, stakes, ())
+        return
+    unmatched = "the part of an ante that no other ante matches"
+    yield from _openings(record, stakes, (f"{unmatched} is played as a bet",))
+    # PokerKit returns it, but still cuts a blind to what the whole ante would have left.
+    seated = stakes.by_position()
+    antes = [min(ante, second_ante) for ante in seated.antes]
+    blinds = _posted_blinds(record.stacks, seated)
+    trimmed = Stakes(antes, blinds, antes_are_dead=False).by_position()  # Back in PHH's order.
+    yield from _openings(record, trimmed, (f"{unmatched} is returned before the deal",))
+
+
+def _posted_blinds(stacks: Sequence[int], stakes: Stakes) -> list[int]:
+    """Cut each blind, by position and keeping its sign, to what the ante leaves of the stack."""
+    posted = []
+    for stack, ante, blind in zip(stacks, stakes.antes, stakes.blinds, strict=True):
+        left = max(0, stack - ante)
+        posted.append(max(-left, min(blind, left)))
+    return posted
+
+
+def _openings(record: Record, stakes: Stakes, notes: tuple[str, ...]) -> Iterator[Reading]:
+    """Yield each choice of who acts first and of the bet that they face, the usual one first."""
+    blinds = stakes.by_position().blinds
+    usual_first, full_blind = first_to_act(blinds) % len(blinds), max(map(abs, blinds))
+    yield Reading(stakes, usual_first, full_blind, notes)
+
+    posted = _posted_blinds(record.stacks, stakes.by_position())
+    largest_poster = max(reversed(range(len(posted))), key=lambda player: posted[player])
+    firsts = [usual_first, (largest_poster + 1) % len(blinds)]
+    if len(blinds) == 2 and max(blinds) > 0:
+        firsts.append(1)  # The button, whichever blind it has.
+    for blind in dict.fromkeys([full_blind, max(map(abs, posted))]):
+        for first in dict.fromkeys(firsts):
+            differences = []
+            if blind != full_blind:
+                differences.append(
+                    f"a short blind is not called in full: the bet is {record.text(blind)}, "
+                    f"not {record.text(full_blind)}"
+                )
+            if first != usual_first:
+                differences.append(f"the betting starts at p{first + 1}, out of the usual order")
+            if differences:
+                yield Reading(stakes, first, blind, (*notes, *differences))
+
+
+def _settle_unknown_cards(referee: Referee, fields: Fields, strict: bool) -> Referee:
+    """End a showdown that lacks some cards, or leave it unfinished. No winner is guessed."""
+    deal = referee.deal
+    unknown = deal.unknown_claimants
+    names = listing([f"p{player + 1}" for player in unknown], "and")
+    missing = f"the cards of {names} are unknown" if unknown else "part of the board is unknown"
+    with_winnings = _play_with_winnings(referee, fields, strict)
+    winnings = with_winnings.record.winnings if with_winnings else []
+    has_unknown_winner = any(won and player in unknown for player, won in enumerate(winnings))
+    if deal.known_hands_decide and not has_unknown_winner:
+        deal.pay_known_hands()
+        referee.notes.append(f"{missing}, and lose to any hand that was shown")
+    elif with_winnings and any(winnings):
+        referee = with_winnings
+        unpaid = referee.deal.betting.pot - sum(winnings)
+        rake = f", which leave {referee.record.text(unpaid)} for the house" if unpaid else ""
+        referee.deal.pay(winnings)
+        referee.notes.append(f"{missing}, so the recorded winnings are paid{rake}")
+    else:
+        referee.notes.append(f"{missing}, so the history does not say who won")
+    return referee
+
+
+def _play_with_winnings(referee: Referee, fields: Fields, strict: bool) -> Referee | None:
+    """Play the hand again in the unit of its winnings, which may be finer than that of its bets.
+
+    Winnings that cannot be read, or do not fit the pots, are noted on the first ``referee``.
+    """
+    if "winnings" not in fields:
+        return None
+    try:
+        again = _play(Record(fields, with_winnings=True), strict)
+        if not again.deal.can_pay(again.record.winnings):
+            raise FieldError("winnings", "winnings gives a player more than they could have won")
+    except FieldError as fault:
+        if strict:
+            raise
+        referee.notes.append(f"{fault.reason}, so it is not used")
+        return None
+    return again

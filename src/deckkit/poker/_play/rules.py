@@ -1,0 +1,146 @@
+"""The rules of a poker table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Literal, TypeAlias, get_args
+
+import attrs
+
+from deckkit._support import rule_fields
+from deckkit._support.checks import few, quote, whole_number
+from deckkit._support.rule_fields import (
+    in_range,
+    is_bool,
+    one_of,
+    plain_bool,
+    plain_int,
+    plain_optional_int,
+)
+from deckkit.errors import RulesError
+from deckkit.poker._ranking.hand_order import HAND_SIZE
+from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
+
+GameName: TypeAlias = Literal["holdem", "omaha", "draw"]
+Limit: TypeAlias = Literal["no-limit", "pot-limit", "fixed-limit"]
+
+MOST_CHIPS = 10**15
+MOST_SEATS = 100
+"""More than any deck can serve."""
+_TITLES = {"holdem": "hold'em", "omaha": "Omaha", "draw": "five-card draw"}
+
+
+def _amounts(name: str, amounts: Iterable[int]) -> tuple[int, ...]:
+    if isinstance(amounts, str) or not isinstance(amounts, Iterable):
+        raise RulesError(f"{name} must be a list of whole chips, not {quote(amounts)}")
+    return tuple(
+        whole_number(name, amount, 0, MOST_CHIPS, RulesError)
+        for amount in few(name, amounts, MOST_SEATS, RulesError)
+    )
+
+
+def _blinds(amounts: Iterable[int]) -> tuple[int, ...]:
+    return _amounts("blinds", amounts)
+
+
+def _straddles(amounts: Iterable[int]) -> tuple[int, ...]:
+    return _amounts("straddles", amounts)
+
+
+@attrs.frozen(kw_only=True)
+class Rules:
+    """A game, a betting structure and the stakes, in whole chips.
+
+    >>> print(poker.Rules(game="omaha", limit="pot-limit", blinds=(5, 10), ante=1))
+    pot-limit Omaha, blinds 5/10, ante 1
+    """
+
+    game: GameName = attrs.field(default="holdem", validator=one_of(*get_args(GameName)))
+    """``"holdem"``, ``"omaha"`` or ``"draw"``."""
+    limit: Limit = attrs.field(default="no-limit", validator=one_of(*get_args(Limit)))
+    """``"no-limit"``, ``"pot-limit"`` or ``"fixed-limit"``."""
+    blinds: tuple[int, ...] = attrs.field(default=(1, 2), converter=_blinds)
+    """The small and big blind; ``(0, 0)`` for a game with only antes."""
+    straddles: tuple[int, ...] = attrs.field(default=(), converter=_straddles)
+    """Live blinds for the seats after the big blind, as far as there are players."""
+    ante: int = attrs.field(default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS))
+    """Paid by everyone, and matched like a bet."""
+    big_blind_ante: int = attrs.field(
+        default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS)
+    )
+    """Paid by the big blind alone, before the blind. It is dead money."""
+    min_bet: int | None = attrs.field(
+        default=None, converter=plain_optional_int, validator=in_range(1, MOST_CHIPS, optional=True)
+    )
+    """The least bet, which is fixed limit's small bet. By default the big blind, or the ante."""
+    big_bet: int | None = attrs.field(
+        default=None, converter=plain_optional_int, validator=in_range(1, MOST_CHIPS, optional=True)
+    )
+    """Fixed limit's bet from the turn or after the draw. By default twice the small bet."""
+    cap: int | None = attrs.field(
+        default=4, converter=plain_optional_int, validator=in_range(1, 1000, optional=True)
+    )
+    """Fixed limit's most bets on any street, the big blind included; ``None`` for no cap."""
+    ranking: Ranking = HIGH
+    """How hands rank, which also decides the pack and its wild cards."""
+    low: Ranking | None = None
+    """Splits each pot with the best qualifying hand under this ranking."""
+    omaha_cards: int = attrs.field(default=4, converter=plain_int, validator=in_range(4, 6))
+    """Hole cards in Omaha, from 4 to 6."""
+    max_draw: int = attrs.field(default=3, converter=plain_int, validator=in_range(0, HAND_SIZE))
+    """The most cards that a player may exchange in draw."""
+    draw_four_to_ace: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether a player who keeps only an ace (or a wild card) may exchange four."""
+
+    def __attrs_post_init__(self) -> None:
+        check_high_low(self.ranking, self.low)
+        if len(self.blinds) != 2 or self.blinds[0] > self.blinds[1]:
+            raise RulesError(f"blinds must be a small and a big blind, not {self.blinds}")
+        if not (self.blinds[1] or self.ante):
+            raise RulesError("there must be blinds or an ante")
+        if self.ante and self.big_blind_ante:
+            raise RulesError("give ante or big_blind_ante, not both")
+        live = (self.blinds[1], *self.straddles)
+        if any(not 0 < 2 * before <= after for before, after in pairwise(live)):
+            raise RulesError(f"straddles must each be at least twice the blind before: {live}")
+
+    def replace(self, /, **changes: object) -> Rules:
+        """Return a copy with some fields changed."""
+        return rule_fields.replace(self, changes)
+
+    def __str__(self) -> str:
+        parts = [
+            f"{self.limit} {_TITLES[self.game]}{' high-low' * bool(self.low)}",
+            self.ranking != HIGH and self.ranking,
+            self.blinds[1] and "blinds " + "/".join(map(str, self.blinds + self.straddles)),
+            self.ante and f"ante {self.ante}",
+            self.big_blind_ante and f"big-blind ante {self.big_blind_ante}",
+        ]
+        return ", ".join(str(part) for part in parts if part)
+
+
+def hole_cards(rules: Rules) -> int:
+    return (
+        2 if rules.game == "holdem" else rules.omaha_cards if rules.game == "omaha" else HAND_SIZE
+    )
+
+
+def cards_used(rules: Rules) -> int | None:
+    return 2 if rules.game == "omaha" else None
+
+
+def board_sizes(rules: Rules) -> tuple[int, ...]:
+    """The size of the board in each round of betting."""
+    return (0, 0) if rules.game == "draw" else (0, 3, 4, 5)
+
+
+def least_bet(rules: Rules, street: int = 0) -> int:
+    small = rules.min_bet or rules.blinds[1] or rules.ante
+    is_late = rules.limit == "fixed-limit" and street >= len(board_sizes(rules)) // 2
+    return (rules.big_bet or 2 * small) if is_late else small
+
+
+def most_players(rules: Rules, pack_size: int) -> int:
+    """Five cards must be left, for the board or for a draw."""
+    return (pack_size - HAND_SIZE) // hole_cards(rules)

@@ -1,0 +1,49 @@
+"""What a seat at a poker table may know."""
+
+from __future__ import annotations
+
+import attrs
+
+from deckkit.cards import Cards
+from deckkit.poker._play.actions import LegalActions
+from deckkit.poker._play.events import Event
+from deckkit.poker._play.rules import Rules
+
+
+@attrs.frozen
+class Seat:
+    """A player's place, as everyone sees it."""
+
+    name: str
+    chips: int
+    """Chips that are not at stake."""
+    bet: int = 0
+    """In this round of betting."""
+    in_hand: bool = False
+    """Whether the seat was dealt in and has not folded."""
+    shown: Cards = attrs.field(factory=Cards)
+    """Its cards, once they are turned up."""
+
+
+@attrs.frozen
+class View:
+    """A frozen snapshot of the table, without the deck or anyone else's hidden cards."""
+
+    rules: Rules
+    seat: int | None
+    """Whose view this is; ``None`` for a spectator."""
+    turn: int | None
+    legal_actions: LegalActions
+    """Empty unless it is this seat's turn."""
+    cards: Cards
+    """This seat's own."""
+    board: Cards
+    pot: int
+    """All the chips at stake, this round's bets included."""
+    street: int
+    """The round of betting, from 0."""
+    button: int | None
+    seats: tuple[Seat | None, ...]
+    """``None`` marks an empty seat."""
+    events: tuple[Event, ...]
+    """This hand's public events, and this seat's :class:`Received`."""

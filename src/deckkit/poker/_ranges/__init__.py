@@ -1,0 +1,1 @@
+"""Ranges: sets of two-card hands with weights, and the notation for them."""

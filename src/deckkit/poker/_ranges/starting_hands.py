@@ -1,0 +1,62 @@
+"""The 169 kinds of two-card hand, and the 1,326 combinations that they group."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from deckkit.cards._notation import RANK_LETTERS
+
+COMBOS = np.array(list(combinations(range(51, -1, -1), 2)), np.uint8)
+"""Every two cards, the higher first."""
+COMBO_INDEX = np.zeros((52, 52), np.intp)
+COMBO_INDEX[COMBOS[:, 0], COMBOS[:, 1]] = COMBO_INDEX[COMBOS[:, 1], COMBOS[:, 0]] = range(
+    len(COMBOS)
+)
+
+
+class Kind(NamedTuple):
+    high: int
+    low: int
+    suits: str
+    """``"s"`` or ``"o"``; empty for a pair, or for both."""
+
+    def __str__(self) -> str:
+        return RANK_LETTERS[self.high] + RANK_LETTERS[self.low] + self.suits
+
+
+@cache
+def combos_of(kind: Kind) -> list[int]:
+    return sorted(
+        {
+            int(COMBO_INDEX[kind.high * 4 + one, kind.low * 4 + other])
+            for one in range(4)
+            for other in range(4)
+            if (kind.suits != "o" and kind.high != kind.low if one == other else kind.suits != "s")
+        }
+    )
+
+
+def grid_cell(row: int, column: int) -> Kind:
+    """Aces come first, suited hands above the diagonal and offsuit hands below."""
+    suits = "s" if row < column else "o" if row > column else ""
+    return Kind(12 - min(row, column), 12 - max(row, column), suits)
+
+
+# By exact all-in equity against one random hand, best first. A slow test works it out again.
+_BEST_FIRST = """
+AA KK QQ JJ TT 99 88 AKs 77 AQs AJs AKo ATs AQo AJo KQs 66 A9s ATo KJs A8s KTs KQo A7s A9o KJo 55
+QJs K9s A5s A6s A8o KTo QTs A4s A7o K8s A3s QJo K9o A5o A6o Q9s K7s JTs A2s QTo 44 A4o K6s K8o Q8s
+A3o K5s J9s Q9o JTo K7o A2o K4s Q7s K6o K3s T9s J8s 33 Q6s Q8o K5o J9o K2s Q5s T8s K4o J7s Q4s Q7o
+T9o J8o K3o Q6o Q3s 98s T7s J6s K2o 22 Q2s Q5o J5s T8o J7o Q4o 97s J4s T6s J3s Q3o 98o 87s T7o J6o
+96s J2s Q2o T5s J5o T4s 97o 86s J4o T6o 95s T3s 76s J3o 87o T2s 85s 96o J2o T5o 94s 75s T4o 93s 86o
+65s 84s 95o T3o 92s 76o 74s T2o 54s 85o 64s 83s 94o 75o 82s 73s 93o 65o 53s 63s 84o 92o 43s 74o 72s
+54o 64o 52s 62s 83o 42s 82o 73o 53o 63o 32s 43o 72o 52o 62o 42o 32o
+"""
+BEST_FIRST = tuple(
+    Kind(RANK_LETTERS.index(name[0]), RANK_LETTERS.index(name[1]), name[2:])
+    for name in _BEST_FIRST.split()
+)

@@ -1,0 +1,216 @@
+"""A ranked poker hand, and how it is put into words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import total_ordering
+from itertools import combinations_with_replacement
+
+from deckkit._support.checks import plural
+from deckkit.cards import Cards, Rank, from_codes
+from deckkit.cards._notation import BLACK_JOKER
+from deckkit.errors import ArgumentError, NotEnoughCardsError
+from deckkit.poker._ranking.category import GROUPS, SUITED, Category
+from deckkit.poker._ranking.hand_order import HAND_SIZE, Pattern
+from deckkit.poker._ranking.rankings import ACE_TO_FIVE, Ranking
+
+NO_LOW = "does not qualify"
+_DESCRIPTIONS = {
+    Category.HIGH_CARD: "{top} high",
+    Category.PAIR: "pair of {tops}",
+    Category.TWO_PAIR: "two pair, {tops} and {seconds}",
+    Category.THREE_OF_A_KIND: "three of a kind, {tops}",
+    Category.STRAIGHT: "{top}-high straight",
+    Category.FLUSH: "{top}-high flush",
+    Category.FULL_HOUSE: "full house, {tops} over {seconds}",
+    Category.FOUR_OF_A_KIND: "four of a kind, {tops}",
+    Category.STRAIGHT_FLUSH: "{top}-high straight flush",
+    Category.FIVE_OF_A_KIND: "five of a kind, {tops}",
+}
+_CATEGORY_OF_GROUPS = {groups: category for category, groups in GROUPS.items()}
+
+
+@total_ordering
+class Hand:
+    """What :func:`evaluate` returns. The greater hand wins, in lowball too, and equal hands tie.
+
+    A hand of one to four cards counts only like ranks and high cards. It compares with any other
+    hand, and a missing kicker loses to every card. Comparing hands of different rankings raises
+    :class:`~deckkit.ArgumentError`.
+
+    >>> hand = poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
+    >>> hand.cards, hand.strength, hand > poker.evaluate("As Ks Qs Js 9s")
+    (Cards('Ks Kd Kh 5h 5c'), 7276, True)
+    """
+
+    __slots__ = ("_codes", "_ranking", "_strength")
+
+    def __init__(self, codes: bytes, strength: int, ranking: Ranking) -> None:
+        self._codes, self._ranking = codes, ranking
+        self._strength = strength  # 0 for fewer than five cards, or no low
+
+    @property
+    def ranking(self) -> Ranking:
+        """The ranking that the hand was judged by."""
+        return self._ranking
+
+    @property
+    def strength(self) -> int:
+        """From 1 to :attr:`Ranking.top`, or 0 for a low that does not qualify.
+
+        With fewer than five cards, raises :class:`~deckkit.NotEnoughCardsError`.
+        """
+        if len(self._codes) < HAND_SIZE:
+            raise too_few_for_strength(len(self._codes))
+        return self._strength
+
+    @property
+    def qualifies(self) -> bool:
+        """False only for an eight-or-better low that is not one. All such hands tie.
+
+        Their category and cards are those of the best ace-to-five low.
+        """
+        return bool(self._strength) or not self._ranking._may_not_qualify
+
+    @property
+    def category(self) -> Category:
+        """The kind of hand."""
+        return self._shape()[0]
+
+    @property
+    def cards(self) -> Cards:
+        """The five cards that play (or all of fewer), in the order in which they count."""
+        return from_codes(bytes(held for held, _ in self._playing()))
+
+    @property
+    def stands_for(self) -> Cards:
+        """:attr:`cards`, with each wild card replaced by the card that it stands for."""
+        return from_codes(bytes(meant for _, meant in self._playing()))
+
+    def _shape(self) -> tuple[Category, Pattern]:
+        if not self.qualifies:
+            from deckkit.poker._ranking.evaluate_one import evaluate
+
+            return evaluate(from_codes(self._codes), ranking=ACE_TO_FIVE)._shape()
+        if self._strength:
+            ladder = self._ranking._ladder
+            return ladder.categories[self._strength], ladder.patterns[self._strength]
+        naturals, bugs, wilds = self._sorted_cards()
+        ranks = [code // 4 for code in naturals] + [Rank.ACE] * len(bugs)
+        fillings = combinations_with_replacement(Rank, len(wilds))
+        return max((self._short_shape([*ranks, *more]) for more in fillings), key=self._key_of)
+
+    def _short_shape(self, ranks: list[int]) -> tuple[Category, Pattern]:
+        counts, place = Counter(ranks), self._ranking._order.ranks.index
+        groups = tuple(sorted((size for size in counts.values() if size > 1), reverse=True))
+        pattern = sorted(ranks, key=lambda rank: (-counts[rank], place(rank)))
+        return _CATEGORY_OF_GROUPS[groups], tuple(pattern)
+
+    def _key_of(self, shape: tuple[Category, Pattern]) -> tuple[int, ...]:
+        order = self._ranking._order
+        heights = (
+            order.categories.index(shape[0]),
+            *(-order.ranks.index(rank) for rank in shape[1]),
+        )
+        return tuple(-height for height in heights) if order.lowest_wins else heights
+
+    def _key(self) -> tuple[int, ...]:
+        return self._key_of(self._shape()) if self.qualifies else ()
+
+    def _sorted_cards(self) -> tuple[list[int], list[int], list[int]]:
+        """The natural cards, the bugs, and the fully wild cards."""
+        wild = [code for code in self._codes if code in self._ranking._wild]
+        bugs = [code for code in wild if code >= BLACK_JOKER and self._ranking._bug]
+        return (
+            [code for code in self._codes if code not in wild],
+            bugs,
+            [code for code in wild if code not in bugs],
+        )
+
+    def _playing(self) -> list[tuple[int, int]]:
+        """Each card that plays, with the card that it stands for."""
+        category, pattern = self._shape()
+        naturals, bugs, wilds = self._sorted_cards()
+        suits = [3, 2, 1, 0]
+        if category in SUITED:
+            suits = [
+                max(suits, key=lambda suit: sum(rank * 4 + suit in naturals for rank in pattern))
+            ]
+        spare = [code for code in naturals if code % 4 in suits]
+        playing: list[tuple[int, int]] = []
+        for rank in pattern:
+            if held := [code for code in spare if code // 4 == rank]:
+                spare.remove(held[0])
+                playing.append((held[0], held[0]))
+            else:
+                taken = [meant for _, meant in playing]
+                meant = min((rank * 4 + suit for suit in suits), key=taken.count)
+                playing.append(
+                    (((bugs or wilds) if rank == Rank.ACE else (wilds or bugs)).pop(0), meant)
+                )
+        if category not in SUITED and len({meant % 4 for _, meant in playing}) == 1:
+            # In deuce-to-seven, a card of another suit is what breaks the flush.
+            others = [code for code in spare if code // 4 in pattern]
+            if others and len(pattern) == HAND_SIZE:
+                playing[pattern.index(others[0] // 4)] = (others[0], others[0])
+        return playing
+
+    def _check_comparable(self, other: Hand) -> None:
+        if self._ranking is not other._ranking and self._ranking != other._ranking:
+            raise ArgumentError(
+                f"cannot compare hands ranked by {self._ranking} and {other._ranking}"
+            )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Hand):
+            return NotImplemented
+        self._check_comparable(other)
+        if self._strength and other._strength:
+            return self._strength == other._strength
+        return self._key() == other._key()
+
+    def __lt__(self, other: Hand) -> bool:
+        if not isinstance(other, Hand):
+            return NotImplemented
+        self._check_comparable(other)
+        if self._strength and other._strength:
+            return self._strength < other._strength
+        return self._key() < other._key()
+
+    def __hash__(self) -> int:
+        return hash((self._ranking, self._key()))
+
+    def __str__(self) -> str:
+        if not self.qualifies:
+            return NO_LOW
+        category, pattern = self._shape()
+        if category is Category.HIGH_CARD and self._ranking._order.lowest_wins:
+            return "-".join(Rank(rank).letter for rank in pattern) + " low"
+        if category is Category.STRAIGHT_FLUSH and pattern[0] == Rank.ACE:
+            return "royal flush"
+        top, second, *_ = [Rank(rank).label for rank in dict.fromkeys(pattern)] * 2
+        return _DESCRIPTIONS[category].format(top=top, tops=_many(top), seconds=_many(second))
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __repr__(self) -> str:
+        cards = (
+            f"{Cards(held)}={Cards(meant)}" if held in self._ranking._wild else str(Cards(held))
+            for held, meant in self._playing()
+        )
+        return f"<Hand: {self} ({' '.join(cards)})>"
+
+    def _repr_html_(self) -> str:
+        return f"<div>{self.cards.svg()}<div>{self}</div></div>"
+
+
+def _many(rank_word: str) -> str:
+    return rank_word + ("es" if rank_word.endswith("x") else "s")
+
+
+def too_few_for_strength(size: int) -> NotEnoughCardsError:
+    return NotEnoughCardsError(
+        f"a strength needs at least five cards, not {plural(size, 'card')}; "
+        "evaluate and winners also compare shorter hands"
+    )

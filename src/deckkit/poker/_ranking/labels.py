@@ -1,0 +1,101 @@
+"""Naming arrays of strengths and of starting hands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from deckkit.arrays import Int8Array, StrArray
+from deckkit.batch import _code_arrays
+from deckkit.batch._numbers import read_numbers
+from deckkit.batch._reading import BatchLike, reading
+from deckkit.cards import Cards
+from deckkit.cards._notation import BLACK_JOKER
+from deckkit.errors import ArgumentError, CardError
+from deckkit.poker._ranking.category import Category
+from deckkit.poker._ranking.hand import NO_LOW, Hand
+from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
+    """Return the :class:`Category` value of each strength, in the same shape.
+
+    Give the ranking that the strengths came from. A low that does not qualify is -1.
+
+    >>> poker.categories([1, 7462])
+    array([0, 8], dtype=int8)
+    """
+    values = _checked_strengths(strengths, ranking)
+    return np.asarray(ranking._ladder.category_array[values])
+
+
+def _checked_strengths(strengths: ArrayLike, ranking: Ranking) -> NDArray[np.integer]:
+    if isinstance(strengths, Category):
+        raise ArgumentError(
+            f"expected a strength, not a Category; its label is {strengths.label!r}"
+        )
+    top = checked_ranking(ranking).top
+    least = 0 if ranking._may_not_qualify else 1
+    [values] = read_numbers({"strength": strengths}, ArgumentError)
+    if not _code_arrays.within(values, least, top):
+        position = _code_arrays.first_outside(values, least, top)
+        row = _code_arrays.row_at(position, (*values.shape, 1))
+        raise ArgumentError(
+            f"{'' if row is None else f'row {row}: '}{values.flat[position]} is not a strength "
+            f"under ranking={ranking}, whose strengths run from {least} to {top}"
+        )
+    return values
+
+
+def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
+    """Return the category of each strength in words, in the same shape.
+
+    >>> poker.category_labels([1, 7462]).tolist()
+    ['high card', 'straight flush']
+    """
+    labels = np.array([*(category.label for category in Category), NO_LOW])
+    return np.asarray(labels[categories(strengths, ranking=ranking)])
+
+
+def descriptions(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
+    """Describe each strength as ``str`` does a :class:`Hand`, in the same shape.
+
+    >>> poker.descriptions([7276, 7462]).tolist()
+    ['full house, kings over fives', 'royal flush']
+    """
+    values = _checked_strengths(strengths, ranking)
+    distinct, which = np.unique(values.reshape(-1), return_inverse=True)
+    texts = [str(Hand(b"", each, ranking)) if each else NO_LOW for each in distinct.tolist()]
+    return np.array(texts, np.str_)[which].reshape(values.shape)
+
+
+def starting_hands(codes: BatchLike) -> StrArray:
+    """Name hands of two cards as ranges do: shape ``(..., 2)`` gives shape ``(...)``.
+
+    >>> poker.starting_hands(["Ks As", "7c 7d", "2c 7d"]).tolist()
+    ['AKs', '77', '72o']
+    """
+    from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, combos_of
+
+    with reading(codes) as unchecked:
+        cards = np.atleast_1d(_code_arrays.checked(unchecked))
+        if not cards.size and not len(cards):
+            return np.empty(0, "U3")
+        if cards.shape[-1] != 2:
+            raise CardError(f"a starting hand has two cards, not {cards.shape[-1]}")
+        first, second = cards[..., 0], cards[..., 1]
+        if (is_bad := (first == second) | (np.maximum(first, second) >= BLACK_JOKER)).any():
+            row = int(is_bad.argmax())
+            raise CardError(
+                "a starting hand has two different cards and no joker, "
+                f"not {Cards(cards.reshape(-1, 2)[row])}",
+                row=_code_arrays.Rows(cards).index_of(row),
+            )
+    names = np.empty(len(COMBOS), "U3")
+    for kind in BEST_FIRST:
+        names[combos_of(kind)] = str(kind)
+    return np.asarray(names[COMBO_INDEX[first, second]])

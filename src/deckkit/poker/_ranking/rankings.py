@@ -1,0 +1,206 @@
+"""The ways to rank poker hands. They are plain classes, since attrs would slow the first call."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from deckkit import packs
+from deckkit._support.checks import check_length, few, quote, whole_number
+from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
+from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
+from deckkit.errors import CardError, RulesError
+from deckkit.poker._ranking.category import STRAIGHTS, SUITED, Category
+from deckkit.poker._ranking.hand_order import Ladder, Order, ladder_of
+
+_MOST_JOKERS, _LONGEST_RANKS = 8, 1000
+_HIGH = Order()
+_ACE_LOW = (*_HIGH.ranks[1:], Rank.ACE)
+
+
+class Ranking:
+    """A way to rank hands: one of the constants, a :class:`ShortDeck` or a :class:`Wild`.
+
+    Rankings are immutable values. Under each, the greater strength wins.
+    """
+
+    __slots__ = ("_bug", "_name", "_order", "_pack", "_wild")
+
+    def __init__(
+        self,
+        name: str,
+        order: Order,
+        pack: Cards = packs.STANDARD,
+        wild: Iterable[int] = (),
+        bug: bool = False,
+    ) -> None:
+        self._name, self._order, self._pack = name, order, pack
+        self._wild, self._bug = frozenset(wild), bug
+
+    @property
+    def pack(self) -> Cards:
+        """The cards that a game with this ranking is dealt from."""
+        return self._pack
+
+    @property
+    def top(self) -> int:
+        """The strength of the best hand."""
+        return self._ladder.top
+
+    @property
+    def _ladder(self) -> Ladder:
+        return ladder_of(self._order)
+
+    @property
+    def _may_not_qualify(self) -> bool:
+        return Category.PAIR not in self._order.categories
+
+    def _check(self, codes: bytes) -> None:
+        """Raise for the first card that is a duplicate or has no place in this ranking."""
+        seen = set()
+        for code in codes:
+            if code >= BLACK_JOKER:
+                if code not in self._wild:
+                    raise CardError(f"{CARDS[code]} is a joker, which needs ranking=poker.Wild()")
+            elif code in seen:
+                raise CardError(f"duplicate card {CARDS[code]}")
+            elif code not in self._pack._codes:
+                raise CardError(f"{CARDS[code]} is not in this pack: a short deck starts at six")
+            seen.add(code)
+
+    def __eq__(self, other: object) -> bool:
+        return self._name == other._name if isinstance(other, Ranking) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._name)
+
+    def __repr__(self) -> str:
+        return self._name
+
+
+class ShortDeck(Ranking):
+    """Six to ace: a flush beats a full house, and A-6-7-8-9 is the lowest straight.
+
+    >>> print(poker.evaluate("As 6d 7h 8c 9s", ranking=poker.ShortDeck()))
+    nine-high straight
+    """
+
+    __slots__ = ()
+
+    def __init__(self, *, trips_beat_straight: bool = False) -> None:
+        categories = list(_HIGH.categories)
+        swapped = [(Category.FLUSH, Category.FULL_HOUSE)]
+        swapped += [(Category.THREE_OF_A_KIND, Category.STRAIGHT)] * _flag(
+            "trips_beat_straight", trips_beat_straight
+        )
+        for one, other in swapped:
+            categories[one], categories[other] = other, one
+        name = "ShortDeck(trips_beat_straight=True)" if trips_beat_straight else "SHORT_DECK"
+        super().__init__(name, Order(tuple(categories), _HIGH.ranks[: -Rank.SIX]), packs.SHORT_DECK)
+
+
+class Wild(Ranking):
+    """High hands with wild cards. Jokers are always wild, and five of a kind is the best hand.
+
+    A wild card may repeat a card that is held, except in a flush: there is no double-ace flush.
+
+    :param ranks: wild ranks, such as ``"2"`` or ``"3 9"``.
+    :param cards: single wild cards, such as the one-eyed jacks ``"Js Jh"``.
+    :param bug: limit a joker to being an ace, or completing a straight or a flush.
+    :param jokers: how many are in :attr:`~Ranking.pack`, up to 8. By default there is one if
+        nothing else is wild or ``bug`` is set. Ranking a hand accepts any number.
+
+    >>> print(poker.evaluate("4c 5h 6d 8c 3d 2s 9h", ranking=poker.Wild(ranks="2")))
+    nine-high straight
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        *,
+        ranks: str | Rank | Iterable[str | Rank] = (),
+        cards: CardsLike = (),
+        bug: bool = False,
+        jokers: int | None = None,
+    ) -> None:
+        codes = {rank * 4 + suit for rank in _read_ranks(ranks) for suit in range(4)}
+        codes |= {code for code in to_codes(cards) if code < BLACK_JOKER}
+        usual = int(_flag("bug", bug) or not codes)
+        jokers = whole_number(
+            "jokers", usual if jokers is None else jokers, 0, _MOST_JOKERS, RulesError
+        )
+        whole = [rank for rank in Rank if codes >= set(range(rank * 4, rank * 4 + 4))]
+        fields = {
+            "ranks": " ".join(rank.letter for rank in whole),
+            "cards": str(Cards(sorted(code for code in codes if code // 4 not in whole))),
+            "bug": bool(bug),
+        }
+        shown = [f"{name}={value!r}" for name, value in fields.items() if value]
+        name = f"Wild({', '.join(shown + [f'jokers={jokers}'] * (jokers != usual))})"
+        pack = packs.build(packs.STANDARD, 1, jokers)
+        super().__init__(
+            name, Order(tuple(Category)), pack, {*codes, BLACK_JOKER, RED_JOKER}, bool(bug)
+        )
+
+
+def _flag(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise RulesError(f"{name} must be true or false, not {quote(value)}")
+    return bool(value)
+
+
+def _read_ranks(ranks: object) -> list[Rank]:
+    if isinstance(ranks, Rank):
+        return [ranks]
+    if isinstance(ranks, str):
+        check_length("the wild ranks", ranks, _LONGEST_RANKS, CardError)
+        words = re.findall(r"[^\s,]+", ranks.lower())
+        pieces = [
+            piece
+            for word in words
+            for piece in (
+                re.findall("10|.", word) if re.fullmatch("(10|[2-9tjqka])+", word) else [word]
+            )
+        ]
+        return [Rank.parse(re.sub("(?<=x)es$|s$", "", piece) or piece) for piece in pieces]
+    if not isinstance(ranks, Iterable):
+        raise CardError(f"write a wild rank as text, such as '2', or as a Rank, not {quote(ranks)}")
+    return [
+        rank
+        for item in few("wild ranks", ranks, _LONGEST_RANKS, CardError)
+        for rank in _read_ranks(item)
+    ]
+
+
+HIGH = Ranking("HIGH", _HIGH)
+DEUCE_TO_SEVEN = Ranking("DEUCE_TO_SEVEN", Order(ace_starts_straight=False, lowest_wins=True))
+ACE_TO_FIVE = Ranking(
+    "ACE_TO_FIVE",
+    Order(
+        tuple(kind for kind in _HIGH.categories if kind not in STRAIGHTS + SUITED),
+        _ACE_LOW,
+        lowest_wins=True,
+    ),
+)
+EIGHT_OR_BETTER = Ranking(
+    "EIGHT_OR_BETTER",
+    Order((Category.HIGH_CARD,), _ACE_LOW[_ACE_LOW.index(Rank.EIGHT) :], lowest_wins=True),
+)
+SHORT_DECK = ShortDeck()
+
+
+def checked_ranking(ranking: object, name: str = "ranking") -> Ranking:
+    if not isinstance(ranking, Ranking):
+        raise RulesError(f"{name} must be one such as poker.EIGHT_OR_BETTER, not {quote(ranking)}")
+    return ranking
+
+
+def check_high_low(ranking: Ranking, low: Ranking | None) -> None:
+    checked_ranking(ranking)
+    if low is None:
+        return
+    if not checked_ranking(low, "low")._order.lowest_wins or ranking._order.lowest_wins:
+        raise RulesError(f"high-low needs a high ranking and a low one, not {ranking} and {low}")
+    if ranking._wild:
+        raise RulesError("high-low with wild cards is not supported: no low ranking has them")
