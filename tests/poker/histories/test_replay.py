@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, FormatError, poker
-from tests.poker.test_history import BOARD, DEALT, phh, replay
-from tests.poker.test_table import played
+from tests.poker.histories.test_history import BOARD, DEALT, phh, replay
+from tests.poker.play.test_table import played
 
 HIDDEN = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????"]
 OMAHA = [f"{action}????" for action in HIDDEN]

@@ -16,7 +16,7 @@ from deckkit import (
     packs,
     poker,
 )
-from tests.poker.every_hand import strength_counts
+from tests.poker.ranking.every_hand import strength_counts
 
 CODES = deal_batch(60, 7, rng=1)
 STRENGTHS = np.array([poker.strength(row) for row in CODES])

@@ -21,7 +21,7 @@ from deckkit import (
     RulesError,
     poker,
 )
-from tests.poker.oracle import rank_five, rank_wild
+from tests.poker.ranking.oracle import rank_five, rank_wild
 
 LOW = poker.EIGHT_OR_BETTER
 GAMES = [

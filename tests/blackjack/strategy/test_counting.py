@@ -4,8 +4,8 @@ import pytest
 
 from deckkit import ArgumentError, Card, Deck, DeckkitWarning
 from deckkit import blackjack as bj
+from tests.blackjack.play.test_table import dealt, spades
 from tests.blackjack.reference import rows
-from tests.blackjack.test_table import dealt, spades
 
 
 def view_after(seen, hand="T6", dealer="T7", **rules):

@@ -29,7 +29,7 @@ from deckkit import (
     suits,
 )
 from deckkit import blackjack as bj
-from tests.containers import CELLS, HOLDERS
+from tests.batch.containers import CELLS, HOLDERS
 
 FRAMES = [pd.DataFrame, pl.DataFrame, pa.table]
 SERIES = [pd.Series, pl.Series, pa.array]

@@ -9,7 +9,7 @@ import pytest
 from deckkit import ArgumentError, DeckkitWarning, FormatError, poker
 from deckkit import blackjack as bj
 from deckkit._support import files
-from tests.poker.test_history import DEALT, phh
+from tests.poker.histories.test_history import DEALT, phh
 
 HAND = phh([*DEALT, "p3 f", "p1 f"])
 NAMED_HAND = HAND + "players = ['José', 'Zoë', 'Cy']\n"

@@ -18,8 +18,8 @@ from deckkit import (
     deal_batch,
     poker,
 )
-from tests.poker.every_hand import strength_counts
-from tests.poker.oracle import rank_five, rank_wild
+from tests.poker.ranking.every_hand import strength_counts
+from tests.poker.ranking.oracle import rank_five, rank_wild
 
 DEUCES = poker.Wild(ranks="2")
 DEALS = {

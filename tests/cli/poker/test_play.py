@@ -4,8 +4,8 @@ import re
 import pytest
 
 from deckkit import Deck, poker
-from tests.cli.test_blackjack import lines
-from tests.poker.test_history import DEALT, phh
+from tests.cli.blackjack.test_play import lines
+from tests.poker.histories.test_history import DEALT, phh
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import re
 
-from tests.cli.test_blackjack import lines
+from tests.cli.blackjack.test_play import lines
 
 
 def test_a_match_of_hearts(deckkit):

@@ -17,9 +17,9 @@ from deckkit import (
 )
 from deckkit import blackjack as bj
 from deckkit.blackjack._exact import splits
+from tests.blackjack.play.test_table import dealt
 from tests.blackjack.reference import rows, rules_of, unseen_of
 from tests.blackjack.strategies import any_rules
-from tests.blackjack.test_table import dealt
 
 exact = cache(lambda value: pytest.approx(float(value), abs=1e-9))
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from deckkit import ArgumentError, DeckkitWarning, FormatError
 from deckkit import blackjack as bj
-from tests.blackjack.chart_styles import (
+from tests.blackjack.strategy.chart_styles import (
     HANDS,
     UPCARDS,
     as_text,

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.poker.test_history import BOARD, DEALT, phh
+from tests.poker.histories.test_history import BOARD, DEALT, phh
 
 SMALL_RAISE = phh([*DEALT, "p1 cbr 6", "p2 f", "p3 f"], blinds_or_straddles=[1, 2, 4])
 FOLDS = [*DEALT, "p3 f", "p1 f"]

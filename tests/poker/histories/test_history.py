@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from deckkit import FormatError, RulesError, poker
-from tests.poker.test_table import played
+from tests.poker.play.test_table import played
 
 DEALT = ["d dh p1 AsAd", "d dh p2 KsKd", "d dh p3 ????"]
 BOARD = ["d db 2c7d9h", "d db 3s", "d db 4h"]

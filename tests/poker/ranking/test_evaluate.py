@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, CardError, Cards, NotEnoughCardsError, Rank, deal_batch, poker
-from tests.poker.oracle import rank_best, rank_five
+from tests.poker.ranking.oracle import rank_best, rank_five
 
 # Narrow packs make flushes, straights and full houses common.
 PACKS = [range(52), range(32, 52), range(0, 52, 2), [*range(16), *range(48, 52)]]

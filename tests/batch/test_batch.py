@@ -21,7 +21,7 @@ from deckkit import (
     ranks,
     suits,
 )
-from tests.test_cards import TEN_OF_HEARTS, TWO_CARDS
+from tests.cards.test_cards import TEN_OF_HEARTS, TWO_CARDS
 
 
 @pytest.mark.parametrize("shuffle", ["fisher-yates", "swap", "riffle"])

@@ -6,7 +6,7 @@ import pytest
 
 from deckkit import ArgumentError, FormatError, plot
 from deckkit import blackjack as bj
-from tests.blackjack.test_table import dealt
+from tests.blackjack.play.test_table import dealt
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, Deck, duplicate_match, play_bots, poker
-from tests.poker.test_table import any_rules, played
+from tests.poker.play.test_table import any_rules, played
 
 
 @settings(max_examples=40)
