@@ -103,22 +103,21 @@ def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
 
     >>> axes = plot.chart(bj.basic_strategy(bj.Rules()), title=str(bj.Rules()))
     """
-    from deckkit.blackjack._strategy.chart import COLORS, HEADINGS
-
-    columns = strategy.columns()
-    cells = np.array([columns[heading] for heading in HEADINGS]).T
+    columns, palette = strategy.columns(), strategy.colors()
+    upcards = [name for name in columns if name not in ("kind", "hand")]
+    cells = np.array([columns[upcard] for upcard in upcards]).T
     ax = _axes(ax, size=CHART_INCHES)
-    colors = [[list(bytes.fromhex(COLORS[cell[0]][0][1:])) for cell in row] for row in cells]
+    colors = [[list(bytes.fromhex(palette[cell][1:])) for cell in row] for row in cells]
     ax.imshow(np.array(colors, np.uint8), aspect="auto")
     for (row, column), cell in np.ndenumerate(cells):
         ax.text(column, row, str(cell), ha="center", va="center", fontsize=8)
     for edge in np.flatnonzero(columns["kind"][1:] != columns["kind"][:-1]):
         ax.axhline(float(edge) + 0.5, color="black", linewidth=1)
     hands = [f"{kind} {hand}" for kind, hand in zip(columns["kind"], columns["hand"], strict=True)]
-    ax.set_xticks(range(len(HEADINGS)), HEADINGS)
+    ax.set_xticks(range(len(upcards)), upcards)
     ax.set_yticks(range(len(hands)), hands, fontsize=8)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.set_title(textwrap.fill(str(title), 50), fontsize=9, parse_math=False)
-    key = [f"{cell}: {meaning}" for cell, meaning in strategy._legend().items()]
+    key = [f"{cell}: {meaning}" for cell, meaning in strategy.legend().items()]
     ax.set_xlabel("\n".join("     ".join(key[at : at + 3]) for at in range(0, len(key), 3)), size=7)
     return ax

@@ -23,14 +23,13 @@ from typing import Any
 
 import numpy as np
 
-from deckkit import __version__
 from deckkit._compiled import engine_choice
 
 numba, llvmlite = import_module("numba"), import_module("llvmlite")
 _caching, _serialize = import_module("numba.core.caching"), import_module("numba.core.serialize")
 
 _PACKAGE = Path(__file__).parents[1]
-_FRONT_ENDS = ("cli", "web")
+_FRONT_ENDS = ("cli", "web", "_frontends")
 # Python cannot import a name with a hyphen, even if the cache is on its path.
 _FOLDER_NAME = "deckkit-kernels"
 _KEY_LENGTH = 24
@@ -41,7 +40,7 @@ _FOLDERS_KEPT = 8
 def _source_key() -> str:
     """Return a digest of all that a kernel can depend on, or nothing if that is not known."""
     config = numba.config
-    releases = (__version__, np.__version__, numba.__version__, llvmlite.__version__, sys.version)
+    releases = (np.__version__, numba.__version__, llvmlite.__version__, sys.version)
     digest = hashlib.sha256(repr((releases, config.BOUNDSCHECK, config.OPT)).encode())
     paths = sorted(_PACKAGE.rglob("[!.]*.py"))
     for path in paths:

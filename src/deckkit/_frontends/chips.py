@@ -8,13 +8,8 @@ from functools import lru_cache
 from math import ceil, floor
 
 from deckkit._support.checks import quote
-from deckkit._support.money import Amount, money_text, to_exact, to_fraction
-from deckkit.blackjack._house.cached_rulings import rulebook
-from deckkit.blackjack._house.enums import Phase
-from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE
-from deckkit.blackjack._play.table import checked_bet
-from deckkit.blackjack._play.view import View
+from deckkit._support.money import Amount, money_text, to_fraction
+from deckkit.blackjack import INSURANCE_PAYS, INSURANCE_STAKE, Phase, Player, Rules, View, check_bet
 from deckkit.errors import IllegalActionError, RulesError
 
 _CENT = Fraction(1, 100)
@@ -68,7 +63,7 @@ def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fra
         raise IllegalActionError(
             f"a bet must be in whole cents, such as 10 or 7.50, not {quote(written)}"
         )
-    return to_exact(checked_bet(rulebook(rules), player, _whole_cents(chips), bet))
+    return check_bet(rules, Player(player, _whole_cents(chips)), bet)
 
 
 def offer_text(view: View) -> str | None:

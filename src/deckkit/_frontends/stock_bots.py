@@ -4,11 +4,15 @@ from enum import StrEnum
 from fractions import Fraction
 
 from deckkit._frontends.chips import nearest_bet
-from deckkit.blackjack._house.enums import Action
-from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._play.view import View
-from deckkit.blackjack._strategy.chart import Chart
-from deckkit.blackjack._strategy.index_plays import CardCounter, mimic_dealer, published_plays_for
+from deckkit.blackjack import (
+    Action,
+    CardCounter,
+    Chart,
+    Rules,
+    View,
+    hi_lo_deviations,
+    mimic_dealer,
+)
 from deckkit.game import Bot
 
 _UNIT = Fraction(5)
@@ -22,7 +26,7 @@ class BotKind(StrEnum):
 
 def make_bot(kind: BotKind, rules: Rules, chart: Chart) -> Bot[View, Action]:
     if kind is BotKind.COUNTER:
-        return CardCounter(chart, deviations=published_plays_for(rules), bets={2: 2, 3: 4, 4: 6})
+        return CardCounter(chart, deviations=hi_lo_deviations(rules), bets={2: 2, 3: 4, 4: 6})
     return chart if kind is BotKind.BASIC else mimic_dealer
 
 

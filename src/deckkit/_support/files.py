@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shutil
-import tomllib
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -23,8 +20,6 @@ _Content = TypeVar("_Content")
 SMALL_FILE = 2**20
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
 ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
-# tomllib's time grows with the square of a dotted key's length.
-_DEEP_KEY = re.compile(r"(?:\.[^.,=\n]{1,100}){200}")
 
 
 def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
@@ -75,39 +70,6 @@ def warn_undecoded(place: str, advice: str = ENCODING_ADVICE) -> None:
 def clean_text(text: str, most: int = SMALL_FILE) -> str:
     check_length("the content of a file", text, most, FormatError)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def parse_toml(
-    text: str, parse_float: Callable[[str], object] = float, first_line: int = 1
-) -> dict[str, object]:
-    """Parse TOML that starts at ``first_line`` of its file."""
-    try:
-        if _DEEP_KEY.search(text):
-            raise ValueError("a key has more than 200 dots")
-        return tomllib.loads(text, parse_float=parse_float)
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        # Before Python 3.14, tomllib gives the place only in its message.
-        fault, _, place = str(error).partition(" (at line ")
-        line, _, column = place.removesuffix(")").partition(", ")
-        if not line.isdecimal():
-            raise FormatError(f"not valid TOML: {error}") from None
-        hint = _odd_character(text, int(line), column.removeprefix("column "))
-        raise FormatError(
-            f"not valid TOML: {fault} (at {column}{hint})", line=first_line + int(line) - 1
-        ) from None
-
-
-def _odd_character(text: str, line: int, column: str) -> str:
-    """Name a character that may look right but is not, such as a no-break space or curly quote."""
-    if not column.isdecimal():
-        return ""
-    character = text.split("\n", line)[line - 1][int(column) - 1 : int(column)]
-    if character == UNDECODED:
-        return f", which has a byte that could not be decoded; {ENCODING_ADVICE}"
-    if character.isascii() and character.isprintable():
-        return ""
-    name = unicodedata.name(character, "a control character").lower()
-    return f", which has U+{ord(character):04X}, {name}"
 
 
 def check_writable(text: str, place: str) -> None:

@@ -13,8 +13,9 @@ from deckkit.blackjack._exact.analysis import (
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
 from deckkit.blackjack._house.hand import Hand
-from deckkit.blackjack._house.parsing import RanksLike
+from deckkit.blackjack._house.parsing import RanksLike, unseen_cards
 from deckkit.blackjack._house.rules import PRESETS, DoubleOn, Preset, Rules, Surrender
+from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE
 from deckkit.blackjack._play.events import (
     Acted,
     BetPlaced,
@@ -27,7 +28,7 @@ from deckkit.blackjack._play.events import (
     Shuffled,
 )
 from deckkit.blackjack._play.stats import Stats
-from deckkit.blackjack._play.table import Player, Table
+from deckkit.blackjack._play.table import Player, Table, check_bet
 from deckkit.blackjack._play.view import Seat, View
 from deckkit.blackjack._simulation.result import Simulation
 from deckkit.blackjack._simulation.simulate import simulate
@@ -46,6 +47,7 @@ from deckkit.blackjack._strategy.index_plays import (
     ILLUSTRIOUS_18,
     CardCounter,
     Deviation,
+    hi_lo_deviations,
     mimic_dealer,
 )
 
@@ -53,6 +55,8 @@ __all__ = [
     "COUNTS",
     "FAB_4",
     "ILLUSTRIOUS_18",
+    "INSURANCE_PAYS",
+    "INSURANCE_STAKE",
     "PRESETS",
     "Acted",
     "Action",
@@ -93,10 +97,13 @@ __all__ = [
     "action_values",
     "advise",
     "basic_strategy",
+    "check_bet",
     "dealer_outcomes",
     "effects_of_removal",
     "expected_value",
+    "hi_lo_deviations",
     "house_edge",
     "mimic_dealer",
     "simulate",
+    "unseen_cards",
 ]

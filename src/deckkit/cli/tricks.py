@@ -1,7 +1,7 @@
 """``deckkit hearts`` and ``deckkit euchre``."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 from rich.text import Text
@@ -13,7 +13,6 @@ from deckkit.cli.shared import options
 from deckkit.cli.shared.session import People, Session
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 from deckkit.game import Bot
-from deckkit.tricks._view import ChoiceT, RulesT
 
 Name = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Your name.", show_default="asked")
@@ -62,6 +61,10 @@ def euchre(
     people = People([player] if player else None, None, text_suits, color)
     title = f"Euchre to {target}: North is your partner."
     TrickSession(people, tricks.Euchre(rules, rng=game_id), tricks.euchre_bot, title).run()
+
+
+RulesT = TypeVar("RulesT")
+ChoiceT = TypeVar("ChoiceT")
 
 
 class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):

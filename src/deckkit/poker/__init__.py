@@ -7,7 +7,7 @@ from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluate_batch import evaluate_batch, winners_batch
 from deckkit.poker._ranking.evaluate_one import evaluate, strength, winners
 from deckkit.poker._ranking.hand import Hand
-from deckkit.poker._ranking.labels import categories, category_labels, descriptions, starting_hands
+from deckkit.poker._ranking.labels import categories, category_labels, descriptions
 from deckkit.poker._ranking.rankings import (
     ACE_TO_FIVE,
     DEUCE_TO_SEVEN,
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     )
     from deckkit.poker._play.rules import GameName, Limit, Rules
     from deckkit.poker._play.view import Seat, View
+    from deckkit.poker._ranges.labels import starting_hands
     from deckkit.poker._ranges.range import Range
     from deckkit.poker._table import Table
 else:
@@ -56,6 +57,7 @@ else:
             "_bots.opponent": "Decision Opponent Reason Style",
             "_equity.outs": "outs",
             "_equity.players": "HoldingLike",
+            "_ranges.labels": "starting_hands",
             "_ranges.range": "Range",
             "_histories.replay": "Amount Replay",
             "_play.rules": "GameName Limit Rules",

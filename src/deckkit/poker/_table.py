@@ -12,7 +12,7 @@ from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
 from deckkit.game import checked_name, given_deck, name_at
 from deckkit.poker._histories.phh import History, history_of
-from deckkit.poker._play.actions import Action, Draw, Fold, LegalActions, read_action
+from deckkit.poker._play.actions import Action, Draw, Fold, LegalActions
 from deckkit.poker._play.events import Event, Received
 from deckkit.poker._play.hand_state import NO_ACTIONS, Deal, Stage, stakes_of
 from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, hole_cards, most_players
@@ -173,7 +173,7 @@ class Table:
         deal = self._deal
         if deal is None or deal.actor is None:
             raise IllegalActionError("no hand is in play: deal first")
-        chosen = read_action(action, deal.legal) if isinstance(action, str) else action
+        chosen = deal.legal.parse(action) if isinstance(action, str) else action
         if chosen is None or chosen not in deal.legal:
             shown = quote(str(action) if isinstance(action, Action) else action)
             if isinstance(chosen, Draw) and deal.legal.draws:

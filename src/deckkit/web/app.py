@@ -12,8 +12,6 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from deckkit import blackjack as bj
-from deckkit.blackjack._house.rule_words import in_plain_words
-from deckkit.blackjack._house.rules import plain_values
 from deckkit.cards import Card
 from deckkit.errors import ArgumentError, DeckkitError
 from deckkit.web import rule_form
@@ -91,7 +89,7 @@ class _Casino:
             self._directory.close_idle()
 
     async def options(self, _: Request) -> Response:
-        presets = {name: plain_values(bj.Rules.preset(name)) for name in bj.PRESETS}
+        presets = {name: bj.Rules.preset(name).to_dict() for name in bj.PRESETS}
         return JSONResponse(
             {
                 "presets": presets,
@@ -103,9 +101,7 @@ class _Casino:
     async def edge(self, request: Request) -> Response:
         rules = await self._rules_in(request)
         edge = await self._edges.run(lambda: bj.house_edge(rules))
-        return JSONResponse(
-            {"rules": str(rules), "rules_in_words": in_plain_words(rules), "edge": edge}
-        )
+        return JSONResponse({"rules": str(rules), "rules_in_words": rules.describe(), "edge": edge})
 
     async def open_table(self, request: Request) -> Response:
         rules = await self._rules_in(request)

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from deckkit import blackjack as bj
 from deckkit._frontends.chips import check_limits
 from deckkit._frontends.renaming import with_names
-from deckkit.blackjack._house.rules import field_value
 from deckkit.errors import RulesError
 
 LABELS = {
@@ -44,7 +43,7 @@ def read_rules(form: Mapping[str, object]) -> bj.Rules:
     rules = bj.Rules()
     for name, written in form.items():
         with _blaming(name):
-            rules = rules.replace(**{name: field_value(name, written)})
+            rules = rules.replace(**{name: bj.Rules.parse_field(name, written)})
     with _blaming("max_bet"):
         check_limits(rules)
     return rules

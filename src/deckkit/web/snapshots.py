@@ -7,7 +7,6 @@ import attrs
 
 from deckkit import blackjack as bj
 from deckkit._frontends.chips import chips_text, nearest_bet, offer_text
-from deckkit.blackjack._house.rule_words import in_plain_words
 from deckkit.web.room import Room, Sitter
 
 Json = dict[str, object]
@@ -64,7 +63,7 @@ def own_state(room: Room, sitter: Sitter | None) -> Json | None:
 
 @lru_cache(maxsize=256)  # Every message repeats them.
 def _rule_texts(rules: bj.Rules) -> Json:
-    return {"rules": str(rules), "rules_in_words": in_plain_words(rules)}
+    return {"rules": str(rules), "rules_in_words": rules.describe()}
 
 
 def _hand(hand: bj.Hand) -> Json:

@@ -15,7 +15,7 @@ from deckkit._support.checks import quote
 from deckkit.arrays import IntArray
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
 from deckkit.blackjack._exact.dealer_odds import BLACKJACK, BUST, OUTCOMES
-from deckkit.blackjack._exact.hand_tree import ONE_CARD, counts_of
+from deckkit.blackjack._exact.hand_tree import ONE_CARD
 from deckkit.blackjack._exact.solver import Solver, payoffs, split_risk
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
@@ -30,6 +30,7 @@ from deckkit.blackjack._house.rulings import (
     Ending,
     Spot,
 )
+from deckkit.blackjack._house.shoe import counts_of
 from deckkit.blackjack._strategy.chart import Chart
 from deckkit.errors import ArgumentError, CardError, IllegalActionError
 

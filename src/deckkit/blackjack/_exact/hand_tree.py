@@ -10,6 +10,7 @@ import numpy as np
 from deckkit.arrays import BoolArray, IntArray
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.rulings import ACE, TEN
+from deckkit.blackjack._house.shoe import counts_of
 
 VALUES = np.arange(ACE, TEN + 1)
 ONE_CARD = np.eye(len(VALUES), dtype=np.int64)
@@ -63,10 +64,6 @@ class Tree:
     def _find(self, keys: IntArray) -> IntArray:
         places = np.searchsorted(self._keys, keys, sorter=self._by_key)
         return self._by_key.take(places, mode="clip")
-
-
-def counts_of(values: tuple[int, ...]) -> IntArray:
-    return np.bincount(np.array(values, np.int64), minlength=TEN + 1)[ACE:]
 
 
 tree = lru_cache(maxsize=64)(Tree)

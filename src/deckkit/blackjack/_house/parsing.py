@@ -10,11 +10,10 @@ import numpy as np
 
 from deckkit._support.checks import quote, whole_number
 from deckkit.arrays import IntArray
-from deckkit.blackjack._exact.hand_tree import counts_of
 from deckkit.blackjack._house.hand import Hand, refuse_jokers
-from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_RANK
-from deckkit.blackjack._house.shoe import full_shoe
+from deckkit.blackjack._house.shoe import counts_of, full_shoe
 from deckkit.cards import Card, Rank, _notation, as_one_row, from_codes, to_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.packs import MOST_CARDS
@@ -78,6 +77,17 @@ def suited_card(card: object) -> Card | None:
     except CardError:
         return None
     return from_codes(codes)[0]
+
+
+def unseen_cards(rules: Rules, seen: RanksLike = ()) -> dict[str, int]:
+    """Count the cards of each value that are left in a full shoe, in the form of ``unseen=``.
+
+    >>> bj.unseen_cards(bj.Rules(decks=1), "A K 5 5")
+    {'A': 3, '2': 4, '3': 4, '4': 4, '5': 2, '6': 4, '7': 4, '8': 4, '9': 4, 'T': 15}
+    """
+    values = tuple(VALUE_OF_RANK[rank] for rank in read_ranks(seen))
+    left = shoe_with(checked_rules(rules), None, values) - counts_of(values)
+    return dict(zip(VALUE_LABELS.values(), left.tolist(), strict=True))
 
 
 def shoe_with(rules: Rules, unseen: Mapping[str, int] | None, shown: tuple[int, ...]) -> IntArray:

@@ -26,11 +26,6 @@ def odds_text(payout: Fraction) -> str:
     return f"{payout.numerator}:{payout.denominator}"
 
 
-def in_plain_words(rules: Rules) -> str:
-    """Describe the rules without abbreviations."""
-    return ", ".join(term.meaning or term.short for term in terms(rules))
-
-
 def terms(rules: Rules) -> Iterator[Term]:
     """List what a sign on the table would say about these rules."""
     yield Term(plural(rules.decks, "deck"))

@@ -1,4 +1,4 @@
-"""House rules as data. What they mean is decided in ``_rulings``."""
+"""House rules as data. What they mean is decided in ``rulings.py``."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, get_args
 
 import attrs
 
-from deckkit._support import file_kinds, files, rule_fields
+from deckkit._support import file_kinds, files, rule_fields, toml
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.files import FilePath
 from deckkit._support.money import Money, money_text, to_fraction, to_money
@@ -183,17 +183,52 @@ class Rules:
         """
         return files.read(path, Rules.from_toml, encoding)
 
+    @staticmethod
+    def parse_field(name: str, written: object) -> object:
+        """Read one rule as people write it in a file, a form or an option, for :meth:`replace`.
+
+        >>> bj.Rules.parse_field("decks", " 8"), bj.Rules.parse_field("charlie", "none")
+        (8, None)
+        """
+        if not isinstance(written, str):
+            return written
+        text = written.strip().lower()
+        if name in _NO_VALUE and text in (_NO_VALUE[name], "none"):
+            return None
+        if text.isdecimal() and len(text) < 20:
+            return int(text)
+        return {"true": True, "false": False}.get(text, text)
+
+    def to_dict(self) -> dict[str, object]:
+        """Return the fields as TOML and JSON hold them, which :meth:`parse_field` reads back."""
+        values: dict[str, object] = attrs.asdict(self)
+        values["blackjack_pays"] = odds_text(self.blackjack_pays)
+        for name, value in values.items():
+            if value is None:
+                values[name] = _NO_VALUE[name]
+            elif isinstance(value, Fraction):
+                values[name] = money_text(value)
+        return values
+
     def to_toml(self) -> str:
         """Write every field as TOML."""
-        lines = [f"format = {_FILE_FORMAT}"]
-        for name, value in plain_values(self).items():
-            text = f'"{value}"' if isinstance(value, str) else str(value).lower()
-            lines.append(f"{name} = {text}")
-        return "\n".join(lines) + "\n"
+        return toml.write({"format": _FILE_FORMAT} | self.to_dict())
 
     def write(self, path: FilePath) -> None:
         """Save the rules as a TOML file."""
         files.write_text(path, self.to_toml())
+
+    def describe(self) -> str:
+        """Describe the rules in a player's words, where ``str`` uses shorthand.
+
+        >>> bj.Rules().describe()
+        '6 decks, dealer stands on soft 17, double after splitting, blackjack pays 3:2'
+        """
+        return ", ".join(term.meaning or term.short for term in terms(self))
+
+    def glossary(self) -> dict[str, str]:
+        """Return the meaning of each piece of shorthand in ``str(rules)``."""
+        return {term.short: term.meaning for term in terms(self) if term.meaning}
 
     def __str__(self) -> str:
         return ", ".join(term.short for term in terms(self))
@@ -213,7 +248,7 @@ def _with_plain_spaces(text: str) -> str:
 
 
 def _rules_in(text: str) -> Rules:
-    values = files.parse_toml(text)
+    values = toml.parse(text)
     version = values.pop("format", _FILE_FORMAT)
     if str(version) != str(_FILE_FORMAT):
         raise FormatError(f"format {quote(version)} needs a newer deckkit")
@@ -221,7 +256,7 @@ def _rules_in(text: str) -> Rules:
         raise FormatError("it sets no rule")
     rules = Rules()
     for key in sorted(values, key=lambda key: key != "preset"):
-        value = field_value(key, values[key])
+        value = Rules.parse_field(key, values[key])
         try:
             rules = Rules.preset(str(value)) if key == "preset" else rules.replace(**{key: value})
         except RulesError as error:
@@ -232,32 +267,6 @@ def _rules_in(text: str) -> Rules:
 def _line_of(key: str, text: str) -> int | None:
     found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
     return text.count("\n", 0, found.start()) + 1 if found else None
-
-
-def field_value(name: str, written: object) -> object:
-    """Read a field as people write it in a file or on the command line."""
-    if not isinstance(written, str):
-        return written
-    text = written.strip().lower()
-    if name in _NO_VALUE and text in (_NO_VALUE[name], "none"):
-        return None
-    if text.isdecimal() and len(text) < 20:
-        return int(text)
-    return {"true": True, "false": False}.get(text, text)
-
-
-def plain_values(rules: Rules) -> dict[str, object]:
-    """The fields as TOML and JSON hold them."""
-    values: dict[str, object] = attrs.asdict(rules)
-    values["blackjack_pays"] = odds_text(rules.blackjack_pays)
-    return {
-        name: _NO_VALUE[name]
-        if value is None
-        else money_text(value)
-        if isinstance(value, Fraction)
-        else value
-        for name, value in values.items()
-    }
 
 
 def checked_rules(rules: object) -> Rules:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from deckkit._support.checks import plural
+from deckkit.arrays import IntArray
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.hand import refuse_jokers
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, VALUE_OF_RANK
+from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS, VALUE_OF_CODE, VALUE_OF_RANK
 from deckkit.cards import to_codes
 from deckkit.deck import Deck
 from deckkit.errors import NotEnoughCardsError
@@ -21,6 +24,11 @@ def full_shoe(rules: Rules) -> Counts:
 
 def count_values(codes: bytes) -> Counts:
     return tuple(map(codes.translate(VALUE_OF_CODE).count, VALUE_LABELS))
+
+
+def counts_of(values: tuple[int, ...]) -> IntArray:
+    """Count how many of some cards have each value, ace first."""
+    return np.bincount(np.array(values, np.int64), minlength=TEN + 1)[ACE:]
 
 
 def cards_to_start(players: int) -> int:

@@ -45,8 +45,21 @@ class Player:
     chips: Fraction = attrs.field(default=Fraction(100), converter=_chips)
 
 
-def checked_bet(book: Rulebook, player: str, chips: Amount, bet: object) -> Amount:
-    """Return an opening bet, or raise saying why the table will not take it."""
+def check_bet(rules: Rules, player: Player, bet: Money) -> Fraction:
+    """Return an opening bet as an exact amount, if a table with these rules would take it.
+
+    If not, :class:`~deckkit.IllegalActionError` says why. Use it to refuse one player's bet
+    before :meth:`Table.deal` takes them all.
+
+    >>> bj.check_bet(bj.Rules(min_bet=5), bj.Player("Ada", chips=100), "7.50")
+    Fraction(15, 2)
+    """
+    if not isinstance(player, Player):
+        raise ArgumentError(f"expected a Player, not {quote(player)}")
+    return to_exact(_checked_bet(rulebook(checked_rules(rules)), player.name, player.chips, bet))
+
+
+def _checked_bet(book: Rulebook, player: str, chips: Amount, bet: object) -> Amount:
     if type(bet) is int and 0 < bet <= chips:
         amount: Amount = bet
     else:
@@ -305,7 +318,7 @@ class Table:
         placed = {}
         for seat, bet in enumerate(bets):
             if bet is not None:
-                placed[seat] = checked_bet(
+                placed[seat] = _checked_bet(
                     self._book, name_at(seat, self._names), self._stacks[seat], bet
                 )
         if not placed:

@@ -31,7 +31,7 @@ COLORS = {
     "P": ("#9ecbff", 153),
     "R": ("#f5a3a3", 217),
 }
-PICTURES = (".png", ".jpg", ".pdf", ".svg")
+_PICTURES = (".png", ".jpg", ".pdf", ".svg")
 HEADINGS = tuple(VALUE_LABELS[upcard] for upcard in COLUMNS)
 
 
@@ -70,7 +70,7 @@ class Chart:
 
     def write(self, path: FilePath) -> None:
         """Save the chart as a CSV file. For a picture, see :func:`deckkit.plot.chart`."""
-        if (suffix := os.path.splitext(path)[1].lower()) in (*PICTURES, ".xlsx"):
+        if (suffix := os.path.splitext(path)[1].lower()) in (*_PICTURES, ".xlsx"):
             raise ArgumentError(f"this writes CSV, not {suffix}; plot.chart draws a picture")
         files.write_text(path, self.to_csv())
 
@@ -136,7 +136,7 @@ class Chart:
         """Print the chart, by default in colour on a terminal unless ``NO_COLOR`` is set."""
         if color is None:
             color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print(self._text(color))
+        print(self.to_text(color=color))
 
     def _wanted(self, rules: Rules, row: Row, upcard: int) -> tuple[Action, ...]:
         cell = self._cells[row][COLUMNS.index(upcard)] if row in self._cells else "H"
@@ -161,11 +161,18 @@ class Chart:
     def __hash__(self) -> int:
         return hash(tuple(self._cells.values()))
 
-    def _legend(self) -> dict[str, str]:
+    def legend(self) -> dict[str, str]:
+        """Return the meaning of each kind of cell that the chart has."""
         used = {cell for cells in self._cells.values() for cell in cells}
         return {cell: meaning for cell, meaning in LEGEND.items() if cell in used}
 
-    def _text(self, color: bool) -> str:
+    def colors(self) -> dict[str, str]:
+        """Return the colour, as ``"#rrggbb"``, in which each kind of cell is drawn."""
+        return {cell: COLORS[cell[0]][0] for cell in self.legend()}
+
+    def to_text(self, *, color: bool = False) -> str:
+        """Lay the chart out for a terminal, with ANSI colours if asked."""
+
         def paint(cell: str) -> str:
             text = f" {cell:<3}"
             return f"\x1b[38;5;16;48;5;{COLORS[cell[0]][1]}m{text}\x1b[0m" if color else text
@@ -178,12 +185,12 @@ class Chart:
             lines.append(f"{row.hand:>4} " + "".join(map(paint, cells)))
         lines += [
             "",
-            *(f"     {paint(cell)} {meaning}" for cell, meaning in self._legend().items()),
+            *(f"     {paint(cell)} {meaning}" for cell, meaning in self.legend().items()),
         ]
         return "\n".join(line.rstrip() for line in lines)
 
     def __str__(self) -> str:
-        return self._text(color=False)
+        return self.to_text()
 
     def __repr__(self) -> str:
         return f"<Chart: {len(ROWS)} hands against {len(COLUMNS)} upcards>"
@@ -204,7 +211,7 @@ class Chart:
                 if row.kind == kind
             )
             tables.append(f"<table><tr>{heading}</tr>{body}</table>")
-        legend = "; ".join(f"<b>{text}</b> {meaning}" for text, meaning in self._legend().items())
+        legend = "; ".join(f"<b>{text}</b> {meaning}" for text, meaning in self.legend().items())
         layout = "display:flex;flex-wrap:wrap;gap:1em;align-items:flex-start"
         return f'<div style="{layout}">{"".join(tables)}</div><p>{legend}</p>'
 

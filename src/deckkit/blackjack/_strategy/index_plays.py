@@ -9,7 +9,7 @@ import attrs
 from deckkit._support.checks import few, listing, quote, warn
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, read_action
-from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.rulings import Spot
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._strategy import chart_cells
@@ -226,8 +226,13 @@ def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
     return None
 
 
-def published_plays_for(rules: Rules) -> tuple[Deviation, ...]:
-    """The published Hi-Lo plays, without those that these rules make wrong."""
+def hi_lo_deviations(rules: Rules) -> tuple[Deviation, ...]:
+    """Return :data:`ILLUSTRIOUS_18` and :data:`FAB_4`, less the plays that these rules make wrong.
+
+    >>> len(bj.hi_lo_deviations(bj.Rules())), len(bj.hi_lo_deviations(bj.Rules(hit_soft_17=True)))
+    (22, 20)
+    """
+    checked_rules(rules)
     return tuple(play for play in ILLUSTRIOUS_18 + FAB_4 if not _unsuited_rule(play, rules))
 
 

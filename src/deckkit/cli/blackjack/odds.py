@@ -13,16 +13,13 @@ from deckkit import plot
 from deckkit._support.checks import needs_extra, quote
 from deckkit._support.money import money_text, to_money
 from deckkit.arrays import Columns
-from deckkit.blackjack._exact.hand_tree import counts_of
-from deckkit.blackjack._house.parsing import read_ranks, shoe_with
-from deckkit.blackjack._house.rules import plain_values
-from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_RANK
-from deckkit.blackjack._strategy.chart import PICTURES
 from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.blackjack.screen import show_advice
 from deckkit.cli.shared import options
 from deckkit.cli.shared.terminal import Terminal, print_json, printable
 from deckkit.errors import ArgumentError
+
+_PICTURES = (".png", ".jpg", ".pdf", ".svg")
 
 ChartFile = Annotated[
     Path | None, typer.Option("--chart", metavar="FILE", help="Play this CSV chart.")
@@ -35,10 +32,8 @@ Pace = Annotated[
 ]
 
 
-def _unseen(rules: bj.Rules, *gone: str) -> dict[str, int]:
-    values = tuple(VALUE_OF_RANK[rank] for rank in read_ranks(gone))
-    left = shoe_with(rules, None, values) - counts_of(values)
-    return dict(zip(VALUE_LABELS.values(), left.tolist(), strict=True))
+def _count_cards(rules: bj.Rules, cards: str) -> int:
+    return sum(bj.unseen_cards(rules).values()) - sum(bj.unseen_cards(rules, cards).values())
 
 
 def records(columns: Columns) -> list[dict[str, object]]:
@@ -71,11 +66,11 @@ def edge(
     stake = rules.min_bet if bet is None else to_money("--bet", bet)
     strategy, unseen = (
         None if chart_file is None else bj.Chart.read(chart_file),
-        _unseen(rules, seen),
+        bj.unseen_cards(rules, seen),
     )
     value, terminal = bj.expected_value(rules, strategy=strategy, unseen=unseen), Terminal()
     report: dict[str, object] = {
-        "rules": plain_values(rules),
+        "rules": rules.to_dict(),
         "expected_value": value,
         "house_edge": -value,
         "cost_per_hour": None if stake is None else -value * float(stake) * pace,
@@ -116,10 +111,10 @@ def chart(
 ) -> None:
     """Work out the basic strategy chart for some blackjack rules."""
     suffix = "" if output is None else output.suffix.lower()
-    if suffix not in ("", ".csv", ".txt", *PICTURES):
+    if suffix not in ("", ".csv", ".txt", *_PICTURES):
         raise ArgumentError(f"--output writes CSV, PDF, PNG, JPG or SVG, not {quote(suffix)}")
-    strategy = bj.basic_strategy(rules, unseen=_unseen(rules, seen))
-    if output is not None and suffix in PICTURES:
+    strategy = bj.basic_strategy(rules, unseen=bj.unseen_cards(rules, seen))
+    if output is not None and suffix in _PICTURES:
         with needs_extra("plot"):
             from matplotlib.figure import Figure
         figure = Figure(plot.CHART_INCHES, layout="constrained")
@@ -128,11 +123,11 @@ def chart(
     elif output is not None:
         strategy.write(output)
     if as_json:
-        print_json({"rules": plain_values(rules), "chart": records(strategy.columns())})
+        print_json({"rules": rules.to_dict(), "chart": records(strategy.columns())})
         return
     terminal = Terminal()
     terminal.say(f"{rules}\n")
-    terminal.show(Text.from_ansi(strategy._text(color=True)))
+    terminal.show(Text.from_ansi(strategy.to_text(color=True)))
 
 
 @takes_rules(None)
@@ -148,16 +143,16 @@ def advise(
     hand, *after = re.split(r"(?i)\b(?:vs?|against)\b", " ".join(cards), maxsplit=1)
     if not after:
         hand, _, upcard = hand.rpartition(" ")
-        if len(read_ranks(hand)) < 2:
+        if _count_cards(rules, hand) < 2:
             raise ArgumentError("give two or more cards and then the upcard, such as: T 6 v 9")
     else:
         upcard = after[0]
     hand, upcard = hand.strip(), "A" if upcard.strip() == "11" else upcard.strip()
     advice = bj.Advice(
-        bj.action_values(rules, hand, upcard, unseen=_unseen(rules, hand, upcard, seen))
+        bj.action_values(rules, hand, upcard, unseen=bj.unseen_cards(rules, [hand, upcard, seen]))
     )
     if as_json:
-        print_json({"rules": plain_values(rules), "best": advice.best, "values": advice.values})
+        print_json({"rules": rules.to_dict(), "best": advice.best, "values": advice.values})
         return
     terminal = Terminal()
     terminal.say(f"{rules}\n{printable(hand)} against {printable(upcard)}")

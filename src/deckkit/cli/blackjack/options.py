@@ -11,8 +11,6 @@ import typer
 
 from deckkit import blackjack as bj
 from deckkit._support.checks import unknown_name
-from deckkit.blackjack._house.rule_words import in_plain_words
-from deckkit.blackjack._house.rules import field_value
 from deckkit.cli.shared.options import named_as_options
 from deckkit.errors import RulesError
 
@@ -60,7 +58,7 @@ def takes_rules(preset: str | None) -> Callable[[Callable[..., None]], Callable[
         "--rules",
         metavar="PRESET|FILE",
         help=f"A TOML file, or one of: {', '.join(bj.PRESETS)}.",
-        show_default=preset or in_plain_words(bj.Rules()),
+        show_default=preset or bj.Rules().describe(),
     )
     added = [_parameter("rules_source", Annotated[str | None, source], preset)]
     for name in attrs.fields_dict(bj.Rules):
@@ -73,7 +71,9 @@ def takes_rules(preset: str | None) -> Callable[[Callable[..., None]], Callable[
         def with_rules(rules_source: str | None, **values: object) -> None:
             given = {name: values.pop(name) for name in _OVERRIDES}
             changes = {
-                name: field_value(name, text) for name, text in given.items() if text is not None
+                name: bj.Rules.parse_field(name, text)
+                for name, text in given.items()
+                if text is not None
             }
             base = _base_rules(rules_source)
             with named_as_options(*_OVERRIDES):

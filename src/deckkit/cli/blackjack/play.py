@@ -20,15 +20,13 @@ from deckkit._frontends.chips import (
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
 from deckkit._support.checks import listing, plural, quote
 from deckkit._support.money import money_text, to_fraction, to_money
-from deckkit.blackjack._house.enums import read_action
-from deckkit.blackjack._house.shoe import cards_to_start, full_shoe
 from deckkit.cli.blackjack import screen as board
 from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.profiles import Account
 from deckkit.cli.shared.session import People, Session
 from deckkit.cli.shared.terminal import signed
-from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.errors import ArgumentError, IllegalActionError, NotEnoughCardsError
 from deckkit.game import bot_name
 
 _GAME = "blackjack"
@@ -71,13 +69,14 @@ def blackjack(
 
 
 def _check_seats(rules: bj.Rules, people: int, bots: int) -> None:
-    needed, held = cards_to_start(people + bots), sum(full_shoe(rules))
-    if needed > held:
+    """Have a table refuse too many players before anyone is asked for a name."""
+    try:
+        bj.Table(rules, [bj.Player(str(number)) for number in range(people + bots)])
+    except NotEnoughCardsError as error:
         raise ArgumentError(
             f"{options.head_count(people, bots)} are too many for {plural(rules.decks, 'deck')}: "
-            f"with the dealer they need {needed:,} cards to start, and the shoe has {held:,}; "
-            "seat fewer, or raise --decks"
-        )
+            f"{error}; seat fewer, or raise --decks"
+        ) from None
 
 
 def _why_not(view: bj.View, action: bj.Action) -> str:
@@ -192,14 +191,13 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         if answer == "?":
             return None
         is_offer = view.phase is not bj.Phase.PLAY
-        action = (
-            view.legal_actions[0]
-            if is_offer and answer.lower() in ("y", "yes")
-            else read_action(answer)
-        )
-        if action is None:
+        if is_offer and answer.lower() in ("y", "yes"):
+            return view.legal_actions[0]
+        try:
+            action = bj.Action.parse(answer)
+        except IllegalActionError:
             fault = f"{quote(answer)} is not one of the choices: " if answer else ""
-            raise IllegalActionError(f"{fault}type the letter in brackets, or q to quit")
+            raise IllegalActionError(f"{fault}type the letter in brackets, or q to quit") from None
         if action not in view.legal_actions:
             raise IllegalActionError(_why_not(view, action))
         return action

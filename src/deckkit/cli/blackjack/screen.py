@@ -6,7 +6,6 @@ from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit._frontends.chips import chips_text
-from deckkit.blackjack._house.rule_words import terms
 from deckkit.cli.shared.terminal import Terminal, signed
 
 _VERBS = {
@@ -22,7 +21,7 @@ _VERBS = {
 
 def title(rules: bj.Rules) -> str:
     """Give the rules in short, and under them what each piece of shorthand means."""
-    key = [f"  {term.short} = {term.meaning}" for term in terms(rules) if term.meaning]
+    key = [f"  {short} = {meaning}" for short, meaning in rules.glossary().items()]
     return "\n".join([f"Blackjack: {rules}", *key])
 
 

@@ -9,7 +9,6 @@ import typer
 from deckkit import blackjack as bj
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.money import money_text, to_fraction, to_money
-from deckkit.blackjack._house.rules import plain_values
 from deckkit.cli.blackjack.odds import ChartFile, Pace, finite, records
 from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.shared import options
@@ -137,7 +136,7 @@ def simulate(
 def _report(result: bj.Simulation, bankroll: float | None) -> dict[str, object]:
     figures = ("rounds", "mean", "std", "stderr", "mean_bet", "edge", "n0", "score")
     return {
-        "rules": plain_values(result.rules),
+        "rules": result.rules.to_dict(),
         "game_id": str(result.game_id),
         **{name: finite(getattr(result, name)) for name in figures},
         "risk_of_ruin": None if bankroll is None else result.risk_of_ruin(bankroll),

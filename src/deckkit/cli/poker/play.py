@@ -21,7 +21,6 @@ from deckkit.cli.shared.session import People, Session
 from deckkit.cli.shared.terminal import signed
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 from deckkit.game import bot_name
-from deckkit.poker._play.actions import read_action
 
 _GAME = "poker"
 _STYLES: tuple[poker.Style, ...] = ("balanced", "aggressive", "tight", "loose")
@@ -223,13 +222,11 @@ def _read_answer(view: poker.View, answer: str) -> poker.Action:
             text = "draw " + " ".join(
                 str(screen.in_order(view.cards)[int(at) - 1]) for at in places
             )
-        action = read_action(text, legal) or read_action(f"draw {text}", legal)
-    elif text in ("a", "all in", "all-in", "max"):
-        action = poker.RaiseTo(legal.max_raise_to) if legal.max_raise_to else poker.Call()
+        action = legal.parse(text) or legal.parse(f"draw {text}")
     elif text in ("r", "b", "raise", "bet") and legal.min_raise_to:
         action = poker.RaiseTo(legal.min_raise_to)
     else:
-        action = read_action(f"raise {text}" if text.isdecimal() else text, legal)
+        action = legal.parse(f"raise {text}" if text.isdecimal() else text)
     if action is None or action not in legal:
         wanted = f"{legal}, naming each once" if legal.draws else listing(_choices(legal))
         fault = f"{quote(answer)} will not do: " if answer else ""

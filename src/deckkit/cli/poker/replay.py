@@ -1,5 +1,6 @@
 """``deckkit replay``."""
 
+import math
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +16,6 @@ from deckkit.cli.poker.screen import Narrator
 from deckkit.cli.shared import options
 from deckkit.cli.shared.terminal import Quit, Terminal, print_json, printable
 from deckkit.errors import ArgumentError, FormatError
-from deckkit.poker._histories.phh_fields import UNKNOWN_STACK
 
 _STREETS = (("Flop", 3), ("Turn", 4), ("River", 5))
 
@@ -71,7 +71,7 @@ def _report(history: poker.History, result: poker.Replay) -> dict[str, object]:
         "finished": result.finished,
         "stacks": list(map(str, result.stacks)),
     }
-    if UNKNOWN_STACK in result.stacks:
+    if any(map(math.isinf, result.stacks)):
         report["nets"] = list(map(str, result.nets))
     if result.notes:
         report["notes"] = list(result.notes)
@@ -114,7 +114,7 @@ def _compare_with_record(terminal: Terminal, history: poker.History, result: pok
 
 
 def _text(amount: poker.Amount) -> str:
-    return "unknown" if amount == UNKNOWN_STACK else f"{Decimal(amount):f}"
+    return "unknown" if math.isinf(amount) else f"{Decimal(amount):f}"
 
 
 class _HistoryNarrator(Narrator):

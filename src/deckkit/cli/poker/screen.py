@@ -7,7 +7,6 @@ from rich.text import Text
 from deckkit import poker
 from deckkit.cards import Cards
 from deckkit.cli.shared.terminal import Terminal
-from deckkit.poker._play.rules import cards_used
 
 _STREETS = {3: "Flop", 4: "Turn", 5: "River"}
 
@@ -73,7 +72,7 @@ class Narrator:
         text = f"wins {self._chips(event.amount)}" + f" from side pot {event.pot}" * bool(event.pot)
         if cards := self._shown.get(event.seat):
             ranking = self._rules.low if event.low and self._rules.low else self._rules.ranking
-            use = cards_used(self._rules) if len(self._board) >= 3 else None
+            use = self._rules.use if len(self._board) >= 3 else None
             text += f" with {poker.evaluate(cards, board=self._board, ranking=ranking, use=use)}"
         return text
 
@@ -100,7 +99,7 @@ def show_own_cards(terminal: Terminal, view: poker.View) -> None:
     gap = "\n" if terminal.draws_cards else " "
     if view.board:
         terminal.say("Board:", gap, terminal.picture(view.board))
-    use = cards_used(view.rules)
+    use = view.rules.use
     hand = ""
     if view.board or use is None:
         best = poker.evaluate(view.cards, board=view.board, ranking=view.rules.ranking, use=use)

@@ -12,7 +12,7 @@ from deckkit.cards import Cards, Rank, to_codes
 from deckkit.poker._equity.question import BOARD_SIZE, judges
 from deckkit.poker._play.actions import Draw, RaiseTo
 from deckkit.poker._play.events import Acted, BoardDealt, Drew, Received
-from deckkit.poker._play.rules import board_sizes, cards_used, hole_cards
+from deckkit.poker._play.rules import board_sizes, hole_cards
 from deckkit.poker._play.view import View
 from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, combos_of
 from deckkit.poker._ranking.category import Category
@@ -139,7 +139,7 @@ class BoardBeliefs(Beliefs):
     """For hold'em and Omaha."""
 
     def __init__(self, view: View, random: RandomStream) -> None:
-        self._use = cards_used(view.rules)
+        self._use = view.rules.use
         is_omaha = self._use is not None
         super().__init__(view, random, 80 if is_omaha else 300)
         self._runouts, self._equity_runouts = (6, 24) if is_omaha else (16, 160)

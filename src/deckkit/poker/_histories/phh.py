@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from deckkit._support import file_kinds, files
+from deckkit._support import file_kinds, files, toml
 from deckkit._support.checks import quote
 from deckkit._support.files import FilePath
 from deckkit.errors import ArgumentError, DeckkitError, FormatError, RulesError
@@ -85,7 +85,7 @@ class History:
     def to_phh(self) -> str:
         """Write the hand as the text of a ``.phh`` file."""
         self._require_readable()
-        return phh_text.write_fields(self.fields)
+        return toml.write(self.fields)
 
     def _require_readable(self) -> None:
         if self.error is not None:

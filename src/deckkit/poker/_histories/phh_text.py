@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterator, Mapping
-from datetime import date, time
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from deckkit._support import files
+from deckkit._support import toml
 from deckkit._support.checks import quote
 from deckkit._support.files import UNDECODED
-from deckkit.errors import ArgumentError, FormatError
+from deckkit.errors import FormatError
 from deckkit.poker._histories.phh_fields import Fields
 
 _HEADING = re.compile(
@@ -87,7 +85,7 @@ def _is_whole_hand(fields: Fields) -> bool:
 
 def _parse(name: str, source: Source) -> ParsedHand:
     try:
-        fields = files.parse_toml(source.text, Decimal, source.first_line or 1)
+        fields = toml.parse(source.text, Decimal, source.first_line or 1)
     except FormatError as fault:
         return ParsedHand(name, {}, source, FormatError(fault.reason, line=fault.line))
     return ParsedHand(name, fields, source)
@@ -129,29 +127,3 @@ def _texts_in(value: object) -> Iterator[str]:
             unread += reversed(value.items())
         elif isinstance(value, list | tuple):
             unread += reversed(value)
-
-
-def write_fields(fields: Fields) -> str:
-    lines = []
-    for key, value in fields.items():
-        lines.append(f"{_key(key)} = {_toml(value)}\n")
-        files.check_writable(lines[-1], f"the field {quote(key)}")
-    return "".join(lines)
-
-
-def _key(key: object) -> str:
-    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _toml(str(key))
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{_key(key)} = {_toml(item)}' for key, item in value.items())}}}"
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, int | float | Decimal):
-        return str(value).lower().replace("infinity", "inf")
-    raise ArgumentError(f"a history cannot hold {quote(value)}")

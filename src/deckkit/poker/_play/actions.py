@@ -97,6 +97,31 @@ class LegalActions(Sequence[Action]):
     def __len__(self) -> int:
         return len(self._listed()) + len(self._raises())
 
+    def parse(self, text: str) -> Action | None:
+        """Read an action's text as :meth:`Table.play` does, or return ``None`` if it is no action.
+
+        The action need not be legal. "check" never calls a bet; "all in" is the most allowed.
+        """
+        words = " ".join(text.lower().split())
+        if words in ("fold", "f"):
+            return FOLD
+        if words in ("call", "c", f"call {self.to_call}") or (
+            words in ("check", "k") and not self.to_call
+        ):
+            return CALL
+        if words in ("all in", "all-in", "allin", "a", "max") and self.can_call:
+            return RaiseTo(self.max_raise_to) if self.max_raise_to else CALL
+        if words in ("stand pat", "pat", "stand", "draw"):
+            return Draw()
+        if found := re.fullmatch(r"(?:raise|bet|r|b)(?: ?to)? ?([1-9]\d{0,17})", words):
+            return RaiseTo(int(found[1]))
+        if found := re.fullmatch(r"(?:draw|discard|d) (.+)", words):
+            try:
+                return Draw(found[1])
+            except CardError:
+                return None
+        return None
+
     def __iter__(self) -> Iterator[Action]:
         yield from self._listed()
         yield from map(RaiseTo, self._raises())
@@ -121,7 +146,7 @@ class LegalActions(Sequence[Action]):
         if isinstance(action, Fold):
             return self.can_fold
         if isinstance(action, str):
-            return read_action(action, self) in self
+            return self.parse(action) in self
         return isinstance(action, Draw) and action in self.draws
 
     def __str__(self) -> str:
@@ -135,26 +160,3 @@ class LegalActions(Sequence[Action]):
             amounts = dict.fromkeys([self.min_raise_to, self.max_raise_to])
             choices.append("raise to " + "-".join(map(str, amounts)))
         return listing(choices) or "nothing"
-
-
-def read_action(text: str, legal: LegalActions) -> Action | None:
-    """Read an action's text. "check" is no call of a bet; "all in" is the most allowed."""
-    words = " ".join(text.lower().split())
-    if words in ("fold", "f"):
-        return FOLD
-    if words in ("call", "c", f"call {legal.to_call}") or (
-        words in ("check", "k") and not legal.to_call
-    ):
-        return CALL
-    if words in ("all in", "all-in", "allin", "a", "max") and legal.can_call:
-        return RaiseTo(legal.max_raise_to) if legal.max_raise_to else CALL
-    if words in ("stand pat", "pat", "stand", "draw"):
-        return Draw()
-    if found := re.fullmatch(r"(?:raise|bet|r|b)(?: ?to)? ?([1-9]\d{0,17})", words):
-        return RaiseTo(int(found[1]))
-    if found := re.fullmatch(r"(?:draw|discard|d) (.+)", words):
-        try:
-            return Draw(found[1])
-        except CardError:
-            return None
-    return None

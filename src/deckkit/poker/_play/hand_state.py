@@ -21,7 +21,7 @@ from deckkit.poker._play.events import (
     Showed,
     Won,
 )
-from deckkit.poker._play.rules import Rules, board_sizes, cards_used
+from deckkit.poker._play.rules import Rules, board_sizes
 from deckkit.poker._ranking.evaluate_one import best_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import Ranking
@@ -236,7 +236,7 @@ class Deal:
     def _strengths(self, ranking: Ranking | None) -> dict[int, int]:
         if ranking is None or len(self.board) < board_sizes(self.rules)[-1]:
             return {}
-        use = cards_used(self.rules)
+        use = self.rules.use
         return {
             player: best_strength(cards, self.board, ranking, use)[1]
             for player, cards in self.shown.items()

@@ -105,6 +105,11 @@ class Rules:
         if any(not 0 < 2 * before <= after for before, after in pairwise(live)):
             raise RulesError(f"straddles must each be at least twice the blind before: {live}")
 
+    @property
+    def use(self) -> int | None:
+        """How many hole cards a hand must use, for :func:`evaluate`: 2 in Omaha, else ``None``."""
+        return 2 if self.game == "omaha" else None
+
     def replace(self, /, **changes: object) -> Rules:
         """Return a copy with some fields changed."""
         return rule_fields.replace(self, changes)
@@ -124,10 +129,6 @@ def hole_cards(rules: Rules) -> int:
     return (
         2 if rules.game == "holdem" else rules.omaha_cards if rules.game == "omaha" else HAND_SIZE
     )
-
-
-def cards_used(rules: Rules) -> int | None:
-    return 2 if rules.game == "omaha" else None
 
 
 def board_sizes(rules: Rules) -> tuple[int, ...]:

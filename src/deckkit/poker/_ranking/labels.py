@@ -1,4 +1,4 @@
-"""Naming arrays of strengths and of starting hands."""
+"""Naming arrays of strengths."""
 
 from __future__ import annotations
 
@@ -9,10 +9,7 @@ import numpy as np
 from deckkit.arrays import Int8Array, StrArray
 from deckkit.batch import _code_arrays
 from deckkit.batch._numbers import read_numbers
-from deckkit.batch._reading import BatchLike, reading
-from deckkit.cards import Cards
-from deckkit.cards._notation import BLACK_JOKER
-from deckkit.errors import ArgumentError, CardError
+from deckkit.errors import ArgumentError
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.hand import NO_LOW, Hand
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
@@ -71,31 +68,3 @@ def descriptions(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
     distinct, which = np.unique(values.reshape(-1), return_inverse=True)
     texts = [str(Hand(b"", each, ranking)) if each else NO_LOW for each in distinct.tolist()]
     return np.array(texts, np.str_)[which].reshape(values.shape)
-
-
-def starting_hands(codes: BatchLike) -> StrArray:
-    """Name hands of two cards as ranges do: shape ``(..., 2)`` gives shape ``(...)``.
-
-    >>> poker.starting_hands(["Ks As", "7c 7d", "2c 7d"]).tolist()
-    ['AKs', '77', '72o']
-    """
-    from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, combos_of
-
-    with reading(codes) as unchecked:
-        cards = np.atleast_1d(_code_arrays.checked(unchecked))
-        if not cards.size and not len(cards):
-            return np.empty(0, "U3")
-        if cards.shape[-1] != 2:
-            raise CardError(f"a starting hand has two cards, not {cards.shape[-1]}")
-        first, second = cards[..., 0], cards[..., 1]
-        if (is_bad := (first == second) | (np.maximum(first, second) >= BLACK_JOKER)).any():
-            row = int(is_bad.argmax())
-            raise CardError(
-                "a starting hand has two different cards and no joker, "
-                f"not {Cards(cards.reshape(-1, 2)[row])}",
-                row=_code_arrays.Rows(cards).index_of(row),
-            )
-    names = np.empty(len(COMBOS), "U3")
-    for kind in BEST_FIRST:
-        names[combos_of(kind)] = str(kind)
-    return np.asarray(names[COMBO_INDEX[first, second]])
