@@ -9,7 +9,7 @@ import numpy as np
 
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, Rank, to_codes
-from deckkit.poker._equity.question import BOARD_SIZE, judges
+from deckkit.poker._equity.question import BOARD_SIZE, evaluators_for
 from deckkit.poker._play.actions import Draw, RaiseTo
 from deckkit.poker._play.events import Acted, BoardDealt, Drew, Received
 from deckkit.poker._play.rules import board_sizes, hole_cards
@@ -54,7 +54,7 @@ class Beliefs:
 
     def __init__(self, view: View, random: RandomStream, hands: int) -> None:
         self._view, self._random, self._hands = view, random, hands
-        self._judges = judges(view.rules.ranking, view.rules.low)
+        self._evaluators = evaluators_for(view.rules.ranking, view.rules.low)
         seen = [event.cards for event in view.events if isinstance(event, Received)]
         known, pack = to_codes([*seen, view.board]), view.rules.ranking.pack._codes
         for code in known:
@@ -144,7 +144,7 @@ class BoardBeliefs(Beliefs):
         super().__init__(view, random, 80 if is_omaha else 300)
         self._runouts, self._equity_runouts = (6, 24) if is_omaha else (16, 160)
         self._cards = np.vstack([self._own, self._deal(self._hands, hole_cards(view.rules))])
-        self._parts = [judge.parts(self._cards, self._use) for judge in self._judges]
+        self._parts = [evaluator.parts(self._cards, self._use) for evaluator in self._evaluators]
         self._scores: dict[int, FloatArray] = {}
         board = view.board.codes.view(np.uint8)[None]
         self.made = self._rank(board)[0][:, 0].astype(float) if board.size else self.scores(0)
@@ -153,8 +153,8 @@ class BoardBeliefs(Beliefs):
         use = None if self._use is None else HAND_SIZE - self._use
         size = HAND_SIZE if use else self._cards.shape[1] + boards.shape[1]
         return [
-            judge.best(parts[:, :, None], judge.parts(boards, use)[:, None], size)
-            for judge, parts in zip(self._judges, self._parts, strict=True)
+            evaluator.best(parts[:, :, None], evaluator.parts(boards, use)[:, None], size)
+            for evaluator, parts in zip(self._evaluators, self._parts, strict=True)
         ]
 
     def _run_out(self, shown: int, count: int) -> tuple[list[NDArray[np.int16]], NDArray[np.bool_]]:
@@ -203,16 +203,16 @@ class DrawBeliefs(Beliefs):
 
     def __init__(self, view: View, random: RandomStream) -> None:
         super().__init__(view, random, 1200)
-        self._judge = self._judges[0]
+        self._evaluator = self._evaluators[0]
         dealt = self._deal(
             self._hands, 2 * HAND_SIZE if len(self._live) >= 2 * HAND_SIZE else HAND_SIZE
         )
         before = np.vstack([self._own, dealt[:, :HAND_SIZE]])
-        self._before = _strengths(self._judge, before)
-        keeps = _book_keeps(self._judge, before, self._before)
+        self._before = _strengths(self._evaluator, before)
+        keeps = _book_keeps(self._evaluator, before, self._before)
         self._counts = HAND_SIZE - keeps.sum(axis=1)
         after = np.where(keeps, before, np.vstack([self._own, dealt[:, -HAND_SIZE:]]))
-        self._after = _strengths(self._judge, after)
+        self._after = _strengths(self._evaluator, after)
         self.made = (self._after if view.street else self._before).astype(float)
         self._replacements = self._deal(400, HAND_SIZE)
         self._book_discards = Cards(self._own[~keeps[0]])
@@ -230,31 +230,31 @@ class DrawBeliefs(Beliefs):
 
     def equities(self, weights: FloatArray, draws: list[Draw]) -> list[float]:
         """The viewer's share against one player after each of these draws."""
-        at_strength = np.bincount(self._after, weights, self._judge.ladder.top + 1)
+        at_strength = np.bincount(self._after, weights, self._evaluator.hand_order.top + 1)
         beats = at_strength.cumsum() - at_strength / 2
         thrown = np.array([[code in draw.cards._codes for code in self._own] for draw in draws])
         hands = np.where(thrown[:, None], self._replacements, self._own).reshape(-1, HAND_SIZE)
         shares: list[float] = (
-            beats[_strengths(self._judge, hands)].reshape(len(draws), -1).mean(axis=1).tolist()
+            beats[_strengths(self._evaluator, hands)].reshape(len(draws), -1).mean(axis=1).tolist()
         )
         return shares
 
 
-def _strengths(judge: Evaluator, hands: NDArray[np.uint8]) -> NDArray[np.int16]:
-    return judge.strengths(judge.add_up(np.ascontiguousarray(hands)), HAND_SIZE)
+def _strengths(evaluator: Evaluator, hands: NDArray[np.uint8]) -> NDArray[np.int16]:
+    return evaluator.strengths(evaluator.add_up(np.ascontiguousarray(hands)), HAND_SIZE)
 
 
 def _book_keeps(
-    judge: Evaluator, hands: NDArray[np.uint8], strengths: NDArray[np.int16]
+    evaluator: Evaluator, hands: NDArray[np.uint8], strengths: NDArray[np.int16]
 ) -> NDArray[np.bool_]:
     """Keep made hands, wild cards, pairs, four of a suit or high cards; in lowball, low cards."""
-    ranks, order = hands // 4, judge.ladder.order
+    ranks, order = hands // 4, evaluator.hand_order.order
     same = ranks[:, :, None] == ranks[:, None, :]
     if order.lowest_wins:
         is_low = np.isin(ranks, order.ranks[order.ranks.index(Rank.EIGHT) :])
         keeps = is_low & ~np.tril(same, -1).any(axis=2)
         return np.asarray(keeps)
-    is_wild = np.isin(hands, list(judge.ranking._wild))
+    is_wild = np.isin(hands, list(evaluator.ranking._wild))
     paired = (same.sum(axis=2) > 1) | is_wild
     suited = (hands[:, :, None] % 4 == hands[:, None, :] % 4).sum(axis=2) == 4
     highest = (ranks[:, :, None] < ranks[:, None, :]).sum(axis=2) < 2
@@ -264,5 +264,5 @@ def _book_keeps(
         paired | (highest & is_wild.any(axis=1, keepdims=True)),
         keeps,
     )
-    keeps |= (judge.ladder.category_array[strengths] >= Category.STRAIGHT)[:, None]
+    keeps |= (evaluator.hand_order.category_array[strengths] >= Category.STRAIGHT)[:, None]
     return np.asarray(keeps)

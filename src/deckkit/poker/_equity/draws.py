@@ -15,7 +15,7 @@ from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._equity.question import live_cards
 from deckkit.poker._equity.subsets import subsets
 from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.evaluator import evaluator
+from deckkit.poker._ranking.evaluator import evaluator_for
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 
@@ -35,7 +35,7 @@ class DrawOdds:
     @property
     def categories(self) -> dict[Category, float]:
         """The chance of each category that can come. Lows that do not qualify are in none."""
-        ways = np.bincount(self._ranking._ladder.category_array[1:], self.counts[1:])
+        ways = np.bincount(self._ranking._hand_order.category_array[1:], self.counts[1:])
         return {
             Category(value): float(count / self.counts.sum())
             for value, count in enumerate(ways)
@@ -65,7 +65,7 @@ def draw_odds(
     >>> round(flush_draw.categories[poker.Category.FLUSH] * 47)
     9
     """
-    hand, judge = Cards(cards), evaluator(checked_ranking(ranking))
+    hand, evaluator = Cards(cards), evaluator_for(checked_ranking(ranking))
     if len(hand) != HAND_SIZE:
         raise CardError(f"a draw is to five cards, not {len(hand)}")
     live = live_cards(ranking, to_codes(hand + dead))
@@ -75,12 +75,14 @@ def draw_odds(
     for size in range(HAND_SIZE + 1):
         draws = subsets(live, size)
         discards = [from_codes(bytes(codes)) for codes in combinations(hand._codes, size)]
-        kept = [judge.add_up((hand - discard).codes.view(np.uint8)[None]) for discard in discards]
+        kept = [
+            evaluator.add_up((hand - discard).codes.view(np.uint8)[None]) for discard in discards
+        ]
         counts = np.zeros((len(discards), ranking.top + 1), np.int64)
         for start in range(0, len(draws), _DRAWS_AT_ONCE):
-            drawn = judge.add_up(draws[start : start + _DRAWS_AT_ONCE])
+            drawn = evaluator.add_up(draws[start : start + _DRAWS_AT_ONCE])
             for row, sums in zip(counts, kept, strict=True):
-                row += np.bincount(judge.strengths(drawn + sums, HAND_SIZE), minlength=len(row))
+                row += np.bincount(evaluator.strengths(drawn + sums, HAND_SIZE), minlength=len(row))
         counts.flags.writeable = False
         options += [
             DrawOdds(hand - discard, discard, row, ranking)

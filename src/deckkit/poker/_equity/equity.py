@@ -19,7 +19,7 @@ from deckkit.poker._equity import exact_enumerated, exact_preflop
 from deckkit.poker._equity import matchups as _matchups
 from deckkit.poker._equity.players import HoldingLike
 from deckkit.poker._equity.pot_shares import CATEGORIES, EQUITY, TIE, WIN
-from deckkit.poker._equity.question import Spot
+from deckkit.poker._equity.question import Question
 from deckkit.poker._equity.sampling import Sampler
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.rankings import HIGH, Ranking
@@ -63,7 +63,7 @@ class Equity:
     """How many deals were sampled, if they were."""
     game_id: int | None
     """The ``rng`` that samples the same deals again, if any were."""
-    _spot: Spot = attrs.field(repr=False, eq=False)
+    _question: Question = attrs.field(repr=False, eq=False)
     _run: Callable[[bool, Progress | None], _Totals] = attrs.field(repr=False, eq=False)
 
     @cached_property
@@ -88,7 +88,7 @@ class Equity:
     def by_combination(self, player: int) -> dict[Cards, float]:
         """Return the equity of each hand in a player's range that was dealt, best first."""
         player = whole_number("player", player, 0, len(self.equity) - 1)
-        own = self._spot.holdings[player]
+        own = self._question.holdings[player]
         if own is None:
             raise ArgumentError(f"player {player} has too many possible hands to list")
         weights, shares = self._detail.by_holding[player]
@@ -127,15 +127,15 @@ def equity(
     >>> poker.equity(["AhKh", "QsQc"]).equity
     (0.4621445724..., 0.5378554275...)
     """
-    spot = Spot(hands, board, dead, ranking, use, low)
+    question = Question(hands, board, dead, ranking, use, low)
     if exact not in (None, True, False):
         raise ArgumentError(f"exact must be True, False or None, not {quote(exact)}")
     if trials is not None:
         trials = whole_number("trials", trials, 2, MOST_TRIALS)
     game_id = to_game_id(rng)
-    run = _exact_plan(spot, bool(exact), workers) if exact or exact is None else None
+    run = _exact_plan(question, bool(exact), workers) if exact or exact is None else None
     if run is None:
-        sampler = Sampler(spot, game_id)
+        sampler = Sampler(question, game_id)
         trials = trials or sampler.usual_trials()
         run = partial(_sampled, sampler, trials, workers)
     else:
@@ -143,15 +143,15 @@ def equity(
     figures, stderr, _ = run(False, progress)
     equities, wins, ties = (tuple(figures[:, column].tolist()) for column in (EQUITY, WIN, TIE))
     errors, sampled_id = tuple(stderr.tolist()), None if trials is None else game_id
-    return Equity(equities, wins, ties, trials is None, errors, trials, sampled_id, spot, run)
+    return Equity(equities, wins, ties, trials is None, errors, trials, sampled_id, question, run)
 
 
 def _exact_plan(
-    spot: Spot, insist: bool, workers: int
+    question: Question, insist: bool, workers: int
 ) -> Callable[[bool, Progress | None], _Totals] | None:
-    holdings = [own for own in spot.holdings if own is not None]
+    holdings = [own for own in question.holdings if own is not None]
     most = _MOST_MATCHUPS if insist else _QUICK_MATCHUPS
-    is_listed = len(holdings) == len(spot.holdings)
+    is_listed = len(holdings) == len(question.holdings)
     groups = _matchups.groups(dict(enumerate(holdings)), most) if is_listed else []
     if len(groups) != 1:
         if insist:
@@ -161,18 +161,18 @@ def _exact_plan(
             )
         return None
     picks = groups[0].picks[np.argsort(groups[0].players)]
-    firsts, sets = _matchups.merge_suits(spot, holdings, picks)
-    method = exact_preflop if exact_preflop.applies(spot) else exact_enumerated
-    seconds = method.seconds(spot, holdings, len(firsts))
+    firsts, sets = _matchups.merge_suits(question, holdings, picks)
+    method = exact_preflop if exact_preflop.applies(question) else exact_enumerated
+    seconds = method.seconds(question, holdings, len(firsts))
     if not insist and seconds > _QUICK_SECONDS:
         return None
-    if method is exact_preflop and spot.use is not None:
+    if method is exact_preflop and question.use is not None:
         seconds *= exact_preflop.OMAHA_SLOWDOWN
     if insist and seconds > _LONG_SECONDS:
-        _warn_of_size(spot, picks.shape[1], seconds)
+        _warn_of_size(question, picks.shape[1], seconds)
     return partial(
         _exact,
-        partial(method.figures, spot, holdings, picks[:, firsts]),
+        partial(method.figures, question, holdings, picks[:, firsts]),
         picks,
         groups[0].weights,
         sets,
@@ -180,9 +180,9 @@ def _exact_plan(
     )
 
 
-def _warn_of_size(spot: Spot, matchups: int, seconds: float) -> None:
-    in_ranges = spot.hand_size * sum(not isinstance(hand, Cards) for hand in spot.players)
-    boards = comb(len(spot.live) - in_ranges, spot.missing)
+def _warn_of_size(question: Question, matchups: int, seconds: float) -> None:
+    in_ranges = question.hand_size * sum(not isinstance(hand, Cards) for hand in question.players)
+    boards = comb(len(question.live) - in_ranges, question.missing)
     duration = "a minute" if seconds < 90 else f"{seconds / 60:,.0f} minutes"
     warn(
         f"an exact answer covers {matchups:,} match-ups of hands on {plural(boards, 'board')} "

@@ -12,9 +12,9 @@ import numpy as np
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit.poker._equity import pot_shares
-from deckkit.poker._equity.live_evaluator import Judge
+from deckkit.poker._equity.live_evaluator import LiveEvaluator
 from deckkit.poker._equity.packed_bits import WORD, bits, count, padded, words
-from deckkit.poker._equity.question import Holdings, Spot, place_bits
+from deckkit.poker._equity.question import Holdings, Question, place_bits
 from deckkit.poker._equity.subsets import subsets
 from deckkit.poker._ranking.evaluator import hands_at_once
 
@@ -27,15 +27,15 @@ _COMPARISONS_A_HAND = 16
 _SECONDS_TO_RANK, _SECONDS_TO_COMPARE = 25e-9, 0.6e-9
 
 
-def seconds(spot: Spot, holdings: Sequence[Holdings], matchups: int) -> float:
-    ranked = sum(min(len(own.weights), matchups) for own in holdings) * spot.lookups
-    compared = matchups * len(holdings) * len(spot.judges)
-    boards = comb(len(spot.live), spot.missing)
+def seconds(question: Question, holdings: Sequence[Holdings], matchups: int) -> float:
+    ranked = sum(min(len(own.weights), matchups) for own in holdings) * question.lookups
+    compared = matchups * len(holdings) * len(question.evaluators)
+    boards = comb(len(question.live), question.missing)
     return boards * ranked * _SECONDS_TO_RANK + max(boards, WORD) * compared * _SECONDS_TO_COMPARE
 
 
 def figures(
-    spot: Spot,
+    question: Question,
     holdings: Sequence[Holdings],
     picks: NDArray[np.int32],
     detail: bool,
@@ -49,12 +49,13 @@ def figures(
     used, rows = is_used.nonzero()[0], (is_used.cumsum() - 1).take(rows)
     cards = np.concatenate([own.cards for own in holdings])[used]
     places = np.concatenate([own.places for own in holdings])[used]
-    held = [judge.parts(cards, spot.use) for judge in spot.judges]
-    every_board = subsets(np.arange(len(spot.live), dtype=np.uint8), spot.missing)
-    ladder = spot.judges[0].ladder if detail else None
+    held = [evaluator.parts(cards, question.use) for evaluator in question.evaluators]
+    every_board = subsets(np.arange(len(question.live), dtype=np.uint8), question.missing)
+    hand_order = question.evaluators[0].hand_order if detail else None
     at_once = hands_at_once(workers)
     block = min(
-        _MOST_CELLS // len(used), max(_BOARDS_AT_ONCE, _HANDS_A_BLOCK // len(used) // spot.lookups)
+        _MOST_CELLS // len(used),
+        max(_BOARDS_AT_ONCE, _HANDS_A_BLOCK // len(used) // question.lookups),
     )
     block = max(block, WORD)
     # After the flop there are too few boards to share out, so the threads share each step instead.
@@ -65,22 +66,27 @@ def figures(
         # Rows are padded to whole words with boards that no one is allowed.
         shape, board_places = (len(used), padded(size)), place_bits(drawn)
         is_allowed = np.zeros(shape, np.bool_)
-        strengths = [np.zeros(shape, np.int16) for _ in spot.judges]
-        shared = [Judge(judge, spot).board_parts(drawn.T)[:, None] for judge in spot.judges]
+        strengths = [np.zeros(shape, np.int16) for _ in question.evaluators]
+        shared = [
+            LiveEvaluator(evaluator, question).board_parts(drawn.T)[:, None]
+            for evaluator in question.evaluators
+        ]
 
         def rank(first: int, last: int) -> None:
             some = slice(first, last)
             np.equal(places[some, None] & board_places, 0, out=is_allowed[some, :size])
-            for judge, own, common, table in zip(spot.judges, held, shared, strengths, strict=True):
-                table[some, :size] = judge.best(own[:, some, None], common, spot.size)
+            for evaluator, own, common, table in zip(
+                question.evaluators, held, shared, strengths, strict=True
+            ):
+                table[some, :size] = evaluator.best(own[:, some, None], common, question.size)
 
         def compare(first: int, last: int) -> NDArray[np.float64]:
             chosen = rows[:, first:last]
             in_play = np.bitwise_and.reduce(allowed.take(chosen, axis=0))
             tables = [table.take(chosen, axis=0) for table in strengths]
-            return pot_shares.figures(tables, partial(count, in_play), bits(in_play), ladder)
+            return pot_shares.figures(tables, partial(count, in_play), bits(in_play), hand_order)
 
-        blocks.run_blocks(rank, len(used), max(1, at_once // size // spot.lookups), inner)
+        blocks.run_blocks(rank, len(used), max(1, at_once // size // question.lookups), inner)
         allowed = words(is_allowed)
         step = max(1, _COMPARISONS_A_HAND * at_once // shape[1] // len(rows))
         return np.concatenate([*blocks.in_blocks(compare, picks.shape[1], step, inner)], axis=1)

@@ -17,7 +17,7 @@ import numpy as np
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit.poker._equity import packed_bits, pot_shares
-from deckkit.poker._equity.question import BOARD_SIZE, Holdings, Spot
+from deckkit.poker._equity.question import BOARD_SIZE, Holdings, Question
 from deckkit.poker._ranking import card_sums, lookup_tables
 from deckkit.poker._ranking.evaluator import Evaluator, choices
 from deckkit.poker._ranking.hand_order import HAND_SIZE
@@ -33,18 +33,21 @@ OMAHA_SLOWDOWN = 15
 """About how many times longer than :func:`seconds` says a long job takes with ``use=2``."""
 
 
-def applies(spot: Spot) -> bool:
+def applies(question: Question) -> bool:
     """Whether a flush takes at most two of a player's cards, and is never to be avoided."""
-    plain = not any(judge.is_wild or judge.ladder.avoids_flushes for judge in spot.judges)
+    plain = not any(
+        evaluator.is_wild or evaluator.hand_order.avoids_flushes
+        for evaluator in question.evaluators
+    )
     return (
         plain
-        and spot.missing == BOARD_SIZE
-        and (spot.hand_size if spot.use is None else spot.use) == _FROM_HAND
+        and question.missing == BOARD_SIZE
+        and (question.hand_size if question.use is None else question.use) == _FROM_HAND
     )
 
 
-def seconds(spot: Spot, holdings: Sequence[Holdings], matchups: int) -> float:
-    return matchups * len(holdings) * len(spot.judges) * _SECONDS_A_PLAYER
+def seconds(question: Question, holdings: Sequence[Holdings], matchups: int) -> float:
+    return matchups * len(holdings) * len(question.evaluators) * _SECONDS_A_PLAYER
 
 
 class _Patterns:
@@ -99,7 +102,7 @@ def _shapes() -> tuple[_Patterns, dict[int, _Suited]]:
 
 
 def figures(
-    spot: Spot,
+    question: Question,
     holdings: Sequence[Holdings],
     picks: NDArray[np.int32],
     detail: bool,
@@ -107,7 +110,7 @@ def figures(
     progress: Progress | None,
 ) -> NDArray[np.float64]:
     """Return shape (players, match-ups, figures), summed over the boards that each allows."""
-    counter = _Counter(spot, detail)
+    counter = _Counter(question, detail)
 
     def some_matchups(start: int, stop: int) -> NDArray[np.float64]:
         chosen = zip(holdings, picks[:, start:stop], strict=True)
@@ -119,25 +122,28 @@ def figures(
 
 
 class _Counter:
-    def __init__(self, spot: Spot, detail: bool) -> None:
-        self._spot, self._ladder = spot, spot.judges[0].ladder if detail else None
+    def __init__(self, question: Question, detail: bool) -> None:
+        self._question, self._hand_order = (
+            question,
+            question.evaluators[0].hand_order if detail else None,
+        )
         self._boards, self._suited = _shapes()
-        self._flushes = lookup_tables.suited_table(spot.judges[0].ladder)
+        self._flushes = lookup_tables.suited_table(question.evaluators[0].hand_order)
         self._unsuited = lru_cache(4096)(self._rank_patterns)
 
-    def _rank_patterns(self, judge: Evaluator, ranks: tuple[int, ...]) -> NDArray[np.int16]:
+    def _rank_patterns(self, evaluator: Evaluator, ranks: tuple[int, ...]) -> NDArray[np.int16]:
         own, shared = _RANK_KEYS[list(ranks)], self._boards.keys[None]
-        if self._spot.use is not None:
+        if self._question.use is not None:
             shared = _RANK_KEYS[self._boards.ranks.T[choices(BOARD_SIZE, 3)]].sum(axis=1)
         pairs = np.unique(own[choices(len(ranks), _FROM_HAND)].sum(axis=1))
         best: NDArray[np.int16] = np.max(
-            [judge.unsuited(shared + pair, self._spot.size) for pair in pairs], axis=(0, 1)
+            [evaluator.unsuited(shared + pair, self._question.size) for pair in pairs], axis=(0, 1)
         )
         return best
 
     def _best_flushes(self, own: NDArray[np.intp], shape: _Suited) -> NDArray[np.int16]:
         """``own`` has, along its last axis, each card's bit if it is of the suit."""
-        if self._spot.use is None:
+        if self._question.use is None:
             held: NDArray[np.intp] = shape.masks | own.sum(axis=-1, keepdims=True)
             return self._flushes.take(held, mode="wrap")
         pairs = own[..., choices(own.shape[-1], _FROM_HAND)].sum(axis=-1)
@@ -149,7 +155,7 @@ class _Counter:
     def figures(self, hands: NDArray[np.intp]) -> NDArray[np.float64]:
         """``hands`` has shape (players, match-ups, cards)."""
         is_live = np.zeros((hands.shape[1], 52), np.intp)
-        is_live[:, self._spot.live] = 1
+        is_live[:, self._question.live] = 1
         is_live[np.arange(len(is_live))[:, None], hands] = 0
         by_suit = is_live.reshape(len(is_live), -1, 4).swapaxes(1, 2)
         live = by_suit.sum(axis=1)
@@ -159,14 +165,15 @@ class _Counter:
             [kinds.setdefault(tuple(own), len(kinds)) for own in ranks], hands.shape[:2]
         )
         tables = [
-            np.array([self._unsuited(judge, own) for own in kinds]) for judge in self._spot.judges
+            np.array([self._unsuited(evaluator, own) for own in kinds])
+            for evaluator in self._question.evaluators
         ]
         ways = self._boards.ways(live)
         found = pot_shares.figures(
             [table.take(kind, axis=0) for table in tables],
             lambda marked: np.einsum("pmb,mb->pm", marked, ways),
             ways.sum(axis=1),
-            self._ladder,
+            self._hand_order,
         )
 
         own = np.where(
@@ -174,7 +181,9 @@ class _Counter:
         )
         most = np.count_nonzero(own, axis=-1).max(axis=0)
         for size, shape in self._suited.items() if self._flushes[-1] else ():
-            rows, suits = (most >= (_FROM_HAND if self._spot.use else HAND_SIZE - size)).nonzero()
+            rows, suits = (
+                most >= (_FROM_HAND if self._question.use else HAND_SIZE - size)
+            ).nonzero()
             if len(rows):
                 changes = self._flush_changes(
                     shape,
@@ -209,4 +218,4 @@ class _Counter:
             total: NDArray[np.float64] = ((boards[:, 0] - boards[:, 1]) * ways).sum(axis=-1)
             return total
 
-        return pot_shares.figures(strengths, change, 0, self._ladder)
+        return pot_shares.figures(strengths, change, 0, self._hand_order)

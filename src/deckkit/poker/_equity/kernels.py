@@ -1,4 +1,4 @@
-"""Compiled twins of ``RangeDealer`` and ``Judge``. Sampled hands are sound, and go unchecked."""
+"""The compiled twins of the dealer, the evaluator and the tally in ``sampling.py``."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from deckkit._compiled.numba_tools import add_row, kernel
 from deckkit._compiled.random_kernels import lent
-from deckkit.poker._equity.live_evaluator import Judge, Parts, Picked, Places
+from deckkit.poker._equity.live_evaluator import LiveEvaluator, Parts, Picked, Places
 from deckkit.poker._equity.range_dealer import Picks, RangeDealer
 from deckkit.poker._ranking.evaluator import COMPILED_HANDS_AT_ONCE, choices
 from deckkit.poker._ranking.kernels import Tables, Width, strength_of, tables_for
@@ -85,24 +85,24 @@ def _step_over_all(taken: Places, rest: Places) -> None:
                 step_over(taken[card, some], rest[other, some])
 
 
-class CompiledJudge(Judge):
+class CompiledJudge(LiveEvaluator):
     @staticmethod
     def hands_at_once(workers: int) -> int:
         return COMPILED_HANDS_AT_ONCE
 
     def _parts(self, places: Places, known: NDArray[np.uint8], use: int | None) -> Parts:
         singles, size = self._evaluator.singles.view(np.int64), len(places) + len(known)
-        cards = np.concatenate([self._spot.live, known])
+        cards = np.concatenate([self._question.live, known])
         rows = np.empty((size, places.shape[1]), np.uint8)
         rows[: len(places)] = places
-        rows[len(places) :] = np.arange(len(self._spot.live), len(cards))[:, None]
+        rows[len(places) :] = np.arange(len(self._question.live), len(cards))[:, None]
         picks = choices(size, size if use is None else use)
         sums = np.empty((len(picks), rows.shape[1], 2), np.int64)
         _add_up(singles[cards], rows, picks, (0,) * picks.shape[1], sums)
         return sums.view(np.uint64)
 
     def rank(self, held: Parts, picks: Picked, shared: Parts, out: NDArray[np.int16]) -> None:
-        tables = tables_for(self._evaluator, self._spot.size)
+        tables = tables_for(self._evaluator, self._question.size)
         _best(tables, held.view(np.int64), picks, shared.view(np.int64), out)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from deckkit._support.checks import listing
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import CardError
-from deckkit.poker._equity.question import Holdings, Spot
+from deckkit.poker._equity.question import Holdings, Question
 from deckkit.poker._ranking import card_sums
 
 if TYPE_CHECKING:
@@ -54,13 +54,15 @@ def groups(holdings: dict[int, Holdings], most: int) -> list[Matchups]:
 
 
 def merge_suits(
-    spot: Spot, holdings: Sequence[Holdings], picks: NDArray[np.int32]
+    question: Question, holdings: Sequence[Holdings], picks: NDArray[np.int32]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return one of each set of match-ups that differ only by suit names, and each one's set."""
     if picks.shape[1] == 1:
         return np.arange(1), np.arange(1)
-    wild = [code for code in spot.judges[0].ranking._wild if code < BLACK_JOKER]
-    fixed = [_MASKS[cards].sum() for cards in (spot.board, spot.live, np.array(wild, np.intp))]
+    wild = [code for code in question.evaluators[0].ranking._wild if code < BLACK_JOKER]
+    fixed = [
+        _MASKS[cards].sum() for cards in (question.board, question.live, np.array(wild, np.intp))
+    ]
     kinds = card_sums.lanes(np.array(fixed)).tolist()
     suits = np.array([[kinds.index(kind)] for kind in kinds])
     if len(set(suits.flat)) == len(suits):

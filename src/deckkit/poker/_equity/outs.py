@@ -12,7 +12,7 @@ from deckkit.cards import Card, Cards, CardsLike, to_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._equity import pot_shares
 from deckkit.poker._equity.players import is_column_of_hands
-from deckkit.poker._equity.question import judges, live_cards
+from deckkit.poker._equity.question import evaluators_for, live_cards
 from deckkit.poker._ranking.category import GROUPS, Category
 from deckkit.poker._ranking.evaluate_batch import evaluate_batch
 from deckkit.poker._ranking.evaluate_one import evaluate
@@ -49,7 +49,7 @@ def outs(
     held, shared = _read_one_deal(hands), Cards(board)
     if len(shared) not in (3, 4):
         raise CardError(f"outs need a flop or a turn, not a board of {plural(len(shared), 'card')}")
-    rankings = [judge.ranking for judge in judges(ranking, low)]
+    rankings = [evaluator.ranking for evaluator in evaluators_for(ranking, low)]
     live = live_cards(ranking, to_codes([*held, shared, Cards(dead)]))
     if len(held) == 1:
         gains = [_improves(held[0], shared, Cards(live), each, use) for each in rankings]

@@ -9,7 +9,7 @@ import numpy as np
 
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluate_batch import best_of
-from deckkit.poker._ranking.hand_order import Ladder
+from deckkit.poker._ranking.hand_order import HandOrder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -43,7 +43,7 @@ def figures(
     strengths: Sequence[NDArray[np.int16]],
     measure: Callable[[NDArray[np.bool_]], NDArray[np.float64]],
     total: float | NDArray[np.float64],
-    ladder: Ladder | None,
+    hand_order: HandOrder | None,
 ) -> NDArray[np.float64]:
     """Return the players' figures along a new last axis.
 
@@ -64,15 +64,15 @@ def figures(
         paid = halves[0] | halves[-1]
         win = measure(paid & ~is_split(halves))
         columns = [equity, win, measure(paid) - win]
-    if ladder is not None:
-        columns += by_category(strengths[0], measure, ladder)
+    if hand_order is not None:
+        columns += by_category(strengths[0], measure, hand_order)
     return np.stack(columns, axis=-1)
 
 
 def by_category(
     strengths: NDArray[np.int16],
     measure: Callable[[NDArray[np.bool_]], NDArray[np.float64]],
-    ladder: Ladder,
+    hand_order: HandOrder,
 ) -> list[NDArray[np.float64]]:
-    kinds = ladder.category_array.take(strengths, mode="clip")
+    kinds = hand_order.category_array.take(strengths, mode="clip")
     return [measure(kinds == category) for category in Category]

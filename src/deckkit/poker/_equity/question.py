@@ -22,7 +22,7 @@ from deckkit.poker._equity.players import (
 from deckkit.poker._equity.subsets import subsets
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBOS
-from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator, ways_to_pick
+from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import Ranking, check_high_low
 
@@ -41,10 +41,10 @@ class Holdings(NamedTuple):
     cards: NDArray[np.uint8]
     weights: NDArray[np.float64]
     places: NDArray[np.uint64]
-    """A bit for each of the spot's live cards that the hand takes."""
+    """A bit for each of the question's live cards that the hand takes."""
 
 
-class Spot:
+class Question:
     """Known cards are set aside; the *live* ones are left for ranges and the board."""
 
     def __init__(
@@ -58,7 +58,7 @@ class Spot:
     ) -> None:
         given = listed_players(hands)
         self.players = [read_player(hand, use) for hand in given]
-        self.judges = judges(ranking, low)
+        self.evaluators = evaluators_for(ranking, low)
         self.board = np.frombuffer(to_codes(() if board is None else board), np.uint8)
         if len(self.board) > BOARD_SIZE:
             hint = ": call equity for each row" if is_column_of_hands(board) else ""
@@ -124,12 +124,12 @@ class Spot:
     @property
     def lookups(self) -> int:
         """How many hands are ranked for one player on one board."""
-        return ways_to_pick(self.use, self.hand_size, BOARD_SIZE) * len(self.judges)
+        return ways_to_pick(self.use, self.hand_size, BOARD_SIZE) * len(self.evaluators)
 
 
-def judges(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
+def evaluators_for(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
     check_high_low(ranking, low)
-    return [evaluator(each) for each in (ranking, low) if each is not None]
+    return [evaluator_for(each) for each in (ranking, low) if each is not None]
 
 
 def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:

@@ -20,7 +20,7 @@ from deckkit.poker._ranking.evaluator import (
     MOST_CARDS,
     SECONDS_A_HAND,
     checked_use,
-    evaluator,
+    evaluator_for,
     hands_at_once,
     ways_to_pick,
 )
@@ -45,7 +45,7 @@ class _Deals:
         ranking: Ranking,
         use: int | None,
     ) -> None:
-        self._judge = evaluator(checked_ranking(ranking))
+        self._evaluator = evaluator_for(checked_ranking(ranking))
         # Boards line up with the first axes, so that all the hands of a deal share its board.
         missing_axes = max(0, hands.ndim - 1 - shared.ndim)
         shared = shared.reshape(*shared.shape[:-1], *(1,) * missing_axes, shared.shape[-1])
@@ -69,7 +69,7 @@ class _Deals:
             raise too_few_for_strength(self._size)
         self._use = None if use is None else checked_use(use, self._held, shared.shape[-1])
         self._lookups = self.players * ways_to_pick(self._use, self._held, shared.shape[-1])
-        self._is_compiled = self._judge.is_plain_lookup(
+        self._is_compiled = self._evaluator.is_plain_lookup(
             self._size if use is None else HAND_SIZE
         ) and engine_choice.wants_kernels(
             "ranking", self.hands.count * self._lookups * SECONDS_A_HAND
@@ -90,7 +90,7 @@ class _Deals:
         if self._is_compiled:
             from deckkit.poker._ranking import kernels
 
-            sound = start + kernels.rank(self._judge, *self._cards(start, stop), self._use, out)
+            sound = start + kernels.rank(self._evaluator, *self._cards(start, stop), self._use, out)
             if sound < stop:
                 self._explain(sound)
         elif self._use is None:
@@ -98,9 +98,9 @@ class _Deals:
         else:
             self._checked_sums(start, stop)
             cards, boards = self._cards(start, stop)
-            held = self._judge.parts(cards.swapaxes(0, 1).reshape(-1, self._held), self._use)
-            shared = self._judge.parts(boards, HAND_SIZE - self._use)
-            out[:] = self._judge.best(
+            held = self._evaluator.parts(cards.swapaxes(0, 1).reshape(-1, self._held), self._use)
+            shared = self._evaluator.parts(boards, HAND_SIZE - self._use)
+            out[:] = self._evaluator.best(
                 held.reshape(len(held), self.players, -1, 2), shared[:, None], HAND_SIZE
             )
 
@@ -108,11 +108,11 @@ class _Deals:
         step, players = _HANDS_A_PART // self.players, self.players
         if stop - start <= step:
             sums = self._checked_sums(start, stop)
-            out[:] = self._judge.strengths(sums, self._size).reshape(players, -1)
+            out[:] = self._evaluator.strengths(sums, self._size).reshape(players, -1)
             return
         spans = [(first, min(first + step, stop)) for first in range(start, stop, step)]
         parts = (self._checked_sums(*span) for span in spans)
-        strengths = self._judge.joined_strengths(parts, self._size)
+        strengths = self._evaluator.joined_strengths(parts, self._size)
         for first, last in np.subtract(spans, start).tolist():
             out[:, first:last] = strengths[first * players : last * players].reshape(players, -1)
 
@@ -121,16 +121,16 @@ class _Deals:
 
     def _checked_sums(self, start: int, stop: int) -> NDArray[np.uint64]:
         """The sums of each hand with its board, one player after another."""
-        judge = self._judge
+        evaluator = self._evaluator
         cards, boards = map(np.ascontiguousarray, self._cards(start, stop))
-        by_player = [judge.add_up(cards[:, player]) for player in range(self.players)]
+        by_player = [evaluator.add_up(cards[:, player]) for player in range(self.players)]
         whole_deal = sum(by_player[1:], by_player[0])
         if boards.size:
-            board = judge.add_up(boards)
+            board = evaluator.add_up(boards)
             whole_deal = whole_deal + board
             for sums in by_player:
                 sums += board
-        sound = judge.sound_cards(whole_deal)
+        sound = evaluator.sound_cards(whole_deal)
         if sound.min() != self._dealt:
             self._explain(start + int((sound != self._dealt).argmax()))
         return by_player[0] if self.players == 1 else np.concatenate(by_player)
@@ -139,7 +139,7 @@ class _Deals:
         """Raise what the one-hand functions would for an unsound row."""
         parts = self.hands.raw(row, row + 1), self._boards.raw(row, row + 1)
         try:
-            self._judge.ranking._check(b"".join(to_codes(part.reshape(-1)) for part in parts))
+            self._evaluator.ranking._check(b"".join(to_codes(part.reshape(-1)) for part in parts))
         except CardError as error:
             raise CardError(error, row=self.hands.index_of(row)) from None
 

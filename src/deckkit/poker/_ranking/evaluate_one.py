@@ -12,7 +12,7 @@ from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._ranking import card_sums, lookup_tables
 from deckkit.poker._ranking.card_sums import FLUSH_BITS, HIGH_FIELD, LOW_BITS, LOW_FIELD, SUIT_SHIFT
-from deckkit.poker._ranking.evaluator import MOST_CARDS, checked_use, evaluator
+from deckkit.poker._ranking.evaluator import MOST_CARDS, checked_use, evaluator_for
 from deckkit.poker._ranking.hand import Hand, too_few_for_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
@@ -41,10 +41,10 @@ _suited: Sequence[int] = ()
 
 def _load_tables() -> None:
     global _last_card, _two_cards, _low_starts, _high_places, _unsuited, _suited
-    ladder, index = HIGH._ladder, card_sums.rank_index(lookup_tables.USUAL_SIZE)
+    hand_order, index = HIGH._hand_order, card_sums.rank_index(lookup_tables.USUAL_SIZE)
     _low_starts, _high_places = index.low_starts.tolist(), index.high_places.tolist()
-    _unsuited = lookup_tables.unsuited_table(ladder, lookup_tables.USUAL_SIZE).data
-    _suited = lookup_tables.suited_table(ladder).data
+    _unsuited = lookup_tables.unsuited_table(hand_order, lookup_tables.USUAL_SIZE).data
+    _suited = lookup_tables.suited_table(hand_order).data
     cards = dict(enumerate(_SUMMANDS[:BLACK_JOKER]))
     _two_cards = {a: {b: one + two for b, two in cards.items()} for a, one in cards.items()}
     _last_card = {code: one + _START for code, one in cards.items()}  # Last: it means "loaded".
@@ -73,11 +73,11 @@ def best_strength(
         options = [bytes(own + rest) for own in combinations(codes, use) for rest in rests]
     elif len(together) < HAND_SIZE:
         return together, 0
-    judge, cards = (
-        evaluator(ranking),
+    evaluator, cards = (
+        evaluator_for(ranking),
         np.frombuffer(b"".join(options), np.uint8).reshape(len(options), -1),
     )
-    strengths = judge.strengths(judge.add_up(cards), cards.shape[1])
+    strengths = evaluator.strengths(evaluator.add_up(cards), cards.shape[1])
     return options[strengths.argmax()], int(strengths.max())
 
 

@@ -36,7 +36,7 @@ class Evaluator:
     """*Sums* are arrays whose last axis holds a hand's mask and key."""
 
     def __init__(self, ranking: Ranking) -> None:
-        self.ranking, self.ladder = ranking, ranking._ladder
+        self.ranking, self.hand_order = ranking, ranking._hand_order
         self.is_wild = bool(ranking._wild)
         self.singles = np.zeros((256, 2), np.uint64)
         natural = 0
@@ -54,13 +54,13 @@ class Evaluator:
         self._pairs = pairs.reshape(-1, 2)
         self.suited = np.concatenate(
             [
-                lookup_tables.suited_table(self.ladder, wilds)
+                lookup_tables.suited_table(self.hand_order, wilds)
                 for wilds in range(1 + HAND_SIZE * self.is_wild)
             ]
         )
 
     def __reduce__(self) -> tuple[Callable[[Ranking], Evaluator], tuple[Ranking]]:
-        return evaluator, (self.ranking,)
+        return evaluator_for, (self.ranking,)
 
     def add_up(self, cards: NDArray[np.uint8]) -> NDArray[np.uint64]:
         """Sum rows of cards, each contiguous. Two neighbouring bytes make one lookup."""
@@ -87,10 +87,10 @@ class Evaluator:
         if size > _LARGEST_TABLE:
             wilds = keys >> WILD_SHIFT & COUNT_FIELD if self.is_wild else None
             bugs = keys >> JOKER_SHIFT & COUNT_FIELD if self.ranking._bug else None
-            unsuited = search.best_unsuited(self.ladder, masks & self.natural, wilds, bugs)
+            unsuited = search.best_unsuited(self.hand_order, masks & self.natural, wilds, bugs)
             return np.maximum(unsuited, self._best_flush(masks, keys))
         result = self.unsuited(keys, size)
-        if len(self.ladder.suited):
+        if len(self.hand_order.suited):
             rows = _flush_rows(keys)
             result[rows] = self._with_flushes(masks[rows], keys[rows], result[rows])
         return result
@@ -101,7 +101,7 @@ class Evaluator:
         Each is done with while it is in cache. Its few flushes wait for the others', since many
         short steps would keep threads queueing at the GIL.
         """
-        if size > _LARGEST_TABLE or not len(self.ladder.suited):
+        if size > _LARGEST_TABLE or not len(self.hand_order.suited):
             return np.concatenate([self.strengths(sums, size) for sums in parts])
         found, done = [], 0
         for sums in parts:
@@ -117,18 +117,18 @@ class Evaluator:
     def _with_flushes(
         self, masks: NDArray[np.uint64], keys: NDArray[np.int64], unsuited: NDArray[np.int16]
     ) -> NDArray[np.int16]:
-        if self.ladder.avoids_flushes:
+        if self.hand_order.avoids_flushes:
             unsuited = self._without_flushes(masks, unsuited)
         return np.maximum(unsuited, self._best_flush(masks, keys))
 
     def is_plain_lookup(self, size: int) -> bool:
         """Whether the better of one unsuited entry and the flush table is all there is to it."""
-        return size <= _LARGEST_TABLE and not (self.ranking._bug or self.ladder.avoids_flushes)
+        return size <= _LARGEST_TABLE and not (self.ranking._bug or self.hand_order.avoids_flushes)
 
     def unsuited_table(self, size: int) -> NDArray[np.int16]:
         if self.is_wild:
-            return lookup_tables.wild_table(self.ladder, size, 0)
-        return lookup_tables.unsuited_table(self.ladder, max(size, USUAL_SIZE))
+            return lookup_tables.wild_table(self.hand_order, size, 0)
+        return lookup_tables.unsuited_table(self.hand_order, max(size, USUAL_SIZE))
 
     def unsuited(self, keys: NDArray[np.int64], size: int) -> NDArray[np.int16]:
         index = card_sums.rank_index(max(size, USUAL_SIZE))(keys)
@@ -138,7 +138,7 @@ class Evaluator:
             bugs = keys[rows] >> JOKER_SHIFT
             for count in range(1, int(bugs.max(initial=0)) + 1):
                 some = rows[bugs == count]
-                result[some] = lookup_tables.wild_table(self.ladder, size, count).take(
+                result[some] = lookup_tables.wild_table(self.hand_order, size, count).take(
                     index[some], mode="wrap"
                 )
         return result
@@ -156,14 +156,14 @@ class Evaluator:
     ) -> NDArray[np.int16]:
         """Look again where the best ranks are held in one suit only, and so make a flush."""
         lone = search.lone_ranks(masks)
-        is_flush = ((search.needs(self.ladder)[strengths] & ~lone.astype(np.uint64)) == 0).any(
+        is_flush = ((search.needs(self.hand_order)[strengths] & ~lone.astype(np.uint64)) == 0).any(
             axis=0
         )
         strengths[is_flush] = 0
         rows = (
             is_flush & (np.bitwise_count(lone).max(axis=0) < np.bitwise_count(masks))
         ).nonzero()[0]
-        strengths[rows] = search.best_unsuited(self.ladder, masks[rows])
+        strengths[rows] = search.best_unsuited(self.hand_order, masks[rows])
         return strengths
 
     def parts(self, cards: NDArray[np.uint8], use: int | None) -> NDArray[np.uint64]:
@@ -219,7 +219,7 @@ def ways_to_pick(use: int | None, held: int, shared: int) -> int:
 
 
 @lru_cache(maxsize=32)
-def evaluator(ranking: Ranking) -> Evaluator:
+def evaluator_for(ranking: Ranking) -> Evaluator:
     return Evaluator(ranking)
 
 

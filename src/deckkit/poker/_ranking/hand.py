@@ -93,8 +93,8 @@ class Hand:
 
             return evaluate(from_codes(self._codes), ranking=ACE_TO_FIVE)._shape()
         if self._strength:
-            ladder = self._ranking._ladder
-            return ladder.categories[self._strength], ladder.patterns[self._strength]
+            hand_order = self._ranking._hand_order
+            return hand_order.categories[self._strength], hand_order.patterns[self._strength]
         naturals, bugs, wilds = self._sorted_cards()
         ranks = [code // 4 for code in naturals] + [Rank.ACE] * len(bugs)
         fillings = combinations_with_replacement(Rank, len(wilds))

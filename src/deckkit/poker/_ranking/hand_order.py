@@ -28,7 +28,7 @@ class Order(NamedTuple):
     lowest_wins: bool = False
 
 
-class Ladder:
+class HandOrder:
     """Every distinct five-card hand from the weakest up; a hand's strength is its position.
 
     Position 0 is no hand.
@@ -83,4 +83,4 @@ def _patterns(category: Category, ranks: Pattern, straights: list[Pattern]) -> l
     return patterns
 
 
-ladder_of = cache(Ladder)
+hand_order_of = cache(HandOrder)

@@ -48,15 +48,15 @@ class Tables(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def tables_for(judge: Evaluator, size: int) -> Tables:
+def tables_for(evaluator: Evaluator, size: int) -> Tables:
     index = card_sums.rank_index(max(size, USUAL_SIZE))
     return Tables(
-        judge.singles.view(np.int64),
-        int(judge.natural),
+        evaluator.singles.view(np.int64),
+        int(evaluator.natural),
         index.low_starts.astype(np.uint32),  # Narrower, to stay in cache.
         index.high_places.astype(np.uint16),
-        judge.unsuited_table(size),
-        judge.suited,
+        evaluator.unsuited_table(size),
+        evaluator.suited,
     )
 
 
@@ -86,7 +86,9 @@ def _add_up(singles: _Ints, cards: _Bytes, width: Width) -> tuple[int, int]:
     return sums
 
 
-def rank(judge: Evaluator, hands: _Bytes, boards: _Bytes, use: int | None, out: _Strengths) -> int:
+def rank(
+    evaluator: Evaluator, hands: _Bytes, boards: _Bytes, use: int | None, out: _Strengths
+) -> int:
     """Rank (deals, players, cards) on (deals, cards) into (players, deals).
 
     Return how many deals came before the first unsound one.
@@ -94,8 +96,8 @@ def rank(judge: Evaluator, hands: _Bytes, boards: _Bytes, use: int | None, out: 
     (_, players, held), shared = hands.shape, boards.shape[1]
     if use is not None:
         picks = choices(held, use), choices(shared, HAND_SIZE - use)
-        return _rank_picks(tables_for(judge, HAND_SIZE), hands, boards, *picks, out)
-    tables = tables_for(judge, held + shared)
+        return _rank_picks(tables_for(evaluator, HAND_SIZE), hands, boards, *picks, out)
+    tables = tables_for(evaluator, held + shared)
     if players == 1 and not shared:
         return _rank_hands(tables, hands[:, 0], (0,) * held, out[0])
     return _rank_deals(tables, hands, boards, (0,) * held, (0,) * shared, out)

@@ -27,7 +27,7 @@ def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
     array([0, 8], dtype=int8)
     """
     values = _checked_strengths(strengths, ranking)
-    return np.asarray(ranking._ladder.category_array[values])
+    return np.asarray(ranking._hand_order.category_array[values])
 
 
 def _checked_strengths(strengths: ArrayLike, ranking: Ranking) -> NDArray[np.integer]:

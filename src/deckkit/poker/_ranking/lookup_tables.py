@@ -1,4 +1,4 @@
-"""Lookup tables of the best hand, grown from a ladder one card at a time."""
+"""Lookup tables of the best hand, grown from a hand_order one card at a time."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from deckkit.cards import Rank
 from deckkit.poker._ranking import card_sums
 from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.hand_order import HAND_SIZE, Ladder
+from deckkit.poker._ranking.hand_order import HAND_SIZE, HandOrder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -19,13 +19,17 @@ USUAL_SIZE = 7
 
 
 @cache
-def unsuited_table(ladder: Ladder, most: int, only_straights: bool = False) -> NDArray[np.int16]:
+def unsuited_table(
+    hand_order: HandOrder, most: int, only_straights: bool = False
+) -> NDArray[np.int16]:
     """The best hand that ignores suits, for each multiset of five to ``most`` ranks."""
     index = card_sums.rank_index(most)
-    rungs = ladder.rungs(Category.STRAIGHT) if only_straights else ladder.unsuited
-    rungs = rungs[ladder.category_array[rungs] != Category.FIVE_OF_A_KIND]
+    rungs = hand_order.rungs(Category.STRAIGHT) if only_straights else hand_order.unsuited
+    rungs = rungs[hand_order.category_array[rungs] != Category.FIVE_OF_A_KIND]
     table = np.zeros(len(index.keys), np.int16)
-    table[index(np.array(card_sums.RANK_KEYS).take(ladder.rank_array[rungs]).sum(axis=1))] = rungs
+    table[index(np.array(card_sums.RANK_KEYS).take(hand_order.rank_array[rungs]).sum(axis=1))] = (
+        rungs
+    )
     for size in range(HAND_SIZE, most):
         smaller = (index.sizes == size).nonzero()[0]
         keys, strengths = index.keys[smaller], table[smaller]
@@ -37,18 +41,18 @@ def unsuited_table(ladder: Ladder, most: int, only_straights: bool = False) -> N
 
 
 @cache
-def wild_table(ladder: Ladder, size: int, bugs: int) -> NDArray[np.int16]:
+def wild_table(hand_order: HandOrder, size: int, bugs: int) -> NDArray[np.int16]:
     """The same for hands of ``size``, in which the cards that a multiset lacks are wild.
 
     ``bugs`` of those can only be aces or fill a straight.
     """
     most = max(size, USUAL_SIZE)
-    fives = ladder.rungs(Category.FIVE_OF_A_KIND)
-    table = unsuited_table(ladder, most).copy()
+    fives = hand_order.rungs(Category.FIVE_OF_A_KIND)
+    table = unsuited_table(hand_order, most).copy()
     for held in reversed(range(size)):
         _add_a_card(table, most, held, [Rank.ACE] if size - held <= bugs else list(Rank), fives)
     if bugs:
-        straights = unsuited_table(ladder, most, True).copy()
+        straights = unsuited_table(hand_order, most, True).copy()
         for held in reversed(range(size)):
             _add_a_card(straights, most, held, list(Rank), fives * 0)
         np.maximum(table, straights, out=table)
@@ -70,16 +74,18 @@ def _add_a_card(
 
 
 @cache
-def suited_table(ladder: Ladder, wilds: int = 0) -> NDArray[np.int16]:
+def suited_table(hand_order: HandOrder, wilds: int = 0) -> NDArray[np.int16]:
     """The best flush among each set of ranks of one suit, with some wild cards, or 0."""
     if wilds:
-        fewer, masks = suited_table(ladder, wilds - 1), np.arange(2**card_sums.RANKS)
+        fewer, masks = suited_table(hand_order, wilds - 1), np.arange(2**card_sums.RANKS)
         best: NDArray[np.int16] = fewer[masks | 1 << np.arange(card_sums.RANKS)[:, None]].max(
             axis=0
         )
         return best
     table = np.zeros(2**card_sums.RANKS, np.int16)
-    table[(1 << ladder.rank_array[ladder.suited].astype(np.intp)).sum(axis=1)] = ladder.suited
+    table[(1 << hand_order.rank_array[hand_order.suited].astype(np.intp)).sum(axis=1)] = (
+        hand_order.suited
+    )
     for rank in range(card_sums.RANKS):
         lacking, holding = table.reshape(-1, 2, 2**rank).swapaxes(0, 1)
         np.maximum(holding, lacking, out=holding)

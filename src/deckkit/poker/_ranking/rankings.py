@@ -11,7 +11,7 @@ from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import CardError, RulesError
 from deckkit.poker._ranking.category import STRAIGHTS, SUITED, Category
-from deckkit.poker._ranking.hand_order import Ladder, Order, ladder_of
+from deckkit.poker._ranking.hand_order import HandOrder, Order, hand_order_of
 
 _MOST_JOKERS, _LONGEST_RANKS = 8, 1000
 _HIGH = Order()
@@ -45,11 +45,11 @@ class Ranking:
     @property
     def top(self) -> int:
         """The strength of the best hand."""
-        return self._ladder.top
+        return self._hand_order.top
 
     @property
-    def _ladder(self) -> Ladder:
-        return ladder_of(self._order)
+    def _hand_order(self) -> HandOrder:
+        return hand_order_of(self._order)
 
     @property
     def _may_not_qualify(self) -> bool:

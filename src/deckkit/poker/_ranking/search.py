@@ -1,4 +1,4 @@
-"""Finding the best hand by walking down the ladder, for what no table covers."""
+"""Finding the best hand by walking down the hand_order, for what no table covers."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from deckkit.cards import Rank
 from deckkit.poker._ranking import card_sums
 from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.hand_order import Ladder
+from deckkit.poker._ranking.hand_order import HandOrder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -21,12 +21,12 @@ _FIRST_STEP, _MOST_CELLS = 32, 2**18
 
 
 @cache
-def needs(ladder: Ladder) -> NDArray[np.uint64]:
+def needs(hand_order: HandOrder) -> NDArray[np.uint64]:
     """For each hand, a bit in lane n for each rank that it needs more than n of.
 
     A fifth card of a rank gets a spare bit that no hand holds: one bit for aces, one for the rest.
     """
-    ranks = ladder.rank_array.astype(np.uint64)
+    ranks = hand_order.rank_array.astype(np.uint64)
     earlier = np.tril(ranks[:, :, None] == ranks[:, None, :], -1).sum(axis=2, dtype=np.uint64)
     places = np.where(earlier < 4, earlier * card_sums.LANE_BITS + ranks, 14 + (ranks == Rank.ACE))
     bits: NDArray[np.uint64] = (np.uint64(1) << places.astype(np.uint64)).sum(axis=1)
@@ -42,7 +42,7 @@ def lone_ranks(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:
 
 
 def best_unsuited(
-    ladder: Ladder,
+    hand_order: HandOrder,
     masks: NDArray[np.uint64],
     wilds: NDArray[np.int64] | None = None,
     bugs: NDArray[np.int64] | None = None,
@@ -53,17 +53,17 @@ def best_unsuited(
         held |= (held << card_sums.LANE_BITS | 0xFFFF) & suit * _EVERY_LANE
     lone = lone_ranks(masks).astype(np.uint64)
     result = np.zeros(len(masks), np.int16)
-    rows, rungs, step = np.arange(len(masks)), ladder.unsuited[::-1], _FIRST_STEP
+    rows, rungs, step = np.arange(len(masks)), hand_order.unsuited[::-1], _FIRST_STEP
     while len(rows) and len(rungs):
         tried, rungs = rungs[:step], rungs[step:]
-        needed = needs(ladder)[tried, None]
+        needed = needs(hand_order)[tried, None]
         missing = needed & ~held[rows]
         fits = missing == 0 if wilds is None else np.bitwise_count(missing) <= wilds[rows]
         if wilds is not None and bugs is not None:
-            is_straight = ladder.category_array[tried, None] == Category.STRAIGHT
+            is_straight = hand_order.category_array[tried, None] == Category.STRAIGHT
             others = np.bitwise_count(missing & ~(_ACES | np.uint64(1 << 15)))
             fits &= is_straight | (others <= (wilds - bugs)[rows])
-        if ladder.avoids_flushes:
+        if hand_order.avoids_flushes:
             rung, row = fits.nonzero()
             fits[rung, row] = (needed[rung, 0] & ~lone[:, rows[row]]).all(axis=0)
         found = fits.any(axis=0)
