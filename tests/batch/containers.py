@@ -79,6 +79,21 @@ class ListOfColumns(Frame):
         return [self.frame[name] for name in names]
 
 
+class Records(Frame):
+    def table(self, names):
+        return self.frame[names].to_dict("records")
+
+
+class RecordArray(Frame):
+    def table(self, names):
+        return self.frame[names].to_records(index=False)
+
+
+class Structs(Frame):
+    def table(self, names):
+        return self.frame.select(names).to_struct()
+
+
 def _parquet(columns):
     file = io.BytesIO()
     pyarrow.parquet.write_table(pa.table(columns), file)
@@ -126,6 +141,9 @@ HOLDERS = {
     "pandas, Arrow": lambda columns: Frame(pa.table(columns).to_pandas(types_mapper=pd.ArrowDtype)),
     "pandas, Parquet": lambda columns: Frame(pd.read_parquet(_parquet(columns))),
     "pandas, listed": lambda columns: ListOfColumns(_labelled(columns)),
+    "records": lambda columns: Records(pd.DataFrame(columns)),
+    "record array": lambda columns: RecordArray(pd.DataFrame(columns)),
+    "polars, structs": lambda columns: Structs(pl.DataFrame(columns)),
     "polars": lambda columns: Frame(pl.DataFrame(columns)),
     "polars, arrays": lambda columns: Frame(_fixed_size(columns)),
     "polars, Parquet": lambda columns: Frame(pl.read_parquet(_parquet(columns))),

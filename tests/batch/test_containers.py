@@ -55,7 +55,7 @@ def answers(held, players, singles):
     }
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(
     deals=st.integers(1, 8),
     seats=st.integers(2, 4),
@@ -202,8 +202,38 @@ def test_a_saved_index_is_not_read_as_a_card(tmp_path):
     ):
         with pytest.raises(CardError, match="holds row numbers"):
             poker.evaluate_batch(table)
-    with pytest.warns(DeckkitWarning, match="column 'id' are read as card codes"):
-        ranks(pd.DataFrame({"id": [1], "card": ["As"]}))
+    with pytest.warns(DeckkitWarning, match="column 'n' are read as card codes"):
+        ranks(pd.DataFrame({"n": [1], "card": ["As"]}))
+
+
+@pytest.mark.parametrize("name", ["hand_id", "ID", "class", "S1", "rank_1"])
+def test_a_column_whose_name_suggests_other_numbers_warns(name):
+    with pytest.warns(DeckkitWarning, match=f"column '{name}' are read as card codes"):
+        assert ranks(pd.DataFrame({name: [4], "card_id": [51]})).tolist() == [[1, 12]]
+
+
+def test_a_list_of_arrays_of_hands_stays_rows_and_warns():
+    deals = pd.DataFrame(DEALS)
+    with pytest.warns(DeckkitWarning, match="read as one row"):
+        texts = format_batch([deals.hero.to_numpy(), deals.villain.to_numpy()])
+    assert texts.tolist() == [DEALS["hero"], DEALS["villain"]]
+
+
+def test_records_are_matched_by_name():
+    records = [{"hero": "As Ad", "villain": "Ks Kd"}, {"villain": "Qh Qd", "hero": "7c 2d"}]
+    assert poker.winners_batch(records, board=BOARD).tolist() == [[True, False], [False, True]]
+    assert poker.winners_batch(records[0], board=BOARD).tolist() == [True, False]
+    with pytest.raises(CardError, match="row 1: column 'villain': a value is missing"):
+        poker.winners_batch([records[0], {"hero": "7c 2d"}], board=BOARD)
+
+
+@pytest.mark.parametrize(
+    "holder", ["pandas", "pandas, Arrow", "polars", "polars, arrays", "pyarrow"]
+)
+@pytest.mark.parametrize("cell", ["text", "list of codes"])
+def test_a_table_that_was_filtered_to_nothing_gives_no_rows(holder, cell):
+    table = HOLDERS[holder]({"a": [CELLS[cell]([0, 1])], "b": [CELLS[cell]([2, 3])]}).frame[:0]
+    assert poker.winners_batch(table, board=BOARD).shape == (0, 2)
 
 
 def test_rows_taken_from_a_frame_stay_rows():

@@ -174,8 +174,9 @@ def _read_table(table: Table, *, is_board: bool) -> Codes:
     if table.block is not None:
         return table.block
     if not table.rows or not table.columns:
-        are_codes = all(isinstance(cells, np.ndarray) for cells in table.columns)
-        return np.empty((table.rows, len(table.columns), *([] if are_codes else [0])), np.int8)
+        shape = (table.rows, len(table.columns))
+        are_codes = all(getattr(cells, "ndim", None) == 1 for cells in table.columns)
+        return np.empty(shape if are_codes else (*shape, 0), np.int8)
     columns = []
     for name, cells in zip(table.names, table.columns, strict=True):
         try:
