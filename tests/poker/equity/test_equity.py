@@ -295,6 +295,60 @@ def test_the_rows_of_a_table_are_never_merged(table):
         poker.equity(table({"first": ["Ah", "Qs"], "second": ["Kh", "Qd"]}))
 
 
+@pytest.mark.parametrize("question", [poker.equity, poker.outs, poker.winners])
+def test_the_keys_of_a_dict_stay_the_players_with_a_warning(question):
+    hands = {"JhTh": "AsAd", "7s7d": "KsKd"}
+    with pytest.warns(DeckkitWarning, match=r"'JhTh'.*\.values\(\).*\.keys\(\)"):
+        result = question(hands, board="3c 4c 8d")
+    assert result == question(hands.keys(), board="3c 4c 8d")
+
+
+def test_keys_that_name_hands_are_read_as_ranges_with_a_warning():
+    with pytest.warns(DeckkitWarning, match=r"\.values\(\)"):
+        result = poker.equity({"JJ": "JhJd", "AK": "AsKs"}, board=RIVER)
+    assert result == poker.equity(["JJ", "AK"], board=RIVER)
+
+
+@pytest.mark.parametrize("question", [poker.equity, poker.outs, poker.winners])
+@pytest.mark.parametrize("names", [("Ann", "Bob"), ("JhTh", "Bob"), (1, 2), (None, 2.5)])
+def test_a_dict_of_named_players_is_refused(question, names):
+    hands = dict(zip(names, ["AsAd", "KsKd"], strict=True))
+    with pytest.raises(ArgumentError, match=r"is not a hand: give its \.values\(\)"):
+        question(hands, board="3c 4c 8d")
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        ["TT", "99"],
+        ("AQs+",),
+        {"TT", "AsQs"},
+        ["TsTd", "7s7d"],
+        {"TT": 1, "99": 0.5},
+        pd.Series({"TT": 1, "99": 0.5}),
+    ],
+)
+def test_a_collection_of_hands_for_one_player_says_to_use_range(choice):
+    with pytest.raises(CardError, match=r"to Range\(\)"):
+        poker.equity(["JhJd", choice])
+
+
+def test_a_misspelt_card_in_a_list_is_named():
+    with pytest.raises(CardError, match="cannot read 'Tz'"):
+        poker.equity(["JhJd", ["Ts", "Tz"]])
+
+
+@pytest.mark.parametrize("cards", [["Jh", "Th"], Cards("Jh Th").codes, list(Cards("Jh Th"))])
+def test_the_cards_of_one_hand_are_not_taken_for_players_in_silence(cards):
+    with pytest.raises(NotEnoughCardsError, match=r"read as a player.*\['Jh Th'\]"):
+        poker.outs(cards, board="3c 4c 8d")
+    with pytest.raises(CardError, match="read as a player"):
+        poker.equity(cards)
+    with pytest.warns(DeckkitWarning, match="read as a player"):
+        on_the_turn = poker.outs(cards, board="3c 4c 8d 2s")
+    assert on_the_turn == poker.outs([Cards("Jh"), Cards("Th")], board="3c 4c 8d 2s")
+
+
 def test_a_polars_table_of_one_row_is_a_deal():
     result = poker.equity(pl.DataFrame({"hero": ["AhKh"], "villain": ["QsQd"]}), board=RIVER)
     assert result == poker.equity(["AhKh", "QsQd"], board=RIVER)

@@ -247,6 +247,22 @@ def test_a_range_is_made_from_its_hands(container, cell):
     assert Range(container([cell(hand) for hand in hands])) == hands
 
 
+@pytest.mark.parametrize("dtype", [None, "float32", "Float64", object])
+@pytest.mark.parametrize("weights", [{"JJ+": 1, "KK": 0.25, "AhQh": 0.5}, {"99": 1, "88": 0}])
+def test_a_series_of_weights_is_read_as_its_dict(weights, dtype):
+    assert Range(pd.Series(weights, dtype=dtype)) == Range(weights)
+
+
+@pytest.mark.parametrize("weight", [2, -0.5, None])
+def test_a_bad_weight_in_a_series_is_named(weight):
+    with pytest.raises(CardError, match="the weight of 'TT'"):
+        Range(pd.Series({"JJ": 1, "TT": weight}))
+
+
+def test_a_labelled_series_of_hands_is_a_list():
+    assert Range(pd.Series({"AA": "JJ", "KK": "AhQh"})) == Range("JJ,AhQh")
+
+
 def test_a_list_may_mix_hands_and_notation():
     assert Range([*Range("QQ+"), "AK:0.5", "KK:0"]) == Range("AA,QQ,AK:0.5")
 

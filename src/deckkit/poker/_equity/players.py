@@ -1,44 +1,57 @@
-"""What each player of one deal was given as: a hand or a range."""
+"""Reading the players of an equity question, each of whom is given as a hand or a range."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from deckkit._support import frames
 from deckkit._support.checks import few, quote, warn
 from deckkit.cards import Cards, CardsLike
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._ranges.range import Range
+from deckkit.poker._ranking.reading import keys_as_players
 
 HoldingLike: TypeAlias = CardsLike | Range
 
-PLAYERS = range(2, 11)
-_OMAHA_SIZES = (4, 6)
+_PLAYER_COUNTS = range(2, 11)
+_EVEN_OMAHA_SIZES = (4, 6)
+"""The sizes of an Omaha hand that could also be a list of hold'em hands."""
 _CELLS_TO_LOOK_AT = 100
 _FOR_EACH_ROW = "[equity([a, b]) for a, b in zip(first, second)]"
+_STARTS_LIKE_A_RANGE = r"(?i)[2-9tjqka]{2}|random"
 
 
 def listed_players(hands: Iterable[HoldingLike]) -> list[HoldingLike]:
     """List the players of one deal, and refuse the columns of many deals."""
     if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
         raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
+    if isinstance(hands, Mapping):
+        hands = keys_as_players(hands, _check_is_hand_or_range)
     # polars gives a table's columns, which are the players if it has one row. pandas gives labels.
     is_table = hasattr(type(hands), "columns")
-    if is_table and (hasattr(type(hands), "loc") or len(np.asarray(hands)) != 1):
+    is_pandas = hasattr(type(hands), "loc")
+    if is_table and (is_pandas or len(np.asarray(hands)) != 1):
         raise ArgumentError("equity is for one deal: call it for each row of the table")
-    players = few("players", hands, PLAYERS[-1])
+    players = few("players", hands, _PLAYER_COUNTS[-1])
     if any(map(is_column_of_hands, players)):
         raise ArgumentError(
             "equity is for one deal, but a player is a column of hands: call it for each row, as "
             f"in {_FOR_EACH_ROW}, or pass Range(column) for a player who holds any one of them"
         )
-    if len(players) not in PLAYERS:
+    if len(players) not in _PLAYER_COUNTS:
         raise ArgumentError(f"equity takes 2 to 10 players, not {len(players)}")
     return players
+
+
+def _check_is_hand_or_range(given: HoldingLike) -> None:
+    player = read_player(given, use=None)
+    if isinstance(player, Cards) and len(player) < 2:
+        raise CardError(f"{quote(given)} is not a hand")
 
 
 def is_column_of_hands(value: object) -> bool:
@@ -52,25 +65,55 @@ def is_column_of_hands(value: object) -> bool:
 
 
 def _is_several_cards(cell: object) -> bool:
+    if isinstance(cell, Cards):
+        return len(cell) > 1
     if not isinstance(cell, str):
-        return isinstance(cell, Iterable) and not (isinstance(cell, Cards) and len(cell) < 2)
-    with suppress(CardError):
+        return isinstance(cell, Iterable)
+    try:
         return len(Cards(cell)) > 1
-    return bool(re.match(r"(?i)[2-9tjqka]{2}|random", cell))  # It starts like a range.
+    except CardError:
+        return bool(re.match(_STARTS_LIKE_A_RANGE, cell))
 
 
 def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
+    """Read one player as cards if that is possible, and otherwise as a range."""
     if isinstance(hand, Range):
         return hand
     if not isinstance(hand, str):
-        return Cards(hand)
+        return _read_collection(hand)
     try:
         cards = Cards(hand)
     except CardError:
         return Range(hand)
     # "JK" is king-jack, not a joker, and "AhKh,QsQd" is two hands unless the game is Omaha.
-    is_list = use is None and len(cards) > 2 and len(cards) == 2 * len(_words(hand))
-    return Range(hand) if is_list or hand.strip().lower() == "jk" else cards
+    is_king_jack = hand.strip().lower() == "jk"
+    is_list_of_hands = use is None and len(cards) > 2 and len(cards) == 2 * len(_words(hand))
+    return Range(hand) if is_king_jack or is_list_of_hands else cards
+
+
+def _read_collection(hand: CardsLike) -> Cards:
+    """Read a player who is not given as text. Such a player is one hand, never a range."""
+    try:
+        return Cards(hand)
+    except CardError as error:
+        if not _looks_like_a_range(hand):
+            raise
+        raise CardError(
+            f"a player given as a {type(hand).__name__} is read as the cards of one hand: "
+            "pass it to Range() for a choice of hands"
+        ) from error
+
+
+def _looks_like_a_range(hand: Any) -> bool:
+    """Whether a collection that is not cards holds range notation, or weights of hands."""
+    if isinstance(hand, Mapping):
+        return True
+    if not isinstance(hand, list | tuple | set | frozenset) and not frames.is_column(hand):
+        return False
+    try:
+        return len(Range(hand)) > 0
+    except CardError:
+        return False
 
 
 def _words(text: str) -> list[str]:
@@ -89,24 +132,27 @@ def warn_of_doubts(
         )
     for hand, player in zip(given, players, strict=True):
         if isinstance(player, Range) and isinstance(hand, str):
-            _check_spaced_range(hand, player)
-        elif isinstance(player, Cards) and len(player) in _OMAHA_SIZES:
-            _check_listed_hands(hand, player)
+            _warn_if_range_may_be_omaha(hand, player)
+        elif isinstance(player, Cards) and len(player) in _EVEN_OMAHA_SIZES:
+            _warn_if_omaha_may_be_range(hand, player)
 
 
-def _check_spaced_range(text: str, player: Range) -> None:
+def _warn_if_range_may_be_omaha(text: str, player: Range) -> None:
+    """Warn of text such as ``"AhKh QsQd"``, which was read as a range of two hands."""
     words = text.split()
-    if 2 * len(words) not in _OMAHA_SIZES or len(player) != len(words) or re.search("[,;]", text):
+    card_count = 2 * len(words)
+    if card_count not in _EVEN_OMAHA_SIZES or len(player) != len(words) or re.search("[,;]", text):
         return
     with suppress(CardError):
-        if len(set(Cards(text))) == 2 * len(words):
+        if len(set(Cards(text))) == card_count:
             warn(
                 f"{quote(text)} is read as a range of {len(words)} hold'em hands: write "
                 f"{quote(','.join(words))} to keep that, or pass use=2 if it is one Omaha hand"
             )
 
 
-def _check_listed_hands(hand: object, cards: Cards) -> None:
+def _warn_if_omaha_may_be_range(hand: object, cards: Cards) -> None:
+    """Warn of ``"AhKh,QsQd"`` or ``["AhKh", "QsQd"]``, which was read as one Omaha hand."""
     parts = re.split("[,;]", hand) if isinstance(hand, str) else hand
     if not isinstance(parts, list | tuple) or 2 * len(parts) != len(cards):
         return

@@ -89,9 +89,15 @@ class Question:
             if not is_random
         } or {2 if use is None else 4}
         if len(sizes) > 1 or not sizes <= set(_HAND_SIZES):
+            if sizes == {1}:
+                hint = "each item of the list is read as a player"
+            else:
+                hint = (
+                    "every range but 'random' is of two-card hands, and a list is one hand "
+                    "unless it is passed to Range()"
+                )
             raise CardError(
-                f"all hands need the same number of cards, from 2 to 6, not {sorted(sizes)}; "
-                "every range but 'random' is of two-card hands"
+                f"all hands need the same number of cards, from 2 to 6, not {sorted(sizes)}; {hint}"
             )
         if use is None and min(sizes) > 3:
             raise ArgumentError(

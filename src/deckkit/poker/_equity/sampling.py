@@ -14,6 +14,7 @@ from deckkit.poker._equity.live_evaluator import LiveEvaluator, Places
 from deckkit.poker._equity.pot_shares import CATEGORIES, EQUITY, TIE, WIN
 from deckkit.poker._equity.question import Question, place_bits
 from deckkit.poker._equity.range_dealer import FEWEST_TRIALS, USUAL_ATTEMPTS, Picks, RangeDealer
+from deckkit.poker._ranking import high_low
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluator import SECONDS_A_HAND
 from deckkit.randomness import Purpose, side_stream
@@ -127,11 +128,11 @@ class Sampler:
         self, picks: Picks, rest: Places, strengths: list[NDArray[np.int16]], detail: bool
     ) -> Sample:
         question, count, sample = self._question, rest.shape[1], Sample(self._question)
-        halves = pot_shares.half_winners(strengths)
+        halves = high_low.half_winners(strengths)
         # Most pots go whole to one player, so only the others need arithmetic.
-        split = pot_shares.is_split(halves).nonzero()[0]
+        split = high_low.is_split(halves).nonzero()[0]
         sharing = [won.take(split, axis=1) for won in halves]
-        parts, wins = pot_shares.shares(sharing), _count(halves[0]) - _count(sharing[0])
+        parts, wins = high_low.shares(sharing), _count(halves[0]) - _count(sharing[0])
         sample.figures[:, WIN], sample.figures[:, TIE] = wins, _count(parts > 0)
         sample.figures[:, EQUITY] = wins + parts.sum(axis=1)
         sample.squares = wins + (parts * parts).sum(axis=1)
@@ -139,7 +140,7 @@ class Sampler:
             return sample
         kinds = pot_shares.by_category(strengths[0], _count, question.evaluators[0].hand_order)
         sample.figures[:, CATEGORIES:] = np.transpose(kinds)
-        shares, dealt = pot_shares.shares(halves), self._random_hands(rest)
+        shares, dealt = high_low.shares(halves), self._random_hands(rest)
         for player, own in enumerate(question.holdings):
             if own is None:
                 continue

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
+from deckkit._support import frames
 from deckkit._support.checks import few, quote
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
@@ -21,8 +23,9 @@ class Range:
     """The two-card hands that a player may hold, each with a weight up to 1. Immutable.
 
     Make one from range notation, from a list or column of notation or single hands, or from a
-    mapping of those to weights. Its length is its number of combinations, and it iterates over
-    them as :class:`~deckkit.Cards`. ``"AKs" in hands`` asks whether it holds every one of those.
+    mapping of those to weights, which may be a pandas ``Series``. Its length is its number of
+    combinations, and it iterates over them as :class:`~deckkit.Cards`. ``"AKs" in hands`` asks
+    whether it holds every one of those.
 
     >>> hands = poker.Range("aa kk qq, A10s+, KQs@50")
     >>> len(hands), str(hands)
@@ -46,15 +49,8 @@ class Range:
             self._weights = hands._weights
         elif isinstance(hands, str):
             self._weights = notation.read(hands)
-        elif isinstance(hands, Mapping):
-            self._weights = np.zeros(len(COMBOS))
-            for piece, weight in hands.items():
-                if not isinstance(weight, int | float | np.number) or not 0 <= weight <= 1:
-                    raise CardError(
-                        f"the weight of {quote(piece)} must be from 0 to 1, not {quote(weight)}"
-                    )
-                named = notation.read(piece) > 0 if isinstance(piece, str) else _combo(piece)
-                self._weights[named] = weight
+        elif (pairs := _labelled_weights(hands)) is not None:
+            self._weights = _weights_of_pairs(pairs)
         elif isinstance(hands, Iterable) and not _is_bytes_or_table(hands):
             self._weights = _listed([hands] if isinstance(hands, Cards) else hands)
         else:
@@ -123,6 +119,36 @@ class Range:
             f'<table style="border-collapse:collapse;font:11px sans-serif">{rows}</table>'
             f"<div>{len(self):,} combinations, {self.share:.1%} of hands</div>"
         )
+
+
+def _labelled_weights(hands: Any) -> Iterable[tuple[Any, object]] | None:
+    """Return the hands and weights of a mapping, or of a pandas ``Series`` of numbers by label."""
+    if isinstance(hands, Mapping):
+        return hands.items()
+    labels = frames.row_labels(hands) if frames.is_column(hands) else None
+    if labels is None or labels.inferred_type == "integer":
+        return None
+    cells = frames.cells_of(hands)
+    if not any(isinstance(cell, int | float | np.number) for cell in cells):
+        return None
+    if any(isinstance(cell, str | Iterable) for cell in cells):  # Hands, of which some are NaN.
+        return None
+    return zip(labels, cells, strict=True)
+
+
+def _weights_of_pairs(pairs: Iterable[tuple[Any, object]]) -> FloatArray:
+    """Return the weights that pairs of hands and a weight give. The later of two holds."""
+    weights = np.zeros(len(COMBOS))
+    for hands, weight in pairs:
+        if not isinstance(weight, int | float | np.number) or not 0 <= weight <= 1:
+            raise CardError(
+                f"the weight of {quote(hands)} must be from 0 to 1, not {quote(weight)}"
+            )
+        if isinstance(hands, str):
+            weights[notation.read(hands) > 0] = weight
+        else:
+            weights[_combo(hands)] = weight
+    return weights
 
 
 def _is_bytes_or_table(hands: object) -> bool:

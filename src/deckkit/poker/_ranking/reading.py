@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from deckkit._support import frames
@@ -67,11 +67,41 @@ def read_hands(hands: Iterable[CardsLike]) -> list[Cards]:
 def _out_of_frames(hands: Any) -> Any:
     """Return something that, looped over, gives hands and not labels."""
     hands = frames.in_memory(hands)
-    if isinstance(hands, Mapping) and any(map(is_integer, hands)):
-        raise ArgumentError("the keys of a dict would be read as cards: give its .values()")
+    if isinstance(hands, Mapping):
+        return keys_as_players(hands, to_codes)
     if frames.is_table(hands):
         return _hands_in_table(hands)
     return frames.cells_of(hands) if frames.is_column(hands) else hands
+
+
+def keys_as_players(hands: Mapping[Any, object], read: Callable[[Any], object]) -> list[Any]:
+    """Return the keys of a dict that was given as the players, with a warning.
+
+    Looping over a dict gives its keys, though its values are more likely to be the hands. So it
+    is refused unless ``read``, which raises :class:`.CardError`, accepts every key as a player.
+    Whole numbers are always refused: they number the players, though they would pass for codes.
+    """
+    keys = few("hands", hands, MOST_CARDS)
+    for key in keys:
+        if is_integer(key) or not _can_read(read, key):
+            raise ArgumentError(
+                f"the keys of a dict would be read as the players' cards, and {quote(key)} is "
+                "not a hand: give its .values()"
+            )
+    if keys:
+        warn(
+            f"the keys of this dict, such as {quote(keys[0])}, are read as the players' cards: "
+            "give its .values() if those are the hands, or its .keys() to keep this"
+        )
+    return keys
+
+
+def _can_read(read: Callable[[Any], object], key: object) -> bool:
+    try:
+        read(key)
+    except CardError:
+        return False
+    return True
 
 
 def _one_player(hand: CardsLike) -> bytes:
