@@ -15,40 +15,72 @@ from deckkit._support.checks import quote
 from deckkit.errors import ArgumentError, FormatError
 
 # tomllib's time grows with the square of a dotted key's length.
-_DEEP_KEY = re.compile(r"(?:\.[^.,=\n]{1,100}){200}")
+_MOST_DOTS = 200
+_DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]{{1,100}}){{{_MOST_DOTS}}}")
+
+# How tomllib's message starts when it meets a value without quotes, such as late or 3:2.
+_BARE_VALUE_FAULTS = ("Invalid value", "Expected newline", "Unclosed array", "Unclosed inline")
+# A value that has no quotes in it, up to the comma, bracket, comment or line end that follows it.
+_BARE_VALUE = re.compile(r"""[ \t]*(\w[^=,#\[\]{}"']*)(?:[,#\]}]|$)""")
+_BOOLEAN_OF_WORD = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
 def parse(
     text: str, parse_float: Callable[[str], object] = float, first_line: int = 1
 ) -> dict[str, object]:
-    """Parse TOML that starts at ``first_line`` of its file."""
+    """Parse TOML that starts at ``first_line`` of its file, or raise :class:`FormatError`."""
+    if _DEEP_KEY.search(text):
+        raise FormatError(f"not valid TOML: a key has more than {_MOST_DOTS} dots")
     try:
-        if _DEEP_KEY.search(text):
-            raise ValueError("a key has more than 200 dots")
         return tomllib.loads(text, parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        # Before Python 3.14, tomllib gives the place only in its message.
-        fault, _, place = str(error).partition(" (at line ")
-        line, _, column = place.removesuffix(")").partition(", ")
-        if not line.isdecimal():
-            raise FormatError(f"not valid TOML: {error}") from None
-        hint = _odd_character(text, int(line), column.removeprefix("column "))
-        raise FormatError(
-            f"not valid TOML: {fault} (at {column}{hint})", line=first_line + int(line) - 1
-        ) from None
+        raise _explained(str(error), text, first_line) from None
 
 
-def _odd_character(text: str, line: int, column: str) -> str:
+def _explained(message: str, text: str, first_line: int) -> FormatError:
+    """Turn tomllib's message into an error with the line of the file and, if known, the cure."""
+    # Before Python 3.14, tomllib gives the place only in its message.
+    found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", message)
+    if found is None:
+        return FormatError(f"not valid TOML: {message}")
+    fault, line_number, column = found[1], int(found[2]), int(found[3])
+    line = text.split("\n", line_number)[line_number - 1]
+    odd_character = _describe_odd_character(line[column - 1 : column])
+    reason = f"not valid TOML: {fault} (at column {column}{odd_character})"
+    if not odd_character and fault.startswith(_BARE_VALUE_FAULTS):
+        value = _bare_value_at(line, column - 1)
+        if value is not None:
+            reason += f"; {_how_to_write(value)}"
+    return FormatError(reason, line=first_line + line_number - 1)
+
+
+def _describe_odd_character(character: str) -> str:
     """Name a character that may look right but is not, such as a no-break space or curly quote."""
-    if not column.isdecimal():
-        return ""
-    character = text.split("\n", line)[line - 1][int(column) - 1 : int(column)]
     if character == files.UNDECODED:
         return f", which has a byte that could not be decoded; {files.ENCODING_ADVICE}"
     if character.isascii() and character.isprintable():
         return ""
     name = unicodedata.name(character, "a control character").lower()
     return f", which has U+{ord(character):04X}, {name}"
+
+
+def _bare_value_at(line: str, position: int) -> str | None:
+    """Return the value without quotes that covers this position of the line, if there is one."""
+    start = max(line.rfind(opener, 0, position) for opener in "=[,") + 1
+    found = _BARE_VALUE.match(line, start)
+    if found is None or position >= found.end(1):
+        return None
+    return found[1].rstrip()
+
+
+def _how_to_write(value: str) -> str:
+    """Say how TOML spells a value that was written as in Python or in plain words."""
+    word = value.lower()
+    if word in ("true", "false"):
+        return f"write {word}, in lower case"
+    if word in _BOOLEAN_OF_WORD:
+        return f"write {_BOOLEAN_OF_WORD[word]}, or {quote(value)} in quotes if it is text"
+    return f"text needs quotes, as in {quote(value)}"
 
 
 def write(fields: Mapping[str, object]) -> str:
@@ -61,18 +93,24 @@ def write(fields: Mapping[str, object]) -> str:
 
 
 def _key(key: object) -> str:
-    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _value(str(key))
+    """Write a key, in quotes only if it needs them."""
+    text = str(key)
+    return text if re.fullmatch("[A-Za-z0-9_-]+", text) else _value(text)
 
 
 def _value(value: object) -> str:
+    """Write a value on one line."""
     if isinstance(value, str):
+        # JSON's strings are TOML's, except that TOML wants the delete character escaped too.
         return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
+        return "[" + ", ".join(map(_value, value)) + "]"
     if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{_key(key)} = {_value(item)}' for key, item in value.items())}}}"
+        pairs = [f"{_key(key)} = {_value(item)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, int | float | Decimal):
+        # Lower case also turns Python's True and False, which are ints, into TOML's.
         return str(value).lower().replace("infinity", "inf")
     raise ArgumentError(f"a TOML file cannot hold {quote(value)}")
