@@ -1,4 +1,8 @@
-"""Long work in blocks: threads, progress and bounded memory."""
+"""Doing long work in blocks, so that it can use threads, report progress and bound its memory.
+
+A job is a function of ``start`` and ``stop`` that does that part of the work. The blocks do not
+depend on the number of workers, and their results come back in order, so neither does the answer.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +20,16 @@ from deckkit.errors import ArgumentError
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-Progress: TypeAlias = Callable[[int, int], object]
+Progress: TypeAlias = Callable[[int, int], object]  # Called with the work done and the total.
 
 _Result = TypeVar("_Result")
 MOST_TRIALS = 10**12
 _MOST_WORKERS = 1024
-_EXECUTOR_WINDOW = 64
+_BLOCKS_QUEUED_PER_WORKER = 4
+# A user's executor may have any number of workers, and does not say how many.
+_LEAST_BLOCKS_QUEUED_ON_EXECUTOR = 64
+# Just under 32 MiB, the largest size that glibc's allocator adapts to.
+_LARGE_ALLOCATION_BYTES = 30 * 2**20
 
 
 def in_blocks(
@@ -46,16 +54,17 @@ def in_blocks(
             raise ArgumentError(
                 f"executor must be a concurrent.futures.Executor, not {quote(executor)}"
             )
-        results = _on_executor(job, spans, executor, max(_EXECUTOR_WINDOW, 4 * workers))
+        most_queued = max(_LEAST_BLOCKS_QUEUED_ON_EXECUTOR, _BLOCKS_QUEUED_PER_WORKER * workers)
+        results = _on_executor(job, spans, executor, most_queued)
     elif workers == 1 or total <= block:
         results = (job(*span) for span in spans)
     else:
         results = _on_threads(job, spans, workers)
     with closing(results):  # Cancels what is queued if the caller is interrupted.
-        for index, result in enumerate(results, 1):
+        for blocks_done, result in enumerate(results, 1):
             yield result
             if progress is not None:
-                progress(min(index * block, total), total)
+                progress(min(blocks_done * block, total), total)
 
 
 def run_blocks(
@@ -65,41 +74,51 @@ def run_blocks(
     workers: int = 1,
     progress: Progress | None = None,
 ) -> None:
-    """Like :func:`in_blocks`, for jobs that write their own results."""
-    deque(in_blocks(job, total, block, workers, progress), maxlen=0)
+    """Run every block as :func:`in_blocks` does, for a job that stores its own results."""
+    for _ in in_blocks(job, total, block, workers, progress):
+        pass
 
 
 @cache
 def _keep_freed_memory() -> None:
-    """Free one large array that was never touched.
+    """Make the C allocator keep the memory that one block frees, for the next block to use.
 
-    Until it has seen one, glibc hands every block's temporaries back to the system, and the page
-    faults of fetching them again cost as much as the work.
+    glibc gives large freed arrays back to the system, so each block's temporary arrays would be
+    paged in afresh. It raises its idea of "large" to the biggest array that it has seen freed
+    (see M_MMAP_THRESHOLD in mallopt(3)), so we show it one. The array is never written to, and
+    takes no real memory.
     """
-    np.empty(30 * 2**20, np.uint8)
+    # Measured on Linux in a new process with the NumPy engine, without this and with it:
+    #   evaluate_batch, 3 million hands    33,000 page faults, 0.25 s    1,000 faults, 0.12 s
+    #   equity, 3 million trials           46,000 page faults, 0.69 s      500 faults, 0.43 s
+    np.empty(_LARGE_ALLOCATION_BYTES, np.uint8)
 
 
 def _on_threads(
     job: Callable[[int, int], _Result], spans: Iterator[tuple[int, int]], workers: int
 ) -> Generator[_Result, None, None]:
+    """Yield the result of each block in order, working on a new pool of threads."""
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(workers) as pool:
-        yield from _on_executor(job, spans, pool, 4 * workers)
+        yield from _on_executor(job, spans, pool, _BLOCKS_QUEUED_PER_WORKER * workers)
 
 
 def _on_executor(
     job: Callable[[int, int], _Result],
     spans: Iterator[tuple[int, int]],
     executor: Executor,
-    window: int,
+    most_queued: int,
 ) -> Generator[_Result, None, None]:
-    """Keep only a few blocks in flight, so that memory stays flat and Ctrl-C is prompt."""
+    """Yield the result of each block in order, working on an executor.
+
+    Only ``most_queued`` blocks are submitted at a time, so memory stays flat and Ctrl-C is prompt.
+    """
     pending: deque[Future[_Result]] = deque()
     try:
         for span in spans:
             pending.append(executor.submit(job, *span))
-            if len(pending) >= window:
+            if len(pending) >= most_queued:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

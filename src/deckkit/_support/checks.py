@@ -18,6 +18,7 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 LARGEST_NUMBER = 10**18
 _LONGEST_QUOTE = 60
+_MOST_BITS_QUOTED = 240
 _LONGEST_ITERATOR = 10_000_000
 # The packages whose frames can stand between a user's line and a warning.
 _INNER_PACKAGES = ("deckkit", "attr", "contextlib", "functools")
@@ -27,7 +28,7 @@ def quote(value: object) -> str:
     """Show a user's value in a message: short, and with control characters escaped."""
     if isinstance(value, np.generic):
         value = value.item()
-    if isinstance(value, int) and value.bit_length() > 4 * _LONGEST_QUOTE:
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS_QUOTED:
         return f"an integer of {value.bit_length()} bits"
     try:
         text = repr(value)
@@ -38,26 +39,35 @@ def quote(value: object) -> str:
 
 def warn(message: str) -> None:
     """Give a :class:`DeckkitWarning` that points at the user's own line."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _INNER_PACKAGES:
-        frame, level = frame.f_back, level + 1
+    frame = inspect.currentframe()
+    level = 1
+    while frame is not None:
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in _INNER_PACKAGES:
+            break
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, DeckkitWarning, stacklevel=level)
 
 
 def plural(count: int, noun: str) -> str:
+    """Write a count with its noun: ``1 card``, ``2,000 cards``."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listing(items: Iterable[object], conjunction: str = "or") -> str:
     """Join items as in a sentence: ``a, b or c``."""
-    *rest, last = [str(item) for item in items] or [""]
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+    words = [str(item) for item in items]
+    if len(words) <= 1:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def is_integer(value: object) -> TypeGuard[int]:
-    return type(value) is int or (
-        isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)
-    )
+    """Whether this is a Python or NumPy integer. Booleans and time spans do not count."""
+    if type(value) is int:  # The usual case, and much the quickest test.
+        return True
+    return isinstance(value, int | np.integer) and not isinstance(value, bool | np.timedelta64)
 
 
 def whole_number(
@@ -70,18 +80,19 @@ def whole_number(
     """Return ``value`` as an int within the bounds, or raise naming the argument."""
     if is_integer(value) and least <= value <= (LARGEST_NUMBER if most is None else most):
         return int(value)
-    if most is None and is_integer(value) and value > least:
-        most = LARGEST_NUMBER
+    if most is None and is_integer(value) and value > LARGEST_NUMBER:
+        most = LARGEST_NUMBER  # This limit is worth naming only to someone who has passed it.
     bounds = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-    is_whole = isinstance(value, float) and value.is_integer() and least <= value <= LARGEST_NUMBER
-    hint = f", which is a float: write {value:_.0f}" if is_whole else ""
-    raise error(f"{name} must be a whole number {bounds}, not {quote(value)}{hint}")
+    message = f"{name} must be a whole number {bounds}, not {quote(value)}"
+    if isinstance(value, float) and value.is_integer() and least <= value <= LARGEST_NUMBER:
+        message += f", which is a float: write {value:_.0f}"
+    raise error(message)
 
 
 def few(
     name: str, items: Iterable[_Item], most: int, error: type[DeckkitError] = ArgumentError
 ) -> list[_Item]:
-    """List the items, without reading on once there are too many."""
+    """List the items, or raise as soon as there are more than ``most``."""
     first = list(islice(items, most + 1))
     if len(first) > most:
         raise error(f"there can be at most {most:,} {name}")
@@ -89,7 +100,11 @@ def few(
 
 
 def listed(items: Iterable[_Item], error: type[DeckkitError] = ArgumentError) -> Sequence[_Item]:
-    """List the items of a collection of any size, or of an iterator that ends in good time."""
+    """Return the items as a sequence, refusing an iterator that seems endless.
+
+    A collection already fits in memory, so it may have any size. A ``range`` need not fit, so it
+    counts as an iterator.
+    """
     if isinstance(items, list | tuple):
         return items
     if isinstance(items, Collection) and not isinstance(items, range):
@@ -98,6 +113,7 @@ def listed(items: Iterable[_Item], error: type[DeckkitError] = ArgumentError) ->
 
 
 def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> None:
+    """Raise ``error`` unless ``text`` is text of at most ``most`` characters."""
     if not isinstance(text, str):
         raise error(f"{name} must be text, not {quote(text)}")
     if len(text) > most:
@@ -107,7 +123,7 @@ def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> 
 def new_array(
     shape: tuple[int, ...], dtype: type[_Scalar]
 ) -> np.ndarray[tuple[int, ...], np.dtype[_Scalar]]:
-    """Make room for a result whose size the user chose."""
+    """Return an empty array of a size that the user chose, or raise if it cannot fit in memory."""
     try:
         return np.empty(shape, dtype)
     except (MemoryError, ValueError):
@@ -116,7 +132,7 @@ def new_array(
 
 
 def unknown_name(kind: str, name: object, known: Collection[str]) -> str:
-    """Word a refusal that suggests the nearest known name, or else lists them all."""
+    """Return a message that suggests the nearest known name, or else lists them all."""
     from difflib import get_close_matches
 
     nearest = get_close_matches(str(name)[:_LONGEST_QUOTE].lower(), known, n=1)

@@ -23,13 +23,14 @@ _FIRST_BYTES = {
     b"SQLite format 3": "an SQLite database",
 }
 
-# A line that gives each kind away. The first kind to match is named.
-_TELLTALE_LINES = {
+# For each kind of text file, how a typical line starts. The first kind to match is named.
+_TYPICAL_LINES = {
     "a PokerStars hand history": r"PokerStars [\w ]{0,20}(Hand|Game) #",
     "a GGPoker hand history": r"Poker Hand #\w",
     "a poker site's hand history": r"Seat \d+: .{1,100}\(.{0,20}\d",
     PHH: r"(variant|starting_stacks) *=",
     RULES: r"(preset|decks|hit_soft_17|blackjack_pays) *=",
+    # A chart's heading lists the dealer's upcards, from 2 to 10.
     CHART: r".{0,40}\b2\W{1,9}3\W{1,9}4\W{1,9}5\W{1,9}6\W{1,9}7\W{1,9}8\W{1,9}9\W{1,9}(10|T)\b",
     "a web page": r"(?i:<!doctype html|<html)",
     "XML": r"<\?xml",
@@ -40,13 +41,19 @@ _CHARACTERS_SEARCHED = 4096
 
 
 def binary_kind(data: bytes) -> str | None:
-    """Describe a file that starts as a well-known binary format does."""
-    return next((kind for start, kind in _FIRST_BYTES.items() if data.startswith(start)), None)
+    """Name the binary format that ``data`` starts like, or return ``None``."""
+    for first_bytes, kind in _FIRST_BYTES.items():
+        if data.startswith(first_bytes):
+            return kind
+    return None
 
 
 @contextmanager
 def naming_other_kinds(text: str, expected: str) -> Iterator[None]:
-    """If the block cannot read ``text``, and it looks like another kind of file, say that."""
+    """Reword a :class:`FormatError` from the block if ``text`` looks like another kind of file.
+
+    ``expected`` is the kind that the block reads: :data:`PHH`, :data:`RULES` or :data:`CHART`.
+    """
     try:
         yield
     except FormatError:
@@ -57,7 +64,8 @@ def naming_other_kinds(text: str, expected: str) -> Iterator[None]:
 
 
 def _text_kind(text: str) -> str | None:
-    for kind, line in _TELLTALE_LINES.items():
+    """Name the kind of file that the text looks like, or return ``None``."""
+    for kind, line in _TYPICAL_LINES.items():
         if re.search(rf"^[ \t]*{line}", text, re.MULTILINE):
             return kind
     return None

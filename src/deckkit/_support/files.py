@@ -17,7 +17,9 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 _Content = TypeVar("_Content")
 
-SMALL_FILE = 2**20
+_MEBIBYTE = 2**20
+SMALL_FILE = _MEBIBYTE
+_CHARACTERS_AROUND_FAULT = 20
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
 ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
 
@@ -33,9 +35,10 @@ def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMA
     with Path(path).open("rb") as file:
         data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
-        limit = f"{most_bytes // 2**20} MiB"
+        limit = f"{most_bytes // _MEBIBYTE} MiB"
         raise FormatError(f"it is larger than the limit of {limit}", path=str(path))
-    if kind := binary_kind(data):
+    kind = binary_kind(data)
+    if kind is not None:
         raise FormatError(f"it is {kind}, not a text file; export or unpack it", path=str(path))
     try:
         text = data.decode(encoding or json.detect_encoding(data), errors="replace")
@@ -54,7 +57,7 @@ def read(
     encoding: str | None = None,
     most_bytes: int = SMALL_FILE,
 ) -> _Content:
-    """Parse a file's text, naming the file in any fault."""
+    """Read a file and return ``parse(text)``, adding the path to any :class:`FormatError`."""
     text = read_text(path, encoding, most_bytes)
     try:
         return parse(text)
@@ -68,6 +71,7 @@ def warn_undecoded(place: str, advice: str = ENCODING_ADVICE) -> None:
 
 
 def clean_text(text: str, most: int = SMALL_FILE) -> str:
+    """Check the length of a file's text, drop its byte-order mark and unify its line ends."""
     check_length("the content of a file", text, most, FormatError)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -77,7 +81,8 @@ def check_writable(text: str, place: str) -> None:
     try:
         text.encode()
     except UnicodeEncodeError as error:
-        nearby = text[max(0, error.start - 20) : error.start + 20]
+        start = max(0, error.start - _CHARACTERS_AROUND_FAULT)
+        nearby = text[start : error.start + _CHARACTERS_AROUND_FAULT]
         raise ArgumentError(
             f"{place} cannot be written: {quote(nearby)} has a lone surrogate, "
             f"U+{ord(text[error.start]):X}, which is not a character; remove or replace it"
@@ -91,7 +96,7 @@ def write_text(path: FilePath, text: str) -> None:
     if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
         target.write_text(text, "utf-8")
         return
-    target = target.resolve()
+    target = target.resolve()  # A symbolic link stays, and the file that it names is replaced.
     draft = target.with_name(f".deckkit-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("x", encoding="utf-8", newline="") as file:
@@ -101,7 +106,7 @@ def write_text(path: FilePath, text: str) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
+    except OSError as error:  # Name the user's file, not the draft.
         raise type(error)(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)

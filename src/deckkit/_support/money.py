@@ -1,4 +1,4 @@
-"""Exact amounts, to and from what people write."""
+"""Exact amounts of money: reading them from what people write, and writing them back."""
 
 from __future__ import annotations
 
@@ -16,31 +16,44 @@ from deckkit.errors import ArgumentError, DeckkitError
 
 Money: TypeAlias = int | float | str | Fraction | Decimal | np.integer | np.floating
 
-# Bounded, since Fraction would happily work out "1e999999999".
+# The digits are bounded, since Fraction would try to work out "1e999999999".
 _NUMBER = re.compile(
-    r"[-+]?(\d{1,99}/\d{1,99}|(\d{1,99}\.?\d{0,99}|\.\d{1,99})(e[-+]?\d\d?)?)", re.I
+    r"""
+    [-+]?
+    (
+        \d{1,99} / \d{1,99}                          # a fraction
+        | (\d{1,99} \.? \d{0,99} | \.\d{1,99})       # or a decimal,
+          (e [-+]? \d\d?)?                           # perhaps with an exponent
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_LARGEST = 10**99
+_ZERO_DENOMINATOR = re.compile("/0+$")
+_INTEGER_LIMIT = 10**99
+_FRACTION_PART_LIMIT = _INTEGER_LIMIT**2
 
 Amount: TypeAlias = int | Fraction
 """Money inside a game, where whole amounts stay ints because fractions are slow."""
 
 to_exact: Callable[[Amount], Fraction] = lru_cache(maxsize=256)(Fraction)
+"""Turn an amount into a ``Fraction``. Making one is slow, and games repeat a few amounts."""
 
 
 def simplest(amount: Amount) -> Amount:
+    """Return a whole amount as an int, and any other as it is."""
     return amount.numerator if amount.denominator == 1 else amount
 
 
 def to_fraction(value: object) -> Fraction | None:
     """Return the number as written, so that 0.1 is a tenth, or ``None`` if it is no number."""
     if type(value) is Fraction:
-        return value if max(abs(value.numerator), value.denominator) < _LARGEST**2 else None
+        larger_part = max(abs(value.numerator), value.denominator)
+        return value if larger_part < _FRACTION_PART_LIMIT else None
     if is_integer(value):
-        return to_exact(int(value)) if -_LARGEST < int(value) < _LARGEST else None
+        return to_exact(int(value)) if abs(int(value)) < _INTEGER_LIMIT else None
     if isinstance(value, float | str | Decimal | np.floating):
         text = str(value).strip()
-        if _NUMBER.fullmatch(text) and not re.search("/0+$", text):
+        if _NUMBER.fullmatch(text) and not _ZERO_DENOMINATOR.search(text):
             return Fraction(text)
     return None
 
@@ -48,8 +61,10 @@ def to_fraction(value: object) -> Fraction | None:
 def to_money(
     name: str, value: object, *, zero: bool = False, error: type[DeckkitError] = ArgumentError
 ) -> Fraction:
+    """Return an argument as a positive amount, or raise naming it. ``zero`` allows 0 too."""
     amount = to_fraction(value)
-    if amount is None or amount.numerator < (0 if zero else 1):
+    least_numerator = 0 if zero else 1  # Comparing the whole fraction would be slower.
+    if amount is None or amount.numerator < least_numerator:
         kind = "zero or more" if zero else "more than zero"
         raise error(f"{name} must be a number, {kind}, not {quote(value)}")
     return amount
@@ -57,9 +72,15 @@ def to_money(
 
 def money_text(amount: Amount, *, signed: bool = False) -> str:
     """Write an amount exactly: as a decimal if it has one, or else as a fraction."""
-    sign = "-" if amount < 0 else "+" if signed and amount else ""
+    if amount < 0:
+        sign = "-"
+    elif signed and amount > 0:
+        sign = "+"
+    else:
+        sign = ""
+    # A denominator that divides a power of ten needs fewer decimal places than it has bits.
     for places in range(amount.denominator.bit_length()):
         if 10**places % amount.denominator == 0:
-            whole, part = divmod(int(abs(amount) * 10**places), 10**places)
-            return f"{sign}{whole}.{part:0{places}}" if places else f"{sign}{whole}"
+            whole, decimals = divmod(int(abs(amount) * 10**places), 10**places)
+            return f"{sign}{whole}.{decimals:0{places}}" if places else f"{sign}{whole}"
     return f"{sign}{abs(amount)}"

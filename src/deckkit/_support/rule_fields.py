@@ -1,4 +1,8 @@
-"""Validators for the fields of a game's rules. Each refusal names the field."""
+"""Converters and validators for the attrs fields of a game's rules.
+
+A converter (``plain_...``) turns NumPy's values into Python's, and passes anything else on for the
+validator to refuse. Each refusal names the field.
+"""
 
 from __future__ import annotations
 
@@ -18,13 +22,14 @@ _Rules = TypeVar("_Rules", bound=attrs.AttrsInstance)
 
 
 def plain_bool(value: bool) -> bool:
-    """Let 0, 1 and NumPy's booleans in, as they come from tables of rules."""
-    return (
-        bool(value) if isinstance(value, int | np.integer | np.bool_) and value in (0, 1) else value
-    )
+    """Turn 0, 1 and NumPy's booleans into a bool, since tables of rules hold those."""
+    if isinstance(value, int | np.integer | np.bool_) and value in (0, 1):
+        return bool(value)
+    return value
 
 
 def plain_int(value: int) -> int:
+    """Turn a NumPy integer into an int."""
     return int(value) if is_integer(value) else value
 
 
@@ -33,19 +38,25 @@ def plain_optional_int(value: int | None) -> int | None:
 
 
 def is_bool(_: object, field: attrs.Attribute[Any], value: object) -> None:
+    """Validate that a field is true or false."""
     if not isinstance(value, bool):
         raise RulesError(f"{field.name} must be true or false, not {quote(value)}")
 
 
 def in_range(least: int, most: int, *, optional: bool = False) -> _Validator:
+    """Make a validator for a whole number within bounds. ``optional`` allows ``None`` too."""
+
     def check(_: object, field: attrs.Attribute[Any], value: object) -> None:
-        if value is not None or not optional:
-            whole_number(field.name, value, least, most, RulesError)
+        if optional and value is None:
+            return
+        whole_number(field.name, value, least, most, RulesError)
 
     return check
 
 
 def one_of(*choices: str) -> _Validator:
+    """Make a validator for a field that holds one of these words."""
+
     def check(_: object, field: attrs.Attribute[Any], value: object) -> None:
         if not isinstance(value, str) or value not in choices:
             known = listing(map(repr, choices))
@@ -55,6 +66,7 @@ def one_of(*choices: str) -> _Validator:
 
 
 def replace(rules: _Rules, changes: Mapping[str, object]) -> _Rules:
+    """Return a copy of the rules with some fields changed, refusing a name that is no field."""
     known = attrs.fields_dict(type(rules))
     for name in changes:
         if name not in known:
