@@ -1,4 +1,8 @@
-"""Ranks, suits, single cards and sequences of cards."""
+"""Ranks, suits, single cards and sequences of cards.
+
+Underneath, a card is its code, ``rank * 4 + suit``, and a sequence of cards is ``bytes`` of codes.
+The functions at the end turn whatever a user gives into those codes.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ from deckkit._support.checks import is_integer, listed, plural, quote, unknown_n
 from deckkit._support.labelled_enum import Labelled
 from deckkit.arrays import Int8Array
 from deckkit.cards import _notation
-from deckkit.cards._notation import BLACK_JOKER, CODES, RED_JOKER
+from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import ArgumentError, CardError
 
 Color: TypeAlias = Literal["black", "red"]
@@ -103,7 +107,7 @@ class Suit(Labelled):
     @property
     def color(self) -> Color:
         """``"red"`` or ``"black"``."""
-        return "red" if self in (Suit.DIAMONDS, Suit.HEARTS) else "black"
+        return _notation.SUIT_COLORS[self]
 
 
 _RANKS = tuple(Rank)
@@ -111,19 +115,22 @@ _SUITS = tuple(Suit)
 
 
 def _look_up(kind: str, text: object, spellings: dict[str, int]) -> int:
-    key = text.strip().rstrip("\ufe0e\ufe0f").lower() if isinstance(text, str) else ""
-    if key not in spellings:
-        raise CardError(f"cannot read {quote(text)} as a {kind}")
-    return spellings[key]
+    """Return the number of the rank or suit that ``text`` spells."""
+    if isinstance(text, str):
+        spelling = text.strip().rstrip(_notation.PRESENTATION_SELECTORS).lower()
+        if spelling in spellings:
+            return spellings[spelling]
+    raise CardError(f"cannot read {quote(text)} as a {kind}")
 
 
 def _format(codes: bytes, spec: str) -> str:
-    style, _, layout = spec.partition(":")
-    if style not in _notation.STYLES:
-        if style.isalpha() and style != "s":
-            raise ArgumentError(unknown_name("card format", style, _notation.STYLES))
-        style, layout = "short", spec
-    return format(_notation.write(codes, style), layout)
+    """Write cards by a format such as ``symbol``, ``>5`` or ``symbol:>5``."""
+    style, _, padding = spec.partition(":")
+    if style in _notation.STYLES:
+        return format(_notation.write(codes, style), padding)
+    if style.isalpha() and style != "s":  # A lone "s" is Python's own format for text.
+        raise ArgumentError(unknown_name("card format", style, _notation.STYLES))
+    return format(_notation.write(codes), spec)
 
 
 @total_ordering
@@ -176,9 +183,7 @@ class Card:
     @property
     def color(self) -> Color:
         """``"red"`` or ``"black"``, for jokers too."""
-        if self.is_joker:
-            return "red" if self.code == RED_JOKER else "black"
-        return self.suit.color
+        return _notation.color_of(self.code)
 
     @property
     def name(self) -> str:
@@ -229,6 +234,7 @@ class Card:
 
 
 def _make_card(code: int) -> Card:
+    """Make the one object for a code. ``Card(...)`` only looks these up."""
     card = object.__new__(Card)
     object.__setattr__(card, "code", code)
     return card
@@ -281,14 +287,14 @@ class Cards(Sequence[Card]):
         """Return the cards from low to high, or grouped by suit, with any jokers last."""
         if by not in ("rank", "suit"):
             raise ArgumentError(unknown_name("order", by, ("rank", "suit")))
-        key = (lambda code: (SUIT_OF_CODE[code], code)) if by == "suit" else None
+        key = _suit_then_rank if by == "suit" else None
         return from_codes(bytes(sorted(self._codes, key=key, reverse=reverse)))
 
     def svg(self) -> str:
         """Draw the cards as a self-contained SVG image, thirteen to a row."""
         from deckkit.cards._svg import draw
 
-        return draw(self)
+        return draw(self._codes)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -355,6 +361,10 @@ class Cards(Sequence[Card]):
         return from_codes, (self._codes,)
 
 
+def _suit_then_rank(code: int) -> tuple[int, int]:
+    return SUIT_OF_CODE[code], code
+
+
 def from_codes(codes: bytes) -> Cards:
     """Wrap codes that are known to be valid."""
     cards = object.__new__(Cards)
@@ -388,9 +398,10 @@ def to_codes(cards: object) -> bytes:
         return cards._codes
     if isinstance(cards, Card):
         return bytes([cards.code])
+    row = cards if isinstance(cards, list | tuple) else as_one_row(cards)
     codes = bytearray()
-    for card in cards if isinstance(cards, list | tuple) else as_one_row(cards):
-        if type(card) is int and 0 <= card < CODES:
+    for card in row:
+        if type(card) is int and 0 <= card < CODES:  # The usual case, without a call.
             codes.append(card)
         elif isinstance(card, str | Cards):
             codes += to_codes(card)
@@ -413,7 +424,7 @@ def as_one_row(cards: object) -> Sequence[object]:
     if isinstance(cards, np.ndarray):
         if cards.ndim > 1:
             raise CardError(f"expected one row of cards, not an array of shape {cards.shape}")
-        if cards.dtype.kind in "mM":
+        if cards.dtype.kind in "mM":  # Dates and time spans, which tolist can turn into ints.
             raise CardError(f"an array of {cards.dtype} does not hold cards")
         return list(cards.reshape(-1).tolist())
     if isinstance(cards, bytes | bytearray):
@@ -426,7 +437,8 @@ def as_one_row(cards: object) -> Sequence[object]:
 def without(codes: bytes, unwanted: bytes, place: str) -> bytes:
     """Remove the first copy of each unwanted card; ``place`` names ``codes`` in an error."""
     for code in dict.fromkeys(unwanted):
-        asked, held = unwanted.count(code), codes.count(code)
+        asked = unwanted.count(code)
+        held = codes.count(code)
         if not held:
             raise CardError(f"{CARDS[code]} is not in {place}")
         if held < asked:
