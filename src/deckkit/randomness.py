@@ -1,4 +1,11 @@
-"""From a game ID to unbiased integers, by steps that no NumPy release can change."""
+"""Random numbers: from a game ID to unbiased integers, by steps that no NumPy release can change.
+
+A game ID seeds NumPy's PCG64, which gives raw 64-bit words. NumPy promises to keep those words, but
+not the methods of its ``Generator``, so this module turns words into integers itself.
+
+Words do not always share out evenly among the integers below a bound. The few left over at the top
+are called unfair, and whenever one comes up it is skipped and another is drawn.
+"""
 
 from __future__ import annotations
 
@@ -28,17 +35,23 @@ RngLike: TypeAlias = Union[
     None,
 ]
 
+_WORD_BYTES = 8
 _WORD_VALUES = 2**64
+_PERIOD = 2**128  # The generator repeats after this many words.
 _LARGEST_BOUND = 2**32
-LARGEST_NARROW_BOUND = 2**10
-_HIGH_HALF = b"\xff" * 4
+# Every unfair word has these four bytes as its upper half, since no bound is above 2**32.
+_UPPER_HALF_OF_UNFAIR_WORD = b"\xff" * 4
+# Batches cut words into pieces of 2 or 4 bytes, up to bounds that leave few pieces unfair.
+LARGEST_TWO_BYTE_BOUND = 2**10
+_LARGEST_FOUR_BYTE_BOUND = 2**24
 _ID_BYTES = 16
-_LARGEST_ID_BITS, _LONGEST_SEED = 4096, 10_000
+_LARGEST_ID_BITS = 4096
+_LONGEST_SEED = 10_000
 _MOST_NUMBERS = 10**9
 
 
 class Purpose(IntEnum):
-    """Names the side streams of a game ID, which never move its cards."""
+    """What a side stream is for. Drawing from one never changes the cards of its game ID."""
 
     BATCH = 1
     SIMULATION = 2
@@ -54,19 +67,25 @@ def to_game_id(rng: RngLike) -> int:
     if is_integer(rng):
         if int(rng).bit_length() > _LARGEST_ID_BITS:
             raise ArgumentError(f"a game ID has at most {_LARGEST_ID_BITS:,} bits")
-        return whole_number("rng", rng) if rng < 0 else int(rng)
+        if rng < 0:
+            raise ArgumentError(f"rng must be a whole number of at least 0, not {quote(rng)}")
+        return int(rng)
     if isinstance(rng, Sequence) and len(rng) > _LONGEST_SEED:
         raise ArgumentError(f"a seed has at most {_LONGEST_SEED:,} numbers, not {len(rng):,}")
+    if isinstance(rng, bool):
+        raise _not_an_rng(rng)
+    if isinstance(rng, np.random.RandomState):  # default_rng takes one only from NumPy 2.2.
+        return int.from_bytes(rng.bytes(_ID_BYTES))
     try:
-        if isinstance(rng, bool):
-            raise TypeError
-        if isinstance(rng, np.random.RandomState):  # default_rng takes one only from NumPy 2.2.
-            return int.from_bytes(rng.bytes(_ID_BYTES))
         return int.from_bytes(np.random.default_rng(rng).bytes(_ID_BYTES))
     except (TypeError, ValueError):
-        raise ArgumentError(
-            f"rng must be a game ID (a whole number), a NumPy Generator or None, not {quote(rng)}"
-        ) from None
+        raise _not_an_rng(rng) from None
+
+
+def _not_an_rng(rng: object) -> ArgumentError:
+    return ArgumentError(
+        f"rng must be a game ID (a whole number), a NumPy Generator or None, not {quote(rng)}"
+    )
 
 
 class RandomStream:
@@ -89,9 +108,10 @@ class RandomStream:
         """
         bound = whole_number("bound", bound, 1, _LARGEST_BOUND)
         fair_words = _WORD_VALUES - _WORD_VALUES % bound
-        while (word := int(self._bits.random_raw())) >= fair_words:
-            pass
-        return word % bound
+        while True:
+            word = int(self._bits.random_raw())
+            if word < fair_words:
+                return word % bound
 
     def below_each(self, bounds: Sequence[int] | IntArray) -> list[int]:
         """Return what :meth:`below` would for each bound in turn, only faster."""
@@ -109,10 +129,11 @@ class RandomStream:
         return self._below_each(limits.astype(np.uint64))
 
     def _below_each(self, limits: NDArray[np.uint64]) -> list[int]:
+        """Do the work of :meth:`below_each`, for bounds that are known to be valid."""
         words = self._bits.random_raw(len(limits))
-        if _HIGH_HALF in words.tobytes():
-            # A word that starts so may be an unfair one, which shifts all that follow it.
-            self._bits.advance(-len(limits) % 2**128)
+        if _UPPER_HALF_OF_UNFAIR_WORD in words.tobytes():
+            # Skipping an unfair word would shift all that follow. Rewind, and go one at a time.
+            self._bits.advance(_PERIOD - len(limits))
             return [self.below(bound) for bound in limits]
         values: list[int] = (words % limits).tolist()
         return values
@@ -123,15 +144,19 @@ class RandomStream:
         They are unbiased, but repeat only within a release.
         """
         bound = whole_number("bound", bound, 1, _LARGEST_BOUND)
-        return self._narrow_integers(bound, whole_number("size", size, 0, _MOST_NUMBERS)).astype(
-            np.int64
-        )
+        size = whole_number("size", size, 0, _MOST_NUMBERS)
+        return self._narrow_integers(bound, size).astype(np.int64)
 
     def _narrow_integers(self, bound: int, size: int) -> NDArray[np.unsignedinteger]:
-        """Like :meth:`integers`, spending only 16 or 32 bits on each where that is enough."""
-        width = 2 if bound <= LARGEST_NARROW_BOUND else 4 if bound <= 2**24 else 8
+        """Do the work of :meth:`integers`, spending only 2 or 4 bytes on each if that is enough."""
         if bound == 1:
             return np.zeros(size, np.uint16)
+        if bound <= LARGEST_TWO_BYTE_BOUND:
+            width = 2
+        elif bound <= _LARGEST_FOUR_BYTE_BOUND:
+            width = 4
+        else:
+            width = _WORD_BYTES
         # NumPy divides by a scalar with SIMD instructions, which it cannot do for a remainder.
         values = self._pieces(width, size)
         values //= values.dtype.type(256**width // bound)
@@ -142,13 +167,14 @@ class RandomStream:
 
     def _pieces(self, width: int, size: int) -> NDArray[np.unsignedinteger]:
         """Cut raw words into ``size`` unsigned integers of ``width`` bytes."""
-        words = self._bits.random_raw(-(-size * width // 8))
+        word_count = (size * width + _WORD_BYTES - 1) // _WORD_BYTES  # Rounded up.
+        words = self._bits.random_raw(word_count)
         return words.astype("<u8", copy=False).view(f"<u{width}")[:size]
 
     def __copy__(self) -> RandomStream:
-        twin = RandomStream(0)
-        twin._bits.state = self._bits.state
-        return twin
+        duplicate = RandomStream(0)
+        duplicate._bits.state = self._bits.state
+        return duplicate
 
 
 def side_stream(game_id: int, purpose: Purpose, index: int = 0) -> RandomStream:

@@ -12,8 +12,9 @@ from deckkit._support.checks import needs_extra, quote
 from deckkit.errors import ArgumentError
 
 IMPORTED_AT = time.time()
-"""When the package was imported."""
+"""When the package was imported, so that the kernel cache can notice files changed since."""
 
+# Shorter jobs always use NumPy, and are not added up.
 _SMALL_SECONDS = 0.005
 # Loading cached kernels takes about 0.8 s, and they save half or more of NumPy's time.
 _SECONDS_TO_REPAY = 1.5
@@ -22,9 +23,10 @@ _seconds_so_far: defaultdict[str, float] = defaultdict(float)
 
 
 def wants_kernels(kind: str, numpy_seconds: float) -> bool:
-    """Whether a job that would take NumPy about this long should be compiled.
+    """Whether to use Numba for a job that would take NumPy about ``numpy_seconds``.
 
-    Jobs of a kind add up, so that a loop of middling ones moves over too.
+    ``DECKKIT_ENGINE`` decides, if it is set. Otherwise jobs of one ``kind`` are added up until they
+    would repay loading the kernels, so that a loop of medium jobs moves to Numba too.
     """
     engine = os.environ.get("DECKKIT_ENGINE", "").strip().lower() or "auto"
     if engine == "numba":
@@ -41,6 +43,7 @@ def wants_kernels(kind: str, numpy_seconds: float) -> bool:
 
 @cache
 def numba_works() -> bool:
+    """Whether Numba can be imported, and is set to compile."""
     try:
         numba = import_module("numba")
     except (ImportError, OSError):  # Absent, or built for another NumPy.

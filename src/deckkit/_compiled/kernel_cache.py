@@ -25,11 +25,13 @@ import numpy as np
 
 from deckkit._compiled import engine_choice
 
-numba, llvmlite = import_module("numba"), import_module("llvmlite")
-_caching, _serialize = import_module("numba.core.caching"), import_module("numba.core.serialize")
+numba = import_module("numba")
+llvmlite = import_module("llvmlite")
+_caching = import_module("numba.core.caching")
+_serialize = import_module("numba.core.serialize")
 
 _PACKAGE = Path(__file__).parents[1]
-_FRONT_ENDS = ("cli", "web", "_frontends")
+_FRONT_ENDS = ("cli", "web", "_frontends")  # No kernel depends on these.
 # Python cannot import a name with a hyphen, even if the cache is on its path.
 _FOLDER_NAME = "deckkit-kernels"
 _KEY_LENGTH = 24
@@ -38,19 +40,22 @@ _FOLDERS_KEPT = 8
 
 @cache
 def _source_key() -> str:
-    """Return a digest of all that a kernel can depend on, or nothing if that is not known."""
+    """Return a digest of all that a kernel can depend on, or ``""`` if that is not known."""
     config = numba.config
     releases = (np.__version__, numba.__version__, llvmlite.__version__, sys.version)
     digest = hashlib.sha256(repr((releases, config.BOUNDSCHECK, config.OPT)).encode())
     paths = sorted(_PACKAGE.rglob("[!.]*.py"))
+    if not paths:  # The package is in a zip file, or has only compiled files.
+        return ""
     for path in paths:
         place = path.relative_to(_PACKAGE)
-        if place.parts[0] not in _FRONT_ENDS:
-            digest.update(place.as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-            # After an upgrade under a running program, the files are not the code in memory.
-            if engine_choice.IMPORTED_AT < path.stat().st_ctime <= time.time():
-                return ""
-    return digest.hexdigest()[:_KEY_LENGTH] if paths else ""
+        if place.parts[0] in _FRONT_ENDS:
+            continue
+        digest.update(place.as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+        # After an upgrade under a running program, the files are not the code in memory.
+        if engine_choice.IMPORTED_AT < path.stat().st_ctime <= time.time():
+            return ""
+    return digest.hexdigest()[:_KEY_LENGTH]
 
 
 def _folder() -> Path | None:
@@ -59,13 +64,15 @@ def _folder() -> Path | None:
         base = Path(numba.config.CACHE_DIR).absolute()
     else:
         base = Path(_caching.AppDirs(appname="numba", appauthor=False).user_cache_dir)
-    has_home = base.is_absolute()
-    return base / _FOLDER_NAME / _source_key() if has_home and _source_key() else None
+    has_home = base.is_absolute()  # For a user without a home folder, "~" is left as it is.
+    if not has_home or not _source_key():
+        return None
+    return base / _FOLDER_NAME / _source_key()
 
 
 @cache
 def _remove_old_kernels(folder: Path) -> None:
-    """Keep the folders that were used last."""
+    """Remove the folders beside this one, except for the few that were used most recently."""
     with suppress(OSError):
         folders = folder.parent.glob("[0-9a-f]" * _KEY_LENGTH)
         latest_first = sorted(folders, key=os.path.getmtime, reverse=True)
@@ -75,7 +82,10 @@ def _remove_old_kernels(folder: Path) -> None:
 
 @cache
 def _remove_kernels_in_package() -> None:
-    """Remove what an earlier release kept there, which would keep the package importable."""
+    """Remove kernels that an earlier release cached inside the package.
+
+    An uninstall would leave them behind, and Python would import their folder as an empty package.
+    """
     with suppress(OSError):
         for path in _PACKAGE.rglob("__pycache__/*.nb[ic]"):
             path.unlink()
@@ -85,7 +95,8 @@ class _Locator(_caching._CacheLocator):  # type: ignore[misc, name-defined]
     """Tells Numba where a kernel is kept."""
 
     def __init__(self, function: Callable[..., object], folder: Path) -> None:
-        self._module, self._folder = function.__module__, folder
+        self._module = function.__module__
+        self._folder = folder
         self._py_file = function.__code__.co_filename
 
     @classmethod
@@ -131,6 +142,7 @@ class KernelCache(_caching.FunctionCache):  # type: ignore[misc, name-defined]
         super().__init__(function)
 
     def load_overload(self, types: tuple[object, ...], context: object) -> object:
+        """Return the stored code for these argument types, or ``None`` to have it compiled."""
         try:
             compiled: Any = super().load_overload(types, context)
         except Exception:  # Unpickling a damaged file can raise anything.
@@ -145,6 +157,7 @@ class KernelCache(_caching.FunctionCache):  # type: ignore[misc, name-defined]
         return compiled
 
     def save_overload(self, types: tuple[object, ...], compiled: object) -> None:
+        """Store newly compiled code, if that is possible."""
         with suppress(Exception):  # The disk may be full or read-only, or the index damaged.
             super().save_overload(types, compiled)
         _remove_old_kernels(Path(self.cache_path))

@@ -1,4 +1,10 @@
-"""Compiling kernels with Numba, and the machine instructions that it has no name for."""
+"""Decorators that compile functions with Numba, and small operations that kernels share.
+
+A *kernel* is a compiled function that Python can call. A *step* is a compiled part of a kernel.
+Kernels often index with ``np.uintp(...)``, which spares Numba its test for a negative index.
+
+The gains quoted here are for rows of ``benchmarks/engines.py``, with Numba 0.68 on x86-64.
+"""
 
 from __future__ import annotations
 
@@ -10,16 +16,16 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-# Neither has types.
-numba, ir = import_module("numba"), import_module("llvmlite.ir")
+# These are imported by name because they have no type annotations for mypy.
+numba = import_module("numba")
+ir = import_module("llvmlite.ir")
 intrinsic = import_module("numba.extending").intrinsic
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
-_WORD = ir.IntType(64)
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile on first call, without the GIL, and keep the result on disk where that is allowed."""
+    """Compile a function on its first call, to run without the GIL, and keep the code on disk."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     # There may be nowhere to keep it, or a later Numba may have changed the classes that we extend.
     with suppress(Exception):
@@ -31,54 +37,72 @@ def kernel(function: _Function) -> _Function:
 
 def step(function: _Function) -> _Function:
     """Compile a part of a kernel into its callers. It may not allocate."""
-    # Without _nrt=False, every call would count references to its arrays, atomically.
-    return cast(_Function, numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function))
+    # Numba does not document these two options, but both pay. Without _nrt=False, calls count
+    # references to their arrays, and "simulate, basic strategy" takes 1.4 times as long. Without
+    # forceinline, "evaluate_batch, Omaha" takes 1.14 times as long.
+    compiled = numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function)
+    return cast(_Function, compiled)
 
 
-def _bit_count(_: object, word: Any) -> object:
-    return numba.int64(word), lambda _, builder, __, words: builder.ctpop(words[0])
+@step
+def bit_count(word: int) -> int:
+    """Return the number of ones in a 64-bit word."""
+    # LLVM recognises this loop, and compiles it to one instruction.
+    bits = np.uint64(word)
+    count = 0
+    while bits:
+        bits &= bits - np.uint64(1)  # Clears the lowest one.
+        count += 1
+    return count
 
 
-def _high_product(_: object, one: Any, other: Any) -> object:
-    def emit(_: object, builder: Any, __: object, words: Any) -> object:
-        wide = ir.IntType(128)
-        product = builder.mul(*(builder.zext(word, wide) for word in words))
-        return builder.trunc(builder.lshr(product, wide(64)), _WORD)
+@step
+def high_product(first: np.uint64, second: np.uint64) -> np.uint64:
+    """Return the upper 64 bits of a product, by long multiplication of 32-bit halves."""
+    half = np.uint64(32)
+    low_half = np.uint64(0xFFFF_FFFF)
+    first_high, first_low = first >> half, first & low_half
+    second_high, second_low = second >> half, second & low_half
+    first_cross = first_high * second_low + (first_low * second_low >> half)
+    second_cross = first_low * second_high + (first_cross & low_half)
+    return first_high * second_high + (first_cross >> half) + (second_cross >> half)
 
-    return numba.uint64(numba.uint64, numba.uint64), emit
+
+@step
+def store_word(target: NDArray[np.uint8], offset: int, word: int) -> None:
+    """Write the eight bytes of a word, the lowest first, at any offset."""
+    # LLVM merges these into one store.
+    for byte in range(8):
+        target[np.uintp(offset) + np.uintp(byte)] = word >> (8 * byte)
 
 
-def _add_row(_: object, sums: Any, table: Any, row: Any) -> object:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> object:
-        pair = ir.VectorType(_WORD, 2)
-        total = pair(ir.Undefined)
-        for at in range(2):
-            total = builder.insert_element(total, builder.extract_value(values[0], at), _WORD(at))
-        rows = context.make_array(signature.args[1])(context, builder, values[1]).data
-        address = builder.gep(builder.bitcast(rows, pair.as_pointer()), [values[2]])
-        total = builder.add(total, builder.load(address, align=8))
-        halves = [builder.extract_element(total, _WORD(at)) for at in range(2)]
-        return context.make_tuple(builder, signature.return_type, halves)
+def _define_add_row(_typing_context: object, sums: Any, table: Any, row: Any) -> object:
+    """Give Numba the signature of :func:`add_row`, and a function that writes its LLVM code."""
+
+    def write_code(context: Any, builder: Any, signature: Any, arguments: Any) -> object:
+        sums_value, table_value, row_value = arguments
+        word = ir.IntType(64)
+        vector = ir.VectorType(word, 2)
+
+        totals = vector(ir.Undefined)
+        for column in range(2):
+            total = builder.extract_value(sums_value, column)
+            totals = builder.insert_element(totals, total, word(column))
+
+        table_start = context.make_array(signature.args[1])(context, builder, table_value).data
+        row_address = builder.gep(builder.bitcast(table_start, vector.as_pointer()), [row_value])
+        totals = builder.add(totals, builder.load(row_address, align=8))
+
+        new_sums = [builder.extract_element(totals, word(column)) for column in range(2)]
+        return context.make_tuple(builder, signature.return_type, new_sums)
 
     two_words = numba.types.UniTuple(numba.int64, 2)
-    return two_words(two_words, table, numba.int64), emit
+    return two_words(two_words, table, numba.int64), write_code
 
 
-def _store_word(_: object, target: Any, offset: Any, word: Any) -> object:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> object:
-        start = context.make_array(signature.args[0])(context, builder, values[0]).data
-        address = builder.bitcast(builder.gep(start, [values[1]]), _WORD.as_pointer())
-        builder.store(values[2], address, align=1)
-        return context.get_dummy_value()
-
-    return numba.void(target, numba.int64, numba.int64), emit
-
-
-add_row: Callable[[tuple[int, int], NDArray[np.int64], int], tuple[int, int]] = intrinsic(_add_row)
-"""Add a row of a contiguous table of two columns to two sums, in one instruction."""
-store_word: Callable[[NDArray[np.uint8], int, int], None] = intrinsic(_store_word)
-"""Write eight bytes, the lowest first, at any offset."""
-bit_count: Callable[[int], int] = intrinsic(_bit_count)
-"""The number of ones in a 64-bit word."""
-high_product: Callable[[np.uint64, np.uint64], np.uint64] = intrinsic(_high_product)
-"""The upper 64 bits of a product."""
+# With two plain additions in place of this one vector addition, both rows of evaluate_batch take
+# 1.2 times as long.
+add_row: Callable[[tuple[int, int], NDArray[np.int64], int], tuple[int, int]] = intrinsic(
+    _define_add_row
+)
+"""Return ``sums[0] + table[row, 0], sums[1] + table[row, 1]``, for a contiguous table."""

@@ -25,6 +25,9 @@ from deckkit.shuffles._methods import Shuffle, ShuffleName
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
+_MOST_COLUMNS_COPIED_SINGLY = 16
+_BYTES_PER_CHARACTER = np.dtype("U1").itemsize
+
 
 def deal_batch(
     n: int,
@@ -47,7 +50,8 @@ def deal_batch(
     >>> deal_batch(1000, 7, dead="As Ks", rng=1).shape
     (1000, 7)
     """
-    n, cards = whole_number("n", n), whole_number("cards", cards)
+    n = whole_number("n", n)
+    cards = whole_number("cards", cards)
     method = _methods.resolve(shuffle)
     live = without(to_codes(packs.build(pack, decks, jokers)), to_codes(dead), "the pack")
     if cards > len(live):
@@ -56,7 +60,7 @@ def deal_batch(
         )
     dealt = new_array((n, cards), np.int8)
     game_id = to_game_id(rng)
-    seconds = _methods.seconds_a_kernel_could_cut(method, len(live), cards)
+    seconds = _methods.numpy_seconds_per_deck(method, len(live), cards)
     is_compiled = seconds is not None and engine_choice.wants_kernels("dealing", n * seconds)
 
     def deal_block(start: int, stop: int) -> None:
@@ -70,18 +74,22 @@ def deal_batch(
             _copy_rows(_cards_at(orders, live), dealt[start:stop])
 
     block = _methods.rows_per_block(method, len(live), cards)
-    blocks.run_blocks(deal_block, n if cards else 0, block, workers, progress)
+    rows_to_fill = n if cards else 0
+    blocks.run_blocks(deal_block, rows_to_fill, block, workers, progress)
     return dealt
 
 
 def _cards_at(orders: NDArray[np.integer], live: bytes) -> NDArray[np.integer]:
-    if live == bytes(range(min(len(live), 256))):
+    """Return the card at each of these positions in the deck ``live``."""
+    if live == bytes(range(min(len(live), 256))):  # In a plain pack, a position is its own code.
         return orders
+    # The fast shuffles return transposed arrays, and take is quicker in the order of memory.
     return np.frombuffer(live, np.int8).take(orders.T).T
 
 
 def _copy_rows(source: NDArray[np.integer], target: Int8Array) -> None:
-    if source.shape[1] > 16:
+    """Do ``target[:] = source``, by the faster way for the length of the rows."""
+    if source.shape[1] > _MOST_COLUMNS_COPIED_SINGLY:
         target[:] = source
         return
     # NumPy would loop over the short axis innermost, which takes several times as long.
@@ -90,16 +98,17 @@ def _copy_rows(source: NDArray[np.integer], target: Int8Array) -> None:
 
 
 def _checked_cards(batch: BatchLike) -> Int8Array:
+    """Read any batch as an array of valid card codes."""
     with reading(batch) as codes:
         return _code_arrays.checked(codes)
 
 
-def _split(codes: BatchLike, want_ranks: bool) -> Int8Array:
-    cards = _checked_cards(codes)
-    parts = np.asarray(cards // 4 if want_ranks else cards & 3)
+def _blank_jokers(parts: NDArray[np.integer], cards: Int8Array) -> Int8Array:
+    """Put -1 in the ranks or suits of ``cards`` wherever the card is a joker."""
+    result = np.asarray(parts, np.int8)  # Arithmetic on a single card gives a scalar.
     if cards.size and cards.max() >= BLACK_JOKER:
-        parts[cards >= BLACK_JOKER] = -1
-    return parts
+        result[cards >= BLACK_JOKER] = -1
+    return result
 
 
 def ranks(codes: BatchLike) -> Int8Array:
@@ -108,7 +117,8 @@ def ranks(codes: BatchLike) -> Int8Array:
     >>> ranks(parse_batch(["As Kd", "2c joker"])).tolist()
     [[12, 11], [0, -1]]
     """
-    return _split(codes, want_ranks=True)
+    cards = _checked_cards(codes)
+    return _blank_jokers(cards // 4, cards)
 
 
 def suits(codes: BatchLike) -> Int8Array:
@@ -117,7 +127,8 @@ def suits(codes: BatchLike) -> Int8Array:
     >>> suits(parse_batch(["As Kd", "2c joker"])).tolist()
     [[3, 1], [0, -1]]
     """
-    return _split(codes, want_ranks=False)
+    cards = _checked_cards(codes)
+    return _blank_jokers(cards & 3, cards)  # The same as % 4, and faster.
 
 
 def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
@@ -141,11 +152,14 @@ def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
 
 
 def _checked_part(kind: str, array: NDArray[np.integer], most: int) -> Int8Array:
+    """Return ranks or suits as int8, or raise for the first that is not from 0 to ``most``."""
     if not _code_arrays.within(array, 0, int(most)):
         position = _code_arrays.first_outside(array, 0, int(most))
+        # In a single column, each number is a row of its own.
+        shape = array.shape if array.ndim > 1 else (*array.shape, 1)
         raise CardError(
             f"{array.flat[position]} is not a {kind}: {kind}s run from 0 to {most:d}",
-            row=_code_arrays.row_at(position, array.shape if array.ndim > 1 else (*array.shape, 1)),
+            row=_code_arrays.row_at(position, shape),
         )
     return array.astype(np.int8, copy=False)
 
@@ -159,11 +173,19 @@ def format_batch(codes: BatchLike, style: CardStyle = "short") -> StrArray:
     if style not in _notation.STYLES:
         raise ArgumentError(unknown_name("card style", style, _notation.STYLES))
     cards = np.atleast_1d(_checked_cards(codes))
-    leading, width = cards.shape[:-1], cards.shape[-1]
-    if style in ("short", "unicode") and cards.size:  # Equal lengths: the cells join themselves.
-        cells = np.array([text + " " for text in _notation.STYLES[style]]).take(cards)
-        letters = cells.itemsize // 4 * width
-        return cells.view(f"U{letters}").reshape(leading).astype(f"U{letters - 1}")
+    if style in ("short", "unicode") and cards.size:
+        return _join_equal_names(cards, _notation.STYLES[style])
     rows = _code_arrays.Rows(cards)
     lines = [_notation.write(row, style) for row in rows.raw(0, rows.count).tolist()]
-    return np.array(lines, np.str_).reshape(leading)
+    return np.array(lines, np.str_).reshape(rows.leading)
+
+
+def _join_equal_names(cards: Int8Array, names: tuple[str, ...]) -> StrArray:
+    """Write rows of cards whose names all have one length, without a loop in Python.
+
+    The names of a row lie side by side in memory, so they can be viewed as one longer text.
+    """
+    cells = np.array([name + " " for name in names]).take(cards)
+    row_length = cells.itemsize // _BYTES_PER_CHARACTER * cards.shape[-1]
+    lines = cells.view(f"U{row_length}").reshape(cards.shape[:-1])
+    return lines.astype(f"U{row_length - 1}")  # Drops the space after the last card.

@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 
 def row_at(position: int, shape: tuple[int, ...]) -> int | tuple[int, ...] | None:
     """Return the row that holds a flat position of an array, as the user would index it."""
-    index = tuple(int(at) for at in np.unravel_index(position, shape)[:-1])
+    index = tuple(int(coordinate) for coordinate in np.unravel_index(position, shape)[:-1])
     if not index:
         return None
     return index[0] if len(index) == 1 else index
 
 
 def within(values: NDArray[np.integer], least: int, most: int) -> bool:
-    return not values.size or (least <= int(values.min()) and int(values.max()) <= most)
+    """Whether every value is from ``least`` to ``most``."""
+    if not values.size:
+        return True
+    return least <= int(values.min()) and int(values.max()) <= most
 
 
 def first_outside(values: NDArray[np.integer], least: int, most: int) -> int:
@@ -38,37 +41,44 @@ def checked(codes: NDArray[np.integer]) -> Int8Array:
     if not within(codes, 0, CODES - 1):
         position = first_outside(codes, 0, CODES - 1)
         try:
-            to_code(int(codes.flat[position]))
+            to_code(int(codes.flat[position]))  # Raises, in the words used for a single card.
         except CardError as error:
             raise CardError(error, row=row_at(position, codes.shape)) from None
     return codes.astype(np.int8, copy=False)
 
 
 class Rows:
-    """An array whose leading axes count as one, read without copying more than a block."""
+    """An array seen as one numbered list of rows, however many axes the rows lie along.
+
+    The last ``row_axes`` axes make up a row, and the others are the ``leading`` axes. Rows are read
+    a block at a time, so that no layout in memory forces a copy of the whole array.
+    """
 
     def __init__(self, array: NDArray[np.integer], row_axes: int = 1) -> None:
         self.leading: tuple[int, ...] = array.shape[: array.ndim - row_axes]
         self.count = math.prod(self.leading)
+        # Only then can reshape merge the leading axes without copying.
         self._is_flat = len(self.leading) <= 1 or array.flags.c_contiguous
         row_shape = array.shape[len(self.leading) :]
         self._array = array.reshape(self.count, *row_shape) if self._is_flat else array
 
     @property
     def is_read_in_place(self) -> bool:
+        """Whether :meth:`as_bytes` gives views of the array, and so copies nothing."""
         return self._is_flat and self._array.itemsize == 1
 
     def raw(self, start: int, stop: int) -> NDArray[np.integer]:
+        """Return a block of rows in the array's own dtype."""
         if self._is_flat:
             return self._array[start:stop]
         return self._array[np.unravel_index(np.arange(start, stop), self.leading)]
 
     def as_bytes(self, start: int, stop: int) -> NDArray[np.uint8]:
-        """Return rows as bytes, in which a value that is no card is still no card."""
+        """Return a block of rows as bytes. A value that is no card stays no card."""
         block = self.raw(start, stop)
         if block.itemsize == 1:
             return block.view(np.uint8)
-        if not within(block, 0, CODES):
+        if not within(block, 0, CODES):  # A plain cast would wrap 256 round to the deuce of clubs.
             block = np.where((block < 0) | (block > CODES), CODES, block)
         return block.astype(np.uint8, order="C")
 

@@ -40,6 +40,7 @@ def position_matrix(shuffle: ShuffleName | Shuffle = "swap", size: int = 52) -> 
 
 
 def _swap_matrix(size: int) -> FloatArray:
+    """Return the swap shuffle's matrix, following every card's chances from swap to swap."""
     matrix = np.eye(size)
     for here in range(size):
         # A card at this position goes anywhere; any other is drawn to it once in ``size`` times.
@@ -49,12 +50,17 @@ def _swap_matrix(size: int) -> FloatArray:
 
 
 def _riffle_matrix(size: int) -> FloatArray:
-    """One pass: a card of the top packet lands where the coin shows its side for the nth time."""
+    """Return the matrix of one riffle.
+
+    A riffle tosses a coin for each new position, and heads takes the next card of the top packet.
+    So card ``n`` lands at a position if that toss is heads and exactly ``n`` earlier tosses were.
+    The bottom packet is the same, seen from the other end of the deck.
+    """
     from_top = np.zeros((size, size))
-    heads = np.ones(1)
+    chance_of_heads = np.ones(1)  # Indexed by the number of heads so far.
     for position in range(size):
-        from_top[: position + 1, position] = heads / 2
-        heads = np.convolve(heads, [0.5, 0.5])
+        from_top[: position + 1, position] = chance_of_heads / 2
+        chance_of_heads = np.convolve(chance_of_heads, [0.5, 0.5])
     return from_top + from_top[::-1, ::-1]
 
 
@@ -74,17 +80,18 @@ def measure_position_matrix(
     """
     size = whole_number("size", size, 1, _LARGEST_MATRIX)
     trials = whole_number("trials", trials, 1, blocks.MOST_TRIALS)
-    method, game_id = _methods.resolve(shuffle), to_game_id(rng)
+    method = _methods.resolve(shuffle)
+    game_id = to_game_id(rng)
 
-    def count(start: int, stop: int) -> IntArray:
+    def count_moves(start: int, stop: int) -> IntArray:
+        """Count, for each cell of the flattened matrix, the cards that made that move."""
         random = side_stream(game_id, Purpose.BATCH, start)
         orders = _methods.many_orders(method, stop - start, size, size, random)
         cells = orders.astype(np.intp) * size + np.arange(size)
         return np.bincount(cells.reshape(-1), minlength=size * size)
 
     counts = np.zeros(size * size, np.int64)
-    for part in blocks.in_blocks(
-        count, trials, _methods.rows_per_block(method, size, size), workers, progress
-    ):
-        counts += part
+    block = _methods.rows_per_block(method, size, size)
+    for block_counts in blocks.in_blocks(count_moves, trials, block, workers, progress):
+        counts += block_counts
     return counts.reshape(size, size) / trials

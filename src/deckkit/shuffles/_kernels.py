@@ -1,4 +1,9 @@
-"""Compiled twins of the batch shuffles, for decks of up to 256 cards."""
+"""The batch shuffles of ``_methods.py`` compiled with Numba, for decks of up to 256 cards.
+
+They draw the same random numbers and deal the same cards. An array of ``picks`` has a row for each
+place in the deck and a column for each deck, so that the inner loops run over many decks at once.
+Those loops take a *tile* of decks at a time.
+"""
 
 from __future__ import annotations
 
@@ -16,24 +21,27 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _TILE = 1024
-"""Decks at a time: few enough for the fastest cache."""
+"""The decks in a tile: few enough for the processor's fastest cache."""
+_WORD_BYTES = 8
 
 
 def deal(shuffle: Shuffle, live: bytes, random: RandomStream, dealt: Int8Array) -> None:
-    cards, (rows, keep) = np.frombuffer(live, np.uint8), dealt.shape
+    """Fill each row of ``dealt`` with the top cards of a shuffled copy of ``live``."""
+    cards = np.frombuffer(live, np.uint8)
+    rows, keep = dealt.shape
     with lent(random) as state:
         if type(shuffle) is Swap:
             _swap(state, cards, dealt)
             return
         picks = strike_out(state, rows, len(cards), keep)
-    if live != bytes(range(len(live))):
+    if live != bytes(range(len(live))):  # In a plain pack, a position is its own code.
         look_up(cards, picks, picks)
     _transpose(picks, dealt.reshape(-1).view(np.uint8))
 
 
 @kernel
 def _draw(state: State, size: int, fewer: int, places: int, rows: int) -> NDArray[np.uint8]:
-    """Shape (places, rows), where each place has ``fewer`` choices than the one before."""
+    """Draw picks in shape (places, rows). Each place has ``fewer`` choices than the last."""
     picks = np.empty((places, rows), np.uint8)
     for place in range(places):
         fill_below(state, size - place * fewer, picks[place])
@@ -42,12 +50,14 @@ def _draw(state: State, size: int, fewer: int, places: int, rows: int) -> NDArra
 
 @step
 def step_over(earlier: NDArray[np.uint8], later: NDArray[np.uint8]) -> None:
+    """Add one to each later pick that is at or past the earlier pick of the same deck."""
     for row in range(len(later)):
-        later[row] += later[row] >= earlier[row]
+        later[row] += later[row] >= earlier[row]  # Without a branch, many go at a time.
 
 
 @kernel
 def strike_out(state: State, rows: int, size: int, keep: int) -> NDArray[np.uint8]:
+    """Do what ``_methods.strike_out`` does."""
     picks = _draw(state, size, 1, keep, rows)
     for start in range(0, rows, _TILE):
         stop = start + _TILE
@@ -59,44 +69,55 @@ def strike_out(state: State, rows: int, size: int, keep: int) -> NDArray[np.uint
 
 @kernel
 def look_up(table: NDArray[np.uint8], places: NDArray[np.uint8], out: NDArray[np.uint8]) -> None:
-    """``take`` for bytes, which NumPy would first widen."""
+    """Do ``out[:] = table[places]``, without widening the bytes first as NumPy would."""
     for row in range(len(places)):
-        for at in range(places.shape[1]):
-            out[row, at] = table[places[row, at]]
+        for column in range(places.shape[1]):
+            out[row, column] = table[places[row, column]]
 
 
 @step
-def _gather_bytes(
-    picks: NDArray[np.uint8], first: int, start: int, words: NDArray[np.int64]
+def _pack_words(
+    picks: NDArray[np.uint8], first_place: int, first_deck: int, words: NDArray[np.int64]
 ) -> None:
-    last = len(picks) - 1
-    for row in range(len(words)):
+    """Pack eight places of each deck into a word. Past the last place, that place is repeated."""
+    last_place = len(picks) - 1
+    for deck in range(len(words)):
         word = 0
-        for byte in range(8):
-            word |= picks[np.uintp(min(first + byte, last)), np.uintp(start + row)] << 8 * byte
-        words[row] = word
+        for byte in range(_WORD_BYTES):
+            place = min(first_place + byte, last_place)
+            word |= picks[np.uintp(place), np.uintp(first_deck + deck)] << (8 * byte)
+        words[deck] = word
 
 
 @kernel
 def _transpose(picks: NDArray[np.uint8], out: NDArray[np.uint8]) -> None:
-    """Move eight cards at a time. What spills into the next row is written over later."""
+    """Copy picks of shape (keep, rows) into the flat array ``out``, one deck after another.
+
+    Cards move eight at a time, as words. A deck's last word may spill into the next deck, so the
+    last words are written first, and the first words then cover what was spilt.
+    """
     keep, rows = picks.shape
-    words, tile = np.empty(_TILE, np.int64), np.empty(_TILE * keep + 8, np.uint8)
+    words = np.empty(_TILE, np.int64)
+    tile = np.empty(_TILE * keep + _WORD_BYTES, np.uint8)
+    last_word_place = (keep - 1) // _WORD_BYTES * _WORD_BYTES
     for start in range(0, rows, _TILE):
-        some = words[: rows - start]
-        for first in range((keep - 1) // 8 * 8, -1, -8):
-            _gather_bytes(picks, first, start, some)
-            for row in range(len(some)):
-                store_word(tile, row * keep + first, some[row])
-        target = out[start * keep : (start + len(some)) * keep]
-        for at in range(len(target)):
-            target[at] = tile[at]
+        tile_words = words[: rows - start]
+        for place in range(last_word_place, -1, -_WORD_BYTES):
+            _pack_words(picks, place, start, tile_words)
+            for deck in range(len(tile_words)):
+                store_word(tile, deck * keep + place, tile_words[deck])
+        target = out[start * keep : (start + len(tile_words)) * keep]
+        for index in range(len(target)):
+            target[index] = tile[index]
 
 
 @kernel
 def _swap(state: State, cards: NDArray[np.uint8], dealt: Int8Array) -> None:
-    (rows, keep), size = dealt.shape, len(cards)
-    picks, decks = _draw(state, size, 0, size, rows), np.empty((_TILE, size), np.int8)
+    """Fill each row of ``dealt`` with the top of ``cards`` after a swap shuffle."""
+    rows, keep = dealt.shape
+    size = len(cards)
+    picks = _draw(state, size, 0, size, rows)
+    decks = np.empty((_TILE, size), np.int8)
     for start in range(0, rows, _TILE):
         tile = dealt[start : start + _TILE]
         for row in range(len(tile)):

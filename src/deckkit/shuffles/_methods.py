@@ -1,6 +1,9 @@
-"""The shuffles. Each gives an order: for every new position, the old position of its card.
+"""The built-in shuffles, and how any shuffle is called and checked.
 
-The one-deck forms decide what a game ID deals, so their steps must never change.
+A shuffle moves no cards itself. It gives an *order*: for every new position, the old position of
+its card. Each built-in shuffle has two forms. Calling it shuffles one deck; that decides what a
+game ID deals, so its steps must never change. Its ``batch`` method shuffles many decks with the
+same distribution, by whatever steps are fastest, and returns the top ``keep`` cards of each.
 """
 
 from __future__ import annotations
@@ -25,6 +28,20 @@ _MOST_PASSES = 1000
 _MOST_BYTE_POSITIONS = 256
 # Striking out costs keep² per deck, and sorting about size; they meet near this ratio.
 _STRIKE_OUT_LIMIT = 52
+# A larger deck would leave too few random bits in a sort key of four bytes, and ties would be many.
+_MOST_CARDS_FOR_SHORT_KEYS = 512
+_RIFFLE_KEY_BITS = 32
+
+# The most decks in a block, and the most cards in all of them.
+_BLOCK_DECKS_STRIKING_OUT = 2**18
+_BLOCK_CARDS_STRIKING_OUT = 2**22
+_BLOCK_DECKS = 2**15
+_BLOCK_CARDS = 2**21
+
+# Rough times of the NumPy forms, for choosing an engine.
+_SECONDS_PER_SWAP = 12e-9
+_SECONDS_PER_PICK = 2e-9
+_SECONDS_PER_PAIR_OF_PICKS = 0.08e-9
 
 
 class Shuffle(Protocol):
@@ -51,11 +68,15 @@ class BatchShuffle(Shuffle, Protocol):
 
 
 def _position_type(size: int) -> np.dtype[np.uint8 | np.uint16]:
+    """Return the smallest type that holds every position in a deck of this size."""
     return np.dtype(np.uint8) if size <= _MOST_BYTE_POSITIONS else np.dtype(np.uint16)
 
 
 class _BuiltIn:
-    """Value semantics, written out because importing attrs would slow ``import deckkit``."""
+    """The base of the built-in shuffles, which are equal when they print the same.
+
+    This is written out because importing attrs would slow ``import deckkit``.
+    """
 
     __slots__ = ()
 
@@ -82,53 +103,67 @@ class FisherYates(_BuiltIn):
         return fisher_yates(list(range(size)), random)
 
     def batch(self, rows: int, size: int, keep: int, random: RandomStream, /) -> _Orders:
-        if _is_few(keep, size):
+        if _striking_out_is_faster(keep, size):
             return strike_out(rows, size, keep, random).T
         return _sort_by_random_keys(rows, size, random)[:, :keep]
 
 
 def fisher_yates(items: list[int], random: RandomStream) -> list[int]:
-    """Shuffle in place."""
-    for here, there in enumerate(random._below_each(_falling(len(items)))):
-        there += here
+    """Shuffle in place, by swapping each item with itself or a later one, and return the list."""
+    distances = random._below_each(_cards_left_at_each_step(len(items)))
+    for here, distance in enumerate(distances):
+        there = here + distance
         items[here], items[there] = items[there], items[here]
     return items
 
 
 @lru_cache(maxsize=64)
-def _falling(size: int) -> NDArray[np.uint64]:
+def _cards_left_at_each_step(size: int) -> NDArray[np.uint64]:
+    """Return the numbers from ``size`` down to 2. The last card has no choice to make."""
     return np.arange(2, size + 1, dtype=np.uint64)[::-1].copy()
 
 
-def _is_few(keep: int, size: int) -> bool:
+def _striking_out_is_faster(keep: int, size: int) -> bool:
     return keep * keep <= _STRIKE_OUT_LIMIT * size
 
 
 def strike_out(rows: int, size: int, keep: int, random: RandomStream) -> _Orders:
-    """Fisher and Yates's own form: pick among the cards not yet picked. Shape (keep, rows)."""
+    """Pick ``keep`` different positions for each of ``rows`` decks, in shape ``(keep, rows)``.
+
+    This is Fisher and Yates's own method: each pick is a position among the cards not yet picked.
+    It never touches the rest of the deck, so it is fast when few cards are kept.
+    """
     picks = np.empty((keep, rows), _position_type(size))
     for place in range(keep):
         picks[place] = random._narrow_integers(size - place, rows)
-    # Working backwards, each later pick steps over the card that an earlier one took.
+    # Turn those into positions in the whole deck by putting the cards back, the last pick first:
+    # each later pick at or past the card that comes back steps over it, and so goes up by one.
     steps = np.empty((keep, rows), np.bool_)
     for place in range(keep - 2, -1, -1):
         later = picks[place + 1 :]
-        later += np.greater_equal(later, picks[place], out=steps[place + 1 :]).view(np.uint8)
+        steps_over = np.greater_equal(later, picks[place], out=steps[place + 1 :])
+        later += steps_over.view(np.uint8)  # Adding the flags is much faster than a masked add.
     return picks
 
 
 def _sort_by_random_keys(rows: int, size: int, random: RandomStream) -> _Orders:
-    """Sort positions that ride in the low bits of random keys."""
-    width = 4 if size <= 512 else 8
-    keys = random._pieces(width, rows * size).reshape(rows, size)
-    low_bits = keys.dtype.type(2 ** (size - 1).bit_length() - 1)
-    keys &= ~low_bits
+    """Shuffle ``rows`` decks by giving each card a random key, and sorting the keys.
+
+    A key is ``random bits | old position``. Carrying the position in the low bits lets us sort the
+    keys themselves, which is faster than ``argsort``.
+    """
+    key_bytes = 4 if size <= _MOST_CARDS_FOR_SHORT_KEYS else 8
+    keys = random._pieces(key_bytes, rows * size).reshape(rows, size)
+    position_mask = keys.dtype.type(2 ** (size - 1).bit_length() - 1)
+    keys &= ~position_mask
     keys |= np.arange(size, dtype=keys.dtype)
     keys.sort(axis=1)
-    tied = ((keys[:, 1:] ^ keys[:, :-1]).min(axis=1, initial=~low_bits) <= low_bits).nonzero()[0]
-    keys &= low_bits
+    # Two neighbours are tied if they differ only in their positions.
+    least_difference = (keys[:, 1:] ^ keys[:, :-1]).min(axis=1, initial=~position_mask)
+    tied = np.flatnonzero(least_difference <= position_mask)
+    keys &= position_mask
     orders = keys.astype(_position_type(size))
-    if len(tied):  # A tie would favour the old order.
+    if len(tied):  # A tie would favour the old order, so those decks are shuffled again.
         orders[tied] = _sort_by_random_keys(len(tied), size, random)
     return orders
 
@@ -151,13 +186,15 @@ class Swap(_BuiltIn):
         return order
 
     def batch(self, rows: int, size: int, keep: int, random: RandomStream, /) -> _Orders:
+        # Each deck is a column, so that one step swaps the same position of every deck.
         orders = np.arange(size, dtype=_position_type(size)).repeat(rows).reshape(size, rows)
-        cells, columns = orders.reshape(-1), np.arange(rows)
-        for here in orders:
-            there = random.integers(size, rows) * rows + columns
-            arriving = cells.take(there)
-            cells[there] = here.copy()
-            here[:] = arriving
+        cells = orders.reshape(-1)
+        columns = np.arange(rows)
+        for cards_here in orders:
+            other_cells = random.integers(size, rows) * rows + columns
+            arriving = cells.take(other_cells)
+            cells[other_cells] = cards_here.copy()
+            cards_here[:] = arriving
         return orders[:keep].T
 
 
@@ -184,6 +221,7 @@ class Riffle(_BuiltIn):
     def __call__(self, size: int, random: RandomStream, /) -> list[int]:
         order = list(range(size))
         for _ in range(self._passes):
+            # A coin for each new position says whether it is filled from the top packet (0).
             sides = random.below_each([2] * size)
             cut = sides.count(0)
             packets = iter(order[:cut]), iter(order[cut:])
@@ -193,21 +231,22 @@ class Riffle(_BuiltIn):
     def batch(self, rows: int, size: int, keep: int, random: RandomStream, /) -> _Orders:
         # Riffling p times is one riffle of 2**p packets (Bayer and Diaconis, 1992): each new
         # position draws a packet, and sorting those draws tells where each card lands.
+        # A sort key is ``packet | new position``, so only so many passes fit into one sort.
         position_bits = max(1, (size - 1).bit_length())
         positions = np.arange(size, dtype=np.uint32)
-        starts = np.arange(rows)[:, None] * size
+        row_starts = np.arange(rows)[:, None] * size
         orders = np.tile(positions.astype(_position_type(size)), (rows, 1))
         passes_left = self._passes
         while passes_left:
-            passes = min(passes_left, 32 - position_bits)
+            passes = min(passes_left, _RIFFLE_KEY_BITS - position_bits)
             passes_left -= passes
-            keys = random._pieces(4, rows * size).reshape(rows, size)
-            keys >>= np.uint32(32 - passes)
+            keys = random._pieces(_RIFFLE_KEY_BITS // 8, rows * size).reshape(rows, size)
+            keys >>= np.uint32(_RIFFLE_KEY_BITS - passes)
             keys <<= np.uint32(position_bits)
             keys |= positions
             keys.sort(axis=1)
             keys &= np.uint32(2**position_bits - 1)
-            orders.reshape(-1)[keys + starts] = orders.copy()
+            orders.reshape(-1)[keys + row_starts] = orders.copy()
         return orders[:, :keep]
 
 
@@ -216,10 +255,12 @@ NAMED: dict[str, BatchShuffle] = {
     "swap": Swap(),
     "riffle": Riffle(),
 }
-_TRUSTED = (FisherYates, Swap, Riffle)
+# Their results need no check. A user's subclass does, so these are tested with type().
+_BUILT_IN_TYPES = (FisherYates, Swap, Riffle)
 
 
 def resolve(shuffle: ShuffleName | Shuffle) -> Shuffle:
+    """Return the shuffle that a ``shuffle=`` argument stands for."""
     if isinstance(shuffle, str) and shuffle in NAMED:
         return NAMED[shuffle]
     if isinstance(shuffle, type):
@@ -230,12 +271,13 @@ def resolve(shuffle: ShuffleName | Shuffle) -> Shuffle:
         )
     if not callable(shuffle):
         raise ArgumentError(unknown_name("shuffle", shuffle, NAMED))
-    if type(shuffle) not in _TRUSTED:
+    if type(shuffle) not in _BUILT_IN_TYPES:
         _check_arguments(shuffle)
     return shuffle
 
 
 def _check_arguments(shuffle: Shuffle) -> None:
+    """Refuse a function that cannot be called with a size and a random stream."""
     from inspect import signature
 
     try:
@@ -249,56 +291,70 @@ def _check_arguments(shuffle: Shuffle) -> None:
 
 
 def one_order(shuffle: Shuffle, size: int, random: RandomStream) -> NDArray[np.integer]:
+    """Shuffle one deck, and return its order."""
     order = shuffle(size, random)
-    if type(shuffle) in _TRUSTED:
+    if type(shuffle) in _BUILT_IN_TYPES:
         return np.array(order, np.intp)
-    return _checked(shuffle, order, (size,), size)
+    return _checked_orders(shuffle, order, (size,), size)
 
 
 def many_orders(
     shuffle: Shuffle, rows: int, size: int, keep: int, random: RandomStream
 ) -> NDArray[np.integer]:
+    """Shuffle ``rows`` decks, and return the first ``keep`` entries of each order."""
     if not isinstance(shuffle, BatchShuffle):
         return np.array([one_order(shuffle, size, random)[:keep] for _ in range(rows)])
     orders = shuffle.batch(rows, size, keep, random)
-    return orders if type(shuffle) in _TRUSTED else _checked(shuffle, orders, (rows, keep), size)
+    if type(shuffle) in _BUILT_IN_TYPES:
+        return orders
+    return _checked_orders(shuffle, orders, (rows, keep), size)
 
 
 def rows_per_block(shuffle: Shuffle, size: int, keep: int) -> int:
-    """How many decks to shuffle at once: enough to repay each NumPy call, in bounded memory."""
-    if _strikes_out(shuffle, size, keep):
-        return min(2**18, 2**22 // max(keep, 1))
-    return min(2**15, 2**21 // max(size, 1))
+    """Return how many decks to shuffle at once: many for each NumPy call, in bounded memory."""
+    if _uses_strike_out(shuffle, size, keep):
+        return min(_BLOCK_DECKS_STRIKING_OUT, _BLOCK_CARDS_STRIKING_OUT // max(keep, 1))
+    return min(_BLOCK_DECKS, _BLOCK_CARDS // max(size, 1))
 
 
-def _strikes_out(shuffle: Shuffle, size: int, keep: int) -> bool:
-    return type(shuffle) is FisherYates and _is_few(keep, size)
+def _uses_strike_out(shuffle: Shuffle, size: int, keep: int) -> bool:
+    return type(shuffle) is FisherYates and _striking_out_is_faster(keep, size)
 
 
-def seconds_a_kernel_could_cut(shuffle: Shuffle, size: int, keep: int) -> float | None:
-    """About how long NumPy takes for one deck, or ``None`` if there is no kernel for it."""
+def numpy_seconds_per_deck(shuffle: Shuffle, size: int, keep: int) -> float | None:
+    """Estimate NumPy's time for one deck, or return ``None`` if no kernel could replace it."""
     if size > _MOST_BYTE_POSITIONS:
         return None
     if type(shuffle) is Swap:
-        return size * 12e-9
-    return keep * (2e-9 + keep * 0.08e-9) if _strikes_out(shuffle, size, keep) else None
+        return size * _SECONDS_PER_SWAP
+    if _uses_strike_out(shuffle, size, keep):
+        return keep * (_SECONDS_PER_PICK + keep * _SECONDS_PER_PAIR_OF_PICKS)
+    return None
 
 
-def _checked(
+def _checked_orders(
     shuffle: Shuffle, result: object, shape: tuple[int, ...], size: int
 ) -> NDArray[np.integer]:
-    """Make sure that a user's shuffle neither loses nor invents a card."""
+    """Return a user's result as an array, or raise if it would lose or invent a card."""
     try:
         orders = np.asarray(result)
-    except ValueError:
-        orders = np.empty(())
-    if orders.shape == shape and not orders.size:
-        return orders.astype(np.intp)
-    if orders.shape == shape and orders.dtype.kind in "iu":
-        ordered = np.sort(orders)
-        if ordered.min() >= 0 and ordered.max() < size and np.diff(ordered).all():
+    except ValueError:  # Its rows differ in length.
+        pass
+    else:
+        if orders.shape == shape and _are_distinct_positions(orders, size):
             return orders.astype(np.intp)
+    name = getattr(shuffle, "__name__", type(shuffle).__name__)
     raise ArgumentError(
-        f"the shuffle {getattr(shuffle, '__name__', type(shuffle).__name__)} must return positions "
-        f"from 0 to {size - 1} without repeats, in shape {shape}; it returned {quote(result)}"
+        f"the shuffle {name} must return positions from 0 to {size - 1} without repeats, "
+        f"in shape {shape}; it returned {quote(result)}"
     )
+
+
+def _are_distinct_positions(orders: NDArray[np.integer], size: int) -> bool:
+    """Whether each row holds only integers below ``size``, and none of them twice."""
+    if not orders.size:
+        return True
+    if orders.dtype.kind not in "iu":
+        return False
+    ascending = np.sort(orders)
+    return bool(ascending.min() >= 0 and ascending.max() < size and np.diff(ascending).all())
