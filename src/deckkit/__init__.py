@@ -29,10 +29,17 @@ if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, tricks
     from deckkit.matches import MatchResult, duplicate_match
 else:
+    # These are imported on first use, so that ``import deckkit`` loads no game.
     __getattr__, __dir__ = lazy_names(
         __name__,
-        {name: name for name in ("blackjack", "classic", "plot", "poker", "tricks")}
-        | {"matches": "MatchResult duplicate_match"},
+        {
+            "blackjack": "blackjack",
+            "classic": "classic",
+            "matches": "MatchResult duplicate_match",
+            "plot": "plot",
+            "poker": "poker",
+            "tricks": "tricks",
+        },
     )
 
 __version__ = "0.1.0"

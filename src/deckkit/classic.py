@@ -38,7 +38,8 @@ Integers: TypeAlias = "Sequence[int] | NDArray[np.integer]"
 MutableIntegers: TypeAlias = "MutableSequence[int] | NDArray[np.integer]"
 """A list or writable one-dimensional array of integers."""
 
-_OK, _FAILED = 0, -1
+_OK = 0
+_FAILED = -1
 
 
 def print_card(rank: int | np.integer, suit: int | np.integer) -> int:
@@ -92,7 +93,8 @@ def shuffle(
     if not _can_write(ranks, suits, n_cards):
         return _FAILED
     order = _methods.one_order(_methods.resolve(shuffle), int(n_cards), RandomStream(rng))
-    for index, (rank, suit) in enumerate([(ranks[old], suits[old]) for old in order]):
+    shuffled = [(ranks[old_index], suits[old_index]) for old_index in order]
+    for index, (rank, suit) in enumerate(shuffled):
         ranks[index], suits[index] = rank, suit
     return _OK
 
@@ -116,7 +118,8 @@ def print_hand(
     indices = [hand[place] for place in range(n_cards_in_hand)]
     if not all(is_integer(index) and 0 <= index < n_cards_in_deck for index in indices):
         return _FAILED
-    return min([print_card(ranks[index], suits[index]) for index in indices], default=_OK)
+    results = [print_card(ranks[index], suits[index]) for index in indices]
+    return _FAILED if _FAILED in results else _OK
 
 
 def cards(ranks: Integers, suits: Integers, hand: Integers) -> Cards:
@@ -132,30 +135,40 @@ def cards(ranks: Integers, suits: Integers, hand: Integers) -> Cards:
     return Cards([_card(ranks[index], suits[index]) for index in hand])
 
 
-def _card(*numbers: object) -> Card:
-    """Whole floats count, since ``np.zeros(52)`` makes an array of floats."""
-    rank, suit = (
-        int(number) if isinstance(number, float | np.floating) and number.is_integer() else number
-        for number in numbers
-    )
+def _card(rank: object, suit: object) -> Card:
+    """Return the card of a rank and a suit that are given as numbers."""
+    rank = _int_if_whole(rank)
+    suit = _int_if_whole(suit)
     if not (is_integer(rank) and is_integer(suit)):
         raise CardError(f"a rank and a suit are whole numbers, not {quote(rank)} and {quote(suit)}")
     return Card(rank, suit)
 
 
+def _int_if_whole(number: object) -> object:
+    """Turn a whole float into an int, since ``np.zeros(52)`` makes an array of floats."""
+    if isinstance(number, float | np.floating) and number.is_integer():
+        return int(number)
+    return number
+
+
 def _holds(array: object, count: object) -> bool:
-    if isinstance(array, np.ndarray):
-        return array.ndim == 1 and is_integer(count) and 0 <= count <= len(array)
-    return isinstance(array, Sequence) and is_integer(count) and 0 <= count <= len(array)
+    """Whether ``array`` is a sequence or one-dimensional array with at least ``count`` items."""
+    if not isinstance(array, Sequence | np.ndarray):
+        return False
+    if isinstance(array, np.ndarray) and array.ndim != 1:
+        return False
+    return is_integer(count) and 0 <= count <= len(array)
 
 
 def _can_write(ranks: object, suits: object, count: object) -> bool:
-    return ranks is not suits and all(
-        _holds(array, count)
-        and (
-            array.flags.writeable and array.dtype.kind in "iufO"
-            if isinstance(array, np.ndarray)
-            else isinstance(array, MutableSequence)
-        )
-        for array in (ranks, suits)
-    )
+    """Whether these are two different arrays that can each store ``count`` numbers."""
+    if ranks is suits:
+        return False
+    return all(_holds(array, count) and _is_writable(array) for array in (ranks, suits))
+
+
+def _is_writable(array: object) -> bool:
+    if isinstance(array, np.ndarray):
+        stores_numbers = array.dtype.kind in "iufO"  # Integers, floats or Python objects.
+        return stores_numbers and array.flags.writeable
+    return isinstance(array, MutableSequence)

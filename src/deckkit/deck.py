@@ -40,6 +40,7 @@ class Deck:
         jokers: int = 0,
         rng: RngLike = None,
     ) -> None:
+        # The piles are bytes of card codes. The top of the deck is the first of those left.
         self._all = to_codes(packs.build(pack, decks, jokers))
         self._left = self._all
         self._discards = b""
@@ -107,7 +108,8 @@ class Deck:
 
     def turn_over_discards(self) -> Self:
         """Put the discard pile under the cards left, earliest card first, and return the deck."""
-        self._left, self._discards = self._left + self._discards, b""
+        self._left += self._discards
+        self._discards = b""
         return self
 
     def reset(self) -> Self:
@@ -115,7 +117,8 @@ class Deck:
 
         The random stream goes on, so the next shuffle is a new one.
         """
-        self._left, self._discards = self._all, b""
+        self._left = self._all
+        self._discards = b""
         return self
 
     def cut(self, count: int | None = None) -> Self:
@@ -124,9 +127,9 @@ class Deck:
         Without a count, the cut is at a random place that leaves a card in each part.
         """
         if count is None:
-            self._require(2, "cut")
+            self._checked_count(2, "cut")
             count = 1 + self._random.below(len(self) - 1)
-        count = self._require(count, "cut")
+        count = self._checked_count(count, "cut")
         self._left = self._left[count:] + self._left[:count]
         return self
 
@@ -138,17 +141,17 @@ class Deck:
 
     def take(self, count: int) -> Cards:
         """Take ``count`` cards from the top."""
-        return from_codes(self._draw_codes(self._require(count, "take")))
+        return from_codes(self._draw_codes(self._checked_count(count, "take")))
 
     def peek(self, count: int = 1) -> Cards:
         """Look at the top ``count`` cards, leaving them in place."""
-        return from_codes(self._left[: self._require(count, "peek at")])
+        return from_codes(self._left[: self._checked_count(count, "peek at")])
 
     def deal(self, hands: int, cards: int, *, round_robin: bool = False) -> tuple[Cards, ...]:
         """Deal hands in blocks off the top, or one card at a time with ``round_robin``."""
         hands = whole_number("hands", hands, 0, packs.MOST_CARDS)
         cards = whole_number("cards", cards)
-        dealt = self.take(self._require(hands * cards, "deal"))
+        dealt = self.take(self._checked_count(hands * cards, "deal"))
         if round_robin:
             return tuple(dealt[hand::hands] for hand in range(hands))
         return tuple(dealt[hand * cards : (hand + 1) * cards] for hand in range(hands))
@@ -161,26 +164,29 @@ class Deck:
 
     def put_top(self, cards: CardsLike) -> None:
         """Put cards back on top; the first of them is drawn next."""
-        self._left = self._returned(cards) + self._left
+        self._left = self._codes_to_return(cards) + self._left
 
     def put_bottom(self, cards: CardsLike) -> None:
         """Put cards back underneath; the last of them is drawn last."""
-        codes = self._returned(cards)
+        codes = self._codes_to_return(cards)
         self._left += codes
 
     def discard(self, cards: CardsLike) -> None:
         """Add cards that are out to the discard pile."""
-        self._discard_dealt(self._returned(cards))
+        self._discard_dealt(self._codes_to_return(cards))
 
-    # For deckkit's games, which hand back only what they drew.
     def _draw_codes(self, count: int) -> bytes:
-        top, self._left = self._left[:count], self._left[count:]
+        """Take up to ``count`` cards unchecked, for deckkit's games, which need the speed."""
+        top = self._left[:count]
+        self._left = self._left[count:]
         return top
 
     def _discard_dealt(self, codes: bytes) -> None:
+        """Discard cards unchecked, for deckkit's games, which hand back only what they drew."""
         self._discards += codes
 
-    def _require(self, count: int, verb: str) -> int:
+    def _checked_count(self, count: int, verb: str) -> int:
+        """Return ``count`` as an int, or raise if the deck has too few cards to ``verb`` them."""
         count = whole_number("count", count)
         if count > len(self._left):
             raise NotEnoughCardsError(
@@ -188,23 +194,26 @@ class Deck:
             )
         return count
 
-    def _returned(self, cards: CardsLike) -> bytes:
+    def _codes_to_return(self, cards: CardsLike) -> bytes:
+        """Return the codes of cards that are coming back, or raise unless they are all out."""
         codes = to_codes(cards)
-        together = self._left + self._discards + codes
+        after_return = self._left + self._discards + codes
         for code in dict.fromkeys(codes):
-            owned = self._all.count(code)
-            if not owned:
+            copies_in_pack = self._all.count(code)
+            if not copies_in_pack:
                 raise CardError(
                     f"{CARDS[code]} is not in this pack; for a player's pile, use a list"
                 )
-            if together.count(code) > owned:
+            if after_return.count(code) > copies_in_pack:
                 raise CardError(
                     f"duplicate card {CARDS[code]}: it is already in the deck or its discards"
                 )
         return codes
 
     def _shuffled(self, codes: bytes, shuffle: ShuffleName | Shuffle) -> bytes:
-        if isinstance(shuffle, str) and shuffle == "fisher-yates":  # Games ask at every hand.
+        """Return the codes in a shuffled order. A shuffle that fails leaves the stream as it is."""
+        # Games shuffle for every hand, so the default takes a short cut.
+        if isinstance(shuffle, str) and shuffle == "fisher-yates":
             return bytes(_methods.fisher_yates(list(codes), self._random))
         method = _methods.resolve(shuffle)
         # A user's shuffle may fail half way, so it works on a copy of the stream.
@@ -223,9 +232,10 @@ class Deck:
         return card in self.cards
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _random=copy(self._random))
-        return twin
+        duplicate = object.__new__(type(self))
+        vars(duplicate).update(vars(self))
+        duplicate._random = copy(self._random)
+        return duplicate
 
     def __repr__(self) -> str:
         discarded = f", {len(self._discards):,} discarded" if self._discards else ""

@@ -64,19 +64,26 @@ class CardError(DeckkitError, ValueError):
         column: object = None,
         argument: str | None = None,
     ) -> None:
-        self.reason, self.argument = str(reason), argument
-        self.row, self.label, self.column = row, label, column
+        self.reason = str(reason)
+        self.row = row
+        self.label = label
+        self.column = column
+        self.argument = argument
         place = self._place()
         # A reason such as "has 3 cards" goes on from the place as one sentence.
         link = " " if self.reason.startswith("has ") else ": "
         super().__init__(f"{place}{link}{reason}" if place else reason, *more)
 
     def _place(self) -> str:
-        parts = [] if self.argument is None else [self.argument]
-        if self.row is not None and (self.label is None or repr(self.label) == repr(self.row)):
-            parts.append(f"row {self.row}")
-        elif self.row is not None:
-            parts.append(f"row {self.row} (index {self.label!r:.60})")
+        """Write where the fault is, as in ``board: row 3 (index 'a'): column 'turn'``."""
+        parts = []
+        if self.argument is not None:
+            parts.append(self.argument)
+        if self.row is not None:
+            if self.label is None or repr(self.label) == repr(self.row):
+                parts.append(f"row {self.row}")
+            else:
+                parts.append(f"row {self.row} (index {self.label!r:.60})")
         if self.column is not None:
             noun = "item" if isinstance(self.column, int) else "column"
             parts.append(f"{noun} {self.column!r:.60}")
@@ -85,10 +92,14 @@ class CardError(DeckkitError, ValueError):
     def _placed(self, **place: Any) -> CardError:
         """Return the same fault with more of its place filled in."""
         known = {name: getattr(self, name) for name in ("row", "label", "column", "argument")}
-        return CardError(self.reason, **known | place)
+        known.update(place)
+        return CardError(self.reason, **known)
 
     def _within_row(self, row: int) -> CardError:
-        """Return the same fault, where what was being read is itself a row of a batch."""
+        """Return the same fault, placed one level deeper: inside row ``row`` of a batch.
+
+        What this error calls its row becomes the item within that row.
+        """
         reason = CardError(self.reason, column=self.column)
         return CardError(reason, row=row, column=self.row)
 
@@ -125,7 +136,9 @@ class FormatError(DeckkitError, ValueError):
     def __init__(
         self, reason: object = "", *more: object, path: str | None = None, line: int | None = None
     ) -> None:
-        self.reason, self.path, self.line = str(reason), path, line
+        self.reason = str(reason)
+        self.path = path
+        self.line = line
         place = "" if path is None else f"{path}: "
         if line is not None:
             place += f"line {line}: "

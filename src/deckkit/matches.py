@@ -19,22 +19,25 @@ from deckkit.randomness import Purpose, RngLike, side_stream, to_game_id
 GameT = TypeVar("GameT")
 
 _DEALS_AT_ONCE = 16
-_NORMAL_95 = 1.96
+_STANDARD_ERRORS_FOR_95_PERCENT = 1.96
 
 
 @attrs.frozen
 class MatchResult:
-    """Each bot's score for one hand, averaged over its seats."""
+    """The result of :func:`duplicate_match`: each bot's score for one hand, over all its seats."""
 
     deals: int
+    """How many different deals were played."""
     mean: tuple[float, ...]
+    """Each bot's mean score, in the order that the bots were given."""
     stderr: tuple[float, ...]
+    """The standard error of each mean."""
     game_id: int
     """The ``rng`` that deals this match again."""
 
     def interval(self, bot: int = 0) -> tuple[float, float]:
         """Return the 95% interval of a bot's mean."""
-        margin = _NORMAL_95 * self.stderr[bot]
+        margin = _STANDARD_ERRORS_FOR_95_PERCENT * self.stderr[bot]
         return self.mean[bot] - margin, self.mean[bot] + margin
 
 
@@ -62,11 +65,13 @@ def duplicate_match(
     >>> result.mean[0] > result.mean[1]
     True
     """
-    deals, game_id = whole_number("deals", deals, 2, blocks.MOST_TRIALS), to_game_id(rng)
+    deals = whole_number("deals", deals, 2, blocks.MOST_TRIALS)
+    game_id = to_game_id(rng)
     if not isinstance(bots, Sequence) or len(bots) < 2 or not all(map(callable, bots)):
         raise ArgumentError("a match needs a list of two or more bots")
 
-    def one_seating(deal_id: int, shift: int) -> FloatArray:
+    def play_seating(deal_id: int, shift: int) -> FloatArray:
+        """Play a deal with bot number ``shift`` in seat 0, and return each bot's score."""
         game = deal(deal_id)
         playing = cast("Game[ViewT, ActionT]", game)
         if not playing.events:
@@ -77,19 +82,27 @@ def duplicate_match(
             raise ArgumentError(f"there are {len(bots)} bots, but {scores.size} scores")
         return np.roll(scores, shift)
 
-    def some_deals(start: int, stop: int) -> FloatArray:
-        halves = side_stream(game_id, Purpose.MATCH, start).integers(2**32, 2 * (stop - start))
-        scores = np.array(
-            [
-                np.mean(
-                    [one_seating(high << 32 | low, shift) for shift in range(len(bots))], axis=0
-                )
-                for high, low in halves.reshape(-1, 2).tolist()
-            ]
-        )
+    def play_deal(deal_id: int) -> FloatArray:
+        """Return each bot's mean score over every seating of one deal."""
+        seatings = np.array([play_seating(deal_id, shift) for shift in range(len(bots))])
+        mean_scores: FloatArray = seatings.mean(axis=0)
+        return mean_scores
+
+    def play_block(start: int, stop: int) -> FloatArray:
+        """Return two rows: the sum of each bot's scores, and the sum of their squares."""
+        scores = np.array([play_deal(deal_id) for deal_id in _deal_ids(game_id, start, stop)])
         return np.array([scores.sum(axis=0), (scores**2).sum(axis=0)])
 
-    parts = blocks.in_blocks(some_deals, deals, _DEALS_AT_ONCE, workers, progress)
-    mean, mean_square = sum(parts, np.zeros((2, len(bots)))) / deals
-    stderr = np.sqrt(np.maximum(mean_square - mean**2, 0) / (deals - 1))
+    sums = np.zeros((2, len(bots)))
+    for block_sums in blocks.in_blocks(play_block, deals, _DEALS_AT_ONCE, workers, progress):
+        sums += block_sums
+    mean, mean_square = sums / deals
+    variance = np.maximum(mean_square - mean**2, 0)  # Rounding could take it below zero.
+    stderr = np.sqrt(variance / (deals - 1))
     return MatchResult(deals, tuple(mean.tolist()), tuple(stderr.tolist()), game_id)
+
+
+def _deal_ids(game_id: int, start: int, stop: int) -> list[int]:
+    """Return a 64-bit game ID for each deal in a block of the match."""
+    halves = side_stream(game_id, Purpose.MATCH, start).integers(2**32, 2 * (stop - start))
+    return [high << 32 | low for high, low in halves.reshape(-1, 2).tolist()]

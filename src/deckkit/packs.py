@@ -41,11 +41,10 @@ def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
             f"a pack is a list of cards, not {quote(pack)}: the standard 52 need no argument, "
             "and numbers go by name, as in decks=2 or rng=12345"
         )
-    if (
-        isinstance(pack, str)
-        and (name := pack.upper().replace("-", "_").replace(" ", "_")) in __all__
-    ):
-        raise ArgumentError(f"a pack is a list of cards, not a name: use packs.{name}")
+    if isinstance(pack, str):
+        name = pack.upper().replace("-", "_").replace(" ", "_")
+        if name in __all__:
+            raise ArgumentError(f"a pack is a list of cards, not a name: use packs.{name}")
     codes = to_codes(pack)
     decks = whole_number("decks", decks, 1, MOST_CARDS)
     jokers = whole_number("jokers", jokers, 0, MOST_CARDS)
