@@ -37,7 +37,7 @@ def kernel(function: _Function) -> _Function:
 
 def step(function: _Function) -> _Function:
     """Compile a part of a kernel into its callers. It may not allocate."""
-    # Numba does not document these two options, but both pay. Without _nrt=False, calls count
+    # The last two options are private to Numba, but both pay. Without _nrt=False, calls count
     # references to their arrays, and "simulate, basic strategy" takes 1.4 times as long. Without
     # forceinline, "evaluate_batch, Omaha" takes 1.14 times as long.
     compiled = numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function)
