@@ -23,62 +23,71 @@ COUNTING = {
 
 
 class Job(NamedTuple):
+    """A call to time on each engine, and how many hands, deals or rounds it does."""
+
     name: str
     call: Callable[..., object]
     units: int
     kernel_target: float | None = 2
-    """None where there is no kernel."""
+    """How many times faster Numba should be, or None where there is no kernel."""
 
     def work(self, engine: str, workers: int = 1) -> Work:
         return Work(self.name, partial(self.call, workers=workers), self.units, engine)
 
 
-def sized(
-    name: str, call: Callable[..., object], units: int, *more: object, **options: object
+def job_of_size(
+    name: str, call: Callable[..., object], units: int, *arguments: object, **options: object
 ) -> Job:
-    return Job(name, partial(call, units, *more, **options), units)
+    """Make a job of a function whose first argument is how many units to do."""
+    return Job(name, partial(call, units, *arguments, **options), units)
 
 
-def sample(trials: int, hands: list[str], **options: object) -> object:
+def sampled_equity(trials: int, hands: list[str], **options: object) -> object:
     return poker.equity(hands, exact=False, trials=trials, **options)
 
 
 @cache
 def jobs() -> list[Job]:
-    hands, omaha = deal_batch(30_000_000, 7, rng=1), deal_batch(1_000_000, 9, rng=1)
+    hands = deal_batch(30_000_000, 7, rng=1)
+    omaha = deal_batch(1_000_000, 9, rng=1)
     rank_omaha = partial(poker.evaluate_batch, omaha[:, 5:], board=omaha[:, :5], use=2)
-    exact, simulate = partial(poker.equity, exact=True), partial(bj.simulate, bj.Rules())
+    exact = partial(poker.equity, exact=True)
+    simulate = partial(bj.simulate, bj.Rules())
     return [
         Job("evaluate_batch, 7 cards", partial(poker.evaluate_batch, hands), len(hands), 3),
         Job("evaluate_batch, Omaha", rank_omaha, len(omaha)),
-        sized("deal_batch, 7 cards", deal_batch, 30_000_000, 7),
-        sized("deal_batch, 52 cards", deal_batch, 3_000_000, 52),
-        sized("deal_batch, 52 cards, swap", deal_batch, 1_000_000, 52, shuffle="swap"),
-        sized("sampled, hand v hand", sample, 15_000_000, ["AhKh", "QsQc"]),
-        sized("sampled, AA v 8 random", sample, 3_000_000, ["AA"] + ["random"] * 8),
-        sized(
+        job_of_size("deal_batch, 7 cards", deal_batch, 30_000_000, 7),
+        job_of_size("deal_batch, 52 cards", deal_batch, 3_000_000, 52),
+        job_of_size("deal_batch, 52 cards, swap", deal_batch, 1_000_000, 52, shuffle="swap"),
+        job_of_size("sampled, hand v hand", sampled_equity, 15_000_000, ["AhKh", "QsQc"]),
+        job_of_size("sampled, AA v 8 random", sampled_equity, 3_000_000, ["AA"] + ["random"] * 8),
+        job_of_size(
             "sampled, three weighted ranges",
-            sample,
+            sampled_equity,
             6_000_000,
             ["QQ+,AKs", "22+,ATs+,KQs:0.5", "30%"],
         ),
-        sized("sampled, three plain ranges", sample, 6_000_000, ["10%", "20%", "30%"]),
+        job_of_size(
+            "sampled, three plain ranges", sampled_equity, 6_000_000, ["10%", "20%", "30%"]
+        ),
         Job("exact, 20% v 30%", partial(exact, ["20%", "30%"]), 1, None),
         Job("exact, 60% v 80%, flop", partial(exact, ["60%", "80%"], board="2c7dJh"), 1, None),
-        sized("simulate, basic strategy", simulate, 22_000_000),
-        sized("simulate, Hi-Lo, indices, ramp", simulate, 22_000_000, **COUNTING),
+        job_of_size("simulate, basic strategy", simulate, 22_000_000),
+        job_of_size("simulate, Hi-Lo, indices, ramp", simulate, 22_000_000, **COUNTING),
     ]
 
 
-def medians(base: Work, *others: Work) -> list[float]:
-    """Return seconds per unit, the others' from their median ratio to ``base`` in the same turn.
+def median_times(base: Work, *others: Work) -> list[float]:
+    """Return the seconds per unit of ``base`` and of each other work.
 
-    Two threads need two quiet cores, which best times would be unfair to.
+    Each other time comes from its median ratio to ``base`` within a turn. Best times would be
+    unfair to two threads, which need two quiet cores at once.
     """
     for work in others:
         work.seconds()  # Loads any kernels.
     turns = np.array([[work.seconds() for work in (base, *others)] for _ in range(TURNS)])
-    return (np.median(turns[:, 0]) * np.median(turns / turns[:, :1], axis=0)).tolist()
+    ratios_to_base = np.median(turns / turns[:, :1], axis=0)
+    return (np.median(turns[:, 0]) * ratios_to_base).tolist()
 
 
 def run_alone(index: int, engine: str) -> None:
@@ -86,26 +95,34 @@ def run_alone(index: int, engine: str) -> None:
 
 
 def run_twice(pool: Executor, index: int, engine: str) -> None:
+    """Run a job in two processes at once."""
     list(pool.map(run_alone, [index] * 2, [engine] * 2))
 
 
 def kernels() -> None:
+    """Compare Numba with NumPy."""
     heading("Numba")
     for job in jobs():
         if job.kernel_target:
-            plain, compiled = medians(job.work("numpy"), job.work("numba"))
+            plain, compiled = median_times(job.work("numpy"), job.work("numba"))
             report(job.name, compiled, "NumPy", plain, job.kernel_target)
 
 
 def threads(pool: Executor) -> None:
-    """Two processes that share nothing show how much of a second core the machine has to give."""
+    """Compare two threads with one.
+
+    Two processes that share nothing show how much of a second core the machine has to give.
+    """
     heading("workers=2")
     for index, job in enumerate(jobs()):
-        for engine in ("numpy", "numba") if job.kernel_target else ("numpy",):
+        engines = ["numpy", "numba"] if job.kernel_target else ["numpy"]
+        for engine in engines:
             control = Work(job.name, partial(run_twice, pool, index, engine), 2 * job.units)
-            one, two, apart = medians(job.work(engine), job.work(engine, 2), control)
-            report(f"{job.name}, {engine}", two, "workers=1", one, 1.5)
-            report("  two separate processes", apart, "workers=1", one, None)
+            one_thread, two_threads, two_processes = median_times(
+                job.work(engine), job.work(engine, workers=2), control
+            )
+            report(f"{job.name}, {engine}", two_threads, "workers=1", one_thread, target=1.5)
+            report("  two separate processes", two_processes, "workers=1", one_thread, target=None)
 
 
 def main() -> None:

@@ -1,4 +1,8 @@
-"""Timing beside a peer. A shared machine drifts, so the two take turns and each keeps its best."""
+"""Timing deckkit beside a peer, and printing the rows of a benchmark.
+
+The speed of a shared machine drifts, so the two take turns and each keeps its best time. Import
+this module first: it sets variables that NumPy reads when it loads.
+"""
 
 import os
 
@@ -39,32 +43,42 @@ def best_times(*works: Work, repeats: int = 7) -> list[float]:
 
 
 def seconds_in_new_process(code: str, setup: str = "pass") -> float:
+    """Time a line of code in a new interpreter, where nothing is imported or cached yet."""
     timed = f"start = time.perf_counter(); {code}; print(time.perf_counter() - start)"
     return float(subprocess.check_output([sys.executable, "-c", f"import time; {setup}; {timed}"]))
 
 
 def rate(seconds: float) -> str:
+    """Write the time for one unit: in milliseconds if it is long, or else as units a second."""
     if seconds > 1e-3:
         return f"{seconds * 1e3:,.1f} ms"
-    return f"{1e-6 / seconds:.2f} M/s" if seconds < 1e-5 else f"{1 / seconds:,.0f} /s"
+    if seconds < 1e-5:
+        return f"{1e-6 / seconds:.2f} M/s"
+    return f"{1 / seconds:,.0f} /s"
 
 
 def heading(title: str) -> None:
     print(f"\n{title} (Python {platform.python_version()}, NumPy {np.__version__})")
 
 
-def report(ours: str, mine: float, peer: str, theirs: float, target: float | None) -> None:
-    ratio = theirs / mine
-    verdict = (
-        "" if target is None else f"target {target:g}x: {'met' if ratio >= target else 'MISSED'}"
-    )
-    print(f"{ours:<38}{rate(mine):>12}   {peer:<28}{rate(theirs):>12} {ratio:8.2f}x  {verdict}")
+def report(name: str, seconds: float, peer: str, peer_seconds: float, target: float | None) -> None:
+    """Print a row: both rates, how many times faster we are, and whether that meets ``target``."""
+    ratio = peer_seconds / seconds
+    verdict = ""
+    if target is not None:
+        outcome = "met" if ratio >= target else "MISSED"
+        verdict = f"target {target:g}x: {outcome}"
+    ours = f"{name:<38}{rate(seconds):>12}"
+    theirs = f"{peer:<28}{rate(peer_seconds):>12}"
+    print(f"{ours}   {theirs} {ratio:8.2f}x  {verdict}")
 
 
 def compare(ours: Work, peer: Work, target: float | None = None, repeats: int = 7) -> None:
-    mine, theirs = best_times(ours, peer, repeats=repeats)
-    report(ours.name, mine, peer.name, theirs, target)
+    """Time our work and a peer's in turns, and print their row."""
+    seconds, peer_seconds = best_times(ours, peer, repeats=repeats)
+    report(ours.name, seconds, peer.name, peer_seconds, target)
 
 
 def alone(work: Work, repeats: int = 5) -> None:
+    """Time work that has no peer, and print its row."""
     print(f"{work.name:<38}{rate(best_times(work, repeats=repeats)[0]):>12}")

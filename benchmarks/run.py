@@ -13,9 +13,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
     names = parser.parse_args().names or NAMES
-    if unknown := set(names) - set(NAMES):
+    unknown = set(names) - set(NAMES)
+    if unknown:
         parser.error(f"no benchmark is called {', '.join(sorted(unknown))}")
-    failed = [name for name in names if subprocess.call([sys.executable, HERE / f"{name}.py"])]
+    failed = []
+    for name in names:
+        if subprocess.call([sys.executable, HERE / f"{name}.py"]) != 0:
+            failed.append(name)
     if failed:
         sys.exit(f"failed: {', '.join(failed)}")
 

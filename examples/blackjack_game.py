@@ -9,10 +9,13 @@ from deckkit import blackjack as bj
 
 
 def choose(question: str, *choices: str) -> str:
+    """Ask until the answer is one of the choices, or its first letter."""
     while True:
         answer = input(question).strip().lower()
+        if answer == "stand":  # The casino's word.
+            answer = "stay"
         for choice in choices:
-            if answer in (choice, choice[0]) or (answer, choice) == ("stand", "stay"):
+            if answer in (choice, choice[0]):
                 return choice
         print(f"Please answer {' or '.join(choices)}.")
 
@@ -25,12 +28,23 @@ def play_round(table: bj.Table, name: str) -> None:
         print(f"{name} has {table.hand.cards:name} ({table.hand.total}).")
         table.play(choose("Hit or stay? ", "hit", "stay"))
 
-    result, dealer = table.results[0][0], table.view(0).dealer
+    result = table.results[0][0]  # The first hand of the first seat.
+    dealer = table.view(0).dealer
     print(f"{name} ends with {result.hand.cards:name} ({result.hand}).")
     print(f"The dealer has {dealer.cards:name} ({dealer}).")
-    print(
-        f"{name} wins!" if result.net > 0 else "The dealer wins." if result.net else "It's a tie."
-    )
+    if result.net > 0:
+        print(f"{name} wins!")
+    elif result.net < 0:
+        print("The dealer wins.")
+    else:
+        print("It's a tie.")
+
+
+def ask_name() -> str:
+    typed = input("What is your name? ").strip()
+    if not typed:
+        return "Player"
+    return "".join(letter if letter.isprintable() else "?" for letter in typed)
 
 
 def main() -> None:
@@ -43,8 +57,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
     table = bj.Table(bj.Rules.preset("simple"), [bj.Player("you", chips=0)], rng=game_id)
     with contextlib.suppress(EOFError, KeyboardInterrupt):
-        typed = input("What is your name? ").strip()
-        name = "".join(letter if letter.isprintable() else "?" for letter in typed) or "Player"
+        name = ask_name()
         play_round(table, name)
         while choose("\nPlay again? ", "yes", "no") == "yes":
             play_round(table, name)

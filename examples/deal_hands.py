@@ -13,6 +13,7 @@ from deckkit import ShuffleName, classic, poker
 AUTHOR = "The deckkit authors"
 AUTHOR_ID = "00000"
 DECK_SIZE = 52
+FIVE_DIGIT_NUMBERS = range(10_000, 100_000)
 
 
 def play(n_hands: int, n_cards: int, game_id: int, method: ShuffleName) -> None:
@@ -30,15 +31,16 @@ def play(n_hands: int, n_cards: int, game_id: int, method: ShuffleName) -> None:
 
     winners = poker.winners(held)
     best = poker.evaluate(held[winners[0]])
-    *others, last = [str(player + 1) for player in winners]
-    if others:
-        print(f"\nHands {', '.join(others)} and {last} tie: {best}.")
+    numbers = [str(player + 1) for player in winners]
+    if len(numbers) > 1:
+        print(f"\nHands {', '.join(numbers[:-1])} and {numbers[-1]} tie: {best}.")
     else:
-        print(f"\nHand {last} wins: {best}.")
+        print(f"\nHand {numbers[0]} wins: {best}.")
     print(f"Game ID: {game_id:05}")
 
 
 def problem_with(n_hands: int, n_cards: int) -> str | None:
+    """Say why these hands cannot be dealt, or return None if they can."""
     if n_hands < 1 or n_cards < 1:
         return "Both numbers must be positive."
     if n_hands * n_cards > DECK_SIZE:
@@ -55,6 +57,7 @@ def ask_number(question: str) -> int:
 
 
 def ask_sizes(given_hands: int | None, given_cards: int | None) -> tuple[int, int]:
+    """Ask for whichever size was not given as an option, until the hands can be dealt."""
     while True:
         n_hands = given_hands or ask_number("How many hands? ")
         n_cards = given_cards or ask_number("How many cards in each hand? ")
@@ -73,8 +76,11 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--author", default=AUTHOR, help="the name to print")
     parser.add_argument("--author-id", default=AUTHOR_ID, help="the ID to print")
     options = parser.parse_args()
-    sizes = [1 if size is None else size for size in (options.hands, options.cards)]
-    if problem := problem_with(*sizes):
+    # A size that will be asked for later is checked here as the smallest possible.
+    n_hands = 1 if options.hands is None else options.hands
+    n_cards = 1 if options.cards is None else options.cards
+    problem = problem_with(n_hands, n_cards)
+    if problem is not None:
         parser.error(f"check --hands or --cards. {problem}")
     if options.game_id is not None and not 0 <= options.game_id < 2**128:
         parser.error("--game-id must be a whole number from 0, of at most 128 bits")
@@ -93,7 +99,9 @@ def main() -> int:
     except EOFError:
         print("\nNo more input, so nothing was dealt.")
         return 0
-    game_id = 10_000 + secrets.randbelow(90_000) if options.game_id is None else options.game_id
+    game_id = options.game_id
+    if game_id is None:
+        game_id = secrets.choice(FIVE_DIGIT_NUMBERS)
     play(n_hands, n_cards, game_id, options.shuffle)
     return 0
 
@@ -103,6 +111,6 @@ if __name__ == "__main__":
         sys.exit(main())
     except KeyboardInterrupt:
         print()
-        sys.exit(130)
+        sys.exit(130)  # What a shell expects after Ctrl-C.
     except BrokenPipeError:  # The reader, such as head, has seen enough.
         os._exit(1)

@@ -16,8 +16,8 @@ def main() -> None:
     except DeckkitError as error:
         parser.error(str(error))
 
-    how = "exactly" if result.exact else f"give or take {2 * result.stderr[0]:.1%}"
-    print(f"Your equity is {result.equity[0]:.1%} ({how}). You end with:")
+    precision = "exactly" if result.exact else f"give or take {2 * result.stderr[0]:.1%}"
+    print(f"Your equity is {result.equity[0]:.1%} ({precision}). You end with:")
     for category, chance in result.categories[0].items():
         print(f"  {category.label:<16}{chance:6.1%}")
     print("The hands that do best against you:")

@@ -12,6 +12,7 @@ def ask_for_draw(table: poker.Table) -> None:
         try:
             table.play(poker.Draw(Cards(input("Exchange which cards (Enter for none)? "))))
         except DeckkitError as error:
+            # Escape what the terminal may not be able to show, and drop the quotes that adds.
             print(ascii(str(error))[1:-1])
 
 
@@ -30,7 +31,13 @@ def main() -> None:
         table.play(computer(table.view(1)))
         for seat, name in enumerate(["You show", "The computer shows"]):
             print(f"{name} {table.view(seat).cards}: {poker.evaluate(table.view(seat).cards)}.")
-        print(["The computer wins.", "It's a tie.", "You win!"][table.stacks[0]])
+        your_chips, computer_chips = table.stacks
+        if your_chips > computer_chips:
+            print("You win!")
+        elif your_chips < computer_chips:
+            print("The computer wins.")
+        else:
+            print("It's a tie.")
     print(f"Game ID: {table.game_id}")
 
 

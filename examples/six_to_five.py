@@ -4,8 +4,9 @@ import argparse
 
 from deckkit import blackjack as bj
 
-BET, ROUNDS_AN_HOUR = 25, 80
-RAMP = {1: 2, 2: 4, 3: 8, 4: 12}
+BET = 25
+ROUNDS_AN_HOUR = 80
+RAMP = {1: 2, 2: 4, 3: 8, 4: 12}  # From each true count up, the units to bet.
 # The published indices are for a dealer who stands on soft 17. This one hits it, and then basic
 # strategy already doubles 11 against an ace, so leave that play to the chart.
 PLAYS = [play for play in bj.ILLUSTRIOUS_18 if (play.hand, play.upcard) != ("11", "A")]
@@ -26,15 +27,15 @@ def main() -> None:
 
         result = bj.simulate(rules, rounds, count="hi-lo", deviations=PLAYS, bets=RAMP, rng=1)
         print(f"  Hi-Lo, betting 1 to 12 units, nets {100 * result.mean:+.2f}", end=" ")
-        print(f"+/- {196 * result.stderr:.2f} units in 100 rounds.")
+        margin = 1.96 * result.stderr  # For 95% confidence.
+        print(f"+/- {100 * margin:.2f} units in 100 rounds.")
         if result.mean > 2 * result.stderr:
-            print(
-                f"  Counting wins; a 5% risk of ruin takes {result.bankroll_for(0.05):,.0f} units."
-            )
+            bankroll = result.bankroll_for(0.05)
+            print(f"  Counting wins; a 5% risk of ruin takes {bankroll:,.0f} units.")
+        elif result.mean < -2 * result.stderr:
+            print("  Counting loses.")
         else:
-            print(
-                "  Counting loses." if result.mean < -2 * result.stderr else "  Too close to call."
-            )
+            print("  Too close to call.")
 
 
 if __name__ == "__main__":
