@@ -9,6 +9,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def run(*arguments, typed="", **environment):
+    """Run Python with these arguments, input and environment variables. A traceback fails."""
     environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
     done = subprocess.run(
         [sys.executable, *map(str, arguments)],

@@ -19,7 +19,8 @@ def test_print_card(capsys):
 
 @pytest.mark.parametrize("card", [(13, 0), (-1, 0), (0, 4), (0, -1), (1.5, 0), ("A", 0), (True, 0)])
 def test_print_card_prints_error(card, capsys):
-    assert (classic.print_card(*card), capsys.readouterr().out) == (-1, "ERROR\n")
+    assert classic.print_card(*card) == -1
+    assert capsys.readouterr().out == "ERROR\n"
 
 
 def test_the_deck_is_filled_in_place(deck):
@@ -62,7 +63,8 @@ def test_print_hand(deck, capsys):
     [([0], -1, 52), ([0], 1, -1), ([0, -1], 2, 52), ([0, 10], 2, 10), ([0], 2, 52), ([52], 1, 53)],
 )
 def test_print_hand_fails_without_printing(deck, arguments, capsys):
-    assert (classic.print_hand(*deck, *arguments), capsys.readouterr().out) == (-1, "")
+    assert classic.print_hand(*deck, *arguments) == -1
+    assert capsys.readouterr().out == ""
 
 
 def test_cards_reads_indices_not_codes():

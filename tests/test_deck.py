@@ -53,7 +53,8 @@ def test_jokers_are_per_deck():
 
 def test_dealing():
     deck = Deck.stacked("As Kd 9c 9c 2h 3h 4h 5h 6h 7h 8h")
-    assert (deck.is_stacked, Deck().is_stacked) == (True, False)
+    assert deck.is_stacked is True
+    assert Deck().is_stacked is False
     assert deck.peek(2) == Cards("As Kd")
     assert deck.draw() == Card("As")
     assert deck.take(2) == Cards("Kd 9c")
@@ -72,7 +73,8 @@ def test_moving_cards():
     deck.put_bottom("5c")
     assert deck.cards == Cards("3c 6c 4c 2c 5c")
     deck.discard(deck.take(2))
-    assert (deck.discards, repr(deck)) == (Cards("3c 6c"), "<Deck: 3 of 5 cards left, 2 discarded>")
+    assert deck.discards == Cards("3c 6c")
+    assert repr(deck) == "<Deck: 3 of 5 cards left, 2 discarded>"
     assert deck.shuffle_in_discards().cards.sorted() == deck.all_cards
     assert not deck.discards
 
@@ -84,7 +86,8 @@ def test_a_random_cut_leaves_a_card_in_each_part():
 def test_one_copy_is_removed_from_two_packs():
     deck = Deck(decks=2)
     deck.remove("As")
-    assert (len(deck), deck.cards.count("As")) == (103, 1)
+    assert len(deck) == 103
+    assert deck.cards.count("As") == 1
 
 
 def test_four_packs_with_jokers_stay_216_cards():
@@ -130,7 +133,8 @@ def test_a_refused_call_changes_nothing(call, error, message):
     twin = copy.copy(deck)
     with pytest.raises(error, match=message):
         call(deck)
-    assert (deck.cards, deck.discards) == (twin.cards, twin.discards)
+    assert deck.cards == twin.cards
+    assert deck.discards == twin.discards
     assert deck.shuffle().cards == twin.shuffle().cards
 
 
@@ -168,7 +172,8 @@ steps = st.sampled_from(["take", "discard", "put_top", "put_bottom", "cut", "rem
 
 @given(st.lists(st.tuples(steps, st.integers(0, 30)), max_size=25))
 def test_cards_are_conserved(moves):
-    deck, held = Deck(packs.EUCHRE, decks=2, jokers=1, rng=0).shuffle(), Cards()
+    deck = Deck(packs.EUCHRE, decks=2, jokers=1, rng=0).shuffle()
+    held = Cards()
     for step, count in moves:
         try:
             if step == "take":
@@ -196,4 +201,5 @@ def test_a_number_or_a_name_is_no_pack(pack, hint):
 def test_discards_turn_over_in_order():
     deck = Deck.stacked("2c 3c 4c")
     deck.discard(deck.take(2))
-    assert (deck.turn_over_discards().cards, deck.discards) == (Cards("4c 2c 3c"), Cards())
+    assert deck.turn_over_discards().cards == Cards("4c 2c 3c")
+    assert deck.discards == Cards()

@@ -32,13 +32,15 @@ def test_deal_hands_asks_again_and_names_a_tie():
 
 def test_deal_hands_prints_any_author_as_text():
     done = run(DEAL_HANDS, "--author", "Łu\x1b[2J", "--author-id", 7, PYTHONIOENCODING="cp1252")
-    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "?u?[2J, ID 7")
+    assert done.returncode == 0
+    assert done.stdout.splitlines()[0] == "?u?[2J, ID 7"
 
 
 @pytest.mark.parametrize("options", [("--hands", 0), ("--cards", 53), ("--game-id", -1)])
 def test_deal_hands_refuses_bad_options(options):
     done = run(DEAL_HANDS, *options)
-    assert (done.returncode, options[0] in done.stderr.splitlines()[-1]) == (2, True)
+    assert done.returncode == 2
+    assert options[0] in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -53,7 +55,8 @@ def test_deal_hands_exits_quietly_on_ctrl_c():
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         process.wait(30)
-        assert (process.returncode, process.stderr.read()) == (130, b"")
+        assert process.returncode == 130
+        assert process.stderr.read() == b""
 
 
 def test_blackjack_game_plays_until_told_to_stop():

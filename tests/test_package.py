@@ -25,16 +25,9 @@ PUBLIC_MODULES = [
 def test_importing_loads_no_game_and_no_extra():
     loaded = run("-c", "import deckkit, sys; print(*sys.modules)").stdout.split()
     assert "deckkit.deck" in loaded
-    assert not {
-        "deckkit.poker",
-        "deckkit.blackjack",
-        "numba",
-        "typer",
-        "rich",
-        "matplotlib",
-        "pandas",
-        "attrs",
-    } & set(loaded)
+    games = {"deckkit.poker", "deckkit.blackjack"}
+    slow_to_import = {"numba", "typer", "rich", "matplotlib", "pandas", "attrs"}
+    assert (games | slow_to_import) & set(loaded) == set()
 
 
 @pytest.mark.parametrize("suffix", PUBLIC_MODULES)
@@ -46,7 +39,8 @@ def test_every_public_name_exists_and_is_documented(suffix):
     for name in module.__all__:
         assert hasattr(module, name)
         assert name in dir(module)
-        assert whole_module or re.search(rf":: (deckkit\.)?{name}\b", reference), name
+        if not whole_module:
+            assert re.search(rf":: (deckkit\.)?{name}\b", reference), name
 
 
 @pytest.mark.parametrize("suffix", PUBLIC_MODULES)

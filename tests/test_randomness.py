@@ -1,7 +1,5 @@
 """Game IDs. The generator below follows docs/promises.rst and uses no NumPy."""
 
-from itertools import count
-
 import numpy as np
 import pytest
 
@@ -11,6 +9,8 @@ WORD32, WORD64, WORD128 = 2**32, 2**64, 2**128
 
 
 def hasher(constant, multiplier):
+    """Return a hash function of 32-bit values, whose constant changes with every call."""
+
     def scramble(value):
         nonlocal constant
         value ^= constant
@@ -46,13 +46,16 @@ def seed_words(game_id):
 
 
 def pcg64_words(game_id):
-    a, b, c, d = seed_words(game_id)
-    multiplier, increment = 0x2360ED051FC65DA44385DF649FCCF645, (c << 64 | d) * 2 + 1
-    state = (increment + (a << 64 | b)) * multiplier + increment
-    for _ in count():
+    """Yield the raw 64-bit words of a game ID."""
+    seed_high, seed_low, stream_high, stream_low = seed_words(game_id)
+    multiplier = 0x2360ED051FC65DA44385DF649FCCF645
+    increment = (stream_high << 64 | stream_low) * 2 + 1
+    state = (increment + (seed_high << 64 | seed_low)) * multiplier + increment
+    while True:
         state = (state * multiplier + increment) % WORD128
-        folded, turn = (state >> 64 ^ state) % WORD64, state >> 122
-        yield (folded >> turn | folded << 64 - turn) % WORD64
+        folded = (state >> 64 ^ state) % WORD64
+        rotation = state >> 122
+        yield (folded >> rotation | folded << (64 - rotation)) % WORD64
 
 
 def below(words, bound):
@@ -76,7 +79,8 @@ def documented_shuffle(name, cards, words):
 @pytest.mark.parametrize("name", ["fisher-yates", "swap", "riffle"])
 @pytest.mark.parametrize("game_id", [0, 1, 12345, 2**32, 2**128 - 1, 3**100])
 def test_decks_follow_the_documented_steps(name, game_id):
-    deck, words = Deck(decks=2, jokers=1, rng=game_id), pcg64_words(game_id)
+    deck = Deck(decks=2, jokers=1, rng=game_id)
+    words = pcg64_words(game_id)
     expected = deck.codes.tolist()
     for _ in range(2):
         expected = documented_shuffle(name, expected, words)
@@ -145,7 +149,8 @@ def test_a_generator_moves_on_and_no_rng_is_128_random_bits():
     generator = np.random.default_rng(5)
     assert Deck(rng=generator).game_id != Deck(rng=generator).game_id
     ids = {Deck().game_id for _ in range(64)}
-    assert (len(ids), max(ids).bit_length()) == (64, 128)
+    assert len(ids) == 64
+    assert max(ids).bit_length() == 128
 
 
 @pytest.mark.parametrize("bound", [2, 52, 1000, 1025, 2**25 + 1, 2**32])

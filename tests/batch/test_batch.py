@@ -39,7 +39,8 @@ def test_whole_decks_hold_exactly_the_live_cards(shuffle, pack, decks, jokers, d
     live = (Cards([*pack, *Cards("Xb Xr")[:jokers]] * decks) - dead).sorted().codes
     options = {"shuffle": shuffle, "pack": pack, "decks": decks, "jokers": jokers, "dead": dead}
     dealt = deal_batch(40, len(live), rng=1, **options)
-    assert (dealt.dtype, dealt.flags.c_contiguous) == (np.int8, True)
+    assert dealt.dtype == np.int8
+    assert dealt.flags.c_contiguous is True
     assert (np.sort(dealt) == live).all()
     assert all(Cards(live) - row for row in deal_batch(40, 9, rng=1, **options))
 
@@ -55,11 +56,14 @@ def test_results_repeat_for_any_number_of_workers():
     assert (dealt == deal_batch(300_000, 9, rng=9)).all()
     assert (dealt != deal_batch(300_000, 9, rng=10)).any()
     assert len(set(map(bytes, dealt))) == 300_000
-    assert (calls == sorted(set(calls)), len(calls) > 1, calls[-1]) == (1, 1, (300_000, 300_000))
+    assert calls == sorted(set(calls))
+    assert len(calls) > 1
+    assert calls[-1] == (300_000, 300_000)
 
 
 def test_empty_and_impossible_deals():
-    assert (deal_batch(0, 7).shape, deal_batch(3, 0).shape) == ((0, 7), (3, 0))
+    assert deal_batch(0, 7).shape == (0, 7)
+    assert deal_batch(3, 0).shape == (3, 0)
     with pytest.raises(NotEnoughCardsError, match="52 cards: the deck has 51"):
         deal_batch(1, 52, dead="As")
     with pytest.raises(CardError, match="2c is not in the pack"):
@@ -76,9 +80,14 @@ def test_ranks_suits_and_their_inverse():
     assert (ranks(codes) == codes // 4).all()
     assert (suits(codes.astype(np.uint64)) == codes % 4).all()
     assert (encode(ranks(codes), suits(codes)) == codes).all()
-    assert ranks(codes).dtype == suits(codes).dtype == encode([1], [1]).dtype == np.int8
-    assert (ranks("Xb As Xr").tolist(), suits([52, 51, 53]).tolist()) == ([-1, 12, -1], [-1, 3, -1])
-    assert (ranks(Card("Th")), suits(53), ranks(["As", "Kd"]).tolist()) == (8, -1, [12, 11])
+    assert ranks(codes).dtype == np.int8
+    assert suits(codes).dtype == np.int8
+    assert encode([1], [1]).dtype == np.int8
+    assert ranks("Xb As Xr").tolist() == [-1, 12, -1]
+    assert suits([52, 51, 53]).tolist() == [-1, 3, -1]
+    assert ranks(Card("Th")) == 8
+    assert suits(53) == -1
+    assert ranks(["As", "Kd"]).tolist() == [12, 11]
 
 
 @pytest.mark.parametrize(
@@ -114,14 +123,14 @@ def test_values_that_are_no_cards_are_refused(call, message):
 )  # fmt: skip
 def test_any_kind_of_column_reads(column):
     codes = parse_batch(column(["As Kd", "10h 2c"]))
-    assert (codes.tolist(), codes.dtype) == ([[51, 45], [34, 0]], np.int8)
+    assert codes.tolist() == [[51, 45], [34, 0]]
+    assert codes.dtype == np.int8
 
 
 def test_every_spelling_reads_alone_and_among_plain_rows():
     assert all(parse_batch([text]).tolist() == [[34]] for text in TEN_OF_HEARTS)
-    assert parse_batch(["AhKh"] * 20_000 + TWO_CARDS).tolist() == [[50, 46]] * (
-        20_000 + len(TWO_CARDS)
-    )
+    rows = ["AhKh"] * 20_000 + TWO_CARDS
+    assert parse_batch(rows).tolist() == [[50, 46]] * len(rows)
     assert parse_batch([]).shape == (0, 0)
 
 

@@ -74,12 +74,19 @@ def test_a_card_is_exactly_one_card(arguments):
 def test_a_card_knows_its_parts():
     card = Card(Rank.TEN, Suit.HEARTS)
     assert card == Card(34) == Card(np.int8(34)) == Card(card) == Card(8, 2)
-    assert (str(card), repr(card), card.name) == ("Th", "Card('Th')", "ten of hearts")
-    assert (card.rank, card.suit, card.color) == (Rank.TEN, Suit.HEARTS, "red")
-    assert (Card(0).name, Card("Ad").name) == ("deuce of clubs", "ace of diamonds")
+    assert str(card) == "Th"
+    assert repr(card) == "Card('Th')"
+    assert card.name == "ten of hearts"
+    assert card.rank == Rank.TEN
+    assert card.suit == Suit.HEARTS
+    assert card.color == "red"
+    assert Card(0).name == "deuce of clubs"
+    assert Card("Ad").name == "ace of diamonds"
     assert [rank.pips for rank in Rank] == [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 1]
     assert [suit.color for suit in Suit] == ["black", "red", "red", "black"]
-    assert (Rank.parse("10"), Rank.parse("Two"), Suit.parse("♠\ufe0f")) == (8, Rank.DEUCE, 3)
+    assert Rank.parse("10") == 8
+    assert Rank.parse("Two") == Rank.DEUCE
+    assert Suit.parse("♠\ufe0f") == 3
     with pytest.raises(CardError, match="'1' as a rank"):
         Rank.parse("1")
 
@@ -91,11 +98,13 @@ def test_unicode_cards_match_the_unicode_database():
 
 
 def test_jokers_have_a_color_but_no_rank_or_suit():
-    assert [(card.is_joker, card.color) for card in Cards("Xb Xr")] == [(1, "black"), (1, "red")]
+    assert all(card.is_joker for card in Cards("Xb Xr"))
+    assert [card.color for card in Cards("Xb Xr")] == ["black", "red"]
     for part in ("rank", "suit"):
         with pytest.raises(CardError, match=f"red joker has no {part}"):
             getattr(Card("Xr"), part)
-    assert (Cards("Xb Th").ranks.tolist(), Cards("Xb Th").suits.tolist()) == ([-1, 8], [-1, 2])
+    assert Cards("Xb Th").ranks.tolist() == [-1, 8]
+    assert Cards("Xb Th").suits.tolist() == [-1, 2]
 
 
 @given(code_lists, st.sampled_from(["", "short", "symbol", "unicode", "name"]))
@@ -121,7 +130,9 @@ def test_formats_pad_and_suggest():
 @given(code_lists, code_lists)
 def test_cards_behave_like_tuples(first, second):
     a, b = Cards(first), Cards(second)
-    assert (a == b, a < b, a >= b) == (first == second, first < second, first >= second)
+    assert (a == b) is (first == second)
+    assert (a < b) is (first < second)
+    assert (a >= b) is (first >= second)
     assert [card.code for card in a + b] == first + second
     assert a[1::2] == Cards(first[1::2])
     assert (a + b - a).sorted() == Cards(sorted(second))
@@ -130,7 +141,10 @@ def test_cards_behave_like_tuples(first, second):
 
 def test_searching_and_sorting():
     hand = Cards("Kd As Xb 2s Kd")
-    assert ("As" in hand, "Ah" in hand, hand.count("Kd"), hand.index("Kd", 1)) == (1, 0, 2, 4)
+    assert "As" in hand
+    assert "Ah" not in hand
+    assert hand.count("Kd") == 2
+    assert hand.index("Kd", 1) == 4
     assert hand[-1] == Card("Kd")
     assert hand.sorted(by="suit") == Cards("Kd Kd 2s As Xb")
     assert hand.sorted(reverse=True) == Cards("Xb As Kd Kd 2s")

@@ -27,7 +27,8 @@ RANKINGS = [
 ]
 
 
-def both(call):
+def on_both_engines(call):
+    """Return what the call gives with NumPy, and then with Numba."""
     results = []
     for engine in ("numpy", "numba"):
         with pytest.MonkeyPatch.context() as patch:
@@ -37,17 +38,28 @@ def both(call):
 
 
 @needs_numba
+@given(st.integers(0, 2**64 - 1), st.integers(0, 2**64 - 1))
+@example(2**64 - 1, 2**64 - 1)
+@example(2**63, 0)
+def test_word_operations_agree_with_pythons_integers(first, second):
+    from deckkit._compiled.numba_tools import bit_count, high_product
+
+    assert bit_count(np.uint64(first).view(np.int64)) == first.bit_count()
+    assert high_product(np.uint64(first), np.uint64(second)) == first * second >> 64
+
+
+@needs_numba
 @pytest.mark.parametrize("size", [0, 1, 3, 4, 5, 1023, 1025, 70_001])
 @pytest.mark.parametrize("bound", [1, 2, 3, 52, 255, 256, 1000, 1024, 1025, 5200, 65_535])
 def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
     from deckkit._compiled.random_kernels import fill_below, lent
 
-    ours, theirs = RandomStream(bound), RandomStream(bound)
+    for_kernel, for_numpy = RandomStream(bound), RandomStream(bound)
     drawn = np.empty(size, np.uint8 if bound <= 256 else np.uint16)
-    with lent(ours) as state:
+    with lent(for_kernel) as state:
         fill_below(state, bound, drawn)
-    assert drawn.tolist() == theirs.integers(bound, size).tolist()
-    assert ours.below(2**32) == theirs.below(2**32)
+    assert drawn.tolist() == for_numpy.integers(bound, size).tolist()
+    assert for_kernel.below(2**32) == for_numpy.below(2**32)
 
 
 @needs_numba
@@ -62,7 +74,9 @@ def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
 @example(40_000, 52, "swap", {})
 @example(100, 5, "fisher-yates", {"decks": 6})
 def test_dealing(rows, cards, shuffle, options):
-    assert np.array_equal(*both(lambda: deal_batch(rows, cards, shuffle=shuffle, rng=1, **options)))
+    assert np.array_equal(
+        *on_both_engines(lambda: deal_batch(rows, cards, shuffle=shuffle, rng=1, **options))
+    )
 
 
 @needs_numba
@@ -83,7 +97,7 @@ def test_dealing(rows, cards, shuffle, options):
 )
 def test_ranking(rank, ranking):
     codes = deal_batch(20_000, 17, pack=ranking.pack, rng=1)
-    assert np.array_equal(*both(lambda: rank(codes, ranking=ranking)))
+    assert np.array_equal(*on_both_engines(lambda: rank(codes, ranking=ranking)))
 
 
 @needs_numba
@@ -104,8 +118,8 @@ def test_a_stray_code_gets_the_same_answer_or_error(row, column, code, use):
         lambda: poker.evaluate_batch(codes[:, 6:], ranking=poker.Wild()),
         lambda: poker.winners_batch(codes[:, 5:].reshape(-1, 2, 4), board=codes[:, :5], use=use),
     ):
-        ours, theirs = both(lambda rank=rank: outcome(rank))
-        assert ours == theirs
+        with_numpy, with_numba = on_both_engines(lambda rank=rank: outcome(rank))
+        assert with_numpy == with_numba
 
 
 @needs_numba
@@ -125,11 +139,39 @@ def test_sampled_equity(hands, options):
         result = poker.equity(hands, **{"trials": 20_000} | options, exact=False, rng=1)
         return pickle.loads(pickle.dumps(result)), result.categories, result.by_combination(1)
 
-    ours, theirs = both(figures)
-    assert ours == theirs
+    with_numpy, with_numba = on_both_engines(figures)
+    assert with_numpy == with_numba
+
+
+def assert_simulations_agree(rules, seats, count):
+    chart = bj.basic_strategy(bj.Rules(surrender="early")).replace("pair T", "6", "P")
+    counting = {}
+    if count is not None:
+        counting = {"deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4, "bets": {0: 0, 2: 1.1}}
+    with_numpy, with_numba = on_both_engines(
+        lambda: bj.simulate(
+            rules, 30_000, strategy=chart, seats=seats, count=count, rng=1, **counting
+        )
+    )
+    assert with_numpy == with_numba
 
 
 @needs_numba
+@pytest.mark.parametrize(
+    ("rules", "seats", "count"),
+    [
+        (bj.Rules(), 1, None),
+        (bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count()),
+        (bj.Rules(decks=1, penetration=1, surrender="early"), 3, bj.Count("ko")),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
+def test_simulation(rules, seats, count):
+    assert_simulations_agree(rules, seats, count)
+
+
+@needs_numba
+@pytest.mark.slow  # Numba compiles the kernels again for each width of the shoes' arrays.
 @settings(max_examples=30)
 @given(
     any_rules,
@@ -142,19 +184,10 @@ def test_sampled_equity(hands, options):
         deck_estimate=st.sampled_from(["exact", "half"]),
     ),
 )
-@example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count())
-@example(bj.Rules(decks=1, penetration=1, surrender="early"), 3, bj.Count("ko"))
 @example(bj.Rules(decks=100, split_by_rank=True), 1, bj.Count({"5": 99.99, "T": -20}))
 @pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
-def test_simulation(rules, seats, count):
-    chart = bj.basic_strategy(bj.Rules(surrender="early")).replace("pair T", "6", "P")
-    counting = count and {"deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4, "bets": {0: 0, 2: 1.1}}
-    ours, theirs = both(
-        lambda: bj.simulate(
-            rules, 30_000, strategy=chart, seats=seats, count=count, rng=1, **counting or {}
-        )
-    )
-    assert ours == theirs
+def test_simulation_under_any_rules(rules, seats, count):
+    assert_simulations_agree(rules, seats, count)
 
 
 def loads_numba(code, engine=""):
@@ -163,16 +196,37 @@ def loads_numba(code, engine=""):
 
 
 @needs_numba
-def test_only_large_jobs_load_numba():
-    small = (
-        "[poker.evaluate_batch(deal_batch(10**5, 7)) for _ in range(1200)]; "
+@pytest.mark.parametrize("repeats", [10, pytest.param(1200, marks=pytest.mark.slow)])
+def test_small_jobs_do_not_load_numba(repeats):
+    assert not loads_numba(
+        f"[poker.evaluate_batch(deal_batch(10**5, 7)) for _ in range({repeats})]; "
         "poker.equity(['AhKh', 'random']); blackjack.simulate(blackjack.Rules(), 10**6)"
     )
-    assert not loads_numba(small)
+
+
+def test_small_jobs_never_add_up_to_a_large_one(monkeypatch):
+    monkeypatch.delenv("DECKKIT_ENGINE", raising=False)
+    assert not any(engine_choice.wants_kernels("tiny", 0.004) for _ in range(1200))
+
+
+@needs_numba
+def test_a_large_job_loads_numba():
     assert loads_numba("deal_batch(3 * 10**6, 52, shuffle='swap')")
+
+
+@needs_numba
+def test_medium_jobs_add_up_to_a_large_one():
     assert loads_numba("[deal_batch(10**5, 52, shuffle='swap') for _ in range(30)]")
+
+
+@needs_numba
+def test_the_engine_can_be_forced():
     assert not loads_numba("deal_batch(3 * 10**6, 52, shuffle='swap')", "numpy")
     assert loads_numba("deal_batch(1, 5)", "numba")
+
+
+@needs_numba
+def test_single_hands_never_load_numba():
     assert not loads_numba("poker.evaluate(Deck().shuffle().take(7))", "numba")
 
 
@@ -180,8 +234,9 @@ def test_without_numba_large_jobs_use_numpy_and_forcing_it_says_what_to_install(
     program = """
 import os, sys
 sys.modules["numba"] = None
-from deckkit import MissingExtraError, _engine, deal_batch
-print(_engine.wants_kernels("dealing", 100))
+from deckkit import MissingExtraError, deal_batch
+from deckkit._compiled import engine_choice
+print(engine_choice.wants_kernels("dealing", 100))
 os.environ["DECKKIT_ENGINE"] = "numba"
 try:
     deal_batch(1, 5)

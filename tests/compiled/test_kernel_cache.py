@@ -14,7 +14,7 @@ pytest.importorskip("numba")
 # A kernel that compiles quickly, and takes a function from another file as the real ones do.
 PROBE = """
 from deckkit import _probe_helper
-from deckkit._jit import kernel, step
+from deckkit._compiled.numba_tools import kernel, step
 
 _helper = step(_probe_helper.helper)
 
@@ -32,7 +32,9 @@ class Installation:
     """A copy of the package, with a home folder of its own."""
 
     def __init__(self, root):
-        self.root, self.package, self.home = root, root / "site" / "deckkit", root / "home"
+        self.root = root
+        self.package = root / "site" / "deckkit"
+        self.home = root / "home"
         ignored = shutil.ignore_patterns("__pycache__")
         shutil.copytree(Path(deckkit.__file__).parent, self.package, ignore=ignored)
         (self.package / "_probe.py").write_text(PROBE)
@@ -90,13 +92,31 @@ def with_a_changed_middle(data):
     return data[:middle] + bytes(byte ^ 1 for byte in data[middle:][:8]) + data[middle + 8 :]
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_damaged_file_is_replaced(installed, pattern):
+def cut_in_half(data):
+    return data[: len(data) // 2]
+
+
+def replaced_by_junk(data):
+    return b"junk"
+
+
+# Numba keeps an index in a .nbi file, and the machine code in .nbc files.
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("*.nbi", cut_in_half),
+        ("*.nbc", with_a_changed_middle),
+        pytest.param("*.nbi", replaced_by_junk, marks=pytest.mark.slow),
+        pytest.param("*.nbi", with_a_changed_middle, marks=pytest.mark.slow),
+        pytest.param("*.nbc", cut_in_half, marks=pytest.mark.slow),
+        pytest.param("*.nbc", replaced_by_junk, marks=pytest.mark.slow),
+    ],
+)
+def test_a_damaged_file_is_replaced(installed, pattern, damage):
     installed.run()
     (path,) = installed.root.rglob(pattern)
-    for damage in (lambda data: data[: len(data) // 2], lambda _: b"junk", with_a_changed_middle):
-        path.write_bytes(damage(path.read_bytes()))
-        assert installed.run() == "2 compiled"
+    path.write_bytes(damage(path.read_bytes()))
+    assert installed.run() == "2 compiled"
     assert installed.run() == "2 loaded"
 
 

@@ -41,7 +41,8 @@ def assert_distributed(orders, chances):
 
 @pytest.mark.parametrize(("shuffle", "chances"), DISTRIBUTIONS[:-1])
 def test_one_deck_has_the_right_distribution(shuffle, chances):
-    random, size = RandomStream(1), len(next(iter(chances)))
+    random = RandomStream(1)
+    size = len(next(iter(chances)))
     assert_distributed([shuffle(size, random) for _ in range(15_000)], chances)
 
 
@@ -85,7 +86,8 @@ def test_measured_matrices_match_the_exact_ones(name, size):
     trials = 60_000
     exact = shuffles.position_matrix(name, size)
     measured = shuffles.measure_position_matrix(name, size, trials=trials, rng=1)
-    chi_square, freedom = (trials * (measured - exact) ** 2 / exact).sum(), size * (size - 1)
+    chi_square = (trials * (measured - exact) ** 2 / exact).sum()
+    freedom = size * (size - 1)
     assert abs(chi_square - freedom) < 4 * math.sqrt(2 * freedom)
 
 
@@ -123,10 +125,8 @@ def test_a_shuffle_that_loses_cards_is_refused(result):
 @pytest.mark.parametrize("cards", ["", "As"])
 def test_tiny_decks_shuffle(name, cards):
     assert Deck(cards).shuffle(name).cards == Cards(cards)
-    assert (
-        deal_batch(2, len(cards) // 2, pack=cards, shuffle=name).tolist()
-        == [Cards(cards).codes.tolist()] * 2
-    )
+    dealt = deal_batch(2, len(Cards(cards)), pack=cards, shuffle=name)
+    assert dealt.tolist() == [Cards(cards).codes.tolist()] * 2
 
 
 def test_built_in_shuffles_are_checked_values():

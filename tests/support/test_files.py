@@ -147,7 +147,8 @@ def test_a_binary_file_is_named(saved, kind, content, message):
 
 
 def test_a_lone_surrogate_in_a_history_leaves_the_old_file_whole(saved):
-    table, path = poker.Table(poker.Rules(), [9, 9], names=["Ad\udce9", "Bob"], rng=1), saved(HAND)
+    table = poker.Table(poker.Rules(), [9, 9], names=["Ad\udce9", "Bob"], rng=1)
+    path = saved(HAND)
     table.deal()
     table.play("fold")
     with pytest.raises(ArgumentError, match=r"'players' cannot be written.*surrogate, U\+DCE9"):
