@@ -35,7 +35,7 @@ def plain_csv(chart):
     return "".join(",".join(line) + "\n" for line in lines)
 
 
-def ten(card):
+def with_10(card):
     return card.replace("T", "10")
 
 
@@ -64,10 +64,10 @@ CELLS = [
 ]  # fmt: skip
 HEADINGS = [
     str,
-    ten,
+    with_10,
     NAMES.get,
     "Dealer {}".format,
-    lambda card: f"vs_{ten(card)}",
+    lambda card: f"vs_{with_10(card)}",
     lambda card: {"T": "10.0", "A": "1.0"}.get(card, f"{card}.0"),
     lambda card: {"T": "10/J/Q/K", "A": "A (11)"}.get(card, card),
 ]
@@ -87,9 +87,9 @@ LABELS = {
         "P{}".format,
         "{0}{0}".format,
         "{0}-{0}".format,
-        lambda card: f"{ten(card)},{ten(card)}",
+        lambda card: f"{with_10(card)},{with_10(card)}",
         lambda card: f"({card}, {card})",
-        lambda card: f"Pair of {ten(card)}s",
+        lambda card: f"Pair of {with_10(card)}s",
         lambda card: f"{NAMES[card]}s",
     ],
 }
@@ -112,20 +112,23 @@ styles = st.fixed_dictionaries(
         "upcards": st.sampled_from([UPCARDS, "A23456789T", "AT98765432", "23456789TJQKA"]),
         "lowest": st.sampled_from([None, "8", "8 or less", "<=8", "<9", "5-8", "4 to 8"]),
         "highest": st.sampled_from([None, "19", "19+", "19 and up", ">18", "21-19"]),
-        "delimiter": st.sampled_from(",;\t|"),
+        "delimiter": st.sampled_from(",;\t|│"),
         "case": st.sampled_from([str, str.lower, str.upper]),
     }
-    | dict.fromkeys(["descending", "numbered", "notes", "legend"], st.booleans())
+    | dict.fromkeys(["descending", "numbered", "notes", "legend", "kickers"], st.booleans())
 )
 
 
 def labelled_rows(chart, kind, style):
+    """The label and the cells of each row for one kind of hand."""
     rows = {hand: cells for (own, hand), cells in chart.items() if own == kind}
     runs = [("lowest", ["5", "6", "7", "8"], "H"), ("highest", ["19", "20", "21"], "S")]
     for end, totals, code in runs if kind == "hard" else ():
         if style[end] and all(rows[total] == [code] * 10 for total in totals):
             rows = {hand: cells for hand, cells in rows.items() if hand not in totals}
             rows[style[end]] = [code] * 10
+    if style["kinds"] != "in labels" and kind == "soft" and style["kickers"]:
+        rows = {str(kicker(total)): cells for total, cells in rows.items()}
     label = style["labels"][kind] if style["kinds"] == "in labels" else str
     if kind == "hard" and style["kinds"] == "in labels" and style["order"][0] != "hard":
         label = "hard {}".format  # A bare total would belong to the kind before it.
@@ -164,6 +167,7 @@ def table(chart, kinds, style, random):
 
 
 def styled_lines(chart, style, random):
+    """The whole file, as lists of fields."""
     layout = style["layout"]
     if layout == "across":
         style = style | {"kinds": "in labels", "numbered": False}
@@ -186,6 +190,46 @@ def styled_lines(chart, style, random):
     if style["legend"]:
         lines = [["Dealer stands on soft 17"], [], *lines, [], ["H = hit", "P = split"], ["S17"]]
     return lines
+
+
+surrender_styles = st.fixed_dictionaries(
+    {
+        "upcards": st.sampled_from(["T", "TA", "9TA", "AT9", "89TA", "789TA", UPCARDS]),
+        "marks": st.sampled_from(
+            [("Y", "N"), ("R", ""), ("SUR", "-"), ("X", ""), ("x", "N"), ("✓", ""), ("✓", "✗"),
+             ("1", "0"), ("Yes", "No")]
+        ),
+        "title": st.sampled_from(["Surrender", "Late surrender"]),
+        "corner": st.sampled_from([None, "", "Hand"]),  # None puts the title there.
+        "label": st.sampled_from([str, "Hard {}".format]),
+        "indent": st.sampled_from([0, 7]),
+        "comes_first": st.booleans(),
+    }
+)  # fmt: skip
+
+
+def take_out_surrenders(chart, style, random):
+    """Give a chart surrenders for 15 and 16. Return it, it without them, and their table."""
+    whole = {hand: list(cells) for hand, cells in chart.items()}
+    rest = {hand: list(cells) for hand, cells in chart.items()}
+    yes, no = style["marks"]
+    indent = [""] * style["indent"]
+    heading = [*indent, *map(with_10, style["upcards"])]
+    if style["corner"] is None:
+        lines = [[style["title"], *heading]]
+    else:
+        lines = [[style["title"]], [style["corner"], *heading]]
+    for total in ("16", "15"):
+        marks = []
+        for upcard in style["upcards"]:
+            surrenders = (total, upcard) == ("16", "T") or random.random() < 0.5
+            otherwise = random.choice("HS")
+            column = UPCARDS.index(upcard)
+            rest["hard", total][column] = otherwise
+            whole["hard", total][column] = f"R{otherwise.lower()}" if surrenders else otherwise
+            marks.append(yes if surrenders else no)
+        lines.append([style["label"](total), *indent, *marks])
+    return whole, rest, lines
 
 
 def as_text(lines, style):

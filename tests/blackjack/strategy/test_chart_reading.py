@@ -1,4 +1,5 @@
 import re
+import warnings
 from random import Random
 
 import pytest
@@ -15,6 +16,8 @@ from tests.blackjack.strategy.chart_styles import (
     random_chart,
     styled_lines,
     styles,
+    surrender_styles,
+    take_out_surrenders,
 )
 
 CHART = bj.basic_strategy(bj.Rules(hit_soft_17=True, surrender="late"))
@@ -30,32 +33,76 @@ def cells_of(chart):
     }
 
 
-@settings(max_examples=100)
-@given(styles, st.integers())
-def test_any_chart_in_any_style_reads_the_same(style, seed):
+def check_style(style, seed):
     random = Random(seed)
     chart = random_chart(random)
     text = as_text(styled_lines(chart, style, random), style)
     assert cells_of(bj.Chart.from_csv(text)) == chart
 
 
-@pytest.mark.filterwarnings("ignore::deckkit.DeckkitWarning")
-@settings(max_examples=150)
-@given(styles, st.integers(), st.sampled_from(["blank", "garble", "drop", "double"]))
-def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
+@settings(max_examples=40)
+@given(styles, st.integers())
+def test_any_chart_in_any_style_reads_the_same(style, seed):
+    check_style(style, seed)
+
+
+def with_surrender_table(style, surrender_style, seed):
+    random = Random(seed)
+    chart, rest, table = take_out_surrenders(random_chart(random), surrender_style, random)
+    lines = styled_lines(rest, style, random)
+    return chart, as_text(table + lines if surrender_style["comes_first"] else lines + table, style)
+
+
+@settings(max_examples=60)
+@given(styles, st.sampled_from(["down", "stacked"]), surrender_styles, st.integers())
+def test_a_table_of_surrenders_in_any_style_is_played(style, layout, surrender_style, seed):
+    chart, text = with_surrender_table(style | {"layout": layout}, surrender_style, seed)
+    assert cells_of(bj.Chart.from_csv(text)) == chart
+
+
+@settings(max_examples=60)
+@given(styles, st.sampled_from(["beside", "across", "long"]), surrender_styles, st.integers())
+def test_a_table_of_surrenders_is_never_lost_in_silence(style, layout, surrender_style, seed):
+    chart, text = with_surrender_table(style | {"layout": layout}, surrender_style, seed)
+    try:
+        found = bj.Chart.from_csv(text)
+    except (FormatError, DeckkitWarning):  # Warnings are errors in the tests.
+        return
+    assert cells_of(found) == chart
+
+
+def check_damage(style, seed, damage):
     random = Random(seed)
     chart = random_chart(random)
     lines = styled_lines(chart, style, random)
     line = random.choice([line for line in lines if line])
-    at = random.randrange(len(line))
-    line[at : at + 1] = {"blank": [""], "garble": ["?"], "drop": [], "double": [line[at]] * 2}[
-        damage
-    ]
+    column = random.randrange(len(line))
+    replacements = {"blank": [""], "garble": ["?"], "drop": [], "double": [line[column]] * 2}
+    line[column : column + 1] = replacements[damage]
     try:
         found = bj.Chart.from_csv(as_text(lines, style))
     except FormatError:
         return
     assert cells_of(found) == chart
+
+
+damages = st.sampled_from(["blank", "garble", "drop", "double"])
+
+
+@pytest.mark.filterwarnings("ignore::deckkit.DeckkitWarning")
+@settings(max_examples=50)
+@given(styles, st.integers(), damages)
+def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
+    check_damage(style, seed, damage)
+
+
+@pytest.mark.slow
+@settings(max_examples=300)
+@given(styles, st.integers(), damages)
+def test_many_more_styles_whole_and_damaged(style, seed, damage):
+    check_style(style, seed)
+    with warnings.catch_warnings(action="ignore", category=DeckkitWarning):
+        check_damage(style, seed, damage)
 
 
 def without(rows, text=TEXT):
@@ -101,7 +148,28 @@ def in_four_tables():
     return f"{totals}{pairs}Late surrender{HEADING}{surrenders}Insurance,,,,,,,,,,N\n"
 
 
+NO_SURRENDERS = TEXT.replace("Rh", "H").replace("Rs", "S").replace("Rp", "P")
+SHORT_TABLE = 'Surrender,9,10,A\n17,,,R\n16,R,R,R\n15,,R,R\n"8,8",,,R\n'
+ANSWERS = "Surrender,9,10,A\n17,N,N,Y\n16,Y,Y,Y\n15,N,Y,Y\n8-8,N,N,Y\n"
+
+
+def soft_by_kicker(text=TEXT):
+    return re.sub(r"soft,(\d+)", lambda found: f"soft,{int(found[1]) - 11}", text)
+
+
 FORMS = {
+    "a short table of surrenders": NO_SURRENDERS + SHORT_TABLE,
+    "a short table between the rows": NO_SURRENDERS.replace("soft,13", SHORT_TABLE + "soft,13"),
+    "a short table with no corner": NO_SURRENDERS + ANSWERS.replace("Surrender,", "Surrender\n"),
+    "a short table of plays": NO_SURRENDERS
+    + "Surrender,9,10,A\n17,S,S,Rs\n16,Rh,Rh,Rh\n15,H,Rh,Rh\n8-8,P,P,Rp\n",
+    "a short table in spaces": (NO_SURRENDERS.replace("kind,", "") + ANSWERS).replace(",", " "),
+    "a count among the rows": TEXT.replace("hard,9", "Decks,6\nhard,9"),
+    "a footer that the chart repeats": TEXT + "Surrender 16 vs 9, 10 and A\nStand on 13 v 2-6\n",
+    "runs of kickers": without("soft,(3|10)", soft_by_kicker())
+    .replace("soft,2,", "soft,2-3,")
+    .replace("soft,9,", "soft,9+,"),
+    "drawn with boxes": "┌──┬──┐\n" + re.sub(r"(?m)^(?=.)|,|(?<=.)$", " │ ", TEXT) + "└──┴──┘\n",
     "printed": str(CHART),
     "markdown": re.sub(r"(?m)^(\w+),(\w+)(.*)", r"| \1 | **\2**\3 |", TEXT).replace(",", " | "),
     "labels without quotes": one_column(),
@@ -178,7 +246,14 @@ def with_courts(text=TEXT):
         (TEXT.replace("soft,13", "soft,2"), 19, "'soft 2' is not a hand"),
         (TEXT.replace("soft,", "hard,"), 19, "'H' here and 'S' on line 10.*'soft 18'"),
         (TEXT.replace("hard,5,H", "hard,5,Y"), 2, "is 'Y'"),
-        (TEXT.replace("hard,5,H", "hard,5,H*"), 2, r"is 'H\*'"),
+        (TEXT.replace("hard,5,H", "hard,5,H*"), 2, r"is 'H\*'.* footnote; delete the '\*'"),
+        (TEXT.replace("hard,5,H", "hard,5,H[1]"), 2, r"footnote; delete the '\[1\]'"),
+        (NO_SURRENDERS + "Surrender,9,10\n16,Y,Y,Y\n", 39, "'Y' that is under no upcard"),
+        (NO_SURRENDERS + "Surrender,9,10,A\n16,oui,oui,oui\n", 39, "16 against 9 is 'oui'"),
+        (NO_SURRENDERS + "Surrender,9,10,A\n16,Y,X,N\n", 39, "16 against T is 'X'"),
+        (NO_SURRENDERS + "Surrender,9,10,A\n15,S,R,R\n", 39, "does not go with H"),
+        (NO_SURRENDERS + "Extras,9,10,A\nhard 16,R,R,R\n", 39, "hard 16 is given twice"),
+        ((TEXT.replace("kind,", "") + SHORT_TABLE).replace(",", " "), 39, "fewer marks"),
         (TEXT.replace("pair,2,P", "pair,2,stand or split"), 28, "is 'stand or split'"),
         (TEXT.replace("pair,2,P", "pair,2,split if allowed else hit"), 28, "is 'split if"),
         (across().replace("\n3,H", "\n3,H,H"), 3, "more cells than hands"),
@@ -207,6 +282,16 @@ def test_what_is_unclear_is_refused(text, line, message):
         (TEXT.replace(",P", ",S"), "aces always stands", "A A", "2", "S"),
         (TEXT + "S = surrender\n", "says that S means surrender", "20", "2", "S"),
         (TEXT + ",14 at +3,,,,,,,,,R,\n", "line 38 .* taken for a note", "14", "T", "H"),
+        (NO_SURRENDERS + "Surrender 16 vs 9, 10, A\n", "line 38 .* for a note", "16", "T", "H"),
+        ("Give up: surrender 15 against a ten\n" + NO_SURRENDERS, "line 1 ", "15", "T", "H"),
+        (NO_SURRENDERS + "hard,16,,,,,,,,?,?,?\n", "line 38 .* for a note", "16", "T", "H"),
+        (NO_SURRENDERS + "hard,12,stand\n", "line 38 .* for a note", "12", "2", "H"),
+        (NO_SURRENDERS + "Surrender\n,16,Y,Y,Y\n", "only under 2, 3 and 4", "16", "2", "Rs"),
+        (
+            re.sub(r"(hard,6,.*)\n(.*)", r"\1,,Surrender,9,T\n\2,,16,R,R", NO_SURRENDERS),
+            "line 4 .* beside the table",
+            *("16", "T", "H"),
+        ),
     ],
     ids=lambda value: "" if "\n" in value else None,
 )
@@ -243,11 +328,13 @@ def test_windows_1252_in_titles_and_notes_does_not_matter(tmp_path):
     assert bj.Chart.read(path) == CHART
 
 
-def test_a_cell_too_many_between_tables_side_by_side_is_refused():
+def test_what_strays_between_tables_side_by_side_is_refused():
     heading, *lines = TEXT.splitlines()
     pairs = [f"{left},,{right}" for left, right in zip(lines[:18], lines[18:], strict=True)]
     text = "\n".join([f"{heading},,{heading}", *pairs])
     assert bj.Chart.from_csv(text) == CHART
+    with pytest.raises(FormatError, match="line 20: these upcards run from under one table"):
+        bj.Chart.from_csv(f"{text}\nSurrender{',' * 11}9,T,A\n16{',' * 11}Y,Y,Y\n")
     with pytest.raises(FormatError, match="line 13: hard 16 has more cells"):
         bj.Chart.from_csv(
             text.replace("hard,16,S", "hard,16,S,S").replace("Rh,,pair,3", "Rh,pair,3")

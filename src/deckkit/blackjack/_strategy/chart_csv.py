@@ -1,7 +1,9 @@
 """Strategy charts as CSV, however a person or a spreadsheet has saved them.
 
-``_chart_layout`` finds the tables and ``_chart_hands`` their hands. Here their cells are checked
-and put together.
+The reader works in steps, with a module for each. ``chart_fields`` cuts the text into fields,
+``chart_layout`` finds the tables, and ``chart_hands`` finds the hands in them. Here their cells are
+checked and put together. ``chart_surrenders`` then adds any table of surrenders, and
+``chart_notes`` makes sure that no play was skipped.
 """
 
 from __future__ import annotations
@@ -15,22 +17,32 @@ from deckkit._support import file_kinds, files
 from deckkit._support.checks import listing, quote, warn
 from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS
 from deckkit.blackjack._strategy.chart_cells import COLUMNS, LEGEND, ROWS, Row, row_of_total
+from deckkit.blackjack._strategy.chart_fields import Field
 from deckkit.blackjack._strategy.chart_hands import Hand, hands_in
-from deckkit.blackjack._strategy.chart_layout import Field, Grid, sheets_in
-from deckkit.blackjack._strategy.chart_words import lacks_second_choice, read_answer, read_cell
+from deckkit.blackjack._strategy.chart_layout import Layout, find_layout
+from deckkit.blackjack._strategy.chart_notes import skipped_plays
+from deckkit.blackjack._strategy.chart_surrenders import Surrenders
+from deckkit.blackjack._strategy.chart_words import (
+    footnote_mark,
+    lacks_second_choice,
+    read_answer,
+    read_cell,
+)
 from deckkit.errors import FormatError
 
 Cells = dict[Row, tuple[str, ...]]
 
-_HITS, _STANDS = ("H",) * len(COLUMNS), ("S",) * len(COLUMNS)
+_HITS = ("H",) * len(COLUMNS)
+_STANDS = ("S",) * len(COLUMNS)
 # Hard 8 is not among these: charts for one deck double it.
 _HIGHEST_SURE_HIT = 7
 _SPLIT_IF_DAS = {"H": "Ph", "S": "Ps", "Dh": "Pd"}
-_SURRENDER_FIRST = {"H": "Rh", "S": "Rs", "P": "Rp", "Rh": "Rh", "Rs": "Rs", "Rp": "Rp"}
 _LEGEND_ENTRY = re.compile(r"\b([A-Za-z]{1,3}) ?[=:] ?([A-Za-z]{3,9})\b")
 
 
 class _Place(NamedTuple):
+    """Where a cell is in a chart."""
+
     row: Row
     upcard: int
 
@@ -39,54 +51,85 @@ class _Place(NamedTuple):
 
 
 _Written = dict[_Place, Field]
+"""What the file has in each place that it fills."""
 
 
 def write(cells: Mapping[Row, tuple[str, ...]]) -> str:
+    """Return a chart as CSV in its plainest form."""
     lines = [("kind", "hand", *(VALUE_LABELS[upcard] for upcard in COLUMNS))]
     lines += [(row.kind, row.hand, *cells[row]) for row in ROWS]
     return "".join(",".join(line) + "\n" for line in lines)
 
 
 def read(text: str) -> Cells:
+    """Return the cells of the chart in a file's text, or raise ``FormatError``."""
     text = files.clean_text(text)
     with file_kinds.naming_other_kinds(text, file_kinds.CHART):
-        sheets = sheets_in(text)
+        layout = find_layout(text)
     try:
-        return _chart_in(sheets, text, loose_titles=True)
+        return _chart_in(layout, text, loose_titles=True)
     except FormatError:
         # A line such as "Split" may be a title or part of a legend. Only one makes a whole chart.
         with suppress(FormatError):
-            return _chart_in(sheets, text, loose_titles=False)
+            return _chart_in(layout, text, loose_titles=False)
         raise
 
 
-def _chart_in(sheets: list[list[Grid]], text: str, loose_titles: bool) -> Cells:
-    doubts: list[str] = []
-    hands = list(hands_in(sheets, doubts, loose_titles))
+def _chart_in(layout: Layout, text: str, loose_titles: bool) -> Cells:
+    """Put the chart together and, only if it is whole, give its warnings."""
+    skipped: list[str] = []
+    hands = list(hands_in(layout.sheets, skipped, loose_titles))
     if not hands:
         raise FormatError("no line under the heading starts with a hand, such as 16 or A7")
-    rows = [hand for hand in hands if not hand.only_surrenders]
-    surrenders = [hand for hand in hands if hand.only_surrenders]
+    surrender_hands = [hand for hand in hands if hand.only_surrenders]
+    surrenders = Surrenders(surrender_hands, is_spaced=layout.text.delimiter == " ")
+    written = _written_cells([hand for hand in hands if not hand.only_surrenders])
 
-    written = _written_cells(rows)
     cells: Cells = {}
     for row in ROWS:  # The totals come first, since a pair that is not split plays as its total.
-        cells[row] = _row_cells(row, written, cells)
-        cells[row] = _with_surrenders(row, cells[row], surrenders)
+        cells[row] = surrenders.applied_to(row, _row_cells(row, written, cells))
 
-    used = [field for grids in sheets for grid in grids for field in grid.upcards]
-    used += [hand.label for hand in hands if not hand.may_be_note]
-    if undecoded := [field for field in (*used, *written.values()) if field.undecoded]:
-        first = min(undecoded, key=lambda field: field.line)
-        files.warn_undecoded(f"line {first.line} of the chart, read as {quote(first.text)},")
-    for doubt in (*doubts[:1], *_doubtful_cells(written, cells), *_doubtful_legend(text, written)):
+    used_lines = _used_lines(layout, hands)
+    skipped += skipped_plays(layout.text.lines, used_lines, cells)
+
+    _warn_of_undecoded(layout, hands, written)
+    for doubt in (
+        *skipped[:1],
+        *surrenders.doubts(),
+        *_doubtful_second_choice(written, cells),
+        *_doubtful_aces(written, cells),
+        *_doubtful_legend(text, written),
+    ):
         warn(doubt)
     return cells
+
+
+def _used_lines(layout: Layout, hands: list[Hand]) -> set[int]:
+    """Return the numbers of the lines that gave the chart a heading or a cell."""
+    headings = [grid.heading[0] for grids in layout.sheets for grid in grids]
+    used = [hand for hand in hands if hand.only_surrenders or not hand.may_be_note]
+    cells = [field for hand in used for _, field in hand.cells if field.text]
+    return {field.line for field in (*headings, *cells)}
+
+
+def _warn_of_undecoded(layout: Layout, hands: list[Hand], written: _Written) -> None:
+    """Warn of the first upcard, label or cell that had a byte which is not UTF-8."""
+    fields = [field for grids in layout.sheets for grid in grids for field in grid.upcards]
+    fields += [hand.label for hand in hands if not hand.may_be_note]
+    fields += written.values()
+    if undecoded := [field for field in fields if field.undecoded]:
+        first = min(undecoded, key=lambda field: field.line)
+        files.warn_undecoded(f"line {first.line} of the chart, read as {quote(first.text)},")
 
 
 def cell_fault(row: Row, text: str) -> str | None:
     """Say what is wrong with writing ``text`` in a row, if anything is."""
     cell = read_cell(text)
+    if cell is None and (mark := footnote_mark(text)):
+        return (
+            f"is {quote(text)}, but a chart cannot follow a footnote; delete the {quote(mark)}, "
+            "and write the play that holds under your rules"
+        )
     if cell is None:
         return f"is {quote(text) if text else 'empty'}; write {listing(LEGEND)}"
     if row.kind != "pair" and "p" in cell.lower():
@@ -106,13 +149,18 @@ def _written_cells(hands: list[Hand]) -> _Written:
         for row in hand.rows:
             for upcard, field in hand.cells:
                 place = _Place(row, upcard)
-                is_answer = row.kind == "pair" and read_answer(field.text)
-                if not is_answer and (fault := cell_fault(row, field.text)):
-                    raise FormatError(f"{place} {fault}", line=field.line)
+                _check_cell(place, field)
                 earlier = written.setdefault(place, field)
                 if _meaning(earlier) != _meaning(field):
                     raise _given_twice(place, earlier, field, hand)
     return written
+
+
+def _check_cell(place: _Place, field: Field) -> None:
+    if place.row.kind == "pair" and read_answer(field.text):
+        return
+    if fault := cell_fault(place.row, field.text):
+        raise FormatError(f"{place} {fault}", line=field.line)
 
 
 def _meaning(field: Field) -> str | None:
@@ -135,12 +183,13 @@ def _given_twice(place: _Place, earlier: Field, field: Field, hand: Hand) -> For
 
 
 def _row_cells(row: Row, written: _Written, earlier: Cells) -> tuple[str, ...]:
+    """Return the codes of a row. ``earlier`` holds the rows that are already done."""
     places = [_Place(row, upcard) for upcard in COLUMNS]
     if not any(place in written for place in places):
         return _left_out(row, written)
     for place in places:
         if place not in written:
-            raise FormatError(f"{place} is missing; add a line for it")
+            raise FormatError(f"{place} is missing; add a line or a column for it")
     unsplit = earlier.get(row_of_total(row), _HITS)
     return tuple(
         _code(place, written[place], cell) for place, cell in zip(places, unsplit, strict=True)
@@ -148,12 +197,14 @@ def _row_cells(row: Row, written: _Written, earlier: Cells) -> tuple[str, ...]:
 
 
 def _code(place: _Place, field: Field, unsplit: str) -> str:
-    """A cell's code. ``unsplit`` is what a pair does if the cell says not to split."""
+    """Return a cell's code. ``unsplit`` is what a pair does if the cell says not to split."""
     if code := read_cell(field.text):
         return code
     answer = read_answer(field.text)
-    if answer != "if DAS":
-        return "P" if answer == "yes" else unsplit
+    if answer == "yes":
+        return "P"
+    if answer == "no":
+        return unsplit
     if unsplit not in _SPLIT_IF_DAS:
         raise FormatError(
             f"{place} is {quote(field.text)}, but no cell means split if DAS, else "
@@ -181,74 +232,57 @@ def _left_out(row: Row, written: _Written) -> tuple[str, ...]:
     raise FormatError(f"the row for {row} is missing; add it, labelled '{row}'")
 
 
-def _with_surrenders(row: Row, cells: tuple[str, ...], hands: list[Hand]) -> tuple[str, ...]:
-    """Put the marks of a table of surrenders before the plays of the other tables."""
-    changed = dict(zip(COLUMNS, cells, strict=True))
-    marks: dict[int, bool] = {}
-    for upcard, field in (cell for hand in hands if row in hand.rows for cell in hand.cells):
-        place, meaning = _Place(row, upcard), _meaning(field)
-        surrenders = meaning == "yes" or read_cell(field.text) is not None
-        if not surrenders and meaning != "no" and field.text not in ("", "-"):
-            fault = "write R to surrender, or leave it empty"
-        elif marks.setdefault(upcard, surrenders) != surrenders:
-            fault = "it is also given the other way, so keep one"
-        elif not surrenders:
-            continue
-        elif code := _surrender_code(field, changed[upcard]):
-            changed[upcard] = code
-            continue
-        else:
-            fault = f"that does not go with {changed[upcard]} in its own row, so keep one"
-        raise FormatError(
-            f"among the surrenders, {place} is {quote(field.text)}; {fault}", line=field.line
-        )
-    return tuple(changed.values())
+def _codes_used(cells: Cells) -> set[str]:
+    return {code for row in cells.values() for code in row}
 
 
-def _surrender_code(field: Field, otherwise: str) -> str | None:
-    code = _SURRENDER_FIRST.get(otherwise)
-    names_other = not lacks_second_choice(field.text) and read_cell(field.text) not in (None, code)
-    return None if names_other else code
-
-
-def _doubtful_cells(written: _Written, cells: Cells) -> Iterator[str]:
-    """Describe cells that have a meaning here, but hardly the one that their author meant."""
-    codes = {code for row in cells.values() for code in row}
+def _doubtful_second_choice(written: _Written, cells: Cells) -> Iterator[str]:
+    """Describe the first bare D or R that falls back on hitting where hardly anyone would."""
+    codes = _codes_used(cells)
     for place, field in written.items():
-        better = _usual_second_choice(place.row, read_cell(field.text))
+        usual = _usual_second_choice(place.row, read_cell(field.text))
         # A chart that writes Ds elsewhere means something else by D.
-        if better and better not in codes and lacks_second_choice(field.text):
-            code = f"{better[0]}h"
+        if usual and usual not in codes and lacks_second_choice(field.text):
+            code = f"{usual[0]}h"
             yield (
                 f"line {field.line} of the chart: {place} is {quote(field.text)}, which is read as "
-                f"{code} ({LEGEND[code]}); write {code} for that, or {better} ({LEGEND[better]})"
+                f"{code} ({LEGEND[code]}); write {code} for that, or {usual} ({LEGEND[usual]})"
             )
-            break
-    aces = written[_Place(Row("pair", ACE), COLUMNS[0])]
-    if cells[Row("pair", ACE)] == _STANDS and aces.text.upper() == "S" and "P" not in codes:
+            return
+
+
+def _doubtful_aces(written: _Written, cells: Cells) -> Iterator[str]:
+    """Describe a row of aces whose S seems to mean split."""
+    aces = Row("pair", ACE)
+    first = written[_Place(aces, COLUMNS[0])]
+    if cells[aces] == _STANDS and first.text.upper() == "S" and "P" not in _codes_used(cells):
         yield (
-            f"line {aces.line} of the chart: S is read as stand, so a pair of aces always stands; "
+            f"line {first.line} of the chart: S is read as stand, so a pair of aces always stands; "
             "write P to split, or the word stand"
         )
 
 
 def _usual_second_choice(row: Row, code: str | None) -> str | None:
-    """The code that charts have where hitting would be a poor second choice."""
+    """Return the code that charts have where hitting would be a poor second choice."""
     if code == "Dh" and row.kind == "soft" and row.number >= 18:
         return "Ds"
     if code == "Rh" and row.kind == "hard" and row.number >= 17:
         return "Rs"
-    return "Rp" if code == "Rh" and row == Row("pair", 8) else None
+    if code == "Rh" and row == Row("pair", 8):
+        return "Rp"
+    return None
 
 
 def _doubtful_legend(text: str, written: _Written) -> Iterator[str]:
     """Describe the first entry of a legend, such as ``S = split``, that is not followed."""
     used = {field.text for field in written.values()}
     for spelling, word in _LEGEND_ENTRY.findall(text):
-        ours, theirs = read_cell(spelling), read_cell(word)
-        if spelling in used and ours and theirs and ours[0] != theirs[0]:
+        as_read = read_cell(spelling)
+        as_meant = read_cell(word)
+        if spelling in used and as_read and as_meant and as_read[0] != as_meant[0]:
             yield (
-                f"the chart says that {spelling} means {word}, but it is read as {LEGEND[ours]}; "
-                f"write {theirs} in the cells to {word.lower()}, or correct the legend"
+                f"the chart says that {spelling} means {word}, but it is read as "
+                f"{LEGEND[as_read]}; write {as_meant} in the cells to {word.lower()}, "
+                "or correct the legend"
             )
             return

@@ -1,29 +1,34 @@
 """Finding a chart's tables in a file: which fields are cells, and which may be labels.
 
-Every layout becomes a :class:`Grid`, so the rest of the reader need not know which it was.
+A file may have a line for each hand, for each upcard or for each cell. Every one of these layouts
+becomes a :class:`Grid`, so the rest of the reader need not know which it was. A *sheet* is the
+grids that lie one below another; a file with tables side by side has several sheets.
 """
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from deckkit._support.checks import quote
-from deckkit._support.files import UNDECODED
-from deckkit.blackjack._house.rulings import TEN, VALUE_LABELS
+from deckkit.blackjack._house.rulings import TEN
 from deckkit.blackjack._strategy.chart_cells import COLUMNS
+from deckkit.blackjack._strategy.chart_fields import CutText, Field, Line, field_at, ways_to_cut
+from deckkit.blackjack._strategy.chart_headings import (
+    HALF_A_ROW,
+    check_upcards,
+    count_upcards,
+    is_heading,
+    is_whole_row,
+    short_headings,
+    upcards_in,
+)
 from deckkit.blackjack._strategy.chart_labels import ANY_STYLE, read_rows
-from deckkit.blackjack._strategy.chart_words import read_cell, read_upcard, read_upcards
+from deckkit.blackjack._strategy.chart_words import is_mark, read_cell, read_upcard, read_upcards
 from deckkit.errors import FormatError
 
-HALF_A_ROW = len(COLUMNS) // 2
-
-_DELIMITERS = ",;\t| "
-_MOST_LINES = 2000
 _MOST_SIDE_BY_SIDE = 6
 _MOST_WORDS_IN_A_LABEL = 4
 _UPCARD_COLUMN = re.compile(r"(?i)dealer|up.?card|house|^up$|^vs?\.?$")
@@ -31,16 +36,6 @@ _ACTION_COLUMN = re.compile(
     r"(?i)(?:(?:best|correct|optimal|basic|recommended|player).?)?"
     r"(?:action|move|play|decision|strategy|choice|advice|recommendation|cell|code|policy)"
 )
-
-
-class Field(NamedTuple):
-    text: str
-    """Without the marks round it."""
-    line: int
-    undecoded: bool = False
-
-
-Line = list[Field]
 
 
 class Entry(NamedTuple):
@@ -51,6 +46,10 @@ class Entry(NamedTuple):
     """The filled fields that are not under an upcard, by column."""
     cells: list[tuple[int, Field]]
     """Each upcard's value, and the field under it."""
+
+    @property
+    def filled_cells(self) -> list[str]:
+        return [field.text for _, field in self.cells if field.text]
 
 
 class Grid(NamedTuple):
@@ -63,6 +62,10 @@ class Grid(NamedTuple):
     entries: list[Entry]
     is_long: bool = False
     """Whether an entry has the cell of one upcard, and not a whole row."""
+    is_partial: bool = False
+    """Whether the heading leaves out some upcards, as that of a table of surrenders may."""
+    is_resumed: bool = False
+    """Whether these are further rows under an earlier heading, after a short table."""
 
     @property
     def upcards(self) -> Line:
@@ -70,225 +73,248 @@ class Grid(NamedTuple):
         return self.heading[self.cell_columns.start : self.cell_columns.stop]
 
 
-def sheets_in(text: str) -> list[list[Grid]]:
-    """Return the grids from top to bottom, for each part of the file from left to right."""
-    text = text.replace("\xa0", " ").replace("\u200b", "")
-    if sum(bool(line.strip(_DELIMITERS)) for line in text.split("\n")) > _MOST_LINES:
-        raise FormatError(f"a chart has at most {_MOST_LINES:,} lines that are not blank")
-    # A no-break space before a quote must not stop it from opening the field.
-    text = re.sub(rf'(?m)(^|[,;\t|]){UNDECODED}{{1,9}}"(?![,;\t|]|$)', rf'\1"{UNDECODED}', text)
-    splits = [list(_lines(text, delimiter)) for delimiter in _DELIMITERS]
-    if UNDECODED in text:  # The columns may be set apart by no-break spaces.
-        spaced = _lines(text.replace(UNDECODED, " "), " ")
-        splits.append([[field._replace(undecoded=True) for field in line] for line in spaced])
+class Layout(NamedTuple):
+    """A file's text, and the tables in it."""
 
-    for lines in splits:
-        if grids := _grids_of_hands_across(lines):
-            return [grids]
-    widest = max(splits, key=lambda lines: max(map(_count_upcards, lines), default=0))
-    if any(map(_is_heading, widest)):
-        return [_grids_of_hands_down(sheet) for sheet in _side_by_side(widest)]
-    for lines in splits:
-        if grids := _grids_of_one_cell_a_line(lines):
-            return [grids]
+    text: CutText
+    sheets: list[list[Grid]]
+    """From left to right, each with its grids from top to bottom."""
+
+
+class _Block(NamedTuple):
+    """The lines that will make one :class:`Grid`."""
+
+    titles: list[Line]
+    heading: Line
+    body: list[Line]
+
+
+def find_layout(text: str) -> Layout:
+    """Find the delimiter and the layout under which the text has tables."""
+    ways = ways_to_cut(text)
+    for way in ways:
+        if grids := _grids_of_hands_across(way.lines):
+            return Layout(way, [grids])
+    widest = max(ways, key=lambda way: max(map(count_upcards, way.lines), default=0))
+    if any(map(is_heading, widest.lines)):
+        sheets = _side_by_side(widest.lines)
+        return Layout(widest, [_grids_of_hands_down(sheet) for sheet in sheets])
+    for way in ways:
+        if grids := _grids_of_one_cell_a_line(way.lines):
+            return Layout(way, [grids])
     raise FormatError(
         "no line has the upcards 2, 3, ... T, A as column headings, nor headings such as "
         "hand, upcard, action; add one above the cells"
     )
 
 
-def _lines(text: str, delimiter: str) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    try:
-        for texts in reader:
-            if any(texts):
-                yield [_field(text, reader.line_num) for text in texts]
-    except csv.Error as error:
-        raise FormatError(str(error), line=reader.line_num) from None
-
-
-def _field(text: str, line: int) -> Field:
-    undecoded = UNDECODED in text
-    if undecoded:  # In a label or a cell it can only have been a dash or a space.
-        text = re.sub(rf"(?<=\d) ?{UNDECODED}{{1,3}} ?(?=[Aa]?,?\d)", "-", text)
-        text = text.replace(UNDECODED, " ")
-    text = text.strip()
-    # Markdown's bold and code, and the ways to keep a spreadsheet from making a date of 5-8.
-    for opening, closing in (("**", "**"), ("`", "`"), ('="', '"'), ("'", "'"), ("'", "")):
-        if text.startswith(opening) and text.endswith(closing):
-            text = text.removeprefix(opening).removesuffix(closing)
-    return Field(text, line, undecoded)
-
-
-def _at(line: Line, column: int) -> Field:
-    return line[column] if column < len(line) else Field("", line[0].line)
-
-
-def _upcards(line: Line) -> dict[int, int]:
-    """The value of each upcard that a line names, by column."""
-    return {at: value for at, field in enumerate(line) if (value := read_upcard(field.text))}
-
-
-def _count_upcards(line: Line) -> int:
-    return len(set(_upcards(line).values()))
-
-
-def _is_heading(line: Line) -> bool:
-    return _count_upcards(line) >= HALF_A_ROW
-
-
-def _checked_upcards(heading: Line) -> dict[int, int]:
-    upcards = _upcards(heading)
-    for upcard in COLUMNS:
-        fields = [heading[at] for at, value in upcards.items() if value == upcard]
-        courts = {field.text[0].upper() for field in fields} & {"J", "Q", "K"}
-        if upcard == TEN and len(fields) in (4, len(courts) + 1):
-            continue
-        if len(fields) != 1:
-            fault = "is there twice" if fields else "is missing"
-            raise FormatError(
-                f"the column for upcard {VALUE_LABELS[upcard]} {fault}; "
-                "head the columns 2, 3, ... 9, T, A",
-                line=(fields or heading)[-1].line,
-            )
-    return upcards
-
-
-def _blocks(lines: list[Line], starts: list[int]) -> Iterator[tuple[list[Line], Line, list[Line]]]:
-    """Cut the lines at each heading, into the titles of a :class:`Grid`, its heading and body."""
+def _blocks(lines: list[Line], starts: list[int]) -> Iterator[_Block]:
+    """Cut the lines at each heading. ``starts`` holds the indices of the headings."""
     for start, stop in pairwise([*starts, len(lines)]):
-        yield lines[:start] if start == starts[0] else [], lines[start], lines[start + 1 : stop]
+        titles = lines[:start] if start == starts[0] else []
+        yield _Block(titles, lines[start], lines[start + 1 : stop])
+
+
+# A line for each hand.
 
 
 def _side_by_side(lines: list[Line]) -> list[list[Line]]:
     """Cut a file into sheets after each whole set of upcards, if its heading has several."""
-    heading = next(filter(_is_heading, lines))
-    sets: list[dict[int, int]] = [{}]
-    for at, value in _upcards(heading).items():
-        if value != TEN and value in sets[-1]:
-            sets.append({})
-        sets[-1][value] = at
-    if len(sets) > _MOST_SIDE_BY_SIDE or any(len(found) < len(COLUMNS) for found in sets):
+    heading = next(filter(is_heading, lines))
+    tables: list[dict[int, int]] = [{}]  # For each table, the column of each upcard.
+    for column, upcard in upcards_in(heading).items():
+        if upcard != TEN and upcard in tables[-1]:
+            tables.append({})
+        tables[-1][upcard] = column
+    if len(tables) > _MOST_SIDE_BY_SIDE or any(len(table) < len(COLUMNS) for table in tables):
         return [lines]
-    cuts = [0, *(max(found.values()) + 1 for found in sets[:-1]), max(map(len, lines))]
-    return [list(_strip(lines, start, stop)) for start, stop in pairwise(cuts)]
+    cuts = [0, *(max(table.values()) + 1 for table in tables[:-1]), max(map(len, lines))]
+    for cut in cuts[1:-1]:
+        _check_no_heading_across(lines, cut)
+    return [list(_columns_between(lines, start, stop)) for start, stop in pairwise(cuts)]
 
 
-def _strip(lines: list[Line], start: int, stop: int) -> Iterator[Line]:
+def _check_no_heading_across(lines: list[Line], cut: int) -> None:
+    """Refuse a table that lies under two others, since cutting the file would lose part of it."""
+    for line in lines:
+        beside_cut = (field_at(line, cut - 1), field_at(line, cut))
+        is_across = all(read_upcard(field.text) for field in beside_cut)
+        if is_across and not any(is_mark(field.text) for field in line[cut + 1 :]):
+            raise FormatError(
+                "these upcards run from under one table to under the next; move their table to "
+                "lie under just one",
+                line=line[0].line,
+            )
+
+
+def _columns_between(lines: list[Line], start: int, stop: int) -> Iterator[Line]:
     for line in lines:
         # A cell just past the cut is one too many, which its own table must get to see.
-        part = line[start : stop + 1 if read_cell(_at(line, stop).text) else stop]
+        end = stop + 1 if read_cell(field_at(line, stop).text) else stop
+        part = line[start:end]
         if any(field.text for field in part):
             yield part
 
 
 def _grids_of_hands_down(lines: list[Line]) -> list[Grid]:
-    starts = [at for at, line in enumerate(lines) if _is_heading(line)]
-    return [_grid(*block) for block in _blocks(lines, starts)]
+    """Read tables that have a line for each hand and a column for each upcard."""
+    short = short_headings(lines)
+    wide = {index: upcards_in(line) for index, line in enumerate(lines) if is_heading(line)}
+    headings = dict(sorted((wide | short).items()))
+    # A heading may leave out an upcard only if another heading has them all.
+    has_whole_heading = any(count_upcards(lines[index]) == len(COLUMNS) for index in wide)
+    needed = () if has_whole_heading else COLUMNS
+
+    grids = []
+    interrupted: Line | None = None  # The wide heading whose rows may go on after a short table.
+    for start, block in zip(headings, _blocks(lines, list(headings)), strict=True):
+        if start in wide:
+            check_upcards(block.heading, wide[start], needed)
+            grids.append(_grid(block, wide[start]))
+            interrupted = block.heading
+            continue
+        whole_rows = [index for index, line in enumerate(block.body) if is_whole_row(line)]
+        end = whole_rows[0] if whole_rows and interrupted else len(block.body)
+        grids.append(_grid(block._replace(body=block.body[:end]), short[start]))
+        if interrupted and block.body[end:]:
+            rest = _grid(_Block([], interrupted, block.body[end:]), upcards_in(interrupted))
+            grids.append(rest._replace(is_resumed=True))
+    return grids
 
 
-def _grid(titles: list[Line], heading: Line, body: list[Line]) -> Grid:
-    upcards = _checked_upcards(heading)
+def _grid(block: _Block, upcards: dict[int, int]) -> Grid:
+    """Sort each line's fields into cells and labels. ``upcards`` holds each column's upcard."""
     columns = range(min(upcards), max(upcards) + 1)
     entries = []
-    for line in body:
-        label, line = _with_label_rejoined(line, columns)
-        labels = {at: field for at, field in enumerate(line) if field.text and at not in upcards}
-        if label:
-            labels[columns.start - 1] = label
-        cells = [(value, _at(line, at)) for at, value in upcards.items()]
+    for line in block.body:
+        rejoined_label, line = _with_label_rejoined(line, columns)
+        labels = {
+            column: field
+            for column, field in enumerate(line)
+            if field.text and column not in upcards
+        }
+        if rejoined_label:
+            labels[columns.start - 1] = rejoined_label
+        cells = [(upcard, field_at(line, column)) for column, upcard in upcards.items()]
         entries.append(Entry(line[0].line, labels, cells))
-    return Grid(titles, heading, columns, entries)
+    is_partial = len(set(upcards.values())) < len(COLUMNS)
+    return Grid(block.titles, block.heading, columns, entries, is_partial=is_partial)
 
 
 def _with_label_rejoined(line: Line, columns: range) -> tuple[Field | None, Line]:
     """Take out a label that has run into the cells, as ``A,7`` does without quotes."""
-    for extra in range(1, _MOST_WORDS_IN_A_LABEL + 1):
-        end = columns.start + extra
-        if len(line) < columns.stop + extra or read_cell(line[end - 1].text):
+    for extra_fields in range(1, _MOST_WORDS_IN_A_LABEL + 1):
+        end = columns.start + extra_fields
+        if len(line) < columns.stop + extra_fields or is_mark(line[end - 1].text):
             break
         parts = line[max(columns.start - 1, 0) : end]
         text = " ".join(field.text for field in parts)
-        if parts[-1].text and read_cell(line[end].text) and read_rows(text, None, ANY_STYLE):
+        if parts[-1].text and is_mark(line[end].text) and read_rows(text, None, ANY_STYLE):
             label = Field(text, line[0].line, any(field.undecoded for field in parts))
             return label, line[: columns.start] + line[end:]
     return None, line
 
 
+# A line for each upcard.
+
+
 def _grids_of_hands_across(lines: list[Line]) -> list[Grid]:
-    """Read tables that have a column for each hand and a line for each upcard."""
-    starts = [at for at, line in enumerate(lines[:-1]) if _heads_hands(line, lines[at + 1])]
+    """Read tables that have a column for each hand, by turning each one on its side."""
+    starts = [index for index, pair in enumerate(pairwise(lines)) if _heads_hands(*pair)]
     grids: list[Grid] = []
-    notes: list[Line] = []
+    notes: list[Line] = []  # What lies under one table may be the title of the next.
     for titles, hands, body in _blocks(lines, starts):
-        column = min(_upcards(body[0]))
-        upcards = [line for line in body if read_upcard(_at(line, column).text)]
-        if len(upcards) < HALF_A_ROW:
+        upcard_column = min(upcards_in(body[0]))
+        upcard_lines = [line for line in body if read_upcard(field_at(line, upcard_column).text)]
+        if len(upcard_lines) < HALF_A_ROW:
             return []
-        _checked_upcards([line[column] for line in upcards])
-        _check_no_cell_after(hands, upcards)
-        table = [hands, *upcards]
-        heading, *turned = (
-            [_at(line, at) for line in table] for at in range(column, max(map(len, table)))
-        )
-        grids.append(_grid(titles + notes, heading, turned))
-        notes = [line for line in body if not read_upcard(_at(line, column).text)]
+        heading, *turned = _turned([hands, *upcard_lines], upcard_column)
+        upcards = upcards_in(heading)
+        check_upcards(heading, upcards, COLUMNS)
+        _check_no_cell_after(hands, upcard_lines)
+        grids.append(_grid(_Block(titles + notes, heading, turned), upcards))
+        notes = [line for line in body if not read_upcard(field_at(line, upcard_column).text)]
     return grids
 
 
-def _check_no_cell_after(hands: Line, upcards: list[Line]) -> None:
-    """A cell too many has pushed the others under the wrong hands."""
-    last = max(at for at, field in enumerate(hands) if read_rows(field.text, None, ANY_STYLE))
-    after = [field for line in upcards if read_cell((field := _at(line, last + 1)).text)]
-    if 0 < len(after) < len(upcards):
+def _turned(table: list[Line], first_column: int) -> list[Line]:
+    """Make a line of each column, from ``first_column`` on."""
+    columns = range(first_column, max(map(len, table)))
+    return [[field_at(line, column) for line in table] for column in columns]
+
+
+def _check_no_cell_after(hands: Line, upcard_lines: list[Line]) -> None:
+    """Refuse a line with a cell too many, which has pushed the others under the wrong hands."""
+    last_hand = max(
+        column for column, field in enumerate(hands) if read_rows(field.text, None, ANY_STYLE)
+    )
+    after = [field_at(line, last_hand + 1) for line in upcard_lines]
+    left_over = [field for field in after if read_cell(field.text)]
+    if 0 < len(left_over) < len(upcard_lines):
+        first = left_over[0]
         raise FormatError(
-            f"there are more cells than hands, so {quote(after[0].text)} is left over; delete one",
-            line=after[0].line,
+            f"there are more cells than hands, so {quote(first.text)} is left over; delete one",
+            line=first.line,
         )
 
 
 def _heads_hands(line: Line, below: Line) -> bool:
-    if not _upcards(below) or sum(bool(read_cell(field.text)) for field in below) < HALF_A_ROW:
+    """Whether a line is a heading of hands, with an upcard's cells below it."""
+    cells_below = [field for field in below if read_cell(field.text)]
+    if len(cells_below) < HALF_A_ROW or not upcards_in(below):
         return False
     texts = {field.text for field in line if not read_upcard(field.text)}
-    return sum(bool(read_rows(text, None, ANY_STYLE)) for text in texts) >= HALF_A_ROW
+    hands = [text for text in texts if read_rows(text, None, ANY_STYLE)]
+    return len(hands) >= HALF_A_ROW
+
+
+# A line for each cell.
 
 
 def _grids_of_one_cell_a_line(lines: list[Line]) -> list[Grid]:
     """Read the long form, whose columns are the hand, the upcard and the action."""
-    starts = [at for at, line in enumerate(lines) if all(_long_columns(line))]
+    starts = [index for index, line in enumerate(lines) if _is_long_heading(line)]
     grids = []
     for titles, heading, body in _blocks(lines, starts):
-        for columns in _long_columns(heading):
-            if len(columns) > 1:
-                first, second = (quote(heading[at].text) for at in columns[:2])
-                raise FormatError(
-                    f"the columns {first} and {second} are for the same thing; delete one",
-                    line=heading[0].line,
-                )
-        (upcard,), (action,) = _long_columns(heading)
-        entries = [_long_entry(line, upcard, action) for line in body]
-        grids.append(Grid(titles, heading, range(action, action + 1), entries, is_long=True))
+        upcard_column = _only_column(heading, _upcard_columns(heading))
+        action_column = _only_column(heading, _action_columns(heading))
+        entries = [_long_entry(line, upcard_column, action_column) for line in body]
+        cell_columns = range(action_column, action_column + 1)
+        grids.append(Grid(titles, heading, cell_columns, entries, is_long=True))
     return grids
 
 
-def _long_columns(line: Line) -> tuple[list[int], list[int]]:
-    """The columns of a heading that are for the upcard, and those for the action."""
-    if len(line) < 3:
-        return [], []
-    return (
-        [at for at, field in enumerate(line) if _UPCARD_COLUMN.search(field.text)],
-        [at for at, field in enumerate(line) if _ACTION_COLUMN.fullmatch(field.text)],
-    )
+def _is_long_heading(line: Line) -> bool:
+    """Whether a line has room for a hand, beside headings for the upcard and the action."""
+    return len(line) >= 3 and bool(_upcard_columns(line)) and bool(_action_columns(line))
+
+
+def _upcard_columns(heading: Line) -> list[int]:
+    return [column for column, field in enumerate(heading) if _UPCARD_COLUMN.search(field.text)]
+
+
+def _action_columns(heading: Line) -> list[int]:
+    return [column for column, field in enumerate(heading) if _ACTION_COLUMN.fullmatch(field.text)]
+
+
+def _only_column(heading: Line, columns: list[int]) -> int:
+    if len(columns) > 1:
+        first, second = (quote(heading[column].text) for column in columns[:2])
+        raise FormatError(
+            f"the columns {first} and {second} are for the same thing; delete one",
+            line=heading[0].line,
+        )
+    return columns[0]
 
 
 def _long_entry(line: Line, upcard_column: int, action_column: int) -> Entry:
-    upcard, action = _at(line, upcard_column), _at(line, action_column)
+    upcard = field_at(line, upcard_column)
+    action = field_at(line, action_column)
     values = read_upcards(upcard.text)
     labels = {
-        at: field
-        for at, field in enumerate(line)
-        if field.text and at not in (upcard_column, action_column)
+        column: field
+        for column, field in enumerate(line)
+        if field.text and column not in (upcard_column, action_column)
     }
     if not values and read_cell(action.text) and any(map(_has_digit, labels.values())):
         raise FormatError(

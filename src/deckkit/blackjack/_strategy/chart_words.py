@@ -23,7 +23,9 @@ CARD_NAMES = {
     "two": "2", "deuce": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7",
     "eight": "8", "nine": "9", "ten": "10", "jack": "j", "queen": "q", "king": "k", "ace": "a",
 }  # fmt: skip
-_ROUND_AN_UPCARD = re.compile(r"dealer(?:'?s)?|up ?card|card|shows|showing|\bvs?\b\.?|^(?:up|vs?)")
+_WORDS_ROUND_AN_UPCARD = re.compile(
+    r"dealer(?:'?s)?|up ?card|card|shows|showing|\bvs?\b\.?|^(?:up|vs?)"
+)
 
 # Codes, as they are with spaces and slashes taken out.
 _CODES = {cell.lower(): cell for cell in PREFERENCES} | {
@@ -49,6 +51,14 @@ _ANSWERS: dict[str, Answer] = {
     "y/n": "if DAS", "yn": "if DAS", "yes/no": "if DAS",
 }  # fmt: skip
 
+TICKS = ("✓", "✔", "✔\ufe0f", "✅", "☑", "√", "1")
+CROSSES = ("x", "×", "✗", "✘", "❌")
+DASHES = ("-", "–", "—")
+_FOOTNOTED = re.compile(r"(.+?) ?([*†‡§#^¹²³⁴]+|\[\w\]|\(\d\)|\d)")
+
+SOFT_17_RULE = re.compile(r"(?i)[hs]17|soft.17(?!\s*[-–+]\s*(?:\d|$))\b.*")
+"""Text such as "H17" or "Soft 17: dealer hits", which may be the house rule and not a hand."""
+
 _SECTION_OF_WORD: dict[str, Section] = {
     "hard": "hard", "soft": "soft", "pair": "pair", "pairs": "pair", "split": "pair",
     "splits": "pair", "splitting": "pair", "surrender": "surrender", "surrenders": "surrender",
@@ -62,24 +72,38 @@ _TITLE_WORDS = {
 
 @lru_cache(maxsize=1024)
 def read_cell(text: str) -> str | None:
-    """The code for a cell such as ``"dh"``, ``"D/S"`` or ``"Surrender, otherwise stand"``."""
+    """Return the code for a cell such as ``"dh"``, ``"D/S"`` or ``"Surrender, else stand"``."""
     text = text.lower()
     if code := _CODES.get(re.sub(r"[\s/]", "", text)):
         return code
     if len(text) > LONGEST_PHRASE:
         return None
-    text, needs_das = _DOUBLE_AFTER_SPLIT.subn(" ", text)
+    return _read_phrase(text)
+
+
+def _read_phrase(text: str) -> str | None:
+    """Return the code for a play in words, with or without a second choice."""
+    text, das_mentions = _DOUBLE_AFTER_SPLIT.subn(" ", text)
     words = re.findall(r"[^\s/,;()_-]+", text)
     actions = [word for word in words if word not in _LINKING_WORDS]
     if not actions or words[0] != actions[0] or not set(actions) <= _LETTER_OF_WORD.keys():
         return None
-    letters = "".join(_LETTER_OF_WORD[word] for word in actions).lower()
-    code = _CODES.get(letters)
-    if code is None or code[0] != letters[0].upper():  # "Stand or split" is not SP.
+    letters = "".join(_LETTER_OF_WORD[word] for word in actions)
+    code = _CODES.get(letters.lower())
+    if code is None or code[0] != letters[0]:  # "Stand or split" is not SP.
         return None
-    # "Split if allowed, else hit" could be about splitting or about doubling afterwards.
-    says_das = needs_das or (code[0] == "P" and len(words) == len(actions) == 2)
-    return code if bool(says_das) == (code in ("Ph", "Ps", "Pd")) else None
+    # "Split/hit" is the usual way to write Ph. "Split if allowed, else hit" could be about
+    # splitting or about doubling afterwards, so it is not read.
+    is_bare_split_or_else = code[0] == "P" and len(words) == len(actions) == 2
+    says_das = das_mentions > 0 or is_bare_split_or_else
+    needs_das = code in ("Ph", "Ps", "Pd")
+    return code if says_das == needs_das else None
+
+
+def footnote_mark(text: str) -> str | None:
+    """Return the mark of a cell that points to a footnote, such as the star of ``H*``."""
+    footnoted = _FOOTNOTED.fullmatch(text) if len(text) <= LONGEST_PHRASE else None
+    return footnoted[2] if footnoted and read_cell(footnoted[1]) else None
 
 
 def lacks_second_choice(text: str) -> bool:
@@ -89,29 +113,38 @@ def lacks_second_choice(text: str) -> bool:
 
 
 def read_answer(text: str) -> Answer | None:
-    """A cell of a table that only says whether to split, or whether to surrender."""
+    """Read a cell of a table that only says whether to split, or whether to surrender."""
     return _ANSWERS.get(text.lower().replace(" ", ""))
 
 
+@lru_cache(maxsize=1024)
+def is_mark(text: str) -> bool:
+    """Whether text could be a cell of any table: a play, a yes or no, a tick or a cross."""
+    if read_cell(text) or read_answer(text):
+        return True
+    return text in TICKS or text.lower() in CROSSES
+
+
 def without_decimals(text: str) -> str:
-    """Spreadsheets and data frames may save 7 as ``7.0`` or ``7,00``."""
+    """Take the zeros off ``7.0`` or ``7,00``, as spreadsheets and data frames may save 7."""
     return re.sub(r"[.,]0+$", "", text)
 
 
 @lru_cache(maxsize=1024)
 def read_upcard(text: str) -> int | None:
-    """The value of a heading such as ``"T"``, ``"Ace"``, ``"Dealer 7"`` or ``"10/J/Q/K"``."""
+    """Return the value of a heading such as ``"Ace"``, ``"Dealer 7"`` or ``"10/J/Q/K"``."""
     if len(text) > LONGEST_PHRASE:
         return None
     text = without_decimals(text.strip().lower()).replace("_", " ")
-    text = re.sub(r"^[dx](?=\d+$|[at]$)", "", _ROUND_AN_UPCARD.sub(" ", text))
+    text = _WORDS_ROUND_AN_UPCARD.sub(" ", text)
+    text = re.sub(r"^[dx](?=\d+$|[at]$)", "", text)  # D7, or the X7 that R makes of a heading 7.
     words = [word for word in re.split(r"[\s/,()–-]+", text) if word not in ("", "or")]
     values = {CARD_VALUES.get(CARD_NAMES.get(word, word)) for word in words}
     return values.pop() if len(values) == 1 else None
 
 
 def read_upcards(text: str) -> tuple[int, ...]:
-    """The values of one upcard, or of a run such as ``"2-6"`` or ``"7-A"``."""
+    """Return the values of one upcard, or of a run such as ``"2-6"`` or ``"7-A"``."""
     if value := read_upcard(text):
         return (value,)
     run = re.fullmatch(r"(\w+) ?(?:[-–]| to ) ?(\w+)", text.lower())
@@ -124,16 +157,25 @@ def read_upcards(text: str) -> tuple[int, ...]:
 
 
 def read_title(text: str) -> Section | None:
-    """The section named by text that says nothing else, such as ``"# Player's soft totals"``."""
+    """Return the section named by text that says nothing else, such as ``"# Soft totals"``."""
     if len(text) > LONGEST_PHRASE:
         return None
-    text = re.sub(r"\(.*\)|^\W*(?:table )?\d\b", "", text.lower())
-    words = set(re.findall(r"[^\W_]+", text)) - _TITLE_WORDS
-    sections = {_SECTION_OF_WORD.get(word) for word in words}
+    text = re.sub(r"\(.*\)|^\W*(?:table )?\d\b", "", text.lower())  # An aside, or a table's number.
+    sections = {_SECTION_OF_WORD.get(word) for word in _telling_words(text)}
     return sections.pop() if len(sections) == 1 else None
 
 
+def could_head_hands(text: str) -> bool:
+    """Whether text could be over a column of hands: nothing, "Hand" or "Late surrender"."""
+    return not _telling_words(text.lower()) or read_title(text) == "surrender"
+
+
+def _telling_words(text: str) -> set[str]:
+    """Return the words of a title, less those that any title may have."""
+    return set(re.findall(r"[^\W_]+", text)) - _TITLE_WORDS
+
+
 def leading_kind(text: str) -> Kind | None:
-    """The kind of hand that text starts with, as in ``"Soft hands, with an ace"``."""
+    """Return the kind of hand that text starts with, as in ``"Soft hands, with an ace"``."""
     kinds: tuple[Kind, ...] = ("hard", "soft", "pair")
     return next((kind for kind in kinds if text.lower().startswith(kind)), None)
