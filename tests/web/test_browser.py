@@ -185,6 +185,22 @@ def test_insurance_going_broke_buying_in_and_leaving(browser):
         expect(ada.locator("#stats td")).to_have_text(["0"] * 7)
 
 
+def test_a_refused_name_is_cleared_once_it_is_free(browser):
+    with serving("Tc Td 9h 6d 7c Ks", turn_seconds=120) as site:
+        table = site.open_table()
+        bob = site.seat(table, "Bob")
+        ada = seated(browser, site, table, "Ada")
+        bob.send("bet", amount=10, step=0)
+        bet(ada, "$1,000")
+        expect(ada.locator(".own .stake")).to_have_text("bet 1000")
+        button(ada, "Leave the table").click()
+        button(ada, "Leave").click()
+        button(ada, "Take a seat").click()
+        expect(ada.locator("#name-error")).to_contain_text("Ada still has a hand in play")
+        bob.send("act", action="stand", step=1)
+        expect(ada.locator("#name-error")).to_be_empty()
+
+
 def test_each_press_removes_a_bot(browser):
     with serving() as site:
         ada = seated(browser, site, site.open_table(), "Ada")

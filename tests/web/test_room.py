@@ -117,6 +117,23 @@ def test_a_bet_is_whole_cents(amount):
         room.bet(ada, amount, 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("typed", "amount"),
+    [("$10", 10), ("£ 7.50", 7.5), ("25€", 25), ("1,000", 1000), (" $1,000.00 ", 1000)],
+)
+def test_a_bet_may_have_a_currency_sign_and_thousands(typed, amount):
+    room, ada, _ = room_with("Ada", "Bob")
+    room.bet(ada, typed, 0, 0)
+    assert ada.bet == amount
+
+
+@pytest.mark.parametrize("typed", ["1,50", "0,500", "1,0000", "€1.000", "$", "$$5", "$5€", "-$5"])
+def test_a_bet_that_could_be_two_amounts_or_none_is_refused(typed):
+    room, ada = room_with("Ada")
+    with pytest.raises(IllegalActionError, match=r"such as 10 or 7\.50"):
+        room.bet(ada, typed, 0, 0)
+
+
 def test_bots_and_the_first_bet_round_an_odd_minimum_up_to_a_cent():
     room, ada = room_with("Ada", min_bet="31/3")
     room.add_bot("basic", 0)

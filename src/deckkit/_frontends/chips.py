@@ -3,6 +3,7 @@
 A ``Table`` itself takes any exact amount.
 """
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
@@ -13,15 +14,19 @@ from deckkit.blackjack import INSURANCE_PAYS, INSURANCE_STAKE, Phase, Player, Ru
 from deckkit.errors import IllegalActionError, RulesError
 
 _CENT = Fraction(1, 100)
+_WITH_CURRENCY_SIGN = re.compile(r"[$€£¥] ?([\d.,]+)|([\d.,]+) ?[$€£¥]")
+# Only whole groups of three: the comma of 1,50 may be a decimal point.
+_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 
 
 def _whole_cents(amount: Fraction) -> Fraction:
-    if _CENT.denominator % amount.denominator == 0:
+    """Round an amount down to a cent."""
+    if _CENT.denominator % amount.denominator == 0:  # The usual case, without the slow division.
         return amount
     return floor(amount / _CENT) * _CENT
 
 
-# This and least_bet are cached since the browser table asks for each player with every message.
+# This and least_bet are cached, since the browser table calls them for each player in each message.
 @lru_cache(maxsize=1024)
 def chips_text(amount: Amount, *, signed: bool = False) -> str:
     """Write an amount exactly, or to the cent if it has no decimal (as a 4:3 payout may not)."""
@@ -34,7 +39,7 @@ def chips_text(amount: Amount, *, signed: bool = False) -> str:
 
 @lru_cache(maxsize=256)
 def least_bet(rules: Rules) -> Fraction:
-    """The smallest bet in whole cents that the table takes."""
+    """Return the smallest bet in whole cents that the table takes."""
     return ceil((rules.min_bet or _CENT) / _CENT) * _CENT
 
 
@@ -48,13 +53,27 @@ def check_limits(rules: Rules) -> None:
 
 
 def nearest_bet(rules: Rules, wanted: Fraction, chips: Fraction) -> Fraction:
-    """The bet closest to the one wanted that the limits and the chips allow."""
+    """Return the bet closest to the one wanted that the limits and the chips allow."""
     return _whole_cents(min(max(wanted, least_bet(rules)), chips, rules.max_bet or chips))
+
+
+def read_amount(written: object) -> Fraction | None:
+    """Return the amount that a person typed, such as ``$10`` or ``1,000``, or else ``None``."""
+    if not isinstance(written, str):
+        return to_fraction(written)
+    text = written.strip()
+    if priced := _WITH_CURRENCY_SIGN.fullmatch(text):
+        text = priced[1] or priced[2]
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+            return None  # €1.000 is one euro to some people, and a thousand to others.
+    if _WITH_THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
+    return to_fraction(text)
 
 
 def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fraction:
     """Return the bet that a person wrote, or raise saying why the table will not take it."""
-    bet = to_fraction(written)
+    bet = read_amount(written)
     if bet is None or bet <= 0:
         raise IllegalActionError(
             f"a bet must be a number above zero, such as 10 or 7.50, not {quote(written)}"

@@ -66,6 +66,15 @@ def test_bets_are_whole_cents_and_chips_are_never_a_fraction(deckkit, stack):
     assert "you have 113.33." in out
 
 
+def test_a_bet_may_be_typed_as_money(deckkit, stack):
+    stack("As 9c Kd 7h")
+    typed = lines(1, "$0", 1, "1,50", "$1,000")
+    out = deckkit("blackjack", "--players", "Ada", "--chips", 2000, typed=typed).out
+    assert "No one bet" in out
+    assert "not '1,50'" in out
+    assert re.search(r"blackjack +\+1500 +3500", out)
+
+
 def test_a_stored_usual_bet_is_offered_in_whole_cents(deckkit):
     Profile("Ada").save("blackjack", Account(Fraction(299, 3), Fraction(1, 3)), {})
     assert "[0.33]" in deckkit("blackjack", "--profile", "Ada", typed=lines(1)).out

@@ -58,7 +58,7 @@ def read_until(descriptor, text):
 def test_games_that_save_at_once_lose_no_round(start, folder):
     program = """
 from fractions import Fraction
-from deckkit.cli.profiles import Account, Profile
+from deckkit.cli.shared.profiles import Account, Profile
 profile = Profile("Ada")
 print("ready", flush=True)
 input()

@@ -15,11 +15,12 @@ from deckkit._frontends.chips import (
     least_bet,
     nearest_bet,
     offer_text,
+    read_amount,
     read_bet,
 )
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
 from deckkit._support.checks import listing, plural, quote
-from deckkit._support.money import money_text, to_fraction, to_money
+from deckkit._support.money import money_text, to_money
 from deckkit.cli.blackjack import screen as board
 from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.shared import options
@@ -155,7 +156,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         usual = nearest_bet(rules, self._usual_bets.get(player.name, _FIRST_BET), player.chips)
 
         def read(answer: str) -> Fraction | None:
-            if answer.lower() == "out" or to_fraction(answer) == 0:
+            if answer.lower() == "out" or read_amount(answer) == 0:
                 return None
             bet = read_bet(rules, player.name, player.chips, answer or usual)
             self._usual_bets[player.name] = bet

@@ -68,6 +68,9 @@ export function joinTable(table, nameToSit) {
   function showState(next) {
     const isNewStep = next.step !== state?.step || next.you?.name !== state.you?.name || $("game").inert;
     const isNewRound = next.round !== state?.round;
+    // A name or a seat that was refused may be free once someone has gone.
+    const hasSomeoneLeft = state?.players.some(({ name }) => !next.players.some((player) => player.name === name));
+    if (hasSomeoneLeft) showFault($("name"), "");
     state = next;
     retries = 0;
     deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
