@@ -1,4 +1,4 @@
-"""Euchre."""
+"""The game of Euchre: its options, the bidding for trumps, and the points."""
 
 from __future__ import annotations
 
@@ -16,6 +16,12 @@ from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import Trumps, partner, read_suit, team
 from deckkit.tricks._view import View
+
+_TRICKS_TO_MAKE = 3
+_POINTS_FOR_MAKING = 1
+_POINTS_FOR_ALL_TRICKS = 2
+_POINTS_FOR_ALL_TRICKS_ALONE = 4
+_POINTS_FOR_DEFENDERS = 2
 
 
 @attrs.frozen(kw_only=True)
@@ -40,12 +46,14 @@ class Bid:
     alone: bool = False
 
     def __str__(self) -> str:
-        return "pass" if self.suit is None else self.suit.label + " alone" * self.alone
+        if self.suit is None:
+            return "pass"
+        return f"{self.suit.label} alone" if self.alone else self.suit.label
 
 
 @attrs.frozen
 class TurnedUp:
-    """The card that proposes trumps."""
+    """A card was turned up to propose its suit as trumps."""
 
     card: Card
 
@@ -60,7 +68,7 @@ class Called:
 
 @attrs.frozen
 class Discarded:
-    """The dealer took the upcard for this one. Only the dealer sees this."""
+    """The dealer took the upcard and discarded this card. Only the dealer sees this."""
 
     seat: int
     card: Card
@@ -75,8 +83,8 @@ def euchre_trumps(suit: Suit) -> Trumps:
     >>> tricks.euchre_trumps(Suit.HEARTS).top
     Cards('Jh Jd')
     """
-    other = next(one for one in Suit if one.color == suit.color and one != suit)
-    return Trumps(suit, [Card(Rank.JACK, suit), Card(Rank.JACK, other)])
+    same_color = next(other for other in Suit if other.color == suit.color and other != suit)
+    return Trumps(suit, [Card(Rank.JACK, suit), Card(Rank.JACK, same_color)])
 
 
 class Euchre(TrickGame[EuchreRules, Bid]):
@@ -103,19 +111,25 @@ class Euchre(TrickGame[EuchreRules, Bid]):
             raise ArgumentError(f"expected EuchreRules, not {quote(rules)}")
         super().__init__(rules or EuchreRules(), rng=rng, deck=deck)
         self._calls: list[Called] = []
+        """This hand's bidding. Once trumps are made, the last call is the maker's."""
 
     @property
     def winners(self) -> tuple[int, ...]:
         return tuple(seat for seat, score in enumerate(self.scores) if score >= self.rules.target)
 
+    @property
+    def _upcard(self) -> Card:
+        return self.stock[0]
+
     def begin(self) -> None:
         self._calls = []
-        self.announce(TurnedUp(self.stock[0]))
+        self.announce(TurnedUp(self._upcard))
         self._ask_for_bid(self.left_of(self.dealer))
 
     def _ask_for_bid(self, seat: int) -> None:
         is_first_round = len(self._calls) < self.seats
-        suits = [suit for suit in Suit if (suit == self.stock[0].suit) == is_first_round]
+        turned_up = self._upcard.suit
+        suits = [turned_up] if is_first_round else [suit for suit in Suit if suit != turned_up]
         is_stuck = self.rules.stick_the_dealer and not is_first_round and seat == self.dealer
         bids = [Bid(suit, alone) for suit in suits for alone in (False, True)]
         self.ask(seat, "bid", bids if is_stuck else [Bid(), *bids])
@@ -126,44 +140,59 @@ class Euchre(TrickGame[EuchreRules, Bid]):
             self.announce(Discarded(seat, action), only=seat)
             self._lead()
             return
-        self._calls.append(Called(seat, action))
-        self.announce(self._calls[-1])
+        call = Called(seat, action)
+        self._calls.append(call)
+        self.announce(call)
         if action.suit is not None:
             self._make_trumps(action.suit)
         elif len(self._calls) < 2 * self.seats:
             self._ask_for_bid(self.left_of(seat))
-        else:
+        else:  # Everyone has passed twice.
             self.end_hand([0] * self.seats)
 
     def _make_trumps(self, suit: Suit) -> None:
         self.set_trumps(euchre_trumps(suit))
-        if suit == self.stock[0].suit:
+        if suit == self._upcard.suit:
+            # The options are listed before the upcard joins the hand, so it cannot be discarded.
             self.ask(self.dealer, "discard", self.trick.trumps.sorted(self.hands[self.dealer]))
             self.hands[self.dealer] += self.stock
         else:
             self._lead()
 
     def _lead(self) -> None:
-        made = self._calls[-1]
-        self.start_play(
-            self.left_of(self.dealer), sitting_out=[partner(made.seat)] * made.bid.alone
-        )
+        maker = self._calls[-1]
+        sitting_out = [partner(maker.seat)] if maker.bid.alone else []
+        self.start_play(self.left_of(self.dealer), sitting_out=sitting_out)
 
     def read(self, text: str) -> Card | Bid | None:
         words = text.lower().split()
         alone = words[-1:] == ["alone"]
-        call = " ".join(words[: len(words) - alone])
-        if not isinstance(self.legal_actions[0], Bid):
+        if alone:
+            words.pop()
+        call = " ".join(words)
+        is_bidding = isinstance(self.legal_actions[0], Bid)
+        if not is_bidding:
             return Card(call.removeprefix("discard"))
         if call in ("pass", "p") and not alone:
             return Bid()
-        is_ordering = call in ("order", "order up", "pick up", "o") or (alone and not call)
-        return Bid(self.stock[0].suit if is_ordering else call, alone)
+        if call in ("order", "order up", "pick up", "o") or (alone and not call):
+            return Bid(self._upcard.suit, alone)
+        return Bid(call, alone)
 
     def score(self) -> list[int]:
-        made = self._calls[-1]
-        taken = sum(team(trick.best.seat) == team(made.seat) for trick in self.tricks)
-        if taken < 3:
-            return [2 * (team(seat) != team(made.seat)) for seat in range(self.seats)]
-        points = 1 if taken < self.hand_size else 4 if made.bid.alone else 2
-        return [points * (team(seat) == team(made.seat)) for seat in range(self.seats)]
+        maker = self._calls[-1]
+        makers = team(maker.seat)
+        taken = sum(1 for trick in self.tricks if team(trick.best.seat) == makers)
+        makers_points = defenders_points = 0
+        if taken < _TRICKS_TO_MAKE:
+            defenders_points = _POINTS_FOR_DEFENDERS
+        elif taken < self.hand_size:
+            makers_points = _POINTS_FOR_MAKING
+        elif maker.bid.alone:
+            makers_points = _POINTS_FOR_ALL_TRICKS_ALONE
+        else:
+            makers_points = _POINTS_FOR_ALL_TRICKS
+        return [
+            makers_points if team(seat) == makers else defenders_points
+            for seat in range(self.seats)
+        ]

@@ -1,4 +1,9 @@
-"""All that trick games have in common. A game adds only its rules."""
+"""The engine of every trick game: dealing, turns, tricks, scores and views.
+
+A game is a subclass that adds only its rules. The engine calls the subclass's *hooks*, such as
+``begin`` and ``score``. The hooks steer the hand by calling ``ask``, ``start_play`` and the other
+methods whose docstrings start "For hooks".
+"""
 
 from __future__ import annotations
 
@@ -13,17 +18,20 @@ from typing import ClassVar, Generic, Self
 import numpy as np
 
 from deckkit import packs
+from deckkit._event_log import EventLog
+from deckkit._seating import given_deck
 from deckkit._support.checks import few, is_integer, listing, plural, quote, warn
 from deckkit.cards import Card, Cards
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
-from deckkit.game import given_deck
 from deckkit.randomness import RngLike
 from deckkit.tricks._trick import Trick, Trumps
 from deckkit.tricks._view import ChoiceT, RulesT, Scored, TrickWon, View
 
-_MOST_LISTED = 13
+_MOST_ACTIONS_LISTED = 13
+"""A refusal lists the legal actions only if there are this few."""
 _MOST_SCORES = 10_000
+"""How much of a user's iterable of points is read, in case it never ends."""
 
 
 class TrickGame(ABC, Generic[RulesT, ChoiceT]):
@@ -55,18 +63,20 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
 
     def __init__(self, rules: RulesT, *, rng: RngLike = None, deck: Deck | None = None) -> None:
         deck = given_deck(deck, rng)
-        self._rules, self._deck = rules, Deck(self.pack, rng=rng) if deck is None else deck
+        self._rules = rules
+        self._deck = Deck(self.pack, rng=rng) if deck is None else deck
         self.hands: list[Cards] = [Cards()] * self.seats
         """Each seat's cards. Like :attr:`stock`, this is for the game's own code."""
         self.stock: Cards = Cards()
         """The ``stock_size`` cards that came after the hands."""
         self.hands_dealt: int = 0
-        """In the match so far."""
+        """How many hands have been dealt in the match."""
         self._scores = self._results = (0,) * self.seats
         self._trick = Trick()
         self._tricks: list[Trick] = []
-        self._log: list[tuple[object, int | None]] = []
+        self._log: EventLog[object] = EventLog()
         self._playing: list[int] = []
+        """The seats that play to the tricks of this hand."""
         self._turn: int | None = None
         self._legal: tuple[Card | ChoiceT, ...] = ()
         self._phase = "over"
@@ -94,12 +104,14 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
     @property
     def events(self) -> tuple[object, ...]:
         """This hand's public events."""
-        return tuple(event for event, only in self._log if only is None)
+        return self._log.seen_by(None)
 
     @property
     def dealer(self) -> int:
         """The seat that dealt this hand, or will deal the first."""
-        return (max(1, self.hands_dealt) - 2) % self.seats
+        first_dealer = self.seats - 1
+        hands_before = max(0, self.hands_dealt - 1)
+        return (first_dealer + hands_before) % self.seats
 
     @property
     def trick(self) -> Trick:
@@ -128,43 +140,35 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
 
     def deal(self) -> None:
         """Deal the next hand of the match."""
-        if self._turn is not None or self.winners:
-            raise IllegalActionError(
-                "the match is over" if self._turn is None else "cannot deal until the hand is over"
-            )
-        deck, size = self._deck, self.seats * self.hand_size
-        dealt = deck.peek(size + self.stock_size) if deck.is_stacked else deck.all_cards
-        try:
-            self.pack - dealt
-        except CardError:
-            raise CardError(
-                "the deck repeats a card, or has one that this game's pack lacks"
-            ) from None
-        if not deck.is_stacked:
-            deck.reset().shuffle()
-        cards = deck.take(size + self.stock_size)
+        if self._turn is not None:
+            raise IllegalActionError("cannot deal until the hand is over")
+        if self.winners:
+            raise IllegalActionError("the match is over")
+        in_hands = self.seats * self.hand_size
+        cards = self._take_for_deal(in_hands + self.stock_size)
         self.hands_dealt += 1
-        self.hands = [
-            cards[(seat - self.dealer - 1) % self.seats : size : self.seats]
-            for seat in range(self.seats)
-        ]
-        self.stock, self._results = cards[size:], (0,) * self.seats
-        self._trick, self._tricks, self._log = Trick(), [], []
+        positions = [(seat - self.dealer - 1) % self.seats for seat in range(self.seats)]
+        self.hands = [cards[position : in_hands : self.seats] for position in positions]
+        self.stock = cards[in_hands:]
+        self._results = (0,) * self.seats
+        self._trick = Trick()
+        self._tricks = []
+        self._log = EventLog()
         self.begin()
 
     def play(self, action: Card | ChoiceT | Cards | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
-        seat, chosen = self._turn, None
+        seat = self._turn
         if seat is None:
             raise IllegalActionError("no hand is in play: deal first")
-        with suppress(DeckkitError):
+        chosen = None
+        with suppress(DeckkitError):  # Text that cannot be read is refused like any other action.
             chosen = self.read(str(action)) if isinstance(action, str | Cards) else action
         if chosen is None or chosen not in self._legal:
-            choices = (
-                listing(self._legal)
-                if len(self._legal) <= _MOST_LISTED
-                else f"an action like '{self._legal[0]}' from your own cards, each named once"
-            )
+            if len(self._legal) <= _MOST_ACTIONS_LISTED:
+                choices = listing(self._legal)
+            else:
+                choices = f"an action like '{self._legal[0]}' from your own cards, each named once"
             raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
         if self._phase == "play" and isinstance(chosen, Card):
             self._play_card(seat, chosen)
@@ -176,17 +180,17 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         if seat is not None and not (is_integer(seat) and 0 <= seat < self.seats):
             raise ArgumentError(f"there is no seat {quote(seat)}")
         return View(
-            self._rules,
-            seat,
-            self._turn,
-            self._phase,
-            self._legal if seat == self._turn else (),
-            Cards() if seat is None else self._trick.trumps.sorted(self.hands[seat]),
-            self.dealer,
-            self._trick,
-            self.tricks,
-            self._scores,
-            tuple(event for event, only in self._log if only in (None, seat)),
+            rules=self._rules,
+            seat=seat,
+            turn=self._turn,
+            phase=self._phase,
+            legal_actions=self._legal if seat == self._turn else (),
+            cards=Cards() if seat is None else self._trick.trumps.sorted(self.hands[seat]),
+            dealer=self.dealer,
+            trick=self._trick,
+            tricks=self.tricks,
+            scores=self._scores,
+            events=self._log.seen_by(seat),
         )
 
     def begin(self) -> None:
@@ -217,11 +221,13 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
 
     def ask(self, seat: int, phase: str, options: Iterable[Card | ChoiceT]) -> None:
         """For hooks: have a seat choose one of the options."""
-        self._turn, self._phase, self._legal = seat, phase, tuple(options)
+        self._legal = tuple(options)
+        self._turn = seat
+        self._phase = phase
 
     def announce(self, event: object, *, only: int | None = None) -> None:
         """For hooks: record an event for everyone, or for one seat alone."""
-        self._log.append((event, only))
+        self._log.append_event(only, event)
 
     def set_trumps(self, trumps: Trumps) -> None:
         """For hooks: fix the trumps before play starts."""
@@ -236,8 +242,25 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         """For hooks: finish the hand without play, such as when all have passed."""
         self._results = self._checked_points(points, "end_hand() must be given")
         self._scores = tuple(map(add, self._scores, self._results))
-        self._turn, self._phase, self._legal = None, "over", ()
+        self._turn = None
+        self._phase = "over"
+        self._legal = ()
         self.announce(Scored(self._results))
+
+    def _take_for_deal(self, count: int) -> Cards:
+        """Shuffle and take a hand's cards, or raise if the deck does not suit the game's pack."""
+        deck = self._deck
+        # A stacked deck can hold several hands, so only this hand's cards are checked.
+        to_check = deck.peek(count) if deck.is_stacked else deck.all_cards
+        try:
+            self.pack - to_check  # This raises unless the pack has every one of them.
+        except CardError:
+            raise CardError(
+                "the deck repeats a card, or has one that this game's pack lacks"
+            ) from None
+        if not deck.is_stacked:
+            deck.reset().shuffle()
+        return deck.take(count)
 
     def _checked_points(self, points: Sequence[int], demand: str) -> tuple[int, ...]:
         """Return one number for each seat, or raise with a message that starts with ``demand``."""
@@ -254,31 +277,40 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         return listed
 
     def _ask_for_card(self, seat: int) -> None:
+        """Give the turn to a seat or, if it sits out, to the next one that plays."""
         while seat not in self._playing:
             seat = self.left_of(seat)
         self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
 
     def _play_card(self, seat: int, card: Card) -> None:
-        hand, trick_before, events_before = self.hands[seat], self._trick, len(self._log)
+        """Play a legal card, and finish the trick and the hand if it is their last."""
+        hand_before = self.hands[seat]
+        trick_before = self._trick
+        log_length_before = len(self._log)
+
         self.hands[seat] -= card
         self._trick = trick = self._trick.plus(seat, card)
         self.announce(trick.plays[-1])
         if len(trick.plays) < len(self._playing):
             self._ask_for_card(self.left_of(seat))
             return
+
+        winner = trick.best.seat
         self._trick = Trick(trick.trumps)
         self._tricks.append(trick)
-        self.announce(TrickWon(trick.best.seat, trick))
+        self.announce(TrickWon(winner, trick))
         if self.hands[seat]:
-            self._ask_for_card(trick.best.seat)
+            self._ask_for_card(winner)
             return
+
+        demand = f"{type(self).__name__}.score() must return"
         try:
-            points = self._checked_points(
-                self.score(), f"{type(self).__name__}.score() must return"
-            )
+            points = self._checked_points(self.score(), demand)
         except Exception:  # Take the card back, or the seat would be asked for one it lacks.
-            self.hands[seat], self._trick = hand, trick_before
-            del self._tricks[-1], self._log[events_before:]
+            self.hands[seat] = hand_before
+            self._trick = trick_before
+            self._tricks.pop()
+            self._log.truncate(log_length_before)
             raise
         self.end_hand(points)
 

@@ -1,4 +1,4 @@
-"""Hearts."""
+"""The game of Hearts: its options, the passing of cards, what may be played, and the points."""
 
 from __future__ import annotations
 
@@ -17,9 +17,15 @@ from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._view import View
 
-QUEEN, JACK, OPENING_LEAD = Cards("Qs Jd 2c")
-ALL_POINTS, JACK_POINTS, PASSED_CARDS = 26, -10, 3
+QUEEN_OF_SPADES = Card("Qs")
+JACK_OF_DIAMONDS = Card("Jd")
+PASSED_CARDS = 3
+_OPENING_LEAD = Card("2c")
+_QUEEN_POINTS = 13
+_JACK_POINTS = -10
+_ALL_POINTS = 26
 _PASS_STEPS = (1, 3, 2, 0)
+"""How many seats to the left the cards go, hand by hand: left, right, across and nowhere."""
 
 
 @attrs.frozen(kw_only=True)
@@ -29,7 +35,7 @@ class HeartsRules:
     queen_breaks_hearts: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
     """Whether hearts may be led once the queen of spades has been played."""
     jack_of_diamonds: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether it counts -10. It is not needed to shoot the moon."""
+    """Whether the jack of diamonds counts -10. It is not needed to shoot the moon."""
     passing: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """Whether three cards are passed: left, right, across and then not at all."""
     target: int = attrs.field(default=100, converter=plain_int, validator=in_range(1, 10**6))
@@ -54,7 +60,7 @@ class PassCards:
         return f"pass {self.cards}"
 
 
-_pass_of = cache(PassCards)  # Every turn lists 286 of them.
+_pass_of = cache(PassCards)  # Each turn to pass lists 286 of them, so they are reused.
 
 
 @attrs.frozen
@@ -77,7 +83,10 @@ HeartsView: TypeAlias = View[HeartsRules, PassCards]
 
 
 def penalty(card: Card) -> int:
-    return 13 if card == QUEEN else int(card.suit is Suit.HEARTS)
+    """Return the points that a card costs whoever takes it."""
+    if card == QUEEN_OF_SPADES:
+        return _QUEEN_POINTS
+    return 1 if card.suit is Suit.HEARTS else 0
 
 
 class Hearts(TrickGame[HeartsRules, PassCards]):
@@ -106,35 +115,39 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     def winners(self) -> tuple[int, ...]:
         lowest = min(self.scores)
         is_over = max(self.scores) >= self.rules.target and self.scores.count(lowest) == 1
-        return (self.scores.index(lowest),) * is_over
+        return (self.scores.index(lowest),) if is_over else ()
 
     @property
-    def _steps(self) -> int:
-        return _PASS_STEPS[(self.hands_dealt - 1) % len(_PASS_STEPS)] * self.rules.passing
+    def _pass_steps(self) -> int:
+        """How many seats to the left this hand's cards are passed."""
+        if not self.rules.passing:
+            return 0
+        return _PASS_STEPS[(self.hands_dealt - 1) % len(_PASS_STEPS)]
 
     def begin(self) -> None:
         self._passes = []
-        self.announce(Passing(self._steps))
+        self.announce(Passing(self._pass_steps))
         self._pass_or_lead()
 
     def _pass_or_lead(self) -> None:
-        if self._steps and (seat := len(self._passes)) < self.seats:
-            self.ask(
-                seat,
-                "pass",
-                map(_pass_of, combinations(sorted(self.hands[seat]._codes), PASSED_CARDS)),
-            )
+        """Ask the next seat for its pass. Once all have chosen, hand the cards over and play."""
+        next_seat = len(self._passes)
+        if self._pass_steps and next_seat < self.seats:
+            choices = combinations(sorted(self.hands[next_seat]._codes), PASSED_CARDS)
+            self.ask(next_seat, "pass", map(_pass_of, choices))
             return
         for passed in self._passes:
             self.hands[passed.to] += passed.cards
             self.announce(passed, only=passed.to)
-        self.start_play(next(seat for seat, hand in enumerate(self.hands) if OPENING_LEAD in hand))
+        leader = next(seat for seat, hand in enumerate(self.hands) if _OPENING_LEAD in hand)
+        self.start_play(leader)
 
     def decide(self, seat: int, action: Card | PassCards) -> None:
         cards = action.cards if isinstance(action, PassCards) else Cards(action)
+        passed = CardsPassed(seat, to=(seat + self._pass_steps) % self.seats, cards=cards)
         self.hands[seat] -= cards
-        self._passes.append(CardsPassed(seat, (seat + self._steps) % self.seats, cards))
-        self.announce(self._passes[-1], only=seat)
+        self._passes.append(passed)
+        self.announce(passed, only=seat)
         self._pass_or_lead()
 
     def read(self, text: str) -> Card | PassCards | None:
@@ -142,31 +155,36 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         return Card(text) if len(cards) == 1 else PassCards(cards)
 
     def playable(self, seat: int) -> Cards:
-        cards, is_leading = super().playable(seat), not self.trick.plays
-        if not self.tricks:
-            allowed = (
-                [OPENING_LEAD] if is_leading else [card for card in cards if not penalty(card)]
-            )
+        cards = super().playable(seat)
+        is_first_trick = not self.tricks
+        is_leading = not self.trick.plays
+        if is_first_trick and is_leading:
+            allowed = [_OPENING_LEAD]
+        elif is_first_trick:
+            allowed = [card for card in cards if not penalty(card)]
         elif is_leading and not self._hearts_are_broken():
             allowed = [card for card in cards if card.suit is not Suit.HEARTS]
         else:
             return cards
-        return Cards(allowed) or cards
+        return Cards(allowed) or cards  # A hand that holds nothing else may play anything.
 
     def _hearts_are_broken(self) -> bool:
-        played = (play.card for trick in self.tricks for play in trick.plays)
-        return any(
-            penalty(card) and (card != QUEEN or self.rules.queen_breaks_hearts) for card in played
-        )
+        for trick in self.tricks:
+            for play in trick.plays:
+                if play.card.suit is Suit.HEARTS:
+                    return True
+                if self.rules.queen_breaks_hearts and play.card == QUEEN_OF_SPADES:
+                    return True
+        return False
 
     def score(self) -> list[int]:
         points = [0] * self.seats
         for trick in self.tricks:
             points[trick.best.seat] += sum(map(penalty, trick.cards))
-        if ALL_POINTS in points:
-            points = [ALL_POINTS - taken for taken in points]
-        for trick in self.tricks:
-            points[trick.best.seat] += JACK_POINTS * (
-                self.rules.jack_of_diamonds and JACK in trick.cards
-            )
+        if _ALL_POINTS in points:  # Someone shot the moon.
+            points = [_ALL_POINTS - taken for taken in points]
+        if self.rules.jack_of_diamonds:
+            for trick in self.tricks:
+                if JACK_OF_DIAMONDS in trick.cards:
+                    points[trick.best.seat] += _JACK_POINTS
         return points

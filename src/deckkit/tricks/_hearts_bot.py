@@ -1,13 +1,13 @@
-"""A computer player for Hearts."""
+"""A computer player for Hearts, which plays by rules of thumb."""
 
 from __future__ import annotations
 
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.errors import IllegalActionError
 from deckkit.tricks._hearts import (
-    JACK,
+    JACK_OF_DIAMONDS,
     PASSED_CARDS,
-    QUEEN,
+    QUEEN_OF_SPADES,
     HeartsRules,
     HeartsView,
     PassCards,
@@ -15,9 +15,21 @@ from deckkit.tricks._hearts import (
 )
 from deckkit.tricks._view import check_view
 
+# An ordinary card's danger is about its rank, from 0 for a two to 12 for an ace. These are not.
+_DANGER_OF_QUEEN = 40
+_DANGER_OF_SPADE_ABOVE_QUEEN = 30
+_DANGER_OF_JACK = -11
+_DANGER_OF_DIAMOND_ABOVE_JACK = -10
+_WORTH_OF_GUARD = 8
+"""Taken off the danger of a low spade, which can be played in place of a high one."""
+
+# The risk of a lead is about the chance that it wins the trick. These leads are worse than any.
+_RISK_OF_SURE_WINNER = 2
+_RISK_OF_TAKING_QUEEN = 2
+
 
 def hearts_bot(view: HeartsView) -> Card | PassCards:
-    """A bot that passes its dangers, ducks tricks, sheds points, and never tries for the moon.
+    """A bot that passes its riskiest cards, ducks tricks, sheds points and never shoots the moon.
 
     >>> game = tricks.Hearts(rng=1)
     >>> game.deal()
@@ -27,47 +39,66 @@ def hearts_bot(view: HeartsView) -> Card | PassCards:
     check_view(view, HeartsRules, "Hearts")
     if not view.legal_actions:
         raise IllegalActionError("it is not this seat's turn")
-    gone = Cards([card for trick in (*view.tricks, view.trick) for card in trick.cards])
-    by_danger = sorted(view.cards, key=lambda card: -_danger(view, card, QUEEN in gone))
+    played = Cards([card for trick in (*view.tricks, view.trick) for card in trick.cards])
+    queen_is_played = QUEEN_OF_SPADES in played
+    worst_first = sorted(view.cards, key=lambda card: -_danger(view, card, queen_is_played))
     if view.phase == "pass":
-        return PassCards(by_danger[:PASSED_CARDS])
-    cards, led = view.playable, view.trick.led
+        return PassCards(worst_first[:PASSED_CARDS])
+    playable = view.playable
+    led = view.trick.led
     if led is None:
-        return min(cards, key=lambda card: _risk_of_leading(view, card, gone))
-    if cards[0].suit != led.suit:
-        return next(card for card in by_danger if card in cards)
-    return _follow(view, cards)
+        return min(playable, key=lambda card: _risk_of_leading(view, card, played))
+    if playable[0].suit == led.suit:
+        return _follow_suit(view, playable)
+    return next(card for card in worst_first if card in playable)
 
 
-def _danger(view: HeartsView, card: Card, queen_is_gone: bool) -> float:
-    if card.suit is Suit.SPADES and not queen_is_gone:  # Low spades guard against the queen.
-        return 40 if card == QUEEN else 30 if card.rank > Rank.QUEEN else card.rank - 8
+def _danger(view: HeartsView, card: Card, queen_is_played: bool) -> float:
+    """Return how much the bot wants to be rid of a card."""
+    if card.suit is Suit.SPADES and not queen_is_played:
+        if card == QUEEN_OF_SPADES:
+            return _DANGER_OF_QUEEN
+        if card.rank > Rank.QUEEN:
+            return _DANGER_OF_SPADE_ABOVE_QUEEN
+        return card.rank - _WORTH_OF_GUARD
     if view.rules.jack_of_diamonds and card.suit is Suit.DIAMONDS and card.rank >= Rank.JACK:
-        return -10 - (card == JACK)
-    held = sum(other.suit is card.suit for other in view.cards)
-    return card.rank + 2 * penalty(card) - held / 2
+        return _DANGER_OF_JACK if card == JACK_OF_DIAMONDS else _DANGER_OF_DIAMOND_ABOVE_JACK
+    # Points add to the danger. A long suit lessens it, since there are other cards to play.
+    suit_length = sum(1 for held in view.cards if held.suit is card.suit)
+    return card.rank + 2 * penalty(card) - suit_length / 2
 
 
-def _risk_of_leading(view: HeartsView, card: Card, gone: Cards) -> float:
-    suit = [Card(rank, card.suit) for rank in Rank]
-    others = [other for other in suit if other not in gone and other not in view.cards]
-    wins = sum(other < card for other in others) / len(others) if others else 2
-    draws_queen = card.suit is Suit.SPADES and QUEEN not in gone and card.rank >= Rank.QUEEN
-    return wins + 2 * draws_queen - len(others) / 50
+def _risk_of_leading(view: HeartsView, card: Card, played: Cards) -> float:
+    """Return a number that is greater the likelier a lead is to take the trick, or the queen."""
+    whole_suit = [Card(rank, card.suit) for rank in Rank]
+    unseen = [other for other in whole_suit if other not in played and other not in view.cards]
+    lower = [other for other in unseen if other < card]
+    risk = len(lower) / len(unseen) if unseen else _RISK_OF_SURE_WINNER
+    if card.suit is Suit.SPADES and card.rank >= Rank.QUEEN and QUEEN_OF_SPADES not in played:
+        risk += _RISK_OF_TAKING_QUEEN
+    # Between like risks, prefer the suit that more players can follow.
+    return risk - len(unseen) / 50
 
 
-def _follow(view: HeartsView, cards: Cards) -> Card:
-    trick, is_last = view.trick, len(view.trick.plays) == len(view.scores) - 1
-    losers = [card for card in cards if not trick.would_win(card)]
-    if QUEEN in losers:
-        return QUEEN
-    winners = [card for card in cards if trick.would_win(card) and card != QUEEN]
-    is_clean = not any(map(penalty, trick.cards))
-    if winners and view.rules.jack_of_diamonds and QUEEN not in trick.cards:
-        if is_last and JACK in winners:
-            return JACK
-        if JACK in trick.cards:
+def _follow_suit(view: HeartsView, playable: Cards) -> Card:
+    """Choose among cards of the suit led: as a rule, the highest that loses the trick."""
+    trick = view.trick
+    losers = [card for card in playable if not trick.would_win(card)]
+    if QUEEN_OF_SPADES in losers:
+        return QUEEN_OF_SPADES
+    winners = [card for card in playable if trick.would_win(card) and card != QUEEN_OF_SPADES]
+    is_last = len(trick.plays) == len(view.scores) - 1
+    if winners and view.rules.jack_of_diamonds and QUEEN_OF_SPADES not in trick.cards:
+        if is_last and JACK_OF_DIAMONDS in winners:
+            return JACK_OF_DIAMONDS
+        if JACK_OF_DIAMONDS in trick.cards:
             return max(winners)
-    if winners and (not view.tricks or (is_last and (is_clean or not losers))):
-        return max(winners)  # A free chance to be rid of a high card.
-    return max(losers, key=lambda card: (card != JACK, card)) if losers else min(winners or cards)
+
+    # Be rid of a high card when the trick can hold no points, or must be taken anyway.
+    is_first_trick = not view.tricks
+    has_points = any(map(penalty, trick.cards))
+    if winners and (is_first_trick or (is_last and not (has_points and losers))):
+        return max(winners)
+    if losers:
+        return max(losers, key=lambda card: (card != JACK_OF_DIAMONDS, card))  # Keep the jack.
+    return min(winners or playable)

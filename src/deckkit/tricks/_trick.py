@@ -13,6 +13,7 @@ def _cards(cards: CardsLike) -> Cards:
 
 
 def read_suit(suit: Suit | str | None) -> Suit | None:
+    """Convert a field that holds a suit, a suit's text or ``None``."""
     return suit if suit is None or isinstance(suit, Suit) else Suit.parse(suit)
 
 
@@ -27,47 +28,49 @@ class Trumps:
 
     suit: Suit | None = attrs.field(default=None, converter=read_suit)
     top: Cards = attrs.field(default=Cards(), converter=_cards)
-    """The highest first. A joker can be played only as one of these."""
+    """The cards above the ace of trumps, the highest first. A joker is played only as one."""
 
     def __attrs_post_init__(self) -> None:
         if self.top and self.suit is None:
             raise ArgumentError("top trumps need a trump suit")
 
     def suit_of(self, card: Card) -> Suit:
-        """Return the suit that a card counts as, for following too."""
+        """Return the suit that a card counts as, both to win a trick and to follow suit."""
         return self.suit if self.suit is not None and card in self.top else card.suit
 
     def power(self, card: Card, led: Card) -> int:
         """Return a number that is greater for the card that wins; 0 if it cannot win."""
+        # There are three bands: the suit led from 1, the trumps above it, and then the top cards.
+        band = len(Rank)
         if card in self.top:
-            return 2 * len(Rank) + len(self.top) - self.top.index(card)
+            return 2 * band + len(self.top) - self.top.index(card)
         if card.suit == self.suit:
-            return len(Rank) + 1 + card.rank
-        return 1 + card.rank if card.suit == self.suit_of(led) else 0
+            return band + 1 + card.rank
+        if card.suit == self.suit_of(led):
+            return 1 + card.rank
+        return 0
 
     def following(self, hand: CardsLike, led: Card | None) -> Cards:
         """Return the cards of the suit led, or the whole hand if it has none or is to lead."""
         cards = Cards(hand)
-        suit = None if led is None else self.suit_of(led)
+        if led is None:
+            return cards
+        suit = self.suit_of(led)
         return Cards([card for card in cards if self.suit_of(card) == suit]) or cards
 
     def sorted(self, hand: CardsLike) -> Cards:
         """Return the cards by suit with trumps last, each suit from low to high."""
-        return Cards(
-            sorted(
-                Cards(hand),
-                key=lambda card: (
-                    self.suit_of(card) == self.suit,
-                    self.suit_of(card),
-                    self.power(card, card),
-                ),
-            )
-        )
+
+        def place(card: Card) -> tuple[bool, Suit, int]:
+            suit = self.suit_of(card)
+            return suit == self.suit, suit, self.power(card, led=card)
+
+        return Cards(sorted(Cards(hand), key=place))
 
 
 @attrs.frozen
 class Played:
-    """A card went to the trick."""
+    """A seat played a card to the trick."""
 
     seat: int
     card: Card
@@ -87,7 +90,7 @@ class Trick:
 
     @property
     def cards(self) -> Cards:
-        """In the order played."""
+        """The cards, in the order played."""
         return Cards([play.card for play in self.plays])
 
     @property
@@ -100,7 +103,8 @@ class Trick:
         """The play that is winning. Of two equal cards, the first wins."""
         if not self.plays:
             raise IllegalActionError("no card has been led")
-        return max(self.plays, key=lambda play: self.trumps.power(play.card, self.plays[0].card))
+        led = self.plays[0].card
+        return max(self.plays, key=lambda play: self.trumps.power(play.card, led))
 
     def would_win(self, card: Card) -> bool:
         """Return whether a card would beat all those played so far."""

@@ -16,7 +16,7 @@ ChoiceT = TypeVar("ChoiceT")
 
 @attrs.frozen
 class TrickWon:
-    """A trick is complete."""
+    """A trick is complete, and this seat took it."""
 
     seat: int
     trick: Trick
@@ -42,12 +42,12 @@ class View(Generic[RulesT, ChoiceT]):
     legal_actions: tuple[Card | ChoiceT, ...]
     """Empty unless it is this seat's turn."""
     cards: Cards
-    """This seat's own, sorted."""
+    """This seat's hand, sorted."""
     dealer: int
     trick: Trick
-    """The one being played, which also holds the trumps."""
+    """The trick being played, which also holds the trumps."""
     tricks: tuple[Trick, ...]
-    """Those finished in this hand."""
+    """The tricks finished in this hand."""
     scores: tuple[int, ...]
     """Each seat's total in the match."""
     events: tuple[object, ...]
@@ -60,5 +60,6 @@ class View(Generic[RulesT, ChoiceT]):
 
 
 def check_view(view: object, rules: type, game: str) -> None:
+    """Refuse to let a bot play from anything but a view of its own game."""
     if not (isinstance(view, View) and isinstance(view.rules, rules)):
         raise ArgumentError(f"this bot plays {game}, and needs a view of that game")
