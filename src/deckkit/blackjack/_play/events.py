@@ -1,20 +1,20 @@
-"""What everyone at the table sees happen."""
+"""The events of a round of blackjack, all of which are public, and the result of a hand."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
 import attrs
 
+from deckkit._event_log import SeveralEvents
 from deckkit._support.money import Amount, to_exact
 from deckkit.blackjack._house.enums import Action, Outcome
 from deckkit.blackjack._house.hand import Hand
 from deckkit.cards import CARDS, Card
 
 
-@attrs.frozen(slots=False)  # Quicker to make.
+@attrs.frozen(slots=False)  # A frozen class without slots is quicker to make.
 class Result:
     """How one hand ended."""
 
@@ -88,33 +88,38 @@ Event: TypeAlias = (
     Shuffled | BetPlaced | CardDealt | Acted | DealerPeeked | HoleCardRevealed | Settled
 )
 
-# Most rounds are never read, so a round logs only how to make each event: a function and its
-# arguments.
-LogEntry: TypeAlias = tuple[Callable[..., Event | list[Event]], *tuple[object, ...]]
+Payout: TypeAlias = tuple[Outcome, Amount, Hand, Amount, Amount]
+"""The fields of a :class:`Result` as a round keeps them: outcome, net, hand, bet and insurance."""
 
 
-def read_log(log: Iterable[LogEntry]) -> tuple[Event, ...]:
-    events: list[Event] = []
-    for make, *arguments in log:
-        made = make(*arguments)
-        events += made if isinstance(made, list) else [made]
-    return tuple(events)
+def result_of(payout: Payout) -> Result:
+    outcome, net, hand, bet, insurance = payout
+    return Result(outcome, to_exact(net), hand, to_exact(bet), to_exact(insurance))
 
 
-def opening(shuffled: bool, bets: dict[int, Amount], face_up: bytes) -> list[Event]:
-    return [
-        *[Shuffled(mid_round=False)] * shuffled,
-        *(BetPlaced(seat, to_exact(bet)) for seat, bet in bets.items()),
-        *(
-            card_dealt(seat, 0, code)
-            for seat, code in zip([*bets, None, *bets], face_up, strict=True)
-        ),
-    ]
+# A round holds card codes and plain amounts. The event log calls these to make events of them.
+
+
+def round_opened(shuffled: bool, bets: dict[int, Amount], face_up: bytes) -> SeveralEvents[Event]:
+    """Make the events that start a round: any shuffle, each seat's bet, and the face-up cards."""
+    events: SeveralEvents[Event] = SeveralEvents()
+    if shuffled:
+        events.append(Shuffled(mid_round=False))
+    for seat, bet in bets.items():
+        events.append(BetPlaced(seat, to_exact(bet)))
+    receivers = [*bets, None, *bets]  # Each seat, the dealer, and each seat again.
+    for receiver, code in zip(receivers, face_up, strict=True):
+        events.append(card_dealt(receiver, 0, code))
+    return events
 
 
 def card_dealt(seat: int | None, hand_index: int, code: int) -> CardDealt:
     return CardDealt(seat, hand_index, CARDS[code])
 
 
-def hole_card(code: int) -> HoleCardRevealed:
+def hole_card_revealed(code: int) -> HoleCardRevealed:
     return HoleCardRevealed(CARDS[code])
+
+
+def settled(seat: int, hand_index: int, payout: Payout) -> Settled:
+    return Settled(seat, hand_index, result_of(payout))

@@ -1,11 +1,22 @@
-"""One round, from the bets to the payouts."""
+"""One round of blackjack, from the bets to the payouts.
+
+After the deal, a round goes through these steps, and stops whenever a seat has a choice to make:
+
+1. Each offer (early surrender, insurance) goes round the seats.
+2. The dealer peeks, if the rules say so. A blackjack skips the next step.
+3. Each seat plays each of its hands.
+4. The dealer plays, and the hands are settled.
+
+The house rules are all asked of the ``Rulebook``. A round takes only microseconds, so it keeps
+cards as codes and whole amounts as ints, and makes few calls.
+"""
 
 from __future__ import annotations
 
 from functools import cache
-from typing import TypeAlias
 
-from deckkit._support.money import Amount, simplest, to_exact
+from deckkit._event_log import EVERYONE, EventLog
+from deckkit._support.money import Amount, simplest
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.cached_rulings import Rulebook
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
@@ -15,88 +26,102 @@ from deckkit.blackjack._house.shoe import Shoe
 from deckkit.blackjack._play.events import (
     Acted,
     DealerPeeked,
-    LogEntry,
-    Result,
-    Settled,
+    Event,
+    Payout,
     Shuffled,
     card_dealt,
-    hole_card,
-    opening,
+    hole_card_revealed,
+    round_opened,
+    settled,
 )
 
-Payout: TypeAlias = tuple[Outcome, Amount, Hand, Amount, Amount]
-"""The fields of a Result."""
+# Looking a member up on its enum is slow enough to matter in a round.
+_HIT = Action.HIT
+_STAND = Action.STAND
+_STOOD = Ending.STOOD
+_PLAY = Phase.PLAY
+_OVER = Phase.OVER
 
-# Looking a member up on its enum is slow enough to show in a round.
-_HIT, _STAND, _STOOD = Action.HIT, Action.STAND, Ending.STOOD
-_PLAY, _OVER = Phase.PLAY, Phase.OVER
 _add_card = cache(rulings.add_card)
-_ANSWERS = {
+_ANSWERS_TO_OFFER = {
     Phase.EARLY_SURRENDER: (Action.SURRENDER, Action.DECLINE),
     Phase.INSURANCE: (Action.INSURE, Action.DECLINE),
 }
 
 
 class _OutOfCards(Exception):
-    pass
-
-
-def result_of(payout: Payout) -> Result:
-    outcome, net, hand, stake, insured = payout
-    return Result(outcome, to_exact(net), hand, to_exact(stake), to_exact(insured))
-
-
-def _settled(seat: int, index: int, payout: Payout) -> Settled:
-    return Settled(seat, index, result_of(payout))
+    """The shoe and its discards are both empty, so the round cannot be finished."""
 
 
 class Box:
-    """One seat's part in a round, with an entry in each sequence for each of its hands."""
+    """One seat's part in a round, named after the box on the felt where its bet goes.
+
+    ``hands``, ``stakes``, ``endings`` and ``payouts`` each have an item for each of its hands.
+    """
 
     __slots__ = ("bet", "endings", "first_cards", "hands", "insurance", "payouts", "seat", "stakes")
 
     def __init__(self, seat: int, bet: Amount, hand: Hand, ending: Ending | None) -> None:
-        self.seat, self.bet, self.first_cards = seat, bet, hand._codes
-        self.hands, self.stakes, self.endings = [hand], [bet], [ending]
+        self.seat = seat
+        self.bet = bet
+        """The opening bet."""
+        self.first_cards = hand._codes
+        self.hands = [hand]
+        self.stakes = [bet]
+        self.endings = [ending]
+        """How each hand's play ended; ``None`` while it goes on."""
         self.insurance: Amount = 0
         self.payouts: tuple[Payout, ...] = ()
+        """Empty until the round is over."""
 
 
 class Round:
-    """Runs from one decision to the next, moving chips in and out of ``stacks``."""
+    """A table's current round, or else its last. It moves chips in and out of ``stacks``."""
 
-    def __init__(self, book: Rulebook, shoe: Shoe, stacks: list[Amount]) -> None:
-        self._book, self._shoe, self._stacks = book, shoe, stacks
+    def __init__(self, rulebook: Rulebook, shoe: Shoe, stacks: list[Amount]) -> None:
+        self._rulebook = rulebook
+        self._shoe = shoe
+        self._stacks = stacks
         self.boxes: list[Box] = []
-        self.log: list[LogEntry] = []
+        self.log: EventLog[Event] = EventLog()
         self.dealer = b""
         """The dealer's face-up cards."""
-        self.upcard = 0
         self.face_up = b""
+        """Every card of the round that can be seen, until they go to the discards."""
         self.phase = _OVER
         self.turn: int | None = None
-        self.box_index = self.hand_index = 0
+        self.box_index = 0
+        self.hand_index = 0
+        """With ``box_index``, the hand whose turn it is."""
         self.legal: tuple[Action, ...] = ()
+        self._upcard_value = 0
         self._hole = b""
+        """The dealer's face-down card, until it is turned over."""
         self._offers: tuple[Phase, ...] = ()
+        """The offers that have not yet gone all the way round the table."""
 
     def deal(self, bets: dict[int, Amount]) -> None:
+        """Take each seat's bet, deal, and run on to the first decision."""
         players = len(bets)
+        # The cards are one for each player, the upcard, another for each player, and the hole card.
         shuffled, cards = self._shoe.start_round(players)
-        self.face_up, self._hole = cards[:-1], cards[-1:]
-        self.dealer, self.upcard = cards[players : players + 1], VALUE_OF_CODE[cards[players]]
-        self.log = [(opening, shuffled, bets, self.face_up)]
-        boxes: list[Box] = []
-        self.boxes = boxes
+        self.face_up = cards[:-1]
+        self._hole = cards[-1:]
+        self.dealer = cards[players : players + 1]
+        self._upcard_value = VALUE_OF_CODE[cards[players]]
+        self.log = EventLog()
+        self.log.append((EVERYONE, round_opened, shuffled, bets, self.face_up))
+        self.boxes = []
         for seat, bet in bets.items():
             self._stacks[seat] -= bet
-            hand, ending = self._book.opening(cards[len(boxes) :: players + 1])
-            boxes.append(Box(seat, bet, hand, ending))
-        self._offers = self._book.offers(self.upcard)
+            position = len(self.boxes)
+            hand, ending = self._rulebook.opening(cards[position :: players + 1])
+            self.boxes.append(Box(seat, bet, hand, ending))
+        self._offers = self._rulebook.offers(self._upcard_value)
         self.play(None)
 
     def play(self, action: Action | None) -> None:
-        """Carry out an action that is known to be legal, and run on to the next decision."""
+        """Carry out a legal action, if one is given, and run on to the next decision."""
         try:
             if action is not None:
                 self._apply(action)
@@ -104,152 +129,180 @@ class Round:
                 if self._offers and self._find_offer():
                     return
                 self.phase = _PLAY
-                if self._book.dealer_peeks(self.upcard) and self._peek():
+                if self._rulebook.dealer_peeks(self._upcard_value) and self._peek():
                     self.box_index = len(self.boxes)  # No hand is played.
             if not self._find_hand():
-                self._pay(self._play_dealer())
+                dealer_total, dealer_blackjack = self._play_dealer()
+                self._settle(dealer_total, dealer_blackjack)
         except _OutOfCards:
-            self._reveal()
-            self._pay(None)
+            self._reveal_hole_card()
+            self._settle(dealer_total=None, dealer_blackjack=False)
 
     def _apply(self, action: Action) -> None:
-        box, index = self.boxes[self.box_index], self.hand_index
-        self.log.append((Acted, box.seat, index, action))
+        box = self.boxes[self.box_index]
+        index = self.hand_index
+        self.log.append((EVERYONE, Acted, box.seat, index, action))
         if self.phase is not _PLAY:
-            self.box_index += 1
+            self.box_index += 1  # An offer takes one answer, and then goes to the next seat.
         if action is _STAND:
             box.endings[index] = _STOOD
         elif action is _HIT:
             self._deal_to(box, index)
         elif action is Action.DOUBLE:
-            self._stacks[box.seat] -= box.bet
-            box.stakes[index] += box.bet
-            self._deal_to(box, index)
-            if box.endings[index] is None:
-                box.endings[index] = _STOOD
+            self._double(box, index)
         elif action is Action.SPLIT:
-            self._stacks[box.seat] -= box.bet
-            pair = box.hands[index]._codes
-            box.hands[index : index + 1] = hand_of(pair[:1], True), hand_of(pair[1:], True)
-            box.stakes.insert(index, box.bet)
-            box.endings.insert(index, None)
+            self._split(box, index)
         elif action is Action.SURRENDER:
             box.endings[index] = Ending.SURRENDERED
         elif action is Action.INSURE:
             box.insurance = simplest(box.bet * INSURANCE_STAKE)
             self._stacks[box.seat] -= box.insurance
 
+    def _double(self, box: Box, index: int) -> None:
+        self._stacks[box.seat] -= box.bet
+        box.stakes[index] += box.bet
+        self._deal_to(box, index)
+        if box.endings[index] is None:
+            box.endings[index] = _STOOD
+
+    def _split(self, box: Box, index: int) -> None:
+        """Make two hands of one card. Each gets its second card when its turn comes."""
+        self._stacks[box.seat] -= box.bet
+        pair = box.hands[index]._codes
+        from_split = True
+        box.hands[index : index + 1] = hand_of(pair[:1], from_split), hand_of(pair[1:], from_split)
+        box.stakes.insert(index, box.bet)
+        box.endings.insert(index, None)
+
     def _find_offer(self) -> bool:
-        """Move on to the next seat that has an offer to answer, if there is one."""
+        """Move on to the next seat that has an offer to answer, and return whether there is one."""
         while self._offers:
             self.phase = self._offers[0]
             while self.box_index < len(self.boxes):
                 box = self.boxes[self.box_index]
-                if rulings.may_take(self.phase, box.endings[0]) and (
-                    self.phase is not Phase.INSURANCE
-                    or self._stacks[box.seat] >= box.bet * INSURANCE_STAKE
-                ):
-                    self.turn, self.legal = box.seat, _ANSWERS[self.phase]
+                if rulings.may_take(self.phase, box.endings[0]) and self._can_afford_offer(box):
+                    self.turn = box.seat
+                    self.legal = _ANSWERS_TO_OFFER[self.phase]
                     return True
                 self.box_index += 1
-            self._offers, self.box_index = self._offers[1:], 0
+            self._offers = self._offers[1:]
+            self.box_index = 0
         return False
 
+    def _can_afford_offer(self, box: Box) -> bool:
+        if self.phase is Phase.INSURANCE:
+            return self._stacks[box.seat] >= box.bet * INSURANCE_STAKE
+        return True
+
     def _peek(self) -> bool:
-        has_blackjack = self._book.opening(self.dealer + self._hole)[0].blackjack
-        self.log.append((DealerPeeked, has_blackjack))
+        """Look at the hole card, and return whether the dealer has a blackjack."""
+        hand, _ = self._rulebook.opening(self.dealer + self._hole)
+        has_blackjack = hand.blackjack
+        self.log.append((EVERYONE, DealerPeeked, has_blackjack))
         return has_blackjack
 
     def _find_hand(self) -> bool:
-        """Move on to the next hand that has a choice, if there is one."""
+        """Move on to the next hand that has a choice, and return whether there is one."""
         while self.box_index < len(self.boxes):
-            box, index = self.boxes[self.box_index], self.hand_index
+            box = self.boxes[self.box_index]
+            index = self.hand_index
             if box.endings[index] is None:
                 hand = box.hands[index]
                 codes = hand._codes
-                if len(codes) == 1:
+                if len(codes) == 1:  # It is half of a split pair.
                     self._deal_to(box, index)
                     continue
+                upcard = self._upcard_value
                 if len(codes) == 2:
+                    first_rank, second_rank = codes[0] // 4, codes[1] // 4
                     can_pay = self._stacks[box.seat] >= box.bet
-                    self.legal = self._book.two_card_choices(
-                        codes[0] // 4, codes[1] // 4, self.upcard, len(box.hands), can_pay
+                    self.legal = self._rulebook.two_card_choices(
+                        first_rank, second_rank, upcard, len(box.hands), can_pay
                     )
                 else:
-                    self.legal = self._book.later_choices(hand._total, hand._soft, self.upcard)
+                    self.legal = self._rulebook.later_choices(hand._total, hand._soft, upcard)
                 if len(self.legal) > 1:
                     self.turn = box.seat
                     return True
-                box.endings[index] = _STOOD
+                box.endings[index] = _STOOD  # Standing is all that it could do.
             if index + 1 < len(box.hands):
                 self.hand_index += 1
             else:
-                self.box_index, self.hand_index = self.box_index + 1, 0
+                self.box_index += 1
+                self.hand_index = 0
         return False
 
     def _play_dealer(self) -> tuple[int, bool]:
-        """Return the dealer's final total, and whether it is a blackjack."""
-        self._reveal()
-        hand = self._book.opening(self.dealer)[0]
+        """Finish the dealer's hand, and return its total and whether it is a blackjack."""
+        self._reveal_hole_card()
+        hand, _ = self._rulebook.opening(self.dealer)
         total, soft = hand._total, hand._soft
+        # The dealer draws only if some hand stood. A loop finds that out faster than any() does.
         for box in self.boxes:
             if _STOOD in box.endings:
-                while self._book.dealer_draws(total, soft):
+                while self._rulebook.dealer_draws(total, soft):
                     self.dealer += self._draw(None, 0)
                     total, soft = _add_card(total, soft, VALUE_OF_CODE[self.dealer[-1]])
                 break
         return total, rulings.is_blackjack(total, len(self.dealer))
 
-    def _pay(self, dealer: tuple[int, bool] | None) -> None:
-        """Settle every hand. Without a finished dealer's hand, the round is void."""
+    def _settle(self, dealer_total: int | None, dealer_blackjack: bool) -> None:
+        """Pay every hand and end the round. With no total for the dealer, the round is void."""
         for box in self.boxes:
-            returned = box.insurance
-            insured: Amount = 0
-            if returned and dealer is not None:
-                insured = returned * (INSURANCE_PAYS if dealer[1] else -1)
+            chips = self._stacks[box.seat] + box.insurance
+            insurance_net: Amount = 0
+            if box.insurance and dealer_total is not None:
+                insurance_net = box.insurance * (INSURANCE_PAYS if dealer_blackjack else -1)
             for index, hand in enumerate(box.hands):
-                stake, ending = box.stakes[index], box.endings[index] or _STOOD
-                outcome, gain = (
-                    (Outcome.VOID, 0)
-                    if dealer is None
-                    else self._book.settle(ending, hand._total, *dealer)
-                )
-                net = stake * gain + insured
+                stake = box.stakes[index]
+                gain: Amount  # For each unit staked.
+                if dealer_total is None:
+                    outcome, gain = Outcome.VOID, 0
+                else:
+                    outcome, gain = self._rulebook.settle(
+                        box.endings[index] or _STOOD, hand._total, dealer_total, dealer_blackjack
+                    )
+                net = stake * gain + insurance_net
                 if type(net) is not int:
                     net = simplest(net)
-                returned += stake + net
-                box.payouts += ((outcome, net, hand, stake, insured),)
-                self.log.append((_settled, box.seat, index, box.payouts[-1]))
-                insured = 0
-            chips = self._stacks[box.seat] + returned
+                chips += stake + net
+                payout = (outcome, net, hand, stake, insurance_net)
+                box.payouts += (payout,)
+                self.log.append((EVERYONE, settled, box.seat, index, payout))
+                insurance_net = 0  # It is counted in with the first hand only.
             self._stacks[box.seat] = chips if type(chips) is int else simplest(chips)
         self._shoe.discard(self.face_up)
-        self.phase, self.turn, self.legal, self.face_up = _OVER, None, (), b""
+        self.face_up = b""
+        self.phase = _OVER
+        self.turn = None
+        self.legal = ()
         self.box_index = self.hand_index = 0
 
-    def _reveal(self) -> None:
+    def _reveal_hole_card(self) -> None:
         if self._hole:
-            self.log.append((hole_card, self._hole[0]))
+            self.log.append((EVERYONE, hole_card_revealed, self._hole[0]))
             self.dealer += self._hole
             self.face_up += self._hole
             self._hole = b""
 
     def _deal_to(self, box: Box, index: int) -> None:
-        hand = box.hands[index]
-        box.hands[index] = hand = hand_of(
-            hand._codes + self._draw(box.seat, index), hand._from_split
-        )
-        box.endings[index] = self._book.forced_ending(
+        """Add a card to a hand, and end the hand's play if the rules then force that."""
+        before = box.hands[index]
+        hand = hand_of(before._codes + self._draw(box.seat, index), before._from_split)
+        box.hands[index] = hand
+        box.endings[index] = self._rulebook.forced_ending(
             hand._total, len(hand._codes), hand._from_split
         )
 
-    def _draw(self, seat: int | None, index: int) -> bytes:
+    def _draw(self, seat: int | None, hand_index: int) -> bytes:
+        """Take a face-up card for a seat's hand, or with ``None`` for the dealer."""
         card = self._shoe.deck._draw_codes(1)
         if not card:
             if not self._shoe.refill():
                 raise _OutOfCards
-            self.log.append((Shuffled, True))
+            mid_round = True
+            self.log.append((EVERYONE, Shuffled, mid_round))
             card = self._shoe.deck._draw_codes(1)
-        self.log.append((card_dealt, seat, index, card[0]))
+        self.log.append((EVERYONE, card_dealt, seat, hand_index, card[0]))
         self.face_up += card
         return card

@@ -1,4 +1,4 @@
-"""The table's record of what has happened."""
+"""A table's statistics: each player's record, and the results of each starting hand."""
 
 from __future__ import annotations
 
@@ -14,7 +14,14 @@ from deckkit.blackjack._house.hand import starting_hand
 from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE
 from deckkit.blackjack._play.round import Box
 
-_VOID = Outcome.VOID
+_VOID = Outcome.VOID  # Looking it up on the enum in every round would be slower.
+
+# Each starting hand has four sums: the rounds that it won, lost and pushed, and its total gain in
+# units of the opening bet.
+_WINS, _LOSSES, _PUSHES, _GAIN = range(4)
+_SUMS = 4
+_VALUES = len(VALUE_LABELS)
+_KINDS_IN_CHART_ORDER = ["hard", "soft", "pair", "blackjack"]
 
 
 @attrs.frozen(kw_only=True)
@@ -38,6 +45,8 @@ class Stats:
 
 
 class _Tally:
+    """One player's running counts, from which their :class:`Stats` are made on request."""
+
     def __init__(self) -> None:
         self.rounds = self.blackjacks = 0
         self.net: Amount = 0
@@ -57,69 +66,89 @@ class _Tally:
 
 
 class Records:
+    """The counts that a table adds to after every round."""
+
     def __init__(self) -> None:
         self._tallies: dict[str, _Tally] = {}
-        # Keyed by the values of the first two cards and the upcard: wins, losses, pushes, gain.
-        self._starts: dict[bytes, list[float]] = {}
+        self._sums_by_start: dict[bytes, list[float]] = {}
+        """The four sums, keyed by the values of the first two cards and the upcard."""
 
     def enrol(self, name: str) -> None:
+        """Start a record for a name, unless it has one."""
         self._tallies.setdefault(name, _Tally())
 
     def forget(self, name: str) -> None:
         del self._tallies[name]
 
     def add(self, name: str, box: Box, upcard: bytes) -> None:
-        if box.payouts[0][0] is _VOID:
-            return
+        """Count one player's finished round, unless it was void."""
         tally = self._tallies[name]
         net: Amount = 0
         for outcome, hand_net, hand, _, _ in box.payouts:
+            if outcome is _VOID:  # Then so are all the hands, and nothing has been counted yet.
+                return
             tally.outcomes[outcome] += 1
-            tally.blackjacks += hand._total == 21 and hand.blackjack
+            if hand._total == 21 and hand.blackjack:  # The first test saves most hands a call.
+                tally.blackjacks += 1
             net += hand_net
         tally.rounds += 1
         tally.net += net
+
         start = (box.first_cards + upcard).translate(VALUE_OF_CODE)
-        cell = self._starts.get(start) or self._starts.setdefault(start, [0, 0, 0, 0])
-        cell[0 if net > 0 else 1 if net < 0 else 2] += 1
-        cell[3] += float(net / box.bet)
+        sums = self._sums_by_start.get(start)
+        if sums is None:
+            sums = self._sums_by_start[start] = [0] * _SUMS
+        if net > 0:
+            sums[_WINS] += 1
+        elif net < 0:
+            sums[_LOSSES] += 1
+        else:
+            sums[_PUSHES] += 1
+        sums[_GAIN] += float(net / box.bet)
 
     def stats(self) -> dict[str, Stats]:
         return {name: tally.stats() for name, tally in self._tallies.items()}
 
     def by_starting_hand(self) -> Columns:
-        sums = np.zeros((10, 10, 10, 4))
-        for (first, second, upcard), cell in self._starts.items():
-            sums[first - 1, second - 1, upcard - 1] = cell
-        return starting_hand_columns(sums)
+        table = np.zeros((_VALUES, _VALUES, _VALUES, _SUMS))
+        for (first, second, upcard), sums in self._sums_by_start.items():
+            table[first - 1, second - 1, upcard - 1] = sums
+        return starting_hand_columns(table)
 
 
 def starting_hand_columns(sums: FloatArray) -> Columns:
-    """Tabulate wins, losses, pushes and gain, given by first card, second card and upcard."""
-    merged: dict[str, FloatArray] = {}
+    """Tabulate results with a row for each starting hand and upcard that occurred.
+
+    The axes of ``sums`` are the values of the first card, the second card and the upcard, each from
+    the ace to the ten, and then the four sums: wins, losses, pushes and gain.
+    """
+    by_hand: dict[str, FloatArray] = {}
     for first in VALUE_LABELS:
         for second in VALUE_LABELS:
             name = starting_hand(first, second)
-            merged[name] = merged.get(name, 0) + sums[first - 1, second - 1]
-    names = sorted(merged, key=_chart_order)
-    cells = np.array([np.roll(merged[name], -1, axis=0) for name in names]).reshape(-1, 4)
-    rounds = cells[:, :3].sum(axis=1)
-    seen = rounds > 0
-    wins, losses, pushes = cells[seen, :3].T.astype(np.int64)
+            by_hand[name] = by_hand.get(name, 0) + sums[first - 1, second - 1]
+    names = sorted(by_hand, key=_chart_order)
+    # A chart lists the ace last among the upcards, so each roll moves it from the front to the end.
+    upcards = np.roll([*VALUE_LABELS.values()], -1)
+    rows = np.concatenate([np.roll(by_hand[name], -1, axis=0) for name in names])
+    counts = rows[:, [_WINS, _LOSSES, _PUSHES]]
+    rounds = counts.sum(axis=1)
+    occurred = rounds > 0
+    wins, losses, pushes = counts[occurred].T.astype(np.int64)
     return {
-        "hand": np.repeat(names, 10)[seen],
-        "upcard": np.tile(np.roll([*VALUE_LABELS.values()], -1), len(names))[seen],
+        "hand": np.repeat(names, _VALUES)[occurred],
+        "upcard": np.tile(upcards, len(names))[occurred],
         "rounds": wins + losses + pushes,
-        "frequency": rounds[seen] / max(1, rounds.sum()),
+        "frequency": rounds[occurred] / max(1, rounds.sum()),
         "wins": wins,
         "losses": losses,
         "pushes": pushes,
-        "mean": cells[seen, 3] / rounds[seen],
+        "mean": rows[occurred, _GAIN] / rounds[occurred],
     }
 
 
 def _chart_order(name: str) -> tuple[int, int]:
-    kind, _, number = name.partition(" ")
-    return ["hard", "soft", "pair", "blackjack"].index(kind), int(
-        {"T": 10, "A": 11, "": 0}.get(number, number)
-    )
+    """Return a sort key for a name such as "hard 16", "pair A" or "blackjack"."""
+    kind, _, label = name.partition(" ")
+    number = {"T": 10, "A": 11, "": 0}.get(label, label)
+    return _KINDS_IN_CHART_ORDER.index(kind), int(number)

@@ -1,26 +1,29 @@
-"""What a seat may know."""
+"""What a seat at a blackjack table may know."""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 import attrs
 
+from deckkit._event_log import Entry, EventLog
 from deckkit._support.money import Amount, to_exact
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.hand import Hand, hand_of
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import VALUE_LABELS
 from deckkit.blackjack._house.shoe import Counts, count_values
-from deckkit.blackjack._play.events import Event, LogEntry, Result, read_log
-from deckkit.blackjack._play.round import Payout, result_of
+from deckkit.blackjack._play.events import Event, Payout, Result, result_of
 from deckkit.cards import CARDS, Card, Cards, from_codes
 from deckkit.errors import IllegalActionError
 
-Place: TypeAlias = tuple[
+RawSeat: TypeAlias = tuple[
     str, Amount, tuple[Hand, ...], tuple[Amount, ...], Amount, tuple[Payout, ...]
 ]
+"""The fields of a :class:`Seat` as a round keeps them: name, chips, hands, bets, insurance and
+payouts. It is a plain tuple because one is made for every seat at every decision."""
+_HANDS: Final = 2  # Where a RawSeat has its hands.
 
 
 @attrs.frozen
@@ -33,18 +36,22 @@ class Seat:
     hands: tuple[Hand, ...]
     """Empty if the seat is not in the round."""
     bets: tuple[Fraction, ...]
-    """On each hand, doubled if the hand was."""
+    """The stake on each hand, doubled if the hand was."""
     insurance: Fraction
     """The insurance bet."""
     results: tuple[Result, ...]
     """Empty until the round is over."""
 
 
-def _seat(place: Place) -> Seat:
-    name, chips, hands, stakes, insurance, payouts = place
-    results = tuple(map(result_of, payouts))
+def _seat_of(raw: RawSeat) -> Seat:
+    name, chips, hands, bets, insurance, payouts = raw
     return Seat(
-        name, to_exact(chips), hands, tuple(map(to_exact, stakes)), to_exact(insurance), results
+        name=name,
+        chips=to_exact(chips),
+        hands=hands,
+        bets=tuple(map(to_exact, bets)),
+        insurance=to_exact(insurance),
+        results=tuple(map(result_of, payouts)),
     )
 
 
@@ -71,17 +78,19 @@ class View:
     """Empty unless it is this seat's turn."""
     shuffle_due: bool
     """Between rounds, whether the next one starts with a shuffle."""
-    _places: tuple[Place | None, ...] = attrs.field(repr=False)
+    _raw_seats: tuple[RawSeat | None, ...] = attrs.field(repr=False)
     _dealer: bytes = attrs.field(repr=False)
+    """The codes of the dealer's face-up cards."""
     _shoe: Counts = attrs.field(repr=False)
+    """How many cards of each value the whole shoe has."""
     _discarded: bytes = attrs.field(repr=False)
     _face_up: bytes = attrs.field(repr=False)
-    _log: tuple[LogEntry, ...] = attrs.field(repr=False, hash=False)
+    _log: tuple[Entry, ...] = attrs.field(repr=False, hash=False)
 
     @property
     def seats(self) -> tuple[Seat | None, ...]:
         """Everyone's chips, hands and results; ``None`` marks an empty seat."""
-        return tuple(None if place is None else _seat(place) for place in self._places)
+        return tuple(None if raw is None else _seat_of(raw) for raw in self._raw_seats)
 
     @property
     def dealer(self) -> Hand:
@@ -91,10 +100,10 @@ class View:
     @property
     def hand(self) -> Hand:
         """This seat's hand: the one being played, or else its first."""
-        place = None if self.seat is None else self._places[self.seat]
-        if place is None or not place[2]:
+        raw = None if self.seat is None else self._raw_seats[self.seat]
+        if raw is None or not raw[_HANDS]:
             raise IllegalActionError("this seat has no hand in the round")
-        return place[2][self.hand_index if self.turn == self.seat else 0]
+        return raw[_HANDS][self.hand_index if self.turn == self.seat else 0]
 
     @property
     def upcard(self) -> Card:
@@ -106,7 +115,7 @@ class View:
     @property
     def events(self) -> tuple[Event, ...]:
         """This round's events so far."""
-        return read_log(self._log)
+        return EventLog[Event](self._log).seen_by(self.seat)
 
     @property
     def discards(self) -> Cards:
@@ -123,6 +132,6 @@ class View:
         """How many cards of each value, ``"A"`` to ``"T"``, are in the shoe or the hole."""
         seen = count_values(self._discarded + self._face_up)
         return {  # A stacked deck may repeat a card more often than any shoe could.
-            label: max(0, held - gone)
-            for label, held, gone in zip(VALUE_LABELS.values(), self._shoe, seen, strict=True)
+            label: max(0, total - gone)
+            for label, total, gone in zip(VALUE_LABELS.values(), self._shoe, seen, strict=True)
         }
