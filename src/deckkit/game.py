@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Sequence
-from itertools import count
+from collections.abc import Collection, Sequence
 from typing import Protocol, TypeVar
 
-from deckkit._support.checks import is_integer, plural, quote
-from deckkit.deck import Deck
+from deckkit._seating import bot_name as bot_name  # The front ends name their bots with it.
+from deckkit._support.checks import plural, quote
 from deckkit.errors import ArgumentError
-from deckkit.randomness import RngLike
 
 ActionT = TypeVar("ActionT")
 ViewT = TypeVar("ViewT")
 ActionT_co = TypeVar("ActionT_co", covariant=True)
 ViewT_co = TypeVar("ViewT_co", covariant=True)
 ViewT_contra = TypeVar("ViewT_contra", contravariant=True)
-
-_LONGEST_NAME = 100
 
 
 class Game(Protocol[ViewT_co, ActionT]):
@@ -80,6 +76,7 @@ def play_bots(
 def bot_for(
     seat: int, bots: Bot[ViewT, ActionT] | Sequence[Bot[ViewT, ActionT] | None]
 ) -> Bot[ViewT, ActionT] | None:
+    """Return a seat's bot from the ``bots`` of :func:`play_bots`; ``None`` stands for a person."""
     if callable(bots):
         return bots
     if not isinstance(bots, Sequence) or isinstance(bots, str):
@@ -90,30 +87,3 @@ def bot_for(
     if bot is not None and not callable(bot):
         raise ArgumentError(f"the bot for seat {seat} must be callable, not {quote(bot)}")
     return bot
-
-
-def given_deck(deck: Deck | None, rng: RngLike) -> Deck | None:
-    """Check a game's ``deck=`` against its ``rng=``."""
-    if deck is not None and not isinstance(deck, Deck):
-        raise ArgumentError(f"deck must be a Deck, such as Deck.stacked(...), not {quote(deck)}")
-    if deck is not None and rng is not None:
-        raise ArgumentError("give rng or deck, not both: a deck has its own rng")
-    return deck
-
-
-def checked_name(name: str) -> str:
-    if not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
-        raise ArgumentError(f"a name is text of 1 to {_LONGEST_NAME} characters, not {quote(name)}")
-    return name
-
-
-def name_at(seat: int, names: Sequence[str | None]) -> str:
-    is_seat = (type(seat) is int or is_integer(seat)) and 0 <= seat < len(names)
-    if is_seat and (name := names[seat]):
-        return name
-    raise ArgumentError(f"no one is in seat {quote(seat)}")
-
-
-def bot_name(kind: str, taken: Container[str]) -> str:
-    names = (f"{kind.capitalize()} bot {number}".removesuffix(" 1") for number in count(1))
-    return next(name for name in names if name not in taken)

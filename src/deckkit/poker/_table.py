@@ -1,21 +1,26 @@
-"""The poker table: seats, the button and the deck around each hand."""
+"""The poker table: the seats, the button and the deck around each hand.
+
+The hand itself is a ``HandState``. The table checks each action before passing it on, and does the
+dealer's part: it deals the cards that the hand is waiting for, and turns hands up at the showdown.
+"""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import deepcopy
 
+from deckkit._seating import Seating, checked_name, given_deck
 from deckkit._support.checks import few, plural, quote, whole_number
 from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
-from deckkit.game import checked_name, given_deck, name_at
 from deckkit.poker._histories.phh import History, history_of
 from deckkit.poker._play.actions import Action, Draw, Fold, LegalActions
-from deckkit.poker._play.events import Event, Received
-from deckkit.poker._play.hand_state import NO_ACTIONS, Deal, Stage, stakes_of
+from deckkit.poker._play.button import from_left_of, next_button
+from deckkit.poker._play.events import Event
+from deckkit.poker._play.hand_state import NO_ACTIONS, HandState, Stage
 from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, hole_cards, most_players
+from deckkit.poker._play.stakes import stakes_of
 from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import RngLike
 
@@ -50,30 +55,27 @@ class Table:
                 f"stacks must be a list with each seat's chips, not {quote(stacks)}"
             )
         deck = given_deck(deck, rng)
-        self._rules, self._deck = rules, Deck(rules.ranking.pack, rng=rng) if deck is None else deck
+        self._rules = rules
+        self._deck = Deck(rules.ranking.pack, rng=rng) if deck is None else deck
         codes = self._deck.all_cards._codes
-        rules.ranking._check(bytes(set(codes)) if self._deck.is_stacked else codes)
-        self._names: list[str | None] = []
-        self._stacks: list[int] = []
-        """As they stand between hands."""
-        self._most_players = most_players(
-            rules, len(rules.ranking.pack if self._deck.is_stacked else codes)
-        )
-        self._nets: dict[int, int] = {}
+        if self._deck.is_stacked:
+            # It can hold several hands, so it may repeat a card, and its size is no limit.
+            rules.ranking._check(bytes(set(codes)))
+            self._most_players = most_players(rules, len(rules.ranking.pack))
+        else:
+            rules.ranking._check(codes)
+            self._most_players = most_players(rules, len(codes))
+        self._seating: Seating[int] = Seating()
+        """Its stacks are those between hands: the hand keeps its own until it is over."""
         self._button: int | None = None
-        self._deal: Deal | None = None
+        self._hand: HandState | None = None
+        """The hand in play, or else the last one."""
         self._positions: dict[int, int] = {}
+        """The position in that hand of each seat whose player is still at the table."""
         self._dealt_names: list[str] = []
-        chips = few("stacks", stacks, MOST_SEATS)
-        called: list[str | None] = (
-            [None] * len(chips) if names is None else [*few("names", names, MOST_SEATS)]
-        )
-        if len(called) != len(chips):
-            raise ArgumentError(
-                f"got {plural(len(called), 'name')} for {plural(len(chips), 'stack')}"
-            )
-        for amount, name in zip(chips, called, strict=True):
-            self.join(amount, name)
+        """The names in that hand, by position."""
+        for chips, name in _with_names(stacks, names):
+            self.join(chips, name)
 
     @property
     def rules(self) -> Rules:
@@ -88,16 +90,22 @@ class Table:
     @property
     def stacks(self) -> tuple[int, ...]:
         """Each seat's chips, not counting those at stake."""
-        stacks, deal = list(self._stacks), self._deal
-        if deal is not None and deal.actor is not None:
-            for seat, chips in zip(deal.seats, deal.betting.stacks, strict=True):
+        stacks = list(self._seating.stacks)
+        hand = self._hand
+        if hand is not None and hand.actor is not None:
+            for seat, chips in zip(hand.seats, hand.betting.stacks, strict=True):
                 stacks[seat] = chips
         return tuple(stacks)
 
     @property
     def results(self) -> tuple[int, ...]:
         """What each seat won or lost in the last hand; all 0 until it is over."""
-        return tuple(self._nets.get(seat, 0) for seat in range(len(self._names)))
+        nets = [0] * len(self._seating.names)
+        hand = self._hand
+        if hand is not None and hand.stage is Stage.OVER:
+            for seat, player in self._positions.items():
+                nets[seat] = hand.betting.stacks[player] - hand.starting_stacks[player]
+        return tuple(nets)
 
     @property
     def button(self) -> int | None:
@@ -110,58 +118,56 @@ class Table:
     @property
     def turn(self) -> int | None:
         """The seat to act, or ``None`` when the hand is over."""
-        deal = self._deal
-        return None if deal is None or deal.actor is None else deal.seats[deal.actor]
+        hand = self._hand
+        return None if hand is None or hand.actor is None else hand.seats[hand.actor]
 
     @property
     def legal_actions(self) -> LegalActions:
         """What that seat may do."""
-        return NO_ACTIONS if self._deal is None else self._deal.legal
+        return NO_ACTIONS if self._hand is None else self._hand.legal
 
     @property
     def events(self) -> tuple[Event, ...]:
         """This hand's public events."""
-        return self._events_for(None)
+        return () if self._hand is None else self._hand.log.seen_by(None)
 
     def join(self, chips: int, name: str | None = None) -> int:
         """Between hands, seat a player in the first empty seat and return its index."""
         self._require_no_hand("join")
         chips = whole_number("chips", chips, 0, MOST_CHIPS)
-        seat = self._names.index(None) if None in self._names else len(self._names)
+        seat = self._seating.first_empty_seat()
         name = f"Seat {seat}" if name is None else checked_name(name)
         if seat >= self._most_players:
             raise NotEnoughCardsError(
                 f"the deck serves at most {self._most_players} players in this game"
             )
-        if seat == len(self._names):
-            self._names.append(None)
-            self._stacks.append(0)
-        self._names[seat], self._stacks[seat] = name, chips
+        self._seating.join(seat, name, chips)
         return seat
 
     def leave(self, seat: int) -> int:
         """Between hands, empty a seat and return its chips."""
         self._require_no_hand("leave")
-        chips = self._stacks[self._checked_seat(seat)]
-        self._names[seat], self._stacks[seat] = None, 0
+        _, chips = self._seating.leave(seat)
         self._positions.pop(seat, None)
-        self._nets.pop(seat, None)
         return chips
 
     def add_chips(self, seat: int, chips: int) -> None:
         """Between hands, rebuy or top up."""
         self._require_no_hand("add chips")
-        self._stacks[self._checked_seat(seat)] += whole_number("chips", chips, 1, MOST_CHIPS)
+        self._seating.stacks[self._checked_seat(seat)] += whole_number(
+            "chips", chips, 1, MOST_CHIPS
+        )
 
     def deal(self) -> None:
         """Move the button, take the antes and blinds, and deal a hand."""
         self._require_no_hand("deal")
-        playing = [seat for seat, chips in enumerate(self._stacks) if chips]
+        playing = [seat for seat, chips in enumerate(self._seating.stacks) if chips]
         if len(playing) < 2:
             raise IllegalActionError("a hand needs two players with chips")
-        if self._deck.is_stacked:  # It may be short or repeat a card, so rehearse.
-            deepcopy(self)._start(playing)
-        self._start(playing)
+        if self._deck._is_stacked:
+            # It may run short or repeat a card. Try a copy first, so that an error changes nothing.
+            deepcopy(self)._start_hand(playing)
+        self._start_hand(playing)
 
     def play(self, action: Action | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`.
@@ -170,145 +176,148 @@ class Table:
         ``"all in"``, ``"draw 2c 7d"`` or ``"stand pat"``. ``"all in"`` puts in the most that the
         rules allow, which under a limit may be less than the stack.
         """
-        deal = self._deal
-        if deal is None or deal.actor is None:
+        hand = self._hand
+        if hand is None or hand.actor is None:
             raise IllegalActionError("no hand is in play: deal first")
-        chosen = deal.legal.parse(action) if isinstance(action, str) else action
-        if chosen is None or chosen not in deal.legal:
-            shown = quote(str(action) if isinstance(action, Action) else action)
-            if isinstance(chosen, Draw) and deal.legal.draws:
-                _require_held(chosen.cards, deal.holes[deal.actor], deal.legal)
-            raise IllegalActionError(f"{shown} is not legal: choose {deal.legal}")
-        if self._deck._is_stacked:
-            twin = deepcopy((self, deal))
-            twin[0]._apply(twin[1], chosen)
-        self._apply(deal, chosen)
+        chosen = hand.legal.parse(action) if isinstance(action, str) else action
+        if chosen is None or chosen not in hand.legal:
+            if isinstance(chosen, Draw) and hand.legal.draws:
+                _require_held(chosen.cards, hand.holes[hand.actor], hand.legal)
+            text = quote(str(action) if isinstance(action, Action) else action)
+            raise IllegalActionError(f"{text} is not legal: choose {hand.legal}")
+        if self._deck._is_stacked:  # Try a copy first, as deal() does.
+            trial_table, trial_hand = deepcopy((self, hand))
+            trial_table._apply(trial_hand, chosen)
+        self._apply(hand, chosen)
 
     def view(self, seat: int | None) -> View:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
         if seat is not None:
             seat = self._checked_seat(seat)
-        deal, turn = self._deal, self.turn
+        hand = self._hand
+        turn = self.turn
+        if hand is None:
+            hole = b""
+            events: tuple[Event, ...] = ()
+        elif seat in self._positions:
+            hole = hand.holes[self._positions[seat]]
+            events = hand.log.seen_by(seat)
+        else:
+            # Someone who has since taken a seat does not see the cards that were dealt to it.
+            hole = b""
+            events = hand.log.seen_by(None)
         return View(
-            self._rules,
-            seat,
-            turn,
-            self.legal_actions if seat == turn else NO_ACTIONS,
-            from_codes(
-                deal.holes[self._positions[seat]] if deal and seat in self._positions else b""
-            ),
-            from_codes(deal.board if deal else b""),
-            deal.betting.pot if deal else 0,
-            deal.betting.street if deal else 0,
-            self._button,
-            tuple(map(self._seat, range(len(self._names)), self.stacks)),
-            self._events_for(seat if seat in self._positions else None),
+            rules=self._rules,
+            seat=seat,
+            turn=turn,
+            legal_actions=self.legal_actions if seat == turn else NO_ACTIONS,
+            cards=from_codes(hole),
+            board=from_codes(hand.board if hand else b""),
+            pot=hand.betting.pot if hand else 0,
+            street=hand.betting.street if hand else 0,
+            button=self._button,
+            seats=self._public_seats(),
+            events=events,
         )
 
     def history(self) -> History:
         """Return the last hand as a history, with everyone's cards, for the games that PHH has."""
-        if self._deal is None or self.turn is not None:
+        if self._hand is None or self.turn is not None:
             raise IllegalActionError("there is no finished hand")
-        return history_of(self._deal, self._dealt_names)
+        return history_of(self._hand, self._dealt_names)
 
-    def _seat(self, seat: int, chips: int) -> Seat | None:
-        name, deal, player = self._names[seat], self._deal, self._positions.get(seat)
-        if name is None or deal is None or player is None:
-            return None if name is None else Seat(name, chips)
-        shown = from_codes(deal.shown.get(player, b""))
-        return Seat(
-            name,
-            chips,
-            deal.betting.bets[player],
-            player in deal.betting.active,
-            shown,
-        )
-
-    def _events_for(self, seat: int | None) -> tuple[Event, ...]:
-        events = self._deal.events if self._deal else ()
-        return tuple(
-            [event for event in events if type(event) is not Received or event.seat == seat]
-        )
+    def _public_seats(self) -> tuple[Seat | None, ...]:
+        """Return each seat as everyone sees it."""
+        hand = self._hand
+        stacks = self.stacks
+        seats: list[Seat | None] = []
+        for seat, name in enumerate(self._seating.names):
+            player = self._positions.get(seat)
+            if name is None:
+                seats.append(None)
+            elif hand is None or player is None:
+                seats.append(Seat(name, stacks[seat]))
+            else:
+                in_hand = player in hand.betting.active
+                shown = from_codes(hand.shown.get(player, b""))
+                seats.append(Seat(name, stacks[seat], hand.betting.bets[player], in_hand, shown))
+        return tuple(seats)
 
     def _checked_seat(self, seat: int) -> int:
-        name_at(seat, self._names)
+        """Return a seat as a plain ``int``, or raise if no one is in it."""
+        self._seating.name_at(seat)
         return int(seat)
 
     def _require_no_hand(self, verb: str) -> None:
-        if self._deal is not None and self._deal.actor is not None:
+        if self._hand is not None and self._hand.actor is not None:
             raise IllegalActionError(f"cannot {verb} until the hand is over")
 
-    def _next_button(self, playing: list[int]) -> int:
-        if self._button is None or self._deal is None:
-            return playing[-1]
-        last_hand = self._deal.seats
-        in_turn = _from_left_of(self._button, playing)
-        if in_turn == last_hand:
-            return in_turn[0]
-        # Players have come or gone, so the next seat could leave someone with the same blind.
-        last_posters = _in_order_of_blinds(last_hand)
-        if len(playing) == 2 and last_posters[1] in playing:
-            return last_posters[1]
-        blinds = self._rules.blinds + self._rules.straddles
-
-        def blinds_repeated(button: int) -> list[bool]:
-            posters = _in_order_of_blinds(_from_left_of(button, playing))
-            places = zip(blinds, last_posters, posters, strict=False)
-            return [blind > 0 and before == now for blind, before, now in places]
-
-        return min(in_turn, key=blinds_repeated)
-
-    def _start(self, playing: list[int]) -> None:
-        self._button = self._next_button(playing)
-        seats = _from_left_of(self._button, playing)
+    def _start_hand(self, playing: list[int]) -> None:
+        """Move the button, and deal a hand to the seats that have chips."""
+        if self._hand is None:
+            self._button = playing[-1]
+        else:
+            self._button = next_button(self._rules, self._hand.seats, playing)
+        seats = from_left_of(self._button, playing)
+        players = len(seats)
         if not self._deck._is_stacked:
             self._deck.reset().shuffle()
-        cards = self._take(len(seats) * hole_cards(self._rules))
-        stacks = [self._stacks[seat] for seat in seats]
-        self._deal = Deal(self._rules, seats, stacks, stakes_of(self._rules, len(seats)))
-        self._positions, self._nets = {seat: player for player, seat in enumerate(seats)}, {}
-        self._dealt_names = [self._names[seat] or "" for seat in seats]
-        self._deal.start([cards[player :: len(seats)] for player in range(len(seats))])
-        self._act_as_dealer(self._deal)
+        cards = self._take(players * hole_cards(self._rules))
+        stacks = [self._seating.stacks[seat] for seat in seats]
+        self._hand = HandState(self._rules, seats, stacks, stakes_of(self._rules, players))
+        self._positions = {seat: player for player, seat in enumerate(seats)}
+        self._dealt_names = [self._seating.names[seat] or "" for seat in seats]
+        self._hand.start([cards[player::players] for player in range(players)])
+        self._act_as_dealer(self._hand)
 
-    def _apply(self, deal: Deal, action: Action) -> None:
+    def _apply(self, hand: HandState, action: Action) -> None:
+        """Carry out a legal action, and then whatever falls to the dealer."""
         if isinstance(action, Draw):
-            deal.draw(action.cards, self._replacements(len(action.cards)))
-            self._deck._discard_dealt(action.cards._codes)  # Afterwards, so none comes back.
+            hand.draw(action.cards, self._replacements(len(action.cards)))
+            # The discards go on the pile only now, so that the player cannot draw them back.
+            self._deck._discard_dealt(action.cards._codes)
         else:
             if self._rules.game == "draw" and isinstance(action, Fold):
-                self._deck._discard_dealt(deal.holes[deal.betting.waiting[0]])
-            deal.bet(action)
-        if deal.actor is None or self._deck._is_stacked:
-            self._act_as_dealer(deal)
+                # A folded hand joins the discards, which a later draw may need.
+                self._deck._discard_dealt(hand.holes[hand.betting.waiting[0]])
+            hand.bet(action)
+        if hand.actor is None or self._deck._is_stacked:
+            self._act_as_dealer(hand)
 
     def _take(self, count: int) -> bytes:
-        deck = self._deck  # Only a stacked one can run short, and take() says so.
-        return deck.take(count)._codes if deck._is_stacked else deck._draw_codes(count)
+        """Take cards from the deck, as codes."""
+        if self._deck._is_stacked:  # Only a stacked deck can run short, and take() says so.
+            return self._deck.take(count)._codes
+        return self._deck._draw_codes(count)
 
     def _replacements(self, count: int) -> Cards:
+        """Take the cards for a draw, bringing the discards back if the deck runs out."""
         deck = self._deck
-        last = deck.take(min(count, len(deck)))
-        if len(last) < count:
-            deck.turn_over_discards() if deck.is_stacked else deck.shuffle_in_discards()
-        return last + deck.take(count - len(last))
-
-    def _act_as_dealer(self, deal: Deal) -> None:
-        while deal.actor is None and deal.stage is not Stage.OVER:
-            if deal.may_show and len(deal.shown) < len(deal.betting.active):
-                for player in deal.yet_to_show():
-                    deal.show(player, deal.holes[player])
+        drawn = deck.take(min(count, len(deck)))
+        if len(drawn) < count:
+            if deck.is_stacked:
+                deck.turn_over_discards()
             else:
-                deal.deal_board(self._take(deal.board_cards_due))
+                deck.shuffle_in_discards()
+        return drawn + deck.take(count - len(drawn))
+
+    def _act_as_dealer(self, hand: HandState) -> None:
+        """Deal the board and turn hands up, until a player must act or the hand is over.
+
+        Then check that a stacked deck has dealt no card twice, and bank a finished hand's stacks.
+        """
+        while hand.actor is None and hand.stage is not Stage.OVER:
+            if hand.may_show and len(hand.shown) < len(hand.betting.active):
+                for player in hand.yet_to_show():
+                    hand.show(player, hand.holes[player])
+            else:
+                hand.deal_board(self._take(hand.board_cards_due))
         if self._deck._is_stacked:
-            self._rules.ranking._check(
-                b"".join(deal.holes[p] for p in deal.betting.active) + deal.board
-            )
-        if deal.actor is None:
-            for seat, chips in zip(deal.seats, deal.betting.stacks, strict=True):
-                self._stacks[seat] = chips
-            changes = zip(deal.seats, deal.betting.stacks, deal.starting_stacks, strict=True)
-            self._nets = {seat: now - before for seat, now, before in changes}
+            holes = b"".join(hand.holes[player] for player in hand.betting.active)
+            self._rules.ranking._check(holes + hand.board)
+        if hand.actor is None:
+            for seat, chips in zip(hand.seats, hand.betting.stacks, strict=True):
+                self._seating.stacks[seat] = chips
 
     def __copy__(self) -> Table:
         return deepcopy(self)
@@ -318,18 +327,22 @@ class Table:
         return f"<Table: {self._rules}; stacks {list(self.stacks)}, {state}>"
 
 
-def _from_left_of(button: int, playing: list[int]) -> list[int]:
-    split = bisect_right(playing, button)
-    return playing[split:] + playing[:split]
+def _with_names(
+    stacks: Iterable[int], names: Iterable[str] | None
+) -> Iterable[tuple[int, str | None]]:
+    """Pair each of a new table's stacks with its name, or with ``None`` if no names are given."""
+    stacks = few("stacks", stacks, MOST_SEATS)
+    if names is None:
+        return [(chips, None) for chips in stacks]
+    names = few("names", names, MOST_SEATS)
+    if len(names) != len(stacks):
+        raise ArgumentError(f"got {plural(len(names), 'name')} for {plural(len(stacks), 'stack')}")
+    return zip(stacks, names, strict=True)
 
 
-def _in_order_of_blinds(seats: Sequence[int]) -> Sequence[int]:
-    """Blinds start at the button's left, but heads-up the button has the small one."""
-    return seats[::-1] if len(seats) == 2 else seats
-
-
-def _require_held(cards: Cards, hand: bytes, legal: LegalActions) -> None:
+def _require_held(cards: Cards, hole: bytes, legal: LegalActions) -> None:
+    """Refuse a draw of cards that the player does not hold, with a message that names them."""
     try:
-        without(hand, cards._codes, "your hand")
+        without(hole, cards._codes, "your hand")
     except CardError as error:
         raise IllegalActionError(f"{error}: choose {legal}") from None

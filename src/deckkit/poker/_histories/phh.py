@@ -1,4 +1,4 @@
-"""Hand histories in the PHH format."""
+"""Hand histories in the PHH format: the ``History`` record, and reading and writing its files."""
 
 from __future__ import annotations
 
@@ -10,19 +10,22 @@ import attrs
 from deckkit._support import file_kinds, files, toml
 from deckkit._support.checks import quote
 from deckkit._support.files import FilePath
+from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, DeckkitError, FormatError, RulesError
 from deckkit.poker._histories import phh_text
 from deckkit.poker._histories import replay as _replay
 from deckkit.poker._histories.phh_fields import VARIANTS, Amount, FieldError, amounts
 from deckkit.poker._histories.phh_text import ParsedHand
 from deckkit.poker._histories.replay import Replay
-from deckkit.poker._play.actions import RaiseTo
-from deckkit.poker._play.events import Acted, BoardDealt, Received, Showed
-from deckkit.poker._play.hand_state import Deal
-from deckkit.poker._play.rules import hole_cards, least_bet
+from deckkit.poker._play.actions import Call, Fold, RaiseTo
+from deckkit.poker._play.events import Acted, BoardDealt, Event, Received, Showed
+from deckkit.poker._play.hand_state import HandState
+from deckkit.poker._play.rules import Rules, hole_cards, least_bet
 from deckkit.poker._ranking.rankings import HIGH
 
-_LARGEST_FILE = 2**28
+_LARGEST_FILE = 256 * 2**20
+_MOST_HOLE_CARDS = 4  # PHH has no code for Omaha with five or six.
+_TURN = 2  # The street from which fixed limit's big bet applies.
 _ENCODING_ADVICE = f"{files.ENCODING_ADVICE} (for deckkit replay, --encoding cp1252)"
 
 
@@ -44,6 +47,7 @@ class History:
     error: str | None = None
     """Why the hand's text could not be read; it then has no fields, and cannot be replayed."""
     _parsed: ParsedHand | None = attrs.field(default=None, init=False, repr=False, eq=False)
+    """The text that the hand was read from, if any, so that an error can name its line."""
 
     @property
     def variant(self) -> str:
@@ -95,11 +99,13 @@ class History:
     def _placed(self, error: DeckkitError) -> FormatError:
         """Restate a fault with the hand's name, and with its file and line if they are known."""
         source = self._parsed.source if self._parsed else phh_text.Source()
-        reason, line = str(error), None
+        reason = str(error)
+        line = None
         if isinstance(error, FieldError):
             line = source.line_of(error.key, error.item)
         elif isinstance(error, FormatError):
-            reason, line = error.reason, error.line
+            reason = error.reason
+            line = error.line
         return FormatError(f"hand {quote(self.name)}: {reason}", path=source.path, line=line)
 
     def _amounts(self, key: str) -> tuple[Amount, ...]:
@@ -109,8 +115,8 @@ class History:
         except FieldError as error:
             raise self._placed(error) from None
 
-    def _texts(self, name: str) -> tuple[str, ...]:
-        values = self.fields.get(name)
+    def _texts(self, key: str) -> tuple[str, ...]:
+        values = self.fields.get(key)
         return tuple(map(str, values)) if isinstance(values, list | tuple) else ()
 
 
@@ -136,7 +142,7 @@ def _parse(text: str, path: str | None = None) -> list[ParsedHand]:
 
 def _history(hand: ParsedHand) -> History:
     history = History(hand.name, hand.fields, str(hand.fault) if hand.fault else None)
-    # It is no argument, so that a copy made with other fields does not claim these lines.
+    # This is not an argument of History, so a copy with other fields does not claim these lines.
     object.__setattr__(history, "_parsed", hand)
     return history
 
@@ -189,39 +195,56 @@ def _numbered(number: int, history: History) -> str:
     return f"[{number}]\n{history.to_phh()}"
 
 
-def history_of(deal: Deal, names: Sequence[str]) -> History:
-    rules = deal.rules
-    variant = next(
-        (code for code, game in VARIANTS.items() if game == (rules.game, rules.limit)), None
-    )
-    if variant is None or rules.ranking != HIGH or rules.low or hole_cards(rules) > 4:
-        raise RulesError(f"histories are written for NT, FT and PO, not {rules}")
-    actions = []
-    for event in deal.events:
-        who = "" if isinstance(event, BoardDealt) else f"p{deal.seats.index(event.seat) + 1}"
-        match event:
-            case Received(_, cards):
-                actions.append(f"d dh {who} {str(cards).replace(' ', '')}")
-            case BoardDealt(cards):
-                actions.append(f"d db {str(cards).replace(' ', '')}")
-            case Showed(_, cards):
-                actions.append(f"{who} sm {str(cards).replace(' ', '')}")
-            case Acted(_, RaiseTo(amount)):
-                actions.append(f"{who} cbr {amount}")
-            case Acted(_, action):
-                actions.append(f"{who} {'f' if str(action) == 'fold' else 'cc'}")
-    bets = {"min_bet": least_bet(rules)}
+def history_of(hand: HandState, names: Sequence[str]) -> History:
+    """Record a hand that a table has finished, given its players' names by position."""
+    rules = hand.rules
+    variant = _variant_of(rules)
     if variant == "FT":
-        bets = {"small_bet": least_bet(rules), "big_bet": least_bet(rules, street=2)}
+        bet_sizes = {"small_bet": least_bet(rules), "big_bet": least_bet(rules, _TURN)}
+    else:
+        bet_sizes = {"min_bet": least_bet(rules)}
+    labels = {seat: f"p{player + 1}" for player, seat in enumerate(hand.seats)}
+    actions = [_action_text(event, labels) for event in hand.log.with_secrets()]
     fields = {
         "variant": variant,
-        "ante_trimming_status": not deal.stakes.antes_are_dead,
-        "antes": list(deal.stakes.antes),
-        "blinds_or_straddles": list(deal.stakes.blinds),
-        **bets,
-        "starting_stacks": list(deal.starting_stacks),
-        "actions": actions,
+        "ante_trimming_status": not hand.stakes.antes_are_dead,
+        "antes": list(hand.stakes.antes),
+        "blinds_or_straddles": list(hand.stakes.blinds),
+        **bet_sizes,
+        "starting_stacks": list(hand.starting_stacks),
+        "actions": [action for action in actions if action is not None],
         "players": list(names),
-        "finishing_stacks": list(deal.betting.stacks),
+        "finishing_stacks": list(hand.betting.stacks),
     }
     return History("1", fields)
+
+
+def _variant_of(rules: Rules) -> str:
+    """Return PHH's code for a game, or raise if it is not one that is written."""
+    if rules.ranking == HIGH and not rules.low and hole_cards(rules) <= _MOST_HOLE_CARDS:
+        for variant, game_and_limit in VARIANTS.items():
+            if game_and_limit == (rules.game, rules.limit):
+                return variant
+    raise RulesError(f"histories are written for NT, FT and PO, not {rules}")
+
+
+def _action_text(event: Event, labels: Mapping[int, str]) -> str | None:
+    """Write an event as a PHH action, or return ``None`` if PHH leaves it to be worked out."""
+    match event:
+        case Received(seat, cards):
+            return f"d dh {labels[seat]} {_unspaced(cards)}"
+        case BoardDealt(cards):
+            return f"d db {_unspaced(cards)}"
+        case Showed(seat, cards):
+            return f"{labels[seat]} sm {_unspaced(cards)}"
+        case Acted(seat, RaiseTo(amount)):
+            return f"{labels[seat]} cbr {amount}"
+        case Acted(seat, Call()):
+            return f"{labels[seat]} cc"
+        case Acted(seat, Fold()):
+            return f"{labels[seat]} f"
+    return None
+
+
+def _unspaced(cards: Cards) -> str:
+    return str(cards).replace(" ", "")

@@ -1,4 +1,8 @@
-"""The fields of a PHH hand, checked and turned into whole chips and :class:`Rules`."""
+"""The fields of a PHH hand, checked and turned into whole chips and :class:`Rules`.
+
+An *amount* is a number as the history writes it, such as 0.25. The engine counts whole *chips* of
+the smallest unit that the hand uses, so with amounts in cents, 0.25 is 25 chips.
+"""
 
 from __future__ import annotations
 
@@ -12,8 +16,8 @@ from typing import TypeAlias
 from deckkit._support.checks import LARGEST_NUMBER, plural, quote
 from deckkit._support.files import UNDECODED
 from deckkit.errors import FormatError, RulesError
-from deckkit.poker._play.hand_state import Stakes
 from deckkit.poker._play.rules import MOST_CHIPS, Rules, most_players
+from deckkit.poker._play.stakes import Stakes
 from deckkit.poker._ranking.rankings import HIGH
 
 Amount: TypeAlias = int | Decimal
@@ -24,12 +28,16 @@ VARIANTS = {
     "FT": ("holdem", "fixed-limit"),
     "PO": ("omaha", "pot-limit"),
 }
+"""PHH's code for each game that can be replayed, with its game and limit."""
 UNKNOWN_STACK = Decimal("inf")
 _ENDLESS_CHIPS = 10**30
+"""What an unknown stack is played with: far more than any hand can win or lose."""
 _MOST_PLACES = 8
+_MOST_ITEMS_QUOTED = 30
 _NUMBER = re.compile(r"(?:\d{1,30}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,2})?")
 # How far sums of binary floats stray: a fixed amount, or a share of a large value.
-_NOISE, _RELATIVE_NOISE = Decimal("1e-10"), Decimal("2e-15")
+_NOISE = Decimal("1e-10")
+_RELATIVE_NOISE = Decimal("2e-15")
 # The caller's decimal context may be too coarse to hold an amount.
 _EXACT = Context(prec=80)
 
@@ -39,7 +47,8 @@ class FieldError(FormatError):
 
     def __init__(self, key: str, reason: str, item: int | None = None) -> None:
         super().__init__(reason)
-        self.key, self.item = key, item
+        self.key = key
+        self.item = item
 
 
 def amounts(fields: Fields, key: str, count: int | None = None) -> list[Amount]:
@@ -53,6 +62,7 @@ def amounts(fields: Fields, key: str, count: int | None = None) -> list[Amount]:
 
 
 def _amount(key: str, value: object) -> Amount:
+    """Check one amount of the field ``key``. Only a blind can be negative, or a stack infinite."""
     if value is None:
         raise FieldError(key, f"{key} is missing")
     if isinstance(value, float):
@@ -71,11 +81,16 @@ def _amount(key: str, value: object) -> Amount:
 def _shown(value: object) -> str:
     """Quote a field's value as the file has it, without Python's ``Decimal(...)``."""
     if isinstance(value, list | tuple):
-        return quote([float(item) if isinstance(item, Decimal) else item for item in value[:30]])
-    return quote(float(value) if isinstance(value, Decimal) else value)
+        return quote([_decimal_as_float(item) for item in value[:_MOST_ITEMS_QUOTED]])
+    return quote(_decimal_as_float(value))
+
+
+def _decimal_as_float(value: object) -> object:
+    return float(value) if isinstance(value, Decimal) else value
 
 
 def _places(amount: Amount) -> int:
+    """Return how many decimal places an amount is written with; 0 for an infinite one."""
     exponent = 0 if isinstance(amount, int) else amount.as_tuple().exponent
     return max(0, -exponent) if isinstance(exponent, int) else 0
 
@@ -100,6 +115,7 @@ def raise_amount(text: str) -> Amount | None:
 
 
 def _action_words(fields: Fields) -> list[list[str]]:
+    """Split each action into words, leaving out its comment."""
     actions = fields.get("actions")
     if actions is None:
         raise FieldError("actions", "actions is missing")
@@ -116,13 +132,10 @@ class Record:
     """
 
     def __init__(self, fields: Fields, *, with_winnings: bool = False) -> None:
-        variant = fields.get("variant")
-        if variant is None:
-            raise FieldError("variant", "variant is missing")
-        if not isinstance(variant, str) or variant not in VARIANTS:
-            raise FieldError("variant", f"variant {quote(variant)} is not one of NT, FT and PO")
+        variant = _variant(fields)
         stacks = amounts(fields, "starting_stacks")
         self.actions = _action_words(fields)
+        """The words of each action."""
         written = {"starting_stacks": stacks}
         for key in ("antes", "blinds_or_straddles"):
             written[key] = amounts(fields, key, len(stacks))
@@ -133,21 +146,20 @@ class Record:
             written["winnings"] = amounts(fields, "winnings", len(stacks))
         self._places = max(_most_places(written), self._places_in_raises())
         self.unit: Amount = Decimal(f"1e-{self._places}") if self._places else 1
+        """The amount that one chip stands for."""
 
         chips = {key: list(map(self.chips, values)) for key, values in written.items()}
-        self.stacks, self.winnings = chips["starting_stacks"], chips.get("winnings", [])
+        self.stacks = chips["starting_stacks"]
+        self.winnings = chips.get("winnings", [])
         antes_are_dead = fields.get("ante_trimming_status") is not True
         self.stakes = Stakes(chips["antes"], chips["blinds_or_straddles"], antes_are_dead)
-        for key in bet_keys:
-            if not chips[key][0]:
+        bet_sizes = [chips[key][0] for key in bet_keys]
+        for key, size in zip(bet_keys, bet_sizes, strict=True):
+            if size == 0:
                 raise FieldError(key, f"{key} must be more than 0")
         _check_players(fields, stacks)
-        self.rules = _rules(variant, self.stakes, chips[bet_keys[0]][0], chips[bet_keys[-1]][0])
-        if len(stacks) > (most := most_players(self.rules, len(HIGH.pack))):
-            raise FieldError(
-                "starting_stacks",
-                f"starting_stacks cannot be for {len(stacks):,} players: the deck serves {most}",
-            )
+        self.rules = _rules(variant, self.stakes, small_bet=bet_sizes[0], big_bet=bet_sizes[-1])
+        _check_deck_serves(self.rules, len(stacks))
 
     def _places_in_raises(self) -> int:
         most = 0
@@ -160,9 +172,11 @@ class Record:
         return most
 
     def action_name(self, index: int) -> str:
+        """Name an action for a message, by its number and its words."""
         return f"action {index + 1} {quote(' '.join(self.actions[index]))}"
 
     def chips(self, amount: Amount) -> int:
+        """Turn one of the history's amounts into chips."""
         if isinstance(amount, int):
             return amount * int(10**self._places)
         return _ENDLESS_CHIPS if amount.is_infinite() else int(_EXACT.scaleb(amount, self._places))
@@ -178,7 +192,17 @@ class Record:
         return f"{Decimal(self.amount(chips)):f}"
 
 
+def _variant(fields: Fields) -> str:
+    variant = fields.get("variant")
+    if variant is None:
+        raise FieldError("variant", "variant is missing")
+    if not isinstance(variant, str) or variant not in VARIANTS:
+        raise FieldError("variant", f"variant {quote(variant)} is not one of NT, FT and PO")
+    return variant
+
+
 def _most_places(written: Mapping[str, Iterable[Amount]]) -> int:
+    """Return the most decimal places of any amount, or raise if a field has too many."""
     most = 0
     for key, values in written.items():
         most = max([most, *map(_places, values)])
@@ -200,24 +224,37 @@ def _check_players(fields: Fields, stacks: Sequence[Amount]) -> None:
         )
 
 
+def _check_deck_serves(rules: Rules, players: int) -> None:
+    most = most_players(rules, len(HIGH.pack))
+    if players > most:
+        raise FieldError(
+            "starting_stacks",
+            f"starting_stacks cannot be for {players:,} players: the deck serves {most}",
+        )
+
+
 def _rules(variant: str, stakes: Stakes, small_bet: int, big_bet: int) -> Rules:
     """Describe the stakes as nearly as rules can. The hand is played from the stakes themselves."""
     game, limit = VARIANTS[variant]
     antes = [ante for ante in stakes.antes if ante]
     ante = max(antes) if len(antes) > 1 else 0
     blinds = sorted(map(abs, stakes.blinds[:2]))
-    is_default_big_bet = big_bet == 2 * small_bet
+    if not any(blinds) and not ante:
+        blinds = [0, small_bet]  # Rules must have blinds or an ante.
+    # Rules work out the default big bet themselves, even one that is too large to be given.
+    leave_to_default = big_bet == 2 * small_bet and big_bet > MOST_CHIPS
     rules = Rules().replace(
         game=game,
         limit=limit,
-        blinds=blinds if any(blinds) or ante else (0, small_bet),
+        blinds=blinds,
         ante=ante,
         big_blind_ante=antes[0] if len(antes) == 1 else 0,
         min_bet=small_bet,
-        big_bet=None if is_default_big_bet and big_bet > MOST_CHIPS else big_bet,
+        big_bet=None if leave_to_default else big_bet,
         cap=None,  # PHH does not record one.
     )
-    if straddles := list(takewhile(lambda blind: blind > 0, stakes.blinds[2:])):
+    straddles = list(takewhile(lambda blind: blind > 0, stakes.blinds[2:]))
+    if straddles:
         with suppress(RulesError):  # A third blind of less than double is no straddle.
             return rules.replace(straddles=straddles)
     return rules

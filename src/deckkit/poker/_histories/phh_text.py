@@ -1,4 +1,8 @@
-"""The text of PHH files: splitting it into hands, finding lines in it, and writing it."""
+"""The text of PHH files: splitting it into hands, and finding the line of a fault in it.
+
+A PHH file is TOML. It holds either the fields of one hand, or many hands, each in a table under a
+heading such as ``[1]``.
+"""
 
 from __future__ import annotations
 
@@ -14,12 +18,18 @@ from deckkit._support.files import UNDECODED
 from deckkit.errors import FormatError
 from deckkit.poker._histories.phh_fields import Fields
 
+# A line such as [1] or ["final hand"], perhaps with a comment. The group is the name.
 _HEADING = re.compile(
     rf"""^[ \t]*\[ *([\w{UNDECODED}][\w{UNDECODED}-]*|"[^"\n]*") *\][ \t]*(?:#.*)?$""",
     re.MULTILINE,
 )
 _COMMENT_OR_STRING = re.compile(
-    r"#[^\n]*" r"|'''.*?'''" r'|""".*?"""' r"|'[^'\n]*'" r'|"(?:[^"\\\n]|\\.)*+"', re.DOTALL
+    r"#[^\n]*"  # A comment.
+    r"|'''.*?'''"  # TOML's two kinds of string over several lines,
+    r'|""".*?"""'
+    r"|'[^'\n]*'"  # and its two kinds on one line.
+    r'|"(?:[^"\\\n]|\\.)*+"',
+    re.DOTALL,
 )
 _ESSENTIAL_KEYS = {"variant", "starting_stacks", "actions"}
 
@@ -60,16 +70,19 @@ def parse_hands(text: str, path: str | None) -> list[ParsedHand]:
     whole = _parse("1", Source(text, 1, path))
     tables = {name: value for name, value in whole.fields.items() if isinstance(value, dict)}
     if "actions" in whole.fields and not any(map(_is_whole_hand, tables.values())):
-        return [whole]
+        return [whole]  # One hand. Any tables in it are fields of its own.
 
     preamble, sections = _split_at_headings(text, path)
     has_hand = any(not _ESSENTIAL_KEYS.isdisjoint(fields) for fields in tables.values())
     if has_hand and len(tables) == len(whole.fields):
-        sources, unplaced = dict(sections), Source(path=path)
+        # Valid TOML with nothing but tables: each is a hand.
+        sources = dict(sections)
+        unplaced = Source(path=path)
         return [
             ParsedHand(name, fields, sources.get(name, unplaced)) for name, fields in tables.items()
         ]
 
+    # The text is broken somewhere, or has fields outside its tables. Save what can be read.
     hands = [_parse(name, source) for name, source in sections]
     if not any("actions" in hand.fields for hand in hands):
         if "actions" in whole.fields:
@@ -84,6 +97,7 @@ def _is_whole_hand(fields: Fields) -> bool:
 
 
 def _parse(name: str, source: Source) -> ParsedHand:
+    """Read some TOML as a hand. A fault is kept with the hand instead of being raised."""
     try:
         fields = toml.parse(source.text, Decimal, source.first_line or 1)
     except FormatError as fault:
@@ -94,7 +108,8 @@ def _parse(name: str, source: Source) -> ParsedHand:
 def _split_at_headings(text: str, path: str | None) -> tuple[Source, list[tuple[str, Source]]]:
     """Return what comes before the first heading, and then each heading with its text."""
     preamble, *parts = _HEADING.split(text)
-    sections, line = [], 1 + preamble.count("\n")
+    sections = []
+    line = 1 + preamble.count("\n")
     for heading, body in zip(parts[::2], parts[1::2], strict=True):
         sections.append((heading.strip('"'), Source(body, line, path)))
         line += body.count("\n")
@@ -110,14 +125,13 @@ def first_undecoded_place(hands: list[ParsedHand]) -> str | None:
             for text in _texts_in({key: value}):
                 if UNDECODED in text:
                     line = hand.source.line_of(key)
-                    place = "" if line is None else f"line {line}: "
-                    return (
-                        f"{place}{quote(text)} in the field {quote(key)} of hand {quote(hand.name)}"
-                    )
+                    place = f"{quote(text)} in the field {quote(key)} of hand {quote(hand.name)}"
+                    return place if line is None else f"line {line}: {place}"
     return None
 
 
 def _texts_in(value: object) -> Iterator[str]:
+    """Yield every string in some nested lists and tables, keys included, in the order written."""
     unread = [value]
     while unread:
         value = unread.pop()

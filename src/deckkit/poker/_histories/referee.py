@@ -1,4 +1,12 @@
-"""Carrying out a history's actions: what is impossible raises, and what is unusual is noted."""
+"""Carrying out a history's actions: what is impossible raises, and what is unusual is noted.
+
+These are the PHH actions of the games that can be replayed. ``p1`` is the player at position 0,
+``d`` is the dealer, and ``??`` is an unknown card::
+
+    d dh p1 AsKd    deal hole cards        p1 cc        check or call
+    d db 2c7d9h     deal the board         p1 cbr 6     bet or raise to 6
+    p1 f            fold                   p1 sm AsKd   show; with no cards, muck
+"""
 
 from __future__ import annotations
 
@@ -9,10 +17,11 @@ from deckkit._support.checks import LARGEST_NUMBER, listing, plural, quote
 from deckkit.cards import Cards
 from deckkit.errors import DeckkitError, FormatError, IllegalActionError
 from deckkit.poker._histories.phh_fields import UNKNOWN_STACK, FieldError, Record, raise_amount
-from deckkit.poker._histories.recorded_hand import RecordedDeal
+from deckkit.poker._histories.recorded_hand import RecordedHand
 from deckkit.poker._play.actions import CALL, FOLD, Call, Fold, RaiseTo
-from deckkit.poker._play.hand_state import Stage, Stakes
+from deckkit.poker._play.hand_state import MUCKED, Stage
 from deckkit.poker._play.rules import hole_cards, least_bet
+from deckkit.poker._play.stakes import Stakes
 from deckkit.poker._ranking.rankings import HIGH
 
 # A card of which only the rank or the suit is known is as good as unknown.
@@ -32,22 +41,30 @@ class Reading(NamedTuple):
 
 
 class Referee:
-    """Checks each action against the state of the hand."""
+    """Plays one reading of a history, checking each action against the state of the hand."""
 
     def __init__(self, record: Record, reading: Reading, *, strict: bool) -> None:
-        self.record, self._reading, self._strict = record, reading, strict
-        self.deal = RecordedDeal(record.rules, record.stacks, reading.stakes)
+        self.record = record
+        self.hand = RecordedHand(record.rules, record.stacks, reading.stakes)
         self.notes = list(reading.notes)
+        self._reading = reading
+        self._strict = strict
         self._index = 0
+        """Which of the history's actions is being performed."""
         self._hole_size = hole_cards(record.rules)
         self._holes: list[list[int | None]] = [[] for _ in record.stacks]
+        """The cards dealt to each player, which may come one at a time. ``None`` is unknown."""
         self._next_street: list[int | None] = []
         """The board cards of a street that is being dealt in parts. ``None`` is unknown."""
         self._seen = b""
+        """Every known card so far, kept to refuse one that comes twice."""
         self._started = False
         self._excused: list[int] = []
         """Who would be next, had the last action left anyone to bet against."""
-        self._largest_raise, self._last_full_bet = 0, reading.blind
+        self._largest_raise = 0
+        """The most by which the bet has gone up at once in this round."""
+        self._last_full_bet = reading.blind
+        """The latest bet of this round that was at least a whole bet above the one before."""
 
     def play(self) -> None:
         """Perform every action, or raise a :class:`FieldError` that names the one at fault."""
@@ -85,29 +102,35 @@ class Referee:
                 raise FormatError("it is not an action of this variant")
 
     def _note(self, broken_rule: str) -> None:
+        """Note that this action breaks a house rule, or raise if the replay is strict."""
         if self._strict:
             raise IllegalActionError(broken_rule)
         self.notes.append(f"{self.record.action_name(self._index)}: {broken_rule}")
 
     def _position(self, who: str) -> int:
+        """Return the position of a player who is written as ``p1``, ``p2`` and so on."""
         if not re.fullmatch(r"p[1-9]\d?", who) or int(who[1:]) > len(self._holes):
             raise FormatError(f"there is no player {quote(who)}")
         return int(who[1:]) - 1
 
     def _expected(self) -> str:
-        deal = self.deal
-        if deal.actor is not None:
-            return f"it is p{deal.actor + 1}'s turn"
-        return {Stage.BOARD: "the board is due", Stage.OVER: "the hand is over"}.get(
-            deal.stage, "it is the showdown"
-        )
+        """Say what the hand is waiting for."""
+        if self.hand.actor is not None:
+            return f"it is p{self.hand.actor + 1}'s turn"
+        if self.hand.stage is Stage.BOARD:
+            return "the board is due"
+        if self.hand.stage is Stage.OVER:
+            return "the hand is over"
+        return "it is the showdown"
 
     def _see(self, codes: bytes) -> None:
+        """Remember some cards, or raise if one has been seen before or is not in the pack."""
         HIGH._check(self._seen + codes)
         self._seen += codes
 
     def _deal_hole(self, player: int, text: str) -> None:
-        hole, cards = self._holes[player], _read_cards(text)
+        hole = self._holes[player]
+        cards = _read_cards(text)
         if len(hole) == self._hole_size:
             raise IllegalActionError(f"p{player + 1} already has cards")
         if len(hole) + len(cards) > self._hole_size:
@@ -121,7 +144,7 @@ class Referee:
         self._require_whole_holes()
         self._started = True
         opening = self._reading.first, self._reading.blind
-        self.deal.start([_known(hole) for hole in self._holes], opening)
+        self.hand.start([_known(hole) for hole in self._holes], opening)
 
     def _require_whole_holes(self) -> None:
         for player, hole in enumerate(self._holes):
@@ -137,77 +160,83 @@ class Referee:
 
     def _deal_board(self, text: str) -> None:
         self._require_started()
-        deal, cards = self.deal, _read_cards(text)
-        if deal.stage is not Stage.BOARD:
+        hand = self.hand
+        cards = _read_cards(text)
+        if hand.stage is not Stage.BOARD:
             raise IllegalActionError(f"no board card is due: {self._expected()}")
         self._see(_known(cards))
-        due = deal.board_cards_due - len(self._next_street)
+        due = hand.board_cards_due - len(self._next_street)
         for card in cards:  # With everyone all in, one action may hold several streets.
-            if deal.stage is not Stage.BOARD:
+            if hand.stage is not Stage.BOARD:
                 raise IllegalActionError(f"expected {plural(due, 'card')}")
             self._next_street.append(card)
-            if len(self._next_street) == deal.board_cards_due:
-                deal.deal_board(_known(self._next_street))
-                self._next_street, self._excused = [], []
+            if len(self._next_street) == hand.board_cards_due:
+                hand.deal_board(_known(self._next_street))
+                self._next_street = []
+                self._excused = []
                 self._largest_raise = self._last_full_bet = 0
 
     def _require_whole_street(self) -> None:
         if self._next_street:
             raise IllegalActionError(
-                f"expected {self.deal.board_cards_due} cards for the flop, "
+                f"expected {self.hand.board_cards_due} cards for the flop, "
                 f"which has {len(self._next_street)}"
             )
 
     def _fold_or_call(self, player: int, action: Fold | Call) -> None:
-        """A player may fold when they could check, as people do."""
+        """Fold, check or call. A player may fold when they could check, as people do."""
         self._require_started()
-        deal = self.deal
-        if player == deal.actor:
-            next_players = deal.betting.waiting[1:]
-            deal.bet(action)
-            self._excused = next_players if deal.may_show else []
-        elif action is CALL and deal.may_show and player in deal.betting.active:
+        hand = self.hand
+        if player == hand.actor:
+            next_players = hand.betting.waiting[1:]
+            hand.bet(action)
+            self._excused = next_players if hand.may_show else []
+        elif action is CALL and hand.may_show and player in hand.betting.active:
             self._excused = []  # Some writers record a check by the one player with chips left.
         elif player in self._excused:
             self._note(f"p{player + 1} folds with no one left to bet against")
             self._excused = []
-            deal.show(player, b"")
+            hand.show(player, MUCKED)
         else:
             raise IllegalActionError(self._expected())
 
     def _raise(self, player: int, text: str) -> None:
         self._require_started()
-        deal, amount = self.deal, raise_amount(text)
+        hand = self.hand
+        amount = raise_amount(text)
         if amount is None:
             raise FormatError(
                 f"the amount must be a number like 6 or 0.25, of at most {LARGEST_NUMBER:,}"
             )
-        if player != deal.actor:
+        if player != hand.actor:
             raise IllegalActionError(self._expected())
         chips = self.record.chips(amount)
         self._check_raise(player, chips)
-        self._largest_raise = max(self._largest_raise, chips - deal.betting.level)
-        if chips >= self._last_full_bet + least_bet(deal.rules, deal.betting.street):
+        self._largest_raise = max(self._largest_raise, chips - hand.betting.bet_to_match)
+        if chips >= self._last_full_bet + least_bet(hand.rules, hand.betting.street):
             self._last_full_bet = chips
-        deal.bet(RaiseTo(chips))
+        hand.bet(RaiseTo(chips))
 
     def _check_raise(self, player: int, chips: int) -> None:
-        betting, legal = self.deal.betting, self.deal.legal
+        """Refuse a raise that no house would allow, and note one that the usual rules do not."""
+        betting = self.hand.betting
+        legal = self.hand.legal
         all_in = betting.bets[player] + betting.stacks[player]
         if chips > all_in:
             raise IllegalActionError(f"p{player + 1} has only {self.record.text(all_in)} to bet")
         if chips > LARGEST_NUMBER:
-            most, unit = self.record.text(LARGEST_NUMBER), self.record.text(1)
+            most = self.record.text(LARGEST_NUMBER)
+            unit = self.record.text(1)
             raise IllegalActionError(f"in units of {unit}, a bet can be at most {most}")
         # No one need raise by more than they have, or than anyone can call.
         enough = min(all_in, betting.most_opposed(player))
-        if chips <= betting.level or chips < min(enough, self._least_raise_anywhere()):
+        if chips <= betting.bet_to_match or chips < min(enough, self._least_raise_anywhere()):
             raise IllegalActionError(self._choices(player))
         if legal.min_raise_to is None or legal.max_raise_to is None:
-            is_unopposed = enough <= betting.level
+            is_unopposed = enough <= betting.bet_to_match
             fault = "no one can call a raise" if is_unopposed else "the betting was not reopened"
         elif chips > legal.max_raise_to:
-            fault = f"it is over the {self.deal.rules.limit.replace('-', ' ')}"
+            fault = f"it is over the {self.hand.rules.limit.replace('-', ' ')}"
         elif chips < min(enough, legal.min_raise_to):
             fault = "it is less than a full raise"
         else:
@@ -215,16 +244,21 @@ class Referee:
         self._note(f"{fault}; by the usual rules {self._choices(player)}")
 
     def _least_raise_anywhere(self) -> int:
-        """Some houses count no straddle as a raise, or let a short all-in be made up to a bet."""
-        rules, betting = self.deal.rules, self.deal.betting
+        """Return the least that any house would let a player raise to.
+
+        Some houses count no straddle as a raise, or let a short all-in be made up to a bet.
+        """
+        rules = self.hand.rules
+        betting = self.hand.betting
         bet = least_bet(rules, betting.street)
         if rules.limit == "fixed-limit":
             return self._last_full_bet + bet
-        return betting.level + max(bet, self._largest_raise)
+        return betting.bet_to_match + max(bet, self._largest_raise)
 
     def _choices(self, player: int) -> str:
         """Word the legal actions in the history's own amounts."""
-        legal, text = self.deal.legal, self.record.text
+        legal = self.hand.legal
+        text = self.record.text
         choices = ["fold", f"call {text(legal.to_call)}"] if legal.to_call else ["check"]
         least, most = legal.min_raise_to, legal.max_raise_to
         if least is not None and most is not None:
@@ -237,27 +271,30 @@ class Referee:
         return f"p{player + 1} may only {listing(choices)}"
 
     def _show(self, player: int, text: str) -> None:
-        """``text`` is the cards, ``-`` for those that were dealt, or empty for a muck."""
+        """Show or muck. ``text`` is the cards, ``-`` for those dealt, or empty for a muck."""
         self._require_started()
-        deal, self._excused = self.deal, []
+        hand = self.hand
+        self._excused = []
         if text not in ("", "-"):
             self._learn_hole(player, _read_cards(text))
-        if deal.stage is Stage.OVER or player in deal.shown:  # Showing off changes nothing.
+        if hand.stage is Stage.OVER or player in hand.shown:  # Showing off changes nothing.
             return
-        if not deal.may_show:
+        if not hand.may_show:
             raise IllegalActionError(f"p{player + 1} cannot show now: {self._expected()}")
-        if player not in deal.betting.active:
-            if not deal.face_down:  # Otherwise the showdown may be over, and only waiting to pay.
+        if player not in hand.betting.active:
+            if not hand.face_down:  # Otherwise the showdown may be over, and only waiting to pay.
                 self._note(f"p{player + 1} has folded, and cannot show now for the pot")
         elif not text:
-            deal.show(player, b"")
-        elif deal.is_known(player):
-            deal.show(player, deal.holes[player])
-        elif deal.stage is Stage.SHOWDOWN:
-            deal.face_down.add(player)
+            hand.show(player, MUCKED)
+        elif hand.is_known(player):
+            hand.show(player, hand.holes[player])
+        elif hand.stage is Stage.SHOWDOWN:
+            hand.face_down.add(player)
 
     def _learn_hole(self, player: int, cards: list[int | None]) -> None:
-        dealt, shown = self.deal.holes[player], _known(cards)
+        """Add the cards that a player shows to those known, or raise if the two disagree."""
+        dealt = self.hand.holes[player]
+        shown = _known(cards)
         fresh = bytes(code for code in shown if code not in dealt)
         if len(cards) != self._hole_size:
             raise IllegalActionError(f"expected {plural(self._hole_size, 'card')}")
@@ -265,7 +302,7 @@ class Referee:
             raise IllegalActionError(f"the player was dealt {Cards(list(dealt))}")
         HIGH._check(shown)
         self._see(fresh)
-        self.deal.holes[player] = dealt + fresh
+        self.hand.holes[player] = dealt + fresh
 
 
 def _read_cards(text: str) -> list[int | None]:
@@ -280,4 +317,5 @@ def _read_cards(text: str) -> list[int | None]:
 
 
 def _known(cards: list[int | None]) -> bytes:
+    """Return the codes of the cards that are known."""
     return bytes(code for code in cards if code is not None)

@@ -1,4 +1,9 @@
-"""Playing a PHH hand through the same engine that the table uses."""
+"""Playing a PHH hand through the same engine that the table uses.
+
+Houses start a hand in different ways when antes are unequal or a blind is short, and PHH does not
+say which way was used. So each *reading* of the start is tried, the usual one first, until one fits
+the actions. A showdown with unknown cards is then settled as far as the history allows.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +16,9 @@ from deckkit.poker._histories.phh_fields import Amount as Amount
 from deckkit.poker._histories.phh_fields import FieldError, Fields, Record
 from deckkit.poker._histories.referee import Reading, Referee
 from deckkit.poker._play.events import Event
-from deckkit.poker._play.hand_state import Stage, Stakes, first_to_act
+from deckkit.poker._play.hand_state import Stage
 from deckkit.poker._play.rules import Rules
+from deckkit.poker._play.stakes import Stakes, first_to_act
 
 
 @attrs.frozen
@@ -35,18 +41,20 @@ class Replay:
 
 
 def replay(fields: Fields, *, strict: bool) -> Replay:
+    """Play a hand from its fields. With ``strict``, a broken house rule raises too."""
     referee = _play(Record(fields), strict)
-    if referee.deal.stage is Stage.SHOWDOWN:
+    if referee.hand.stage is Stage.SHOWDOWN:
         referee = _settle_unknown_cards(referee, fields, strict)
-    record, deal = referee.record, referee.deal
-    changes = zip(deal.betting.stacks, deal.starting_stacks, strict=True)
+    record = referee.record
+    hand = referee.hand
+    stacks = zip(hand.betting.stacks, hand.starting_stacks, strict=True)
     return Replay(
         record.rules,
-        stacks=tuple(map(record.amount, deal.betting.stacks)),
-        finished=deal.stage is Stage.OVER,
-        events=tuple(deal.events),
+        stacks=tuple(map(record.amount, hand.betting.stacks)),
+        finished=hand.stage is Stage.OVER,
+        events=hand.log.with_secrets(),
         unit=record.unit,
-        nets=tuple(record.amount(now - before) for now, before in changes),
+        nets=tuple(record.amount(after - before) for after, before in stacks),
         notes=tuple(referee.notes),
     )
 
@@ -63,8 +71,8 @@ def _play(record: Record, strict: bool) -> Referee:
                 raise
             faults.append(fault)
             continue
-        if referee.deal.stage is Stage.SHOWDOWN:
-            referee.deal.show_known_hands()
+        if referee.hand.stage is Stage.SHOWDOWN:
+            referee.hand.show_known_hands()
         return referee
     # The reading that went furthest is the likeliest to have found the true fault.
     raise max(faults, key=lambda fault: fault.item or 0)
@@ -75,39 +83,43 @@ def _readings(record: Record) -> Iterator[Reading]:
     stakes = record.stakes
     second_ante, largest_ante = sorted(stakes.antes)[-2:]
     if stakes.antes_are_dead or second_ante == largest_ante:
-        yield from _openings(record, stakes, ())
+        yield from _openings(record, stakes, notes=())
         return
     unmatched = "the part of an ante that no other ante matches"
-    yield from _openings(record, stakes, (f"{unmatched} is played as a bet",))
+    yield from _openings(record, stakes, notes=(f"{unmatched} is played as a bet",))
     # PokerKit returns it, but still cuts a blind to what the whole ante would have left.
-    seated = stakes.by_position()
-    antes = [min(ante, second_ante) for ante in seated.antes]
-    blinds = _posted_blinds(record.stacks, seated)
+    by_position = stakes.by_position()
+    antes = [min(ante, second_ante) for ante in by_position.antes]
+    blinds = _posted_blinds(record.stacks, by_position)
     trimmed = Stakes(antes, blinds, antes_are_dead=False).by_position()  # Back in PHH's order.
-    yield from _openings(record, trimmed, (f"{unmatched} is returned before the deal",))
+    yield from _openings(record, trimmed, notes=(f"{unmatched} is returned before the deal",))
 
 
 def _posted_blinds(stacks: Sequence[int], stakes: Stakes) -> list[int]:
     """Cut each blind, by position and keeping its sign, to what the ante leaves of the stack."""
     posted = []
     for stack, ante, blind in zip(stacks, stakes.antes, stakes.blinds, strict=True):
-        left = max(0, stack - ante)
-        posted.append(max(-left, min(blind, left)))
+        chips_left = max(0, stack - ante)
+        paid = min(abs(blind), chips_left)
+        posted.append(paid if blind > 0 else -paid)
     return posted
 
 
 def _openings(record: Record, stakes: Stakes, notes: tuple[str, ...]) -> Iterator[Reading]:
     """Yield each choice of who acts first and of the bet that they face, the usual one first."""
     blinds = stakes.by_position().blinds
-    usual_first, full_blind = first_to_act(blinds) % len(blinds), max(map(abs, blinds))
+    players = len(blinds)
+    usual_first = first_to_act(blinds) % players
+    full_blind = max(map(abs, blinds))
     yield Reading(stakes, usual_first, full_blind, notes)
 
     posted = _posted_blinds(record.stacks, stakes.by_position())
-    largest_poster = max(reversed(range(len(posted))), key=lambda player: posted[player])
-    firsts = [usual_first, (largest_poster + 1) % len(blinds)]
-    if len(blinds) == 2 and max(blinds) > 0:
+    last_largest_poster = max(reversed(range(players)), key=lambda player: posted[player])
+    firsts = [usual_first, (last_largest_poster + 1) % players]
+    if players == 2 and max(blinds) > 0:
         firsts.append(1)  # The button, whichever blind it has.
-    for blind in dict.fromkeys([full_blind, max(map(abs, posted))]):
+    largest_posted = max(map(abs, posted))
+    for blind in dict.fromkeys([full_blind, largest_posted]):  # Each choice once, in order.
         for first in dict.fromkeys(firsts):
             differences = []
             if blind != full_blind:
@@ -123,21 +135,21 @@ def _openings(record: Record, stakes: Stakes, notes: tuple[str, ...]) -> Iterato
 
 def _settle_unknown_cards(referee: Referee, fields: Fields, strict: bool) -> Referee:
     """End a showdown that lacks some cards, or leave it unfinished. No winner is guessed."""
-    deal = referee.deal
-    unknown = deal.unknown_claimants
+    hand = referee.hand
+    unknown = hand.unknown_claimants
     names = listing([f"p{player + 1}" for player in unknown], "and")
     missing = f"the cards of {names} are unknown" if unknown else "part of the board is unknown"
     with_winnings = _play_with_winnings(referee, fields, strict)
     winnings = with_winnings.record.winnings if with_winnings else []
     has_unknown_winner = any(won and player in unknown for player, won in enumerate(winnings))
-    if deal.known_hands_decide and not has_unknown_winner:
-        deal.pay_known_hands()
+    if hand.known_hands_decide and not has_unknown_winner:
+        hand.pay_known_hands()
         referee.notes.append(f"{missing}, and lose to any hand that was shown")
     elif with_winnings and any(winnings):
         referee = with_winnings
-        unpaid = referee.deal.betting.pot - sum(winnings)
+        unpaid = referee.hand.betting.pot - sum(winnings)
         rake = f", which leave {referee.record.text(unpaid)} for the house" if unpaid else ""
-        referee.deal.pay(winnings)
+        referee.hand.pay(winnings)
         referee.notes.append(f"{missing}, so the recorded winnings are paid{rake}")
     else:
         referee.notes.append(f"{missing}, so the history does not say who won")
@@ -152,12 +164,12 @@ def _play_with_winnings(referee: Referee, fields: Fields, strict: bool) -> Refer
     if "winnings" not in fields:
         return None
     try:
-        again = _play(Record(fields, with_winnings=True), strict)
-        if not again.deal.can_pay(again.record.winnings):
+        replayed = _play(Record(fields, with_winnings=True), strict)
+        if not replayed.hand.can_pay(replayed.record.winnings):
             raise FieldError("winnings", "winnings gives a player more than they could have won")
     except FieldError as fault:
         if strict:
             raise
         referee.notes.append(f"{fault.reason}, so it is not used")
         return None
-    return again
+    return replayed

@@ -1,4 +1,4 @@
-"""What a poker player can do, and what they may do now."""
+"""The actions of poker, and the collection of those that are legal at one turn."""
 
 from __future__ import annotations
 
@@ -29,16 +29,17 @@ class Call:
         return "call"
 
 
-def _amount(amount: int) -> int:
-    is_plain = type(amount) is int and 0 < amount <= LARGEST_NUMBER
-    return amount if is_plain else whole_number("a raise", amount, 1, error=IllegalActionError)
+def _raise_amount(amount: int) -> int:
+    if type(amount) is int and 0 < amount <= LARGEST_NUMBER:  # The usual case, checked quickly.
+        return amount
+    return whole_number("a raise", amount, 1, error=IllegalActionError)
 
 
 @attrs.frozen
 class RaiseTo:
     """Bet or raise, so that the seat's bet in this round totals ``amount``."""
 
-    amount: int = attrs.field(converter=_amount)
+    amount: int = attrs.field(converter=_raise_amount)
 
     def __str__(self) -> str:
         return f"raise to {self.amount}"
@@ -50,7 +51,7 @@ def _discards(cards: CardsLike) -> Cards:
 
 @attrs.frozen
 class Draw:
-    """Exchange these cards; none stands pat."""
+    """Exchange these cards for new ones. With no cards, stand pat."""
 
     cards: Cards = attrs.field(default=Cards(), converter=_discards)
 
@@ -59,10 +60,14 @@ class Draw:
 
 
 Action: TypeAlias = Fold | Call | RaiseTo | Draw
-FOLD, CALL = Fold(), Call()
+FOLD = Fold()
+CALL = Call()
+
+_RAISE_TEXT = re.compile(r"(?:raise|bet|r|b)(?: ?to)? ?(?P<amount>[1-9]\d{0,17})")
+_DRAW_TEXT = re.compile(r"(?:draw|discard|d) (?P<cards>.+)")
 
 
-@attrs.frozen(slots=False)  # Quicker to make.
+@attrs.frozen(slots=False)  # A frozen class without slots is quicker to make.
 class LegalActions(Sequence[Action]):
     """A sequence of every legal action, which costs nothing however many raises there are.
 
@@ -75,6 +80,7 @@ class LegalActions(Sequence[Action]):
     """
 
     can_call: bool = False
+    """Whether a call or a check is legal, as it is at every turn of the betting."""
     to_call: int = 0
     """The chips that a call would put in; 0 for a check."""
     min_raise_to: int | None = None
@@ -88,15 +94,6 @@ class LegalActions(Sequence[Action]):
         """Whether there is a bet to fold to."""
         return self.to_call > 0
 
-    def _listed(self) -> tuple[Action, ...]:
-        return (FOLD, CALL) if self.to_call else (CALL,) if self.can_call else self.draws
-
-    def _raises(self) -> range:
-        return range(self.min_raise_to or 1, (self.max_raise_to or 0) + 1)
-
-    def __len__(self) -> int:
-        return len(self._listed()) + len(self._raises())
-
     def parse(self, text: str) -> Action | None:
         """Read an action's text as :meth:`Table.play` does, or return ``None`` if it is no action.
 
@@ -105,38 +102,55 @@ class LegalActions(Sequence[Action]):
         words = " ".join(text.lower().split())
         if words in ("fold", "f"):
             return FOLD
-        if words in ("call", "c", f"call {self.to_call}") or (
-            words in ("check", "k") and not self.to_call
-        ):
+        if words in ("call", "c", f"call {self.to_call}"):
+            return CALL
+        if words in ("check", "k") and not self.to_call:
             return CALL
         if words in ("all in", "all-in", "allin", "a", "max") and self.can_call:
             return RaiseTo(self.max_raise_to) if self.max_raise_to else CALL
         if words in ("stand pat", "pat", "stand", "draw"):
             return Draw()
-        if found := re.fullmatch(r"(?:raise|bet|r|b)(?: ?to)? ?([1-9]\d{0,17})", words):
-            return RaiseTo(int(found[1]))
-        if found := re.fullmatch(r"(?:draw|discard|d) (.+)", words):
+        if found := _RAISE_TEXT.fullmatch(words):
+            return RaiseTo(int(found["amount"]))
+        if found := _DRAW_TEXT.fullmatch(words):
             try:
-                return Draw(found[1])
+                return Draw(found["cards"])
             except CardError:
                 return None
         return None
 
+    def _other_than_raises(self) -> tuple[Action, ...]:
+        """Return the actions that come before the raises in the sequence."""
+        if self.to_call:
+            return FOLD, CALL
+        if self.can_call:
+            return (CALL,)
+        return self.draws
+
+    def _raise_amounts(self) -> range:
+        """Return every amount that can be raised to; an empty range if there is none."""
+        return range(self.min_raise_to or 1, (self.max_raise_to or 0) + 1)
+
+    def __len__(self) -> int:
+        return len(self._other_than_raises()) + len(self._raise_amounts())
+
     def __iter__(self) -> Iterator[Action]:
-        yield from self._listed()
-        yield from map(RaiseTo, self._raises())
+        yield from self._other_than_raises()
+        yield from map(RaiseTo, self._raise_amounts())
 
     @overload
     def __getitem__(self, index: int) -> Action: ...
     @overload
     def __getitem__(self, index: slice) -> Sequence[Action]: ...
     def __getitem__(self, index: int | slice) -> Action | Sequence[Action]:
+        positions = range(len(self))  # Indexing this handles slices, negatives and IndexError.
         if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        index, listed = range(len(self))[index], self._listed()
-        return (
-            listed[index] if index < len(listed) else RaiseTo(self._raises()[index - len(listed)])
-        )
+            return [self[position] for position in positions[index]]
+        position = positions[index]
+        others = self._other_than_raises()
+        if position < len(others):
+            return others[position]
+        return RaiseTo(self._raise_amounts()[position - len(others)])
 
     def __contains__(self, action: object) -> bool:
         if isinstance(action, RaiseTo):
@@ -151,12 +165,24 @@ class LegalActions(Sequence[Action]):
 
     def __str__(self) -> str:
         if self.draws:
-            sizes = sorted({len(draw.cards) for draw in self.draws})
-            return f"a draw of {listing(sizes)} of your cards" + " (four only to an ace)" * (
-                0 < sum(len(draw.cards) == 4 for draw in self.draws) < 5
-            )
-        choices = ["fold", f"call {self.to_call}"] if self.to_call else ["check"] * self.can_call
+            return _describe_draws(self.draws)
+        choices = []
+        if self.to_call:
+            choices += ["fold", f"call {self.to_call}"]
+        elif self.can_call:
+            choices.append("check")
         if self.min_raise_to is not None:
-            amounts = dict.fromkeys([self.min_raise_to, self.max_raise_to])
-            choices.append("raise to " + "-".join(map(str, amounts)))
+            if self.min_raise_to == self.max_raise_to:
+                choices.append(f"raise to {self.min_raise_to}")
+            else:
+                choices.append(f"raise to {self.min_raise_to}-{self.max_raise_to}")
         return listing(choices) or "nothing"
+
+
+def _describe_draws(draws: Sequence[Draw]) -> str:
+    sizes = [len(draw.cards) for draw in draws]
+    text = f"a draw of {listing(sorted(set(sizes)))} of your cards"
+    # There are five ways to exchange four cards. If only some are legal, they keep an ace.
+    if 0 < sizes.count(4) < 5:
+        text += " (four only to an ace)"
+    return text

@@ -1,4 +1,8 @@
-"""The betting of one hand, for every game. Players go by position, from the button's left."""
+"""The betting of one hand, in every poker game: whose turn it is, what is legal, and the pots.
+
+A *player* here is a position in the hand, from 0 at the button's left. This code runs at every
+action, so in a few places it compares numbers with ``if``, which is quicker than ``min``.
+"""
 
 from __future__ import annotations
 
@@ -11,156 +15,223 @@ from deckkit.poker._play.rules import Rules, least_bet
 
 
 @lru_cache(maxsize=1024)
-def _only_calling(amount: int) -> LegalActions:
-    return LegalActions(True, amount)
+def _without_raising(to_call: int) -> LegalActions:
+    return LegalActions(can_call=True, to_call=to_call)
 
 
 class Betting:
+    """Everyone's chips during one hand. Its methods take each action to be legal."""
+
     def __init__(self, rules: Rules, stacks: Sequence[int]) -> None:
         self._rules = rules
         self.stacks = list(stacks)
+        """Each player's chips that are not at stake."""
         self.bets = [0] * len(stacks)
-        """In this round of betting."""
-        self.put_in = [0] * len(stacks)
-        """In the whole hand, without dead money."""
-        self.dead = self.pot = 0
+        """What each player has bet in this round."""
+        self.pot = 0
+        """All the chips at stake, this round's bets included."""
         self.active = list(range(len(stacks)))
-        """Those who have not folded."""
+        """The players who have not folded."""
         self.waiting: list[int] = []
-        """Those who must still act in this round, in order."""
+        """The players who must still act in this round, in order."""
         self.street = 0
+        """The round of betting, from 0."""
         self.last_raiser: int | None = None
-        self.level = 0
-        """The bet to match in this round."""
-        self.unpaid_blinds = 0
+        self.bet_to_match = 0
+        self._put_in = [0] * len(stacks)
+        """What each player has put in during the whole hand, without dead money."""
+        self._dead_money = 0
+        """Antes that belong to the main pot, and that no one need match."""
+        self._unpaid_blinds = 0
         """What players who were short of their blinds could not post."""
-        self._full_raise = self._bets_made = 0
+        self._full_raise = 0
+        """The least by which a raise must go up, unless it is all in."""
+        self._bets_made = 0
+        """The full bets and raises of this round, which fixed limit caps."""
         self._acted_at: dict[int, int] = {}
+        """For each player who has acted in this round, the bet to match when they last did."""
 
     def post_ante(self, player: int, amount: int, *, dead: bool) -> int:
+        """Take an ante, as far as the player's chips go, and return what was paid."""
         paid = min(amount, self.stacks[player])
         self.stacks[player] -= paid
         self.pot += paid
         if dead:
-            self.dead += paid
+            self._dead_money += paid
         else:
-            self.put_in[player] += paid
+            self._put_in[player] += paid
         return paid
 
-    def pay(self, player: int, amount: int) -> int:
-        paid = amount if amount < self.stacks[player] else self.stacks[player]
-        self.stacks[player] -= paid
-        self.bets[player] += paid
-        self.put_in[player] += paid
-        self.pot += paid
+    def post_blind(self, player: int, amount: int) -> int:
+        """Take a blind, as far as the player's chips go, and return what was paid."""
+        paid = self._pay(player, amount)
+        self._unpaid_blinds += amount - paid
         return paid
 
     def open_round(self, street: int, first: int, blind: int = 0) -> None:
-        """``blind`` is the bet to call, in full even if its poster was short."""
-        self.street, self.level, self._acted_at = street, blind, {}
-        bet = least_bet(self._rules, street)
-        self._full_raise = bet if self._rules.limit == "fixed-limit" else max(bet, blind)
-        self._bets_made = blind // bet
+        """Start a round of betting at the player ``first``.
+
+        ``blind`` is the bet to match, in full even if the player who posted it was short.
+        """
+        least = least_bet(self._rules, street)
+        self.street = street
+        self.bet_to_match = blind
+        self._acted_at = {}
+        self._full_raise = least if self._rules.limit == "fixed-limit" else max(least, blind)
+        self._bets_made = blind // least
         self._queue_from(first)
         if self.waiting:
             self.last_raiser = None
 
-    def _queue_from(self, first: int, leave_out: int | None = None) -> None:
-        stacks, active = self.stacks, self.active
-        split = bisect_left(active, first)
-        self.waiting = [p for p in active[split:] + active[:split] if stacks[p] and p != leave_out]
-        self._drop_if_unopposed()
-
-    def _drop_if_unopposed(self) -> None:
-        """No one acts once the hand is won, or against players who can put in no more."""
-        if (
-            len(self.waiting) == 1
-            and self.most_opposed(self.waiting[0]) <= self.bets[self.waiting[0]]
-        ):
-            self.waiting = []
+    def active_from(self, first: int) -> list[int]:
+        """Return the players who have not folded, in order of play from the position ``first``."""
+        start = bisect_left(self.active, first)
+        return self.active[start:] + self.active[:start]
 
     def most_opposed(self, player: int) -> int:
-        """The largest bet that any other player could match."""
-        stacks, bets, most = self.stacks, self.bets, 0
+        """Return the largest bet that any other player could match."""
+        stacks, bets = self.stacks, self.bets
+        most = 0
         for other in self.active:
             if other != player and stacks[other] + bets[other] > most:
                 most = stacks[other] + bets[other]
         return most
 
-    def legal(self) -> LegalActions:
-        player, rules = self.waiting[0], self._rules
-        bet, opposed = self.bets[player], self.most_opposed(player)
-        all_in = bet + self.stacks[player]
-        level, full_raise = self.level, self._full_raise
-        reach = all_in if all_in < opposed else opposed
-        if reach <= level:
-            return _only_calling(max(0, reach - bet))
-        # An all-in that is short of a full raise reopens the betting only when they add up to one.
-        if player in self._acted_at and level - self._acted_at[player] < full_raise:
-            return _only_calling(level - bet)
-        least, most = min(level + full_raise, all_in), all_in
-        if rules.limit == "fixed-limit":
-            if rules.cap is not None and self._bets_made >= rules.cap:
-                return _only_calling(level - bet)
-            most = least
+    def legal_actions(self) -> LegalActions:
+        """Return what the next player may do."""
+        rules = self._rules
+        player = self.waiting[0]
+        own_bet = self.bets[player]
+        to_match = self.bet_to_match
+        all_in = own_bet + self.stacks[player]
+        opposed = self.most_opposed(player)
+        most_at_risk = all_in if all_in < opposed else opposed
+        if most_at_risk <= to_match:
+            return _without_raising(most_at_risk - own_bet if most_at_risk > own_bet else 0)
+
+        to_call = to_match - own_bet
+        # A player who has acted may raise again only after a full raise. All-ins that each fall
+        # short of one count together.
+        if player in self._acted_at and to_match - self._acted_at[player] < self._full_raise:
+            return _without_raising(to_call)
+
+        least = to_match + self._full_raise
+        if least > all_in:
+            least = all_in
+        if rules.limit == "no-limit":
+            most = all_in
         elif rules.limit == "pot-limit":
-            pot = self.pot
-            if not self.street:  # Short blinds count in full, and a big-blind ante not at all.
-                pot += self.unpaid_blinds - (self.dead if rules.big_blind_ante else 0)
-            most = min(all_in, max(least, level + pot + level - bet))
-        return LegalActions(True, level - bet, least, most)
+            pot_after_call = self._pot_for_limit() + to_call
+            most = min(all_in, max(least, to_match + pot_after_call))
+        elif rules.cap is not None and self._bets_made >= rules.cap:
+            return _without_raising(to_call)
+        else:
+            most = least
+        return LegalActions(True, to_call, least, most)
 
     def fold(self) -> None:
         self.active.remove(self.waiting.pop(0))
-        self._drop_if_unopposed()
+        if len(self.waiting) == 1:
+            self._excuse_if_unopposed()
 
     def call(self, amount: int) -> None:
         player = self.waiting.pop(0)
         if amount:
-            self.pay(player, amount)
-        self._acted_at[player] = self.level
-        self._drop_if_unopposed()
+            self._pay(player, amount)
+        self._acted_at[player] = self.bet_to_match
+        if len(self.waiting) == 1:
+            self._excuse_if_unopposed()
 
     def raise_to(self, amount: int) -> None:
-        player = self.last_raiser = self.waiting[0]
-        self.pay(player, amount - self.bets[player])
-        if amount - self.level >= self._full_raise:
+        player = self.waiting[0]
+        self._pay(player, amount - self.bets[player])
+        raised_by = amount - self.bet_to_match
+        if raised_by >= self._full_raise:
             self._bets_made += 1
-            if self._rules.limit != "fixed-limit":  # There, only a history can raise by more.
-                self._full_raise = amount - self.level
-        self.level = self._acted_at[player] = amount
+            # Fixed limit keeps its step, even if a history records a larger raise.
+            if self._rules.limit != "fixed-limit":
+                self._full_raise = raised_by
+        self.last_raiser = player
+        self.bet_to_match = self._acted_at[player] = amount
         self._queue_from(player, leave_out=player)
 
     def close_round(self) -> tuple[int, int]:
-        """Gather the bets, and return who got back how much that no one matched."""
-        second, most = sorted(self.put_in)[-2:]
-        player = self.put_in.index(most)
-        unmatched = most - second if player in self.active else 0
+        """Gather the bets, and give back the part of the largest that no one matched.
+
+        Return the player who made that bet, and how much they got back, which may be 0.
+        """
+        second_most, most = sorted(self._put_in)[-2:]
+        player = self._put_in.index(most)
+        unmatched = most - second_most if player in self.active else 0
         self.stacks[player] += unmatched
-        self.put_in[player] -= unmatched
+        self._put_in[player] -= unmatched
         self.pot -= unmatched
         self.bets = [0] * len(self.bets)
         return player, unmatched
 
     def pots(self) -> list[tuple[int, list[int]]]:
-        """The main pot and each side pot, with those who can win it."""
-        pots, below = [], 0
-        levels = sorted({self.put_in[player] for player in self.active})
-        for level in levels:
-            top = max(self.put_in) if level == levels[-1] else level
-            amount = sum(
-                [(paid if paid < top else top) - below for paid in self.put_in if paid > below]
-            )
-            contenders = [player for player in self.active if self.put_in[player] >= level]
-            pots.append((amount + (self.dead if level == levels[0] else 0), contenders))
-            below = level
-        return [pot for pot in pots if pot[0]]
+        """Return the main pot and then each side pot, as its chips and the players who can win it.
+
+        Each different total that the active players have put in closes a pot. That pot holds the
+        layer of everyone's chips between this total and the one below.
+        """
+        put_in = self._put_in
+        totals = sorted({put_in[player] for player in self.active})
+        pots = []
+        floor = 0
+        for total in totals:
+            # The last pot also takes what a folded player put in beyond everyone else.
+            ceiling = max(put_in) if total == totals[-1] else total
+            amount = self._dead_money if total == totals[0] else 0
+            for paid in put_in:
+                if paid > floor:
+                    amount += (paid if paid < ceiling else ceiling) - floor
+            if amount:
+                pots.append((amount, [player for player in self.active if put_in[player] >= total]))
+            floor = total
+        return pots
 
     def empty_pot(self) -> None:
-        self.put_in, self.dead, self.pot = [0] * len(self.put_in), 0, 0
+        """Clear the chips at stake, once they have been paid to the winners."""
+        self._put_in = [0] * len(self._put_in)
+        self._dead_money = self.pot = 0
+
+    def _pay(self, player: int, amount: int) -> int:
+        """Add to a player's bet, as far as their chips go, and return what was paid."""
+        paid = amount if amount < self.stacks[player] else self.stacks[player]
+        self.stacks[player] -= paid
+        self.bets[player] += paid
+        self._put_in[player] += paid
+        self.pot += paid
+        return paid
+
+    def _pot_for_limit(self) -> int:
+        """Return the pot as pot limit counts it.
+
+        In the first round, short blinds count in full, and a big-blind ante does not count at all.
+        """
+        if self.street > 0:
+            return self.pot
+        big_blind_ante = self._dead_money if self._rules.big_blind_ante else 0
+        return self.pot + self._unpaid_blinds - big_blind_ante
+
+    def _queue_from(self, first: int, leave_out: int | None = None) -> None:
+        """Give a turn to each active player who has chips left."""
+        stacks = self.stacks
+        self.waiting = [
+            player for player in self.active_from(first) if stacks[player] and player != leave_out
+        ]
+        if len(self.waiting) == 1:
+            self._excuse_if_unopposed()
+
+    def _excuse_if_unopposed(self) -> None:
+        """Skip the one player who is left to act, if no one could match more than their bet."""
+        player = self.waiting[0]
+        if self.most_opposed(player) <= self.bets[player]:
+            self.waiting = []
 
 
 def divide(amount: int, parts: int) -> list[int]:
-    """Split chips evenly; the odd ones go one each to the first parts."""
-    each, odd = divmod(amount, parts)
-    return [each + (part < odd) for part in range(parts)]
+    """Split chips evenly. The odd chips go one each to the first parts."""
+    each, odd_chips = divmod(amount, parts)
+    return [each + 1] * odd_chips + [each] * (parts - odd_chips)

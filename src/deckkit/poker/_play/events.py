@@ -1,4 +1,4 @@
-"""What happens in a hand of poker."""
+"""The events of a hand of poker: a record for each thing that can happen."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 import attrs
 
-from deckkit.cards import Cards
+from deckkit.cards import Cards, from_codes
 from deckkit.poker._play.actions import Call, Fold, RaiseTo
 
 
 @attrs.frozen
 class Posted:
-    """A forced bet."""
+    """A seat made a forced bet."""
 
     seat: int
     kind: Literal["ante", "blind"]
@@ -21,7 +21,7 @@ class Posted:
 
 @attrs.frozen
 class Received:
-    """Hole cards, dealt or drawn. Only that seat's view has this event."""
+    """A seat got hole cards, dealt or drawn. Only that seat's view has this event."""
 
     seat: int
     cards: Cards
@@ -29,7 +29,7 @@ class Received:
 
 @attrs.frozen
 class Acted:
-    """A decision in a round of betting."""
+    """A seat made a decision in a round of betting."""
 
     seat: int
     action: Fold | Call | RaiseTo
@@ -52,7 +52,7 @@ class Drew:
 
 @attrs.frozen
 class BoardDealt:
-    """The flop, turn or river."""
+    """The flop, turn or river was dealt."""
 
     cards: Cards
 
@@ -67,7 +67,7 @@ class Returned:
 
 @attrs.frozen
 class Showed:
-    """A seat turned its cards up, or with none, mucked them."""
+    """A seat turned its cards up. If ``cards`` is empty, it mucked them."""
 
     seat: int
     cards: Cards
@@ -86,3 +86,18 @@ class Won:
 
 
 Event: TypeAlias = Posted | Received | Acted | Drew | BoardDealt | Returned | Showed | Won
+
+
+# A hand holds its cards as codes. The event log calls these to make the events that show cards.
+
+
+def received(seat: int, codes: bytes) -> Received:
+    return Received(seat, from_codes(codes))
+
+
+def board_dealt(codes: bytes) -> BoardDealt:
+    return BoardDealt(from_codes(codes))
+
+
+def showed(seat: int, codes: bytes) -> Showed:
+    return Showed(seat, from_codes(codes))

@@ -1,35 +1,48 @@
-"""One hand from the antes to the payout. Its cards come from outside: a deck, or a history."""
+"""The state of one hand of poker, from the antes to the payout.
+
+A hand takes its cards from outside, so the table (with a deck) and a replay (with a history) drive
+the same code. After each step, ``actor`` and ``stage`` say what the hand is waiting for.
+
+A *player* here is a position in the hand, from 0 at the button's left. ``seats`` gives each
+player's seat at the table, which is what the events name.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import combinations
-from typing import NamedTuple
 
+from deckkit._event_log import EVERYONE, EventLog
 from deckkit.cards import Cards, Rank, from_codes
 from deckkit.poker._play.actions import Call, Draw, Fold, LegalActions, RaiseTo
 from deckkit.poker._play.betting import Betting, divide
 from deckkit.poker._play.events import (
     Acted,
-    BoardDealt,
     Drew,
     Event,
     Posted,
-    Received,
     Returned,
-    Showed,
     Won,
+    board_dealt,
+    received,
+    showed,
 )
 from deckkit.poker._play.rules import Rules, board_sizes
+from deckkit.poker._play.stakes import Stakes, first_to_act
 from deckkit.poker._ranking.evaluate_one import best_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
+from deckkit.poker._ranking.high_low import pot_winners
 from deckkit.poker._ranking.rankings import Ranking
 
 NO_ACTIONS = LegalActions()
+MUCKED = b""
+"""What a player shows who gives up at the showdown."""
 
 
 class Stage(Enum):
+    """What a hand is waiting for."""
+
     BETTING = auto()
     DRAWING = auto()
     BOARD = auto()
@@ -37,224 +50,219 @@ class Stage(Enum):
     OVER = auto()
 
 
-_BETTING = Stage.BETTING  # Looking it up at every action would show.
+# Looking a member up on its enum is slow enough to matter when it is done at every action.
+_BETTING = Stage.BETTING
 
 
-class Stakes(NamedTuple):
-    """Forced bets by position. A negative blind is posted out of turn, and moves no turn."""
+class HandState:
+    """One hand's cards, betting and events. Its methods take each step to be legal."""
 
-    antes: Sequence[int]
-    blinds: Sequence[int]
-    antes_are_dead: bool
-
-    def by_position(self) -> Stakes:
-        """Lists start with the small blind, which heads-up is the button: the last position."""
-        step = -1 if len(self.blinds) == 2 else 1
-        return Stakes(self.antes[::step], self.blinds[::step], self.antes_are_dead)
-
-
-def stakes_of(rules: Rules, players: int) -> Stakes:
-    antes = [rules.ante] * players
-    antes[1] += rules.big_blind_ante
-    blinds = [*rules.blinds, *rules.straddles, *[0] * players][:players]
-    return Stakes(antes, blinds, bool(rules.big_blind_ante))
-
-
-def first_to_act(blinds: Sequence[int]) -> int:
-    """Return the position after the largest blind. Heads-up, equal blinds leave it the button."""
-    largest = max(blinds)
-    if largest <= 0:
-        return 0
-    if len(blinds) == 2:
-        return 1 if blinds[0] == largest else 0
-    return len(blinds) - blinds[::-1].index(largest)
-
-
-class Deal:
     def __init__(
         self, rules: Rules, seats: Sequence[int], stacks: Sequence[int], stakes: Stakes
     ) -> None:
-        self.rules, self.seats, self.starting_stacks, self.stakes = (
-            rules,
-            seats,
-            tuple(stacks),
-            stakes,
-        )
+        self.rules = rules
+        self.seats = seats
+        self.starting_stacks = tuple(stacks)
+        self.stakes = stakes
         self.betting = Betting(rules, stacks)
         self.holes = [b""] * len(seats)
+        """Each player's own cards, as card codes."""
         self.board = b""
         self.shown: dict[int, bytes] = {}
-        """In the order shown; empty for a muck."""
-        self._log: list[tuple[Callable[..., Event], *tuple[object, ...]]] = []
-        self._events: list[Event] = []
-        self.stage = Stage.BETTING
+        """The cards that each player has turned up, or ``MUCKED``, in the order of showing."""
+        self.log: EventLog[Event] = EventLog()
+        self.stage = _BETTING
         self.actor: int | None = None
+        """The player who must bet or draw; ``None`` when the next step is the dealer's."""
         self.legal = NO_ACTIONS
-        self._drawers: list[int] = []
+        self._yet_to_draw: list[int] = []
         self._is_all_in = False
-
-    @property
-    def events(self) -> list[Event]:
-        """Most hands are never read, so events are logged as their fields and made on request."""
-        for kind, *fields in self._log[len(self._events) :]:
-            self._events.append(
-                kind(*(from_codes(field) if type(field) is bytes else field for field in fields))
-            )
-        return self._events
+        """Whether the betting is over for good, since at most one player has chips left."""
 
     def start(self, holes: Sequence[bytes], opening: tuple[int, int] | None = None) -> None:
-        """Post and deal. ``opening`` overrides who acts first and the bet that they face."""
-        antes, blinds, are_dead = self.stakes.by_position()
+        """Post the antes and blinds, give out the hole cards, and open the betting.
+
+        ``opening`` overrides who acts first and the bet that they face.
+        """
+        antes, blinds, antes_are_dead = self.stakes.by_position()
         if any(antes):
-            for player, ante in enumerate(antes):
-                if paid := ante and self.betting.post_ante(player, ante, dead=are_dead):
-                    self._log.append((Posted, self.seats[player], "ante", paid))
-        for player in (1, 0) if len(blinds) == 2 else range(len(blinds)):
-            if blind := blinds[player]:
-                paid = self.betting.pay(player, abs(blind))
-                self.betting.unpaid_blinds += abs(blind) - paid
-                if paid:
-                    self._log.append((Posted, self.seats[player], "blind", paid))
+            self._post_antes(antes, antes_are_dead)
+        self._post_blinds(blinds)
         self.holes = list(holes)
-        self._log += [(Received, *dealt) for dealt in zip(self.seats, holes, strict=True)]
-        first, blind = opening or (first_to_act(blinds), max(map(abs, blinds)))
+        for seat, cards in zip(self.seats, holes, strict=True):
+            self.log.append((seat, received, seat, cards))
+        if opening is None:
+            opening = first_to_act(blinds), max(map(abs, blinds))
+        first, blind = opening
         self.betting.open_round(0, first, blind)
-        self._go_on()
+        self._advance()
 
     def bet(self, action: Fold | Call | RaiseTo) -> None:
-        """Carry out an action that is known to be legal."""
-        betting, to_call = self.betting, self.legal.to_call
-        player, pot = betting.waiting[0], betting.pot
-        before = betting.stacks[player]
+        """Carry out the actor's decision in a round of betting."""
+        betting = self.betting
+        player = betting.waiting[0]
+        to_call = self.legal.to_call
+        pot_before = betting.pot
         if isinstance(action, RaiseTo):
             betting.raise_to(action.amount)
         elif isinstance(action, Call):
             betting.call(to_call)
         else:
             betting.fold()
-        left = betting.stacks[player]
-        self._log.append((Acted, self.seats[player], action, before - left, to_call, pot, not left))
-        self._go_on()
+        paid = betting.pot - pot_before
+        is_all_in = not betting.stacks[player]
+        seat = self.seats[player]
+        self.log.append((EVERYONE, Acted, seat, action, paid, to_call, pot_before, is_all_in))
+        self._advance()
 
     def draw(self, discards: Cards, drawn: Cards) -> None:
-        player = self._drawers.pop(0)
+        """Exchange some of the actor's cards."""
+        player = self._yet_to_draw.pop(0)
+        seat = self.seats[player]
         self.holes[player] = (from_codes(self.holes[player]) - discards + drawn)._codes
-        self._log += [(Drew, self.seats[player], len(drawn)), (Received, self.seats[player], drawn)]
-        if self._drawers:
+        self.log.append((EVERYONE, Drew, seat, len(drawn)))
+        self.log.append((seat, received, seat, drawn._codes))
+        if self._yet_to_draw:
             self._offer_draw()
         else:
             self._open_next_round()
 
     @property
     def board_cards_due(self) -> int:
-        sizes, street = board_sizes(self.rules), self.betting.street
+        """How many cards the next street adds to the board."""
+        sizes = board_sizes(self.rules)
+        street = self.betting.street
         return sizes[street + 1] - sizes[street]
 
     def deal_board(self, cards: bytes) -> None:
         """Deal the next street. A history leaves out the cards that it does not know."""
         self.board += cards
-        self._log.append((BoardDealt, cards))
-        if self._is_all_in and self.betting.street + 2 < len(board_sizes(self.rules)):
-            self.betting.street += 1
+        self.log.append((EVERYONE, board_dealt, cards))
+        street = self.betting.street + 1
+        if self._is_all_in and street < len(board_sizes(self.rules)) - 1:
+            self.betting.street = street  # No one can bet, so more of the board is due at once.
         else:
             self._open_next_round()
 
     @property
     def may_show(self) -> bool:
-        """Hands are turned up once there can be no more betting, even with cards to come."""
+        """Whether hands can be turned up: once no more betting can come, even if cards can."""
         return self.stage is Stage.SHOWDOWN or (self._is_all_in and self.stage is Stage.BOARD)
 
     def yet_to_show(self) -> list[int]:
-        first, hidden = (
-            self.betting.last_raiser or 0,
-            [p for p in self.betting.active if p not in self.shown],
-        )
-        return [p for p in hidden if p >= first] + [p for p in hidden if p < first]
+        """Return those who have still to show or muck, in order from the last raiser."""
+        first = self.betting.last_raiser or 0
+        in_order = self.betting.active_from(first)
+        return [player for player in in_order if player not in self.shown]
 
     def show(self, player: int, cards: bytes) -> None:
+        """Turn a player's cards up or muck them, and pay the pots if that decides the hand."""
         self.shown[player] = cards
-        self._log.append((Showed, self.seats[player], cards))
+        self.log.append((EVERYONE, showed, self.seats[player], cards))
         players = len(self.betting.active)
-        is_alone = not cards and list(self.shown.values()).count(b"") == players - 1
-        if is_alone or (len(self.shown) == players and self.stage is Stage.SHOWDOWN):
-            self._award()
+        leaves_one = cards == MUCKED and list(self.shown.values()).count(MUCKED) == players - 1
+        if leaves_one or (len(self.shown) == players and self.stage is Stage.SHOWDOWN):
+            self._award_pots()
+
+    def _post_antes(self, antes: Sequence[int], are_dead: bool) -> None:
+        for player, ante in enumerate(antes):
+            paid = self.betting.post_ante(player, ante, dead=are_dead)
+            if paid:
+                self.log.append((EVERYONE, Posted, self.seats[player], "ante", paid))
+
+    def _post_blinds(self, blinds: Sequence[int]) -> None:
+        # The small blind is posted first, and heads-up it is the button's.
+        players = (1, 0) if len(blinds) == 2 else range(len(blinds))
+        for player in players:
+            if blinds[player]:
+                paid = self.betting.post_blind(player, abs(blinds[player]))
+                if paid:
+                    self.log.append((EVERYONE, Posted, self.seats[player], "blind", paid))
 
     def _open_next_round(self) -> None:
-        self.betting.open_round(self.betting.street + 1, 0)
-        self._go_on()
+        self.betting.open_round(self.betting.street + 1, first=0)
+        self._advance()
 
-    def _go_on(self) -> None:
+    def _advance(self) -> None:
+        """Give the turn to the next player, or else close the round and see what comes next."""
         betting = self.betting
         if betting.waiting:
-            self.stage, self.actor, self.legal = _BETTING, betting.waiting[0], betting.legal()
+            self.stage = _BETTING
+            self.actor = betting.waiting[0]
+            self.legal = betting.legal_actions()
             return
-        self.actor, self.legal = None, NO_ACTIONS
+        self.actor = None
+        self.legal = NO_ACTIONS
         player, unmatched = betting.close_round()
         if unmatched:
-            self._log.append((Returned, self.seats[player], unmatched))
+            self.log.append((EVERYONE, Returned, self.seats[player], unmatched))
         if len(betting.active) == 1:
-            self._award()
+            self._award_pots()
         elif betting.street + 1 == len(board_sizes(self.rules)):
             self.stage = Stage.SHOWDOWN
             if not self.yet_to_show():
-                self._award()
+                self._award_pots()
         elif self.rules.game == "draw":
-            self.stage, self._drawers = Stage.DRAWING, list(betting.active)
+            self.stage = Stage.DRAWING
+            self._yet_to_draw = list(betting.active)
             self._offer_draw()
         else:
             self.stage = Stage.BOARD
-            self._is_all_in = sum([betting.stacks[player] > 0 for player in betting.active]) < 2
+            with_chips = [player for player in betting.active if betting.stacks[player]]
+            self._is_all_in = len(with_chips) < 2
 
     def _offer_draw(self) -> None:
-        rules, self.actor = self.rules, self._drawers[0]
-        hand = self.holes[self.actor]
-        choices = [
-            bytes(cards) for size in range(rules.max_draw + 1) for cards in combinations(hand, size)
-        ]
-        if rules.draw_four_to_ace and rules.max_draw < HAND_SIZE - 1:
-            aces = [code for code in hand if code // 4 == Rank.ACE or code in rules.ranking._wild]
-            choices += [hand.replace(bytes([ace]), b"", 1) for ace in aces]
-        self.legal = LegalActions(
-            draws=tuple(dict.fromkeys(Draw(from_codes(cards)) for cards in choices))
-        )
+        self.actor = self._yet_to_draw[0]
+        self.legal = LegalActions(draws=_legal_draws(self.rules, self.holes[self.actor]))
 
-    def _award(self) -> None:
-        high, low = self._strengths(self.rules.ranking), self._strengths(self.rules.low)
-        # Of players who all mucked, the last to do so had already won.
-        mucks = [player for player, cards in self.shown.items() if not cards]
-        high.update(zip(mucks, range(-len(mucks), 0), strict=True))
-        for number, (amount, contenders) in enumerate(self.betting.pots()):
-            if low and any(low.get(player) for player in contenders):
-                high_half, low_half = divide(amount, 2)
-                self._pay(number, high_half, contenders, high, is_low=False)
-                self._pay(number, low_half, contenders, low, is_low=True)
+    def _award_pots(self) -> None:
+        """Pay each pot to its best hands, and end the hand."""
+        high = self._strengths(self.rules.ranking)
+        low = self._strengths(self.rules.low)
+        # A muck loses to any other hand. If all who contend for a pot mucked, the last of them had
+        # already won it, so the mucks get rising strengths below 0.
+        mucks = [player for player, cards in self.shown.items() if cards == MUCKED]
+        for strength, player in enumerate(mucks, start=-len(mucks)):
+            high[player] = strength
+        for pot, (amount, contenders) in enumerate(self.betting.pots()):
+            winners = pot_winners(contenders, high, low)
+            if len(winners) == 1:
+                self._pay(pot, amount, winners[0], is_low=False)
             else:
-                self._pay(number, amount, contenders, high, is_low=False)
+                high_winners, low_winners = winners
+                high_half, low_half = divide(amount, 2)
+                self._pay(pot, high_half, high_winners, is_low=False)
+                self._pay(pot, low_half, low_winners, is_low=True)
         self.betting.empty_pot()
         self.stage = Stage.OVER
 
     def _strengths(self, ranking: Ranking | None) -> dict[int, int]:
+        """Return the strength of each hand that was shown, if the board is complete."""
         if ranking is None or len(self.board) < board_sizes(self.rules)[-1]:
             return {}
         use = self.rules.use
         return {
             player: best_strength(cards, self.board, ranking, use)[1]
             for player, cards in self.shown.items()
-            if cards
+            if cards != MUCKED
         }
 
-    def _pay(
-        self,
-        pot: int,
-        amount: int,
-        contenders: list[int],
-        strengths: dict[int, int],
-        *,
-        is_low: bool,
-    ) -> None:
-        best = max([strengths.get(player, 0) for player in contenders])
-        winners = [player for player in contenders if strengths.get(player, 0) == best]
+    def _pay(self, pot: int, amount: int, winners: list[int], *, is_low: bool) -> None:
+        """Share a pot, or a half of one, between its winners."""
         for player, share in zip(winners, divide(amount, len(winners)), strict=True):
             self.betting.stacks[player] += share
             if share:
-                self._log.append((Won, self.seats[player], share, pot, is_low))
+                self.log.append((EVERYONE, Won, self.seats[player], share, pot, is_low))
+
+
+def _legal_draws(rules: Rules, hole: bytes) -> tuple[Draw, ...]:
+    """Return each different set of cards that a hand may exchange, standing pat first."""
+    discards = [
+        bytes(codes) for size in range(rules.max_draw + 1) for codes in combinations(hole, size)
+    ]
+    if rules.draw_four_to_ace and rules.max_draw < HAND_SIZE - 1:
+        for kept in hole:
+            if kept // 4 == Rank.ACE or kept in rules.ranking._wild:
+                discards.append(hole.replace(bytes([kept]), b"", 1))
+    # A hand can hold two equal jokers, which would list some draws twice.
+    return tuple(dict.fromkeys(Draw(from_codes(codes)) for codes in discards))

@@ -1,4 +1,4 @@
-"""The rules of a poker table."""
+"""The rules of a poker table, and the sizes of hands, boards and bets that follow from them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ Limit: TypeAlias = Literal["no-limit", "pot-limit", "fixed-limit"]
 
 MOST_CHIPS = 10**15
 MOST_SEATS = 100
-"""More than any deck can serve."""
+"""A bound on lists with an item for each seat. It is more than any deck can serve."""
 _TITLES = {"holdem": "hold'em", "omaha": "Omaha", "draw": "five-card draw"}
 
 
@@ -101,9 +101,9 @@ class Rules:
             raise RulesError("there must be blinds or an ante")
         if self.ante and self.big_blind_ante:
             raise RulesError("give ante or big_blind_ante, not both")
-        live = (self.blinds[1], *self.straddles)
-        if any(not 0 < 2 * before <= after for before, after in pairwise(live)):
-            raise RulesError(f"straddles must each be at least twice the blind before: {live}")
+        blinds = (self.blinds[1], *self.straddles)
+        if any(not 0 < 2 * before <= after for before, after in pairwise(blinds)):
+            raise RulesError(f"straddles must each be at least twice the blind before: {blinds}")
 
     @property
     def use(self) -> int | None:
@@ -115,33 +115,43 @@ class Rules:
         return rule_fields.replace(self, changes)
 
     def __str__(self) -> str:
-        parts = [
-            f"{self.limit} {_TITLES[self.game]}{' high-low' * bool(self.low)}",
-            self.ranking != HIGH and self.ranking,
-            self.blinds[1] and "blinds " + "/".join(map(str, self.blinds + self.straddles)),
-            self.ante and f"ante {self.ante}",
-            self.big_blind_ante and f"big-blind ante {self.big_blind_ante}",
-        ]
-        return ", ".join(str(part) for part in parts if part)
+        title = f"{self.limit} {_TITLES[self.game]}"
+        if self.low:
+            title += " high-low"
+        parts = [title]
+        if self.ranking != HIGH:
+            parts.append(str(self.ranking))
+        if self.blinds[1]:
+            parts.append("blinds " + "/".join(map(str, self.blinds + self.straddles)))
+        if self.ante:
+            parts.append(f"ante {self.ante}")
+        if self.big_blind_ante:
+            parts.append(f"big-blind ante {self.big_blind_ante}")
+        return ", ".join(parts)
 
 
 def hole_cards(rules: Rules) -> int:
-    return (
-        2 if rules.game == "holdem" else rules.omaha_cards if rules.game == "omaha" else HAND_SIZE
-    )
+    """Return how many cards each player is dealt."""
+    if rules.game == "holdem":
+        return 2
+    if rules.game == "omaha":
+        return rules.omaha_cards
+    return HAND_SIZE
 
 
 def board_sizes(rules: Rules) -> tuple[int, ...]:
-    """The size of the board in each round of betting."""
+    """Return the size of the board in each round of betting."""
     return (0, 0) if rules.game == "draw" else (0, 3, 4, 5)
 
 
 def least_bet(rules: Rules, street: int = 0) -> int:
-    small = rules.min_bet or rules.blinds[1] or rules.ante
-    is_late = rules.limit == "fixed-limit" and street >= len(board_sizes(rules)) // 2
-    return (rules.big_bet or 2 * small) if is_late else small
+    """Return the smallest opening bet. Fixed limit's big bet rules the later half of the rounds."""
+    small_bet = rules.min_bet or rules.blinds[1] or rules.ante
+    if rules.limit == "fixed-limit" and street >= len(board_sizes(rules)) // 2:
+        return rules.big_bet or 2 * small_bet
+    return small_bet
 
 
 def most_players(rules: Rules, pack_size: int) -> int:
-    """Five cards must be left, for the board or for a draw."""
+    """Return how many players a pack can serve, leaving five cards for the board or a draw."""
     return (pack_size - HAND_SIZE) // hole_cards(rules)

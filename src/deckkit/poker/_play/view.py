@@ -18,7 +18,7 @@ class Seat:
     chips: int
     """Chips that are not at stake."""
     bet: int = 0
-    """In this round of betting."""
+    """What the seat has bet in this round."""
     in_hand: bool = False
     """Whether the seat was dealt in and has not folded."""
     shown: Cards = attrs.field(factory=Cards)
@@ -36,7 +36,7 @@ class View:
     legal_actions: LegalActions
     """Empty unless it is this seat's turn."""
     cards: Cards
-    """This seat's own."""
+    """This seat's hole cards."""
     board: Cards
     pot: int
     """All the chips at stake, this round's bets included."""
