@@ -57,7 +57,7 @@ def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more(monk
     assert set(bets) == {(amount, reason) for amount in (2, 3, 4) for reason in ("value", "bluff")}
 
     def reasons_with_only(size):
-        monkeypatch.setattr("deckkit.poker._bots.opponent._SIZES", (size,))
+        monkeypatch.setattr("deckkit.poker._bots.opponent._BET_SIZES", (size,))
         return Counter(poker.Opponent(rng=1).decide(view).reason for view in views)
 
     small, large = reasons_with_only(0.5), reasons_with_only(1.0)

@@ -1,9 +1,18 @@
-"""A computer poker player."""
+"""A computer poker player.
+
+At each decision it works out a range for every other player (see ``beliefs``). It then takes the
+first of these that applies:
+
+1. Bet or raise for value, if its hand is likely enough to be ahead of all those ranges.
+2. Bluff, with as many of its other hands as keep a call from being profitable.
+3. Check, if that is free.
+4. Call if its equity covers the pot odds, and otherwise fold.
+"""
 
 from __future__ import annotations
 
 import zlib
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import attrs
 import numpy as np
@@ -11,49 +20,72 @@ import numpy as np
 from deckkit._support.checks import quote, unknown_name
 from deckkit.arrays import FloatArray
 from deckkit.errors import ArgumentError, IllegalActionError
-from deckkit.poker._bots.beliefs import Beliefs, BoardBeliefs, DrawBeliefs, standing
+from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, percentiles
+from deckkit.poker._bots.board_beliefs import BoardBeliefs
+from deckkit.poker._bots.draw_beliefs import DrawBeliefs
 from deckkit.poker._play.actions import CALL, FOLD, Action, RaiseTo
 from deckkit.poker._play.events import Acted, BoardDealt, Drew
 from deckkit.poker._play.rules import board_sizes
-from deckkit.poker._play.view import View
+from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import Purpose, RandomStream, RngLike, side_stream, to_game_id
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Style: TypeAlias = Literal["balanced", "tight", "loose", "aggressive"]
 Reason: TypeAlias = Literal["value", "bluff", "call", "check", "fold", "draw"]
 
 
-class _Temper(NamedTuple):
+class _Leanings(NamedTuple):
+    """How a style departs from balanced play."""
+
     bet_margin: float
+    """Added to the chance of being ahead that a value bet needs."""
     call_margin: float
+    """Added to the equity that a call needs."""
     bluffing: float
+    """Multiplies the share of hands that bluff."""
 
 
-_TEMPERS = {
-    "balanced": _Temper(0, 0, 1),
-    "tight": _Temper(0.05, 0.04, 0.6),
-    "loose": _Temper(-0.03, -0.05, 1),
-    "aggressive": _Temper(-0.08, 0, 1.3),
+_STYLES = {
+    "balanced": _Leanings(bet_margin=0, call_margin=0, bluffing=1),
+    "tight": _Leanings(bet_margin=0.05, call_margin=0.04, bluffing=0.6),
+    "loose": _Leanings(bet_margin=-0.03, call_margin=-0.05, bluffing=1),
+    "aggressive": _Leanings(bet_margin=-0.08, call_margin=0, bluffing=1.3),
 }
-_SIZES = (0.5, 0.75, 1.0)
-# The chance of being ahead that it takes to open the first round, to bet, and to raise.
-_TO_OPEN, _TO_BET, _TO_RAISE = 0.38, 0.68, 0.93
+_BET_SIZES = (0.5, 0.75, 1.0)
+"""As shares of the pot."""
+
+# The chance of being ahead that it takes to open the first round, to bet, and to raise. It takes
+# a little less in position, which means acting after all the others.
+_TO_OPEN = 0.38
+_TO_BET = 0.68
+_TO_RAISE = 0.93
 _POSITION_MARGIN = 0.03
+
 # Its picture of its own range holds more value hands than it really has; measured in self-play.
 _BLUFF_SCALE = 0.75
-_DEFENCE_ODDS = 0.9
-# With betting still to come, a hand does not always get to show down its equity.
-_REALISED = {True: 0.95, False: 0.82}
+_WEIGHT_OF_BEING_AHEAD = 0.1
+"""In choosing semi-bluffs, how much being ahead counts beside the chance to improve."""
+
+_DEFENCE_DISCOUNT = 0.9
+"""A hand that is too high in its range to fold needs only this share of the pot odds."""
+_CHANCE_OF_STAYING = 0.5
+"""How much a player who has yet to match the bet counts against its equity."""
+# With betting still to come, a hand gets to show down only this share of its equity.
+_REALISED_IN_POSITION = 0.95
+_REALISED_OUT_OF_POSITION = 0.82
 
 
 @attrs.frozen
 class Decision:
-    """An action, and why."""
+    """An action that an :class:`Opponent` chose, and why."""
 
     action: Action
     reason: Reason
     """A ``"bluff"`` before the last round of betting is a semi-bluff."""
     equity: float
-    """Its estimate, against the ranges that the betting suggests."""
+    """The bot's estimate of its equity, against the ranges that the betting suggests."""
 
 
 class Opponent:
@@ -69,9 +101,10 @@ class Opponent:
     """
 
     def __init__(self, style: Style = "balanced", *, rng: RngLike = None) -> None:
-        if not isinstance(style, str) or style not in _TEMPERS:
-            raise ArgumentError(unknown_name("style", style, _TEMPERS))
-        self._style, self._temper, self._id = style, _TEMPERS[style], to_game_id(rng)
+        if not isinstance(style, str) or style not in _STYLES:
+            raise ArgumentError(unknown_name("style", style, _STYLES))
+        self._style = style
+        self._seed = to_game_id(rng)
 
     def __call__(self, view: View, /) -> Action:
         return self.decide(view).action
@@ -85,115 +118,150 @@ class Opponent:
             raise ArgumentError(
                 f"expected a view, such as table.view(table.turn), not {quote(view)}"
             )
-        legal, me = view.legal_actions, view.seat
-        if me is None or not legal:
+        if view.seat is None or not view.legal_actions:
             raise IllegalActionError("it is not this seat's turn")
         situation = f"{view.cards}/{view.board}/{view.pot}/{len(view.events)}/{view.seats}"
-        random = side_stream(self._id, Purpose.BOT, zlib.crc32(situation.encode(errors="replace")))
-        beliefs = (DrawBeliefs if view.rules.game == "draw" else BoardBeliefs)(view, random)
-        others = [
-            index for index, seat in enumerate(view.seats) if seat and seat.in_hand and index != me
-        ]
-        ranges = [beliefs.range_of(seat) for seat in others]
-        if legal.draws and isinstance(beliefs, DrawBeliefs):
-            equities = np.prod(
-                [beliefs.equities(weights, list(legal.draws)) for weights in ranges], axis=0
-            )
-            return Decision(legal.draws[equities.argmax()], "draw", float(equities.max()))
+        fingerprint = zlib.crc32(situation.encode(errors="replace"))
+        random = side_stream(self._seed, Purpose.BOT, fingerprint)
+        return _Turn(view, view.seat, _STYLES[self._style], random).decide()
 
-        # Those who have not yet matched the bet may well fold.
-        level = max(seat.bet for seat in view.seats if seat)
-        staying = [
-            1 if seat and (seat.bet == level or not seat.chips) else 0.5
-            for seat in map(view.seats.__getitem__, others)
-        ]
-        equity = float(
-            np.prod(
-                [
-                    beliefs.equity(weights) ** power
-                    for weights, power in zip(ranges, staying, strict=True)
-                ]
-            )
+
+class _Turn:
+    """The reasoning behind one decision."""
+
+    def __init__(self, view: View, seat: int, leanings: _Leanings, random: RandomStream) -> None:
+        self._view = view
+        self._seat = seat
+        self._leanings = leanings
+        self._random = random
+        self._to_call = view.legal_actions.to_call
+        self._in_hand: dict[int, Seat] = {
+            index: player for index, player in enumerate(view.seats) if player and player.in_hand
+        }
+        self._rivals = [index for index in self._in_hand if index != seat]
+        self._in_position = all(_acts_before(view, rival, seat) for rival in self._rivals)
+        self._is_last_round = view.street + 1 == len(board_sizes(view.rules))
+        self._beliefs: Beliefs = (
+            DrawBeliefs(view, random) if view.rules.game == "draw" else BoardBeliefs(view, random)
         )
-        in_position = all(_acts_before(view, seat, me) for seat in others)
-        if bet := self._bet(view, me, beliefs, ranges, in_position, random):
-            return Decision(*bet, equity)
-        if not legal.to_call:
+        self._ranges = [self._beliefs.range_of(rival) for rival in self._rivals]
+
+    def decide(self) -> Decision:
+        if self._view.legal_actions.draws and isinstance(self._beliefs, DrawBeliefs):
+            return self._best_draw(self._beliefs)
+        equity = self._equity()
+        bet = self._choose_bet()
+        if bet is not None:
+            action, reason = bet
+            return Decision(action, reason, equity)
+        if not self._to_call:
             return Decision(CALL, "check", equity)
-        worth = (
-            equity
-            if _is_last_round(view) or _ends_betting(view, me, others)
-            else equity * _REALISED[in_position]
-        )
-        odds = legal.to_call / (_pot_within_reach(view, me) + legal.to_call)
-        # Folding more of its range than this would let any two cards bet at a profit.
-        foldable = odds / (1 - odds) * len(others)
-        must_defend = standing(beliefs.scores(view.street), beliefs.range_of(me))[0] > foldable
-        if worth >= odds * (_DEFENCE_ODDS if must_defend else 1) + self._temper.call_margin:
+        if self._is_worth_calling(equity):
             return Decision(CALL, "call", equity)
         return Decision(FOLD, "fold", equity)
 
-    def _bet(
-        self,
-        view: View,
-        me: int,
-        beliefs: Beliefs,
-        ranges: list[FloatArray],
-        in_position: bool,
-        random: RandomStream,
-    ) -> tuple[RaiseTo, Reason] | None:
-        legal = view.legal_actions
+    def _best_draw(self, beliefs: DrawBeliefs) -> Decision:
+        draws = list(self._view.legal_actions.draws)
+        against_each = [beliefs.equities(weights, draws) for weights in self._ranges]
+        against_all = np.prod(against_each, axis=0)
+        return Decision(draws[against_all.argmax()], "draw", float(against_all.max()))
+
+    def _equity(self) -> float:
+        """Estimate the share of the pot, as the product of the shares against each rival."""
+        largest_bet = max(player.bet for player in self._view.seats if player)
+        against_each = []
+        for rival, weights in zip(self._rivals, self._ranges, strict=True):
+            player = self._in_hand[rival]
+            equity = self._beliefs.equity(weights)
+            may_yet_fold = player.bet < largest_bet and player.chips > 0
+            against_each.append(equity**_CHANCE_OF_STAYING if may_yet_fold else equity)
+        return float(np.prod(against_each))
+
+    def _choose_bet(self) -> tuple[RaiseTo, Reason] | None:
+        """Return a bet or raise with its reason, or ``None`` if it cannot or will not make one."""
+        legal = self._view.legal_actions
         if legal.min_raise_to is None or legal.max_raise_to is None:
             return None
         # The size is picked before the hand is looked at, so it tells nothing.
-        called, pot = _bet_of(view, me) + legal.to_call, view.pot + legal.to_call
-        wanted = called + round(_SIZES[random.below(len(_SIZES))] * pot)
+        bet_after_call = self._in_hand[self._seat].bet + self._to_call
+        pot_after_call = self._view.pot + self._to_call
+        wanted_size = _BET_SIZES[self._random.below(len(_BET_SIZES))]
+        wanted = bet_after_call + round(wanted_size * pot_after_call)
         amount = min(max(wanted, legal.min_raise_to), legal.max_raise_to)
-        size = (amount - called) / pot
+        size = (amount - bet_after_call) / pot_after_call
 
-        scores = beliefs.scores(view.street)
-        ahead = np.prod([standing(scores, weights) for weights in ranges], axis=0)
-        is_unopened = not view.street and legal.to_call
-        needed = _TO_RAISE if _is_raised(view) else _TO_OPEN if is_unopened else _TO_BET
-        is_value = ahead > needed + self._temper.bet_margin - _POSITION_MARGIN * in_position
-        if is_value[0]:
+        scores = self._beliefs.scores(self._view.street)
+        chance_ahead = np.prod([percentiles(scores, weights) for weights in self._ranges], axis=0)
+        bets_for_value = chance_ahead > self._needed_for_value()
+        if bets_for_value[OWN_HAND]:
             return RaiseTo(amount), "value"
+        if self._should_bluff(size, chance_ahead, bets_for_value):
+            return RaiseTo(amount), "bluff"
+        return None
 
-        if _is_raised(view) and not _is_last_round(view) and random.below(2):
-            return None  # Half of the semi-bluffing hands call or fold instead.
+    def _needed_for_value(self) -> float:
+        """Return the chance of being ahead above which a hand bets for value."""
+        if _is_raised(self._view):
+            needed = _TO_RAISE
+        elif self._view.street == 0 and self._to_call:
+            needed = _TO_OPEN
+        else:
+            needed = _TO_BET
+        needed += self._leanings.bet_margin
+        return needed - _POSITION_MARGIN if self._in_position else needed
+
+    def _should_bluff(
+        self, size: float, chance_ahead: FloatArray, bets_for_value: NDArray[np.bool_]
+    ) -> bool:
+        """Whether its hand is among the best bluffs of its range, for a bet of ``size`` pots."""
+        if _is_raised(self._view) and not self._is_last_round and self._random.below(2):
+            return False  # Half of the semi-bluffing hands call or fold instead.
+        own_range = self._beliefs.range_of(self._seat)
         # With size / (1 + size) bluffs to each value bet, a call breaks even.
-        own = beliefs.range_of(me)
-        room = (
-            own[is_value].sum()
-            * size
-            / (1 + size)
-            * _BLUFF_SCALE
-            * self._temper.bluffing
-            / len(ranges)
-        )
-        promise = (
-            -ahead
-            if _is_last_round(view)
-            else standing(scores, own) - standing(beliefs.made, own) + 0.1 * ahead
-        )
-        rivals = own * ~is_value
-        place = (
-            rivals[promise > promise[0]].sum()
-            + rivals[promise == promise[0]].sum() * random.below(100) / 100
-        )
-        return (RaiseTo(amount), "bluff") if place < room else None
+        balanced_share = own_range[bets_for_value].sum() * size / (1 + size)
+        bluff_share = balanced_share * _BLUFF_SCALE * self._leanings.bluffing / len(self._rivals)
 
+        merit = self._merit_as_bluff(own_range, chance_ahead)
+        candidates = np.where(bets_for_value, 0, own_range)
+        better = candidates[merit > merit[OWN_HAND]].sum()
+        equal = candidates[merit == merit[OWN_HAND]].sum()
+        share_before_it = better + equal * self._random.below(100) / 100  # Ties go by chance.
+        return bool(share_before_it < bluff_share)
 
-def _bet_of(view: View, seat: int) -> int:
-    place = view.seats[seat]
-    return place.bet if place else 0
+    def _merit_as_bluff(self, own_range: FloatArray, chance_ahead: FloatArray) -> FloatArray:
+        """Score the hands as bluffs: the weakest at the end, and before that the best draws."""
+        if self._is_last_round:
+            return -chance_ahead
+        with_cards_to_come = percentiles(self._beliefs.scores(self._view.street), own_range)
+        as_made = percentiles(self._beliefs.made_scores, own_range)
+        return with_cards_to_come - as_made + _WEIGHT_OF_BEING_AHEAD * chance_ahead
 
+    def _is_worth_calling(self, equity: float) -> bool:
+        if not self._is_last_round and not self._call_ends_betting():
+            equity *= _REALISED_IN_POSITION if self._in_position else _REALISED_OUT_OF_POSITION
+        pot_odds = self._to_call / (self._pot_within_reach() + self._to_call)
+        # Folding more of its range than this would let any two cards bet at a profit.
+        most_to_fold = pot_odds / (1 - pot_odds) * len(self._rivals)
+        scores = self._beliefs.scores(self._view.street)
+        own_percentile = percentiles(scores, self._beliefs.range_of(self._seat))[OWN_HAND]
+        needed = pot_odds * _DEFENCE_DISCOUNT if own_percentile > most_to_fold else pot_odds
+        return equity >= needed + self._leanings.call_margin
 
-def _is_last_round(view: View) -> bool:
-    return view.street + 1 == len(board_sizes(view.rules))
+    def _call_ends_betting(self) -> bool:
+        """Whether a call would put it all in, or all its rivals are all in already."""
+        if self._in_hand[self._seat].chips == self._to_call:
+            return True
+        return not any(self._in_hand[rival].chips for rival in self._rivals)
+
+    def _pot_within_reach(self) -> int:
+        """Return the pot without the parts of bets that its call would be too short to match."""
+        matched = self._in_hand[self._seat].bet + self._to_call
+        unmatched = sum(max(0, player.bet - matched) for player in self._view.seats if player)
+        return self._view.pot - unmatched
 
 
 def _is_raised(view: View) -> bool:
+    """Whether anyone has bet or raised in this round. A blind does not count."""
     for event in reversed(view.events):
         if isinstance(event, BoardDealt | Drew):
             break
@@ -203,17 +271,6 @@ def _is_raised(view: View) -> bool:
 
 
 def _acts_before(view: View, seat: int, other: int) -> bool:
-    """In the later rounds, which start from the button's left."""
+    """Whether a seat acts before another in the later rounds, which start left of the button."""
     first = (view.button or 0) + 1
     return (seat - first) % len(view.seats) < (other - first) % len(view.seats)
-
-
-def _ends_betting(view: View, me: int, others: list[int]) -> bool:
-    chips = [seat.chips if seat else 0 for seat in view.seats]
-    return chips[me] == view.legal_actions.to_call or not any(chips[seat] for seat in others)
-
-
-def _pot_within_reach(view: View, me: int) -> int:
-    """A short stack cannot win the part of a bet that it does not match."""
-    matched = _bet_of(view, me) + view.legal_actions.to_call
-    return view.pot - sum(max(0, seat.bet - matched) for seat in view.seats if seat)
