@@ -1,4 +1,4 @@
-"""What every game must do. A game's tests subclass Conformance and fill in the three hooks."""
+"""What every game must do. A game's tests subclass Conformance and fill in the four hooks."""
 
 import copy
 import io
@@ -8,21 +8,36 @@ import random
 import attrs
 import pytest
 
-from deckkit import ArgumentError, Deck, IllegalActionError, RandomStream, play_bots
+from deckkit import ArgumentError, Card, Cards, Deck, IllegalActionError, RandomStream, play_bots
 
 ROUNDS = 6
 
 
-def objects_in(value):
-    """Everything that pickling would reach."""
+def objects_in(value, apart_from=()):
+    """Return everything that pickling would reach, without going into the objects apart_from."""
     found = []
 
     class Collector(pickle.Pickler):
         def persistent_id(self, item):
+            if any(item is skipped for skipped in apart_from):
+                return "skipped"
             found.append(item)
+            return None
 
     Collector(io.BytesIO()).dump(value)
     return found
+
+
+def cards_told_to(game, seat):
+    """Return every card that is named anywhere in a seat's view or in the public events."""
+    view = game.view(seat)
+    cards = set()
+    for item in objects_in([view, view.events, game.events], apart_from=[view.rules]):
+        if isinstance(item, Card):
+            cards.add(item)
+        elif isinstance(item, Cards):
+            cards.update(item)
+    return cards
 
 
 class Conformance:
@@ -36,7 +51,14 @@ class Conformance:
         raise NotImplementedError
 
     def change_secrets(self, game, seat):
-        """Rearrange the cards that the seat (or a spectator) may not know."""
+        """Rearrange the cards that the seat (or a spectator) may not know. Leave the log alone."""
+        raise NotImplementedError
+
+    def cards_in_sight(self, game, seat):
+        """Return the cards that the seat (or a spectator) holds or has seen face up this round.
+
+        Read them from the game's state, not from its views or events, which are under test.
+        """
         raise NotImplementedError
 
     def choose(self, actions, chooser):
@@ -56,10 +78,27 @@ class Conformance:
         views = [game.view(seat) for seat in (None, *range(self.seats))]
         return game.turn, tuple(game.legal_actions), game.events, views
 
+    def leaked_cards(self, seed):
+        """Play at random, and return the cards that anyone was told of without having seen them."""
+        game, chooser = self.new_game(rng=seed), random.Random(seed)
+        leaked = set()
+        for _ in range(2):
+            self.deal(game)
+            seen_by = {seat: set() for seat in (None, *range(self.seats))}
+            while True:
+                for seat, seen in seen_by.items():
+                    seen.update(self.cards_in_sight(game, seat))
+                    leaked |= cards_told_to(game, seat) - seen
+                if game.turn is None:
+                    break
+                game.play(self.choose(game.legal_actions, chooser))
+        return leaked
+
     def test_between_rounds_no_one_acts(self):
         *_, (finished, action) = self.turns(1)
         for game in (self.new_game(rng=1), finished):
-            assert (game.turn, len(game.legal_actions)) == (None, 0)
+            assert game.turn is None
+            assert len(game.legal_actions) == 0
             with pytest.raises(IllegalActionError):
                 game.play(action)
 
@@ -67,7 +106,8 @@ class Conformance:
         chooser = random.Random(2)
         for game, _ in self.turns(2, rounds=2):
             actions = list(game.legal_actions)
-            assert len(set(actions)) == len(game.legal_actions) > 0
+            assert actions
+            assert len(set(actions)) == len(game.legal_actions)
             for action in chooser.sample(actions, min(3, len(actions))):
                 assert action in game.legal_actions
                 by_value, by_text = copy.deepcopy(game), copy.deepcopy(game)
@@ -107,7 +147,8 @@ class Conformance:
 
     def test_a_game_id_replays(self):
         first, again, other = ([game.events for game, _ in self.turns(seed)] for seed in (5, 5, 6))
-        assert first == again != other
+        assert first == again
+        assert first != other
         game = self.new_game()
         twin = self.new_game(rng=game.game_id)
         self.deal(game)
@@ -119,7 +160,8 @@ class Conformance:
         for game, _ in self.turns(7, rounds=2):
             view = game.view(game.turn)
             assert tuple(view.legal_actions) == tuple(game.legal_actions)
-            assert (view.turn, view.rules) == (game.turn, game.rules)
+            assert view.turn == game.turn
+            assert view.rules == game.rules
             assert not game.view(None).legal_actions
             assert not game.view((game.turn + 1) % self.seats).legal_actions
             assert game.view(None).events == game.events
@@ -127,7 +169,7 @@ class Conformance:
             with pytest.raises(AttributeError):
                 view.turn = 0
             kept.append((view, copy.deepcopy(view)))
-        assert all(view == then for view, then in kept)
+        assert all(view == as_it_was for view, as_it_was in kept)
 
     def test_views_hold_no_secret(self):
         game_id = 2**100 + 8
@@ -136,12 +178,16 @@ class Conformance:
                 twin = copy.deepcopy(game)
                 self.change_secrets(twin, seat)
                 assert twin.view(seat) == game.view(seat)
-                assert (twin.events, repr(twin)) == (game.events, repr(game))
+                assert twin.events == game.events
+                assert repr(twin) == repr(game)
                 reachable = objects_in(game.view(seat))
                 assert not any(
                     isinstance(item, Deck | RandomStream | type(game)) for item in reachable
                 )
                 assert not any(type(item) is int and item == game_id for item in reachable)
+
+    def test_no_one_is_told_of_a_card_that_they_have_not_seen(self):
+        assert self.leaked_cards(seed=8) == set()
 
     def test_bad_seats_and_sources_are_refused(self):
         for seat in (-1, self.seats, "0", 0.0):

@@ -198,7 +198,19 @@ class TestHearts(Conformance):
         for other in others:
             size = len(game.hands[other])
             game.hands[other], hidden = hidden[:size], hidden[size:]
-        game._log = [(event if only in (None, seat) else None, only) for event, only in game._log]
+
+    def cards_in_sight(self, game, seat):
+        own = Cards() if seat is None else game.hands[seat]
+        played = [trick.cards for trick in (*game.tricks, game.trick)]
+        # Euchre's stock is its upcard, and everyone knows which cards are the top trumps.
+        return Cards([own, *played, game.stock, game.trick.trumps.top])
+
+    def test_a_private_event_made_public_would_be_caught(self, monkeypatch):
+        announce = tricks.TrickGame.announce
+        monkeypatch.setattr(
+            tricks.TrickGame, "announce", lambda game, event, only=None: announce(game, event)
+        )
+        assert self.leaked_cards(seed=8)
 
 
 class TestEuchre(TestHearts):

@@ -324,6 +324,10 @@ class TestConformance(Conformance):
         hidden = (game._round._hole + deck._left)[::-1]
         game._round._hole, deck._left = hidden[:1], hidden[1:]
 
+    def cards_in_sight(self, game, seat):
+        deck = game._shoe.deck
+        return deck.all_cards - deck.cards - Cards(list(game._round._hole))
+
 
 @pytest.mark.parametrize(("forget", "rounds"), [(False, 1), (True, 0)])
 def test_a_name_that_joins_again_keeps_its_record_unless_forgotten(forget, rounds):

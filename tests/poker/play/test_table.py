@@ -16,6 +16,7 @@ from deckkit import (
     RulesError,
     poker,
 )
+from deckkit._event_log import EventLog
 from tests.conformance import Conformance
 
 
@@ -413,29 +414,28 @@ class TestHoldem(Conformance):
         return random_action(actions, chooser)
 
     def change_secrets(self, game, seat):
-        deal, deck = game._deal, game._deck
-        for player, hole in enumerate(deal.holes):
-            if deal.seats[player] != seat:
-                deal.holes[player], deck._left = (
-                    deck._left[: len(hole)],
-                    deck._left[len(hole) :] + hole,
-                )
-        deal.events[:] = [
-            poker.Received(event.seat, Cards())
-            if isinstance(event, poker.Received) and event.seat != seat
-            else event
-            for event in deal.events
-        ]
+        hand, deck = game._hand, game._deck
+        for player, hole in enumerate(hand.holes):
+            if hand.seats[player] != seat:
+                hand.holes[player] = deck._left[: len(hole)]
+                deck._left = deck._left[len(hole) :] + hole
+
+    def cards_in_sight(self, game, seat):
+        hand = game._hand
+        own = b"" if seat is None else hand.holes[hand.seats.index(seat)]
+        return Cards(list(own + hand.board + b"".join(hand.shown.values())))
+
+    def test_a_leak_of_private_events_would_be_caught(self, monkeypatch):
+        monkeypatch.setattr(EventLog, "seen_by", lambda log, seat: log.with_secrets())
+        assert self.leaked_cards(seed=8)
 
     def test_the_bot_does_not_depend_on_what_it_cannot_see(self):
+        bot = poker.Opponent(rng=2)
         for game, _ in self.turns(1, rounds=4):
             twin = copy.deepcopy(game)
             self.change_secrets(twin, game.turn)
-            assert twin._deal.holes != game._deal.holes
-            first, second = (
-                poker.Opponent(rng=2).decide(each.view(game.turn)) for each in (game, twin)
-            )
-            assert first == second
+            assert twin._hand.holes != game._hand.holes
+            assert bot.decide(twin.view(game.turn)) == bot.decide(game.view(game.turn))
 
 
 class TestDraw(TestHoldem):
