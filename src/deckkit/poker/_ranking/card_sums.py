@@ -1,11 +1,25 @@
 """Two numbers for each card, whose sums over a hand say all that ranking it needs.
 
-The *mask* has one bit for the card, in a 16-bit lane for its suit. Adding a duplicate carries and
-a bad code adds nothing, so a hand is sound exactly when its mask has as many bits as it has cards.
+Sums can be made in any order, so a board is added up once and then added to each player's cards.
 
-The *key* counts ranks in base 5 (deuce to eight in the low field, nine to ace in the high field),
-and above those counts each suit in four bits. A wild card has no rank and counts for every suit;
-the key's top bits count wild cards, and the jokers among them, which have no bit in the mask.
+The *mask* says which cards are held. Each suit has a *lane* of 16 bits, and in it each rank has
+a bit, the deuce lowest::
+
+    bits  48-60    32-44    16-28     0-12
+          spades   hearts   diamonds  clubs
+
+Adding a duplicate carries and a bad code adds nothing, so a hand is *sound* exactly when its mask
+has as many bits as it has cards.
+
+The *key* counts what is held::
+
+    bits  58-63   52-57       32-47             17-30          0-16
+          jokers  wild cards  cards by suit,    nines to aces  deuces to eights
+                              four bits each    (high field)   (low field)
+
+The two fields of ranks are numbers in base 5, with a digit from 0 to 4 for each rank. A wild card
+has no rank and counts for every suit. Jokers count among the wild cards, and again by themselves
+because they have no bit in the mask.
 """
 
 from __future__ import annotations
@@ -19,72 +33,104 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 RANKS = 13
+SUITS = 4
+NATURAL_CARDS = RANKS * SUITS
 LANE_BITS = 16
+
+_BASE = SUITS + 1
 LOW_RANKS = 7
-LOW_BITS, HIGH_BITS = 17, 14
-LOW_FIELD, HIGH_FIELD = (1 << LOW_BITS) - 1, (1 << HIGH_BITS) - 1
+HIGH_RANKS = RANKS - LOW_RANKS
+LOW_BITS = 17
+HIGH_BITS = 14
+LOW_FIELD = (1 << LOW_BITS) - 1
+HIGH_FIELD = (1 << HIGH_BITS) - 1
+
 SUIT_SHIFT = 32
-WILD_SHIFT, JOKER_SHIFT, COUNT_FIELD = 52, 58, 63
-WILD_KEY = (0x1111 << SUIT_SHIFT) + (1 << WILD_SHIFT)
+SUIT_COUNT_BITS = 4
+WILD_SHIFT = 52
+JOKER_SHIFT = 58
+COUNT_FIELD = 0b111111
+"""Picks out the count of wild cards or of jokers, once that is shifted down."""
+
+_ONE_OF_EACH_SUIT = 0x1111 << SUIT_SHIFT
+WILD_KEY = _ONE_OF_EACH_SUIT + (1 << WILD_SHIFT)
 JOKER_KEY = WILD_KEY + (1 << JOKER_SHIFT)
 
-# With three added to each suit's count, its top bit is set from five cards up.
-FLUSH_BIAS = 0x3333 << SUIT_SHIFT
-FLUSH_BITS = 0x8888 << SUIT_SHIFT
+# With three added to a suit's count, five cards make eight, which sets the count's top bit. So
+# (key + FLUSH_BIAS) & FLUSH_BITS is not zero if the hand holds a flush.
+FLUSH_BIAS = 3 * _ONE_OF_EACH_SUIT
+FLUSH_BITS = 8 * _ONE_OF_EACH_SUIT
 
-RANK_KEYS = [5**rank for rank in range(LOW_RANKS)] + [
-    5**rank << LOW_BITS for rank in range(RANKS - LOW_RANKS)
+RANK_KEYS: list[int] = [
+    *(_BASE**digit for digit in range(LOW_RANKS)),
+    *(_BASE**digit << LOW_BITS for digit in range(HIGH_RANKS)),
 ]
-CARD_MASKS = [1 << LANE_BITS * (code % 4) + code // 4 for code in range(52)]
-CARD_KEYS = [RANK_KEYS[code // 4] + (1 << SUIT_SHIFT + 4 * (code % 4)) for code in range(52)]
+SUIT_KEYS = [1 << (SUIT_SHIFT + SUIT_COUNT_BITS * suit) for suit in range(SUITS)]
+
+# By card code, which is rank * 4 + suit.
+CARD_MASKS = [1 << (LANE_BITS * suit + rank) for rank in range(RANKS) for suit in range(SUITS)]
+CARD_KEYS = [rank_key + suit_key for rank_key in RANK_KEYS for suit_key in SUIT_KEYS]
 
 
 def lanes(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:
     """Split masks into shape (4, rows): the ranks held in each suit."""
-    return np.ascontiguousarray(masks, "<u8").view("<u2").reshape(-1, 4).T
+    return np.ascontiguousarray(masks, "<u8").view("<u2").reshape(-1, SUITS).T
 
 
 class RankIndex:
-    """Numbers every multiset of up to ``most`` ranks, without gaps, from its key."""
+    """Numbers every multiset of up to ``most`` ranks without gaps. Call it with their keys.
+
+    A key is too large to index a table, but each of its two fields is small enough. Multisets
+    with the same low field get a run of consecutive numbers, so that the index of a key is
+    ``low_starts[low field] + high_offsets[high field]``. The high fields are ordered by their
+    number of cards: those that fit beside any low field are then the first few, and one table of
+    offsets serves every run.
+    """
+
+    keys: NDArray[np.int64]
+    """By index, the key of the multiset."""
+    sizes: NDArray[np.int8]
+    """By index, its number of cards."""
 
     def __init__(self, most: int) -> None:
         lows, low_sizes = _field_values(LOW_RANKS, most)
-        highs, high_sizes = _field_values(RANKS - LOW_RANKS, most)
-        # High fields go smallest first, so those that fit beside a low field are the first few.
-        fitting = np.searchsorted(high_sizes, most - low_sizes, side="right")
-        starts = fitting.cumsum() - fitting
-        self.low_starts = np.zeros(5**LOW_RANKS, np.intp)
-        self.low_starts[lows] = starts
-        self.high_places = np.zeros(5 ** (RANKS - LOW_RANKS), np.intp)
-        self.high_places[highs] = np.arange(len(highs))
+        highs, high_sizes = _field_values(HIGH_RANKS, most)
+        run_lengths = np.searchsorted(high_sizes, most - low_sizes, side="right")
+        run_starts = run_lengths.cumsum() - run_lengths
+        self.low_starts = np.zeros(_BASE**LOW_RANKS, np.intp)
+        self.low_starts[lows] = run_starts
+        self.high_offsets = np.zeros(_BASE**HIGH_RANKS, np.intp)
+        self.high_offsets[highs] = np.arange(len(highs))
 
-        places = np.arange(fitting.sum()) - starts.repeat(fitting)
-        self.keys: NDArray[np.int64] = lows.repeat(fitting) + (highs << LOW_BITS).take(places)
-        self.sizes: NDArray[np.int8] = low_sizes.repeat(fitting) + high_sizes.take(places)
+        offsets = np.arange(run_lengths.sum()) - run_starts.repeat(run_lengths)
+        self.keys = lows.repeat(run_lengths) + (highs << LOW_BITS).take(offsets)
+        self.sizes = low_sizes.repeat(run_lengths) + high_sizes.take(offsets)
 
     def __call__(self, keys: NDArray[np.int64]) -> NDArray[np.intp]:
+        # Here and wherever arrays are ranked, "wrap" keeps an unsound hand inside the table, and
+        # is quicker than the default of checking each index.
         index: NDArray[np.intp] = self.low_starts.take(keys & LOW_FIELD, mode="wrap")
         high = keys >> LOW_BITS
         high &= HIGH_FIELD
-        index += self.high_places.take(high, mode="wrap")
+        index += self.high_offsets.take(high, mode="wrap")
         return index
 
 
-def _field_values(ranks: int, most: int) -> tuple[NDArray[np.int64], NDArray[np.int8]]:
-    """The base-5 numbers whose digits add up to at most ``most``, and those sums, sorted."""
-    sizes = np.zeros(1, np.int8)
-    for _ in range(ranks):
-        sizes = np.add.outer(np.arange(5, dtype=np.int8), sizes).reshape(-1)
-    values = (sizes <= most).nonzero()[0]
-    values = values[sizes[values].argsort(kind="stable")]
-    return values.astype(np.int64), sizes[values]
+rank_index = cache(RankIndex)
+
+
+def _field_values(digits: int, most: int) -> tuple[NDArray[np.int64], NDArray[np.int8]]:
+    """Return each value of a field with at most ``most`` cards, fewest first, and those counts."""
+    digit_sums = np.zeros(1, np.int8)  # By value.
+    for _ in range(digits):
+        digit_sums = np.add.outer(np.arange(_BASE, dtype=np.int8), digit_sums).reshape(-1)
+    values = (digit_sums <= most).nonzero()[0]
+    values = values[digit_sums[values].argsort(kind="stable")]
+    return values.astype(np.int64), digit_sums[values]
 
 
 def rank_counts(keys: NDArray[np.int64], rank: int) -> NDArray[np.int64]:
-    """How many cards of a rank each key holds."""
-    field = keys & LOW_FIELD if rank < LOW_RANKS else keys & HIGH_FIELD << LOW_BITS
-    above: NDArray[np.int64] = field // RANK_KEYS[rank]
-    return above - above // 5 * 5
-
-
-rank_index = cache(RankIndex)
+    """Return how many cards of a rank each key holds."""
+    field = LOW_FIELD if rank < LOW_RANKS else HIGH_FIELD << LOW_BITS
+    digits: NDArray[np.int64] = (keys & field) // RANK_KEYS[rank]
+    return digits - digits // _BASE * _BASE  # The last digit. NumPy's % is much slower than //.

@@ -1,4 +1,9 @@
-"""Ranking arrays of hands."""
+"""Ranking arrays of hands.
+
+Both public calls see their input as *deals*: rows of one or more hands that share a board. The
+deals are taken a block at a time, so that memory stays flat, and a block is checked by the same
+sums that rank it.
+"""
 
 from __future__ import annotations
 
@@ -31,124 +36,151 @@ from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# A thread takes a block in parts that are about as large as a core's cache allows.
-_HANDS_A_PART, _PARTS_A_BLOCK = 3 * 2**14, 6
+# A thread takes its block in chunks that are about as large as a core's cache allows.
+_HANDS_A_CHUNK = 3 * 2**14
+_CHUNKS_A_BLOCK = 6
+_MOST_CARDS_TO_EXPLAIN = 10 * MOST_CARDS
 
 
 class _Deals:
-    """Rows of one or more hands that share a board."""
+    """Hands in shape (..., players, cards) with their boards, as numbered rows to be ranked."""
 
     def __init__(
         self,
         hands: NDArray[np.integer],
-        shared: NDArray[np.integer],
+        boards: NDArray[np.integer],
         ranking: Ranking,
         use: int | None,
     ) -> None:
         self._evaluator = evaluator_for(checked_ranking(ranking))
-        # Boards line up with the first axes, so that all the hands of a deal share its board.
-        missing_axes = max(0, hands.ndim - 1 - shared.ndim)
-        shared = shared.reshape(*shared.shape[:-1], *(1,) * missing_axes, shared.shape[-1])
-        *_, self.players, self._held = hands.shape
-        self._size = self._held + shared.shape[-1]
-        try:
-            leading = np.broadcast_shapes(hands.shape[:-2], shared.shape[:-1])
-        except ValueError:
-            raise ArgumentError(
-                f"boards in shape {shared.shape[:-1]} do not fit rows in shape {hands.shape[:-2]}"
-            ) from None
-        self.hands = Rows(np.broadcast_to(hands, leading + hands.shape[-2:]), row_axes=2)
-        self._boards = Rows(np.broadcast_to(shared, leading + shared.shape[-1:]))
-        self._dealt = self.players * self._held + shared.shape[-1]
-        if self.hands.count and self._dealt > MOST_CARDS:
-            if self._dealt <= 10 * MOST_CARDS:
-                self._explain(0)
-            raise CardError(f"a deal has at most {MOST_CARDS} cards, not {self._dealt:,}")
-        whole_number("the number of players", self.players, 1, MOST_CARDS)
-        if self._size < HAND_SIZE and (self.hands.count or self._held):
-            raise too_few_for_strength(self._size)
-        self._use = None if use is None else checked_use(use, self._held, shared.shape[-1])
-        self._lookups = self.players * ways_to_pick(self._use, self._held, shared.shape[-1])
-        self._is_compiled = self._evaluator.is_plain_lookup(
-            self._size if use is None else HAND_SIZE
-        ) and engine_choice.wants_kernels(
-            "ranking", self.hands.count * self._lookups * SECONDS_A_HAND
-        )
+        self.hands, self._boards = _paired_rows(hands, boards)
+        self.players, self._held = hands.shape[-2:]
+        shared = boards.shape[-1]
+        self._cards_a_player = self._held + shared
+        self._cards_a_deal = self.players * self._held + shared
+        self._check_sizes()
+        self._use = None if use is None else checked_use(use, self._held, shared)
+        self._lookups_a_deal = self.players * ways_to_pick(self._use, self._held, shared)
 
-    def block(self, workers: int) -> int:
+        has_kernel = self._evaluator.is_plain_lookup(
+            self._cards_a_player if use is None else HAND_SIZE
+        )
+        seconds = self.hands.count * self._lookups_a_deal * SECONDS_A_HAND
+        self._is_compiled = has_kernel and engine_choice.wants_kernels("ranking", seconds)
+
+    def _check_sizes(self) -> None:
+        if self.hands.count and self._cards_a_deal > MOST_CARDS:
+            if self._cards_a_deal <= _MOST_CARDS_TO_EXPLAIN:
+                self._raise_for_bad_card(0)  # Naming a duplicate says more than the count does.
+            raise CardError(f"a deal has at most {MOST_CARDS} cards, not {self._cards_a_deal:,}")
+        whole_number("the number of players", self.players, 1, MOST_CARDS)
+        # An empty column gives no rows and no cards, and is not an error.
+        if self._cards_a_player < HAND_SIZE and (self.hands.count or self._held):
+            raise too_few_for_strength(self._cards_a_player)
+
+    def block_size(self, workers: int) -> int:
+        """Return how many deals to rank in one call."""
         needs_no_copy = self.hands.is_read_in_place and self._boards.is_read_in_place
         if self._is_compiled and needs_no_copy:
             hands = COMPILED_HANDS_AT_ONCE
         elif self._use is None and workers != 1:
-            hands = _PARTS_A_BLOCK * _HANDS_A_PART
+            hands = _CHUNKS_A_BLOCK * _HANDS_A_CHUNK
         else:
             hands = hands_at_once(workers)
-        return max(1, hands // self._lookups)
+        return max(1, hands // self._lookups_a_deal)
 
     def rank(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
-        """Check some rows, and rank them in shape (players, rows)."""
+        """Check some deals, and write their strengths to ``out`` in shape (players, deals)."""
         if self._is_compiled:
-            from deckkit.poker._ranking import kernels
-
-            sound = start + kernels.rank(self._evaluator, *self._cards(start, stop), self._use, out)
-            if sound < stop:
-                self._explain(sound)
+            self._rank_with_kernel(start, stop, out)
         elif self._use is None:
             self._rank_whole_hands(start, stop, out)
         else:
-            self._checked_sums(start, stop)
-            cards, boards = self._cards(start, stop)
-            held = self._evaluator.parts(cards.swapaxes(0, 1).reshape(-1, self._held), self._use)
-            shared = self._evaluator.parts(boards, HAND_SIZE - self._use)
-            out[:] = self._evaluator.best(
-                held.reshape(len(held), self.players, -1, 2), shared[:, None], HAND_SIZE
-            )
+            self._rank_by_parts(start, stop, self._use, out)
+
+    def _rank_with_kernel(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
+        from deckkit.poker._ranking import kernels  # Importing it loads Numba.
+
+        hands, boards = self._cards(start, stop)
+        sound_deals = kernels.rank(self._evaluator, hands, boards, self._use, out)
+        if start + sound_deals < stop:
+            self._raise_for_bad_card(start + sound_deals)
 
     def _rank_whole_hands(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
-        step, players = _HANDS_A_PART // self.players, self.players
+        players = self.players
+        step = _HANDS_A_CHUNK // players
         if stop - start <= step:
             sums = self._checked_sums(start, stop)
-            out[:] = self._evaluator.strengths(sums, self._size).reshape(players, -1)
+            out[:] = self._evaluator.strengths(sums, self._cards_a_player).reshape(players, -1)
             return
         spans = [(first, min(first + step, stop)) for first in range(start, stop, step)]
-        parts = (self._checked_sums(*span) for span in spans)
-        strengths = self._evaluator.joined_strengths(parts, self._size)
+        chunks = (self._checked_sums(first, last) for first, last in spans)
+        strengths = self._evaluator.joined_strengths(chunks, self._cards_a_player)
         for first, last in np.subtract(spans, start).tolist():
             out[:, first:last] = strengths[first * players : last * players].reshape(players, -1)
+
+    def _rank_by_parts(self, start: int, stop: int, use: int, out: NDArray[np.int16]) -> None:
+        self._checked_sums(start, stop)  # Only for the check, which must see all the cards.
+        hands, boards = self._cards(start, stop)
+        hands_by_player = hands.swapaxes(0, 1).reshape(-1, self._held)
+        held = self._evaluator.parts(hands_by_player, use)
+        held = held.reshape(len(held), self.players, -1, 2)
+        shared = self._evaluator.parts(boards, HAND_SIZE - use)
+        out[:] = self._evaluator.best(held, shared[:, None], HAND_SIZE)
 
     def _cards(self, start: int, stop: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         return self.hands.as_bytes(start, stop), self._boards.as_bytes(start, stop)
 
     def _checked_sums(self, start: int, stop: int) -> NDArray[np.uint64]:
-        """The sums of each hand with its board, one player after another."""
+        """Check some deals, and return the sums of each hand with its board, player by player."""
         evaluator = self._evaluator
-        cards, boards = map(np.ascontiguousarray, self._cards(start, stop))
-        by_player = [evaluator.add_up(cards[:, player]) for player in range(self.players)]
+        hands, boards = map(np.ascontiguousarray, self._cards(start, stop))
+        by_player = [evaluator.add_up(hands[:, player]) for player in range(self.players)]
         whole_deal = sum(by_player[1:], by_player[0])
         if boards.size:
             board = evaluator.add_up(boards)
-            whole_deal = whole_deal + board
+            whole_deal = whole_deal + board  # Not in place: it may be the only player's array.
             for sums in by_player:
                 sums += board
-        sound = evaluator.sound_cards(whole_deal)
-        if sound.min() != self._dealt:
-            self._explain(start + int((sound != self._dealt).argmax()))
+        sound_cards = evaluator.sound_cards(whole_deal)
+        if sound_cards.min() != self._cards_a_deal:
+            first_unsound = int((sound_cards != self._cards_a_deal).argmax())
+            self._raise_for_bad_card(start + first_unsound)
         return by_player[0] if self.players == 1 else np.concatenate(by_player)
 
-    def _explain(self, row: int) -> None:
-        """Raise what the one-hand functions would for an unsound row."""
-        parts = self.hands.raw(row, row + 1), self._boards.raw(row, row + 1)
+    def _raise_for_bad_card(self, row: int) -> None:
+        """Raise what the one-hand functions would for an unsound deal, and name its row."""
+        hands = self.hands.raw(row, row + 1).reshape(-1)
+        board = self._boards.raw(row, row + 1).reshape(-1)
         try:
-            self._evaluator.ranking._check(b"".join(to_codes(part.reshape(-1)) for part in parts))
+            self._evaluator.ranking._check(to_codes(hands) + to_codes(board))
         except CardError as error:
             raise CardError(error, row=self.hands.index_of(row)) from None
 
 
-def best_of(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
-    """Mark the winners along the first axis. A low that does not qualify never wins."""
-    best = strengths.max(axis=0)
-    winning: NDArray[np.bool_] = strengths == best + (best == 0)
-    return winning
+def _paired_rows(hands: NDArray[np.integer], boards: NDArray[np.integer]) -> tuple[Rows, Rows]:
+    """Broadcast hands (..., players, cards) and boards (..., cards) to one row each a deal."""
+    # Boards line up with the first axes, so that all the hands of a deal share its board.
+    missing_axes = max(0, hands.ndim - 1 - boards.ndim)
+    board_axes = boards.shape[:-1] + (1,) * missing_axes
+    boards = boards.reshape(*board_axes, boards.shape[-1])
+    try:
+        leading = np.broadcast_shapes(hands.shape[:-2], board_axes)
+    except ValueError:
+        raise ArgumentError(
+            f"boards in shape {board_axes} do not fit rows in shape {hands.shape[:-2]}"
+        ) from None
+    return (
+        Rows(np.broadcast_to(hands, leading + hands.shape[-2:]), row_axes=2),
+        Rows(np.broadcast_to(boards, leading + boards.shape[-1:])),
+    )
+
+
+def _mark_winners(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
+    """Mark the best along the first axis. A low that does not qualify, at 0, never wins."""
+    winning_strength = np.maximum(strengths.max(axis=0), 1)
+    is_winner: NDArray[np.bool_] = strengths == winning_strength
+    return is_winner
 
 
 def evaluate_batch(
@@ -172,13 +204,14 @@ def evaluate_batch(
     with reading_deals(codes, board) as (hands, boards):
         if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
             return np.empty(0, np.int16)
-        deals = _Deals(np.atleast_1d(hands)[..., None, :], boards, ranking, use)
+        one_player_a_deal = np.atleast_1d(hands)[..., None, :]
+        deals = _Deals(one_player_a_deal, boards, ranking, use)
         result = new_array((deals.hands.count,), np.int16)
 
         def rank_block(start: int, stop: int) -> None:
             deals.rank(start, stop, result[None, start:stop])
 
-        blocks.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
+        blocks.run_blocks(rank_block, len(result), deals.block_size(workers), workers, progress)
     return result.reshape(deals.hands.leading)
 
 
@@ -214,7 +247,7 @@ def winners_batch(
         def rank_block(start: int, stop: int) -> None:
             strengths = np.empty((deals.players, stop - start), np.int16)
             deals.rank(start, stop, strengths)
-            result[start:stop] = best_of(strengths).T
+            result[start:stop] = _mark_winners(strengths).T
 
-        blocks.run_blocks(rank_block, len(result), deals.block(workers), workers, progress)
+        blocks.run_blocks(rank_block, len(result), deals.block_size(workers), workers, progress)
     return result.reshape(*deals.hands.leading, deals.players)

@@ -1,92 +1,128 @@
-"""Ranking one hand at a time. High hands stay in plain Python, to avoid NumPy's cost per call."""
+"""Ranking one hand at a time.
+
+A call to NumPy costs more than ranking a hand does, so high hands of five to seven cards are
+looked up in plain Python, in the same tables. Every other hand goes to the ``Evaluator``.
+
+For that lookup, a card's mask and key (see ``card_sums``) are packed into one integer, so that a
+card takes one addition. The *total* of a hand is laid out like this::
+
+    bits  48 and up   32-47                           0-30
+          the mask    12 less the cards of each suit  the key's two fields of ranks
+
+The suits count down so that each loses its top bit, worth 8, at its fifth card. One count of bits
+then shows both that a hand is sound and that it has no flush.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-import numpy as np
-
 from deckkit.cards import Cards, CardsLike, to_codes
-from deckkit.cards._notation import BLACK_JOKER
+from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._ranking import card_sums, lookup_tables
-from deckkit.poker._ranking.card_sums import FLUSH_BITS, HIGH_FIELD, LOW_BITS, LOW_FIELD, SUIT_SHIFT
+from deckkit.poker._ranking.card_sums import (
+    FLUSH_BITS,
+    HIGH_FIELD,
+    LANE_BITS,
+    LOW_BITS,
+    LOW_FIELD,
+    SUIT_COUNT_BITS,
+    SUIT_SHIFT,
+)
 from deckkit.poker._ranking.evaluator import MOST_CARDS, checked_use, evaluator_for
 from deckkit.poker._ranking.hand import Hand, too_few_for_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 from deckkit.poker._ranking.reading import read_hand, read_hands
 
-# A card's mask and key share one int here. Suits count down from twelve, so a suit's top bit is
-# lost at its fifth card: one bit count then rules out duplicates and flushes together.
 _MASK_SHIFT = 48
-_START: int = FLUSH_BITS | FLUSH_BITS >> 1
-_COUNTED_BITS = sum(card_sums.CARD_MASKS) << _MASK_SHIFT | FLUSH_BITS
-_HIGH_BITS: int = HIGH_FIELD << LOW_BITS
-_SUMMANDS: list[int] = [
-    (mask << _MASK_SHIFT) + (key & 2**SUIT_SHIFT - 1) - (key >> SUIT_SHIFT << SUIT_SHIFT)
-    for mask, key in zip(card_sums.CARD_MASKS, card_sums.CARD_KEYS, strict=True)
-] + [0, 0]
+_EMPTY_TOTAL: int = 12 * sum(card_sums.SUIT_KEYS)
+_MASK_AND_FLUSH_BITS = (sum(card_sums.CARD_MASKS) << _MASK_SHIFT) | FLUSH_BITS
+_HIGH_FIELD_BITS: int = HIGH_FIELD << LOW_BITS
 
-# Filled on first use. Globals are the quickest place to read from, and in a dict, unlike a list,
-# -1 does not wrap round to a card.
-_last_card: dict[int, int] = {}
+
+def _packed_card(code: int) -> int:
+    if code >= BLACK_JOKER:
+        return 0  # With no bit in the mask, it makes the hand unsound.
+    rank, suit = divmod(code, card_sums.SUITS)
+    mask = card_sums.CARD_MASKS[code] << _MASK_SHIFT
+    return mask - card_sums.SUIT_KEYS[suit] + card_sums.RANK_KEYS[rank]
+
+
+_PACKED_CARDS = [_packed_card(code) for code in range(CODES)]
+
+# These are filled on first use. Globals are the quickest place to read from, and in a dict, unlike
+# a list, -1 does not wrap round to a card.
 _two_cards: dict[int, dict[int, int]] = {}
+"""By two codes, the sum of their packed cards."""
+_last_card: dict[int, int] = {}
+"""By code, the packed card with the empty total already added."""
 _low_starts: list[int] = []
-_high_places: list[int] = []
+_high_offsets: list[int] = []
 _unsuited: Sequence[int] = ()
 _suited: Sequence[int] = ()
 
 
 def _load_tables() -> None:
-    global _last_card, _two_cards, _low_starts, _high_places, _unsuited, _suited
-    hand_order, index = HIGH._hand_order, card_sums.rank_index(lookup_tables.USUAL_SIZE)
-    _low_starts, _high_places = index.low_starts.tolist(), index.high_places.tolist()
-    _unsuited = lookup_tables.unsuited_table(hand_order, lookup_tables.USUAL_SIZE).data
-    _suited = lookup_tables.suited_table(hand_order).data
-    cards = dict(enumerate(_SUMMANDS[:BLACK_JOKER]))
-    _two_cards = {a: {b: one + two for b, two in cards.items()} for a, one in cards.items()}
-    _last_card = {code: one + _START for code, one in cards.items()}  # Last: it means "loaded".
+    global _last_card, _two_cards, _low_starts, _high_offsets, _unsuited, _suited
+    index = card_sums.rank_index(lookup_tables.USUAL_SIZE)
+    _low_starts = index.low_starts.tolist()
+    _high_offsets = index.high_offsets.tolist()
+    # Indexing an array's memoryview gives a plain int.
+    _unsuited = lookup_tables.unsuited_table(HIGH._hand_order, lookup_tables.USUAL_SIZE).data
+    _suited = lookup_tables.suited_table(HIGH._hand_order).data
+    packed = _PACKED_CARDS[:BLACK_JOKER]
+    _two_cards = {
+        code: {other_code: card + other_card for other_code, other_card in enumerate(packed)}
+        for code, card in enumerate(packed)
+    }
+    # This comes last, since another thread takes it as the sign that all the tables are loaded.
+    _last_card = {code: card + _EMPTY_TOTAL for code, card in enumerate(packed)}
 
 
 def best_strength(
     codes: bytes, shared: bytes, ranking: Ranking, use: int | None
 ) -> tuple[bytes, int]:
-    """Check a hand; return the cards it may use and its strength, which is 0 below five cards."""
+    """Check a hand and its board, and return the cards that it may play and its strength.
+
+    With ``use``, those are the best five. Fewer than five cards have strength 0.
+    """
     together = codes + shared
     if ranking is HIGH and use is None and HAND_SIZE <= len(together) <= lookup_tables.USUAL_SIZE:
-        total = _START
+        total = _EMPTY_TOTAL
         for code in together:
-            total += _SUMMANDS[code]
-        if (total >> _MASK_SHIFT).bit_count() == len(together):
+            total += _PACKED_CARDS[code]
+        if (total >> _MASK_SHIFT).bit_count() == len(together):  # The hand is sound.
             if not _last_card:
                 _load_tables()
             return together, _look_up(total)
     checked_ranking(ranking)._check(together)
     if len(together) > MOST_CARDS:
         raise CardError(f"a hand has at most {MOST_CARDS} cards, not {len(together):,}")
-    options = [together]
     if use is not None:
         use = checked_use(use, len(codes), len(shared))
-        rests = list(combinations(shared, HAND_SIZE - use))
-        options = [bytes(own + rest) for own in combinations(codes, use) for rest in rests]
-    elif len(together) < HAND_SIZE:
+        board_parts = list(combinations(shared, HAND_SIZE - use))
+        options = [bytes(own + part) for own in combinations(codes, use) for part in board_parts]
+    elif len(together) >= HAND_SIZE:
+        options = [together]
+    else:
         return together, 0
-    evaluator, cards = (
-        evaluator_for(ranking),
-        np.frombuffer(b"".join(options), np.uint8).reshape(len(options), -1),
-    )
-    strengths = evaluator.strengths(evaluator.add_up(cards), cards.shape[1])
-    return options[strengths.argmax()], int(strengths.max())
+    strengths = evaluator_for(ranking).strengths_of_codes(options)
+    best = strengths.argmax()
+    return options[best], int(strengths[best])
 
 
 def _look_up(total: int) -> int:
-    if flush := ~total & FLUSH_BITS:  # Seven cards cannot also hold a full house or quads.
-        suit = (flush.bit_length() - 1 - SUIT_SHIFT) // 4
-        return _suited[total >> _MASK_SHIFT + card_sums.LANE_BITS * suit & 0xFFFF]
+    """Return the strength of a sound hand's total."""
+    flush_bit = ~total & FLUSH_BITS
+    if flush_bit:  # The flush is best: seven cards cannot also hold a full house or quads.
+        suit = (flush_bit.bit_length() - 1 - SUIT_SHIFT) // SUIT_COUNT_BITS
+        lane = (total >> (_MASK_SHIFT + LANE_BITS * suit)) & 0xFFFF
+        return _suited[lane]
     return _unsuited[
-        _low_starts[total & LOW_FIELD] + _high_places[(total & _HIGH_BITS) >> LOW_BITS]
+        _low_starts[total & LOW_FIELD] + _high_offsets[(total & _HIGH_FIELD_BITS) >> LOW_BITS]
     ]
 
 
@@ -104,6 +140,7 @@ def strength(
     >>> poker.strength([51, 47, 43, 39, 35, 0, 1])
     7462
     """
+    # The quickest path is written out in full: a loop or a call would cost as much as the lookup.
     if (
         (type(cards) is list or type(cards) is tuple)
         and board is None
@@ -118,15 +155,16 @@ def strength(
                 and type(e) is int and type(f) is int and type(g) is int
             ):  # fmt: skip
                 total = _two_cards[a][b] + _two_cards[c][d] + _two_cards[e][f] + _last_card[g]
-                if (total & _COUNTED_BITS).bit_count() == 11:  # Seven cards, four suits.
+                # Seven different cards, and four suits that each have fewer than five.
+                if (total & _MASK_AND_FLUSH_BITS).bit_count() == 7 + 4:
                     return _unsuited[
                         _low_starts[total & LOW_FIELD]
-                        + _high_places[(total & _HIGH_BITS) >> LOW_BITS]
+                        + _high_offsets[(total & _HIGH_FIELD_BITS) >> LOW_BITS]
                     ]
                 if (total >> _MASK_SHIFT).bit_count() == 7:
                     return _look_up(total)
         except (ValueError, KeyError):
-            pass
+            pass  # There are not seven cards, or one is no card, or the tables are not loaded yet.
     codes, result = best_strength(
         read_hand(cards), b"" if board is None else to_codes(board), ranking, use
     )
@@ -171,7 +209,8 @@ def winners(
     >>> poker.winners(["Ah 2d", "3h 2c"], board="5c 6d 7h 8s 9c")
     (0, 1)
     """
-    held, shared = read_hands(hands), Cards(() if board is None else board)
+    held = read_hands(hands)
+    shared = Cards(() if board is None else board)
     checked_ranking(ranking)._check(to_codes([*held, shared]))
     ranked = [evaluate(hand, board=shared, ranking=ranking, use=use) for hand in held]
     best = max(ranked)

@@ -1,4 +1,9 @@
-"""A ranked poker hand, and how it is put into words."""
+"""A ranked poker hand, and how it is put into words.
+
+A hand keeps only its cards and its strength, so that making one is quick. Its category, its words
+and the cards that play are worked out when they are asked for, from its *shape*: the category and
+pattern of ranks that the strength stands for.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +16,13 @@ from deckkit.cards import Cards, Rank, from_codes
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, NotEnoughCardsError
 from deckkit.poker._ranking.category import GROUPS, SUITED, Category
+from deckkit.poker._ranking.evaluator import evaluator_for
 from deckkit.poker._ranking.hand_order import HAND_SIZE, Pattern
 from deckkit.poker._ranking.rankings import ACE_TO_FIVE, Ranking
 
+_Shape = tuple[Category, Pattern]
+
+_SUITS_FROM_SPADES = (3, 2, 1, 0)
 NO_LOW = "does not qualify"
 _DESCRIPTIONS = {
     Category.HIGH_CARD: "{top} high",
@@ -46,12 +55,13 @@ class Hand:
     __slots__ = ("_codes", "_ranking", "_strength")
 
     def __init__(self, codes: bytes, strength: int, ranking: Ranking) -> None:
-        self._codes, self._ranking = codes, ranking
+        self._codes = codes
+        self._ranking = ranking
         self._strength = strength  # 0 for fewer than five cards, or no low
 
     @property
     def ranking(self) -> Ranking:
-        """The ranking that the hand was judged by."""
+        """The ranking that the hand was evaluated under."""
         return self._ranking
 
     @property
@@ -87,72 +97,82 @@ class Hand:
         """:attr:`cards`, with each wild card replaced by the card that it stands for."""
         return from_codes(bytes(meant for _, meant in self._playing()))
 
-    def _shape(self) -> tuple[Category, Pattern]:
+    def _shape(self) -> _Shape:
         if not self.qualifies:
-            from deckkit.poker._ranking.evaluate_one import evaluate
-
-            return evaluate(from_codes(self._codes), ranking=ACE_TO_FIVE)._shape()
+            return self._as_ace_to_five()._shape()
         if self._strength:
             hand_order = self._ranking._hand_order
             return hand_order.categories[self._strength], hand_order.patterns[self._strength]
-        naturals, bugs, wilds = self._sorted_cards()
+        # Fewer than five cards have no strength, so try every rank for each wild card.
+        naturals, bugs, wilds = self._naturals_bugs_and_wilds()
         ranks = [code // 4 for code in naturals] + [Rank.ACE] * len(bugs)
-        fillings = combinations_with_replacement(Rank, len(wilds))
-        return max((self._short_shape([*ranks, *more]) for more in fillings), key=self._key_of)
+        shapes = (
+            self._short_shape([*ranks, *wild_ranks])
+            for wild_ranks in combinations_with_replacement(Rank, len(wilds))
+        )
+        return max(shapes, key=self._sort_key_of)
 
-    def _short_shape(self, ranks: list[int]) -> tuple[Category, Pattern]:
-        counts, place = Counter(ranks), self._ranking._order.ranks.index
+    def _as_ace_to_five(self) -> Hand:
+        """Rank the same cards as a low that needs no qualifier."""
+        if len(self._codes) < HAND_SIZE:
+            return Hand(self._codes, 0, ACE_TO_FIVE)
+        [strength] = evaluator_for(ACE_TO_FIVE).strengths_of_codes([self._codes]).tolist()
+        return Hand(self._codes, strength, ACE_TO_FIVE)
+
+    def _short_shape(self, ranks: list[int]) -> _Shape:
+        """Return the shape of fewer than five ranks, which make no straight or flush."""
+        counts = Counter(ranks)
+        highest_first = self._ranking._order.ranks
         groups = tuple(sorted((size for size in counts.values() if size > 1), reverse=True))
-        pattern = sorted(ranks, key=lambda rank: (-counts[rank], place(rank)))
+        pattern = sorted(ranks, key=lambda rank: (-counts[rank], highest_first.index(rank)))
         return _CATEGORY_OF_GROUPS[groups], tuple(pattern)
 
-    def _key_of(self, shape: tuple[Category, Pattern]) -> tuple[int, ...]:
+    def _sort_key_of(self, shape: _Shape) -> tuple[int, ...]:
+        """Return a tuple that is greater for a better shape, of any number of cards."""
+        category, pattern = shape
         order = self._ranking._order
         heights = (
-            order.categories.index(shape[0]),
-            *(-order.ranks.index(rank) for rank in shape[1]),
+            order.categories.index(category),
+            *(-order.ranks.index(rank) for rank in pattern),
         )
         return tuple(-height for height in heights) if order.lowest_wins else heights
 
-    def _key(self) -> tuple[int, ...]:
-        return self._key_of(self._shape()) if self.qualifies else ()
+    def _sort_key(self) -> tuple[int, ...]:
+        return self._sort_key_of(self._shape()) if self.qualifies else ()
 
-    def _sorted_cards(self) -> tuple[list[int], list[int], list[int]]:
-        """The natural cards, the bugs, and the fully wild cards."""
-        wild = [code for code in self._codes if code in self._ranking._wild]
-        bugs = [code for code in wild if code >= BLACK_JOKER and self._ranking._bug]
-        return (
-            [code for code in self._codes if code not in wild],
-            bugs,
-            [code for code in wild if code not in bugs],
-        )
+    def _naturals_bugs_and_wilds(self) -> tuple[list[int], list[int], list[int]]:
+        """Part the cards into the natural ones, the bugs, and those that are fully wild."""
+        naturals, bugs, wilds = [], [], []
+        for code in self._codes:
+            if code not in self._ranking._wild:
+                naturals.append(code)
+            elif code >= BLACK_JOKER and self._ranking._bug:
+                bugs.append(code)
+            else:
+                wilds.append(code)
+        return naturals, bugs, wilds
 
     def _playing(self) -> list[tuple[int, int]]:
-        """Each card that plays, with the card that it stands for."""
+        """Return each card that plays, with the card that it stands for."""
         category, pattern = self._shape()
-        naturals, bugs, wilds = self._sorted_cards()
-        suits = [3, 2, 1, 0]
-        if category in SUITED:
-            suits = [
-                max(suits, key=lambda suit: sum(rank * 4 + suit in naturals for rank in pattern))
-            ]
+        naturals, bugs, wilds = self._naturals_bugs_and_wilds()
+        suits = (_flush_suit(naturals, pattern),) if category in SUITED else _SUITS_FROM_SPADES
         spare = [code for code in naturals if code % 4 in suits]
         playing: list[tuple[int, int]] = []
         for rank in pattern:
-            if held := [code for code in spare if code // 4 == rank]:
-                spare.remove(held[0])
-                playing.append((held[0], held[0]))
-            else:
-                taken = [meant for _, meant in playing]
-                meant = min((rank * 4 + suit for suit in suits), key=taken.count)
-                playing.append(
-                    (((bugs or wilds) if rank == Rank.ACE else (wilds or bugs)).pop(0), meant)
-                )
-        if category not in SUITED and len({meant % 4 for _, meant in playing}) == 1:
-            # In deuce-to-seven, a card of another suit is what breaks the flush.
-            others = [code for code in spare if code // 4 in pattern]
-            if others and len(pattern) == HAND_SIZE:
-                playing[pattern.index(others[0] // 4)] = (others[0], others[0])
+            of_rank = [code for code in spare if code // 4 == rank]
+            if of_rank:
+                spare.remove(of_rank[0])
+                playing.append((of_rank[0], of_rank[0]))
+                continue
+            # A wild card repeats a card only if it must, and a bug is kept for an ace if it can be.
+            taken = [meant for _, meant in playing]
+            meant = min((rank * 4 + suit for suit in suits), key=taken.count)
+            preferred, other = (bugs, wilds) if rank == Rank.ACE else (wilds, bugs)
+            stand_ins = preferred if preferred else other
+            playing.append((stand_ins.pop(0), meant))
+        if category not in SUITED and len(pattern) == HAND_SIZE:
+            _break_flush(playing, pattern, spare)
         return playing
 
     def _check_comparable(self, other: Hand) -> None:
@@ -167,7 +187,7 @@ class Hand:
         self._check_comparable(other)
         if self._strength and other._strength:
             return self._strength == other._strength
-        return self._key() == other._key()
+        return self._sort_key() == other._sort_key()
 
     def __lt__(self, other: Hand) -> bool:
         if not isinstance(other, Hand):
@@ -175,10 +195,10 @@ class Hand:
         self._check_comparable(other)
         if self._strength and other._strength:
             return self._strength < other._strength
-        return self._key() < other._key()
+        return self._sort_key() < other._sort_key()
 
     def __hash__(self) -> int:
-        return hash((self._ranking, self._key()))
+        return hash((self._ranking, self._sort_key()))
 
     def __str__(self) -> str:
         if not self.qualifies:
@@ -188,8 +208,12 @@ class Hand:
             return "-".join(Rank(rank).letter for rank in pattern) + " low"
         if category is Category.STRAIGHT_FLUSH and pattern[0] == Rank.ACE:
             return "royal flush"
-        top, second, *_ = [Rank(rank).label for rank in dict.fromkeys(pattern)] * 2
-        return _DESCRIPTIONS[category].format(top=top, tops=_many(top), seconds=_many(second))
+        words = [Rank(rank).label for rank in dict.fromkeys(pattern)]
+        top = words[0]
+        second = words[1] if len(words) > 1 else top
+        return _DESCRIPTIONS[category].format(
+            top=top, tops=_plural_rank(top), seconds=_plural_rank(second)
+        )
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
@@ -205,7 +229,26 @@ class Hand:
         return f"<div>{self.cards.svg()}<div>{self}</div></div>"
 
 
-def _many(rank_word: str) -> str:
+def _flush_suit(naturals: list[int], pattern: Pattern) -> int:
+    """Return the suit in which the most of a flush's ranks are held."""
+    return max(
+        _SUITS_FROM_SPADES, key=lambda suit: sum(rank * 4 + suit in naturals for rank in pattern)
+    )
+
+
+def _break_flush(playing: list[tuple[int, int]], pattern: Pattern, spare: list[int]) -> None:
+    """If the cards picked for a hand that is no flush are all of one suit, swap in a spare one.
+
+    In deuce-to-seven, that card is what makes the hand a low.
+    """
+    is_one_suit = len({meant % 4 for _, meant in playing}) == 1
+    substitutes = [code for code in spare if code // 4 in pattern]
+    if is_one_suit and substitutes:
+        code = substitutes[0]
+        playing[pattern.index(code // 4)] = (code, code)
+
+
+def _plural_rank(rank_word: str) -> str:
     return rank_word + ("es" if rank_word.endswith("x") else "s")
 
 

@@ -1,4 +1,4 @@
-"""Naming arrays of strengths."""
+"""Putting arrays of strengths into categories and into words."""
 
 from __future__ import annotations
 
@@ -41,8 +41,9 @@ def _checked_strengths(strengths: ArrayLike, ranking: Ranking) -> NDArray[np.int
     if not _code_arrays.within(values, least, top):
         position = _code_arrays.first_outside(values, least, top)
         row = _code_arrays.row_at(position, (*values.shape, 1))
+        where = "" if row is None else f"row {row}: "
         raise ArgumentError(
-            f"{'' if row is None else f'row {row}: '}{values.flat[position]} is not a strength "
+            f"{where}{values.flat[position]} is not a strength "
             f"under ranking={ranking}, whose strengths run from {least} to {top}"
         )
     return values
@@ -54,6 +55,7 @@ def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArra
     >>> poker.category_labels([1, 7462]).tolist()
     ['high card', 'straight flush']
     """
+    # A low that does not qualify has category -1, which picks the last label.
     labels = np.array([*(category.label for category in Category), NO_LOW])
     return np.asarray(labels[categories(strengths, ranking=ranking)])
 
@@ -65,6 +67,11 @@ def descriptions(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
     ['full house, kings over fives', 'royal flush']
     """
     values = _checked_strengths(strengths, ranking)
-    distinct, which = np.unique(values.reshape(-1), return_inverse=True)
-    texts = [str(Hand(b"", each, ranking)) if each else NO_LOW for each in distinct.tolist()]
-    return np.array(texts, np.str_)[which].reshape(values.shape)
+    distinct, positions = np.unique(values.reshape(-1), return_inverse=True)
+    texts = [_describe(strength, ranking) for strength in distinct.tolist()]
+    return np.array(texts, np.str_)[positions].reshape(values.shape)
+
+
+def _describe(strength: int, ranking: Ranking) -> str:
+    # A hand's words depend only on its strength, so it needs no cards.
+    return str(Hand(b"", strength, ranking)) if strength else NO_LOW

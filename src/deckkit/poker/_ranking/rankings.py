@@ -1,4 +1,7 @@
-"""The ways to rank poker hands. They are plain classes, since attrs would slow the first call."""
+"""The ways to rank poker hands. Each is an order of hands, a pack, and any wild cards.
+
+They are plain classes, since importing attrs would slow a program's first evaluation.
+"""
 
 from __future__ import annotations
 
@@ -13,9 +16,10 @@ from deckkit.errors import CardError, RulesError
 from deckkit.poker._ranking.category import STRAIGHTS, SUITED, Category
 from deckkit.poker._ranking.hand_order import HandOrder, Order, hand_order_of
 
-_MOST_JOKERS, _LONGEST_RANKS = 8, 1000
-_HIGH = Order()
-_ACE_LOW = (*_HIGH.ranks[1:], Rank.ACE)
+_MOST_JOKERS = 8
+_LONGEST_RANKS = 1000
+_HIGH_ORDER = Order()
+_ACE_LOW_RANKS = (*_HIGH_ORDER.ranks[1:], Rank.ACE)
 
 
 class Ranking:
@@ -34,8 +38,11 @@ class Ranking:
         wild: Iterable[int] = (),
         bug: bool = False,
     ) -> None:
-        self._name, self._order, self._pack = name, order, pack
-        self._wild, self._bug = frozenset(wild), bug
+        self._name = name  # It spells out every option, so it also serves for equality.
+        self._order = order
+        self._pack = pack
+        self._wild = frozenset(wild)
+        self._bug = bug
 
     @property
     def pack(self) -> Cards:
@@ -53,6 +60,7 @@ class Ranking:
 
     @property
     def _may_not_qualify(self) -> bool:
+        """Whether some hands are left out of the order, as pairs are from eight-or-better."""
         return Category.PAIR not in self._order.categories
 
     def _check(self, codes: bytes) -> None:
@@ -88,15 +96,19 @@ class ShortDeck(Ranking):
     __slots__ = ()
 
     def __init__(self, *, trips_beat_straight: bool = False) -> None:
-        categories = list(_HIGH.categories)
-        swapped = [(Category.FLUSH, Category.FULL_HOUSE)]
-        swapped += [(Category.THREE_OF_A_KIND, Category.STRAIGHT)] * _flag(
-            "trips_beat_straight", trips_beat_straight
-        )
-        for one, other in swapped:
-            categories[one], categories[other] = other, one
-        name = "ShortDeck(trips_beat_straight=True)" if trips_beat_straight else "SHORT_DECK"
-        super().__init__(name, Order(tuple(categories), _HIGH.ranks[: -Rank.SIX]), packs.SHORT_DECK)
+        categories = list(_HIGH_ORDER.categories)
+        _swap(categories, Category.FLUSH, Category.FULL_HOUSE)
+        name = "SHORT_DECK"
+        if _flag("trips_beat_straight", trips_beat_straight):
+            _swap(categories, Category.THREE_OF_A_KIND, Category.STRAIGHT)
+            name = "ShortDeck(trips_beat_straight=True)"
+        ranks = tuple(rank for rank in _HIGH_ORDER.ranks if rank >= Rank.SIX)
+        super().__init__(name, Order(tuple(categories), ranks), packs.SHORT_DECK)
+
+
+def _swap(categories: list[Category], first: Category, second: Category) -> None:
+    """Swap two categories that are still in their usual places."""
+    categories[first], categories[second] = second, first
 
 
 class Wild(Ranking):
@@ -124,24 +136,41 @@ class Wild(Ranking):
         bug: bool = False,
         jokers: int | None = None,
     ) -> None:
-        codes = {rank * 4 + suit for rank in _read_ranks(ranks) for suit in range(4)}
+        codes = {code for rank in _read_ranks(ranks) for code in _codes_of(rank)}
         codes |= {code for code in to_codes(cards) if code < BLACK_JOKER}
-        usual = int(_flag("bug", bug) or not codes)
-        jokers = whole_number(
-            "jokers", usual if jokers is None else jokers, 0, _MOST_JOKERS, RulesError
-        )
-        whole = [rank for rank in Rank if codes >= set(range(rank * 4, rank * 4 + 4))]
-        fields = {
-            "ranks": " ".join(rank.letter for rank in whole),
-            "cards": str(Cards(sorted(code for code in codes if code // 4 not in whole))),
-            "bug": bool(bug),
-        }
-        shown = [f"{name}={value!r}" for name, value in fields.items() if value]
-        name = f"Wild({', '.join(shown + [f'jokers={jokers}'] * (jokers != usual))})"
-        pack = packs.build(packs.STANDARD, 1, jokers)
+        bug = _flag("bug", bug)
+        usual_jokers = 1 if bug or not codes else 0
+        if jokers is None:
+            jokers = usual_jokers
+        jokers = whole_number("jokers", jokers, 0, _MOST_JOKERS, RulesError)
         super().__init__(
-            name, Order(tuple(Category)), pack, {*codes, BLACK_JOKER, RED_JOKER}, bool(bug)
+            name=_wild_name(codes, bug, None if jokers == usual_jokers else jokers),
+            order=Order(tuple(Category)),
+            pack=packs.build(packs.STANDARD, 1, jokers),
+            wild={*codes, BLACK_JOKER, RED_JOKER},
+            bug=bug,
         )
+
+
+def _codes_of(rank: Rank) -> set[int]:
+    return {rank * 4 + suit for suit in range(4)}
+
+
+def _wild_name(codes: set[int], bug: bool, jokers: int | None) -> str:
+    """Write the call that makes a :class:`Wild`, the same however its cards were given."""
+    whole_ranks = [rank for rank in Rank if _codes_of(rank) <= codes]
+    single_cards = sorted(code for code in codes if code // 4 not in whole_ranks)
+    arguments = []
+    if whole_ranks:
+        letters = " ".join(rank.letter for rank in whole_ranks)
+        arguments.append(f"ranks={letters!r}")
+    if single_cards:
+        arguments.append(f"cards={str(Cards(single_cards))!r}")
+    if bug:
+        arguments.append("bug=True")
+    if jokers is not None:
+        arguments.append(f"jokers={jokers}")
+    return f"Wild({', '.join(arguments)})"
 
 
 def _flag(name: str, value: object) -> bool:
@@ -156,14 +185,7 @@ def _read_ranks(ranks: object) -> list[Rank]:
     if isinstance(ranks, str):
         check_length("the wild ranks", ranks, _LONGEST_RANKS, CardError)
         words = re.findall(r"[^\s,]+", ranks.lower())
-        pieces = [
-            piece
-            for word in words
-            for piece in (
-                re.findall("10|.", word) if re.fullmatch("(10|[2-9tjqka])+", word) else [word]
-            )
-        ]
-        return [Rank.parse(re.sub("(?<=x)es$|s$", "", piece) or piece) for piece in pieces]
+        return [rank for word in words for rank in _ranks_in_word(word)]
     if not isinstance(ranks, Iterable):
         raise CardError(f"write a wild rank as text, such as '2', or as a Rank, not {quote(ranks)}")
     return [
@@ -173,19 +195,33 @@ def _read_ranks(ranks: object) -> list[Rank]:
     ]
 
 
-HIGH = Ranking("HIGH", _HIGH)
+def _ranks_in_word(word: str) -> list[Rank]:
+    """Read ranks that are run together, such as ``"39"``, or one name, such as ``"sixes"``."""
+    if re.fullmatch("(10|[2-9tjqka])+", word):
+        return [Rank.parse(letter) for letter in re.findall("10|.", word)]
+    singular = re.sub("(?<=x)es$|s$", "", word)
+    return [Rank.parse(singular or word)]
+
+
+HIGH = Ranking("HIGH", _HIGH_ORDER)
 DEUCE_TO_SEVEN = Ranking("DEUCE_TO_SEVEN", Order(ace_starts_straight=False, lowest_wins=True))
 ACE_TO_FIVE = Ranking(
     "ACE_TO_FIVE",
     Order(
-        tuple(kind for kind in _HIGH.categories if kind not in STRAIGHTS + SUITED),
-        _ACE_LOW,
+        categories=tuple(
+            category for category in _HIGH_ORDER.categories if category not in STRAIGHTS + SUITED
+        ),
+        ranks=_ACE_LOW_RANKS,
         lowest_wins=True,
     ),
 )
 EIGHT_OR_BETTER = Ranking(
     "EIGHT_OR_BETTER",
-    Order((Category.HIGH_CARD,), _ACE_LOW[_ACE_LOW.index(Rank.EIGHT) :], lowest_wins=True),
+    Order(
+        categories=(Category.HIGH_CARD,),
+        ranks=_ACE_LOW_RANKS[_ACE_LOW_RANKS.index(Rank.EIGHT) :],
+        lowest_wins=True,
+    ),
 )
 SHORT_DECK = ShortDeck()
 
@@ -197,6 +233,7 @@ def checked_ranking(ranking: object, name: str = "ranking") -> Ranking:
 
 
 def check_high_low(ranking: Ranking, low: Ranking | None) -> None:
+    """Raise unless ``low`` is None, or a pot can be split between it and ``ranking``."""
     checked_ranking(ranking)
     if low is None:
         return

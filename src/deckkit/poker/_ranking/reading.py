@@ -23,17 +23,22 @@ _MANY_DEALS = (
 
 def read_hand(cards: CardsLike) -> bytes:
     """Return the codes of one hand, refusing what looks like several."""
-    parts: Sequence[object] = cards if isinstance(cards, tuple | list) else ()
-    if len(parts) > 1 and type(first := parts[0]) is Cards and len(first) > 1:
-        sizes = {len(part) if type(part) is Cards else 0 for part in parts}
-        if len(sizes) == 1:
-            raise CardError(
-                f"these look like {len(parts)} hands: rank each, compare them with winners(), "
-                "or join them with +"
-            )
-    if not parts and not isinstance(cards, str | Cards) and frames.is_column(cards):
+    if isinstance(cards, tuple | list):
+        if len(cards) > 1 and type(cards[0]) is Cards:
+            _check_not_several_hands(cards)
+    elif not isinstance(cards, str | Cards) and frames.is_column(cards):
         return _joined_column(frames.cells_of(frames.in_memory(cards)))
     return to_codes(cards)
+
+
+def _check_not_several_hands(parts: Sequence[object]) -> None:
+    """Refuse a list of ``Cards`` of one size. A hand and its board differ in size."""
+    sizes = {len(part) if type(part) is Cards else 0 for part in parts}
+    if len(sizes) == 1 and min(sizes) > 1:
+        raise CardError(
+            f"these look like {len(parts)} hands: rank each, compare them with winners(), "
+            "or join them with +"
+        )
 
 
 def _joined_column(cells: frames.Cells) -> bytes:
@@ -105,6 +110,7 @@ def _can_read(read: Callable[[Any], object], key: object) -> bool:
 
 
 def _one_player(hand: CardsLike) -> bytes:
+    """Return the codes of one player's hand, refusing a column that has a hand in each cell."""
     if isinstance(hand, str | Cards) or not frames.is_column(hand) or frames.origin(hand) == "row":
         return to_codes(hand)
     parts = [to_codes(cell) for cell in frames.cells_of(frames.in_memory(hand))]
