@@ -1,1 +1,25 @@
-"""Equity, outs and draws: how hands and ranges fare over the cards still to come."""
+"""Equity, outs and draws: how hands and ranges fare over the cards still to come.
+
+``equity`` turns its arguments into a ``Question`` (``players``, ``question``) and picks one of
+three ways to answer it:
+
+- ``exact_preflop`` counts the boards by their ranks, when none of the board is known.
+- ``exact_enumerated`` lists every board.
+- ``sampling`` deals at random, with ``range_dealer`` and ``live_evaluator``, or their ``kernels``.
+
+These words have one meaning throughout:
+
+live cards
+    Those that are not known to be in a hand, on the board or dead.
+place
+    A card's index among the live cards. A set of places is a 64-bit word with a bit for each, so
+    two sets share a card exactly when their ``&`` is not zero.
+holding
+    One hand that a player may have. A known hand is a player's only holding.
+match-up
+    One holding for each player, with no card twice.
+picks
+    Indices into the players' holdings, which is how match-ups are stored.
+figures
+    A player's equity, wins and ties and, with *detail*, their categories (``pot_shares``).
+"""

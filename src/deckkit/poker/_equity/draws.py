@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
@@ -15,9 +16,12 @@ from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._equity.question import live_cards
 from deckkit.poker._equity.subsets import subsets
 from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.evaluator import evaluator_for
+from deckkit.poker._ranking.evaluator import Evaluator, evaluator_for
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _DRAWS_AT_ONCE = 2**14
 
@@ -51,7 +55,8 @@ class DrawOdds:
         """Return the average payout. Each strength in ``pays`` holds up to the next one."""
         payout = np.zeros(len(self.counts))
         for strength in sorted(pays):
-            payout[whole_number("a strength", strength, 0, len(payout) - 1) :] = pays[strength]
+            weakest_paid = whole_number("a strength", strength, 0, len(payout) - 1)
+            payout[weakest_paid:] = pays[strength]
         return float(np.average(payout, weights=self.counts))
 
 
@@ -65,7 +70,8 @@ def draw_odds(
     >>> round(flush_draw.categories[poker.Category.FLUSH] * 47)
     9
     """
-    hand, evaluator = Cards(cards), evaluator_for(checked_ranking(ranking))
+    hand = Cards(cards)
+    evaluator = evaluator_for(checked_ranking(ranking))
     if len(hand) != HAND_SIZE:
         raise CardError(f"a draw is to five cards, not {len(hand)}")
     live = live_cards(ranking, to_codes(hand + dead))
@@ -73,19 +79,24 @@ def draw_odds(
         raise NotEnoughCardsError(f"five cards may be drawn, but {len(live)} are left")
     options = []
     for size in range(HAND_SIZE + 1):
-        draws = subsets(live, size)
         discards = [from_codes(bytes(codes)) for codes in combinations(hand._codes, size)]
-        kept = [
-            evaluator.add_up((hand - discard).codes.view(np.uint8)[None]) for discard in discards
-        ]
-        counts = np.zeros((len(discards), ranking.top + 1), np.int64)
-        for start in range(0, len(draws), _DRAWS_AT_ONCE):
-            drawn = evaluator.add_up(draws[start : start + _DRAWS_AT_ONCE])
-            for row, sums in zip(counts, kept, strict=True):
-                row += np.bincount(evaluator.strengths(drawn + sums, HAND_SIZE), minlength=len(row))
-        counts.flags.writeable = False
-        options += [
-            DrawOdds(hand - discard, discard, row, ranking)
-            for discard, row in zip(discards, counts, strict=True)
-        ]
+        keeps = [hand - discard for discard in discards]
+        counts = _strength_counts(evaluator, keeps, subsets(live, size))
+        for keep, discard, by_strength in zip(keeps, discards, counts, strict=True):
+            options.append(DrawOdds(keep, discard, by_strength, ranking))
     return tuple(options)
+
+
+def _strength_counts(
+    evaluator: Evaluator, keeps: Sequence[Cards], draws: NDArray[np.uint8]
+) -> IntArray:
+    """Count, for each set of kept cards, how many of the draws end with each strength."""
+    kept_sums = [evaluator.add_up(keep.codes.view(np.uint8)[None]) for keep in keeps]
+    counts = np.zeros((len(keeps), evaluator.hand_order.top + 1), np.int64)
+    for start in range(0, len(draws), _DRAWS_AT_ONCE):
+        drawn_sums = evaluator.add_up(draws[start : start + _DRAWS_AT_ONCE])
+        for by_strength, kept in zip(counts, kept_sums, strict=True):
+            strengths = evaluator.strengths(drawn_sums + kept, HAND_SIZE)
+            by_strength += np.bincount(strengths, minlength=len(by_strength))
+    counts.flags.writeable = False
+    return counts

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from math import comb
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import attrs
 import numpy as np
@@ -15,8 +15,7 @@ from deckkit._support.checks import plural, quote, warn, whole_number
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes
 from deckkit.errors import ArgumentError
-from deckkit.poker._equity import exact_enumerated, exact_preflop
-from deckkit.poker._equity import matchups as _matchups
+from deckkit.poker._equity import exact_enumerated, exact_preflop, matchups
 from deckkit.poker._equity.players import HoldingLike
 from deckkit.poker._equity.pot_shares import CATEGORIES, EQUITY, TIE, WIN
 from deckkit.poker._equity.question import Question
@@ -28,16 +27,27 @@ from deckkit.randomness import RngLike, to_game_id
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_QUICK_SECONDS, _LONG_SECONDS = 1.0, 20.0
-_QUICK_MATCHUPS, _MOST_MATCHUPS = 2**18, 2**23
+# Left to choose, equity is exact within the quick limits. With exact=True it warns of a long job,
+# and refuses one with more than the most match-ups.
+_QUICK_SECONDS = 1.0
+_QUICK_MATCHUPS = 2**18
+_LONG_SECONDS = 20.0
+_MOST_MATCHUPS = 2**23
 
 
 class _Totals(NamedTuple):
+    """The answer to a question, however it was found."""
+
     figures: FloatArray
-    """By player, as chances."""
+    """In shape (players, figures), as chances."""
     stderr: FloatArray
     by_holding: Sequence[FloatArray]
-    """For each player, each holding's weight and its weighted shares."""
+    """With detail, two rows for each player: each holding's weight, and its weighted shares."""
+
+
+_Plan: TypeAlias = Callable[[bool, Progress | None], _Totals]
+"""Works out the answer, given ``detail`` and ``progress``. A result keeps its plan, and runs it
+again if it is asked for detail. Plans are made with ``partial``, so that results can be pickled."""
 
 
 @attrs.frozen(slots=False)
@@ -64,11 +74,11 @@ class Equity:
     game_id: int | None
     """The ``rng`` that samples the same deals again, if any were."""
     _question: Question = attrs.field(repr=False, eq=False)
-    _run: Callable[[bool, Progress | None], _Totals] = attrs.field(repr=False, eq=False)
+    _plan: _Plan = attrs.field(repr=False, eq=False)
 
     @cached_property
     def _detail(self) -> _Totals:
-        return self._run(True, None)
+        return self._plan(True, None)
 
     @property
     def categories(self) -> tuple[dict[Category, float], ...]:
@@ -133,26 +143,36 @@ def equity(
     if trials is not None:
         trials = whole_number("trials", trials, 2, MOST_TRIALS)
     game_id = to_game_id(rng)
-    run = _exact_plan(question, bool(exact), workers) if exact or exact is None else None
-    if run is None:
+    plan = None
+    if exact is None or exact:
+        plan = _exact_plan(question, workers, insist=bool(exact))
+    is_exact = plan is not None
+    if plan is None:
         sampler = Sampler(question, game_id)
-        trials = trials or sampler.usual_trials()
-        run = partial(_sampled, sampler, trials, workers)
-    else:
-        trials = None
-    figures, stderr, _ = run(False, progress)
-    equities, wins, ties = (tuple(figures[:, column].tolist()) for column in (EQUITY, WIN, TIE))
-    errors, sampled_id = tuple(stderr.tolist()), None if trials is None else game_id
-    return Equity(equities, wins, ties, trials is None, errors, trials, sampled_id, question, run)
+        if trials is None:
+            trials = sampler.usual_trials()
+        plan = partial(_sampled_totals, sampler, trials, workers)
+    totals = plan(False, progress)
+    return Equity(
+        equity=tuple(totals.figures[:, EQUITY].tolist()),
+        win=tuple(totals.figures[:, WIN].tolist()),
+        tie=tuple(totals.figures[:, TIE].tolist()),
+        exact=is_exact,
+        stderr=tuple(totals.stderr.tolist()),
+        trials=None if is_exact else trials,
+        game_id=None if is_exact else game_id,
+        question=question,
+        plan=plan,
+    )
 
 
-def _exact_plan(
-    question: Question, insist: bool, workers: int
-) -> Callable[[bool, Progress | None], _Totals] | None:
+def _exact_plan(question: Question, workers: int, *, insist: bool) -> _Plan | None:
+    """Plan an exact answer, or return None if it would be slow and the user does not insist."""
     holdings = [own for own in question.holdings if own is not None]
-    most = _MOST_MATCHUPS if insist else _QUICK_MATCHUPS
-    is_listed = len(holdings) == len(question.holdings)
-    groups = _matchups.groups(dict(enumerate(holdings)), most) if is_listed else []
+    groups = []
+    if len(holdings) == len(question.players):
+        most = _MOST_MATCHUPS if insist else _QUICK_MATCHUPS
+        groups = matchups.in_groups(dict(enumerate(holdings)), most)
     if len(groups) != 1:
         if insist:
             raise ArgumentError(
@@ -160,8 +180,10 @@ def _exact_plan(
                 "narrow the ranges, or leave out exact=True to sample"
             )
         return None
-    picks = groups[0].picks[np.argsort(groups[0].players)]
-    firsts, sets = _matchups.merge_suits(question, holdings, picks)
+    [everyone] = groups
+    picks = everyone.picks[np.argsort(everyone.players)]  # Back into the order they were given in.
+    firsts, classes = matchups.merge_suits(question, holdings, picks)
+
     method = exact_preflop if exact_preflop.applies(question) else exact_enumerated
     seconds = method.seconds(question, holdings, len(firsts))
     if not insist and seconds > _QUICK_SECONDS:
@@ -170,49 +192,45 @@ def _exact_plan(
         seconds *= exact_preflop.OMAHA_SLOWDOWN
     if insist and seconds > _LONG_SECONDS:
         _warn_of_size(question, picks.shape[1], seconds)
-    return partial(
-        _exact,
-        partial(method.figures, question, holdings, picks[:, firsts]),
-        picks,
-        groups[0].weights,
-        sets,
-        workers,
-    )
+    play_classes = partial(method.figures, question, holdings, picks[:, firsts])
+    return partial(_exact_totals, play_classes, picks, everyone.weights, classes, workers)
 
 
-def _warn_of_size(question: Question, matchups: int, seconds: float) -> None:
-    in_ranges = question.hand_size * sum(not isinstance(hand, Cards) for hand in question.players)
-    boards = comb(len(question.live) - in_ranges, question.missing)
+def _warn_of_size(question: Question, matchup_count: int, seconds: float) -> None:
+    boards = comb(len(question.live) - question.cards_in_ranges, question.cards_to_come)
     duration = "a minute" if seconds < 90 else f"{seconds / 60:,.0f} minutes"
     warn(
-        f"an exact answer covers {matchups:,} match-ups of hands on {plural(boards, 'board')} "
+        f"an exact answer covers {matchup_count:,} match-ups of hands on {plural(boards, 'board')} "
         f"each, which may take {duration} or more on one core: leave out exact=True to sample"
     )
 
 
-def _exact(
-    count: Callable[[bool, int, Progress | None], FloatArray],
+def _exact_totals(
+    play_classes: Callable[[bool, int, Progress | None], FloatArray],
     picks: NDArray[np.int32],
     weights: FloatArray,
-    sets: NDArray[np.intp],
+    classes: NDArray[np.intp],
     workers: int,
     detail: bool,
     progress: Progress | None,
 ) -> _Totals:
-    figures = count(detail, workers, progress)
-    figures /= figures[:, :, EQUITY].sum(axis=0)[:, None]  # Each board hands out one whole pot.
-    by_holding = [
-        np.array(
-            [np.bincount(chosen, weights), np.bincount(chosen, weights * own[sets, EQUITY])], float
-        )
-        for chosen, own in zip(picks, figures, strict=True)
-        if detail
-    ]
-    mean = np.einsum("pmf,m->pf", figures, np.bincount(sets, weights) / weights.sum())
+    """Play one match-up of each class, and average over all the match-ups by their weights."""
+    figures = play_classes(detail, workers, progress)  # In shape (players, classes, figures).
+    boards = figures[:, :, EQUITY].sum(axis=0)  # Each board hands out one whole pot.
+    figures /= boards[:, None]
+    by_holding = []
+    if detail:
+        for chosen, own_figures in zip(picks, figures, strict=True):
+            shares = weights * own_figures[classes, EQUITY]
+            by_holding.append(
+                np.array([np.bincount(chosen, weights), np.bincount(chosen, shares)], float)
+            )
+    class_chances = np.bincount(classes, weights) / weights.sum()
+    mean = np.einsum("pcf,c->pf", figures, class_chances)
     return _Totals(mean, np.zeros(len(picks)), by_holding)
 
 
-def _sampled(
+def _sampled_totals(
     sampler: Sampler, trials: int, workers: int, detail: bool, progress: Progress | None
 ) -> _Totals:
     sample = sampler.run(trials, detail, workers, progress)

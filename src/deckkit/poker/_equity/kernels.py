@@ -1,4 +1,9 @@
-"""The compiled twins of the dealer, the evaluator and the tally in ``sampling.py``."""
+"""The compiled twins of ``RangeDealer`` and ``LiveEvaluator``, which give the same results.
+
+Inner loops add a comparison to a number where plain code would use ``if``: on random cards, a
+branch is mispredicted too often. Casting an index to an unsigned type spares Numba's test for a
+negative one.
+"""
 
 from __future__ import annotations
 
@@ -8,30 +13,35 @@ import numpy as np
 
 from deckkit._compiled.numba_tools import add_row, kernel
 from deckkit._compiled.random_kernels import lent
-from deckkit.poker._equity.live_evaluator import LiveEvaluator, Parts, Picked, Places
+from deckkit.poker._equity.live_evaluator import LiveEvaluator, Parts, Places, PlayerPicks
 from deckkit.poker._equity.range_dealer import Picks, RangeDealer
 from deckkit.poker._ranking.evaluator import COMPILED_HANDS_AT_ONCE, choices
-from deckkit.poker._ranking.kernels import Tables, Width, strength_of, tables_for
+from deckkit.poker._ranking.kernels import Tables, Width, strength_of, tables_for, width_of
 from deckkit.randomness import RandomStream
 from deckkit.shuffles._kernels import step_over, strike_out
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_TILE = 1024
+_DEALS_IN_CACHE = 1024
 
 
 class CompiledDealer(RangeDealer):
+    """A dealer that shares another's groups and tables, and does its inner loops in kernels."""
+
     def __init__(self, dealer: RangeDealer) -> None:
         vars(self).update(vars(dealer))
 
     def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
         if len(self._groups) == 1:
             return super()._attempt(count, random)
-        rows, taken = np.empty((len(self._groups), count), np.intp), np.zeros(count, np.uint64)
+        rows_by_group = np.empty((len(self._groups), count), np.intp)
+        taken = np.zeros(count, np.uint64)
+        kept = count
         for index, group in enumerate(self._groups):
-            count = _admit(group.places, group.draw(count, random), taken, rows[: index + 1])
-        return list(rows[:, :count])
+            drawn = group.draw(kept, random)
+            kept = _add_group(group.place_bits, drawn, taken, rows_by_group[: index + 1])
+        return list(rows_by_group[:, :kept])
 
     def _strike_out(self, count: int, size: int, keep: int, random: RandomStream) -> Places:
         with lent(random) as state:
@@ -39,109 +49,130 @@ class CompiledDealer(RangeDealer):
 
     def _step_over(self, picks: Picks, rest: Places) -> None:
         taken = np.empty((2 * len(picks), rest.shape[1]), np.uint8)
-        for at, (player, chosen) in enumerate(picks.items()):
-            _split_places(self._places[player], chosen, taken[2 * at], taken[2 * at + 1])
+        for index, (player, chosen) in enumerate(picks.items()):
+            first, second = taken[2 * index], taken[2 * index + 1]
+            _unpack_places(self._packed_places[player], chosen, first, second)
         _step_over_all(taken, rest)
 
 
 @kernel
-def _admit(
-    places: NDArray[np.uint64],
+def _add_group(
+    place_bits: NDArray[np.uint64],
     drawn: NDArray[np.intp],
     taken: NDArray[np.uint64],
-    rows: NDArray[np.intp],
+    rows_by_group: NDArray[np.intp],
 ) -> int:
-    """Put one more group's draws in the last row, and close up the attempts without a clash."""
+    """Add a group's draws to the attempts, move those without a clash to the front, and count them.
+
+    ``taken`` has the cards of each attempt so far. The last of ``rows_by_group`` is this group's.
+    """
     kept = 0
-    for at in range(len(drawn)):
-        before, own, to = taken[at], places[np.uintp(drawn[at])], np.uintp(kept)
-        for group in range(len(rows) - 1):
-            rows[group, to] = rows[group, at]
-        rows[-1, to], taken[to] = drawn[at], before | own
-        kept += before & own == 0
+    for attempt in range(len(drawn)):
+        already_taken = taken[attempt]
+        wanted = place_bits[np.uintp(drawn[attempt])]
+        # Every attempt is copied forward, and one that clashes is overwritten by the next.
+        target = np.uintp(kept)
+        for group in range(len(rows_by_group) - 1):
+            rows_by_group[group, target] = rows_by_group[group, attempt]
+        rows_by_group[-1, target] = drawn[attempt]
+        taken[target] = already_taken | wanted
+        kept += (already_taken & wanted) == 0
     return kept
 
 
 @kernel
-def _split_places(
-    table: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
+def _unpack_places(
+    packed_places: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
 ) -> None:
+    """Write the places of the two cards of each picked holding."""
     for deal in range(len(picks)):
-        both = table[np.uint32(picks[deal])]
-        first[deal], second[deal] = both & 0xFF, both >> 8
+        packed = packed_places[np.uint32(picks[deal])]
+        first[deal] = packed & 0xFF
+        second[deal] = packed >> 8
 
 
 @kernel
 def _step_over_all(taken: Places, rest: Places) -> None:
-    for start in range(0, rest.shape[1], _TILE):
-        some = slice(start, start + _TILE)
+    """Take the ranges' cards out and put them back, as ``RangeDealer._step_over`` explains."""
+    for start in range(0, rest.shape[1], _DEALS_IN_CACHE):
+        span = slice(start, start + _DEALS_IN_CACHE)
         for card in range(len(taken)):
-            for other in range(card + 1, len(taken)):
-                earlier, later = taken[card, some], taken[other, some]
+            for later_card in range(card + 1, len(taken)):
+                earlier, later = taken[card, span], taken[later_card, span]
                 for deal in range(len(later)):
                     later[deal] -= later[deal] > earlier[deal]
         for card in range(len(taken) - 1, -1, -1):
-            for other in range(len(rest)):
-                step_over(taken[card, some], rest[other, some])
+            for rest_card in range(len(rest)):
+                step_over(taken[card, span], rest[rest_card, span])
 
 
-class CompiledJudge(LiveEvaluator):
+class CompiledEvaluator(LiveEvaluator):
+    """A live evaluator that adds up and ranks in kernels."""
+
     @staticmethod
     def hands_at_once(workers: int) -> int:
         return COMPILED_HANDS_AT_ONCE
 
     def _parts(self, places: Places, known: NDArray[np.uint8], use: int | None) -> Parts:
-        singles, size = self._evaluator.singles.view(np.int64), len(places) + len(known)
-        cards = np.concatenate([self._question.live, known])
-        rows = np.empty((size, places.shape[1]), np.uint8)
-        rows[: len(places)] = places
-        rows[len(places) :] = np.arange(len(self._question.live), len(cards))[:, None]
-        picks = choices(size, size if use is None else use)
-        sums = np.empty((len(picks), rows.shape[1], 2), np.int64)
-        _add_up(singles[cards], rows, picks, (0,) * picks.shape[1], sums)
-        return sums.view(np.uint64)
+        # The known cards get places after the live ones, so that the kernel treats all alike.
+        codes = np.concatenate([self._question.live, known])
+        sums_by_place = self._evaluator.sums_by_code.view(np.int64)[codes]
+        size = len(places) + len(known)
+        deals = places.shape[1]
+        all_places = np.empty((size, deals), np.uint8)
+        all_places[: len(places)] = places
+        all_places[len(places) :] = np.arange(len(self._question.live), len(codes))[:, None]
 
-    def rank(self, held: Parts, picks: Picked, shared: Parts, out: NDArray[np.int16]) -> None:
-        tables = tables_for(self._evaluator, self._question.size)
-        _best(tables, held.view(np.int64), picks, shared.view(np.int64), out)
+        ways = choices(size, size if use is None else use)
+        parts = np.empty((len(ways), deals, 2), np.int64)
+        _add_up_parts(sums_by_place, all_places, ways, width_of(ways.shape[1]), parts)
+        return parts.view(np.uint64)
+
+    def rank(self, held: Parts, picks: PlayerPicks, shared: Parts, out: NDArray[np.int16]) -> None:
+        tables = tables_for(self._evaluator, self._question.ranked_size)
+        _rank_best_parts(tables, held.view(np.int64), picks, shared.view(np.int64), out)
 
 
 @kernel
-def _add_up(
-    singles: NDArray[np.int64],
+def _add_up_parts(
+    sums_by_place: NDArray[np.int64],
     places: Places,
-    picks: NDArray[np.intp],
+    ways: NDArray[np.intp],
     width: Width,
-    sums: NDArray[np.int64],
+    parts: NDArray[np.int64],
 ) -> None:
-    for way in range(len(picks)):
+    """Fill ``parts`` with the sums of each way to pick from each deal's cards."""
+    for way in range(len(ways)):
         for deal in range(places.shape[1]):
-            total = 0, 0
-            for at in range(len(width)):
-                total = add_row(total, singles, places[np.uintp(picks[way, at]), deal])
-            sums[way, deal, 0], sums[way, deal, 1] = total
+            sums = 0, 0
+            for pick in range(len(width)):
+                sums = add_row(sums, sums_by_place, places[np.uintp(ways[way, pick]), deal])
+            parts[way, deal, 0], parts[way, deal, 1] = sums
 
 
 @kernel
-def _best(
+def _rank_best_parts(
     tables: Tables,
     held: NDArray[np.int64],
-    picks: Picked,
+    picks: PlayerPicks,
     shared: NDArray[np.int64],
     out: NDArray[np.int16],
 ) -> None:
-    stride = int(held.shape[1] > 1)
-    if len(held) == len(shared) == 1:
+    """Write one player's strength in each deal to ``out``, as ``LiveEvaluator.rank`` does."""
+    rows_a_deal = 1 if held.shape[1] > 1 else 0  # A known hand has one row for all the deals.
+    if len(held) == len(shared) == 1:  # Hold'em is quicker without the loops over ways.
         for deal in range(len(out)):
-            at = deal * stride if picks is None else picks[deal]
-            mask, key = add_row((shared[0, deal, 0], shared[0, deal, 1]), held[0], at)
+            hand_row = deal * rows_a_deal if picks is None else picks[deal]
+            mask, key = add_row((shared[0, deal, 0], shared[0, deal, 1]), held[0], hand_row)
             out[deal] = strength_of(tables, mask, key)
         return
     for deal in range(len(out)):
-        best, row = 0, np.uintp(deal * stride if picks is None else picks[deal])
-        for one in range(len(held)):
-            own_mask, own_key = held[one, row, 0], held[one, row, 1]
-            for other in range(len(shared)):
-                mask, key = own_mask + shared[other, deal, 0], own_key + shared[other, deal, 1]
+        row = np.uintp(deal * rows_a_deal if picks is None else picks[deal])
+        best = 0
+        for hand_way in range(len(held)):
+            hand_mask, hand_key = held[hand_way, row, 0], held[hand_way, row, 1]
+            for board_way in range(len(shared)):
+                mask = hand_mask + shared[board_way, deal, 0]
+                key = hand_key + shared[board_way, deal, 1]
                 best = max(best, strength_of(tables, mask, key))
         out[deal] = best

@@ -16,12 +16,15 @@ from deckkit.poker._ranking import high_low
 from deckkit.poker._ranking.category import GROUPS, Category
 from deckkit.poker._ranking.evaluate_batch import evaluate_batch
 from deckkit.poker._ranking.evaluate_one import evaluate
+from deckkit.poker._ranking.hand import Hand
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking
 from deckkit.poker._ranking.reading import read_hands
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_ROUNDING_ERROR = 1e-9
 
 
 def outs(
@@ -55,12 +58,12 @@ def outs(
     live = live_cards(ranking, to_codes([*held, shared, Cards(dead)]))
     _check_not_single_cards(hands, held, shared, use)
     if len(held) == 1:
-        gains = [_improves(held[0], shared, Cards(live), each, use) for each in rankings]
-        return (Cards(live[np.any(gains, axis=0)]),)
+        by_ranking = [_improves(held[0], shared, Cards(live), half, use) for half in rankings]
+        return (Cards(live[np.any(by_ranking, axis=0)]),)
     next_boards = np.column_stack([np.tile(shared.codes, (len(live), 1)), live])
-    now = _shares(held, shared.codes[None], rankings, use)
-    then = _shares(held, next_boards, rankings, use)
-    return tuple(Cards(live[gains]) for gains in then > now + 1e-9)
+    before = _shares(held, shared.codes[None], rankings, use)
+    after = _shares(held, next_boards, rankings, use)
+    return tuple(Cards(live[is_out]) for is_out in after > before + _ROUNDING_ERROR)
 
 
 def _check_not_columns(hands: Iterable[CardsLike]) -> None:
@@ -94,8 +97,8 @@ def _shares(
 ) -> NDArray[np.float64]:
     """Return each player's share of the pot on each board."""
     strengths = [
-        np.array([evaluate_batch(hand, board=boards, ranking=each, use=use) for hand in held])
-        for each in rankings
+        np.array([evaluate_batch(hand, board=boards, ranking=ranking, use=use) for hand in held])
+        for ranking in rankings
     ]
     return high_low.shares(high_low.half_winners(strengths))
 
@@ -106,19 +109,31 @@ def _improves(
     """Say for each live card whether it improves a hand that has no opponent."""
     before = evaluate(hand, board=board, ranking=ranking, use=use)
 
+    board_can_play = use is None and len(board) + 1 == HAND_SIZE
+
     def is_out(card: Card) -> bool:
         after = evaluate(hand, board=board + card, ranking=ranking, use=use)
-        board_can_play = use is None and len(board) + 1 == HAND_SIZE
-        if after <= before or (board_can_play and after == evaluate(board + card, ranking=ranking)):
+        if after <= before:
+            return False
+        if board_can_play and after == evaluate(board + card, ranking=ranking):
             return False
         if ranking._order.lowest_wins:
             return True
         if after.category == before.category:
             return False
-        # The cards that play come in order, so any kickers are last.
-        made = after.cards[: sum(GROUPS.get(after.category, (HAND_SIZE,)))]
-        if after.category is Category.TWO_PAIR:  # A second pair on the board is everyone's.
-            made = made[:2] if card in made[:2] else made[2:]
+        made = _cards_that_improved(after, card)
         return any(own in made for own in hand)
 
     return np.array([is_out(card) for card in live], np.bool_)
+
+
+def _cards_that_improved(after: Hand, new_card: Card) -> Cards:
+    """Return the cards that make a hand's new category, without its kickers."""
+    groups = GROUPS.get(after.category)
+    if groups is None:  # Straights and flushes take all five.
+        return after.cards
+    made = after.cards[: sum(groups)]  # The cards that play come in order, with kickers last.
+    if after.category is Category.TWO_PAIR:  # Only the new pair: on the board, it is everyone's.
+        higher, lower = made[:2], made[2:]
+        return higher if new_card in higher else lower
+    return made

@@ -10,7 +10,7 @@ import numpy as np
 
 from deckkit._support.checks import plural, quote
 from deckkit.cards import Cards, CardsLike, to_codes
-from deckkit.cards._notation import BLACK_JOKER
+from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker._equity.players import (
     HoldingLike,
@@ -31,21 +31,34 @@ if TYPE_CHECKING:
 
 BOARD_SIZE = 5
 _HAND_SIZES = range(2, 7)
-_MOST_LISTED = 300_000
-_ANYTHING = Range("random")
+_MOST_HOLDINGS = 300_000
+_EVERY_HAND = Range("random")
+_NOT_LIVE = 255
+"""The place of a card that has none."""
 
 
 class Holdings(NamedTuple):
     """The hands that a player may have."""
 
     cards: NDArray[np.uint8]
+    """Card codes, in shape (holdings, cards)."""
     weights: NDArray[np.float64]
-    places: NDArray[np.uint64]
-    """A bit for each of the question's live cards that the hand takes."""
+    """How likely each is, relative to the others."""
+    place_bits: NDArray[np.uint64]
+    """A bit for each live card that the holding takes. A known hand takes none."""
 
 
 class Question:
-    """Known cards are set aside; the *live* ones are left for ranges and the board."""
+    """The arguments of ``equity``, checked, in the form that every way of answering it needs."""
+
+    evaluators: list[Evaluator]
+    """One for the ranking, and a second if the pot is split with a low."""
+    ranked_size: int
+    """How many cards are looked up together: a hand and the board, or just five with ``use``."""
+    live: NDArray[np.uint8]
+    """The codes of the cards that are left for the ranges and the board, lowest first."""
+    holdings: list[Holdings | None]
+    """By player; None for a random hand that has too many holdings to list."""
 
     def __init__(
         self,
@@ -63,31 +76,33 @@ class Question:
         if len(self.board) > BOARD_SIZE:
             hint = ": call equity for each row" if is_column_of_hands(board) else ""
             raise CardError(f"a board has at most {BOARD_SIZE} cards, not {len(self.board)}{hint}")
-        self.missing = BOARD_SIZE - len(self.board)
-        self.is_random = [hand == _ANYTHING for hand in self.players]
+        self.cards_to_come = BOARD_SIZE - len(self.board)
+        self.is_random = [hand == _EVERY_HAND for hand in self.players]
         self.hand_size = self._hand_size(use)
         self.use = None if use is None else checked_use(use, self.hand_size, BOARD_SIZE)
-        self.size = self.hand_size + BOARD_SIZE if use is None else HAND_SIZE
+        self.ranked_size = self.hand_size + BOARD_SIZE if use is None else HAND_SIZE
 
         known = to_codes([hand for hand in self.players if isinstance(hand, Cards)])
         self.live = live_cards(ranking, known + self.board.tobytes() + to_codes(dead))
-        needed = self.missing + self.hand_size * sum(
-            isinstance(hand, Range) for hand in self.players
-        )
+        ranges = [hand for hand in self.players if isinstance(hand, Range)]
+        self.cards_in_ranges = self.hand_size * len(ranges)
+        needed = self.cards_to_come + self.cards_in_ranges
         if needed > len(self.live):
             raise NotEnoughCardsError(
                 f"the deal needs {plural(needed, 'more card')}, but {len(self.live)} are left"
             )
         self.holdings = [self._holdings(player) for player in range(len(self.players))]
-        """None for a random hand with too many holdings to list."""
         warn_of_doubts(given, self.players, self.hand_size, use)
 
     def _hand_size(self, use: int | None) -> int:
+        """Return how many cards each player holds. A random hand holds as many as the others."""
         sizes = {
             len(hand) if isinstance(hand, Cards) else 2
             for hand, is_random in zip(self.players, self.is_random, strict=True)
             if not is_random
-        } or {2 if use is None else 4}
+        }
+        if not sizes:
+            return 2 if use is None else 4
         if len(sizes) > 1 or not sizes <= set(_HAND_SIZES):
             if sizes == {1}:
                 hint = "each item of the list is read as a player"
@@ -111,21 +126,28 @@ class Question:
         if isinstance(hand, Cards):
             return Holdings(hand.codes.view(np.uint8)[None], np.ones(1), np.zeros(1, np.uint64))
         if self.is_random[player]:
-            if comb(len(self.live), self.hand_size) > _MOST_LISTED:
-                return None
-            picks = subsets(np.arange(len(self.live), dtype=np.uint8), self.hand_size)[:, ::-1]
-            return Holdings(self.live[picks], np.ones(len(picks)), place_bits(picks))
-        place = np.full(256, 255, np.uint8)
-        place[self.live] = np.arange(len(self.live))
-        possible = (hand._weights > 0) & (np.maximum(*place[COMBOS.T]) < len(self.live))
-        if not possible.any():
+            return self._random_holdings()
+        return self._range_holdings(player, hand)
+
+    def _random_holdings(self) -> Holdings | None:
+        if comb(len(self.live), self.hand_size) > _MOST_HOLDINGS:
+            return None
+        every_place = np.arange(len(self.live), dtype=np.uint8)
+        places = subsets(every_place, self.hand_size)[:, ::-1]  # The higher card comes first.
+        return Holdings(self.live[places], np.ones(len(places)), to_place_bits(places))
+
+    def _range_holdings(self, player: int, hands: Range) -> Holdings:
+        place_by_code = np.full(CODES, _NOT_LIVE, np.uint8)
+        place_by_code[self.live] = np.arange(len(self.live))
+        first, second = place_by_code[COMBOS.T]
+        is_possible = (hands._weights > 0) & (first != _NOT_LIVE) & (second != _NOT_LIVE)
+        if not is_possible.any():
             raise CardError(
-                f"player {player} can hold no hand of {quote(str(hand))} from the cards left"
+                f"player {player} can hold no hand of {quote(str(hands))} from the cards left"
             )
-        weights = hand._weights[possible]
-        return Holdings(
-            COMBOS[possible], weights / weights.max(), place_bits(place[COMBOS[possible]])
-        )
+        cards = COMBOS[is_possible]
+        weights = hands._weights[is_possible]
+        return Holdings(cards, weights / weights.max(), to_place_bits(place_by_code[cards]))
 
     @property
     def lookups(self) -> int:
@@ -134,25 +156,29 @@ class Question:
 
 
 def evaluators_for(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
+    """Return an evaluator for the ranking, and a second for the low if there is one."""
     check_high_low(ranking, low)
-    return [evaluator_for(each) for each in (ranking, low) if each is not None]
+    rankings = [ranking] if low is None else [ranking, low]
+    return list(map(evaluator_for, rankings))
 
 
 def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
-    """The ranking's pack less the known cards. Its jokers are all alike."""
+    """Check the known cards, and return the rest of the ranking's pack. Jokers are all alike."""
     ranking._check(known)
     pack = ranking.pack._codes
-    jokers, named = ([code for code in codes if code >= BLACK_JOKER] for codes in (pack, known))
-    if len(named) > len(jokers):
+    jokers = [code for code in pack if code >= BLACK_JOKER]
+    known_jokers = len([code for code in known if code >= BLACK_JOKER])
+    if known_jokers > len(jokers):
         raise CardError(
-            f"the pack has {plural(len(jokers), 'joker')}: use Wild(jokers={len(named)})"
+            f"the pack has {plural(len(jokers), 'joker')}: use Wild(jokers={known_jokers})"
         )
     naturals = [code for code in pack if code < BLACK_JOKER and code not in known]
-    return np.array(naturals + jokers[len(named) :], np.uint8)
+    return np.array(naturals + jokers[known_jokers:], np.uint8)
 
 
-def place_bits(picks: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    bits = np.zeros(len(picks), np.uint64)
-    for column in picks.T:
+def to_place_bits(places: NDArray[np.uint8]) -> NDArray[np.uint64]:
+    """Turn each row of places into one word, with a bit set for each."""
+    bits = np.zeros(len(places), np.uint64)
+    for column in places.T:
         bits |= np.uint64(1) << column
     return bits

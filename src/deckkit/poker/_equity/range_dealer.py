@@ -1,7 +1,9 @@
-"""Dealing hands from weighted ranges.
+"""Dealing hands from weighted ranges, and then more cards from those that are left.
 
-Ranges are drawn independently and the whole deal is thrown away if two of them clash, which is what
-keeps card removal unbiased.
+Dealing one player and then the next from what remains would favour the first player's range. So
+ranges are drawn independently, and the whole *attempt* is thrown away if two of them clash over a
+card. To waste fewer attempts, players are put in groups whose match-ups are listed beforehand;
+only draws from different groups can clash.
 """
 
 from __future__ import annotations
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from deckkit.errors import CardError
-from deckkit.poker._equity import matchups as _matchups
+from deckkit.poker._equity import matchups
 from deckkit.poker._equity.live_evaluator import Places
 from deckkit.poker._equity.matchups import Matchups
 from deckkit.poker._equity.question import Holdings
@@ -24,99 +26,139 @@ if TYPE_CHECKING:
 Picks: TypeAlias = "dict[int, NDArray[np.int32]]"
 """By player and deal, an index into that player's holdings."""
 
-FEWEST_TRIALS, USUAL_ATTEMPTS = 2_000, 20_000_000
+FEWEST_TRIALS = 2_000
+USUAL_ATTEMPTS = 20_000_000
+"""Ranges are refused if this many attempts would not give the fewest trials."""
 _MOST_JOINED = 2**19
-_PROBES_AT_ONCE, _ATTEMPTS_AT_ONCE = 2**14, 2**18
-_CHANCE_STEPS = 2**32
+_ATTEMPTS_AT_ONCE = 2**18
+# Measuring how often attempts succeed stops at enough successes, or else at the most probes.
+_PROBES_AT_ONCE = 2**14
+_ENOUGH_SUCCESSES = 200
+_MOST_PROBES = USUAL_ATTEMPTS // 10
+_RANDOM_BYTES = 4
+_RANDOM_VALUES = 256**_RANDOM_BYTES
 
 
 class Group:
-    """Match-ups in order of weight, so that a draw only has to search the distinct weights."""
+    """The match-ups of some players, to be drawn at random by weight.
 
-    def __init__(self, matchups: Matchups) -> None:
-        self.players, self.picks, weights, self.places = matchups
-        self._line = None
-        if np.ptp(weights):
-            order = weights.argsort(kind="stable")
-            self.picks, self.places = self.picks.take(order, axis=1), self.places[order]
-            distinct, counts = np.unique(weights, return_counts=True)
-            edges = np.append(0, distinct * counts).cumsum()
-            self._line = edges * (_CHANCE_STEPS / edges[-1]) - 0.5, np.append(0.0, counts).cumsum()
+    A weighted draw maps a random number through the running total of the weights. With the
+    match-ups in order of weight, that map is a straight line across each run of equal weights. So
+    ``np.interp`` needs only a corner for each distinct weight, of which there are few.
+    """
+
+    def __init__(self, listed: Matchups) -> None:
+        self.players = listed.players
+        self.picks = listed.picks
+        self.place_bits = listed.place_bits
+        self._corners = None
+        if np.ptp(listed.weights) > 0:
+            order = listed.weights.argsort(kind="stable")
+            self.picks = self.picks.take(order, axis=1)
+            self.place_bits = self.place_bits[order]
+            distinct, counts = np.unique(listed.weights, return_counts=True)
+            running_weight = np.append(0, distinct * counts).cumsum()
+            # Less a half, so that even the largest random number falls short of the last corner.
+            random_values = running_weight * (_RANDOM_VALUES / running_weight[-1]) - 0.5
+            self._corners = random_values, np.append(0.0, counts).cumsum()
 
     def draw(self, count: int, random: RandomStream) -> NDArray[np.intp]:
-        if self._line is None:
-            return random.integers(len(self.places), count)
-        rows: NDArray[np.float64] = np.interp(random._pieces(4, count), *self._line)
+        """Return the rows of ``count`` random match-ups."""
+        if self._corners is None:
+            return random.integers(len(self.place_bits), count)
+        rows: NDArray[np.float64] = np.interp(random._pieces(_RANDOM_BYTES, count), *self._corners)
         return rows.astype(np.intp)
 
 
 class RangeDealer:
+    """Deals to the players who have ranges. ``CompiledDealer`` gives the same deals."""
+
+    success_rate: float
+    """The share of attempts in which the ranges do not clash."""
+
     def __init__(
         self, live: NDArray[np.uint8], ranges: dict[int, Holdings], random: RandomStream
     ) -> None:
-        self._live = len(live)
-        self._groups = [Group(group) for group in _matchups.groups(ranges, _MOST_JOINED)]
-        self._places = {
-            player: np.searchsorted(live, own.cards)
-            .astype(np.uint8, order="C")
-            .view(np.uint16)[:, 0]
-            for player, own in ranges.items()
-        }
-        """Each holding's two places, as one number."""
-        self.fit = self._measure_fit(random) if len(self._groups) > 1 else 1.0
-        """The share of attempts in which the ranges do not clash."""
+        self._live_count = len(live)
+        self._groups = [Group(listed) for listed in matchups.in_groups(ranges, _MOST_JOINED)]
+        self._packed_places = {player: _packed_places(live, own) for player, own in ranges.items()}
+        self.success_rate = self._measure_success_rate(random) if len(self._groups) > 1 else 1.0
 
-    def _measure_fit(self, random: RandomStream) -> float:
-        fitted = tried = 0
-        while fitted < 200 and tried < USUAL_ATTEMPTS // 10:
-            fitted += len(self._attempt(_PROBES_AT_ONCE, random)[0])
-            tried += _PROBES_AT_ONCE
-        if fitted / tried < FEWEST_TRIALS / USUAL_ATTEMPTS:
+    def _measure_success_rate(self, random: RandomStream) -> float:
+        successes = attempts = 0
+        while successes < _ENOUGH_SUCCESSES and attempts < _MOST_PROBES:
+            successes += len(self._attempt(_PROBES_AT_ONCE, random)[0])
+            attempts += _PROBES_AT_ONCE
+        if successes / attempts < FEWEST_TRIALS / USUAL_ATTEMPTS:
             raise CardError(
-                f"the ranges overlap too much: {fitted} of {tried:,} random deals gave everyone a "
-                "hand. Widen them, or name some of the hands"
+                f"the ranges overlap too much: {successes} of {attempts:,} random deals gave "
+                "everyone a hand. Widen them, or name some of the hands"
             )
-        return fitted / tried
-
-    def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
-        """Return each group's rows, for the attempts without a clash."""
-        first, *others = self._groups
-        rows = [first.draw(count, random)]
-        taken = first.places.take(rows[0] if others else [])
-        for group in others:
-            rows.append(group.draw(len(taken), random))
-            places = group.places.take(rows[-1])
-            kept = ((taken & places) == 0).nonzero()[0]
-            rows, taken = [row.take(kept) for row in rows], (taken | places).take(kept)
-        return rows
+        return successes / attempts
 
     def deal(self, count: int, more: int, random: RandomStream) -> tuple[Picks, Places]:
-        """Deal the ranges, and then ``more`` of the cards that they leave."""
-        attempts, missing = [], count
-        while self._groups and missing > 0:
-            attempts.append(self._attempt(min(_ATTEMPTS_AT_ONCE, int(missing / self.fit)), random))
-            missing -= len(attempts[-1][0])
-        picks: Picks = {}
-        for index, group in enumerate(self._groups):
-            rows = np.concatenate([rows[index] for rows in attempts])[:count]
-            picks.update(
-                zip(group.players, group.picks.take(rows, axis=1, mode="wrap"), strict=True)
-            )
-        rest = self._strike_out(count, self._live - 2 * len(picks), more, random)
+        """Make ``count`` deals of the ranges, each with ``more`` of the cards that they leave."""
+        picks = self._deal_ranges(count, random)
+        cards_left = self._live_count - 2 * len(picks)
+        rest = self._strike_out(count, cards_left, more, random)
         if picks:
             self._step_over(picks, rest)
         return picks, rest
 
+    def _deal_ranges(self, count: int, random: RandomStream) -> Picks:
+        batches = []
+        missing = count
+        while self._groups and missing > 0:
+            attempts = min(_ATTEMPTS_AT_ONCE, int(missing / self.success_rate))
+            rows_by_group = self._attempt(attempts, random)
+            batches.append(rows_by_group)
+            missing -= len(rows_by_group[0])
+        picks: Picks = {}
+        for index, group in enumerate(self._groups):
+            rows = np.concatenate([batch[index] for batch in batches])[:count]
+            by_player = group.picks.take(rows, axis=1, mode="wrap")
+            picks.update(zip(group.players, by_player, strict=True))
+        return picks
+
+    def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
+        """Make ``count`` attempts, and return each group's rows in those that had no clash."""
+        first, *others = self._groups
+        rows_by_group = [first.draw(count, random)]
+        if not others:
+            return rows_by_group
+        taken = first.place_bits.take(rows_by_group[0])
+        for group in others:
+            rows_by_group.append(group.draw(len(taken), random))
+            wanted = group.place_bits.take(rows_by_group[-1])
+            kept = ((taken & wanted) == 0).nonzero()[0]
+            rows_by_group = [rows.take(kept) for rows in rows_by_group]
+            taken = (taken | wanted).take(kept)
+        return rows_by_group
+
     def _strike_out(self, count: int, size: int, keep: int, random: RandomStream) -> Places:
+        """For each of ``count`` deals, draw ``keep`` different numbers below ``size``."""
         return _methods.strike_out(count, size, keep, random).view(np.uint8)
 
     def _step_over(self, picks: Picks, rest: Places) -> None:
-        """Turn places among the cards that the ranges left into places among all live cards."""
+        """Turn ``rest`` from indices among the cards that the ranges left into places.
+
+        Think of the ranges' cards as taken out of the live cards one by one, and then put back in
+        the opposite order. Each card that goes back moves up by one every index at or above it.
+        """
         taken = np.empty((2 * len(picks), rest.shape[1]), np.uint8)
-        for at, (player, chosen) in enumerate(picks.items()):
-            both = self._places[player].take(chosen, mode="wrap")
-            taken[2 * at], taken[2 * at + 1] = both, both >> 8
-        for at in range(1, len(taken)):  # Each card's place among those that earlier ones left.
-            taken[at:] -= (taken[at:] > taken[at - 1]).view(np.uint8)
+        for index, (player, chosen) in enumerate(picks.items()):
+            packed = self._packed_places[player].take(chosen, mode="wrap")
+            taken[2 * index] = packed  # Only its low byte fits.
+            taken[2 * index + 1] = packed >> 8
+        # Comparisons are added as bytes, since a masked update is many times slower.
+        for card in range(len(taken) - 1):
+            later = taken[card + 1 :]
+            later -= (later > taken[card]).view(np.uint8)
         for place in taken[::-1]:
             rest += (rest >= place).view(np.uint8)
+
+
+def _packed_places(live: NDArray[np.uint8], own: Holdings) -> NDArray[np.uint16]:
+    """Return each holding's two places as the bytes of one number, so one lookup gets both."""
+    places = np.searchsorted(live, own.cards).astype(np.uint8, order="C")
+    return places.view(np.uint16)[:, 0]
