@@ -1,4 +1,8 @@
-"""Range text that can be read, but probably not as its author meant it."""
+"""Range text that can be read, but probably not as its author meant it.
+
+Such text keeps its meaning. Each finder here yields warnings for one sort of doubt, and every
+warning says how to write either meaning.
+"""
 
 from __future__ import annotations
 
@@ -9,14 +13,18 @@ from typing import NamedTuple
 
 from deckkit._support.checks import quote
 from deckkit.arrays import FloatArray
-from deckkit.poker._ranges import pieces as _range_hands
-from deckkit.poker._ranges.pieces import EVERYTHING, NUMBER
+from deckkit.poker._ranges.pieces import EVERYTHING, NUMBER, combos
 
-_DECIMAL_COMMA = re.compile(r"(?:[^,]*[:@]\d{0,3},\d+%?|[^,]*:0, \d+|(?:\d+%?-)?\d+,\d+%)")
+_DECIMAL_COMMA = re.compile(
+    r"[^,]*[:@]\d{0,3},\d+%?"  # AKs:0,5
+    r"|[^,]*:0, \d+"  # AKs:0, 5
+    r"|(?:\d+%?-)?\d+,\d+%"  # 12,5%
+)
 _TOP_PERCENT = re.compile(rf"{NUMBER}%")
 _CONNECTOR_AND_UP = re.compile(r"(?:32|43|54|65|76|87|98|(?:t|10)9|j(?:t|10)|qj|kq)([so]?)\+")
 _SPACED_PLUS = re.compile(r"(?<![^\s,;])([^\s,;]{1,20}) \+ ([^\s,;]{1,20})")
 _PAIRS_AND_CONNECTORS = {digit * 2 for digit in "23456789"} | {"54", "65", "76", "87", "98"}
+_WEIGHTS_THAT_ARE_HANDS = ("25", "75")
 
 
 class Piece(NamedTuple):
@@ -43,20 +51,26 @@ def has_decimal_comma(two_pieces: str) -> bool:
 
 
 def find(
-    text: str, pieces: Sequence[Piece], percents: Sequence[tuple[str, float]], weights: FloatArray
+    text: str,
+    pieces: Sequence[Piece],
+    bare_percents: Sequence[tuple[str, float]],
+    weights: FloatArray,
 ) -> list[str]:
-    """Word the first doubt of each kind. A kind is looked for only if its sign is in the text."""
-    kinds = []
-    if percents:
-        kinds.append(_fractions_as_percents(percents))
+    """Return a warning for the first doubt of each sort."""
+    # Most ranges are short and plain, so a finder runs only if it could find something.
+    finders = []
+    if bare_percents:
+        finders.append(_fractions_as_percents(bare_percents))
     if "+" in text:
-        kinds += [_connectors_and_up(pieces, weights), _plus_between_hands(text)]
+        finders += [_connectors_and_up(pieces, weights), _plus_between_hands(text)]
     if len(pieces) > 1:
-        kinds += [_decimal_commas(pieces), _detached_weights(pieces), _long_headings(pieces)]
-    return [doubt for kind in kinds if (doubt := next(kind, None))]
+        finders += [_decimal_commas(pieces), _detached_weights(pieces), _long_headings(pieces)]
+    first_doubts = [next(finder, None) for finder in finders]
+    return [doubt for doubt in first_doubts if doubt is not None]
 
 
 def _fractions_as_percents(percents: Sequence[tuple[str, float]]) -> Iterator[str]:
+    """Find a weight such as ``JJ@0.5``, which is out of 100 but looks as if it were out of 1."""
     # One weight above 1 shows that the author counts out of 100.
     if max(percent for _, percent in percents) > 1:
         return
@@ -65,8 +79,10 @@ def _fractions_as_percents(percents: Sequence[tuple[str, float]]) -> Iterator[st
             continue
         if "@" in text:
             before, after = text.partition("@")[0] + "@", ""
+        elif text.startswith("["):
+            before, after = "[", "]"
         else:
-            before, after = ("[", "]") if text.startswith("[") else ("", ":")
+            before, after = "", ":"
         yield (
             f"the weight in {quote(text)} is out of 100, so it is read as {percent:g}%: write "
             f"{quote(f'{before}{percent * 100:g}{after}')} for a weight of {percent:g}, or "
@@ -75,11 +91,12 @@ def _fractions_as_percents(percents: Sequence[tuple[str, float]]) -> Iterator[st
 
 
 def _connectors_and_up(pieces: Sequence[Piece], weights: FloatArray) -> Iterator[str]:
+    """Find a piece such as ``76s+``, unless the range holds the higher connectors anyway."""
     for piece in pieces:
         if found := _CONNECTOR_AND_UP.fullmatch(piece.name):
             hand = piece.text[: len(piece.name) - 1]
             run = f"{hand}-AK{found[1]}"
-            if piece.weight and not weights[_range_hands.combos(run.lower())].all():
+            if piece.weight and not weights[combos(run.lower())].all():
                 yield (
                     f"{quote(hand + '+')} is read as {hand} alone, since a plus raises only the "
                     f"lower card: write {quote(run)} for the higher connectors too, or "
@@ -88,7 +105,9 @@ def _connectors_and_up(pieces: Sequence[Piece], weights: FloatArray) -> Iterator
 
 
 def _plus_between_hands(text: str) -> Iterator[str]:
-    if " + " in text and (found := _SPACED_PLUS.search(text)):
+    """Find ``JJ + AK``, in which the plus may mean "and"."""
+    found = _SPACED_PLUS.search(text) if " + " in text else None
+    if found:
         first, second = found.groups()
         yield (
             f"{quote(found[0])} is read as {quote(f'{first}+,{second}')}: write that to keep it, "
@@ -97,6 +116,7 @@ def _plus_between_hands(text: str) -> Iterator[str]:
 
 
 def _decimal_commas(pieces: Sequence[Piece]) -> Iterator[str]:
+    """Find a comma between digits, as in ``KQs:0,25`` or ``33,3: JJ``."""
     for first, second in pairwise(pieces):
         if second.gap != ",":
             continue
@@ -120,21 +140,22 @@ def _may_be_one_number(first: Piece, second: Piece) -> bool:
         return False
     if not first.suffix:  # "22,5%", but not "22,15%".
         return first.name.isdigit() and len(second.name) == len("5%")
-    whole = first.suffix[1:]
-    if int(whole) == 0:
+    before_comma = first.suffix[1:]
+    if int(before_comma) == 0:
         return True
     # "AA:1,75" and "AA@100,75" would be too heavy, and in "TT@50,99" the 99 is a likely hand.
-    is_likely_hand = second.name in _PAIRS_AND_CONNECTORS and second.name != whole
-    return first.suffix[0] == "@" and int(whole) < 100 and not is_likely_hand
+    is_likely_hand = second.name in _PAIRS_AND_CONNECTORS and second.name != before_comma
+    return first.suffix[0] == "@" and int(before_comma) < 100 and not is_likely_hand
 
 
 def _detached_weights(pieces: Sequence[Piece]) -> Iterator[str]:
     """Find a percentage, or a word for every hand, that seems to describe its neighbour."""
     # Two plain percentages make no sense as hands, since the larger holds the smaller.
-    has_many = sum(map(_is_top_percent, pieces)) > 1
+    has_several_percents = len(list(filter(_is_top_percent, pieces))) > 1
     for first, second in pairwise(pieces):
         is_spaced = bool(second.gap) and not second.gap.strip(" {}")
-        if not (is_spaced or has_many) or not _is_bare(first) or not _is_bare(second):
+        may_belong_together = is_spaced or has_several_percents
+        if not (may_belong_together and _has_no_weight(first) and _has_no_weight(second)):
             continue
         if _is_top_percent(first) != _is_top_percent(second):
             share, hands = (first, second) if _is_top_percent(first) else (second, first)
@@ -148,7 +169,7 @@ def _detached_weights(pieces: Sequence[Piece]) -> Iterator[str]:
                 f"{quote(first.text)} before {quote(second.text)} is read as every hand: write "
                 f"{quote(second.text)} for those hands only, or 'random' alone to keep it"
             )
-        elif is_spaced and second.name in ("25", "75") and not first.name.isdigit():
+        elif is_spaced and second.name in _WEIGHTS_THAT_ARE_HANDS and not first.name.isdigit():
             yield (
                 f"{quote(second.text)} after {quote(first.text)} is read as a hand: write "
                 f"{quote(f'{first.text}@{second.text}')} for a weight, or "
@@ -156,12 +177,14 @@ def _detached_weights(pieces: Sequence[Piece]) -> Iterator[str]:
             )
 
 
-def _is_bare(piece: Piece) -> bool:
+def _has_no_weight(piece: Piece) -> bool:
     return not piece.suffix and not piece.group
 
 
 def _is_top_percent(piece: Piece) -> bool:
-    return piece.name[-1] == "%" and _is_bare(piece) and bool(_TOP_PERCENT.fullmatch(piece.name))
+    if not piece.name.endswith("%"):
+        return False
+    return _has_no_weight(piece) and bool(_TOP_PERCENT.fullmatch(piece.name))
 
 
 def _long_headings(pieces: Sequence[Piece]) -> Iterator[str]:

@@ -26,7 +26,8 @@ def starting_hands(codes: BatchLike) -> StrArray:
         if cards.shape[-1] != 2:
             raise CardError(f"a starting hand has two cards, not {cards.shape[-1]}")
         first, second = cards[..., 0], cards[..., 1]
-        if (is_bad := (first == second) | (np.maximum(first, second) >= BLACK_JOKER)).any():
+        is_bad = (first == second) | (np.maximum(first, second) >= BLACK_JOKER)
+        if is_bad.any():
             row = int(is_bad.argmax())
             raise CardError(
                 "a starting hand has two different cards and no joker, "

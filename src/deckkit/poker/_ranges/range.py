@@ -10,11 +10,10 @@ import numpy as np
 from deckkit._support import frames
 from deckkit._support.checks import few, quote
 from deckkit.arrays import FloatArray
-from deckkit.cards import Cards, CardsLike, from_codes, to_codes
-from deckkit.cards._notation import BLACK_JOKER
+from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
 from deckkit.errors import CardError
 from deckkit.poker._ranges import notation, writing
-from deckkit.poker._ranges.starting_hands import COMBO_INDEX, COMBOS, combos_of, grid_cell
+from deckkit.poker._ranges.starting_hands import COMBOS, combo_of, combos_of, grid_cell
 
 _MOST_LISTED = 100_000
 
@@ -35,6 +34,7 @@ class Range:
     __slots__ = ("_weights",)
 
     _weights: FloatArray
+    """By row of ``COMBOS``. Ranges share this array, so it is never changed once it is made."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Range:
         elif (pairs := _labelled_weights(hands)) is not None:
             self._weights = _weights_of_pairs(pairs)
         elif isinstance(hands, Iterable) and not _is_bytes_or_table(hands):
-            self._weights = _listed([hands] if isinstance(hands, Cards) else hands)
+            self._weights = _weights_of_list([hands] if isinstance(hands, Cards) else hands)
         else:
             raise CardError(f"expected a range such as 'QQ+,AKs', not {quote(hands)}")
 
@@ -61,7 +61,7 @@ class Range:
 
         A hand that is not in the range weighs 0.
         """
-        first, *others = _named(hand)
+        first, *others = _combos_named(hand)
         # The mean of equal weights can differ from them in the last digit.
         if others and (self._weights[others] != self._weights[first]).any():
             return float(self._weights[[first, *others]].mean())
@@ -74,8 +74,9 @@ class Range:
 
     def without(self, cards: CardsLike) -> Range:
         """Return the range less the combinations that hold any of these cards."""
+        is_blocked = np.isin(COMBOS, Cards(cards).codes).any(axis=1)
         smaller = Range(self)
-        smaller._weights = self._weights * ~np.isin(COMBOS, Cards(cards).codes).any(axis=1)
+        smaller._weights = np.where(is_blocked, 0.0, self._weights)
         return smaller
 
     def __len__(self) -> int:
@@ -85,7 +86,7 @@ class Range:
         return (from_codes(row.tobytes()) for row in COMBOS[self._weights > 0])
 
     def __contains__(self, hand: CardsLike) -> bool:
-        return 0 not in map(self._weights.item, _named(hand))
+        return all(self._weights[combo] > 0 for combo in _combos_named(hand))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Range):
@@ -112,9 +113,8 @@ class Range:
             )
             return f'<td style="{style}" title="{filled}">{kind}</td>'
 
-        rows = "".join(
-            f"<tr>{''.join(cell(row, column) for column in range(13))}</tr>" for row in range(13)
-        )
+        grid = range(len(Rank))
+        rows = "".join(f"<tr>{''.join(cell(row, column) for column in grid)}</tr>" for row in grid)
         return (
             f'<table style="border-collapse:collapse;font:11px sans-serif">{rows}</table>'
             f"<div>{len(self):,} combinations, {self.share:.1%} of hands</div>"
@@ -155,7 +155,7 @@ def _is_bytes_or_table(hands: object) -> bool:
     return isinstance(hands, bytes | bytearray) or hasattr(type(hands), "columns")
 
 
-def _listed(hands: Iterable[CardsLike]) -> FloatArray:
+def _weights_of_list(hands: Iterable[CardsLike]) -> FloatArray:
     """Return the weights of a list of hands and notation. Where they overlap, the later holds."""
     weights = np.zeros(len(COMBOS))
     for cell in few("hands in a list for a range", hands, _MOST_LISTED, CardError):
@@ -167,7 +167,7 @@ def _listed(hands: Iterable[CardsLike]) -> FloatArray:
     return weights
 
 
-def _named(hand: CardsLike) -> list[int]:
+def _combos_named(hand: CardsLike) -> list[int]:
     """Return the combination of two cards, or all those that range notation names."""
     try:
         return [_combo(hand)]
@@ -181,7 +181,8 @@ def _named(hand: CardsLike) -> list[int]:
 
 
 def _combo(hand: CardsLike) -> int:
-    codes = to_codes(hand)
-    if not len(set(codes)) == len(codes) == 2 or max(codes) >= BLACK_JOKER:
+    """Return the row in ``COMBOS`` of two cards."""
+    combo = combo_of(to_codes(hand))
+    if combo is None:
         raise CardError(f"a range holds two different cards and no jokers, not {quote(hand)}")
-    return int(COMBO_INDEX[codes[0], codes[1]])
+    return combo

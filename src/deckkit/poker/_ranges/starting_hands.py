@@ -3,22 +3,32 @@
 from __future__ import annotations
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
-from deckkit.cards._notation import RANK_LETTERS
+from deckkit.cards import Rank
+from deckkit.cards._notation import BLACK_JOKER, RANK_LETTERS
 
 COMBOS = np.array(list(combinations(range(51, -1, -1), 2)), np.uint8)
 """Every two cards, the higher first."""
 COMBO_INDEX = np.zeros((52, 52), np.intp)
-COMBO_INDEX[COMBOS[:, 0], COMBOS[:, 1]] = COMBO_INDEX[COMBOS[:, 1], COMBOS[:, 0]] = range(
-    len(COMBOS)
-)
+"""By the codes of two cards in either order, their row in ``COMBOS``."""
+COMBO_INDEX[COMBOS[:, 0], COMBOS[:, 1]] = np.arange(len(COMBOS))
+COMBO_INDEX[COMBOS[:, 1], COMBOS[:, 0]] = np.arange(len(COMBOS))
+
+
+def combo_of(codes: bytes) -> int | None:
+    """Return the row in ``COMBOS`` of two different cards, or None for any other cards."""
+    if len(codes) != 2 or codes[0] == codes[1] or max(codes) >= BLACK_JOKER:
+        return None
+    return int(COMBO_INDEX[codes[0], codes[1]])
 
 
 class Kind(NamedTuple):
+    """Two ranks, and whether they are suited: ``AKs``, ``AKo``, ``AK`` or ``QQ``."""
+
     high: int
     low: int
     suits: str
@@ -30,20 +40,27 @@ class Kind(NamedTuple):
 
 @cache
 def combos_of(kind: Kind) -> list[int]:
-    return sorted(
-        {
-            int(COMBO_INDEX[kind.high * 4 + one, kind.low * 4 + other])
-            for one in range(4)
-            for other in range(4)
-            if (kind.suits != "o" and kind.high != kind.low if one == other else kind.suits != "s")
-        }
-    )
+    """Return the rows in ``COMBOS`` of a kind's combinations."""
+    combos = set()
+    for high_suit, low_suit in product(range(4), repeat=2):
+        high, low = kind.high * 4 + high_suit, kind.low * 4 + low_suit
+        suits = "s" if high_suit == low_suit else "o"
+        if high != low and kind.suits in ("", suits):
+            combos.add(int(COMBO_INDEX[high, low]))
+    return sorted(combos)
 
 
 def grid_cell(row: int, column: int) -> Kind:
-    """Aces come first, suited hands above the diagonal and offsuit hands below."""
-    suits = "s" if row < column else "o" if row > column else ""
-    return Kind(12 - min(row, column), 12 - max(row, column), suits)
+    """Return the kind in a cell of the usual 13 by 13 chart.
+
+    Aces come first, with suited hands above the diagonal and offsuit hands below.
+    """
+    row_rank, column_rank = Rank.ACE - row, Rank.ACE - column
+    if row < column:
+        return Kind(row_rank, column_rank, "s")
+    if row > column:
+        return Kind(column_rank, row_rank, "o")
+    return Kind(row_rank, column_rank, "")
 
 
 # By exact all-in equity against one random hand, best first. A slow test works it out again.

@@ -1,8 +1,7 @@
-"""Hand ranges to text."""
+"""Writing a range as short notation that reads back as the same range."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import groupby
 
 from deckkit.arrays import FloatArray
@@ -11,40 +10,61 @@ from deckkit.poker._ranges.starting_hands import COMBOS, Kind, combos_of
 
 
 def write(weights: FloatArray) -> str:
-    return ",".join(
-        piece + ("" if weight == 1 else f":{weight!r}")
-        for weight in sorted(set(weights.tolist()) - {0}, reverse=True)
-        for piece in _pieces(set((weights == weight).nonzero()[0].tolist()))
-    )
+    """Write the combinations of each weight in turn, heaviest first."""
+    pieces = []
+    for weight in sorted(set(weights.tolist()) - {0}, reverse=True):
+        combos = set((weights == weight).nonzero()[0].tolist())
+        suffix = "" if weight == 1 else f":{weight!r}"
+        pieces += [piece + suffix for piece in _pieces(combos)]
+    return ",".join(pieces)
 
 
-def _pieces(combos: set[int]) -> Iterator[str]:
+def _pieces(combos: set[int]) -> list[str]:
+    """Name some combinations: pairs, then other kinds by high card, then any that are left."""
     if len(combos) == len(COMBOS):
-        yield "random"
-        return
-    loose = set(combos)
+        return ["random"]
+    unwritten = set(combos)
+    ranks = range(Rank.ACE, -1, -1)
+    pieces = _take_runs([Kind(rank, rank, "") for rank in ranks], unwritten)
+    for high in ranks:
+        kickers = range(high - 1, -1, -1)
+        suited = _take_runs([Kind(high, low, "s") for low in kickers], unwritten)
+        offsuit = _take_runs([Kind(high, low, "o") for low in kickers], unwritten)
+        pieces += _merged(suited, offsuit)
+    pieces += [_notation.write(COMBOS[combo]).replace(" ", "") for combo in sorted(unwritten)]
+    return pieces
 
-    def runs(line: list[Kind]) -> Iterator[str]:
-        """``line`` goes down from the kind that a plus sign reaches."""
-        for is_whole, group in groupby(line, lambda kind: combos.issuperset(combos_of(kind))):
-            if is_whole:
-                kinds = list(group)
-                loose.difference_update(*map(combos_of, kinds))
-                top, bottom = kinds[0], kinds[-1]
-                yield (
-                    f"{top}"
-                    if top == bottom
-                    else f"{bottom}+"
-                    if top == line[0]
-                    else f"{top}-{bottom}"
-                )
 
-    yield from runs([Kind(rank, rank, "") for rank in reversed(range(len(Rank)))])
-    for high in reversed(range(1, len(Rank))):
-        suited, offsuit = (
-            list(runs([Kind(high, low, suits) for low in reversed(range(high))])) for suits in "so"
-        )
-        both = [piece for piece in suited if piece.replace("s", "o") in offsuit]
-        yield from (piece.replace("s", "") if piece in both else piece for piece in suited)
-        yield from (piece for piece in offsuit if piece.replace("o", "s") not in both)
-    yield from (_notation.write(COMBOS[combo]).replace(" ", "") for combo in sorted(loose))
+def _take_runs(kinds: list[Kind], unwritten: set[int]) -> list[str]:
+    """Name each run of kinds that are wholly unwritten, and take them out of that set.
+
+    ``kinds`` go down from the one that a plus sign reaches.
+    """
+    pieces = []
+    for is_whole, group in groupby(kinds, lambda kind: unwritten.issuperset(combos_of(kind))):
+        if not is_whole:
+            continue
+        run = list(group)
+        unwritten.difference_update(*map(combos_of, run))
+        top, bottom = run[0], run[-1]
+        if top == bottom:
+            pieces.append(str(top))
+        elif top == kinds[0]:
+            pieces.append(f"{bottom}+")
+        else:
+            pieces.append(f"{top}-{bottom}")
+    return pieces
+
+
+def _merged(suited: list[str], offsuit: list[str]) -> list[str]:
+    """Join two lists of pieces, writing a pair such as ``AQs+`` and ``AQo+`` as ``AQ+``."""
+    pieces = []
+    only_offsuit = list(offsuit)
+    for piece in suited:
+        twin = piece.replace("s", "o")
+        if twin in only_offsuit:
+            only_offsuit.remove(twin)
+            pieces.append(piece.replace("s", ""))
+        else:
+            pieces.append(piece)
+    return pieces + only_offsuit
