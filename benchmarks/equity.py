@@ -12,15 +12,16 @@ from xiapl.utils import cards_to_mask
 
 from deckkit import Cards, deal_batch, poker
 
-TRIALS, HANDS = 1_000_000, 2_000_000
+TRIALS = 1_000_000
+HANDS = 2_000_000
 
 
-def against_pokerfast(name: str, hands: list[str], board: str, target: float) -> None:
+def against_pokerfast(name: str, hands: list[str], board: str, target: float, repeats: int) -> None:
     compare(
         Work(name, lambda: poker.equity(hands, board=board, exact=True)),
         Work("pokerfast", lambda: omp.equity(hands, board=board, exact=True, threads=1)),
         target,
-        repeats=15 if board or len(hands[1]) == 4 else 3,
+        repeats=repeats,
     )
 
 
@@ -31,25 +32,24 @@ def with_xiapl(hands: list[str], options: SimulationOptions, game: GameType) -> 
 
 
 def rankings() -> None:
+    """Time a batch under each other ranking, beside one of high hands."""
     plain = deal_batch(HANDS, 7, rng=1)
     high = Work("high hands", lambda: poker.evaluate_batch(plain), HANDS)
     wilds = poker.Wild(ranks="2"), poker.Wild(jokers=2), poker.Wild(bug=True)
     for ranking in (*wilds, poker.ACE_TO_FIVE, poker.DEUCE_TO_SEVEN, poker.EIGHT_OR_BETTER):
         codes = deal_batch(HANDS, 7, pack=ranking.pack, rng=1)
-        ours = Work(
-            f"batch, {ranking}",
-            lambda c=codes, r=ranking: poker.evaluate_batch(c, ranking=r),
-            HANDS,
-        )
-        compare(ours, high, target=0.34)
+        evaluate = partial(poker.evaluate_batch, codes, ranking=ranking)
+        compare(Work(f"batch, {ranking}", evaluate, HANDS), high, target=0.34)
 
 
 def main() -> None:
     heading("Poker equity")
-    hands, ranges, omaha = ["AhKh", "QsQc"], ["QQ+,AKs", "22+,ATs+,KQs"], ["AsKsQdJd", "2c7cJh9d"]
-    against_pokerfast("exact, hand v hand", hands, "", 1)
-    against_pokerfast("exact, range v range", ranges, "", 1)
-    against_pokerfast("exact, range v range, flop", ranges, "2c7dJh", 0.5)
+    hands = ["AhKh", "QsQc"]
+    ranges = ["QQ+,AKs", "22+,ATs+,KQs"]
+    omaha = ["AsKsQdJd", "2c7cJh9d"]
+    against_pokerfast("exact, hand v hand", hands, board="", target=1, repeats=15)
+    against_pokerfast("exact, range v range", ranges, board="", target=1, repeats=3)
+    against_pokerfast("exact, range v range, flop", ranges, board="2c7dJh", target=0.5, repeats=15)
     compare(
         Work("exact, Omaha", lambda: poker.equity(omaha, use=2, exact=True)),
         Work("xiapl", lambda: with_xiapl(omaha, SimulationOptions.exact(), GameType.Plo)),
@@ -60,7 +60,8 @@ def main() -> None:
     peer = Work("xiapl", lambda: with_xiapl(hands, options, GameType.Holdem), TRIALS)
     sample = partial(poker.equity, hands, exact=False, trials=TRIALS)
     for engine, target in (("numpy", 0.25), ("numba", 1)):
-        compare(Work(f"sampled, hand v hand, {engine}", sample, TRIALS, engine), peer, target, 15)
+        ours = Work(f"sampled, hand v hand, {engine}", sample, TRIALS, engine)
+        compare(ours, peer, target, repeats=15)
     rankings()
 
 

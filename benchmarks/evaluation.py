@@ -11,7 +11,8 @@ from phevaluator import evaluate_7cards
 
 from deckkit import deal_batch, format_batch, packs, poker
 
-BATCH, SINGLES = 10_000_000, 100_000
+BATCH = 10_000_000
+SINGLES = 100_000
 
 
 def as_pkrbot(hands: list[list[int]]) -> list[list[pkrbot.Card]]:
@@ -29,14 +30,16 @@ def batches() -> None:
     )
     tracemalloc.start()
     output = poker.evaluate_batch(codes).nbytes
-    extra = tracemalloc.get_traced_memory()[1] - output
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
+    extra = peak - output
     print(f"working memory for {BATCH:,} hands: {extra / 1e6:.1f} MB (target: under 100)")
 
 
 def single_hands() -> None:
     codes = deal_batch(SINGLES, 7, rng=2)
-    hands, strength = codes.tolist(), poker.strength
+    hands = codes.tolist()
+    strength = poker.strength  # Looked up once, as the peer's function is.
     compare(
         Work("strength, a list of 7 codes", lambda: [strength(hand) for hand in hands], SINGLES),
         Work("phevaluator", lambda: [evaluate_7cards(*hand) for hand in hands], SINGLES),
@@ -48,7 +51,8 @@ def single_hands() -> None:
         Work("strength, a list of 7 codes", lambda: [strength(hand) for hand in hands], SINGLES),
         Work("pkrbot", lambda: [pkrbot.evaluate(hand) for hand in objects], SINGLES),
     )
-    texts, evaluator = format_batch(codes[:20_000]).tolist(), treys.Evaluator()
+    texts = format_batch(codes[:20_000]).tolist()
+    evaluator = treys.Evaluator()
 
     def with_treys(text: str) -> int:
         cards = [treys.Card.new(word) for word in text.split()]
@@ -63,9 +67,11 @@ def single_hands() -> None:
 
 def start_up() -> None:
     first_hand = "import deckkit; deckkit.poker.evaluate('Ks Kd 5h 5c Kh 2d 9s')"
-    runs = [list(map(seconds_in_new_process, (first_hand, "import numpy"))) for _ in range(15)]
-    mine, theirs = map(min, zip(*runs, strict=True))
-    report("import and first evaluation", mine, "import numpy", theirs, target=0.5)
+    ours, numpy_alone = [], []
+    for _ in range(15):
+        ours.append(seconds_in_new_process(first_hand))
+        numpy_alone.append(seconds_in_new_process("import numpy"))
+    report("import and first evaluation", min(ours), "import numpy", min(numpy_alone), target=0.5)
 
 
 def main() -> None:

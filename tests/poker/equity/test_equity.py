@@ -51,13 +51,21 @@ GAMES = [
 def test_reference_equities(hands, options, expected):
     result = poker.equity(hands, **options)
     assert result.equity == pytest.approx((expected, 1 - expected), abs=1e-9)
-    assert (result.exact, result.stderr, result.trials) == (True, (0, 0), None)
+    assert result.exact is True
+    assert result.stderr == (0, 0)
+    assert result.trials is None
 
 
 def brute_force(holdings, board, live, ranking=poker.HIGH, low=None, use=None):
-    """``holdings`` has a dict of hands and weights for each player."""
-    totals, weight_sum = np.zeros((3, len(holdings))), 0
-    categories, by_hand = np.zeros((len(holdings), 10)), {}
+    """Play every match-up on every board. ``holdings`` has each player's hands and weights.
+
+    Return the players' equities, wins and ties; their categories; and the first player's equity
+    with each hand.
+    """
+    totals = np.zeros((3, len(holdings)))
+    categories = np.zeros((len(holdings), 10))
+    weight_sum = 0
+    by_hand = {}
     for hands in product(*holdings):
         taken = [card for hand in hands for card in hand if not card.is_joker]
         if len(set(taken)) < len(taken):
@@ -78,29 +86,42 @@ def brute_force(holdings, board, live, ranking=poker.HIGH, low=None, use=None):
         by_hand.setdefault(hands[0], np.zeros(2))[:] += weight * shares[:, 0].mean(), weight
         for row, hand in zip(categories, hands, strict=True):
             strengths = poker.evaluate_batch(hand, board=boards, ranking=ranking, use=use)
-            row += (
-                weight
-                * np.bincount(poker.categories(strengths, ranking=ranking), minlength=10)
-                / len(boards)
-            )
-    return (
-        totals / weight_sum,
-        categories / weight_sum,
-        {hand: a / b for hand, (a, b) in by_hand.items()},
-    )
+            counts = np.bincount(poker.categories(strengths, ranking=ranking), minlength=10)
+            row += weight * counts / len(boards)
+    equity_by_hand = {hand: share / weight for hand, (share, weight) in by_hand.items()}
+    return totals / weight_sum, categories / weight_sum, equity_by_hand
 
 
-@settings(max_examples=70)
-@given(
-    st.sampled_from(GAMES),
-    st.sampled_from([0, 0, 1, 3, 4, 5]),
-    st.integers(2, 3),
-    st.integers(0, 10**6),
+def category_table(result):
+    return [[own.get(category, 0) for category in poker.Category] for own in result.categories]
+
+
+deals_to_check = given(
+    game=st.sampled_from(GAMES),
+    shown=st.sampled_from([0, 0, 1, 3, 4, 5]),
+    players=st.integers(2, 3),
+    seed=st.integers(0, 10**6),
 )
-def test_random_spots_agree_with_brute_force(game, shown, players, seed):
+
+
+@settings(max_examples=25)
+@deals_to_check
+def test_random_questions_agree_with_brute_force(game, shown, players, seed):
+    check_against_brute_force(game, shown, players, seed)
+
+
+@pytest.mark.slow
+@settings(max_examples=150)
+@deals_to_check
+def test_many_random_questions_agree_with_brute_force(game, shown, players, seed):
+    check_against_brute_force(game, shown, players, seed)
+
+
+def check_against_brute_force(game, shown, players, seed):
     size, options = game
     deck = Deck(options.get("ranking", poker.HIGH).pack, rng=seed).shuffle()
-    board, fixed = deck.take(shown), deck.deal(players if size > 2 else players - 2, size)
+    board = deck.take(shown)
+    fixed = deck.deal(players if size > 2 else players - 2, size)
     live = deck.take(15)
     pairs = [
         hand.sorted(reverse=True)
@@ -108,8 +129,8 @@ def test_random_spots_agree_with_brute_force(game, shown, players, seed):
         if max(hand.codes) < 52
     ]
     ranges = [
-        dict(zip(pairs[seed % 3 + at :: 4], [1, 0.5, 0.1, 1], strict=False))
-        for at in range(players - len(fixed))
+        dict(zip(pairs[seed % 3 + player :: 4], [1, 0.5, 0.1, 1], strict=False))
+        for player in range(players - len(fixed))
     ]
     hands = [*map(poker.Range, ranges), *fixed]
     totals, categories, by_hand = brute_force(
@@ -118,26 +139,19 @@ def test_random_spots_agree_with_brute_force(game, shown, players, seed):
 
     result = poker.equity(hands, board=board, dead=deck.cards, exact=True, **options)
     np.testing.assert_allclose([result.equity, result.win, result.tie], totals, atol=1e-12)
-    np.testing.assert_allclose(
-        [[own.get(c, 0) for c in poker.Category] for own in result.categories],
-        categories,
-        atol=1e-12,
-    )
+    np.testing.assert_allclose(category_table(result), categories, atol=1e-12)
     assert result.by_combination(0) == pytest.approx(by_hand, abs=1e-12)
 
     sampled = poker.equity(
         hands, board=board, dead=deck.cards, exact=False, trials=6000, rng=seed, **options
     )
-    assert (sampled.exact, sampled.trials) == (False, 6000)
+    assert sampled.exact is False
+    assert sampled.trials == 6000
     assert (
         abs(np.array(sampled.equity) - totals[0]) <= 4.5 * np.array(sampled.stderr) + 1e-3
     ).all()
     np.testing.assert_allclose([sampled.win, sampled.tie], totals[1:], atol=0.03)
-    np.testing.assert_allclose(
-        [[own.get(c, 0) for c in poker.Category] for own in sampled.categories],
-        categories,
-        atol=0.03,
-    )
+    np.testing.assert_allclose(category_table(sampled), categories, atol=0.03)
 
 
 def test_merging_suits_respects_the_board_dead_and_wild_cards():
@@ -160,9 +174,8 @@ def test_weights_scale_combinations():
 
 
 def test_sampling_is_unbiased_where_ranges_clash(monkeypatch):
-    monkeypatch.setattr(
-        "deckkit.poker._equity.range_dealer._MOST_JOINED", 1
-    )  # Every range is drawn alone.
+    # Every range is drawn alone.
+    monkeypatch.setattr("deckkit.poker._equity.range_dealer._MOST_JOINED", 1)
     hands, board = ["AA,77:0.2", "AK,AA", "AQs+,KK"], "Kd 7h 2s 2c"
     exact, sampled = (
         poker.equity(hands, board=board, exact=way, trials=100_000, rng=1) for way in (True, False)
@@ -196,11 +209,9 @@ def test_large_questions_are_sampled_and_repeat():
         workers=2,
         progress=lambda *c: calls.append(c),
     )
-    assert (result.exact, calls[-1], sum(result.equity)) == (
-        False,
-        (40_000, 40_000),
-        pytest.approx(1),
-    )
+    assert result.exact is False
+    assert calls[-1] == (40_000, 40_000)
+    assert sum(result.equity) == pytest.approx(1)
     assert result == poker.equity(["random"] * 9 + ["20%"], trials=40_000, rng=1)
     assert pickle.loads(pickle.dumps(result)).categories == result.categories
 
@@ -359,7 +370,14 @@ def test_a_polars_table_of_one_row_is_a_deal():
     [
         (["AcAdAhAs", "random"], {"use": 2}, comb(48, 4), comb(44, 5)),
         (["AsKsQd9d", "random"], {"use": 2, "board": "2c7dJh"}, comb(45, 4), comb(41, 2)),
-        (["random", "random"], {"ranking": poker.Wild(ranks="2")}, 1326 * 1225, comb(48, 5)),
+        (["22+", "random"], {"ranking": poker.Wild(ranks="2")}, 78 * 1225, comb(48, 5)),
+        pytest.param(
+            ["random", "random"],
+            {"ranking": poker.Wild(ranks="2")},
+            1326 * 1225,
+            comb(48, 5),
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_long_exact_job_gives_its_size_before_it_starts(hands, options, matchups, boards):
@@ -452,9 +470,20 @@ def test_a_sampled_result_can_be_repeated_from_its_game_id():
     )
 
 
-@pytest.mark.parametrize("board", ["", "2c7dJh"])
-@pytest.mark.parametrize("exact", [True, False])
-def test_threads_do_not_change_the_result(board, exact):
+@pytest.mark.parametrize(
+    ("wide_range", "board", "exact"),
+    [
+        pytest.param("10%", "", True, marks=pytest.mark.slow),
+        ("TT,AQs", "", True),
+        ("10%", "", False),
+        ("10%", "2c7dJh", True),
+        ("10%", "2c7dJh", False),
+    ],
+)
+def test_threads_do_not_change_the_result(wide_range, board, exact):
+    hands = ["JJ+", wide_range, "AhKh"]
     options = {"board": board, "exact": exact, "trials": 300_000, "rng": 1}
-    one, two = (poker.equity(["JJ+", "10%", "AhKh"], workers=n, **options) for n in (1, 2))
-    assert (one, one.categories) == (two, two.categories)
+    one_thread = poker.equity(hands, workers=1, **options)
+    two_threads = poker.equity(hands, workers=2, **options)
+    assert one_thread == two_threads
+    assert one_thread.categories == two_threads.categories

@@ -45,7 +45,8 @@ Range = poker.Range
     ],
 )
 def test_notation(text, size, written):
-    assert (len(Range(text)), str(Range(text))) == (size, written)
+    assert len(Range(text)) == size
+    assert str(Range(text)) == written
 
 
 @pytest.mark.parametrize(
@@ -283,21 +284,23 @@ pieces = st.sampled_from(
 @given(st.dictionaries(pieces, st.sampled_from([1, 0, 0.5, 1 / 3, 1e-7]), max_size=12))
 def test_what_is_written_reads_back(weights):
     hands = Range(weights)
-    assert {Range(str(hands)), Range({hand: hands.weight(hand) for hand in hands})} == {hands}
+    assert Range(str(hands)) == hands
+    assert Range({hand: hands.weight(hand) for hand in hands}) == hands
+    assert hash(Range(str(hands))) == hash(hands)
 
 
 def test_a_range_is_a_collection():
     hands = Range("AA,KQs:0.5")
-    assert ("Qh Kh" in hands, "Qh Kd" in hands, hands.weight("KsQs")) == (True, False, 0.5)
+    assert "Qh Kh" in hands
+    assert "Qh Kd" not in hands
+    assert hands.weight("KsQs") == 0.5
     assert hands.share == pytest.approx(8 / 1326)
     assert set(hands.without("As Ah Kc Kd Kh")) == {Cards("Ad Ac"), Cards("Ks Qs")}
     cells = re.findall(r'title="(\d+)%">(\w+)<', hands._repr_html_())
-    assert (len(cells), cells[:2], cells[13], cells[15]) == (
-        169,
-        [("100", "AA"), ("0", "AKs")],
-        ("0", "AKo"),
-        ("50", "KQs"),
-    )
+    assert len(cells) == 169
+    assert cells[:2] == [("100", "AA"), ("0", "AKs")]
+    assert cells[13] == ("0", "AKo")
+    assert cells[15] == ("50", "KQs")
 
 
 def test_top_percentages_are_near_their_size():
@@ -309,4 +312,5 @@ def test_the_top_order_is_by_exact_equity_against_a_random_hand():
     with pytest.warns(DeckkitWarning, match="match-ups"):
         equities = poker.equity(["random", "random"], exact=True).by_combination(0)
     found = [equities[Cards(COMBOS[combos_of(kind)[0]])] for kind in BEST_FIRST]
-    assert (len(set(BEST_FIRST)), found) == (169, sorted(found, reverse=True))
+    assert len(set(BEST_FIRST)) == 169
+    assert found == sorted(found, reverse=True)

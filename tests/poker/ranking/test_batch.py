@@ -41,7 +41,9 @@ STRENGTHS = np.array([poker.strength(row) for row in CODES])
 def test_every_hand(size, distinct, royals, expected):
     counts = strength_counts(packs.STANDARD, size, poker.evaluate_batch)
     seen = counts.nonzero()[0]
-    assert (len(seen), seen[-1], counts[7462]) == (distinct, 7462, royals)
+    assert len(seen) == distinct
+    assert seen[-1] == 7462
+    assert counts[7462] == royals
     assert np.bincount(poker.categories(seen), counts[seen]).tolist() == expected
 
 
@@ -49,7 +51,9 @@ def test_every_uci_label(reference):
     data = np.loadtxt(reference / "poker" / "uci_poker_hand.csv", int, delimiter=",")
     strengths = poker.evaluate_batch(encode((data[:, 1:10:2] - 2) % 13, data[:, 0:10:2] - 1))
     assert len(data) == 25_010
-    assert (poker.categories(strengths) + (strengths == 7462) == data[:, 10]).all()
+    # The data set gives the royal flush a label of its own.
+    labels = np.where(strengths == 7462, 9, poker.categories(strengths))
+    assert (labels == data[:, 10]).all()
 
 
 @pytest.mark.parametrize(
@@ -75,7 +79,8 @@ def test_every_uci_label(reference):
 )
 def test_any_dtype_layout_or_container(form):
     strengths = poker.evaluate_batch(form(CODES))
-    assert (strengths.tolist(), strengths.dtype) == (STRENGTHS.tolist(), np.int16)
+    assert strengths.tolist() == STRENGTHS.tolist()
+    assert strengths.dtype == np.int16
 
 
 def test_any_leading_shape():
@@ -149,7 +154,8 @@ def test_no_card_is_in_two_places_in_a_deal():
 
 
 def test_workers_and_progress():
-    codes, calls = deal_batch(200_000, 7, rng=3), []
+    codes = deal_batch(200_000, 7, rng=3)
+    calls = []
     threaded = poker.evaluate_batch(codes, workers=2, progress=lambda *call: calls.append(call))
     assert (threaded == poker.evaluate_batch(codes)).all()
     assert calls[-1] == (200_000, 200_000)
@@ -160,7 +166,8 @@ def test_workers_and_progress():
 )
 def test_threads_put_every_part_of_a_block_in_its_place(ranking):
     deals = deal_batch(100_001, 11, pack=ranking.pack, rng=4)
-    hands, options = deals[:, 5:].reshape(-1, 3, 2), {"board": deals[:, :5], "ranking": ranking}
+    hands = deals[:, 5:].reshape(-1, 3, 2)
+    options = {"board": deals[:, :5], "ranking": ranking}
     strengths = poker.evaluate_batch(hands, workers=2, **options)
     assert (strengths == poker.evaluate_batch(hands, **options)).all()
     winners = poker.winners_batch(hands, workers=2, **options)
@@ -175,10 +182,11 @@ def test_working_memory_does_not_grow_with_the_batch():
     poker.evaluate_batch(CODES)
     tracemalloc.start()
     try:
-        working = -poker.evaluate_batch(codes).nbytes + tracemalloc.get_traced_memory()[1]
+        output = poker.evaluate_batch(codes).nbytes
+        _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert working < 5e6
+    assert peak - output < 5e6
 
 
 def test_categories_and_labels():

@@ -36,7 +36,8 @@ hands = st.sampled_from(PACKS).flatmap(
 )
 def test_hands_are_described(cards, words, playing):
     hand = poker.evaluate(cards)
-    assert (str(hand), hand.cards) == (words, Cards(playing))
+    assert str(hand) == words
+    assert hand.cards == Cards(playing)
     assert pickle.loads(pickle.dumps(hand)) == hand
     assert words in hand._repr_html_()
 
@@ -55,18 +56,32 @@ def test_winners(board, held, expected):
     assert poker.winners(held, board=board) == expected
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(hands, hands)
 def test_hands_agree_with_brute_force(first, second):
-    a, b = poker.evaluate(first), poker.evaluate(second)
-    best_a, best_b = rank_best(first), rank_best(second)
-    assert (a < b, a == b, a > b) == (best_a < best_b, best_a == best_b, best_a > best_b)
-    assert a.category == best_a[0]
-    assert rank_five(a.cards.codes.tolist()) == best_a
-    assert len(Cards(first) - a.cards) == max(0, len(first) - 5)
-    assert hash(a) == hash(poker.evaluate(a.cards))
+    check_against_brute_force(first, second)
+
+
+@pytest.mark.slow
+@settings(max_examples=600)
+@given(hands, hands)
+def test_many_hands_agree_with_brute_force(first, second):
+    check_against_brute_force(first, second)
+
+
+def check_against_brute_force(first, second):
+    hand, other = poker.evaluate(first), poker.evaluate(second)
+    best, other_best = rank_best(first), rank_best(second)
+    assert (hand < other) == (best < other_best)
+    assert (hand == other) == (best == other_best)
+    assert (hand > other) == (best > other_best)
+    assert hand.category == best[0]
+    assert rank_five(hand.cards.codes.tolist()) == best
+    assert len(Cards(first) - hand.cards) == max(0, len(first) - 5)
+    assert hash(hand) == hash(poker.evaluate(hand.cards))
     if len(first) >= 5:
-        assert a.strength == poker.strength(first) == poker.evaluate_batch(np.array([first]))[0]
+        assert hand.strength == poker.strength(first)
+        assert hand.strength == poker.evaluate_batch(np.array([first]))[0]
 
 
 @pytest.mark.parametrize("size", [5, 6, 7])

@@ -34,7 +34,11 @@ DEALS = {
 
 
 @pytest.mark.parametrize(
-    "deal", [pytest.param(deal, marks=[pytest.mark.slow] * (DEALS[deal][0] > 5)) for deal in DEALS]
+    "deal",
+    [
+        pytest.param(deal, marks=pytest.mark.slow) if size > 5 else deal
+        for deal, (size, _) in DEALS.items()
+    ],
 )
 def test_reference_category_counts(reference, deal):
     with (reference / "poker" / "category_counts.csv").open() as file:
@@ -43,7 +47,8 @@ def test_reference_category_counts(reference, deal):
     counts = strength_counts(
         ranking.pack, size, lambda codes: poker.evaluate_batch(codes, ranking=ranking)
     )
-    seen, royals = counts.nonzero()[0], counts[poker.strength("As Ks Qs Js Ts", ranking=ranking)]
+    seen = counts.nonzero()[0]
+    royals = counts[poker.strength("As Ks Qs Js Ts", ranking=ranking)]
     *lower, straight_flushes, fives = np.bincount(
         poker.categories(seen, ranking=ranking), counts[seen], 10
     )
@@ -82,7 +87,8 @@ def test_reference_category_counts(reference, deal):
 )
 def test_hands_are_described(cards, ranking, words, stands_for):
     hand = poker.evaluate(cards, ranking=ranking)
-    assert (str(hand), hand.stands_for) == (words, Cards(stands_for))
+    assert str(hand) == words
+    assert hand.stands_for == Cards(stands_for)
     assert len(Cards(cards) - hand.cards) == max(0, len(Cards(cards)) - 5)
     assert pickle.loads(pickle.dumps(hand)) == hand
 
@@ -93,20 +99,33 @@ wild_hands = st.tuples(
     ).flatmap(lambda pack: st.lists(st.sampled_from(pack), min_size=1, max_size=6, unique=True)),
     st.lists(st.sampled_from([52, 53]), max_size=2),
 ).map(lambda parts: parts[0] + parts[1])
+named_wild_cards = st.sampled_from(["", "2c 2d", "Js Jh Ac"])
 
 
-@settings(max_examples=250)
-@given(wild_hands, st.sampled_from(["", "2c 2d", "Js Jh Ac"]), st.booleans())
+@settings(max_examples=120)
+@given(wild_hands, named_wild_cards, st.booleans())
 def test_wild_hands_agree_with_substitution(codes, named, bug):
+    check_against_substitution(codes, named, bug)
+
+
+@pytest.mark.slow
+@settings(max_examples=500)
+@given(wild_hands, named_wild_cards, st.booleans())
+def test_many_wild_hands_agree_with_substitution(codes, named, bug):
+    check_against_substitution(codes, named, bug)
+
+
+def check_against_substitution(codes, named, bug):
     ranking = poker.Wild(cards=named, bug=bug)
     hand = poker.evaluate(codes, ranking=ranking)
     expected = rank_wild(codes, Cards(named).codes.tolist(), bug)
-    assert (hand.category, rank_five(hand.stands_for.codes.tolist())) == (expected[0], expected)
+    assert hand.category == expected[0]
+    assert rank_five(hand.stands_for.codes.tolist()) == expected
     assert hand == poker.evaluate(hand.cards, ranking=ranking)
-    assert all(
-        a == b or a.is_joker or a in Cards(named)
-        for a, b in zip(hand.cards, hand.stands_for, strict=True)
-    )
+    for held, meant in zip(hand.cards, hand.stands_for, strict=True):
+        is_wild = held.is_joker or held in Cards(named)
+        if not is_wild:
+            assert held == meant
 
 
 @pytest.mark.parametrize("size", [6, 8, 11, 12])
@@ -164,28 +183,26 @@ def test_order_agrees_with_pokerkit(peer, ranking, held, shared, use):
     strengths = poker.evaluate_batch(
         codes[:, :held], board=codes[:, held:], ranking=ranking, use=use
     )
-    previous = None
+    previous_strength = 0
+    previous_theirs = None
     for row, strength in sorted(
         zip(map(Cards, codes), strengths, strict=True), key=lambda pair: pair[1]
     ):
         assert poker.strength(row[:held], row[held:], ranking, use) == strength
         theirs = peer.from_game_or_none(str(row[:held]), str(row[held:]))
         assert (theirs is None) == (strength == 0)
-        if previous and previous[0]:
-            assert (theirs > previous[1], theirs == previous[1]) == (
-                strength > previous[0],
-                strength == previous[0],
-            )
-        previous = strength, theirs
+        if previous_strength:
+            assert (theirs > previous_theirs) == (strength > previous_strength)
+            assert (theirs == previous_theirs) == (strength == previous_strength)
+        previous_strength = strength
+        previous_theirs = theirs
 
 
 def test_short_deck_orders():
-    trips, straight, full, flush = (
-        "6c 6d 6h 7s 8s",
-        "Ac 6d 7h 8s 9s",
-        "Ac Ad Ah Ks Kd",
-        "6s 7s 8s 9s Js",
-    )
+    trips = "6c 6d 6h 7s 8s"
+    straight = "Ac 6d 7h 8s 9s"
+    full = "Ac Ad Ah Ks Kd"
+    flush = "6s 7s 8s 9s Js"
     for ranking, order in [
         (poker.SHORT_DECK, [trips, straight, full, flush]),
         (poker.ShortDeck(trips_beat_straight=True), [straight, trips, full, flush]),
@@ -197,7 +214,8 @@ def test_short_deck_orders():
 
 def test_omaha_uses_exactly_two():
     hand = poker.evaluate("As Ks Qd Jd", board="2s 7s Th 9d 3c", use=2)
-    assert (str(hand), hand.cards) == ("ace high", Cards("As Ks Th 9d 7s"))
+    assert str(hand) == "ace high"
+    assert hand.cards == Cards("As Ks Th 9d 7s")
     dealt = deal_batch(300, 5 + 3 * 4, rng=1)
     hands, boards = dealt[:, 5:].reshape(-1, 3, 4), dealt[:, :5]
     for ranking in (poker.HIGH, poker.EIGHT_OR_BETTER, DEUCES):
@@ -214,8 +232,12 @@ def test_lows_that_do_not_qualify():
         poker.evaluate(cards, ranking=low)
         for cards in ("Ac 2c 3c 4c 9c", "Kc Kd", "8c 7c 6c 5c 4c")
     ]
-    assert hands[0] == hands[1] < hands[2]
-    assert (hands[0].strength, hands[0].qualifies, hands[2].strength, low.top) == (0, False, 1, 56)
+    assert hands[0] == hands[1]
+    assert hands[1] < hands[2]
+    assert hands[0].strength == 0
+    assert hands[0].qualifies is False
+    assert hands[2].strength == 1
+    assert low.top == 56
     assert poker.winners(["Kc Kd", "Ac 2c"], board="3d 9h Th", ranking=low) == ()
     assert poker.category_labels([0, 1], ranking=low).tolist() == ["does not qualify", "high card"]
 
@@ -237,11 +259,9 @@ def test_rankings_are_values():
         repr(poker.Wild(ranks="10, 3", cards="Jh", jokers=2))
         == "Wild(ranks='3 T', cards='Jh', jokers=2)"
     )
-    assert [len(ranking.pack) for ranking in (DEUCES, poker.Wild(), poker.ShortDeck())] == [
-        52,
-        53,
-        36,
-    ]
+    assert len(DEUCES.pack) == 52
+    assert len(poker.Wild().pack) == 53
+    assert len(poker.ShortDeck().pack) == 36
 
 
 @pytest.mark.parametrize(
