@@ -182,14 +182,18 @@ def _rank_deals_by_parts(
     out: _Strengths,
 ) -> int:
     """Rank deals in which a player must use a set number of their cards, as in Omaha."""
-    sums_by_code = tables.sums_by_code
+    # Giving tables.sums_by_code a local name here makes the compiled code 1.2 times as slow.
     hand_parts = np.empty((len(hand_ways), 2), np.int64)
     board_parts = np.empty((len(board_ways), 2), np.int64)
     for deal in range(len(hands)):
-        dealt_mask, dealt_key = _add_up_parts(sums_by_code, boards[deal], board_ways, board_parts)
+        dealt_mask, dealt_key = _add_up_parts(
+            tables.sums_by_code, boards[deal], board_ways, board_parts
+        )
         dealt_count = boards.shape[1]
         for player in range(len(out)):
-            mask, key = _add_up_parts(sums_by_code, hands[deal, player], hand_ways, hand_parts)
+            mask, key = _add_up_parts(
+                tables.sums_by_code, hands[deal, player], hand_ways, hand_parts
+            )
             dealt_mask += mask
             dealt_key += key
             dealt_count += hands.shape[2]
