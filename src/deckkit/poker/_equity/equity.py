@@ -73,8 +73,9 @@ class Equity:
     """How many deals were sampled, if they were."""
     game_id: int | None
     """The ``rng`` that samples the same deals again, if any were."""
-    _question: Question = attrs.field(repr=False, eq=False)
-    _plan: _Plan = attrs.field(repr=False, eq=False)
+    # The aliases are the released names of these two arguments.
+    _question: Question = attrs.field(alias="spot", repr=False, eq=False)
+    _plan: _Plan = attrs.field(alias="run", repr=False, eq=False)
 
     @cached_property
     def _detail(self) -> _Totals:
@@ -161,8 +162,8 @@ def equity(
         stderr=tuple(totals.stderr.tolist()),
         trials=None if is_exact else trials,
         game_id=None if is_exact else game_id,
-        question=question,
-        plan=plan,
+        spot=question,
+        run=plan,
     )
 
 
