@@ -35,7 +35,8 @@ def hit_below_17(view: bj.View) -> bj.Action:
 
 
 def new_table() -> bj.Table:
-    return bj.Table(bj.Rules(insurance=False), [bj.Player("Ada", 10**9)])  # The peer has none.
+    rules = bj.Rules(insurance=False)  # The peer offers no insurance.
+    return bj.Table(rules, [bj.Player("Ada", 10**9)])
 
 
 def direct_rounds() -> None:

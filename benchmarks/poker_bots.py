@@ -13,10 +13,11 @@ import numpy as np
 
 from deckkit import deal_batch, duplicate_match, poker
 
-BIG_BLIND, STACK = 2, 200
+BIG_BLIND = 2
+STACK = 200
 
 
-def book_draw(view: poker.View) -> poker.Action:
+def usual_draw(view: poker.View) -> poker.Action:
     """The simple players draw sensibly: they keep made hands and pairs, or else two high cards."""
     ranks = Counter(card.rank for card in view.cards)
     if poker.evaluate(view.cards).category >= poker.Category.STRAIGHT:
@@ -36,25 +37,29 @@ def random_player(view: poker.View) -> poker.Action:
     legal = view.legal_actions
     if legal.draws:
         return random.choice(legal.draws)
-    kinds = [poker.Call()] + [poker.Fold()] * legal.can_fold
+    kinds = [poker.Call()]
+    if legal.can_fold:
+        kinds.append(poker.Fold())
     if legal.min_raise_to:
         kinds.append(poker.RaiseTo(random.randint(legal.min_raise_to, legal.max_raise_to)))
     return random.choice(kinds)
 
 
 def always_call(view: poker.View) -> poker.Action:
-    return book_draw(view) if view.legal_actions.draws else poker.Call()
+    return usual_draw(view) if view.legal_actions.draws else poker.Call()
 
 
 def always_raise(view: poker.View) -> poker.Action:
-    return book_draw(view) if view.legal_actions.draws else raise_by(view, 2 / 3)
+    return usual_draw(view) if view.legal_actions.draws else raise_by(view, 2 / 3)
 
 
 def honest(view: poker.View) -> poker.Action:
+    """Bet and call by equity against a random hand, and never bluff."""
     legal = view.legal_actions
     if legal.draws:
-        return book_draw(view)
-    shown, seed = len(view.board), random.getrandbits(32)
+        return usual_draw(view)
+    shown = len(view.board)
+    seed = random.getrandbits(32)
     if view.rules.game == "draw":
         mine = poker.strength(view.cards)
         theirs = poker.evaluate_batch(deal_batch(1000, 5, dead=view.cards, rng=seed))
@@ -70,8 +75,11 @@ def honest(view: poker.View) -> poker.Action:
 
 
 def match(game: str, rival, deals: int) -> str:
+    """Report the bot's winnings against a rival, or with ``None`` its bluffs against itself."""
     random.seed(1)
-    bot, bets, times = poker.Opponent(rng=1), Counter(), []
+    bot = poker.Opponent(rng=1)
+    bets = Counter()
+    times = []
 
     def watched(view: poker.View) -> poker.Action:
         start = time.perf_counter()
@@ -102,7 +110,10 @@ def match(game: str, rival, deals: int) -> str:
     )
     if rival is None:
         made = {size: bets[size, "bluff"] + bets[size, "value"] for size in (0.5, 0.75, 1)}
-        shares = [f"{size} pot {bets[size, 'bluff'] / n:.0%} of {n}" for size, n in made.items()]
+        shares = [
+            f"{size} pot {bets[size, 'bluff'] / count:.0%} of {count}"
+            for size, count in made.items()
+        ]
         speed = f"{np.mean(times) * 1e3:.1f} ms a decision"
         return f"{game:<7}last-round bluffs against itself: {', '.join(shares)}; {speed}"
     low, high = result.interval()
@@ -117,11 +128,12 @@ def main() -> None:
     heading(f"Poker bot, {deals:,} deals played both ways")
     rivals = random_player, always_call, always_raise, honest, None
     with ProcessPoolExecutor() as pool:
-        for job in [
+        jobs = [
             pool.submit(match, game, rival, deals)
             for game in ("holdem", "draw")
             for rival in rivals
-        ]:
+        ]
+        for job in jobs:
             print(job.result(), flush=True)
 
 

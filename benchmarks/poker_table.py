@@ -14,18 +14,22 @@ from pokerkit import Automation, NoLimitTexasHoldem
 
 from deckkit import poker
 
-HANDS, PEER_HANDS, STACKS = 3000, 150, [200] * 6
+HANDS = 3000
+PEER_HANDS = 150
+STACKS = [200] * 6
 
 
 def hands() -> None:
-    chooser, table = random.Random(1), poker.Table(poker.Rules(), STACKS)
+    chooser = random.Random(1)
+    table = poker.Table(poker.Rules(), STACKS)
     for _ in range(HANDS):
-        for seat, chips in enumerate(STACKS):
+        for seat, chips in enumerate(STACKS):  # Every hand starts with the same stacks.
             table.leave(seat)
             table.join(chips)
         table.deal()
         while table.turn is not None:
-            legal, roll = table.legal_actions, chooser.random()
+            legal = table.legal_actions
+            roll = chooser.random()
             if roll < 1 / 3 and legal.can_fold:
                 table.play(poker.Fold())
             elif roll > 2 / 3 and legal.min_raise_to:
@@ -35,7 +39,8 @@ def hands() -> None:
 
 
 def peer_hands() -> None:
-    chooser, game = random.Random(1), NoLimitTexasHoldem(tuple(Automation), True, 0, (1, 2), 2)
+    chooser = random.Random(1)
+    game = NoLimitTexasHoldem(tuple(Automation), True, 0, (1, 2), 2)
     for _ in range(PEER_HANDS):
         state = game(STACKS, len(STACKS))
         while state.status:
@@ -52,7 +57,7 @@ def peer_hands() -> None:
 
 @contextmanager
 def silenced() -> Iterator[None]:
-    """pokers prints every showdown."""
+    """Discard standard output, since pokers prints every showdown."""
     sys.stdout.flush()
     saved = os.dup(1)
     with open(os.devnull, "w") as nowhere:
@@ -66,11 +71,13 @@ def silenced() -> Iterator[None]:
 
 @silenced()
 def rust_hands() -> None:
-    chooser, kinds = random.Random(1), pokers.ActionEnum
+    chooser = random.Random(1)
+    kinds = pokers.ActionEnum
     for seed in range(HANDS):
         state = pokers.State.from_seed(len(STACKS), 0, 1, 2, STACKS[0], seed)
         while not state.final_state:
-            roll, legal = chooser.random(), state.legal_actions
+            roll = chooser.random()
+            legal = state.legal_actions
             player = state.players_state[state.current_player]
             spare = int(player.stake + player.bet_chips - state.min_bet)
             if roll < 1 / 3 and kinds.Call in legal:

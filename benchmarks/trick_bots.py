@@ -16,6 +16,8 @@ def at_random(view):
 
 
 def match(name, kind, bots, margin) -> None:
+    """Print the first bot's mean ``margin(points, seat)``, its interval and the speed."""
+
     def deal(game_id):
         game = kind(rng=game_id)
         game.deal()

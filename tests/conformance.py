@@ -66,7 +66,8 @@ class Conformance:
 
     def turns(self, seed, rounds=ROUNDS):
         """Yield a game at each turn of some random play, with the action that comes next."""
-        game, chooser = self.new_game(rng=seed), random.Random(seed)
+        game = self.new_game(rng=seed)
+        chooser = random.Random(seed)
         for _ in range(rounds):
             self.deal(game)
             while game.turn is not None:
@@ -80,7 +81,8 @@ class Conformance:
 
     def leaked_cards(self, seed):
         """Play at random, and return the cards that anyone was told of without having seen them."""
-        game, chooser = self.new_game(rng=seed), random.Random(seed)
+        game = self.new_game(rng=seed)
+        chooser = random.Random(seed)
         leaked = set()
         for _ in range(2):
             self.deal(game)
@@ -110,7 +112,8 @@ class Conformance:
             assert len(set(actions)) == len(game.legal_actions)
             for action in chooser.sample(actions, min(3, len(actions))):
                 assert action in game.legal_actions
-                by_value, by_text = copy.deepcopy(game), copy.deepcopy(game)
+                by_value = copy.deepcopy(game)
+                by_text = copy.deepcopy(game)
                 by_value.play(action)
                 by_text.play(str(action))
                 assert self.state(by_value) == self.state(by_text)

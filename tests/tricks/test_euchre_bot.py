@@ -33,7 +33,8 @@ def test_it_keeps_its_partner_with_a_fair_hand():
 
 
 def test_it_goes_alone_about_as_often_as_it_pays():
-    game, points = tricks.Euchre(tricks.EuchreRules(target=10**6), rng=1), []
+    game = tricks.Euchre(tricks.EuchreRules(target=10**6), rng=1)
+    points = []
     for _ in range(300):
         game.deal()
         play_bots(game, tricks.euchre_bot)

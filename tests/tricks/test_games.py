@@ -22,7 +22,7 @@ from deckkit import (
 from tests.conformance import Conformance
 
 
-def stacked(kind, rules, hands, rest=""):
+def dealt_game(kind, rules, hands, rest=""):
     deck = Deck.stacked(
         Cards([card for cards in zip(*map(Cards, hands), strict=True) for card in cards]) + rest
     )
@@ -60,18 +60,18 @@ BY_SUIT = [packs.STANDARD[suit::4] for suit in Suit]
 
 @pytest.mark.parametrize(("jack", "points"), [(False, (0, 26, 26, 26)), (True, (-10, 26, 26, 26))])
 def test_shooting_the_moon(jack, points):
-    game = stacked(
+    game = dealt_game(
         tricks.Hearts, tricks.HeartsRules(passing=False, jack_of_diamonds=jack, target=26), BY_SUIT
     )
     game.play("2c")
     game.play("2d")
-    assert (
-        len(game.legal_actions) == 13
-    )  # Nothing but hearts, so a point may go on the first trick.
+    # The hand is nothing but hearts, so a point may go on the first trick.
+    assert len(game.legal_actions) == 13
     game.play("2h")
     assert Card("Qs") not in game.legal_actions
     play_bots(game, first_card)
-    assert (game.results, game.winners) == (points, (0,))
+    assert game.results == points
+    assert game.winners == (0,)
     with pytest.raises(IllegalActionError, match="match is over"):
         game.deal()
 
@@ -112,7 +112,7 @@ STRONG = ["Jh Jd Ah Kh Qh", "9c Tc Jc Qc Kc", "9s Ts Js Qs Ks", "9d Td Qd Kd Ad"
     ],
 )
 def test_euchre_endings(actions, points):
-    game = stacked(tricks.Euchre, None, STRONG, "9h")
+    game = dealt_game(tricks.Euchre, None, STRONG, "9h")
     for action in actions.split(","):
         game.play(action)
     play_bots(game, first_card)
@@ -120,15 +120,17 @@ def test_euchre_endings(actions, points):
 
 
 def test_the_dealer_can_be_stuck_and_never_discards_the_upcard():
-    game = stacked(tricks.Euchre, tricks.EuchreRules(stick_the_dealer=True), STRONG, "9h")
+    game = dealt_game(tricks.Euchre, tricks.EuchreRules(stick_the_dealer=True), STRONG, "9h")
     for _ in range(7):
         game.play("pass")
     for wrong in ("pass", "hearts", "order up"):
         with pytest.raises(IllegalActionError, match="choose clubs, clubs alone, diamonds"):
             game.play(wrong)
-    game = stacked(tricks.Euchre, None, STRONG, "9h")
+    game = dealt_game(tricks.Euchre, None, STRONG, "9h")
     game.play(tricks.Bid("hearts"))
-    assert (game.turn, game.view(3).playable, len(game.view(3).cards)) == (3, Cards(STRONG[3]), 6)
+    assert game.turn == 3
+    assert game.view(3).playable == Cards(STRONG[3])
+    assert len(game.view(3).cards) == 6
     game.play("9d")
     assert "9d" not in repr(game.view(1))
 
@@ -146,15 +148,11 @@ def test_bad_decks_and_rules():
 @given(st.booleans(), st.booleans(), st.integers(0, 999))
 def test_bots_finish_a_match(is_hearts, option, seed):
     if is_hearts:
-        game, bot = (
-            tricks.Hearts(tricks.HeartsRules(jack_of_diamonds=option, target=40), rng=seed),
-            tricks.hearts_bot,
-        )
+        game = tricks.Hearts(tricks.HeartsRules(jack_of_diamonds=option, target=40), rng=seed)
+        bot = tricks.hearts_bot
     else:
-        game, bot = (
-            tricks.Euchre(tricks.EuchreRules(stick_the_dealer=option), rng=seed),
-            tricks.euchre_bot,
-        )
+        game = tricks.Euchre(tricks.EuchreRules(stick_the_dealer=option), rng=seed)
+        bot = tricks.euchre_bot
     total = [0] * 4
     while not game.winners:
         game.deal()
@@ -222,7 +220,8 @@ class TestEuchre(TestHearts):
     ("kind", "bot"), [(tricks.Hearts, tricks.hearts_bot), (tricks.Euchre, tricks.euchre_bot)]
 )
 def test_a_game_id_keeps_its_cards(kind, bot):
-    game, deck = kind(rng=12345), Deck(kind.pack, rng=12345)
+    game = kind(rng=12345)
+    deck = Deck(kind.pack, rng=12345)
     for first_seat in (0, 1):
         game.deal()
         dealt = deck.reset().shuffle().take(4 * kind.hand_size)

@@ -88,9 +88,11 @@ def test_rulings(hand, dealer, draws, rules, actions, outcomes, net):
     table, deck = dealt(hand, dealer, draws, **rules)
     for letter in actions:
         table.play(letter)
-    assert (table.turn, len(deck)) == (None, 0)
+    assert table.turn is None
+    assert len(deck) == 0
     assert [result.outcome for result in table.results[0]] == outcomes.split()
-    assert sum(result.net for result in table.results[0]) == table.stacks[0] - 100 == Fraction(net)
+    assert sum(result.net for result in table.results[0]) == Fraction(net)
+    assert table.stacks[0] - 100 == Fraction(net)
 
 
 @pytest.mark.parametrize(
@@ -141,11 +143,9 @@ def test_the_order_of_dealing_and_the_events():
     table.deal([5, None, 5])
     table.play("Split")
     assert [hand.cards for hand in table.view(2).seats[0].hands] == [Cards("8c Ts"), Cards("8d")]
-    assert (table.stacks, table.view(0).dealer, table.results) == (
-        (90, 100, 95),
-        bj.Hand("Th"),
-        ((),) * 3,
-    )
+    assert table.stacks == (90, 100, 95)
+    assert table.view(0).dealer == bj.Hand("Th")
+    assert table.results == ((),) * 3
     assert "6h" not in repr((table, table.view(0), table.events))
     table.play(" STAY ")
     table.play(bj.Action.STAND)
@@ -206,13 +206,16 @@ def test_the_discards_finish_a_round_and_without_them_it_is_void():
     table.deal([1])
     table.play("stand")
     assert bj.Shuffled(mid_round=True) in table.events
-    assert (table.view(0).dealer.cards, table.results[0][0].outcome) == (spades("67T"), "win")
+    assert table.view(0).dealer.cards == spades("67T")
+    assert table.results[0][0].outcome == "win"
 
     table, deck = dealt("88", "A7", "3")
     for action in ("insure", "split", "double"):
         table.play(action)
     assert [result.outcome for result in table.results[0]] == ["void", "void"]
-    assert (table.stacks, len(deck.discards), table.stats["Ada"]) == ((100,), 5, bj.Stats())
+    assert table.stacks == (100,)
+    assert len(deck.discards) == 5
+    assert table.stats["Ada"] == bj.Stats()
     with pytest.raises(NotEnoughCardsError, match="need 4 cards"):
         table.deal([1])
     assert table.stacks == (100,)
@@ -226,8 +229,10 @@ def test_seats_keep_their_index():
     table.add_chips(1, 0.2)
     assert table.players == (None, bj.Player("Bob", "0.3"))
     assert table.view(1).seats[0] is None
-    assert (table.join(bj.Player("Cy")), table.join(bj.Player("Ada"))) == (0, 2)
-    assert (table.results, table.stats["Ada"].rounds) == (((), (), ()), 1)
+    assert table.join(bj.Player("Cy")) == 0
+    assert table.join(bj.Player("Ada")) == 2
+    assert table.results == ((), (), ())
+    assert table.stats["Ada"].rounds == 1
 
 
 @pytest.mark.parametrize(
@@ -271,10 +276,29 @@ def test_what_the_table_refuses():
         bj.Player("Ada", -1)
 
 
-@settings(max_examples=120)
-@given(any_rules, st.sampled_from([1, 3, 7, 20]), st.integers(0, 999))
+random_tables = given(any_rules, st.sampled_from([1, 3, 7, 20]), st.integers(0, 999))
+
+
+@settings(max_examples=50)
+@random_tables
 def test_chips_and_cards_are_conserved(rules, seats, seed):
-    deck, chooser = Deck(decks=rules.decks, rng=seed), random.Random(seed)
+    check_random_rounds(rules, seats, seed)
+
+
+@pytest.mark.slow
+@settings(max_examples=120)
+@random_tables
+def test_chips_and_cards_are_conserved_at_many_tables(rules, seats, seed):
+    check_random_rounds(rules, seats, seed)
+
+
+def value_label(card):
+    return "23456789TTTTA"[card.rank]
+
+
+def check_random_rounds(rules, seats, seed):
+    deck = Deck(decks=rules.decks, rng=seed)
+    chooser = random.Random(seed)
     table = bj.Table(rules, [bj.Player(f"P{seat}", 40) for seat in range(seats)], deck=deck)
     for _ in range(8):
         before = table.stacks
@@ -284,15 +308,12 @@ def test_chips_and_cards_are_conserved(rules, seats, seed):
         table.deal(bets)
         while table.turn is not None:
             view = table.view(table.turn)
-            assert [seat.chips + sum(seat.bets) + seat.insurance for seat in view.seats] == [
-                *before
-            ]
-            showing = Cards([view.dealer.cards, *(h.cards for s in view.seats for h in s.hands)])
+            wealth = [seat.chips + sum(seat.bets) + seat.insurance for seat in view.seats]
+            assert wealth == list(before)
+            hands = [hand.cards for seat in view.seats for hand in seat.hands]
+            showing = Cards([view.dealer.cards, *hands])
             (hole,) = deck.all_cards - deck.cards - deck.discards - showing
-            hidden = Counter(
-                "A" if c.rank == 12 else "23456789TTTT"[c.rank] for c in deck.cards + hole
-            )
-            assert Counter(view.unseen) == hidden
+            assert Counter(view.unseen) == Counter(map(value_label, deck.cards + hole))
             refused = chooser.choice(
                 [action for action in bj.Action if action not in view.legal_actions]
             )
@@ -322,7 +343,8 @@ class TestConformance(Conformance):
     def change_secrets(self, game, seat):
         deck = game._shoe.deck
         hidden = (game._round._hole + deck._left)[::-1]
-        game._round._hole, deck._left = hidden[:1], hidden[1:]
+        game._round._hole = hidden[:1]
+        deck._left = hidden[1:]
 
     def cards_in_sight(self, game, seat):
         deck = game._shoe.deck

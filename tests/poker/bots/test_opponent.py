@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, Deck, duplicate_match, play_bots, poker
-from tests.poker.play.test_table import any_rules, played
+from tests.poker.play.test_table import any_rules, table_after
 
 
 @settings(max_examples=40)
@@ -18,7 +18,8 @@ def test_it_plays_every_game_legally(rules, stacks, seed):
         [poker.Opponent(style, rng=seed) for style in ("balanced", "tight", "loose", "aggressive")]
         * 2,
     )
-    assert (table.turn, sum(table.stacks)) == (None, sum(stacks))
+    assert table.turn is None
+    assert sum(table.stacks) == sum(stacks)
 
 
 @pytest.mark.parametrize(
@@ -31,27 +32,34 @@ def test_it_plays_every_game_legally(rules, stacks, seed):
     ],
 )
 def test_it_draws_sensibly(hand, ranking, discards):
-    table = played([9, 9], "c, c", [hand, "TcTdThTsQc"], game="draw", ranking=ranking)
+    table = table_after([9, 9], "c, c", [hand, "TcTdThTsQc"], game="draw", ranking=ranking)
     assert poker.Opponent(rng=1)(table.view(0)) == poker.Draw(discards)
 
 
 def test_betting_lowers_its_equity_and_pot_odds_decide_a_call():
-    hands, board, bot = ["9s8d", "AsAd"], "Kc9h4d2s3c", poker.Opponent(rng=1)
-    checked = played([200, 200], "c,c,c,c,c,c", hands, board)
-    shoved = played([200, 200], "6,c,c,10,c,c,30,c,c,154", hands, board)
+    hands = ["9s8d", "AsAd"]
+    board = "Kc9h4d2s3c"
+    bot = poker.Opponent(rng=1)
+    checked = table_after([200, 200], "c,c,c,c,c,c", hands, board)
+    shoved = table_after([200, 200], "6,c,c,10,c,c,30,c,c,154", hands, board)
     assert bot.decide(shoved.view(0)).equity < bot.decide(checked.view(0)).equity
     weak = ["Qs8d", "AsAd"]
-    small, large = (played([900, 900], f"40,c,c,c,c,c,c,{bet}", weak, board) for bet in (2, 800))
-    assert (bot(small.view(0)) != poker.Fold(), bot(large.view(0))) == (True, poker.Fold())
+    small, large = (
+        table_after([900, 900], f"40,c,c,c,c,c,c,{bet}", weak, board) for bet in (2, 800)
+    )
+    assert bot(small.view(0)) != poker.Fold()
+    assert bot(large.view(0)) == poker.Fold()
 
 
 def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more(monkeypatch):
-    board, bets, views = Cards("Kc9h4d2s7c"), Counter(), []
+    board = Cards("Kc9h4d2s7c")
+    bets = Counter()
+    views = []
     for seed in range(200):
         deck = Deck(rng=seed).shuffle()
         deck.remove(board)
-        views.append(played([200, 200], "c,c,c,c,c,c,c", deck.deal(2, 2), board).view(1))
-    for decision in (poker.Opponent(rng=seed).decide(view) for seed in range(3) for view in views):
+        views.append(table_after([200, 200], "c,c,c,c,c,c,c", deck.deal(2, 2), board).view(1))
+    for decision in map(poker.Opponent(rng=0).decide, views):
         if decision.reason != "check":
             bets[decision.action.amount, decision.reason] += 1
     assert set(bets) == {(amount, reason) for amount in (2, 3, 4) for reason in ("value", "bluff")}
@@ -60,16 +68,19 @@ def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more(monk
         monkeypatch.setattr("deckkit.poker._bots.opponent._BET_SIZES", (size,))
         return Counter(poker.Opponent(rng=1).decide(view).reason for view in views)
 
-    small, large = reasons_with_only(0.5), reasons_with_only(1.0)
-    assert (small["value"] == large["value"], small["bluff"] < large["bluff"]) == (True, True)
+    small = reasons_with_only(0.5)
+    large = reasons_with_only(1.0)
+    assert small["value"] == large["value"]
+    assert small["bluff"] < large["bluff"]
 
 
 def test_styles_differ():
     views = [
-        played([200] * 4, "", Deck(rng=seed).shuffle().deal(4, 2)).view(2) for seed in range(120)
+        table_after([200] * 4, "", Deck(rng=seed).shuffle().deal(4, 2)).view(2)
+        for seed in range(120)
     ]
     reasons = {
-        style: Counter(poker.Opponent(style, rng=1).decide(v).reason for v in views)
+        style: Counter(poker.Opponent(style, rng=1).decide(view).reason for view in views)
         for style in ("tight", "loose", "aggressive")
     }
     assert reasons["tight"]["fold"] > reasons["loose"]["fold"]
@@ -92,11 +103,13 @@ def test_it_beats_a_caller_and_equal_bots_cancel_exactly():
     result = duplicate_match(
         heads_up, [poker.Opponent(rng=1), passive], lambda table: table.results, 100, rng=1
     )
-    assert result.interval(0)[0] > 0 > result.interval(1)[1]
+    assert result.interval(0)[0] > 0
+    assert result.interval(1)[1] < 0
     mirror = duplicate_match(
         heads_up, [passive, passive], lambda table: table.results, 40, rng=1, workers=2
     )
-    assert (mirror.mean, mirror.stderr) == ((0, 0), (0, 0))
+    assert mirror.mean == (0, 0)
+    assert mirror.stderr == (0, 0)
     with pytest.raises(ArgumentError, match="has been dealt"):
         duplicate_match(lambda _: poker.Table(poker.Rules(), [9, 9]), [passive] * 2, list, 2)
 

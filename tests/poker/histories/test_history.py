@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from deckkit import FormatError, RulesError, poker
-from tests.poker.play.test_table import played
+from tests.poker.play.test_table import table_after
 
 DEALT = ["d dh p1 AsAd", "d dh p2 KsKd", "d dh p3 ????"]
 BOARD = ["d db 2c7d9h", "d db 3s", "d db 4h"]
@@ -19,19 +19,21 @@ def replay(actions, **changes):
     return poker.parse_phh(phh(actions, **changes))[0].replay()
 
 
+def largest_gap(history):
+    """The most by which a replayed stack differs from the recorded one."""
+    stacks = zip(history.replay().stacks, history.finishing_stacks, strict=True)
+    return max(abs(replayed - recorded) for replayed, recorded in stacks)
+
+
 def test_recorded_hands_reach_their_finishing_stacks(reference, tmp_path):
     pluribus = poker.read_phh(reference / "poker" / "pluribus_600.phhs")
-    gaps = [
-        max(abs(a - b) for a, b in zip(h.replay().stacks, h.finishing_stacks, strict=True))
-        for h in pluribus
-    ]
-    assert (gaps.count(0), gaps.count(0.5)) == (592, 8)
+    gaps = [largest_gap(history) for history in pluribus]
+    assert gaps.count(0) == 592
+    assert gaps.count(0.5) == 8
     wsop = poker.read_phh(reference / "poker" / "wsop_2023_43_day5.phhs")
     known = [history for history in wsop if history.variant in ("NT", "FT", "PO")]
-    assert (len(wsop), [h.replay().stacks == h.finishing_stacks for h in known]) == (
-        83,
-        [True] * 25,
-    )
+    assert len(wsop) == 83
+    assert [largest_gap(history) for history in known] == [0] * 25
     poker.write_phh(tmp_path / "again.phhs", wsop)
     assert poker.read_phh(tmp_path / "again.phhs") == wsop
 
@@ -60,7 +62,8 @@ def test_recorded_hands_reach_their_finishing_stacks(reference, tmp_path):
 )
 def test_the_forms_of_a_history(actions, stacks, finished):
     result = replay(DEALT + actions)
-    assert (result.stacks, result.finished) == (stacks, finished)
+    assert result.stacks == stacks
+    assert result.finished == finished
 
 
 def test_decimal_and_endless_amounts():
@@ -68,10 +71,8 @@ def test_decimal_and_endless_amounts():
     result = replay(
         actions, blinds_or_straddles=[0.05, 0.1, 0], min_bet=0.1, starting_stacks="[inf, 10, 2.2]"
     )
-    assert (result.stacks, result.unit) == (
-        (Decimal("inf"), Decimal("9.9"), Decimal("2.35")),
-        Decimal("0.01"),
-    )
+    assert result.stacks == (Decimal("inf"), Decimal("9.9"), Decimal("2.35"))
+    assert result.unit == Decimal("0.01")
 
 
 def test_heads_up_blinds_and_antes_are_reversed():
@@ -110,7 +111,8 @@ def test_a_broken_hand_leaves_the_others_readable(tmp_path):
     text = f"[a]\n{good}\n[b]\n{good.replace('min_bet =', 'min_bet')}\n[c]\n{good}"
     (tmp_path / "hands.phhs").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     first, broken, last = poker.read_phh(tmp_path / "hands.phhs")
-    assert first.replay().stacks == last.replay().stacks == (99, 101, 30)
+    assert first.replay().stacks == (99, 101, 30)
+    assert last.replay().stacks == (99, 101, 30)
     with pytest.raises(FormatError, match=r"line 13: hand 'b': not valid TOML"):
         broken.replay()
     for nothing in ("", "variant NT", "x = 1"):
@@ -125,4 +127,4 @@ def test_a_table_writes_its_hands(tmp_path):
     poker.write_phh(tmp_path / "hand.phh", table.history())
     assert poker.read_phh(tmp_path / "hand.phh") == [table.history()]
     with pytest.raises(RulesError, match="NT, FT and PO"):
-        played([9, 9], "f", game="draw").history()
+        table_after([9, 9], "f", game="draw").history()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, FormatError, poker
 from tests.poker.histories.test_history import BOARD, DEALT, phh, replay
-from tests.poker.play.test_table import played
+from tests.poker.play.test_table import table_after
 
 HIDDEN = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????"]
 OMAHA = [f"{action}????" for action in HIDDEN]
@@ -229,7 +229,8 @@ def test_nets_are_known_when_stacks_are_not():
 @settings(max_examples=60)
 @given(st.lists(st.integers(20, 10**6), min_size=1, max_size=6))
 def test_sums_of_floats_read_as_the_cents_that_were_meant(cents):
-    noisy, meant = sum(part / 100 for part in cents), Decimal(sum(cents)) / 100
+    noisy = sum(part / 100 for part in cents)
+    meant = Decimal(sum(cents)) / 100
     hand = history(
         [*HIDDEN, f"p3 cbr {noisy}", "p1 f", "p2 f"],
         blinds_or_straddles=[0.15 - 0.1, 0.1, 0],
@@ -256,7 +257,7 @@ def test_the_callers_decimal_precision_changes_nothing():
     "stakes", [{"ante": 3}, {"big_blind_ante": 3}, {"blinds": (0, 0), "ante": 1}, {}]
 )
 def test_a_replay_has_the_stakes_of_the_table(seats, stakes):
-    table = played([20] * seats, "all in" + ", c" * (seats - 1), **stakes)
+    table = table_after([20] * seats, "all in" + ", c" * (seats - 1), **stakes)
     assert str(table.history().replay().rules) == str(table.rules)
 
 
@@ -269,7 +270,7 @@ def test_a_replay_has_the_straddles(blinds, straddles):
     "rules", [{}, {"limit": "fixed-limit", "blinds": (5 * 10**14, 10**15)}], ids=["NT", "FT"]
 )
 def test_the_largest_stacks_are_written_and_read_back(rules):
-    table = played([10**15] * 2, "all in", ["AsAd", "KsKd"], "2c7d9h3s4h", **rules)
+    table = table_after([10**15] * 2, "all in", ["AsAd", "KsKd"], "2c7d9h3s4h", **rules)
     if table.turn is not None:
         table.play("call")
     (hand,) = poker.parse_phh(table.history().to_phh())
@@ -308,7 +309,8 @@ actions = [  # It's "heads-up"
     ],
 )
 def test_a_fault_has_its_line(tmp_path, old, new, line):
-    text, path = TWO_HANDS.replace(old, new), tmp_path / "hands.phhs"
+    text = TWO_HANDS.replace(old, new)
+    path = tmp_path / "hands.phhs"
     path.write_text(text)
     for hands, named in (poker.parse_phh(text), None), (poker.read_phh(path), str(path)):
         with pytest.raises(FormatError, match="hand 'second'") as caught:
@@ -351,7 +353,8 @@ WORDS = [*HIDDEN, *BOARD, "d db ??", "d dh p1 As"] + [
 @settings(max_examples=60)
 @given(st.randoms(use_true_random=False), st.lists(st.integers(1, 40), min_size=3, max_size=3))
 def test_any_actions_are_refused_clearly_or_keep_every_chip(chooser, stacks):
-    actions, result = list(HIDDEN), replay(HIDDEN, starting_stacks=stacks)
+    actions = list(HIDDEN)
+    result = replay(HIDDEN, starting_stacks=stacks)
     for _ in range(25):
         action = chooser.choice(WORDS)
         try:

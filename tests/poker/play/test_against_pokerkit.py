@@ -38,7 +38,8 @@ def raises_this_round(table):
 
 
 def has_short_all_in(table, raises):
-    rules, street = table.rules, table.view(None).street
+    rules = table.rules
+    street = table.view(None).street
     level = 0 if street else max(rules.blinds + rules.straddles[: len(table.stacks) - 2])
     full = rules.blinds[1] * (2 if rules.limit == "fixed-limit" and street > 1 else 1)
     for event in raises:
@@ -49,8 +50,10 @@ def has_short_all_in(table, raises):
 
 
 def exemption(table):
-    """The usual rule that PokerKit departs from in this spot, if there is one."""
-    rules, raises, first_round = table.rules, raises_this_round(table), not table.view(None).street
+    """The usual rule that PokerKit departs from at this turn, if there is one."""
+    rules = table.rules
+    raises = raises_this_round(table)
+    first_round = not table.view(None).street
     if has_short_all_in(table, raises):
         return "a short all-in reopens no betting and counts for no cap"
     if rules.limit == "fixed-limit" and first_round and len(raises) + len(rules.straddles) >= 3:
@@ -62,7 +65,23 @@ def exemption(table):
     return None
 
 
+def choose_for_both(legal, their_raises, chooser):
+    """Return "call", "fold", or an amount to raise to that both engines allow."""
+    choices = ["call"] * 3
+    if legal.can_fold:
+        choices.append("fold")
+    their_least, their_most = their_raises
+    if legal.min_raise_to and their_least:
+        least = max(legal.min_raise_to, their_least)
+        most = min(legal.max_raise_to, their_most)
+        if least <= most:
+            amounts = [least, most, chooser.randrange(least, most + 1, UNIT)]
+            choices += amounts[: chooser.randint(1, 3)]
+    return chooser.choice(choices)
+
+
 def play_both(seed):
+    """Play a hand in both engines. Return the table, and how many turns offered the same raises."""
     chooser = random.Random(seed)
     game, limit, peer, bets = chooser.choice(GAMES)
     players = chooser.randint(2, 9)
@@ -78,7 +97,8 @@ def play_both(seed):
     stacks[:3] = [max(stack, 4 * UNIT) for stack in stacks[:3]]
     table = poker.Table(rules, stacks, rng=seed)
     table.deal()
-    antes = [rules.ante + rules.big_blind_ante * (place == 1) for place in range(players)]
+    antes = [rules.ante] * players
+    antes[1] += rules.big_blind_ante
     blinds = (rules.blinds + rules.straddles)[:players]
     state = peer.create_state(
         AUTOMATIC, not rules.big_blind_ante, antes, blinds, *bets, stacks, players
@@ -95,17 +115,13 @@ def play_both(seed):
             continue
         if table.turn is None or state.actor_index != table.turn:
             # PokerKit asks the last player with chips to check, with no one left to bet against.
-            assert (state.checking_or_calling_amount, state.can_complete_bet_or_raise_to()) == (
-                0,
-                False,
-            )
+            assert state.checking_or_calling_amount == 0
+            assert state.can_complete_bet_or_raise_to() is False
             state.check_or_call()
             continue
         legal = table.legal_actions
-        assert (legal.to_call, legal.can_fold) == (
-            state.checking_or_calling_amount,
-            state.can_fold(),
-        )
+        assert legal.to_call == state.checking_or_calling_amount
+        assert legal.can_fold == state.can_fold()
         theirs = (
             state.min_completion_betting_or_raising_to_amount,
             state.max_completion_betting_or_raising_to_amount,
@@ -114,28 +130,24 @@ def play_both(seed):
         if theirs != (legal.min_raise_to, legal.max_raise_to):
             assert exemption(table), (seed, theirs, legal)
             compared -= 1
-        choices = ["call"] * 3 + ["fold"] * legal.can_fold
-        if legal.min_raise_to and theirs[0]:
-            least, most = max(legal.min_raise_to, theirs[0]), min(legal.max_raise_to, theirs[1])
-            choices += (
-                [least, most, chooser.randrange(least, most + 1, UNIT)][: chooser.randint(1, 3)]
-                if least <= most
-                else []
-            )
-        choice = chooser.choice(choices)
+        choice = choose_for_both(legal, theirs, chooser)
         if isinstance(choice, int):
             table.play(poker.RaiseTo(choice))
             state.complete_bet_or_raise_to(choice)
         else:
             table.play(choice)
-            state.fold() if choice == "fold" else state.check_or_call()
-    assert (table.turn, list(table.stacks)) == (None, state.stacks), seed
+            if choice == "fold":
+                state.fold()
+            else:
+                state.check_or_call()
+    assert table.turn is None, seed
+    assert list(table.stacks) == state.stacks, seed
     return table, compared
 
 
 @pytest.mark.parametrize(
     "seeds",
-    [range(150), pytest.param(range(150, 4000), marks=pytest.mark.slow)],
+    [range(90), pytest.param(range(90, 4000), marks=pytest.mark.slow)],
     ids=["some", "thousands"],
 )
 def test_random_hands_agree_and_pokerkit_replays_their_histories(seeds):
@@ -163,7 +175,8 @@ def written_by_pokerkit(seed):
     is_trimmed = antes == UNIT and chooser.random() < 0.5
     stacks = [UNIT * chooser.randint(1, chooser.choice([6, 20, 150])) for _ in range(players)]
     game = peer(AUTOMATIC, is_trimmed, antes, blinds, *bets)
-    state, cards = game(stacks, players), iter(Deck(rng=seed).shuffle().take(52))
+    state = game(stacks, players)
+    cards = iter(Deck(rng=seed).shuffle().take(52))
     while state.status:
         roll = chooser.random()
         if state.can_burn_card():
@@ -200,7 +213,7 @@ def has_short_blind_called_in_full(state, replay):
 
 @pytest.mark.parametrize(
     "seeds",
-    [range(200), pytest.param(range(200, 2000), marks=pytest.mark.slow)],
+    [range(140), pytest.param(range(140, 2000), marks=pytest.mark.slow)],
     ids=["some", "thousands"],
 )
 def test_hands_that_pokerkit_wrote_replay_to_its_stacks(seeds):

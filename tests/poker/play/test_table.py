@@ -20,7 +20,7 @@ from deckkit._event_log import EventLog
 from tests.conformance import Conformance
 
 
-def played(stacks, actions="", hands=None, rest="", **rules):
+def table_after(stacks, actions="", hands=None, rest="", **rules):
     """A table after some actions. ``hands`` are by seat, and ``rest`` is the board or the draws."""
     source = {"rng": 1}
     if hands:
@@ -88,8 +88,9 @@ def played(stacks, actions="", hands=None, rest="", **rules):
     ],
 )
 def test_who_acts_and_what_is_legal(stacks, actions, rules, turn, legal):
-    table = played(stacks, actions, **rules)
-    assert (table.turn, str(table.legal_actions)) == (turn, legal)
+    table = table_after(stacks, actions, **rules)
+    assert table.turn == turn
+    assert str(table.legal_actions) == legal
 
 
 @pytest.mark.parametrize(
@@ -134,13 +135,14 @@ def test_who_acts_and_what_is_legal(stacks, actions, rules, turn, legal):
     ],
 )
 def test_pots(stacks, hands, board, actions, rules, after):
-    table = played(stacks, actions, hands, board, **rules)
-    assert (table.turn, table.stacks) == (None, after)
-    assert table.results == tuple(now - before for now, before in zip(after, stacks, strict=True))
+    table = table_after(stacks, actions, hands, board, **rules)
+    assert table.turn is None
+    assert table.stacks == after
+    assert table.results == tuple(end - start for end, start in zip(after, stacks, strict=True))
 
 
 def test_events_and_views():
-    table = played([10, 20], "20, c", ["AsAd", "KsKd"], "2c7d9h3s4h")
+    table = table_after([10, 20], "20, c", ["AsAd", "KsKd"], "2c7d9h3s4h")
     assert table.events == (
         poker.Posted(1, "blind", 1),
         poker.Posted(0, "blind", 2),
@@ -155,38 +157,42 @@ def test_events_and_views():
         poker.Won(0, 20, 0, False),
     )
     assert set(table.view(0).events) - set(table.events) == {poker.Received(0, Cards("AsAd"))}
-    assert "Ks" not in repr(played([10, 20], "f", ["AsAd", "KsKd"]).view(0))
+    assert "Ks" not in repr(table_after([10, 20], "f", ["AsAd", "KsKd"]).view(0))
 
 
 def test_legal_actions_are_a_lazy_sequence():
-    legal = played([10**15] * 2).legal_actions
-    assert (len(legal), legal[-1], legal[1:3]) == (
-        10**15 - 1,
-        poker.RaiseTo(10**15),
-        [poker.Call(), poker.RaiseTo(4)],
-    )
-    assert [text in legal for text in ("raise 4", "raise 3", "check", "call 1", "stand pat")] == [
-        1,
-        0,
-        0,
-        1,
-        0,
-    ]
+    legal = table_after([10**15] * 2).legal_actions
+    assert len(legal) == 10**15 - 1
+    assert legal[-1] == poker.RaiseTo(10**15)
+    assert legal[1:3] == [poker.Call(), poker.RaiseTo(4)]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_legal"),
+    [
+        ("raise 4", True),
+        ("raise 3", False),
+        ("check", False),
+        ("call 1", True),
+        ("stand pat", False),
+    ],
+)
+def test_legal_actions_hold_the_text_of_each(text, is_legal):
+    assert (text in table_after([10**15] * 2).legal_actions) is is_legal
 
 
 def test_drawing():
-    table = played([9, 9], "c, c", ["As2c3d7h9h", "KsKd4c5d8h"], "AdAhAcQs2s", game="draw")
-    assert (table.turn, len(table.legal_actions)) == (0, 27)
+    table = table_after([9, 9], "c, c", ["As2c3d7h9h", "KsKd4c5d8h"], "AdAhAcQs2s", game="draw")
+    assert table.turn == 0
+    assert len(table.legal_actions) == 27
     for wrong in ("draw As 2c 3d 7h", "draw Ks", "draw 2c 2c", "call"):
         with pytest.raises(IllegalActionError, match="four only to an ace"):
             table.play(wrong)
     table.play(poker.Draw("9h 7h 3d 2c"))
-    assert (table.view(0).cards, table.events[-1], len(table.legal_actions)) == (
-        Cards("AsAdAhAcQs"),
-        poker.Drew(0, 4),
-        26,
-    )
-    assert len(played([9, 9], "c, c", game="draw", max_draw=5).legal_actions) == 32
+    assert table.view(0).cards == Cards("AsAdAhAcQs")
+    assert table.events[-1] == poker.Drew(0, 4)
+    assert len(table.legal_actions) == 26
+    assert len(table_after([9, 9], "c, c", game="draw", max_draw=5).legal_actions) == 32
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -203,10 +209,8 @@ def test_when_the_deck_runs_out_no_one_gets_their_own_discards(seed):
 
 
 def test_the_button_moves_and_seats_keep_their_index():
-    table, buttons = (
-        poker.Table(poker.Rules(), [50, 50, 0, 50], names=["Ada", "Bob", "Cy", "Di"], rng=1),
-        [],
-    )
+    table = poker.Table(poker.Rules(), [50, 50, 0, 50], names=["Ada", "Bob", "Cy", "Di"], rng=1)
+    buttons = []
 
     def fold_round():
         table.deal()
@@ -219,7 +223,8 @@ def test_the_button_moves_and_seats_keep_their_index():
     assert table.leave(1) == 50
     fold_round()  # Seat 0 was the big blind, and is not again.
     table.add_chips(2, 10)
-    assert (table.join(30, "Ed"), table.view(1).cards) == (1, Cards())
+    assert table.join(30, "Ed") == 1
+    assert table.view(1).cards == Cards()
     fold_round()  # With the button at seat 1, seat 3 would be the big blind again.
     assert buttons == [3, 0, 1, 0, 2]
 
@@ -248,7 +253,8 @@ def test_the_blinds_move_on_when_a_player_joins(empty, before, after):
 @settings(max_examples=200)
 @given(st.lists(st.sets(st.integers(0, 6), min_size=2), min_size=2, max_size=6))
 def test_no_one_posts_the_same_blind_twice_running(line_ups):
-    table, posted = poker.Table(poker.Rules(), [0] * 7, rng=1), []
+    table = poker.Table(poker.Rules(), [0] * 7, rng=1)
+    posted = []
     for playing in line_ups:
         for seat in range(7):
             table.leave(seat)
@@ -285,7 +291,7 @@ def test_the_button_skips_no_seat_without_need():
     ],
 )
 def test_pot_limit_counts_short_blinds_in_full_until_the_flop(stacks, actions, rules, most):
-    table = played(stacks, actions, limit="pot-limit", blinds=(100, 200), **rules)
+    table = table_after(stacks, actions, limit="pot-limit", blinds=(100, 200), **rules)
     assert table.legal_actions.max_raise_to == most
 
 
@@ -301,17 +307,17 @@ def test_pot_limit_counts_short_blinds_in_full_until_the_flop(stacks, actions, r
     ],
 )
 def test_all_in_is_the_most_that_the_rules_allow(text, stacks, limit, action):
-    assert played(stacks, text, limit=limit).events[-1].action == action
+    assert table_after(stacks, text, limit=limit).events[-1].action == action
 
 
 def test_all_in_is_no_draw():
     with pytest.raises(IllegalActionError, match="choose a draw"):
-        played([9, 9], "c, c, all in", game="draw")
+        table_after([9, 9], "c, c, all in", game="draw")
 
 
 def test_a_short_or_faulty_stacked_deck_changes_nothing():
     for rest, error in (("2c 3c", NotEnoughCardsError), ("2c 3c As", CardError)):
-        table = played([9, 9], "c", ["AsAd", "KsKd"], rest)
+        table = table_after([9, 9], "c", ["AsAd", "KsKd"], rest)
         before = table.view(0)
         with pytest.raises(error):
             table.play("check")
@@ -330,10 +336,10 @@ def test_a_short_or_faulty_stacked_deck_changes_nothing():
         (lambda: poker.Table(poker.Rules(), [10, 2.5]), ArgumentError, "chips must"),
         (lambda: poker.Table(poker.Rules(game="draw"), [9] * 10), NotEnoughCardsError, "at most 9"),
         (lambda: poker.Table(poker.Rules(), deck=Deck(decks=2)), CardError, "duplicate"),
-        (lambda: played([10, 0]), IllegalActionError, "two players"),
-        (lambda: played([10, 10], "check"), IllegalActionError, "fold, call 1"),
-        (lambda: played([10, 10], "c, fold"), IllegalActionError, "choose check"),
-        (lambda: played([10, 10]).leave(0), IllegalActionError, "until the hand is over"),
+        (lambda: table_after([10, 0]), IllegalActionError, "two players"),
+        (lambda: table_after([10, 10], "check"), IllegalActionError, "fold, call 1"),
+        (lambda: table_after([10, 10], "c, fold"), IllegalActionError, "choose check"),
+        (lambda: table_after([10, 10]).leave(0), IllegalActionError, "until the hand is over"),
         (lambda: poker.RaiseTo(4.5), IllegalActionError, "whole number"),
     ],
 )
@@ -343,11 +349,9 @@ def test_refusals(call, error, message):
 
 
 def random_action(legal, chooser):
-    return legal[
-        chooser.choice(
-            [0, min(1, len(legal) - 1), min(1, len(legal) - 1), -1, chooser.randrange(len(legal))]
-        )
-    ]
+    """Pick the first action, the second (a call, twice as often), the last, or any."""
+    second = min(1, len(legal) - 1)
+    return legal[chooser.choice([0, second, second, -1, chooser.randrange(len(legal))])]
 
 
 any_rules = st.builds(
@@ -376,7 +380,8 @@ any_rules = st.builds(
 @settings(max_examples=200)
 @given(any_rules, st.lists(st.integers(1, 60), min_size=2, max_size=6), st.integers(0, 999))
 def test_chips_are_conserved(rules, stacks, seed):
-    table, chooser = poker.Table(rules, stacks, rng=seed), random.Random(seed)
+    table = poker.Table(rules, stacks, rng=seed)
+    chooser = random.Random(seed)
     for _ in range(4):
         before = table.stacks
         if sum(map(bool, before)) < 2:
@@ -385,21 +390,18 @@ def test_chips_are_conserved(rules, stacks, seed):
         while table.turn is not None:
             assert sum(table.stacks) + table.view(None).pot == sum(stacks)
             table.play(random_action(table.legal_actions, chooser))
-        assert (sum(table.stacks), table.view(None).pot) == (sum(stacks), 0)
+        assert sum(table.stacks) == sum(stacks)
+        assert table.view(None).pot == 0
         assert min(table.stacks) >= 0
-        for seat, net in enumerate(
-            table.results
-        ):  # No one wins more from a rival than they risked.
-            assert (
-                net
-                <= sum(min(before[seat], other) for other in before)
-                - before[seat]
-                + rules.big_blind_ante
-            )
+        for seat, net in enumerate(table.results):
+            # No one wins more from a rival than they risked.
+            matched = sum(min(before[seat], other) for other in before) - before[seat]
+            assert net <= matched + rules.big_blind_ante
 
 
 class TestHoldem(Conformance):
-    seats, rules = 3, poker.Rules()
+    seats = 3
+    rules = poker.Rules()
 
     def new_game(self, **source):
         return poker.Table(self.rules, [60] * self.seats, **source)
@@ -414,7 +416,8 @@ class TestHoldem(Conformance):
         return random_action(actions, chooser)
 
     def change_secrets(self, game, seat):
-        hand, deck = game._hand, game._deck
+        hand = game._hand
+        deck = game._deck
         for player, hole in enumerate(hand.holes):
             if hand.seats[player] != seat:
                 hand.holes[player] = deck._left[: len(hole)]
@@ -443,7 +446,8 @@ class TestDraw(TestHoldem):
 
 
 def test_a_game_id_keeps_its_cards():
-    table, deck = poker.Table(poker.Rules(), [200, 200], rng=12345), Deck(rng=12345)
+    table = poker.Table(poker.Rules(), [200, 200], rng=12345)
+    deck = Deck(rng=12345)
     for first_seat in (0, 1):
         table.deal()
         assert table.view(first_seat).cards == deck.reset().shuffle().take(4)[::2]
