@@ -13,7 +13,7 @@ from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.rulings import TEN
 from deckkit.blackjack._house.shoe import count_values, full_shoe
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._strategy.chart import spot_of
+from deckkit.blackjack._strategy.chart import situation_of
 from deckkit.errors import CardError, NotEnoughCardsError
 
 
@@ -45,26 +45,31 @@ def advise(view: View) -> Advice:
     >>> advice.best, round(advice.cost(bj.Action.STAND), 3)
     (Action.HIT, 0.038)
     """
-    upcard = spot_of(view).upcard
+    upcard = situation_of(view).upcard
     unseen = np.array(list(view.unseen.values()))
     if view.phase is Phase.INSURANCE:
         return Advice({Action.INSURE: _insurance(unseen), Action.DECLINE: 0.0})
-    more = np.array(count_values(view._discarded))
-    fresh = np.array(full_shoe(view.rules.replace(decks=1)))
+    reserve = np.array(count_values(view._discarded))
+    fresh_packs = np.array(full_shoe(view.rules.replace(decks=1)))
     while True:
         try:
             return Advice(_values(view, unseen, upcard))
         except (NotEnoughCardsError, CardError):
-            unseen, more, fresh = unseen + more, fresh, 2 * fresh
+            # Add the discards first, then one pack, two packs, four packs and so on.
+            unseen = unseen + reserve
+            reserve = fresh_packs
+            fresh_packs = 2 * fresh_packs
 
 
 def _insurance(unseen: IntArray) -> float:
-    return analysis.insurance_value(float(unseen[TEN - 1] / max(1, unseen.sum())))
+    ten_chance = float(unseen[TEN - 1] / max(1, unseen.sum()))
+    return analysis.insurance_value(ten_chance)
 
 
 def _values(view: View, unseen: IntArray, upcard: int) -> dict[Action, float]:
-    (seat,) = (seat for index, seat in enumerate(view.seats) if seat and index == view.seat)
-    hand, bet = view.hand, seat.bets[view.hand_index]
+    """Return the values of a decision in play, or of an offer of early surrender."""
+    seat = next(seat for index, seat in enumerate(view.seats) if seat and index == view.seat)
+    hand = view.hand
     values = analysis.hand_values(
         view.rules,
         unseen + count_values(hand._codes) + ONE_CARD[upcard - 1],
@@ -72,10 +77,11 @@ def _values(view: View, unseen: IntArray, upcard: int) -> dict[Action, float]:
         upcard,
         hands=len(seat.hands),
         before_peek=view.phase is Phase.EARLY_SURRENDER,
-        can_pay=seat.chips >= bet,
+        can_pay=seat.chips >= seat.bets[view.hand_index],
     )
     if view.phase is Phase.PLAY:
         return values
+    # Declining leads on to the offer of insurance, and then to the best of the other actions.
     surrender = values.pop(Action.SURRENDER)
     may_insure = Phase.INSURANCE in rulings.offers(view.rules, upcard)
     side_bet = max(0.0, _insurance(unseen)) if may_insure else 0.0

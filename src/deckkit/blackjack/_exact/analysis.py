@@ -1,4 +1,9 @@
-"""Exact values of a dealer's hand, a player's hand and a whole round."""
+"""Exact values of a dealer's hand, a player's hand and a whole round.
+
+These functions read a user's question, check that the shoe is deep enough for it, and ask a
+``Solver``. A round's value is the sum, over every first two cards and upcard, of the chance of that
+start times the value of its first decision.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +21,7 @@ from deckkit.arrays import IntArray
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
 from deckkit.blackjack._exact.dealer_odds import BLACKJACK, BUST, OUTCOMES
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
-from deckkit.blackjack._exact.solver import Solver, payoffs, split_risk
+from deckkit.blackjack._exact.solver import Solver, payoffs
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.hand import Hand
@@ -28,13 +33,15 @@ from deckkit.blackjack._house.rulings import (
     VALUE_LABELS,
     VALUE_OF_RANK,
     Ending,
-    Spot,
+    Situation,
 )
 from deckkit.blackjack._house.shoe import counts_of
 from deckkit.blackjack._strategy.chart import Chart
 from deckkit.errors import ArgumentError, CardError, IllegalActionError
 
 UPCARDS = tuple(VALUE_LABELS)
+_ONLY_COLUMN = 0  # Of a solver with one upcard.
+_CERTAIN = 1 - 1e-12
 
 
 @attrs.frozen
@@ -65,16 +72,17 @@ def dealer_outcomes(
     run_out_risk.refuse_above_tolerance(run_out_risk.one_hand_risk(left, None, value), left)
     odds = dealer_odds.dealer_odds(rules, shoe[None], (value,))[0, 0]
     if peeked:
-        odds /= _no_blackjack(odds[BLACKJACK])
+        odds /= _chance_of_no_blackjack(odds[BLACKJACK])
         odds[BLACKJACK] = 0
     totals = {OUTCOMES[outcome][0]: float(odds[outcome]) for outcome in range(BLACKJACK)}
     return DealerOutcomes(totals, float(odds[BLACKJACK]), float(odds[BUST]))
 
 
-def _no_blackjack(chance_of_one: float) -> float:
-    if chance_of_one > 1 - 1e-12:
+def _chance_of_no_blackjack(blackjack_chance: float) -> float:
+    """Return the chance that the peek finds nothing, which values after it are divided by."""
+    if blackjack_chance > _CERTAIN:
         raise CardError("every unseen card gives the dealer a blackjack, so no peek can find none")
-    return 1 - chance_of_one
+    return 1 - blackjack_chance
 
 
 def action_values(
@@ -89,14 +97,18 @@ def action_values(
     >>> {action: round(value, 3) for action, value in values.items()}
     {Action.HIT: -0.535, Action.STAND: -0.541, Action.DOUBLE: -1.069}
     """
-    ranks, up = read_ranks(hand), read_value(upcard)
+    ranks = read_ranks(hand)
+    upcard_value = read_value(upcard)
     values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
-    if len(ranks) < 2 or sum(values) > 21:
-        raise IllegalActionError(f"{quote(hand)} {'is bust' if values[1:] else 'needs two cards'}")
-    shoe = shoe_with(checked_rules(rules), unseen, (*values, up))
+    if len(values) < 2:
+        raise IllegalActionError(f"{quote(hand)} needs two cards")
+    if sum(values) > 21:
+        raise IllegalActionError(f"{quote(hand)} is bust")
+    shoe = shoe_with(checked_rules(rules), unseen, (*values, upcard_value))
     hands = 2 if isinstance(hand, Hand) and hand.from_split else 1
-    early = Phase.EARLY_SURRENDER in rulings.offers(rules, up) and len(ranks) == 2 and hands == 1
-    return hand_values(rules, shoe, ranks, up, hands=hands, before_peek=early)
+    is_first_decision = len(ranks) == 2 and hands == 1
+    before_peek = is_first_decision and Phase.EARLY_SURRENDER in rulings.offers(rules, upcard_value)
+    return hand_values(rules, shoe, ranks, upcard_value, hands=hands, before_peek=before_peek)
 
 
 def hand_values(
@@ -109,118 +121,125 @@ def hand_values(
     before_peek: bool,
     can_pay: bool = True,
 ) -> dict[Action, float]:
-    """``shoe`` holds the hand and the upcard; ``hands`` is how many hands the player has."""
-    values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
-    total, soft = rulings.best_total(sum(values), rulings.ACE in values)
-    two_cards = len(ranks) == 2
-    pair = two_cards and rulings.is_pair(rules, *ranks)
-    spot = Spot(total, soft, two_cards, pair, upcard, hands, hands > 1 and values[0] == rulings.ACE)
-    ending = rulings.forced_ending(rules, total, len(ranks), hands > 1)
-    legal = rulings.legal_actions(rules, spot, can_pay) if ending is None else (Action.STAND,)
+    """Return the value of each legal action of one hand.
 
+    ``shoe`` still holds the hand and the upcard, and ``hands`` is how many hands the player has.
+    """
+    values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
+    pair = len(ranks) == 2 and rulings.is_pair(rules, *ranks)
+    situation = Situation.of_cards(values, upcard, pair=pair, hands=hands)
+    ending = rulings.forced_ending(rules, situation.total, len(ranks), from_split=hands > 1)
+    legal = rulings.legal_actions(rules, situation, can_pay) if ending is None else (Action.STAND,)
+
+    solver = _solve_hand(rules, shoe, values, situation, legal)
+    row = solver.tree.row(values)
+    found = solver.action_values(row, _ONLY_COLUMN, legal)
+    if ending is not None:  # The solver's own ending is that of an unsplit hand.
+        found[Action.STAND] = solver.ending_value(row, _ONLY_COLUMN, ending)
+    if before_peek:
+        return _before_peek(solver, row, _ONLY_COLUMN, found)
+    no_blackjack = _chance_of_no_blackjack(solver.peek_chance(row, _ONLY_COLUMN))
+    return {action: value / no_blackjack for action, value in found.items()}
+
+
+def _solve_hand(
+    rules: Rules,
+    shoe: IntArray,
+    values: tuple[int, ...],
+    situation: Situation,
+    legal: tuple[Action, ...],
+) -> Solver:
+    """Solve no more than one hand's actions need, unless the shoe may run out."""
+    upcard = situation.upcard
     left = shoe - counts_of((*values, upcard))
-    risk = run_out_risk.one_hand_risk(left, sum(values), upcard, draws=int(Action.HIT in legal))
+    risk = run_out_risk.one_hand_risk(left, sum(values), upcard, may_hit=Action.HIT in legal)
+    root = values
     pairs = {}
     if Action.SPLIT in legal:
-        pairs[values[0]] = splits.most_hands(rules, values[0], hands)
-        risk = max(risk, split_risk(rules, shoe, values[0], upcard, pairs[values[0]]))
+        value = values[0]
+        root = (value,)
+        pairs[value] = splits.most_hands(rules, value, situation.hands)
+        risk = max(risk, run_out_risk.split_risk(rules, shoe, value, upcard, pairs[value]))
     run_out_risk.refuse_above_tolerance(risk, left)
+    return Solver(rules, shoe, (upcard,), root, pairs)
 
-    solver = Solver(rules, shoe, (upcard,), values[:1] if pairs else values, pairs)
-    row = solver.tree.row(values)
-    found = solver.action_values(row, 0, legal)
-    if ending is not None:
-        found[Action.STAND] = solver.ending_value(row, 0, ending)
-    if not before_peek:
-        scale = _no_blackjack(solver.peek_chance(row, 0))
-        return {action: value / scale for action, value in found.items()}
-    found = {action: value + _peek_loss(solver, row, 0) for action, value in found.items()}
-    if rulings.may_take(Phase.EARLY_SURRENDER, ending):
-        found[Action.SURRENDER] = early_surrender_value(rules)
+
+def _before_peek(
+    solver: Solver, row: int, column: int, values: dict[Action, float]
+) -> dict[Action, float]:
+    """Turn a solver's values for the first two cards into the values before the peek.
+
+    That adds the rounds which the peek ends, and an early surrender if one is offered.
+    """
+    ending = solver.ending(row)
+    against_blackjack = payoffs(solver.rules)[:, 0, BLACKJACK]  # By ending: no total matters.
+    gain = against_blackjack[Ending.STOOD if ending is None else ending]
+    at_the_peek = solver.peek_chance(row, column) * float(gain)
+    found = {action: value + at_the_peek for action, value in values.items()}
+    if _is_asked(solver, row, column, Phase.EARLY_SURRENDER):
+        found[Action.SURRENDER] = float(against_blackjack[Ending.SURRENDERED])
     return found
 
 
-def early_surrender_value(rules: Rules) -> float:
-    return float(payoffs(rules)[Ending.SURRENDERED, 0, BLACKJACK])
+def _is_asked(solver: Solver, row: int, column: int, offer: Phase) -> bool:
+    offers = rulings.offers(solver.rules, solver.upcards[column])
+    return offer in offers and rulings.may_take(offer, solver.ending(row))
 
 
 def insurance_value(blackjack_chance: float) -> float:
+    """Return what insurance is worth for each unit of opening bet."""
     return float(INSURANCE_STAKE) * ((INSURANCE_PAYS + 1) * blackjack_chance - 1)
-
-
-def _peek_loss(solver: Solver, row: int, column: int) -> float:
-    """What the rounds that end at the peek add to a two-card hand's value."""
-    gain = payoffs(solver.rules)[solver.ending(row) or Ending.STOOD, 0, BLACKJACK]
-    return solver.peek_chance(row, column) * float(gain)
 
 
 @attrs.frozen
 class Start:
-    """One way for a round to begin."""
+    """One way for a round to begin: two cards and an upcard, and their place in a solver."""
 
     chance: float
     row: int
     column: int
-    spot: Spot
-    pair_value: int
+    situation: Situation
 
 
 def starts(solver: Solver) -> Iterator[Start]:
-    shoe, size = solver.shoe.tolist(), int(solver.shoe.sum())
-    for first, second in combinations_with_replacement(UPCARDS, 2):
-        row = solver.tree.row((first, second))
-        ways = shoe[first - 1] * (shoe[second - 1] - 1 if first == second else 2 * shoe[second - 1])
-        paired = splits.same_rank_chance(solver.rules, first, 1) if first == second else 0.0
+    """Yield every start. Where tens pair by rank, two tens start both as a pair and as none."""
+    shoe = solver.shoe.tolist()
+    size = sum(shoe)
+    for values in combinations_with_replacement(UPCARDS, 2):
+        first, second = values
+        row = solver.tree.row(values)
+        if first == second:
+            ways = shoe[first - 1] * (shoe[first - 1] - 1)
+            pair_share = splits.same_rank_chance(solver.rules, first, held=1)
+        else:
+            ways = 2 * shoe[first - 1] * shoe[second - 1]
+            pair_share = 0.0
         for column, upcard in enumerate(solver.upcards):
-            chance = (
-                ways
-                * (shoe[upcard - 1] - (first, second).count(upcard))
-                / size
-                / (size - 1)
-                / (size - 2)
-            )
-            for pair, share in ((True, paired), (False, 1 - paired)):
+            upcards_left = shoe[upcard - 1] - values.count(upcard)
+            chance = ways * upcards_left / size / (size - 1) / (size - 2)
+            for pair, share in ((True, pair_share), (False, 1 - pair_share)):
                 if share:
-                    spot = solver.spot(row, column, pair=pair)
-                    yield Start(max(0.0, chance * share), row, column, spot, first if pair else 0)
+                    situation = Situation.of_cards(values, upcard, pair=pair)
+                    yield Start(max(0.0, chance * share), row, column, situation)
 
 
 def values_before_peek(solver: Solver, start: Start) -> dict[Action, float]:
-    """The first decision's values, early surrender included and insurance not."""
-    rules, row, column = solver.rules, start.row, start.column
-    ending = solver.ending(row)
-    legal = rulings.legal_actions(rules, start.spot) if ending is None else (Action.STAND,)
-    loss = _peek_loss(solver, row, column)
-    found = {
-        action: value + loss for action, value in solver.action_values(row, column, legal).items()
-    }
-    if Phase.EARLY_SURRENDER in rulings.offers(rules, start.spot.upcard) and ending is None:
-        found[Action.SURRENDER] = early_surrender_value(rules)
-    return found
+    """Return the values of a round's first decision, with early surrender but not insurance."""
+    if solver.ending(start.row) is None:
+        legal = rulings.legal_actions(solver.rules, start.situation)
+    else:
+        legal = (Action.STAND,)
+    values = solver.action_values(start.row, start.column, legal)
+    return _before_peek(solver, start.row, start.column, values)
 
 
 def solve_round(rules: Rules, shoe: IntArray, chart: Chart | None = None) -> Solver:
-    size = int(shoe.sum())
-    pairs = {value: splits.most_hands(rules, value) for value in UPCARDS}
-    pairs = {value: limit for value, limit in pairs.items() if limit != 1}
-    run_out_risk.refuse_above_tolerance(1.0 if size < 4 else _round_risk(rules, shoe, pairs), shoe)
-    return Solver(rules, shoe, UPCARDS, (), pairs, partial(chart._decide, rules) if chart else None)
-
-
-def _round_risk(rules: Rules, shoe: IntArray, pairs: Mapping[int, int | None]) -> float:
-    shares = shoe / shoe.sum()
-    risk = 0.0
-    for upcard in UPCARDS:
-        if shoe[upcard - 1]:
-            left = shoe - ONE_CARD[upcard - 1]
-            with_upcard = run_out_risk.one_hand_risk(left, 0, upcard)
-            for value, limit in pairs.items():
-                if left[value - 1] >= 2:
-                    with_upcard += shares[value - 1] ** 2 * split_risk(
-                        rules, shoe, value, upcard, limit
-                    )
-            risk += shares[upcard - 1] * with_upcard
-    return min(1.0, risk)
+    """Solve every hand against every upcard, unless the shoe may run out."""
+    limits = {value: splits.most_hands(rules, value) for value in UPCARDS}
+    pairs = {value: limit for value, limit in limits.items() if limit != 1}
+    run_out_risk.refuse_above_tolerance(run_out_risk.round_risk(rules, shoe, pairs), shoe)
+    strategy = None if chart is None else partial(chart._decide, rules)
+    return Solver(rules, shoe, UPCARDS, root=(), pairs=pairs, strategy=strategy)
 
 
 @lru_cache(maxsize=256)
@@ -229,20 +248,24 @@ def _round_value(rules: Rules, shoe: tuple[int, ...], chart: Chart | None) -> fl
     total = 0.0
     for start in starts(solver):
         values = values_before_peek(solver, start)
-        if chart is not None:
-            total += start.chance * values[chart._decide(rules, start.spot, tuple(values))]
-            continue
-        if Phase.INSURANCE in rulings.offers(rules, start.spot.upcard) and rulings.may_take(
-            Phase.INSURANCE, solver.ending(start.row)
-        ):
-            side_bet = max(0.0, insurance_value(solver.odds[start.row, start.column, BLACKJACK]))
-            gave_up = Action.SURRENDER if rules.surrender == "early" else None
-            values = {
-                action: value + side_bet * (action is not gave_up)
-                for action, value in values.items()
-            }
-        total += start.chance * max(values.values())
+        if chart is None:
+            value = _best_with_insurance(solver, start, values)
+        else:
+            value = values[chart._decide(rules, start.situation, tuple(values))]
+        total += start.chance * value
     return float(total)
+
+
+def _best_with_insurance(solver: Solver, start: Start, values: dict[Action, float]) -> float:
+    """Return the value of the best first action, with insurance wherever that pays."""
+    if not _is_asked(solver, start.row, start.column, Phase.INSURANCE):
+        return max(values.values())
+    side_bet = max(0.0, insurance_value(solver.odds[start.row, start.column, BLACKJACK]))
+    insured = {action: value + side_bet for action, value in values.items()}
+    if _is_asked(solver, start.row, start.column, Phase.EARLY_SURRENDER):
+        # A player who surrenders early is out before insurance is offered.
+        insured[Action.SURRENDER] = values[Action.SURRENDER]
+    return max(insured.values())
 
 
 def _checked_chart(strategy: object) -> Chart | None:
@@ -293,12 +316,16 @@ def effects_of_removal(
     >>> print(f"{effects['5']:+.2%}, {effects['A']:+.2%}")
     +0.76%, -0.57%
     """
-    shoe, chart = shoe_with(checked_rules(rules), unseen, ()), _checked_chart(strategy)
-    labels = [label for label, count in zip(VALUE_LABELS.values(), shoe, strict=True) if count]
-    shoes = [shoe, *(shoe - ONE_CARD[shoe > 0])]
+    shoe = shoe_with(checked_rules(rules), unseen, ())
+    chart = _checked_chart(strategy)
+    present = [value for value in VALUE_LABELS if shoe[value - 1]]
+    shoes = [shoe] + [shoe - ONE_CARD[value - 1] for value in present]
 
-    def value(index: int, _: int) -> float:
+    def value_of_shoe(index: int, _stop: int) -> float:
         return _round_value(rules, tuple(shoes[index].tolist()), chart)
 
-    whole, *lesser = blocks.in_blocks(value, len(shoes), 1, workers, progress)
-    return {label: less - whole for label, less in zip(labels, lesser, strict=True)}
+    whole, *after_removal = blocks.in_blocks(value_of_shoe, len(shoes), 1, workers, progress)
+    return {
+        VALUE_LABELS[value]: after - whole
+        for value, after in zip(present, after_removal, strict=True)
+    }

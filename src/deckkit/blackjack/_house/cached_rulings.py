@@ -10,10 +10,12 @@ from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Outcome
 from deckkit.blackjack._house.hand import Hand, hand_of
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, VALUE_OF_CODE, Ending, Spot
+from deckkit.blackjack._house.rulings import VALUE_OF_RANK, Ending, Situation
 
 
 class Rulebook:
+    """The functions of ``rulings.py`` with the rules filled in, each with a cache of its own."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.min_bet = None if rules.min_bet is None else simplest(rules.min_bet)
@@ -30,29 +32,34 @@ class Rulebook:
     def _settle(
         self, ending: Ending, total: int, dealer_total: int, dealer_blackjack: bool
     ) -> tuple[Outcome, Amount]:
+        """Settle a hand. A whole gain comes back as an int, which is quicker than a Fraction."""
         outcome, gain = rulings.settle(self.rules, ending, total, dealer_total, dealer_blackjack)
         return outcome, simplest(gain)
 
     def _opening(self, codes: bytes) -> tuple[Hand, Ending | None]:
+        """Return the hand that two cards make, and its ending if it is a blackjack."""
         hand = hand_of(codes)
-        return hand, self.forced_ending(hand.total, 2, False)
+        return hand, self.forced_ending(hand.total, cards=2, from_split=False)
 
     def _two_card_choices(
         self, rank: int, other: int, upcard: int, hands: int, can_pay: bool
     ) -> tuple[Action, ...]:
-        hand = hand_of(bytes([rank * 4, other * 4]))
+        """Return the legal actions of a hand whose two cards have these ranks."""
+        values = (VALUE_OF_RANK[rank], VALUE_OF_RANK[other])
         pair = rulings.is_pair(self.rules, rank, other)
-        split_aces = hands > 1 and VALUE_OF_CODE[rank * 4] == ACE
-        spot = Spot(hand.total, hand.soft, True, pair, upcard, hands, split_aces)
-        return rulings.legal_actions(self.rules, spot, can_pay)
+        situation = Situation.of_cards(values, upcard, pair=pair, hands=hands)
+        return rulings.legal_actions(self.rules, situation, can_pay)
 
     def _later_choices(self, total: int, soft: bool, upcard: int) -> tuple[Action, ...]:
-        return rulings.legal_actions(self.rules, Spot(total, soft, False, False, upcard))
+        """Return the legal actions of a hand that has hit."""
+        return rulings.legal_actions(self.rules, Situation.of_total(total, soft, upcard))
 
     def __reduce__(self) -> tuple[Callable[[Rules], Rulebook], tuple[Rules]]:
+        """Pickle and copy the rules alone, and leave the caches behind."""
         return rulebook, (self.rules,)
 
 
 @lru_cache(maxsize=32)
 def rulebook(rules: Rules) -> Rulebook:
+    """Return the rulebook that all tables with these rules share."""
     return Rulebook(rules)

@@ -1,4 +1,4 @@
-"""The words of the game."""
+"""A player's actions, the phases of a round and the outcomes of a hand."""
 
 from __future__ import annotations
 
@@ -33,7 +33,13 @@ class Action(StrEnum):
 
 _SPELLINGS = {
     **{action.value: action for action in Action},
-    **dict(zip("hsdprin", Action, strict=True)),
+    "h": Action.HIT,
+    "s": Action.STAND,
+    "d": Action.DOUBLE,
+    "p": Action.SPLIT,
+    "r": Action.SURRENDER,
+    "i": Action.INSURE,
+    "n": Action.DECLINE,
     "stay": Action.STAND,
     "double down": Action.DOUBLE,
     "insurance": Action.INSURE,
@@ -42,9 +48,13 @@ _SPELLINGS = {
 
 
 def read_action(text: object) -> Action | None:
+    """Return the action that some text names, or ``None``."""
     if not isinstance(text, str):
         return None
-    return _SPELLINGS.get(text) or _SPELLINGS.get(" ".join(text.lower().split()))
+    action = _SPELLINGS.get(text)  # Bots give exact spellings, which need no tidying.
+    if action is None:
+        action = _SPELLINGS.get(" ".join(text.lower().split()))
+    return action
 
 
 class Phase(StrEnum):

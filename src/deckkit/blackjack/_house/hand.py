@@ -82,19 +82,25 @@ class Hand:
     def __str__(self) -> str:
         if self.blackjack:
             return "blackjack"
-        return f"soft {self._total}" if self._soft else f"{self._total}{', bust' * self.bust}"
+        if self.bust:
+            return f"{self._total}, bust"
+        return f"soft {self._total}" if self._soft else str(self._total)
 
     def __repr__(self) -> str:
-        return f"Hand('{self.cards}'{', from_split=True' * self._from_split})"
+        if self._from_split:
+            return f"Hand('{self.cards}', from_split=True)"
+        return f"Hand('{self.cards}')"
 
     def _repr_html_(self) -> str:
         return f"<div>{self.cards.svg()}<div>{self}</div></div>"
 
 
 def hand_of(codes: bytes, from_split: bool = False) -> Hand:
-    """Count cards that are known to be valid."""
-    hand, values = object.__new__(Hand), codes.translate(VALUE_OF_CODE)
-    hand._codes, hand._from_split = codes, from_split
+    """Make a hand of card codes that are known to be valid, without checking them again."""
+    values = codes.translate(VALUE_OF_CODE)
+    hand = object.__new__(Hand)
+    hand._codes = codes
+    hand._from_split = from_split
     hand._total, hand._soft = rulings.best_total(sum(values), ACE in values)
     return hand
 
@@ -109,4 +115,6 @@ def starting_hand(first: int, second: int) -> str:
     total, soft = rulings.best_total(first + second, ACE in (first, second))
     if first == second:
         return f"pair {VALUE_LABELS[first]}"
-    return "blackjack" if total == 21 else f"{'soft' if soft else 'hard'} {total}"
+    if total == 21:
+        return "blackjack"
+    return f"soft {total}" if soft else f"hard {total}"

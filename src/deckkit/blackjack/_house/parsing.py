@@ -1,4 +1,4 @@
-"""Hands, upcards and shoes as the analysis functions take them."""
+"""Reading hands, upcards and shoes for the analysis functions, where suits may be left out."""
 
 from __future__ import annotations
 
@@ -21,28 +21,33 @@ from deckkit.packs import MOST_CARDS
 RanksLike: TypeAlias = str | Card | Rank | Hand | Iterable[str | Card | Rank]
 
 _BARE_RANKS = re.compile("(10|[2-9tjqka])+")
+_SEPARATORS = re.compile(r"[\s,;+-]+")
 
 
 def read_ranks(cards: object) -> tuple[int, ...]:
-    """Read cards whose suits may be left out."""
+    """Return the ranks of some cards, whose suits may be left out."""
     if isinstance(cards, Rank):
         return (int(cards),)
     if isinstance(cards, str):
-        words = [word for word in re.split(r"[\s,;+-]+", cards.lower()) if word]
-        if "of" not in words:
-            return tuple(rank for word in words for rank in _read_word(word))
-    elif isinstance(cards, Hand):
-        cards = cards.cards
-    elif isinstance(cards, Iterable) and not isinstance(cards, bytes):
+        return _read_text(cards)
+    if isinstance(cards, Hand):
+        return _ranks_of(to_codes(cards.cards))
+    if isinstance(cards, Card):
+        return _ranks_of(to_codes(cards))
+    if isinstance(cards, Iterable) and not isinstance(cards, bytes):
         return tuple(rank for card in as_one_row(cards) for rank in read_ranks(card))
-    elif not isinstance(cards, Card):
-        raise CardError(
-            f"write a card as text, such as '6', not {quote(cards)}: 6 is a card's code"
-        )
-    return _ranks_of(to_codes(cards))
+    raise CardError(f"write a card as text, such as '6', not {quote(cards)}: 6 is a card's code")
+
+
+def _read_text(text: str) -> tuple[int, ...]:
+    words = [word for word in _SEPARATORS.split(text.lower()) if word]
+    if "of" in words:  # A name such as "ace of spades" cannot be read word by word.
+        return _ranks_of(to_codes(text))
+    return tuple(rank for word in words for rank in _read_word(word))
 
 
 def _read_word(word: str) -> tuple[int, ...]:
+    """Read a rank ("ten"), ranks run together ("t6") or cards with suits ("kh6d")."""
     if word in _notation.RANK_SPELLINGS:
         return (_notation.RANK_SPELLINGS[word],)
     if _BARE_RANKS.fullmatch(word):
@@ -62,6 +67,7 @@ def _ranks_of(codes: bytes) -> tuple[int, ...]:
 
 
 def read_value(card: object) -> int:
+    """Return the value of exactly one card."""
     ranks = read_ranks(card)
     if len(ranks) != 1:
         raise CardError(f"expected one card, but {quote(card)} has {len(ranks)}")
@@ -69,7 +75,7 @@ def read_value(card: object) -> int:
 
 
 def suited_card(card: object) -> Card | None:
-    """The card, if what :func:`read_value` has accepted names a suit too."""
+    """Return the card that :func:`read_value` has accepted, or ``None`` if it has no suit."""
     if isinstance(card, Rank):
         return None
     try:
@@ -91,7 +97,10 @@ def unseen_cards(rules: Rules, seen: RanksLike = ()) -> dict[str, int]:
 
 
 def shoe_with(rules: Rules, unseen: Mapping[str, int] | None, shown: tuple[int, ...]) -> IntArray:
-    """Return the counts of the unseen cards together with the ``shown`` values."""
+    """Return the counts by value of the unseen cards together with the ``shown`` values.
+
+    Without ``unseen`` that is a full shoe, which must hold the shown cards.
+    """
     if unseen is None:
         shoe = np.array(full_shoe(rules))
         for label, held, named in zip(VALUE_LABELS.values(), shoe, counts_of(shown), strict=True):

@@ -17,12 +17,15 @@ USUAL_SPLIT_HANDS = 4
 
 
 class Term(NamedTuple):
+    """One rule in words: its shorthand, and what the shorthand means."""
+
     short: str
     meaning: str | None = None
     """``None`` if the short form needs no explaining."""
 
 
 def odds_text(payout: Fraction) -> str:
+    """Write a payout as odds, such as ``3:2``."""
     return f"{payout.numerator}:{payout.denominator}"
 
 

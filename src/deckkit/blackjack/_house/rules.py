@@ -64,6 +64,7 @@ _PRESETS: dict[str, dict[str, object]] = {
 PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 _FILE_FORMAT = 1
+_MOST_DIGITS = 19  # Longer numbers stay text, since Python refuses to convert very long ones.
 # TOML and the command line have no None, so these fields take a word for it.
 _NO_VALUE = {
     "max_split_hands": "unlimited",
@@ -74,16 +75,21 @@ _NO_VALUE = {
 
 
 def _payout(value: Money) -> Fraction:
+    """Read odds such as ``"3:2"`` or ``"6 to 5"``, or a plain amount."""
     parts = re.split(":|to", value, maxsplit=1) if isinstance(value, str) else [value]
-    won, staked, *_ = [*map(to_fraction, parts), Fraction(1)]
+    won = to_fraction(parts[0])
+    staked = to_fraction(parts[1]) if len(parts) > 1 else Fraction(1)
     if won is None or staked is None or won <= 0 or staked <= 0:
         raise RulesError(f"blackjack_pays must be like '3:2' or 1.5, not {quote(value)}")
     return won / staked
 
 
-def _penetration(value: float) -> float:
-    is_percent = isinstance(value, str) and value.endswith("%")
-    share = to_fraction(f"{str(value)[:-1].strip()}e-2" if is_percent else value)
+def _penetration(value: float | str) -> float:
+    """Read a share from 0 to 1, or a percentage such as ``"75%"``."""
+    if isinstance(value, str) and value.endswith("%"):
+        share = to_fraction(value.removesuffix("%").strip() + "e-2")
+    else:
+        share = to_fraction(value)
     if share is None or not 0 <= share <= 1:
         raise RulesError(
             f"penetration must be a number from 0 to 1, not {quote(value)}: it is the share dealt, "
@@ -195,7 +201,7 @@ class Rules:
         text = written.strip().lower()
         if name in _NO_VALUE and text in (_NO_VALUE[name], "none"):
             return None
-        if text.isdecimal() and len(text) < 20:
+        if text.isdecimal() and len(text) <= _MOST_DIGITS:
             return int(text)
         return {"true": True, "false": False}.get(text, text)
 
@@ -248,6 +254,7 @@ def _with_plain_spaces(text: str) -> str:
 
 
 def _rules_in(text: str) -> Rules:
+    """Build rules from TOML a key at a time, so that a fault can name its line."""
     values = toml.parse(text)
     version = values.pop("format", _FILE_FORMAT)
     if str(version) != str(_FILE_FORMAT):
@@ -255,7 +262,8 @@ def _rules_in(text: str) -> Rules:
     if not values:
         raise FormatError("it sets no rule")
     rules = Rules()
-    for key in sorted(values, key=lambda key: key != "preset"):
+    preset_first = sorted(values, key=lambda key: key != "preset")
+    for key in preset_first:
         value = Rules.parse_field(key, values[key])
         try:
             rules = Rules.preset(str(value)) if key == "preset" else rules.replace(**{key: value})
@@ -265,6 +273,7 @@ def _rules_in(text: str) -> Rules:
 
 
 def _line_of(key: str, text: str) -> int | None:
+    """Return the number of the line that starts with a key, bare, quoted or as a table's name."""
     found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
     return text.count("\n", 0, found.start()) + 1 if found else None
 

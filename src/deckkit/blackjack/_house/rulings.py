@@ -1,10 +1,15 @@
 """What the house rules mean. Each is decided here and nowhere else.
 
-A card's *value* is 1 for an ace and 10 for a ten or a court card.
+The table, the exact analysis and the simulator all ask these functions, so they cannot disagree.
+
+A card's *value* is 1 for an ace and 10 for a ten or a court card. A hand's *hard total* is the sum
+of its values, and the hand is *soft* while one of its aces can count as eleven.
 """
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
@@ -16,6 +21,7 @@ from deckkit.cards import Rank
 ACE, TEN = 1, 10
 VALUE_OF_RANK = tuple(min(rank.pips, TEN) for rank in Rank)
 VALUE_OF_CODE = bytes(VALUE_OF_RANK[code // 4] if code < 52 else 0 for code in range(256))
+"""A table for ``bytes.translate``, which turns card codes into values."""
 VALUE_LABELS = dict(enumerate("A23456789T", ACE))
 
 INSURANCE_STAKE = Fraction(1, 2)
@@ -30,7 +36,9 @@ def best_total(hard: int, has_ace: bool) -> tuple[int, bool]:
 
 
 def add_card(total: int, soft: bool, value: int) -> tuple[int, bool]:
-    return best_total(total - 10 * soft + value, soft or value == ACE)
+    """Return a hand's total, and whether it is soft, after one more card."""
+    hard = total - 10 if soft else total
+    return best_total(hard + value, soft or value == ACE)
 
 
 def is_blackjack(total: int, cards: int, from_split: bool = False) -> bool:
@@ -38,6 +46,7 @@ def is_blackjack(total: int, cards: int, from_split: bool = False) -> bool:
 
 
 def is_pair(rules: Rules, rank: int, other: int) -> bool:
+    """Whether cards of these two ranks are alike enough to be split."""
     return rank == other if rules.split_by_rank else VALUE_OF_RANK[rank] == VALUE_OF_RANK[other]
 
 
@@ -46,24 +55,31 @@ def dealer_draws(rules: Rules, total: int, soft: bool) -> bool:
 
 
 def dealer_peeks(rules: Rules, upcard: int) -> bool:
+    """Whether the dealer checks the hole card for a blackjack before anyone plays."""
     return rules.dealer_peeks and upcard in (ACE, TEN)
 
 
 def offers(rules: Rules, upcard: int) -> tuple[Phase, ...]:
-    """The decisions that come before the peek, in order."""
-    early = rules.surrender == "early" and upcard in (ACE, TEN)
-    return (Phase.EARLY_SURRENDER,) * early + (Phase.INSURANCE,) * (
-        rules.insurance and upcard == ACE
-    )
+    """Return the decisions that the players are offered before the peek, in order."""
+    phases = []
+    if rules.surrender == "early" and upcard in (ACE, TEN):
+        phases.append(Phase.EARLY_SURRENDER)
+    if rules.insurance and upcard == ACE:
+        phases.append(Phase.INSURANCE)
+    return tuple(phases)
 
 
 def cut_card(rules: Rules, shoe_size: int) -> int:
-    """The shoe is shuffled before a round once this many cards have left it."""
-    return -int(-Fraction(str(rules.penetration)) * shoe_size // 1)
+    """Return how many cards must have left the shoe for the next round to start with a shuffle."""
+    # Going by the decimal digits keeps a share such as 0.1 exact, which a float does not.
+    return math.ceil(Fraction(str(rules.penetration)) * shoe_size)
 
 
 class Ending(IntEnum):
-    """How a player's hand stands before the dealer plays. Only ``STOOD`` makes the dealer draw."""
+    """How a player's hand finished, before the dealer plays.
+
+    Only ``STOOD`` makes the dealer draw. The two ``INSTANT`` endings come from ``any_21_wins``.
+    """
 
     STOOD = 0
     BUST = 1
@@ -75,7 +91,7 @@ class Ending(IntEnum):
 
 
 def forced_ending(rules: Rules, total: int, cards: int, from_split: bool) -> Ending | None:
-    """How the hand ends by itself, if it does."""
+    """Return the ending that a hand has reached by itself, or ``None`` if it is still in play."""
     if total > 21:
         return Ending.BUST
     if is_blackjack(total, cards, from_split):
@@ -92,49 +108,82 @@ def may_take(offer: Phase, ending: Ending | None) -> bool:
     return ending is None or (offer is Phase.INSURANCE and ending is Ending.BLACKJACK)
 
 
-class Spot(NamedTuple):
-    """All that the choice of actions for an unfinished hand depends on."""
+class Situation(NamedTuple):
+    """An unfinished hand against an upcard: all that its legal actions depend on.
+
+    Build one with :meth:`of_cards` or :meth:`of_total`.
+    """
 
     total: int
     soft: bool
     two_cards: bool
     pair: bool
     upcard: int
-    hands: int = 1
-    """How many hands the player has, by splitting."""
-    split_aces: bool = False
+    hands: int
+    """How many hands the player holds; more than one after a split."""
+    split_aces: bool
+
+    @staticmethod
+    def of_cards(values: Sequence[int], upcard: int, *, pair: bool, hands: int = 1) -> Situation:
+        """Describe a hand from its cards' values. After a split, the split card comes first.
+
+        The caller says whether it is a ``pair``, since that may depend on ranks.
+        """
+        total, soft = best_total(sum(values), ACE in values)
+        split_aces = hands > 1 and values[0] == ACE
+        return Situation(total, soft, len(values) == 2, pair, upcard, hands, split_aces)
+
+    @staticmethod
+    def of_total(total: int, soft: bool, upcard: int, *, two_cards: bool = False) -> Situation:
+        """Describe a hand that is known only by its total, and is neither a pair nor split.
+
+        It also serves for a split hand that has hit, to which no rule about splits still applies.
+        """
+        return Situation(total, soft, two_cards, False, upcard, hands=1, split_aces=False)
 
 
-def legal_actions(rules: Rules, spot: Spot, can_pay: bool = True) -> tuple[Action, ...]:
-    """What a hand may do in play; ``can_pay`` says whether the chips cover one more bet."""
-    from_split = spot.hands > 1
-    may_hit = not from_split or not (
-        rules.one_card_after_split or (spot.split_aces and not rules.hit_split_aces)
-    )
-    may_double = (
-        may_hit
-        and (rules.double_after_split or not from_split)
-        and (
-            rules.double_on == "any"
-            or (not spot.soft and spot.total in _DOUBLING_TOTALS[rules.double_on])
-        )
-    )
-    may_split = (
-        spot.pair
-        and (rules.max_split_hands is None or spot.hands < rules.max_split_hands)
-        and (rules.resplit_aces or not spot.split_aces)
-    )
-    may_surrender = rules.surrender != "none" and Phase.EARLY_SURRENDER not in offers(
-        rules, spot.upcard
-    )
-    allowed = {
-        Action.HIT: may_hit,
-        Action.STAND: True,
-        Action.DOUBLE: spot.two_cards and can_pay and may_double,
-        Action.SPLIT: spot.two_cards and can_pay and may_split,
-        Action.SURRENDER: spot.two_cards and not from_split and may_surrender,
-    }
-    return tuple(action for action, is_allowed in allowed.items() if is_allowed)
+def legal_actions(rules: Rules, situation: Situation, can_pay: bool = True) -> tuple[Action, ...]:
+    """Return what a hand may do in play. ``can_pay`` says whether the chips cover one more bet."""
+    actions = [Action.HIT, Action.STAND] if _may_hit(rules, situation) else [Action.STAND]
+    if situation.two_cards:
+        if can_pay and _may_double(rules, situation):
+            actions.append(Action.DOUBLE)
+        if can_pay and _may_split(rules, situation):
+            actions.append(Action.SPLIT)
+        if _may_surrender(rules, situation):
+            actions.append(Action.SURRENDER)
+    return tuple(actions)
+
+
+def _may_hit(rules: Rules, situation: Situation) -> bool:
+    if situation.hands > 1 and rules.one_card_after_split:
+        return False
+    return rules.hit_split_aces or not situation.split_aces
+
+
+def _may_double(rules: Rules, situation: Situation) -> bool:
+    if not _may_hit(rules, situation):
+        return False
+    if situation.hands > 1 and not rules.double_after_split:
+        return False
+    if rules.double_on == "any":
+        return True
+    return not situation.soft and situation.total in _DOUBLING_TOTALS[rules.double_on]
+
+
+def _may_split(rules: Rules, situation: Situation) -> bool:
+    if not situation.pair:
+        return False
+    if situation.split_aces and not rules.resplit_aces:
+        return False
+    return rules.max_split_hands is None or situation.hands < rules.max_split_hands
+
+
+def _may_surrender(rules: Rules, situation: Situation) -> bool:
+    if rules.surrender == "none" or situation.hands > 1:
+        return False
+    # A player who has turned down an early surrender is not asked again.
+    return Phase.EARLY_SURRENDER not in offers(rules, situation.upcard)
 
 
 _WON, _PUSHED, _LOST, _HALF_LOST = Fraction(1), Fraction(0), Fraction(-1), Fraction(-1, 2)

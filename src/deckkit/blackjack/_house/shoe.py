@@ -23,19 +23,23 @@ def full_shoe(rules: Rules) -> Counts:
 
 
 def count_values(codes: bytes) -> Counts:
+    """Count how many of some card codes have each value, ace first."""
     return tuple(map(codes.translate(VALUE_OF_CODE).count, VALUE_LABELS))
 
 
 def counts_of(values: tuple[int, ...]) -> IntArray:
-    """Count how many of some cards have each value, ace first."""
+    """Count how often each value occurs, ace first, as an array."""
     return np.bincount(np.array(values, np.int64), minlength=TEN + 1)[ACE:]
 
 
 def cards_to_start(players: int) -> int:
+    """Return how many cards the opening deal takes: two for each player and for the dealer."""
     return 2 * (players + 1)
 
 
 class Shoe:
+    """A table's deck, with the rules for when it is shuffled."""
+
     def __init__(self, rules: Rules, deck: Deck) -> None:
         codes = to_codes(deck.cards + deck.discards)
         refuse_jokers(codes)
@@ -49,6 +53,7 @@ class Shoe:
         self._must_shuffle = True
 
     def check_serves(self, players: int, cards: int) -> None:
+        """Raise unless this many cards are enough for the opening deal."""
         if cards_to_start(players) > cards:
             raise NotEnoughCardsError(
                 f"{plural(players, 'player')} and the dealer need {cards_to_start(players)} cards "
@@ -58,32 +63,32 @@ class Shoe:
     def is_due(self, players: int) -> bool:
         """Whether the next round for this many players starts with a shuffle."""
         left = len(self.deck._left)
-        return (
-            self._must_shuffle
-            or self.size - left >= self._cut_card
-            or left < cards_to_start(players)
-        ) and not self.deck.is_stacked
+        is_spent = self.size - left >= self._cut_card or left < cards_to_start(players)
+        return (self._must_shuffle or is_spent) and not self.deck.is_stacked
 
     def start_round(self, players: int) -> tuple[bool, bytes]:
-        """Shuffle if it is time to, and return whether it was and the round's first cards."""
-        needed, shuffled = cards_to_start(players), self.is_due(players)
+        """Shuffle if that is due. Return whether it was, and the cards of the opening deal."""
+        needed = cards_to_start(players)
+        shuffled = self.is_due(players)
         if shuffled:
             self.check_serves(players, len(self.deck) + len(self.deck.discards))
             self.deck.shuffle_in_discards()
-            self.discarded, self._must_shuffle = b"", False
+            self.discarded = b""
+            self._must_shuffle = False
         elif len(self.deck._left) < needed:
             self.check_serves(players, len(self.deck))
         return shuffled, self.deck._draw_codes(needed)
 
     def refill(self) -> bool:
-        """Bring the discards back in the middle of a round, if there are any."""
+        """Bring the discards back in the middle of a round, and return whether there were any."""
         if not self.deck.discards:
             return False
         if self.deck.is_stacked:
             self.deck.turn_over_discards()
         else:
             self.deck.shuffle_in_discards()
-        self.discarded, self._must_shuffle = b"", True
+        self.discarded = b""
+        self._must_shuffle = True
         return True
 
     def discard(self, codes: bytes) -> None:

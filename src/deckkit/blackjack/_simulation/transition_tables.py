@@ -26,7 +26,7 @@ from deckkit.blackjack._house.rulings import (
     TEN,
     VALUE_LABELS,
     Ending,
-    Spot,
+    Situation,
 )
 from deckkit.blackjack._house.shoe import full_shoe
 from deckkit.blackjack._strategy import index_plays
@@ -53,7 +53,7 @@ class _Finished(NamedTuple):
 
 
 class _Open(NamedTuple):
-    spot: Spot
+    situation: Situation
     cards: int
 
 
@@ -142,10 +142,10 @@ class Machine:
     def _two_cards_uncached(
         self, first: int, second: int, pair: bool, upcard: int, hands: int
     ) -> _Hand:
-        total, soft = rulings.best_total(first + second, ACE in (first, second))
+        total, _ = rulings.best_total(first + second, ACE in (first, second))
         ending = rulings.forced_ending(self._rules, total, 2, hands > 1)
-        spot = Spot(total, soft, True, pair, upcard, hands, hands > 1 and first == ACE)
-        return _Open(spot, 2) if ending is None else _finished(ending, total, 1)
+        situation = Situation.of_cards((first, second), upcard, pair=pair, hands=hands)
+        return _Open(situation, 2) if ending is None else _finished(ending, total, 1)
 
     def _explore(
         self, hands: list[_Hand]
@@ -156,8 +156,8 @@ class Machine:
         while hands:
             hand = hands.pop()
             if isinstance(hand, _Open) and hand not in decisions:
-                legal = self._legal(hand.spot)
-                actions = [self._decide(hand.spot, legal, count) for count in self._counts]
+                legal = self._legal(hand.situation)
+                actions = [self._decide(hand.situation, legal, count) for count in self._counts]
                 decisions[hand] = [self._after_action(hand, action) for action in actions]
                 hands += decisions[hand]
             elif isinstance(hand, _Drawing) and hand not in draws:
@@ -167,13 +167,19 @@ class Machine:
         return decisions, draws
 
     def _after_action(self, hand: _Open, action: Action) -> _Hand:
-        spot = hand.spot
+        situation = hand.situation
         if action is Action.SPLIT:
             return None
         if action in (Action.HIT, Action.DOUBLE):
-            return _Drawing(spot.total, spot.soft, hand.cards, spot.upcard, action is Action.DOUBLE)
+            return _Drawing(
+                situation.total,
+                situation.soft,
+                hand.cards,
+                situation.upcard,
+                action is Action.DOUBLE,
+            )
         return _finished(
-            Ending.STOOD if action is Action.STAND else Ending.SURRENDERED, spot.total, 1
+            Ending.STOOD if action is Action.STAND else Ending.SURRENDERED, situation.total, 1
         )
 
     def _after_card(self, hand: _Drawing, value: int) -> _Hand:
@@ -181,7 +187,7 @@ class Machine:
         cards = hand.cards + 1 if self._rules.charlie else 3  # Only a Charlie counts further.
         ending = rulings.forced_ending(self._rules, total, cards, False)
         if ending is None and not hand.doubled:
-            return _Open(Spot(total, soft, False, False, hand.upcard), cards)
+            return _Open(Situation.of_total(total, soft, hand.upcard), cards)
         return _finished(ending or Ending.STOOD, total, 1 + hand.doubled)
 
     def _offers(self, firsts: list[_Hand]) -> tuple[BoolArray, BoolArray]:
@@ -191,7 +197,11 @@ class Machine:
         @cache
         def answers(hand: _Hand, upcard: int) -> tuple[list[bool], list[bool]]:
             ending = hand.ending if isinstance(hand, _Finished) else None
-            spot = hand.spot if isinstance(hand, _Open) else Spot(21, True, True, False, upcard)
+            situation = (
+                hand.situation
+                if isinstance(hand, _Open)
+                else Situation.of_cards((ACE, TEN), upcard, pair=False)
+            )
             asked = [
                 offer
                 for offer in rulings.offers(self._rules, upcard)
@@ -199,7 +209,7 @@ class Machine:
             ]
             surrenders, insures = (
                 [
-                    offer in asked and self._decide(spot, (yes, Action.DECLINE), count) is yes
+                    offer in asked and self._decide(situation, (yes, Action.DECLINE), count) is yes
                     for count in self._counts
                 ]
                 for offer, yes in (

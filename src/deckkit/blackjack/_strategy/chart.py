@@ -1,10 +1,11 @@
-"""A strategy chart."""
+"""A strategy chart: looking cells up, playing by them, and showing them as text or HTML."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from deckkit.arrays import Columns
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.rules import Rules, checked_rules
-from deckkit.blackjack._house.rulings import VALUE_LABELS, Spot
+from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, Situation
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._strategy import chart_cells, chart_csv
 from deckkit.blackjack._strategy.chart_cells import COLUMNS, LEGEND, ROWS, Row
@@ -23,15 +24,22 @@ from deckkit.blackjack._strategy.chart_labels import read_rows
 from deckkit.blackjack._strategy.chart_words import read_cell, read_upcard
 from deckkit.errors import ArgumentError, IllegalActionError
 
-# By a cell's first letter: a colour, and its nearest among a terminal's 256.
-COLORS = {
-    "H": ("#f4f4f4", 255),
-    "S": ("#ffe08a", 222),
-    "D": ("#8fd19e", 114),
-    "P": ("#9ecbff", 153),
-    "R": ("#f5a3a3", 217),
+
+class _Color(NamedTuple):
+    html: str
+    terminal: int
+    """The nearest of a terminal's 256 colours."""
+
+
+# By a cell's first letter.
+_COLORS = {
+    "H": _Color("#f4f4f4", 255),
+    "S": _Color("#ffe08a", 222),
+    "D": _Color("#8fd19e", 114),
+    "P": _Color("#9ecbff", 153),
+    "R": _Color("#f5a3a3", 217),
 }
-_PICTURES = (".png", ".jpg", ".pdf", ".svg")
+_NOT_CSV = (".png", ".jpg", ".pdf", ".svg", ".xlsx")
 HEADINGS = tuple(VALUE_LABELS[upcard] for upcard in COLUMNS)
 
 
@@ -70,7 +78,8 @@ class Chart:
 
     def write(self, path: FilePath) -> None:
         """Save the chart as a CSV file. For a picture, see :func:`deckkit.plot.chart`."""
-        if (suffix := os.path.splitext(path)[1].lower()) in (*_PICTURES, ".xlsx"):
+        suffix = os.path.splitext(path)[1].lower()
+        if suffix in _NOT_CSV:
             raise ArgumentError(f"this writes CSV, not {suffix}; plot.chart draws a picture")
         files.write_text(path, self.to_csv())
 
@@ -99,38 +108,26 @@ class Chart:
         """
         if not isinstance(other, Chart):
             raise ArgumentError(f"expected a Chart, not {quote(other)}")
-        found = [
-            (row.kind, row.hand, VALUE_LABELS[upcard], mine, theirs)
-            for row in ROWS
-            for upcard, mine, theirs in zip(
-                COLUMNS, self._cells[row], other._cells[row], strict=True
-            )
-            if mine != theirs
-            and (
-                rules is None or self._plays(rules, row, upcard) != other._plays(rules, row, upcard)
-            )
-        ]
-        table = np.array(found, np.str_).reshape(-1, 5)
-        return dict(zip(("kind", "hand", "upcard", "this", "other"), table.T, strict=True))
+        found = []
+        for row in ROWS:
+            cells = zip(COLUMNS, self._cells[row], other._cells[row], strict=True)
+            for upcard, mine, theirs in cells:
+                if mine == theirs:
+                    continue
+                if rules is None or self._plays_differently(other, rules, row, upcard):
+                    found.append((row.kind, row.hand, VALUE_LABELS[upcard], mine, theirs))
+        names = ("kind", "hand", "upcard", "this", "other")
+        table = np.array(found, np.str_).reshape(-1, len(names))
+        return dict(zip(names, table.T, strict=True))
 
-    def _plays(self, rules: Rules, row: Row, upcard: int) -> list[Action]:
-        """What a cell comes to: on any offer, with two cards, and with more."""
-        rules, is_pair = checked_rules(rules), row.kind == "pair"
-        if is_pair and rules.max_split_hands == 1:
-            return []
-        hand = (row.number, row.kind == "soft")
-        total, soft = (
-            rulings.best_total(2 * row.number, row.number == rulings.ACE) if is_pair else hand
+    def _plays_differently(self, other: Chart, rules: Rules, row: Row, upcard: int) -> bool:
+        """Whether two charts' cells ever lead an unsplit hand to different actions."""
+        rules = checked_rules(rules)
+        mine, theirs = self._wanted(rules, row, upcard), other._wanted(rules, row, upcard)
+        return any(
+            chart_cells.first_legal(mine, legal) != chart_cells.first_legal(theirs, legal)
+            for legal in _choices_at(rules, row, upcard)
         )
-        choices = [
-            rulings.legal_actions(rules, Spot(total, soft, two_cards, is_pair, upcard))
-            for two_cards in ((True,) if is_pair else (True, False))
-        ]
-        if Phase.EARLY_SURRENDER in rulings.offers(rules, upcard):
-            choices.append((Action.SURRENDER, Action.DECLINE))
-        return [
-            chart_cells.first_legal(self._wanted(rules, row, upcard), legal) for legal in choices
-        ]
 
     def show(self, *, color: bool | None = None) -> None:
         """Print the chart, by default in colour on a terminal unless ``NO_COLOR`` is set."""
@@ -139,15 +136,16 @@ class Chart:
         print(self.to_text(color=color))
 
     def _wanted(self, rules: Rules, row: Row, upcard: int) -> tuple[Action, ...]:
+        """Return the actions that a cell asks for. Hard 4 and soft 12 have no row, and hit."""
         cell = self._cells[row][COLUMNS.index(upcard)] if row in self._cells else "H"
         return chart_cells.preferences(cell, rules)
 
-    def _decide(self, rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Action:
-        row = chart_cells.row_for(rules, spot, legal)
-        return chart_cells.first_legal(self._wanted(rules, row, spot.upcard), legal)
+    def _decide(self, rules: Rules, situation: Situation, legal: tuple[Action, ...]) -> Action:
+        row = chart_cells.row_for(rules, situation, legal)
+        return chart_cells.first_legal(self._wanted(rules, row, situation.upcard), legal)
 
     def __call__(self, view: View, /) -> Action:
-        return self._decide(view.rules, spot_of(view), view.legal_actions)
+        return self._decide(view.rules, situation_of(view), view.legal_actions)
 
     def __getitem__(self, place: tuple[str, str]) -> str:
         row, column = locate(*place)
@@ -168,25 +166,20 @@ class Chart:
 
     def colors(self) -> dict[str, str]:
         """Return the colour, as ``"#rrggbb"``, in which each kind of cell is drawn."""
-        return {cell: COLORS[cell[0]][0] for cell in self.legend()}
+        return {cell: _COLORS[cell[0]].html for cell in self.legend()}
 
     def to_text(self, *, color: bool = False) -> str:
         """Lay the chart out for a terminal, with ANSI colours if asked."""
-
-        def paint(cell: str) -> str:
-            text = f" {cell:<3}"
-            return f"\x1b[38;5;16;48;5;{COLORS[cell[0]][1]}m{text}\x1b[0m" if color else text
-
-        lines, kind = [], ""
+        lines = []
+        kind = None
         for row, cells in self._cells.items():
             if row.kind != kind:
                 kind = row.kind
                 lines.append(f"{kind:<5}" + "".join(f" {heading:<3}" for heading in HEADINGS))
-            lines.append(f"{row.hand:>4} " + "".join(map(paint, cells)))
-        lines += [
-            "",
-            *(f"     {paint(cell)} {meaning}" for cell, meaning in self.legend().items()),
-        ]
+            lines.append(f"{row.hand:>4} " + "".join(_text_cell(cell, color) for cell in cells))
+        lines.append("")
+        for cell, meaning in self.legend().items():
+            lines.append(f"     {_text_cell(cell, color)} {meaning}")
         return "\n".join(line.rstrip() for line in lines)
 
     def __str__(self) -> str:
@@ -196,17 +189,13 @@ class Chart:
         return f"<Chart: {len(ROWS)} hands against {len(COLUMNS)} upcards>"
 
     def _repr_html_(self) -> str:
-        def cell(text: str) -> str:
-            style = f"background:{COLORS[text[0]][0]};color:#111;text-align:center;padding:1px 4px"
-            return f'<td style="{style}" title="{LEGEND[text]}">{text}</td>'
-
         tables = []
         for kind in ("hard", "soft", "pair"):
             heading = "".join(
                 f'<th style="text-align:center">{text}</th>' for text in (kind, *HEADINGS)
             )
             body = "".join(
-                f"<tr><th>{row.hand}</th>{''.join(map(cell, cells))}</tr>"
+                f"<tr><th>{row.hand}</th>{''.join(map(_html_cell, cells))}</tr>"
                 for row, cells in self._cells.items()
                 if row.kind == kind
             )
@@ -216,8 +205,40 @@ class Chart:
         return f'<div style="{layout}">{"".join(tables)}</div><p>{legend}</p>'
 
 
+def _text_cell(cell: str, color: bool) -> str:
+    text = f" {cell:<3}"
+    if not color:
+        return text
+    black_on_color = f"\x1b[38;5;16;48;5;{_COLORS[cell[0]].terminal}m"
+    return f"{black_on_color}{text}\x1b[0m"
+
+
+def _html_cell(cell: str) -> str:
+    style = f"background:{_COLORS[cell[0]].html};color:#111;text-align:center;padding:1px 4px"
+    return f'<td style="{style}" title="{LEGEND[cell]}">{cell}</td>'
+
+
+def _choices_at(rules: Rules, row: Row, upcard: int) -> list[tuple[Action, ...]]:
+    """List each set of legal actions that an unsplit hand can face when it consults a cell."""
+    if row.kind != "pair":
+        situations = [
+            Situation.of_total(row.number, row.kind == "soft", upcard, two_cards=two_cards)
+            for two_cards in (True, False)
+        ]
+    elif rules.max_split_hands == 1:
+        return []  # Pairs play as their totals.
+    else:
+        situations = [Situation.of_cards((row.number, row.number), upcard, pair=True)]
+    choices = [rulings.legal_actions(rules, situation) for situation in situations]
+    if Phase.EARLY_SURRENDER in rulings.offers(rules, upcard):
+        choices.append((Action.SURRENDER, Action.DECLINE))
+    return choices
+
+
 def locate(hand: object, upcard: object) -> tuple[Row, int]:
-    rows, value = read_rows(str(hand)), read_upcard(str(upcard))
+    """Return the row, and the index of the column, that a hand and an upcard name."""
+    rows = read_rows(str(hand))
+    value = read_upcard(str(upcard))
     if len(rows) != 1 or rows[0] not in ROWS:
         raise ArgumentError(f"{quote(hand)} is not a chart's row, such as '16', 'soft 18' or '8 8'")
     if value is None:
@@ -225,14 +246,16 @@ def locate(hand: object, upcard: object) -> tuple[Row, int]:
     return rows[0], COLUMNS.index(value)
 
 
-def spot_of(view: View) -> Spot:
-    """As much of the decision as a chart looks at; the view's legal actions hold the rest."""
+def situation_of(view: View) -> Situation:
+    """Describe the hand whose turn it is, as far as a chart looks at it.
+
+    Earlier splits are left out, since the view's legal actions already allow for them.
+    """
     if not isinstance(view, View):
         raise ArgumentError(f"expected a view, such as table.view(table.turn), not {quote(view)}")
     if not view.legal_actions:
         raise IllegalActionError("it is not this seat's turn")
-    hand = view.hand
-    ranks = [code // 4 for code in hand._codes]
-    pair = len(ranks) == 2 and rulings.is_pair(view.rules, *ranks)
-    upcard = rulings.VALUE_OF_CODE[view.upcard.code]
-    return Spot(hand.total, hand.soft, len(ranks) == 2, pair, upcard)
+    codes = view.hand._codes
+    pair = len(codes) == 2 and rulings.is_pair(view.rules, codes[0] // 4, codes[1] // 4)
+    upcard = VALUE_OF_CODE[view.upcard.code]
+    return Situation.of_cards(codes.translate(VALUE_OF_CODE), upcard, pair=pair)

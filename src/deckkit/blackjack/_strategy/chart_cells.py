@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS, Spot, best_total
+from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS, Situation, best_total
 
 Kind: TypeAlias = Literal["hard", "soft", "pair"]
 
@@ -15,6 +15,8 @@ COLUMNS = (*range(2, TEN + 1), ACE)
 
 
 class Row(NamedTuple):
+    """A line of a chart, such as hard 16, soft 18 or a pair of eights."""
+
     kind: Kind
     number: int
     """The total, or for a pair the value of each card."""
@@ -33,11 +35,20 @@ ROWS = (
     *(Row("pair", value) for value in COLUMNS),
 )
 
-_H, _S, _D, _P, _R = Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER
 PREFERENCES: dict[str, tuple[Action, ...]] = {
-    "H": (_H,), "S": (_S,), "Dh": (_D, _H), "Ds": (_D, _S), "P": (_P,),
-    "Ph": (_H,), "Ps": (_S,), "Pd": (_D, _H), "Rh": (_R, _H), "Rs": (_R, _S), "Rp": (_R, _P),
-}  # fmt: skip
+    "H": (Action.HIT,),
+    "S": (Action.STAND,),
+    "Dh": (Action.DOUBLE, Action.HIT),
+    "Ds": (Action.DOUBLE, Action.STAND),
+    "P": (Action.SPLIT,),
+    "Ph": (Action.HIT,),
+    "Ps": (Action.STAND,),
+    "Pd": (Action.DOUBLE, Action.HIT),
+    "Rh": (Action.SURRENDER, Action.HIT),
+    "Rs": (Action.SURRENDER, Action.STAND),
+    "Rp": (Action.SURRENDER, Action.SPLIT),
+}
+"""The actions that each cell asks for, best first, where a split hand may not double."""
 _SPLIT_IF_DOUBLING = ("Ph", "Ps", "Pd")
 LEGEND = {
     "H": "hit",
@@ -55,30 +66,43 @@ LEGEND = {
 
 
 def preferences(cell: str, rules: Rules) -> tuple[Action, ...]:
-    """The actions to try, in order."""
-    return (_P,) if cell in _SPLIT_IF_DOUBLING and rules.double_after_split else PREFERENCES[cell]
+    """Return the actions that a cell asks for under these rules, best first."""
+    if cell in _SPLIT_IF_DOUBLING and rules.double_after_split:
+        return PREFERENCES["P"]
+    return PREFERENCES[cell]
 
 
 def total_row(total: int, soft: bool) -> Row:
     return Row("soft" if soft else "hard", total)
 
 
+def pair_row(situation: Situation) -> Row:
+    """Return the row of a hand that is a pair. Two aces are the only soft one."""
+    return Row("pair", ACE if situation.soft else situation.total // 2)
+
+
 def row_of_total(row: Row) -> Row:
-    """The row that a pair plays by when it is not split; any other row itself."""
+    """Return the row that a pair plays by when it is not split. Any other row is its own."""
     if row.kind != "pair":
         return row
     return total_row(*best_total(2 * row.number, row.number == ACE))
 
 
-def row_for(rules: Rules, spot: Spot, legal: tuple[Action, ...]) -> Row:
-    """A pair that may not be split plays as its total."""
-    # An offer of early surrender lists no other action, so the rules tell if a split could follow.
-    may_split = spot.pair and rules.max_split_hands != 1 if Action.DECLINE in legal else _P in legal
+def row_for(rules: Rules, situation: Situation, legal: tuple[Action, ...]) -> Row:
+    """Return the row that a hand plays by. A pair that may not be split plays as its total."""
+    if Action.DECLINE in legal:
+        # An offer lists no other action, so only the rules can tell whether a split could follow.
+        may_split = situation.pair and rules.max_split_hands != 1
+    else:
+        may_split = situation.pair and Action.SPLIT in legal
     if may_split:
-        return Row("pair", ACE if spot.soft else spot.total // 2)
-    return total_row(spot.total, spot.soft)
+        return pair_row(situation)
+    return total_row(situation.total, situation.soft)
 
 
 def first_legal(wanted: tuple[Action, ...], legal: tuple[Action, ...]) -> Action:
-    passive = Action.DECLINE if Action.DECLINE in legal else _S
-    return next((action for action in wanted if action in legal), passive)
+    """Return the first wanted action that is legal. Failing that, decline an offer or stand."""
+    for action in wanted:
+        if action in legal:
+            return action
+    return Action.DECLINE if Action.DECLINE in legal else Action.STAND

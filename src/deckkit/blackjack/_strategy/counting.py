@@ -1,4 +1,8 @@
-"""Card-counting systems, and bets by the count."""
+"""Card-counting systems, and bets by the count.
+
+A system gives each card value a *tag*. The *running count* is the sum of the tags of the cards seen
+since the shuffle, and the *true count* is the running count for each pack that is still unseen.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +37,8 @@ ROUNDINGS = get_args(Rounding)
 _TRUNCATE, _NEAREST = ROUNDINGS.index("truncate"), ROUNDINGS.index("nearest")
 _PACK, _SUITS = 52, 4
 _CARDS_PER_STEP = {"exact": 1, "quarter": 13, "half": 26, "full": 52}
-_LARGEST_TAG, _FINEST_TAG = 100, 100
+_LARGEST_TAG = 100
+_TAG_DENOMINATOR = 100  # Tags come in hundredths.
 LARGEST_COUNT = 10_000
 
 # Tags from the ace to the ten, as their authors published them.
@@ -50,23 +55,31 @@ COUNTS = tuple(_SYSTEMS)
 
 
 def _check_suits(system: Mapping[str, Money]) -> None:
-    """Object to tags that are for some suits only, since a count sees nothing but values."""
-    cards = {key: suited_card(key) for key, tag in system.items() if to_fraction(tag) != 0}
-    unsuited = {read_value(key) for key, card in cards.items() if card is None}
+    """Refuse or warn of tags that are for some suits only, since a count sees only values."""
+    values_without_suit = set()
+    suited_keys: dict[str, Card] = {}
+    for key, tag in system.items():
+        if to_fraction(tag) == 0:
+            continue
+        card = suited_card(key)
+        if card is None:
+            values_without_suit.add(read_value(key))
+        else:
+            suited_keys[key] = card
     keys_of_rank: dict[Rank | None, dict[Card, str]] = {}
-    for key, card in cards.items():
-        if card is not None and read_value(key) not in unsuited:
+    for key, card in suited_keys.items():
+        if read_value(key) not in values_without_suit:
             keys_of_rank.setdefault(card.rank, {})[card] = key
-    partial = [list(keys.values()) for keys in keys_of_rank.values() if len(keys) < _SUITS]
+    incomplete = [list(keys.values()) for keys in keys_of_rank.values() if len(keys) < _SUITS]
     # "5s" is as likely to mean the fives as the five of spades.
-    partial = [keys for keys in partial if len(keys) > 1 or not _is_plural(keys[0])]
-    if not partial:
+    incomplete = [keys for keys in incomplete if len(keys) > 1 or not _is_plural(keys[0])]
+    if not incomplete:
         return
-    keys = max(partial, key=len)
+    keys = max(incomplete, key=len)
     label = VALUE_LABELS[read_value(keys[0])]
     named = listing(map(quote, keys), "and")
     # A mapping with one card of each rank throughout is using those cards to name their ranks.
-    if unsuited or any(len(keys) > 1 for keys in keys_of_rank.values()):
+    if values_without_suit or any(len(keys) > 1 for keys in keys_of_rank.values()):
         raise ArgumentError(
             f"a count cannot tag {named} apart from the other suits; write {label!r} to tag all "
             "four, with half the tag to stand in for one colour"
@@ -82,33 +95,48 @@ def _is_plural(key: object) -> bool:
 
 
 def _tags(system: str | Mapping[str, Money] | Iterable[Money]) -> tuple[Fraction, ...]:
-    given: list[object]
+    """Read a system's name, a mapping or a list as ten tags, from the ace to the ten."""
+    given: list[object] = []
     if isinstance(system, str):
-        names = {re.sub("[^a-z]", "", name): name for name in _SYSTEMS}
-        name = names.get(re.sub("[^a-z]", "", system.lower().replace("1", "i").replace("2", "ii")))
-        if name is None:
-            raise ArgumentError(unknown_name("counting system", system, _SYSTEMS))
-        given = list(_SYSTEMS[name])
+        given = list(_named_tags(system))
     elif isinstance(system, Mapping):
-        by_value: dict[int, object] = {}
-        for card, tag in system.items():
-            if by_value.setdefault(read_value(card), tag) != tag:
-                raise ArgumentError(
-                    f"{quote(card)} has two tags; all suits share one, as do all ten-valued cards"
-                )
-        _check_suits(system)
-        given = [by_value.get(value, 0) for value in VALUE_LABELS]
-    else:
-        given = [*islice(system, len(VALUE_LABELS) + 1)] if isinstance(system, Iterable) else []
-    tags = [tag for tag in map(to_fraction, given) if tag is not None and abs(tag) <= _LARGEST_TAG]
-    if not len(tags) == len(given) == len(VALUE_LABELS) or any(
-        _FINEST_TAG % tag.denominator for tag in tags
-    ):
+        given = _mapped_tags(system)
+    elif isinstance(system, Iterable):
+        given = list(islice(system, len(VALUE_LABELS) + 1))  # One more shows that it is too long.
+    tags = [tag for tag in map(to_fraction, given) if tag is not None and _is_allowed_tag(tag)]
+    if len(given) != len(VALUE_LABELS) or len(tags) != len(given):
         raise ArgumentError(
             f"a count needs ten tags, from the ace to the ten, each in hundredths and at most "
             f"{_LARGEST_TAG} in size, not {quote(system)}"
         )
     return tuple(tags)
+
+
+def _is_allowed_tag(tag: Fraction) -> bool:
+    return abs(tag) <= _LARGEST_TAG and _TAG_DENOMINATOR % tag.denominator == 0
+
+
+def _named_tags(name: str) -> tuple[float, ...]:
+    for known, tags in _SYSTEMS.items():
+        if _letters_of(known) == _letters_of(name):
+            return tags
+    raise ArgumentError(unknown_name("counting system", name, _SYSTEMS))
+
+
+def _letters_of(name: str) -> str:
+    """Reduce a system's name to its letters, so that "Hi Opt 2" matches "hi-opt-ii"."""
+    return re.sub("[^a-z]", "", name.lower().replace("1", "i").replace("2", "ii"))
+
+
+def _mapped_tags(system: Mapping[str, Money]) -> list[object]:
+    by_value: dict[int, object] = {}
+    for card, tag in system.items():
+        if by_value.setdefault(read_value(card), tag) != tag:
+            raise ArgumentError(
+                f"{quote(card)} has two tags; all suits share one, as do all ten-valued cards"
+            )
+    _check_suits(system)
+    return [by_value.get(value, 0) for value in VALUE_LABELS]
 
 
 @attrs.frozen(cache_hash=True, repr=False)  # Fractions are slow to hash.
@@ -129,11 +157,12 @@ class Count:
     rounding: Rounding = attrs.field(default="floor", kw_only=True)
     """How the count becomes a whole number; ``"nearest"`` rounds halves up."""
     deck_estimate: DeckEstimate = attrs.field(default="half", kw_only=True)
-    """The unseen cards are judged to the nearest such part of a pack, and at least one."""
+    """The unseen cards are estimated to the nearest such part of a pack, and at least one."""
 
     def __attrs_post_init__(self) -> None:
         for name, choices in (("rounding", Rounding), ("deck_estimate", DeckEstimate)):
-            if (value := getattr(self, name)) not in get_args(choices):
+            value = getattr(self, name)
+            if value not in get_args(choices):
                 known = listing(map(repr, get_args(choices)))
                 raise ArgumentError(f"{name} must be {known}, not {quote(value)}")
 
@@ -144,15 +173,17 @@ class Count:
 
     def running(self, view: View) -> float:
         """Return the running count of what the seat has seen; between rounds, for the next one."""
-        return _running_and_unseen(self, view)[0] / whole_tags(self).scale
+        running, _ = _running_and_unseen(self, view)
+        return running / whole_tags(self).scale
 
     def __call__(self, view: View) -> int:
         """Return the count to play and bet by."""
-        return int(working_count(self, *_running_and_unseen(self, view)))
+        running, unseen = _running_and_unseen(self, view)
+        return int(rounded_count(self, running, divisors(self, unseen)))
 
     def __repr__(self) -> str:
         tags = [float(tag) if tag % 1 else int(tag) for tag in self.tags]
-        system = next((name for name, own in _SYSTEMS.items() if [*own] == tags), tags)
+        system = next((name for name, own in _SYSTEMS.items() if list(own) == tags), tags)
         return (
             f"Count({system!r}, rounding={self.rounding!r}, deck_estimate={self.deck_estimate!r})"
         )
@@ -172,8 +203,10 @@ class WholeTags:
     tags: tuple[int, ...]
     scale: int
     per_pack: int
+    """What a whole pack adds up to: 0 for a balanced system."""
 
     def start(self, decks: int) -> int:
+        """Return the running count of a fresh shoe."""
         return -self.per_pack * (decks - 1)
 
 
@@ -181,10 +214,12 @@ class WholeTags:
 def whole_tags(count: Count) -> WholeTags:
     scale = math.lcm(*(tag.denominator for tag in count.tags))
     tags = tuple(int(tag * scale) for tag in count.tags)
-    return WholeTags(tags, scale, 4 * sum(tags[value - 1] for value in VALUE_OF_RANK))
+    per_pack = _SUITS * sum(tags[value - 1] for value in VALUE_OF_RANK)
+    return WholeTags(tags, scale, per_pack)
 
 
 def _running_and_unseen(count: Count, view: View) -> tuple[int, int]:
+    """Return the running count in whole tags, and how many cards the seat has not seen."""
     whole = whole_tags(count)
     seen = b"" if view.shuffle_due else view._discarded + view._face_up
     running = sum(tag * held for tag, held in zip(whole.tags, count_values(seen), strict=True))
@@ -192,14 +227,23 @@ def _running_and_unseen(count: Count, view: View) -> tuple[int, int]:
 
 
 def divisors(count: Count, unseen: ArrayLike) -> NDArray[np.float64]:
-    """What 52 times the whole running count is divided by, with this many cards unseen."""
-    whole, step = whole_tags(count), _CARDS_PER_STEP[count.deck_estimate]
-    judged = np.maximum((2 * np.asarray(unseen) + step) // (2 * step), 1) * step
-    return np.where(whole.per_pack, _PACK, judged) * float(whole.scale)
+    """Return the divisor for :func:`rounded` when this many cards are unseen.
+
+    The count to play by is ``52 * running / divisor``, with the running count in whole tags. An
+    unbalanced system always divides by one pack, which leaves its running count as it is.
+    """
+    whole = whole_tags(count)
+    step = _CARDS_PER_STEP[count.deck_estimate]
+    nearest_steps = (2 * np.asarray(unseen) + step) // (2 * step)
+    estimate = np.maximum(nearest_steps, 1) * step
+    return np.where(whole.per_pack, _PACK, estimate) * float(whole.scale)
 
 
 def rounded(running: ArrayLike, divisor: ArrayLike, rounding: int) -> NDArray[np.float64]:
-    """``rounding`` is an index into ``ROUNDINGS``. The simulator's kernel compiles this too."""
+    """Turn running counts into the counts to play by.
+
+    ``rounding`` is an index into ``ROUNDINGS``, because the simulator's kernels compile this too.
+    """
     # One division of whole numbers, so that a count on a boundary is exact.
     exact = np.divide(np.multiply(running, float(_PACK)), divisor)
     if rounding == _NEAREST:
@@ -209,11 +253,8 @@ def rounded(running: ArrayLike, divisor: ArrayLike, rounding: int) -> NDArray[np
 
 
 def rounded_count(count: Count, running: ArrayLike, divisor: ArrayLike) -> NDArray[np.intp]:
+    """Return :func:`rounded` as integers, with the system's own rounding."""
     return rounded(running, divisor, ROUNDINGS.index(count.rounding)).astype(np.intp)
-
-
-def working_count(count: Count, running: int, unseen: int) -> NDArray[np.intp]:
-    return rounded_count(count, running, divisors(count, unseen))
 
 
 def checked_index(name: str, index: object) -> int:
@@ -246,7 +287,8 @@ class Ramp:
         )
         self._counts = tuple(count for count, _ in ordered)
         bets = [bet for _, bet in ordered]
-        self._bets = (min([1.0, *bets[:1]]) if base is None else _bet(base), *bets)
+        default_base = min(1.0, bets[0]) if bets else 1.0
+        self._bets = (default_base if base is None else _bet(base), *bets)
 
     @property
     def base(self) -> float:

@@ -1,8 +1,13 @@
-"""Computer players beyond a plain chart."""
+"""Index plays, which depart from a chart by the count, and the bots beyond a plain chart.
+
+A chart's cell is a list of wanted actions, best first. A deviation edits that list for the count at
+hand, and the first legal action on the list is played.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import attrs
 
@@ -10,18 +15,22 @@ from deckkit._support.checks import few, listing, quote, warn
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, read_action
 from deckkit.blackjack._house.rules import Rules, checked_rules
-from deckkit.blackjack._house.rulings import Spot
+from deckkit.blackjack._house.rulings import Situation
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._strategy import chart_cells
-from deckkit.blackjack._strategy.chart import Chart, locate, spot_of
+from deckkit.blackjack._strategy.chart import Chart, locate, situation_of
 from deckkit.blackjack._strategy.chart_cells import COLUMNS, Row
 from deckkit.blackjack._strategy.counting import Count, Ramp, checked_index, to_count, to_ramp
 from deckkit.errors import ArgumentError
 
 _MOST_DEVIATIONS, _MOST_INDICES = 2000, 200
-# A hand settles these in this order; hitting or standing is what is left.
-_PRECEDENCE = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE)
-_LAST_RESORTS = (Action.HIT, Action.STAND)
+# A player considers these options in this order, and hits or stands if none is taken.
+_OPTIONS = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE)
+_HIT_OR_STAND = (Action.HIT, Action.STAND)
+_ACTIONS_IN_ORDER = _OPTIONS + _HIT_OR_STAND
+
+_Cell: TypeAlias = tuple[Row, int] | None
+"""Where a deviation applies: a chart's row and an upcard's value, or ``None`` for insurance."""
 
 
 def mimic_dealer(view: View) -> Action:
@@ -33,7 +42,8 @@ def mimic_dealer(view: View) -> Action:
     Action.HIT
     """
     draws = rulings.dealer_draws(view.rules, view.hand.total, view.hand.soft)
-    return chart_cells.first_legal((Action.HIT,) * draws, view.legal_actions)
+    wanted = (Action.HIT,) if draws else ()
+    return chart_cells.first_legal(wanted, view.legal_actions)
 
 
 def _action(action: Action | str) -> Action:
@@ -67,16 +77,20 @@ class Deviation:
 
     def __attrs_post_init__(self) -> None:
         actions = {self.at_or_above, self.below}
-        if self.hand == "insurance":
-            allowed = {Action.INSURE, Action.DECLINE} if self.upcard == "A" else set()
-        else:
-            is_pair = locate(self.hand, self.upcard)[0].kind == "pair"
-            allowed = {*_PRECEDENCE, *_LAST_RESORTS} - (set() if is_pair else {Action.SPLIT})
-        if len(actions) < 2 or not actions <= allowed:
+        if len(actions) < 2 or not actions <= self._possible_actions():
             raise ArgumentError(
                 f"{quote(self.hand)} against {quote(self.upcard)} has no choice between "
                 f"{self.at_or_above} and {self.below}"
             )
+
+    def _possible_actions(self) -> set[Action]:
+        if self.hand == "insurance":
+            return {Action.INSURE, Action.DECLINE} if self.upcard == "A" else set()
+        row, _ = locate(self.hand, self.upcard)
+        actions = set(_ACTIONS_IN_ORDER)
+        if row.kind != "pair":
+            actions.remove(Action.SPLIT)
+        return actions
 
     def action(self, count: int) -> Action:
         """Return the action at a count."""
@@ -90,30 +104,36 @@ def insurance_at(index: int) -> Deviation:
 # Don Schlesinger's lists, with the usual Hi-Lo indices for a shoe where soft 17 stands.
 ILLUSTRIOUS_18: tuple[Deviation, ...] = (
     insurance_at(3),
-    *(Deviation("T T", upcard, index, "split", "stand") for upcard, index in [("5", 5), ("6", 4)]),
-    *(
-        Deviation(hand, upcard, index, "double", "hit")
-        for hand, upcard, index in [
-            ("10", "T", 4), ("11", "A", 1), ("9", "2", 1), ("10", "A", 4), ("9", "7", 3),
-        ]
-    ),
-    *(
-        Deviation(hand, upcard, index, "stand", "hit")
-        for hand, upcard, index in [
-            ("16", "T", 0), ("15", "T", 4), ("12", "3", 2), ("12", "2", 3), ("16", "9", 5),
-            ("13", "2", -1), ("12", "4", 0), ("12", "5", -2), ("12", "6", -1), ("13", "3", -2),
-        ]
-    ),
-)  # fmt: skip
-FAB_4: tuple[Deviation, ...] = tuple(
-    Deviation(hand, upcard, index, "surrender", "hit")
-    for hand, upcard, index in [("14", "T", 3), ("15", "T", 0), ("15", "9", 2), ("15", "A", 1)]
+    Deviation("T T", "5", 5, "split", "stand"),
+    Deviation("T T", "6", 4, "split", "stand"),
+    Deviation("10", "T", 4, "double", "hit"),
+    Deviation("11", "A", 1, "double", "hit"),
+    Deviation("9", "2", 1, "double", "hit"),
+    Deviation("10", "A", 4, "double", "hit"),
+    Deviation("9", "7", 3, "double", "hit"),
+    Deviation("16", "T", 0, "stand", "hit"),
+    Deviation("15", "T", 4, "stand", "hit"),
+    Deviation("12", "3", 2, "stand", "hit"),
+    Deviation("12", "2", 3, "stand", "hit"),
+    Deviation("16", "9", 5, "stand", "hit"),
+    Deviation("13", "2", -1, "stand", "hit"),
+    Deviation("12", "4", 0, "stand", "hit"),
+    Deviation("12", "5", -2, "stand", "hit"),
+    Deviation("12", "6", -1, "stand", "hit"),
+    Deviation("13", "3", -2, "stand", "hit"),
+)
+FAB_4: tuple[Deviation, ...] = (
+    Deviation("14", "T", 3, "surrender", "hit"),
+    Deviation("15", "T", 0, "surrender", "hit"),
+    Deviation("15", "9", 2, "surrender", "hit"),
+    Deviation("15", "A", 1, "surrender", "hit"),
 )
 _PUBLISHED_SETS = {"ILLUSTRIOUS_18": ILLUSTRIOUS_18, "FAB_4": FAB_4}
 _HI_LO = Count("hi-lo")
 
 
 def to_deviations(deviations: Iterable[Deviation]) -> tuple[Deviation, ...]:
+    """Check a user's deviations, or a single one, and return them as a tuple."""
     if isinstance(deviations, str):
         raise ArgumentError(
             f"expected a Deviation list such as ILLUSTRIOUS_18, not {quote(deviations)}"
@@ -136,11 +156,19 @@ def _chart(chart: Chart) -> Chart:
     return chart
 
 
-def _layer(deviation: Deviation) -> Action | None:
-    """The option that a deviation turns on and off; None if it picks between hit and stand."""
-    return next(
-        (one for one in _PRECEDENCE if one in (deviation.at_or_above, deviation.below)), None
-    )
+def _option(deviation: Deviation) -> Action | None:
+    """Return the option that a deviation turns on and off, or ``None`` for hit against stand."""
+    for option in _OPTIONS:
+        if option in (deviation.at_or_above, deviation.below):
+            return option
+    return None
+
+
+def _cell(deviation: Deviation) -> _Cell:
+    if deviation.hand == "insurance":
+        return None
+    row, column = locate(deviation.hand, deviation.upcard)
+    return row, COLUMNS[column]
 
 
 @attrs.frozen
@@ -161,14 +189,15 @@ class CardCounter:
         default=(), converter=to_deviations, kw_only=True
     )
     bets: Ramp = attrs.field(default=Ramp({}), converter=to_ramp, kw_only=True)
-    _cells: dict[tuple[Row, int] | None, list[Deviation]] = attrs.field(
-        init=False, eq=False, repr=False
-    )
+    _cells: dict[_Cell, list[Deviation]] = attrs.field(init=False, eq=False, repr=False)
     _checked_rules: set[Rules] = attrs.field(factory=set, init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "_cells", _by_cell(self.deviations))
-        if self.count.tags != _HI_LO.tags and (published := _published_plays(self.deviations)):
+        if self.count.tags == _HI_LO.tags:
+            return
+        published = _published_plays(self.deviations)
+        if published:
             warn(
                 f"the indices of {_set_names(published)} are for Hi-Lo, but are applied as they "
                 f"are to {self.count!r}; count with 'hi-lo', or give each Deviation this "
@@ -180,18 +209,18 @@ class CardCounter:
         return self.bets(self.count(view)) or None
 
     def __call__(self, view: View, /) -> Action:
-        spot = spot_of(view)
+        situation = situation_of(view)
         if view.rules not in self._checked_rules:
             warn_of_unsuited_rules(self.deviations, view.rules)
             self._checked_rules.add(view.rules)
-        return decide(self, view.rules, spot, view.legal_actions, self.count(view))
+        return decide(self, view.rules, situation, view.legal_actions, self.count(view))
 
 
 def _published_plays(deviations: tuple[Deviation, ...]) -> list[Deviation]:
-    """The plays that come from a published set, and that no later play replaces.
+    """Return the plays that come from a published set, and that no later play replaces.
 
-    A user's own play may happen to equal a published one, so that takes the set's very object, or
-    else a copy of the whole set.
+    A user's own play may happen to equal a published one. So a play counts as published only if it
+    is the very object in the set, or if the user gave the whole set.
     """
     in_force = {_choice(play): play for play in deviations}
     published = []
@@ -204,24 +233,26 @@ def _published_plays(deviations: tuple[Deviation, ...]) -> list[Deviation]:
     return published
 
 
-def _choice(play: Deviation) -> tuple[tuple[Row, int] | None, Action | None]:
-    return None if play.hand == "insurance" else locate(play.hand, play.upcard), _layer(play)
+def _choice(play: Deviation) -> tuple[_Cell, Action | None]:
+    """Identify the choice that a play settles. Of two plays for one choice, the later holds."""
+    return _cell(play), _option(play)
 
 
 def _set_names(plays: list[Deviation]) -> str:
+    """Name the published sets that these plays come from."""
     names = (name for name, whole in _PUBLISHED_SETS.items() if set(whole) & set(plays))
     return listing(names, "and")
 
 
 def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
-    """The rule that puts a published index far enough out to lose money, if there is one."""
-    action, against_ace = play.at_or_above, play.upcard == "A"
+    """Name the rule that makes a published index lose money, if there is one."""
+    action = play.at_or_above
     risks_blackjack = play.upcard in ("T", "A")
     if action is Action.DOUBLE and risks_blackjack and not rules.dealer_peeks:
         return "the dealer does not peek" if rules.double_on != "none" else None
     if action is Action.SURRENDER and risks_blackjack and rules.surrender == "early":
         return "surrender is early"
-    if rules.hit_soft_17 and against_ace and play.hand in ("11", "15"):
+    if rules.hit_soft_17 and play.upcard == "A" and play.hand in ("11", "15"):
         return "the dealer hits soft 17"
     return None
 
@@ -237,8 +268,10 @@ def hi_lo_deviations(rules: Rules) -> tuple[Deviation, ...]:
 
 
 def warn_of_unsuited_rules(deviations: tuple[Deviation, ...], rules: Rules) -> None:
+    """Warn if any published plays among the deviations are wrong under these rules."""
     reasons = {play: _unsuited_rule(play, rules) for play in _published_plays(deviations)}
-    if wrong := [play for play, reason in reasons.items() if reason]:
+    wrong = [play for play, reason in reasons.items() if reason]
+    if wrong:
         because = listing(dict.fromkeys(reasons[play] for play in wrong), "and")
         plays = listing((f"{play.hand} v {play.upcard}" for play in wrong), "and")
         warn(
@@ -248,35 +281,42 @@ def warn_of_unsuited_rules(deviations: tuple[Deviation, ...], rules: Rules) -> N
         )
 
 
-def _by_cell(deviations: tuple[Deviation, ...]) -> dict[tuple[Row, int] | None, list[Deviation]]:
-    cells: dict[tuple[Row, int] | None, list[Deviation]] = {}
-    for deviation in sorted(deviations, key=lambda deviation: _layer(deviation) is None):
-        if deviation.hand == "insurance":
-            cells.setdefault(None, []).append(deviation)
-        else:
-            row, column = locate(deviation.hand, deviation.upcard)
-            cells.setdefault((row, COLUMNS[column]), []).append(deviation)
+def _by_cell(deviations: tuple[Deviation, ...]) -> dict[_Cell, list[Deviation]]:
+    """Group deviations by cell, in the order in which they are applied.
+
+    Those between hit and stand come last, so that they overrule the fallback of any other. An index
+    for standing on 15 thus outweighs the "hit" in "surrender, else hit".
+    """
+    cells: dict[_Cell, list[Deviation]] = {}
+    for deviation in sorted(deviations, key=lambda deviation: _option(deviation) is None):
+        cells.setdefault(_cell(deviation), []).append(deviation)
     return cells
 
 
 def decide(
-    counter: CardCounter, rules: Rules, spot: Spot, legal: tuple[Action, ...], count: int
+    counter: CardCounter, rules: Rules, situation: Situation, legal: tuple[Action, ...], count: int
 ) -> Action:
+    """Return a counter's action at a count. The simulator builds its tables from this too."""
     cells = counter._cells
     if Action.INSURE in legal:
-        return cells[None][-1].action(count) if None in cells else Action.DECLINE
-    row = chart_cells.row_for(rules, spot, legal)
-    wanted = counter.chart._wanted(rules, row, spot.upcard)
-    for deviation in cells.get((row, spot.upcard), ()):
-        wanted = _departed(wanted, deviation, count)
+        insurance_plays = cells.get(None)
+        return insurance_plays[-1].action(count) if insurance_plays else Action.DECLINE
+    row = chart_cells.row_for(rules, situation, legal)
+    wanted = counter.chart._wanted(rules, row, situation.upcard)
+    for deviation in cells.get((row, situation.upcard), ()):
+        wanted = _deviated(wanted, deviation, count)
     if row.kind == "pair" and Action.SPLIT not in wanted:  # Such as 5 5, which is also a 10.
-        for deviation in cells.get((chart_cells.total_row(spot.total, spot.soft), spot.upcard), ()):
-            wanted = _departed(wanted, deviation, count)
+        total_row = chart_cells.total_row(situation.total, situation.soft)
+        for deviation in cells.get((total_row, situation.upcard), ()):
+            wanted = _deviated(wanted, deviation, count)
     return chart_cells.first_legal(wanted, legal)
 
 
-def _departed(wanted: tuple[Action, ...], deviation: Deviation, count: int) -> tuple[Action, ...]:
-    action = deviation.action(count)
-    dropped = {_layer(deviation), *(_LAST_RESORTS if action in _LAST_RESORTS else ())}
-    kept = {*wanted} - dropped | {action}
-    return tuple(one for one in (*_PRECEDENCE, *_LAST_RESORTS) if one in kept)
+def _deviated(wanted: tuple[Action, ...], deviation: Deviation, count: int) -> tuple[Action, ...]:
+    """Return the wanted actions once a deviation has settled its choice at this count."""
+    chosen = deviation.action(count)
+    actions = set(wanted) - {_option(deviation)}
+    if chosen in _HIT_OR_STAND:
+        actions.difference_update(_HIT_OR_STAND)
+    actions.add(chosen)
+    return tuple(action for action in _ACTIONS_IN_ORDER if action in actions)
