@@ -112,9 +112,10 @@ def _pair_chances(
     further = np.arange(terms)[:, None]
     of_the_value = np.where(np.array(upcards) == value, besides_the_pair - 1, besides_the_pair)
     unseen = shoe.sum() - 3
-    chances: FloatArray = np.maximum(of_the_value - further, 0) / np.maximum(unseen - further, 1)
+    value_chances = np.maximum(of_the_value - further, 0) / np.maximum(unseen - further, 1)
     same_rank = np.array([same_rank_chance(rules, value, 2 + out) for out in range(terms)])
-    return chances * same_rank[:, None]
+    chances: FloatArray = value_chances * same_rank[:, None]
+    return chances
 
 
 @lru_cache(maxsize=32)

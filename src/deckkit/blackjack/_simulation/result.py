@@ -12,7 +12,8 @@ from deckkit._support.money import to_fraction, to_money
 from deckkit.arrays import Columns, FloatArray, IntArray
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._play.stats import starting_hand_columns
-from deckkit.blackjack._simulation.tally import Tally, gains
+from deckkit.blackjack._simulation.encoding import gains
+from deckkit.blackjack._simulation.tally import Tally
 from deckkit.blackjack._strategy.counting import Ramp
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RandomStream, RngLike
@@ -45,6 +46,8 @@ class Simulation:
     and is NaN if there was only one."""
     mean_bet: float
     """The opening bet for each round dealt."""
+    # The rounds as a table: an item for each pair of a count and a unit bet's gain that occurred,
+    # with the bet at that count and how many times it occurred.
     _counts: IntArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
     _gains: FloatArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
     _bets: FloatArray = attrs.field(eq=attrs.cmp_using(np.array_equal), hash=False)
@@ -70,7 +73,8 @@ class Simulation:
         """Return the chance of ever losing a bankroll: ``exp(-2 * mean * bankroll / std**2)``."""
         units = float(to_money("bankroll", bankroll))
         if self.mean <= 0 or not self.std:
-            return float(self.mean < 0 or self.std > 0)
+            can_lose = self.mean < 0 or self.std > 0
+            return 1.0 if can_lose else 0.0
         return math.exp(-2 * self.mean * units / self.std**2)
 
     def bankroll_for(self, risk: float) -> float:
@@ -97,8 +101,8 @@ class Simulation:
         for an edge add to it. There is a warning if the ramp loses over this simulation's rounds,
         or if its risk is more than twice that figure and ten points above it.
         """
-        units, share = to_money("bankroll", bankroll), to_money("fraction", fraction)
-        stake = float(units * share)
+        units = to_money("bankroll", bankroll)
+        share = to_money("fraction", fraction)
         least = float(to_money("min_bet", min_bet, zero=True))
         most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
         if least > most:
@@ -107,17 +111,19 @@ class Simulation:
         if len(counts) < 2:
             raise ArgumentError("a Kelly ramp needs a simulation with count= whose count varied")
         line = np.polyfit(self._counts, self._gains, 1, w=np.sqrt(self._times))
-        stakes = stake * np.polyval(line, counts) / np.average(self._gains**2, weights=self._times)
-        bets = np.clip(np.round(stakes), least, most) + 0.0
-        changes = np.flatnonzero(np.diff(bets)) + 1
+        edges = np.polyval(line, counts)
+        mean_square = np.average(self._gains**2, weights=self._times)
+        stakes = float(units * share) * edges / mean_square
+        bets = np.clip(np.round(stakes), least, most) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
         self._warn_if_ruinous(bets[self._counts - counts[0]], float(units), float(share), least)
-        return Ramp(
-            dict(zip(counts[changes].tolist(), bets[changes].tolist(), strict=True)), base=bets[0]
-        )
+        changes = np.flatnonzero(np.diff(bets)) + 1
+        steps = dict(zip(counts[changes].tolist(), bets[changes].tolist(), strict=True))
+        return Ramp(steps, base=bets[0])
 
     def _warn_if_ruinous(
         self, bets: FloatArray, bankroll: float, fraction: float, min_bet: float
     ) -> None:
+        """Warn if these bets, one for each item of the table, lose or risk far too much."""
         nets = self._gains * bets
         mean = float(np.average(nets, weights=self._times))
         variance = float(np.average((nets - mean) ** 2, weights=self._times))
@@ -133,7 +139,8 @@ class Simulation:
         if mean <= 0:
             warn(f"this ramp loses {-mean:.2g} units a round in this simulation; {cure}")
             return
-        risk, expected = math.exp(-2 * mean * bankroll / variance), math.exp(-2 / fraction)
+        risk = math.exp(-2 * mean * bankroll / variance)
+        expected = math.exp(-2 / fraction)
         if risk > max(_FAR_TIMES * expected, expected + _FAR_MARGIN):
             warn(
                 f"this ramp's risk of ruin is {risk:.0%}, not the {expected:.1%} of "
@@ -143,18 +150,18 @@ class Simulation:
     def outcomes(self) -> Columns:
         """Tabulate the rounds played by a unit bet's ``net``: ``rounds`` and ``frequency``."""
         played = self._bets > 0
-        nets, which = np.unique(self._gains[played].round(12), return_inverse=True)
-        rounds = np.bincount(which, self._times[played]).astype(np.int64)
+        nets, groups = np.unique(self._gains[played].round(12), return_inverse=True)
+        rounds = np.bincount(groups, self._times[played]).astype(np.int64)
         return {"net": nets, "rounds": rounds, "frequency": rounds / max(1, rounds.sum())}
 
     def by_count(self) -> Columns:
         """Tabulate by ``count`` before the deal: ``rounds``, ``frequency``, ``bet``, and the
         ``edge``, ``std`` and ``stderr`` of a unit bet, whether or not the round was sat out.
         """
-        counts, first, which = np.unique(self._counts, return_index=True, return_inverse=True)
-        rounds, sums, squares = (
-            np.bincount(which, self._times * self._gains**power) for power in range(3)
-        )
+        counts, first, groups = np.unique(self._counts, return_index=True, return_inverse=True)
+        rounds = np.bincount(groups, self._times)
+        sums = np.bincount(groups, self._times * self._gains)
+        squares = np.bincount(groups, self._times * self._gains**2)
         edge = sums / rounds
         std = np.sqrt(np.maximum(squares / rounds - edge**2, 0))
         return {
@@ -187,28 +194,34 @@ class Simulation:
 
 
 def summarise(rules: Rules, ramp: Ramp, game_id: int, tally: Tally) -> Simulation:
-    counts, points, times = np.array(sorted((*key, n) for key, n in tally.rounds.items())).T
-    gain, bets = gains(rules, points), np.array([ramp(count) for count in counts.tolist()])
-    rounds, mean = int(times.sum()), float(np.average(gain * bets, weights=times))
-    std = math.sqrt(np.average((gain * bets - mean) ** 2, weights=times))
-    spread = max(0.0, float(tally.shoe_products @ [1, -2 * mean, mean**2]))
-    stderr = (
-        math.sqrt(spread * tally.shoes / (tally.shoes - 1)) / rounds
-        if tally.shoes > 1
-        else math.nan
-    )
-    mean_bet = float(np.average(bets, weights=times))
+    """Turn the sums over all the rounds into a result."""
+    rows = sorted((count, points, times) for (count, points), times in tally.rounds.items())
+    counts, points, times = np.array(rows).T
+    gain = gains(rules, points)
+    bets = np.array([ramp(count) for count in counts.tolist()])
+    nets = gain * bets
+    rounds = int(times.sum())
+    mean = float(np.average(nets, weights=times))
     return Simulation(
-        rules,
-        game_id,
-        rounds,
-        mean,
-        std,
-        stderr,
-        mean_bet,
-        counts,
-        gain,
-        bets,
-        times,
-        tally.by_start,
+        rules=rules,
+        game_id=game_id,
+        rounds=rounds,
+        mean=mean,
+        std=math.sqrt(np.average((nets - mean) ** 2, weights=times)),
+        stderr=_standard_error(tally, mean, rounds),
+        mean_bet=float(np.average(bets, weights=times)),
+        counts=counts,
+        gains=gain,
+        bets=bets,
+        times=times,
+        by_start=tally.by_start,
     )
+
+
+def _standard_error(tally: Tally, mean: float, rounds: int) -> float:
+    """Return the standard error of the mean, with each shoe as one independent sample."""
+    if tally.shoes < 2:
+        return math.nan
+    # The sum of (x - mean * n)² over shoes that net x in n rounds, multiplied out.
+    squared_errors = max(0.0, float(tally.shoe_products @ [1, -2 * mean, mean**2]))
+    return math.sqrt(squared_errors * tally.shoes / (tally.shoes - 1)) / rounds

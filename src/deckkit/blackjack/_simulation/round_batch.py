@@ -1,22 +1,33 @@
-"""Playing a round in many shoes at once, card for card as the table would."""
+"""Playing one round in each of many shoes at once, card for card as the table would.
+
+Arrays have a *row* for each round. A step that only some rounds need, such as drawing another card,
+lists their rows and works on those, and the list shrinks until it is empty. A hand is a node of
+``transition_tables.py``, and a round's next card is a place of ``shoe_batch.py``.
+
+``take(..., mode="wrap")`` appears where every index is in range: it is faster than the default.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.shoe import cards_to_start
-from deckkit.blackjack._simulation.shoe_batch import Shoes, clipped
-from deckkit.blackjack._simulation.transition_tables import (
-    CELLS,
-    INSURANCE_POINTS,
-    NO_HAND,
+from deckkit.blackjack._simulation.encoding import (
+    INSURANCE_LOST,
+    INSURANCE_WON,
+    OPENINGS,
     STRIDE,
-    Machine,
+    WITHOUT_SECOND_CARD,
+)
+from deckkit.blackjack._simulation.shoe_batch import Shoes, take_clipped
+from deckkit.blackjack._simulation.transition_tables import (
+    DEALER_BLACKJACK,
+    DEALER_FINALS,
+    NO_HAND,
+    PlayerTables,
     Tables,
 )
 
@@ -25,203 +36,176 @@ if TYPE_CHECKING:
 
 _Index: TypeAlias = "NDArray[np.intp]"
 _Symbols: TypeAlias = "NDArray[np.uint8]"
-_Shoes = TypeVar("_Shoes", bound=Shoes)
+_Openings: TypeAlias = "NDArray[np.uint16]"
 
-# Cards to deal ahead for each hand. A round that needs more is played again on a deeper deal.
-_CARDS_AHEAD = 6
-
-
-class Rounds(NamedTuple):
-    """The first seat's round in each of some shoes."""
-
-    shoes: _Index
-    """Which shoes, in rising order."""
-    points: NDArray[np.int16]
-    cells: NDArray[np.uint16]
-    """The first two cards and the upcard."""
-    counts: NDArray[np.int32]
-    """The count before the deal."""
+Played: TypeAlias = "tuple[_Index, NDArray[np.int16], _Openings]"
+"""For each round, the place after its last card, and the first seat's points and opening."""
 
 
-Played: TypeAlias = "tuple[_Index, NDArray[np.int16], NDArray[np.uint16]]"
-"""For each round, the place after its last card, and the first seat's points and cell."""
+def play_rounds(tables: Tables, shoes: Shoes, starts: _Index) -> Played:
+    """Play the rounds whose first cards are at these places."""
+    return _RoundBatch(tables, shoes, starts).play()
 
 
-def play_rounds(seats: Sequence[Tables], shoes: Shoes, starts: _Index) -> Played:
-    return _Round(seats, shoes, starts).play()
+class _SeatResult(NamedTuple):
+    """One seat's finished hands in every round."""
+
+    openings: _Openings
+    nodes: _Index
+    """The unsplit hand, or ``NO_HAND`` after a split."""
+    split_hands: list[tuple[_Index, _Index]]
+    """Rows, and the node of one split hand in each."""
+    insured_rows: _Index
+    needs_dealer: NDArray[np.bool_]
 
 
-def play_shoes(
-    rules: Rules,
-    seats: Sequence[Tables],
-    shoes: _Shoes,
-    play: Callable[[Sequence[Tables], _Shoes, _Index], Played] = play_rounds,
-) -> Iterator[Rounds]:
-    """Yield the first round of every shoe, then the second, and so on to the cut card."""
-    lanes = shoes.lanes
-    last_start = min(
-        rulings.cut_card(rules, shoes.size) - 1, shoes.size - cards_to_start(len(seats))
-    )
-    which = starts = np.arange(lanes)
-    deepest = 0
-    while len(starts):
-        shoes.deal_to(deepest + _CARDS_AHEAD * (len(seats) + 1))
-        ends, points, cells = play(seats, shoes, starts)
-        refilled = False
-        while (deepest := int(ends.max()) // lanes) > shoes.depth and not refilled:
-            again = (ends >= (shoes.depth + 1) * lanes).nonzero()[0]
-            refilled = shoes.depth == shoes.size
-            if refilled:
-                shoes.refill(which[again], starts[again] // lanes)
-            else:
-                shoes.deal_to(deepest + _CARDS_AHEAD)
-            ends[again], points[again], _ = play(seats, shoes, starts[again])
-        if refilled:  # A round that even the discards could not finish is void.
-            points[ends > starts + shoes.size * lanes] = 0
-        yield Rounds(which, points, cells, shoes.counts_before(starts))
-        starts = ends
-        if deepest > last_start:
-            going = (ends < (last_start + 1) * lanes).nonzero()[0]
-            which, starts, deepest = which.take(going), ends.take(going), last_start
-
-
-class _Round:
-    def __init__(self, seats: Sequence[Tables], shoes: Shoes, starts: _Index) -> None:
-        self._seats, self._shoes, self._step = seats, shoes, shoes.lanes
-        opening = cards_to_start(len(seats))
-        # Reading from a later start of the array saves adding to every index.
-        self._first_cards = [
-            shoes.cards[card * self._step :].take(starts, mode="clip") for card in range(opening)
+class _RoundBatch:
+    def __init__(self, tables: Tables, shoes: Shoes, starts: _Index) -> None:
+        self._players, self._dealer = tables
+        self._shoes = shoes
+        self._lanes = shoes.lanes
+        seats = len(self._players)
+        # The deal goes round twice, to the dealer last. Reading from a later start of the array
+        # saves adding to every place.
+        dealt = [
+            shoes.cards[depth * self._lanes :].take(starts, mode="clip")
+            for depth in range(cards_to_start(seats))
         ]
-        self._upcards, self._holes = self._first_cards[len(seats)], self._first_cards[-1]
-        self._places = starts + opening * self._step
+        self._first_cards = dealt[:seats]
+        self._upcards = dealt[seats]
+        self._second_cards = dealt[seats + 1 : -1]
+        self._holes = dealt[-1]
+        self._starts = starts
+        self._deal_length = len(dealt) * self._lanes
+        self._places = starts + self._deal_length
+        """Where each round's next card is."""
 
     def play(self) -> Played:
-        dealer = self._seats[0].dealer
-        both = (self._upcards * STRIDE + self._holes).astype(np.intp)
-        dealt = (
-            self._places.copy()
-            if any(len(seat.machine.indices) for seat in self._seats)
-            else self._places
-        )
-        peeked = dealer.peek_ends.take(both, mode="wrap").nonzero()[0]
-        plays = [self._play_seat(seat, dealt, peeked) for seat in range(len(self._seats))]
-        first = plays[0]
-        needed = first.live
-        for other in plays[1:]:
-            needed |= other.live
+        dealer_cards = (self._upcards * STRIDE + self._holes).astype(np.intp)
+        ended_by_peek = self._dealer.peek_ends.take(dealer_cards, mode="wrap").nonzero()[0]
+        first, *others = [
+            self._play_seat(seat, ended_by_peek) for seat in range(len(self._players))
+        ]
+        needs_dealer = first.needs_dealer
+        for other in others:
+            needs_dealer |= other.needs_dealer
+        finals = self._play_dealer(dealer_cards, needs_dealer)
+        return self._places, _points(self._players[0], first, finals), first.openings
 
-        nodes = dealer.first.take(both, mode="wrap")
-        needed &= nodes >= dealer.first_drawing
-        rows = needed.nonzero()[0]
-        drawing, places = nodes.take(rows, mode="wrap"), self._places.take(rows, mode="wrap")
-        while len(rows):
-            drawing += self._shoes.cards_at(places)
-            drawing = dealer.after_card[drawing]
-            places += self._step
-            nodes[rows], self._places[rows] = drawing, places
-            more = (drawing >= dealer.first_drawing).nonzero()[0]
-            rows, drawing, places = rows[more], drawing[more], places[more]
+    def _play_seat(self, seat: int, ended_by_peek: _Index) -> _SeatResult:
+        player = self._players[seat]
+        two_cards = self._first_cards[seat] * STRIDE + self._second_cards[seat]
+        openings = two_cards.astype(np.uint16) * STRIDE + self._upcards
+        nodes = player.first.take(openings, mode="wrap")
+        self._decide(player, nodes, self._places, self._holes)
+        nodes[ended_by_peek] = player.after_peek.take(openings.take(ended_by_peek))
+        insured_rows = self._take_offers(player, openings, nodes)
 
-        # A dealer who had no need to draw is as good as any total without a blackjack.
-        finals = np.minimum(nodes // STRIDE, len(dealer.finals) - 1)
-        table = self._seats[0].points
-        points = table.take(first.nodes + finals, mode="wrap")
-        for rows, split_nodes in first.further_hands:
-            points[rows] += table.take(split_nodes + finals.take(rows))
-        points[first.insured] += np.where(finals.take(first.insured), *INSURANCE_POINTS).astype(
-            np.int16
-        )
-        return self._places, points, first.cells
+        split_rows = (nodes == player.split).nonzero()[0]
+        self._draw(player, nodes, self._places, self._holes)
+        split_hands = list(self._play_splits(player, split_rows, openings.take(split_rows)))
+        nodes[split_rows] = NO_HAND
 
-    def _play_seat(self, seat: int, dealt: _Index, peeked: _Index) -> _Play:
-        machine = self._seats[seat].machine
-        first, second = self._first_cards[seat], self._first_cards[len(self._seats) + 1 + seat]
-        cells = (first * STRIDE + second).astype(np.uint16) * STRIDE + self._upcards
-        nodes = machine.first.take(cells, mode="wrap")
-        self._decide(machine, nodes, self._places, self._holes)
-        nodes[peeked] = machine.after_peek.take(cells.take(peeked))
+        needs_dealer = player.needs_dealer.take(nodes, mode="wrap")
+        for rows, split_nodes in split_hands:
+            needs_dealer[rows] |= player.needs_dealer.take(split_nodes)
+        return _SeatResult(openings, nodes, split_hands, insured_rows, needs_dealer)
 
-        insured = np.empty(0, np.intp)
-        if machine.takes_offers:
-            rows = machine.has_offer.take(self._upcards, mode="wrap").nonzero()[0]
-            spots = cells.take(rows) + CELLS * self._levels(
-                machine, dealt.take(rows), self._holes.take(rows)
-            )
-            nodes[rows[machine.surrenders.take(spots)]] = machine.surrendered
-            insured = rows[machine.insures.take(spots)]
-
-        splits = (nodes == machine.split).nonzero()[0]
-        self._draw(machine, nodes, self._places, self._holes)
-        hands = list(self._play_splits(machine, splits, cells.take(splits)))
-        nodes[splits] = NO_HAND
-        live = machine.is_live.take(nodes, mode="wrap")
-        for rows, split_nodes in hands:
-            live[rows] |= machine.is_live.take(split_nodes)
-        return _Play(nodes, hands, live, insured, cells)
+    def _take_offers(self, player: PlayerTables, openings: _Openings, nodes: _Index) -> _Index:
+        """Write the early surrenders into ``nodes``, and return the rows that insure."""
+        if not player.takes_offers:
+            return np.empty(0, np.intp)
+        rows = player.has_offer.take(self._upcards, mode="wrap").nonzero()[0]
+        # Offers come before any seat draws, so they go by the count just after the deal.
+        after_deal = self._starts.take(rows) + self._deal_length
+        levels = self._levels(player, after_deal, self._holes.take(rows))
+        level_and_opening = openings.take(rows) + OPENINGS * levels
+        nodes[rows[player.surrenders.take(level_and_opening)]] = player.surrendered
+        return rows[player.insures.take(level_and_opening)]
 
     def _play_splits(
-        self, machine: Machine, rows: _Index, cells: NDArray[np.uint16]
+        self, player: PlayerTables, rows: _Index, openings: _Openings
     ) -> Iterator[tuple[_Index, _Index]]:
-        """Give each waiting hand in turn its second card, and yield the hands as they finish."""
-        without_second = (cells & 0xF0F).astype(np.intp)
-        hands, waiting = np.full((2, len(rows)), 2)
+        """Play one waiting hand of each row at a time, and yield the rows and the hands' nodes."""
+        without_second = (openings & WITHOUT_SECOND_CARD).astype(np.intp)
+        hands = np.full(len(rows), 2)
+        waiting = hands.copy()
         while len(rows):
             places, holes = self._places[rows], self._holes[rows]
-            seconds = self._shoes.cards_at(places) * STRIDE
-            places += self._step
-            nodes = machine.after_split[
-                without_second + seconds + CELLS * (hands >= machine.most_hands)
-            ]
-            self._decide(machine, nodes, places, holes)
-            again = nodes == machine.split
-            self._draw(machine, nodes, places, holes)
+            split_openings = without_second + self._shoes.cards_at(places) * STRIDE
+            places += self._lanes
+            limit_offset = np.where(hands >= player.most_hands, OPENINGS, 0)
+            nodes = player.after_split[split_openings + limit_offset]
+            self._decide(player, nodes, places, holes)
+            splits_again = nodes == player.split
+            self._draw(player, nodes, places, holes)
             self._places[rows] = places
-            nodes[again] = NO_HAND
+            nodes[splits_again] = NO_HAND
             yield rows, nodes
-            hands += again
-            waiting += 2 * again - 1
-            more = waiting.nonzero()[0]
-            rows, without_second, hands, waiting = (
-                rows[more],
-                without_second[more],
-                hands[more],
-                waiting[more],
-            )
+
+            hands[splits_again] += 1
+            waiting += np.where(splits_again, 1, -1)
+            going = waiting.nonzero()[0]
+            rows, without_second = rows[going], without_second[going]
+            hands, waiting = hands[going], waiting[going]
 
     def _draw(
-        self, machine: Machine, all_nodes: _Index, all_places: _Index, holes: _Symbols
+        self, player: PlayerTables, all_nodes: _Index, all_places: _Index, holes: _Symbols
     ) -> None:
-        """Deal to the hands that want a card until none does, updating both arrays."""
-        rows = (all_nodes > machine.split).nonzero()[0]
+        """Deal to the hands that want a card until none does, updating nodes and places."""
+        rows = (all_nodes > player.split).nonzero()[0]
         nodes, places = all_nodes[rows], all_places[rows]
         while len(rows):
             nodes += self._shoes.cards_at(places)
-            nodes = machine.after_card[nodes]
-            places += self._step
-            if len(machine.indices):
-                self._decide(machine, nodes, places, holes[rows])
+            nodes = player.after_card[nodes]
+            places += self._lanes
+            if len(player.indices):
+                self._decide(player, nodes, places, holes[rows])
             all_nodes[rows], all_places[rows] = nodes, places
-            more = (nodes > machine.split).nonzero()[0]
-            rows, nodes, places = rows[more], nodes[more], places[more]
+            going = (nodes > player.split).nonzero()[0]
+            rows, nodes, places = rows[going], nodes[going], places[going]
 
-    def _decide(self, machine: Machine, nodes: _Index, places: _Index, holes: _Symbols) -> None:
-        """Settle, in place, the few decisions that hang on the count."""
-        if len(machine.indices) and len(rows := (nodes >= machine.first_undecided).nonzero()[0]):
-            levels = self._levels(machine, places[rows], holes[rows])
-            nodes[rows] = machine.decided[levels, nodes[rows] // STRIDE]
+    def _decide(self, player: PlayerTables, nodes: _Index, places: _Index, holes: _Symbols) -> None:
+        """Make, in ``nodes``, the few decisions that depend on the count."""
+        if not len(player.indices):
+            return
+        rows = (nodes >= player.first_undecided).nonzero()[0]
+        if len(rows):
+            levels = self._levels(player, places[rows], holes[rows])
+            nodes[rows] = player.decided[levels, nodes[rows] // STRIDE]
 
-    def _levels(self, machine: Machine, places: _Index, holes: _Symbols) -> _Index:
-        if not len(machine.indices):
+    def _levels(self, player: PlayerTables, places: _Index, holes: _Symbols) -> _Index:
+        """Return the level of the count that a player has reached at these places."""
+        if not len(player.indices):
             return np.zeros(len(places), np.intp)
         counts = self._shoes.counts(places, holes)
-        counts -= machine.indices[0] - 1
-        return clipped(machine.level_of_count, counts)
+        counts -= player.indices[0] - 1  # Where ``level_of_count`` starts.
+        return take_clipped(player.level_of_count, counts)
+
+    def _play_dealer(self, dealer_cards: _Index, is_needed: NDArray[np.bool_]) -> _Index:
+        """Draw where a hand needs it, and return each round's index into ``DEALER_FINALS``."""
+        dealer = self._dealer
+        all_nodes = dealer.first.take(dealer_cards, mode="wrap")
+        rows = (is_needed & (all_nodes >= dealer.first_drawing)).nonzero()[0]
+        nodes, places = all_nodes.take(rows, mode="wrap"), self._places.take(rows, mode="wrap")
+        while len(rows):
+            nodes += self._shoes.cards_at(places)
+            nodes = dealer.after_card[nodes]
+            places += self._lanes
+            all_nodes[rows], self._places[rows] = nodes, places
+            going = (nodes >= dealer.first_drawing).nonzero()[0]
+            rows, nodes, places = rows[going], nodes[going], places[going]
+        # A dealer who had no need to draw counts as the last final: any but a blackjack would do.
+        finals: _Index = np.minimum(all_nodes // STRIDE, len(DEALER_FINALS) - 1)
+        return finals
 
 
-class _Play(NamedTuple):
-    nodes: _Index
-    further_hands: list[tuple[_Index, _Index]]
-    live: NDArray[np.bool_]
-    insured: _Index
-    cells: NDArray[np.uint16]
+def _points(player: PlayerTables, seat: _SeatResult, finals: _Index) -> NDArray[np.int16]:
+    """Add up what a seat gains in each round, on all its hands and on insurance."""
+    points = player.points.take(seat.nodes + finals, mode="wrap")
+    for rows, nodes in seat.split_hands:
+        points[rows] += player.points.take(nodes + finals.take(rows))
+    wins_insurance = finals.take(seat.insured_rows) == DEALER_BLACKJACK
+    insurance = np.where(wins_insurance, INSURANCE_WON, INSURANCE_LOST)
+    points[seat.insured_rows] += insurance.astype(np.int16)
+    return points

@@ -1,299 +1,371 @@
-"""The compiled twins of a lockstep round and of its tally. The tables decide everything.
+"""The compiled twins of ``round_batch.play_rounds`` and ``tally.add_rounds``.
+
+Rounds are played a *tile* at a time, so that the work stays in the processor's cache. A *row* is a
+round's index in its tile.
 
 Cards are random, so a processor would guess wrong at most branches. Each step therefore runs over a
-list of the rounds that need it, and shortens that list by arithmetic.
+list of the rows that need it, and such a list is made without a branch. Every row is written, but
+the list grows only past the wanted ones::
+
+    rows[listed] = row
+    listed += is_wanted
+
+An index is cast to ``np.uintp`` to spare Numba's test for a negative one.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
 from deckkit._compiled.numba_tools import kernel, step
-from deckkit.blackjack._simulation.round_batch import Played, Rounds
-from deckkit.blackjack._simulation.shoe_kernels import CompiledShoes, Dealt, card_at, count_at
+from deckkit.blackjack._simulation.encoding import (
+    INSURANCE_LOST,
+    INSURANCE_WON,
+    OPENINGS,
+    STRIDE,
+    WITHOUT_SECOND_CARD,
+)
+from deckkit.blackjack._simulation.round_batch import Played
+from deckkit.blackjack._simulation.shoe_kernels import (
+    TILE_SIZE,
+    CompiledShoes,
+    ShoeArrays,
+    card_at,
+    count_at,
+)
 from deckkit.blackjack._simulation.tally import Sums
 from deckkit.blackjack._simulation.transition_tables import (
-    CELLS,
-    INSURANCE_POINTS,
+    DEALER_BLACKJACK,
     NO_HAND,
-    STRIDE,
+    DealerTables,
+    PlayerTables,
     Tables,
 )
+from deckkit.blackjack._simulation.whole_shoes import Rounds
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_Nodes: TypeAlias = "NDArray[np.intp]"
-_Flags: TypeAlias = "NDArray[np.bool_]"
+_Index: TypeAlias = "NDArray[np.intp]"
 _Rows: TypeAlias = "NDArray[np.uint16]"
 _Points: TypeAlias = "NDArray[np.int16]"
 _Extras: TypeAlias = "NDArray[np.int32]"
-"""What a seat has at stake besides its first hand: a row, and a split hand's node or insurance."""
-
-_TILE = 1024
+"""A seat's stakes besides its unsplit hands: pairs of a row and a split hand's node."""
 _INSURANCE = -1
-
-
-class _Seat(NamedTuple):
-    """The points, and then a ``Machine``'s attributes of the same names."""
-
-    points: _Points
-    split: int
-    surrendered: int
-    first_undecided: int
-    most_hands: int
-    takes_offers: bool
-    first: _Nodes
-    after_peek: _Nodes
-    after_split: _Nodes
-    after_card: _Nodes
-    decided: _Nodes
-    indices: _Nodes
-    level_of_count: _Nodes
-    is_live: _Flags
-    has_offer: _Flags
-    surrenders: _Flags
-    insures: _Flags
-
-
-class _House(NamedTuple):
-    first_drawing: int
-    first: _Nodes
-    after_card: _Nodes
-    peek_ends: _Flags
+"""Takes the node's place in an extra that is an insurance bet."""
 
 
 class _Tile(NamedTuple):
-    """Some rounds in play, and the seat whose turn it is."""
+    """Some rounds in play, and the hands of the seat whose turn it is."""
 
-    starts: _Nodes
-    places: _Nodes
-    dealers: NDArray[np.uint8]
+    starts: _Index
+    places: _Index
+    """Where each round's next card is."""
+    dealer_cards: NDArray[np.uint8]
     """``upcard * STRIDE + hole card``."""
-    is_live: _Flags
-    cells: NDArray[np.uint16]
-    nodes: _Nodes
+    needs_dealer: NDArray[np.bool_]
     rows: _Rows
-    more_rows: _Rows
+    """Room for a list of rows."""
+    spare_rows: _Rows
+    """Room for a second list."""
+    openings: NDArray[np.uint16]
+    nodes: _Index
 
 
-def _seat(tables: Tables) -> _Seat:
-    return _Seat(tables.points, *(getattr(tables.machine, name) for name in _Seat._fields[1:]))
-
-
-def play_rounds(seats: Sequence[Tables], shoes: CompiledShoes, starts: _Nodes) -> Played:
-    """All seats but the first play alike."""
-    dealer = seats[0].dealer
-    house = _House(dealer.first_drawing, dealer.first, dealer.after_card, dealer.peek_ends)
-    first, other = (_seat(seat) for seat in (seats[0], seats[-1]))
-    return _play(first, other, len(seats), house, shoes.dealt(), starts)
-
-
-@step
-def _level(seat: _Seat, shoes: Dealt, place: int, hole: int) -> int:
-    if not len(seat.indices):
-        return 0
-    above = count_at(shoes, place, hole) - seat.indices[0] + 1
-    level: int = seat.level_of_count[np.uintp(max(0, min(above, len(seat.level_of_count) - 1)))]
-    return level
-
-
-@step
-def _decide(seat: _Seat, shoes: Dealt, node: int, place: int, hole: int) -> int:
-    if node >= seat.first_undecided:
-        node = seat.decided[_level(seat, shoes, place, hole), node // STRIDE]
-    return node
-
-
-@step
-def _deal(shoes: Dealt, tile: _Tile, seat: int, lap: int) -> None:
-    """Read the first cards, which are always within what has been dealt."""
-    firsts, seconds = shoes.cards[seat * shoes.lanes :], shoes.cards[seat * shoes.lanes + lap :]
-    if seat:
-        for row in range(len(tile.starts)):
-            start, upcard = np.uintp(tile.starts[row]), tile.dealers[row] // STRIDE
-            tile.cells[row] = (firsts[start] * STRIDE + seconds[start]) * STRIDE + upcard
-        return
-    upcards, holes = shoes.cards[lap - shoes.lanes :], shoes.cards[2 * lap - shoes.lanes :]
-    for row in range(len(tile.starts)):
-        start = np.uintp(tile.starts[row])
-        upcard = upcards[start]
-        tile.dealers[row] = upcard * STRIDE + holes[start]
-        tile.cells[row] = (firsts[start] * STRIDE + seconds[start]) * STRIDE + upcard
-    for row in range(len(tile.starts)):
-        tile.places[row], tile.is_live[row] = tile.starts[row] + 2 * lap, False
-
-
-@step
-def _list_from(nodes: _Nodes, least: int, rows: _Rows) -> int:
-    count = 0
-    for row in range(len(nodes)):
-        rows[np.uintp(count)] = row
-        count += nodes[row] >= least
-    return count
-
-
-@step
-def _take_offers(seat: _Seat, shoes: Dealt, tile: _Tile, lap: int, extras: _Extras) -> int:
-    """Return how many extras that made."""
-    count = made = 0
-    for row in range(len(tile.cells)):
-        tile.rows[np.uintp(count)] = row
-        count += seat.has_offer[tile.cells[row] % STRIDE]
-    for row in tile.rows[:count]:
-        level = _level(seat, shoes, tile.starts[row] + 2 * lap, tile.dealers[row] % STRIDE)
-        if seat.surrenders[level, tile.cells[row]]:
-            tile.nodes[row] = seat.surrendered
-        extras[made, 0], extras[made, 1] = row, _INSURANCE
-        made += seat.insures[level, tile.cells[row]]
-    return made
-
-
-@step
-def _settle_decisions(seat: _Seat, shoes: Dealt, tile: _Tile, rows: _Rows) -> None:
-    for row in rows:
-        level = _level(seat, shoes, tile.places[row], tile.dealers[row] % STRIDE)
-        tile.nodes[row] = seat.decided[np.uintp(level), np.uintp(tile.nodes[row] // STRIDE)]
-
-
-@step
-def _draw(table: _Nodes, least: int, shoes: Dealt, tile: _Tile, nodes: _Nodes, count: int) -> int:
-    """Deal to each listed round, and keep listed those whose node is then ``least`` or more."""
-    rows, places, kept = tile.rows, tile.places, 0
-    for at in range(count):
-        row = rows[at]
-        place = places[row]
-        node = table[np.uintp(nodes[row] + card_at(shoes, place))]
-        nodes[row], places[row], rows[np.uintp(kept)] = node, place + shoes.lanes, row
-        kept += node >= least
-    return kept
-
-
-@step
-def _keep_from(nodes: _Nodes, least: int, rows: _Rows, kept_rows: _Rows) -> int:
-    kept = 0
-    for row in rows:
-        kept_rows[np.uintp(kept)] = row
-        kept += nodes[row] >= least
-    return kept
-
-
-@step
-def _play_splits(
-    seat: _Seat, shoes: Dealt, tile: _Tile, row: int, extras: _Extras, made: int
-) -> int:
-    place, hole = tile.places[row], tile.dealers[row] % STRIDE
-    without_second, held, done = tile.cells[row] & 0xF0F, 2, 0
-    while done < held:
-        cell = without_second + card_at(shoes, place) * STRIDE + CELLS * (held >= seat.most_hands)
-        place += shoes.lanes
-        node = _decide(seat, shoes, seat.after_split[cell], place, hole)
-        if node == seat.split:
-            held += 1
-            continue
-        while node > seat.split:
-            node = seat.after_card[np.uintp(node + card_at(shoes, place))]
-            place += shoes.lanes
-            node = _decide(seat, shoes, node, place, hole)
-        tile.is_live[row] |= seat.is_live[node]
-        extras[made + done, 0], extras[made + done, 1] = row, node
-        done += 1
-    tile.places[row], tile.nodes[row] = place, NO_HAND
-    return made + done
-
-
-@step
-def _play_seat(
-    seat: _Seat, house: _House, shoes: Dealt, tile: _Tile, lap: int, extras: _Extras
-) -> int:
-    """Return how many extras that made."""
-    nodes, rows, made = tile.nodes, tile.rows, 0
-    for row in range(len(nodes)):
-        table = seat.after_peek if house.peek_ends[tile.dealers[row]] else seat.first
-        nodes[row] = table[tile.cells[row]]
-    if seat.takes_offers:
-        made = _take_offers(seat, shoes, tile, lap, extras)
-    if len(seat.indices):
-        _settle_decisions(seat, shoes, tile, rows[: _list_from(nodes, seat.first_undecided, rows)])
-    count = splits = 0
-    for row in range(len(nodes)):
-        rows[np.uintp(count)] = tile.more_rows[np.uintp(splits)] = row
-        count, splits = count + (nodes[row] > seat.split), splits + (nodes[row] == seat.split)
-    for row in tile.more_rows[:splits]:
-        made = _play_splits(seat, shoes, tile, row, extras, made)
-    while count:
-        count = _draw(seat.after_card, seat.split, shoes, tile, nodes, count)
-        if len(seat.indices):
-            undecided = _keep_from(nodes, seat.first_undecided, rows[:count], tile.more_rows)
-            _settle_decisions(seat, shoes, tile, tile.more_rows[:undecided])
-            count = _keep_from(nodes, seat.split, rows[:count], rows)
-    is_live = tile.is_live.view(np.uint8)
-    for row in range(len(nodes)):
-        is_live[row] |= seat.is_live[np.uintp(nodes[row])]
-    return made
-
-
-@step
-def _play_dealer(house: _House, shoes: Dealt, tile: _Tile, nodes: _Nodes) -> None:
-    """Leave the number of each final hand in ``nodes``."""
-    count, is_live = 0, tile.is_live.view(np.uint8)
-    for row in range(len(nodes)):
-        nodes[row] = node = house.first[tile.dealers[row]]
-        tile.rows[np.uintp(count)] = row
-        count += is_live[row] & (node >= house.first_drawing)
-    while count:
-        count = _draw(house.after_card, house.first_drawing, shoes, tile, nodes, count)
-    for row in range(len(nodes)):
-        nodes[row] = min(nodes[row], house.first_drawing - STRIDE) // STRIDE
-
-
-@step
-def _score(seat: _Seat, nodes: _Nodes, extras: _Extras, finals: _Nodes, out: _Points) -> None:
-    for row in range(len(out)):
-        out[row] = seat.points[np.uintp(nodes[row] + finals[row])]
-    for at in range(len(extras)):
-        row, node = extras[at, 0], extras[at, 1]
-        if node == _INSURANCE:
-            out[row] += INSURANCE_POINTS[int(finals[row] == 0)]
-        else:
-            out[row] += seat.points[node + finals[row]]
+def play_rounds(tables: Tables, shoes: CompiledShoes, starts: _Index) -> Played:
+    """Play the rounds whose first cards are at these places. All seats but the first play alike."""
+    players = tables.players
+    return _play(players[0], players[-1], len(players), tables.dealer, shoes.arrays(), starts)
 
 
 @kernel
 def _play(
-    first: _Seat, other: _Seat, seats: int, house: _House, shoes: Dealt, starts: _Nodes
+    first_player: PlayerTables,
+    other_player: PlayerTables,
+    seats: int,
+    dealer: DealerTables,
+    shoes: ShoeArrays,
+    starts: _Index,
 ) -> Played:
-    ends, points = np.empty_like(starts), np.empty(len(starts), np.int16)
-    cells, their_cells = np.empty(len(starts), np.uint16), np.empty(_TILE, np.uint16)
-    dealers, is_live = np.empty(_TILE, np.uint8), np.empty(_TILE, np.bool_)
-    nodes, rows = np.empty((2, _TILE), np.intp), np.empty((2, _TILE), np.uint16)
-    most_hands = min(first.most_hands, shoes.size // 3 + 1)  # No value has more cards than that.
-    extras = np.empty((2, _TILE * (most_hands + 1), 2), np.int32)
-    lap = (seats + 1) * shoes.lanes  # One card each, the dealer's last.
-    for start in range(0, len(starts), _TILE):
-        some, size = slice(start, start + _TILE), min(_TILE, len(starts) - start)
-        shared, made = (starts[some], ends[some], dealers, is_live), 0
-        own = _Tile(*shared, cells[some], nodes[0, :size], rows[0], rows[1])
-        theirs = _Tile(*shared, their_cells[:size], nodes[1, :size], rows[0], rows[1])
-        for at in range(seats):
-            seat, tile = (other, theirs) if at else (first, own)
-            _deal(shoes, tile, at, lap)
-            count = _play_seat(seat, house, shoes, tile, lap, extras[min(at, 1)])
-            made = made if at else count
-        _play_dealer(house, shoes, own, theirs.nodes)
-        _score(first, own.nodes, extras[0, :made], theirs.nodes, points[some])
-    return ends, points, cells
+    ends = np.empty_like(starts)
+    points = np.empty(len(starts), np.int16)
+    openings = np.empty(len(starts), np.uint16)
+
+    # Only the first seat is scored. The others take turns with one set of arrays, at index 1.
+    other_openings = np.empty(TILE_SIZE, np.uint16)
+    nodes = np.empty((2, TILE_SIZE), np.intp)
+    most_hands = min(first_player.most_hands, shoes.size // 3 + 1)  # No value has more cards.
+    extras = np.empty((2, TILE_SIZE * (most_hands + 1), 2), np.int32)
+    dealer_cards = np.empty(TILE_SIZE, np.uint8)
+    needs_dealer = np.empty(TILE_SIZE, np.bool_)
+    lists = np.empty((2, TILE_SIZE), np.uint16)
+    lap = (seats + 1) * shoes.lanes  # How far one card each, the dealer's last, moves a place.
+
+    for start in range(0, len(starts), TILE_SIZE):
+        part = slice(start, start + TILE_SIZE)
+        size = min(TILE_SIZE, len(starts) - start)
+        shared = (starts[part], ends[part], dealer_cards, needs_dealer, lists[0], lists[1])
+        first_tile = _Tile(*shared, openings[part], nodes[0, :size])
+        other_tile = _Tile(*shared, other_openings[:size], nodes[1, :size])
+        first_extras = 0
+        for seat in range(seats):
+            # Steps are inlined, so one call for all seats keeps the kernel small.
+            player, tile = (other_player, other_tile) if seat else (first_player, first_tile)
+            _deal(shoes, tile, seat, lap)
+            extras_made = _play_seat(player, dealer, shoes, tile, lap, extras[min(seat, 1)])
+            if seat == 0:
+                first_extras = extras_made
+        finals = other_tile.nodes  # The other seats are done with it.
+        _play_dealer(dealer, shoes, first_tile, finals)
+        _score(first_player, first_tile.nodes, extras[0, :first_extras], finals, points[part])
+    return ends, points, openings
+
+
+@step
+def _deal(shoes: ShoeArrays, tile: _Tile, seat: int, lap: int) -> None:
+    """Read a seat's openings. With the first seat, also read the dealer's cards and start afresh.
+
+    The opening deal is always within the dealt cards, so these reads need no clipping.
+    """
+    firsts = shoes.cards[seat * shoes.lanes :]
+    seconds = shoes.cards[seat * shoes.lanes + lap :]
+    if seat:
+        for row in range(len(tile.starts)):
+            start = np.uintp(tile.starts[row])
+            upcard = tile.dealer_cards[row] // STRIDE
+            tile.openings[row] = (firsts[start] * STRIDE + seconds[start]) * STRIDE + upcard
+        return
+    upcards = shoes.cards[lap - shoes.lanes :]
+    holes = shoes.cards[2 * lap - shoes.lanes :]
+    for row in range(len(tile.starts)):
+        start = np.uintp(tile.starts[row])
+        upcard = upcards[start]
+        tile.dealer_cards[row] = upcard * STRIDE + holes[start]
+        tile.openings[row] = (firsts[start] * STRIDE + seconds[start]) * STRIDE + upcard
+    for row in range(len(tile.starts)):
+        tile.places[row] = tile.starts[row] + 2 * lap
+        tile.needs_dealer[row] = False
+
+
+@step
+def _play_seat(
+    player: PlayerTables,
+    dealer: DealerTables,
+    shoes: ShoeArrays,
+    tile: _Tile,
+    lap: int,
+    extras: _Extras,
+) -> int:
+    """Play one seat's hands to their end in every round, and return how many extras that made."""
+    nodes, rows = tile.nodes, tile.rows
+    for row in range(len(nodes)):
+        table = player.after_peek if dealer.peek_ends[tile.dealer_cards[row]] else player.first
+        nodes[row] = table[tile.openings[row]]
+    extras_made = 0
+    if player.takes_offers:
+        extras_made = _take_offers(player, shoes, tile, lap, extras)
+    if len(player.indices):
+        undecided = _list_all_from(nodes, player.first_undecided, rows)
+        _decide_rows(player, shoes, tile, rows[:undecided])
+
+    drawing = splitting = 0
+    for row in range(len(nodes)):
+        rows[np.uintp(drawing)] = row
+        tile.spare_rows[np.uintp(splitting)] = row
+        drawing += nodes[row] > player.split
+        splitting += nodes[row] == player.split
+    for row in tile.spare_rows[:splitting]:
+        extras_made = _play_splits(player, shoes, tile, row, extras, extras_made)
+    while drawing:
+        drawing = _draw(player.after_card, player.split, shoes, tile, nodes, drawing)
+        if len(player.indices):
+            undecided = _list_from(nodes, player.first_undecided, rows[:drawing], tile.spare_rows)
+            _decide_rows(player, shoes, tile, tile.spare_rows[:undecided])
+            drawing = _list_from(nodes, player.split, rows[:drawing], rows)
+
+    needs_dealer = tile.needs_dealer.view(np.uint8)
+    for row in range(len(nodes)):
+        needs_dealer[row] |= player.needs_dealer[np.uintp(nodes[row])]
+    return extras_made
+
+
+@step
+def _take_offers(
+    player: PlayerTables, shoes: ShoeArrays, tile: _Tile, lap: int, extras: _Extras
+) -> int:
+    """Surrender early and insure where the player would, and return how many extras that made."""
+    offered = 0
+    for row in range(len(tile.openings)):
+        tile.rows[np.uintp(offered)] = row
+        offered += player.has_offer[tile.openings[row] % STRIDE]
+    insured = 0
+    for row in tile.rows[:offered]:
+        # Offers come before any seat draws, so they go by the count just after the deal.
+        level = _level(player, shoes, tile.starts[row] + 2 * lap, _hole(tile, row))
+        if player.surrenders[level, tile.openings[row]]:
+            tile.nodes[row] = player.surrendered
+        extras[insured, 0] = row
+        extras[insured, 1] = _INSURANCE
+        insured += player.insures[level, tile.openings[row]]
+    return insured
+
+
+@step
+def _play_splits(
+    player: PlayerTables,
+    shoes: ShoeArrays,
+    tile: _Tile,
+    row: int,
+    extras: _Extras,
+    extras_made: int,
+) -> int:
+    """Play one round's split hands, add each to the extras, and return how many there then are.
+
+    Splits are rare, so plain branches serve here.
+    """
+    place = tile.places[row]
+    hole = _hole(tile, row)
+    without_second = tile.openings[row] & WITHOUT_SECOND_CARD
+    hands = 2
+    finished = 0
+    while finished < hands:
+        opening = without_second + card_at(shoes, place) * STRIDE
+        place += shoes.lanes
+        limit_offset = OPENINGS if hands >= player.most_hands else 0
+        node = _decide(player, shoes, player.after_split[opening + limit_offset], place, hole)
+        if node == player.split:
+            hands += 1
+            continue
+        while node > player.split:
+            node = player.after_card[np.uintp(node + card_at(shoes, place))]
+            place += shoes.lanes
+            node = _decide(player, shoes, node, place, hole)
+        tile.needs_dealer[row] |= player.needs_dealer[node]
+        extras[extras_made + finished, 0] = row
+        extras[extras_made + finished, 1] = node
+        finished += 1
+    tile.places[row] = place
+    tile.nodes[row] = NO_HAND
+    return extras_made + finished
+
+
+@step
+def _play_dealer(dealer: DealerTables, shoes: ShoeArrays, tile: _Tile, finals: _Index) -> None:
+    """Draw where a hand needs it, and write each round's index into ``DEALER_FINALS``."""
+    nodes = finals  # It holds the dealer's nodes until the last loop.
+    needs_dealer = tile.needs_dealer.view(np.uint8)
+    drawing = 0
+    for row in range(len(nodes)):
+        node = dealer.first[tile.dealer_cards[row]]
+        nodes[row] = node
+        tile.rows[np.uintp(drawing)] = row
+        drawing += needs_dealer[row] & (node >= dealer.first_drawing)
+    while drawing:
+        drawing = _draw(dealer.after_card, dealer.first_drawing, shoes, tile, nodes, drawing)
+    # A dealer who had no need to draw counts as the last final: any but a blackjack would do.
+    last_final = dealer.first_drawing - STRIDE
+    for row in range(len(nodes)):
+        nodes[row] = min(nodes[row], last_final) // STRIDE
+
+
+@step
+def _score(
+    player: PlayerTables, nodes: _Index, extras: _Extras, finals: _Index, points: _Points
+) -> None:
+    """Write what a seat gains in each round, on all its hands and on insurance."""
+    for row in range(len(points)):
+        points[row] = player.points[np.uintp(nodes[row] + finals[row])]
+    for extra in range(len(extras)):
+        row, node = extras[extra, 0], extras[extra, 1]
+        if node == _INSURANCE:
+            points[row] += INSURANCE_WON if finals[row] == DEALER_BLACKJACK else INSURANCE_LOST
+        else:
+            points[row] += player.points[node + finals[row]]
+
+
+@step
+def _draw(
+    after_card: _Index, least_node: int, shoes: ShoeArrays, tile: _Tile, nodes: _Index, listed: int
+) -> int:
+    """Deal a card to each of the first ``listed`` rows of ``tile.rows``.
+
+    Keep on the list those whose node is then ``least_node`` or more, and return how many they are.
+    """
+    rows, places = tile.rows, tile.places
+    kept = 0
+    for index in range(listed):
+        row = rows[index]
+        place = places[row]
+        node = after_card[np.uintp(nodes[row] + card_at(shoes, place))]
+        nodes[row] = node
+        places[row] = place + shoes.lanes
+        rows[np.uintp(kept)] = row
+        kept += node >= least_node
+    return kept
+
+
+@step
+def _list_all_from(nodes: _Index, least_node: int, out: _Rows) -> int:
+    """List every row whose node is ``least_node`` or more, and return how many there are."""
+    listed = 0
+    for row in range(len(nodes)):
+        out[np.uintp(listed)] = row
+        listed += nodes[row] >= least_node
+    return listed
+
+
+@step
+def _list_from(nodes: _Index, least_node: int, rows: _Rows, out: _Rows) -> int:
+    """List those of ``rows`` whose node is ``least_node`` or more, and return how many they are."""
+    listed = 0
+    for row in rows:
+        out[np.uintp(listed)] = row
+        listed += nodes[row] >= least_node
+    return listed
+
+
+@step
+def _decide_rows(player: PlayerTables, shoes: ShoeArrays, tile: _Tile, rows: _Rows) -> None:
+    """Make the decision that each of these rows is waiting for, by the count."""
+    for row in rows:
+        level = _level(player, shoes, tile.places[row], _hole(tile, row))
+        tile.nodes[row] = player.decided[np.uintp(level), np.uintp(tile.nodes[row] // STRIDE)]
+
+
+@step
+def _decide(player: PlayerTables, shoes: ShoeArrays, node: int, place: int, hole: int) -> int:
+    """Return the node that one hand goes on to, after any decision that depends on the count."""
+    if node >= player.first_undecided:
+        node = player.decided[_level(player, shoes, place, hole), node // STRIDE]
+    return node
+
+
+@step
+def _level(player: PlayerTables, shoes: ShoeArrays, place: int, hole: int) -> int:
+    """Return the level of the count that a player has reached at a place."""
+    if not len(player.indices):
+        return 0
+    index = count_at(shoes, place, hole) - player.indices[0] + 1
+    clipped = max(0, min(index, len(player.level_of_count) - 1))
+    level: int = player.level_of_count[np.uintp(clipped)]
+    return level
+
+
+@step
+def _hole(tile: _Tile, row: int) -> int:
+    hole: int = tile.dealer_cards[row] % STRIDE
+    return hole
 
 
 @kernel
-def add_rounds(sums: Sums, part: Rounds) -> None:
-    for at in range(len(part.shoes)):
-        count = np.uintp(part.counts[at] - sums.least_count)
-        points = np.uintp(part.points[at] - sums.least_points)
+def add_rounds(sums: Sums, rounds: Rounds) -> None:
+    """Add one round of each of some shoes to the sums."""
+    for row in range(len(rounds.shoes)):
+        count = np.uintp(rounds.counts[row] - sums.least_count)
+        points = np.uintp(rounds.points[row] - sums.least_points)
         if len(sums.net) > 1:
             sums.by_count[count, points] += 1
-        sums.by_cell[points, part.cells[at]] += 1
-        sums.by_shoe[np.uintp(part.shoes[at])] += sums.net[count, points]
+        sums.by_opening[points, rounds.openings[row]] += 1
+        sums.by_shoe[np.uintp(rounds.shoes[row])] += sums.net[count, points]

@@ -1,4 +1,17 @@
-"""Thousands of shoes side by side, dealt only as deep as they are played."""
+"""Thousands of shoes side by side, dealt only as deep as they are played.
+
+The cards are a grid of symbols, with a column (a *lane*) for each shoe and a row for each *depth*.
+A *place* is an index into the flattened grid, ``depth * lanes + lane``, so the next card of a shoe
+is ``lanes`` further on. The rows are::
+
+    below depth      the cards dealt so far
+    depth            PAST_THE_END, which a read beyond the dealt cards is clipped to
+    from size        after a refill, the shuffled discards of the shoes that ran out
+
+No shoe is shuffled in advance. Each keeps *boundaries*: for each symbol but the last, how many of
+its remaining cards have that symbol or a lower one. To deal, pick a random number below the number
+of cards left. The boundaries that it has reached give the symbol, and the others fall by one.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +20,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._simulation.transition_tables import (
-    PAST_THE_END,
-    VALUE_OF_SYMBOL,
-    symbol_counts,
-)
+from deckkit.blackjack._simulation.encoding import PAST_THE_END, VALUE_OF_SYMBOL, symbol_counts
 from deckkit.blackjack._strategy import counting
 from deckkit.blackjack._strategy.counting import Count
 from deckkit.randomness import RandomStream
@@ -21,51 +30,59 @@ if TYPE_CHECKING:
 
 
 _Item = TypeVar("_Item", bound=np.generic)
-_FEW = 500
-_SHUFFLED_AT_ONCE = 2**19
+_FEW_ITEMS = 500
+_CARDS_SHUFFLED_AT_ONCE = 2**19
 
 
-def clipped(items: NDArray[_Item], at: NDArray[np.intp]) -> NDArray[_Item]:
-    """``take`` gives up the GIL even for a few items, and threads then spend their time waking."""
-    if len(at) > _FEW:
-        return items.take(at, mode="clip")
-    return items[np.maximum(np.minimum(at, len(items) - 1), 0)]
+def take_clipped(items: NDArray[_Item], indices: NDArray[np.intp]) -> NDArray[_Item]:
+    """Return ``items[indices]``, with the first or last item for an index that is out of range."""
+    if len(indices) > _FEW_ITEMS:
+        return items.take(indices, mode="clip")
+    # ``take`` gives up the GIL even for a few items, and threads then spend their time waking.
+    return items[np.maximum(np.minimum(indices, len(items) - 1), 0)]
 
 
 class Shoes:
-    """A *place* is ``depth * lanes + lane``, so the next card of a shoe is ``lanes`` further on.
-
-    Depths past the shoe's size hold the discards of a shoe that ran out during a round.
-    """
+    """The cards of ``lanes`` shoes and, if there is a ``count``, the running count before each."""
 
     def __init__(self, rules: Rules, lanes: int, count: Count | None, random: RandomStream) -> None:
         counts = symbol_counts(rules)
-        self.lanes, self.size, self.depth = lanes, sum(counts), 0
-        self._random, self._count = random, count
+        self.lanes = lanes
+        self.size = sum(counts)
+        self.depth = 0
         self.grid = np.empty((self.size + 1, lanes), np.uint8)
-        edges = np.cumsum(counts[:-1])
-        self._edges = (
-            np.repeat(edges, lanes).reshape(-1, lanes).astype(np.min_scalar_type(edges[-1] + 1))
-        )
-        self._below = np.empty(self._edges.shape, np.bool_)
-        self._refilled = np.zeros(lanes, np.intp)
+        self._random = random
+        self._count = count
+
+        boundaries = np.cumsum(counts[:-1])
+        # The narrowest type is the fastest. It must also hold a pick above every boundary.
+        narrow_type = np.min_scalar_type(boundaries[-1] + 1)
+        self._boundaries = np.repeat(boundaries, lanes).reshape(-1, lanes).astype(narrow_type)
+        self._is_below = np.empty(self._boundaries.shape, np.bool_)
+        self._refill_sizes = np.zeros(lanes, np.intp)
         if count is not None:
-            whole = counting.whole_tags(count)
-            tags = [whole.tags[value - 1] for value in VALUE_OF_SYMBOL]
-            swings = np.multiply(tags[: len(counts)], counts)
-            extremes = whole.start(rules.decks) + np.array(
-                [swings.clip(0), swings.clip(None, 0)]
-            ).sum(axis=1)
-            self._tags = np.array(
-                tags, np.min_scalar_type(-max(*abs(extremes), *map(abs, tags)) - 1)
-            )
-            self._running = np.empty(self.grid.shape, self._tags.dtype)
-            self._running[0] = whole.start(rules.decks)
-            self._divisors = counting.divisors(count, np.arange(self.size + 2))
+            self._start_counting(rules, count)
         self.deal_to(0)
 
+    def _start_counting(self, rules: Rules, count: Count) -> None:
+        whole = counting.whole_tags(count)
+        start = whole.start(rules.decks)
+        tags = [whole.tags[value - 1] for value in VALUE_OF_SYMBOL]
+        swings = [tag * held for tag, held in zip(tags, symbol_counts(rules), strict=False)]
+        highest = start + sum(swing for swing in swings if swing > 0)
+        lowest = start + sum(swing for swing in swings if swing < 0)
+        largest = max(abs(number) for number in (highest, lowest, *tags))
+        narrow_signed_type = np.min_scalar_type(-largest - 1)
+
+        self._tags = np.array(tags, narrow_signed_type)
+        self._running = np.empty(self.grid.shape, narrow_signed_type)
+        """By depth and lane, the running count of the cards before that one."""
+        self._running[0] = start
+        self._divisors = counting.divisors(count, np.arange(self.size + 2))
+        """By the number of unseen cards, which may include a hole card."""
+
     def deal_to(self, depth: int) -> None:
-        """Draw each shoe's next cards from the counts that it has left."""
+        """Make sure that every shoe has been dealt this deep, or to its end."""
         depth = min(depth, self.size)
         if depth > self.depth:
             self._deal_rows(self.depth, depth)
@@ -77,12 +94,14 @@ class Shoes:
             self._deal_row(row)
 
     def _deal_row(self, row: int) -> None:
-        edges, picks = self._edges, self._random._narrow_integers(self.size - row, self.lanes)
-        if picks.itemsize > edges.itemsize:
-            picks = picks.clip(None, np.iinfo(edges.dtype).max).astype(edges.dtype)
-        steps = np.less(picks, edges, out=self._below).view(np.uint8)
-        edges -= steps
-        np.subtract(len(edges), np.add.reduce(steps, axis=0, dtype=np.uint8), out=self.grid[row])
+        boundaries = self._boundaries
+        picks = self._random._narrow_integers(self.size - row, self.lanes)
+        if picks.itemsize > boundaries.itemsize:
+            picks = picks.clip(None, np.iinfo(boundaries.dtype).max).astype(boundaries.dtype)
+        is_below = np.less(picks, boundaries, out=self._is_below).view(np.uint8)
+        boundaries -= is_below
+        not_reached = np.add.reduce(is_below, axis=0, dtype=np.uint8)
+        np.subtract(len(boundaries), not_reached, out=self.grid[row])
         if self._count is not None:
             tags = self._tags.take(self.grid[row], mode="wrap")
             np.add(self._running[row], tags, out=self._running[row + 1])
@@ -90,44 +109,46 @@ class Shoes:
     def _mark_end(self, depth: int) -> None:
         self.grid[depth] = PAST_THE_END
         self.cards: NDArray[np.uint8] = self.grid.reshape(-1)[: depth * self.lanes + 1]
-        """To be read with ``mode="clip"``."""
+        """By place. The last item is ``PAST_THE_END``, so clip the places that are read."""
         self._last_row = depth
 
     def refill(self, lanes: NDArray[np.intp], discards: NDArray[np.intp]) -> None:
         """Put the first ``discards`` cards of each of these shoes under it, shuffled."""
         size = self.size
-        if len(self.grid) == size + 1:
-            self.grid = np.pad(self.grid, [(0, size), (0, 0)], constant_values=PAST_THE_END)
+        if len(self.grid) == size + 1:  # The first refill makes room.
+            more_rows = [(0, size), (0, 0)]
+            self.grid = np.pad(self.grid, more_rows, constant_values=PAST_THE_END)
             if self._count is not None:
-                self._running = np.pad(self._running, [(0, size), (0, 0)])
+                self._running = np.pad(self._running, more_rows)
         self._mark_end(2 * size)
-        step = _SHUFFLED_AT_ONCE // size
+        step = _CARDS_SHUFFLED_AT_ONCE // size
         for start in range(0, len(lanes), step):
             self._shuffle_in(lanes[start : start + step], discards[start : start + step])
 
     def _shuffle_in(self, lanes: NDArray[np.intp], discards: NDArray[np.intp]) -> None:
-        size, most = self.size, int(discards.max())
-        absent = np.arange(most)[:, None] >= discards
-        keys = self._random._pieces(8, absent.size).reshape(absent.shape) >> 1
-        keys[absent] = np.iinfo(np.uint64).max
-        pile = np.take_along_axis(
-            self.grid[:most, lanes], keys.argsort(axis=0, kind="stable"), axis=0
-        )
-        pile[absent] = PAST_THE_END
-        self.grid[size : size + most, lanes] = pile
-        self._refilled[lanes] = discards
-        if self._count is not None:  # The count starts again from the cards on the table.
-            on_table = (
-                self._running[size, lanes] - self._running[discards, lanes] + self._running[0, 0]
-            )
-            self._running[size + 1 : size + most + 1, lanes] = on_table + self._tags[pile].cumsum(
-                axis=0
-            )
+        """Shuffle by sorting on random keys. Shorter piles are padded, and padding sorts last."""
+        size = self.size
+        tallest = int(discards.max())
+        is_padding = np.arange(tallest)[:, None] >= discards
+        # Halving the keys keeps them below the padding's.
+        keys = self._random._pieces(8, is_padding.size).reshape(is_padding.shape) >> 1
+        keys[is_padding] = np.iinfo(np.uint64).max
+        order = keys.argsort(axis=0, kind="stable")
+        piles = np.take_along_axis(self.grid[:tallest, lanes], order, axis=0)
+        piles[is_padding] = PAST_THE_END
+        self.grid[size : size + tallest, lanes] = piles
+        self._refill_sizes[lanes] = discards
+        if self._count is not None:  # The count starts again, from the cards on the table.
+            on_table = self._running[size, lanes] - self._running[discards, lanes]
+            restart = on_table + self._running[0, 0]
+            running = restart + self._tags[piles].cumsum(axis=0)
+            self._running[size + 1 : size + tallest + 1, lanes] = running
 
     def cards_at(self, places: NDArray[np.intp]) -> NDArray[np.uint8]:
-        return clipped(self.cards, places)
+        return take_clipped(self.cards, places)
 
     def counts_before(self, starts: NDArray[np.intp]) -> NDArray[np.int32]:
+        """Return the count to bet by, for the rounds that start at these places."""
         if self._count is None:
             return np.broadcast_to(np.int32(0), len(starts))
         return self.counts(starts).astype(np.int32)
@@ -135,14 +156,17 @@ class Shoes:
     def counts(
         self, places: NDArray[np.intp], holes: NDArray[np.uint8] | None = None
     ) -> NDArray[np.intp]:
-        """The count once the cards before these places, but for any hole card, have been seen."""
+        """Return the count of the cards before these places, but for any hole cards among them."""
         if self._count is None:
             return np.zeros(len(places), np.intp)
-        running = clipped(self._running[: self._last_row + 1].reshape(-1), places)
+        running = take_clipped(self._running_by_place(), places)
         unseen = self.size - places // self.lanes
-        if self._last_row > self.size:
-            unseen += (unseen < 0) * self._refilled.take(places % self.lanes)
+        if self._last_row > self.size:  # A place past a shoe's end is in its refill.
+            unseen += np.where(unseen < 0, self._refill_sizes.take(places % self.lanes), 0)
         if holes is not None:
             running = np.subtract(running, self._tags[holes.astype(np.intp)], dtype=np.int32)
             unseen += 1
-        return counting.rounded_count(self._count, running, clipped(self._divisors, unseen))
+        return counting.rounded_count(self._count, running, take_clipped(self._divisors, unseen))
+
+    def _running_by_place(self) -> NDArray[np.signedinteger]:
+        return self._running[: self._last_row + 1].reshape(-1)

@@ -1,4 +1,4 @@
-"""Running sums over simulated rounds. Their size does not depend on how many there are."""
+"""Running sums over simulated rounds. Their size does not depend on how many rounds there are."""
 
 from __future__ import annotations
 
@@ -10,13 +10,8 @@ import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._simulation.round_batch import Rounds
-from deckkit.blackjack._simulation.transition_tables import (
-    CELLS,
-    POINTS_PER_BET,
-    STRIDE,
-    VALUE_OF_SYMBOL,
-)
+from deckkit.blackjack._simulation.encoding import OPENINGS, STRIDE, VALUE_OF_SYMBOL, gains
+from deckkit.blackjack._simulation.whole_shoes import Rounds
 from deckkit.blackjack._strategy.counting import LARGEST_COUNT, Ramp
 from deckkit.errors import ArgumentError
 
@@ -24,49 +19,55 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-def gains(rules: Rules, points: NDArray[np.integer]) -> FloatArray:
-    """The net for each unit bet."""
-    blackjacks = points & 1
-    return np.asarray(
-        (points - blackjacks) / POINTS_PER_BET + blackjacks * float(rules.blackjack_pays)
-    )
-
-
 class Sums(NamedTuple):
-    """Counts and points are indexed from the least that occurs."""
+    """The sums over one batch of shoes. Counts and points are indexed from the least that occur."""
 
     least_count: int
     least_points: int
     net: FloatArray
     """By count and points, what a round nets at the ramp's bet."""
     by_count: IntArray
-    """How many rounds had each count and points; left empty if there is only one count."""
-    by_cell: IntArray
-    """How many had each points and cell."""
+    """By count and points, how many rounds there were. With only one count it is not filled."""
+    by_opening: IntArray
+    """By points and opening, how many rounds there were."""
     by_shoe: FloatArray
+    """By lane, the shoe's net."""
 
 
-def add_rounds(sums: Sums, part: Rounds) -> None:
-    index = points = np.subtract(part.points, sums.least_points, dtype=np.intp)
+def add_rounds(sums: Sums, rounds: Rounds) -> None:
+    """Add one round of each of some shoes to the sums."""
+    points = np.subtract(rounds.points, sums.least_points, dtype=np.intp)
+    count_and_points: NDArray[np.integer]
     if len(sums.net) > 1:
-        index = (part.counts - sums.least_count) * sums.net.shape[1] + points
-        sums.by_count[:] += np.bincount(index, minlength=sums.net.size).reshape(sums.net.shape)
-    which = slice(None) if len(index) == len(sums.by_shoe) else part.shoes
-    sums.by_shoe[which] += sums.net.take(index, mode="wrap")
-    points *= CELLS
-    points += part.cells
-    sums.by_cell[:] += np.bincount(points, minlength=sums.by_cell.size).reshape(-1, CELLS)
+        count_and_points = (rounds.counts - sums.least_count) * sums.net.shape[1] + points
+        _count_into(sums.by_count, count_and_points)
+    else:
+        count_and_points = points
+    has_every_shoe = len(rounds.shoes) == len(sums.by_shoe)
+    lanes = slice(None) if has_every_shoe else rounds.shoes  # A slice is much the faster.
+    sums.by_shoe[lanes] += sums.net.take(count_and_points, mode="wrap")
+
+    points_and_opening = points  # Worked out in place, to save two large arrays.
+    points_and_opening *= OPENINGS
+    points_and_opening += rounds.openings
+    _count_into(sums.by_opening, points_and_opening)
+
+
+def _count_into(table: IntArray, flat_indices: NDArray[np.integer]) -> None:
+    table += np.bincount(flat_indices, minlength=table.size).reshape(table.shape)
 
 
 class Tally:
+    """All that a ``Simulation`` is made from. The tallies of separate blocks add up with ``+=``."""
+
     def __init__(self) -> None:
         self.rounds = Counter[tuple[int, int]]()
-        """By count and points."""
+        """How many rounds had each count and points."""
         self.by_start = np.zeros((10, 10, 10, 4))
         """Wins, losses, pushes and gain, by the values of the first two cards and the upcard."""
         self.shoes = 0
         self.shoe_products = np.zeros(3)
-        """Over shoes with net x in n rounds: the sums of x², xn and n²."""
+        """For the standard error: over shoes that net x in n rounds, the sums of x², xn and n²."""
 
     def __iadd__(self, other: Tally) -> Tally:
         self.rounds.update(other.rounds)
@@ -80,53 +81,80 @@ class Tally:
         rules: Rules,
         ramp: Ramp,
         played: Sequence[Rounds],
-        most: int,
+        most_rounds: int,
         add_rounds: Callable[[Sums, Rounds], None] = add_rounds,
     ) -> int:
-        """Add the rounds of whole shoes in turn, up to ``most``, and return how many that was."""
-        lanes = len(played[0].shoes)
-        lengths = np.full(lanes, sum(len(part.shoes) == lanes for part in played))
-        for part in played[lengths[0] :]:
-            lengths[part.shoes] += 1
-        lengths = np.diff(np.minimum(lengths.cumsum(), most), prepend=0)
-        used = int(np.count_nonzero(lengths))
+        """Add a batch of shoes, up to ``most_rounds``, and return how many rounds that was.
 
-        least_points, most_points = _bounds([part.points for part in played])
-        least_count, most_count = _bounds([part.counts for part in played])
-        if (extreme := max(-least_count, most_count)) > LARGEST_COUNT:
-            raise ArgumentError(
-                f"a count is at most {LARGEST_COUNT:,} in size, not {extreme:,}: use smaller tags"
-            )
+        ``played`` has every shoe's first round, then every second round, and so on. Shoes are taken
+        whole, and only the last is cut short, since otherwise early rounds would weigh too much.
+        """
+        lengths = _shoe_lengths(played, most_rounds)
+        least_points, most_points = _bounds([rounds.points for rounds in played])
         gain = gains(rules, np.arange(least_points, most_points + 1))
-        net = np.outer([ramp(count) for count in range(least_count, most_count + 1)], gain)
-        by_count, by_cell = np.zeros(net.shape, np.int64), np.zeros((len(gain), CELLS), np.int64)
-        nets = np.zeros(used)
-        for number, part in enumerate(played):
-            stop = np.searchsorted(part.shoes, used - (lengths[used - 1] <= number))
-            add_rounds(
-                Sums(least_count, least_points, net, by_count, by_cell, nets),
-                Rounds(*(column[:stop] for column in part)),  # type: ignore[arg-type]
-            )
-
-        if len(net) == 1:
-            by_count[0] = by_cell.sum(axis=1)
-        for count, points in np.argwhere(by_count).tolist():
-            self.rounds[count + least_count, points + least_points] += int(by_count[count, points])
-        measures = np.array([gain > 0, gain < 0, gain == 0, gain])
-        sums = np.einsum("mp,pc->cm", measures, by_cell)
-        values = np.array(VALUE_OF_SYMBOL) - 1
-        np.add.at(
-            self.by_start, np.ix_(values, values, values), sums.reshape(STRIDE, STRIDE, STRIDE, -1)
+        counts = _count_range(played)
+        sums = Sums(
+            least_count=counts.start,
+            least_points=least_points,
+            net=np.outer([ramp(count) for count in counts], gain),
+            by_count=np.zeros((len(counts), len(gain)), np.int64),
+            by_opening=np.zeros((len(gain), OPENINGS), np.int64),
+            by_shoe=np.zeros(len(lengths)),
         )
-        self.shoes += used
-        self.shoe_products += [
-            (nets * nets).sum(),
-            (nets * lengths[:used]).sum(),
-            (lengths * lengths).sum(),
-        ]
+        for number, rounds in enumerate(played):
+            shoes_wanted = len(lengths) if number < lengths[-1] else len(lengths) - 1
+            add_rounds(sums, rounds.head(int(np.searchsorted(rounds.shoes, shoes_wanted))))
+
+        self._add_counts(sums)
+        self._add_starts(sums.by_opening, gain)
+        self._add_shoes(sums.by_shoe, lengths)
         return int(lengths.sum())
+
+    def _add_counts(self, sums: Sums) -> None:
+        if len(sums.by_count) == 1:
+            sums.by_count[0] = sums.by_opening.sum(axis=1)
+        for row, column in np.argwhere(sums.by_count).tolist():
+            count, points = row + sums.least_count, column + sums.least_points
+            self.rounds[count, points] += int(sums.by_count[row, column])
+
+    def _add_starts(self, by_opening: IntArray, gain: FloatArray) -> None:
+        measures = np.array([gain > 0, gain < 0, gain == 0, gain])
+        # Sum over points (p), for each opening (o) and measure (m).
+        by_symbols = np.einsum("mp,po->om", measures, by_opening)
+        by_symbols = by_symbols.reshape(STRIDE, STRIDE, STRIDE, len(measures))
+        index_of_symbol = np.array(VALUE_OF_SYMBOL) - 1
+        by_values = np.ix_(index_of_symbol, index_of_symbol, index_of_symbol)
+        np.add.at(self.by_start, by_values, by_symbols)
+
+    def _add_shoes(self, nets: FloatArray, lengths: IntArray) -> None:
+        self.shoes += len(lengths)
+        products = (nets * nets, nets * lengths, lengths * lengths)
+        self.shoe_products += [product.sum() for product in products]
+
+
+def _shoe_lengths(played: Sequence[Rounds], most_rounds: int) -> IntArray:
+    """Return how many rounds to take from each shoe, leaving out the shoes that are not needed."""
+    lanes = len(played[0].shoes)
+    in_every_shoe = sum(1 for rounds in played if len(rounds.shoes) == lanes)
+    lengths = np.full(lanes, in_every_shoe)
+    for rounds in played[in_every_shoe:]:
+        lengths[rounds.shoes] += 1
+    taken: IntArray = np.diff(np.minimum(lengths.cumsum(), most_rounds), prepend=0)
+    return taken[: np.count_nonzero(taken)]
+
+
+def _count_range(played: Sequence[Rounds]) -> range:
+    least, most = _bounds([rounds.counts for rounds in played])
+    extreme = max(-least, most)
+    if extreme > LARGEST_COUNT:
+        raise ArgumentError(
+            f"a count is at most {LARGEST_COUNT:,} in size, not {extreme:,}: use smaller tags"
+        )
+    return range(least, most + 1)
 
 
 def _bounds(arrays: Sequence[NDArray[np.integer]]) -> tuple[int, int]:
-    arrays = [array if array.strides[0] else array[:1] for array in arrays]  # A broadcast constant.
+    """Return the least and the greatest item of some arrays."""
+    # An array with a stride of 0 is one number broadcast, so its first item is enough.
+    arrays = [array if array.strides[0] else array[:1] for array in arrays]
     return min(int(array.min()) for array in arrays), max(int(array.max()) for array in arrays)
