@@ -20,21 +20,29 @@ PEER_CHART = {
     for row, (kind, hand) in enumerate(zip(_COLUMNS["kind"], _COLUMNS["hand"], strict=True))
     for upcard in "23456789TA"
 }
+"""The chart's cells by kind, hand and upcard, in the peer's values, where an ace is 11."""
+
+
+def peer_cell(hand: blackjack21.Hand, upcard: int, may_split: bool) -> str:
+    """Look one of the peer's hands up in the chart."""
+    values = [card.value for card in hand]
+    if may_split:
+        return PEER_CHART["pair", values[0], upcard]
+    total = hand.total
+    # The hand is soft unless every ace has been lowered from 11 to 1.
+    soft = sum(values) - total < 10 * values.count(11)
+    return PEER_CHART.get(("soft" if soft else "hard", total, upcard), "H")
 
 
 def peer_rounds() -> None:
+    """Play the chart at the peer's table."""
     table = peer_table()
     for _ in range(PEER_ROUNDS):
         table.start_game()
         upcard = table.dealer_visible_hand[0].value
         while table.state is blackjack21.GameState.PLAYERS_TURN:
-            hand, legal = table.current_hand, table.available_actions()
-            values, total = [card.value for card in hand], hand.total
-            if blackjack21.Action.SPLIT in legal:
-                cell = PEER_CHART["pair", values[0], upcard]
-            else:
-                soft = sum(values) - total < 10 * values.count(11)
-                cell = PEER_CHART.get(("soft" if soft else "hard", total, upcard), "H")
+            legal = table.available_actions()
+            cell = peer_cell(table.current_hand, upcard, blackjack21.Action.SPLIT in legal)
             if cell == "P":
                 table.split()
             elif cell[0] == "D" and blackjack21.Action.DOUBLE in legal:
@@ -57,8 +65,12 @@ def simulation() -> None:
 
 def analysis() -> None:
     setup = "from deckkit import blackjack as bj"
-    first = min(seconds_in_new_process("bj.expected_value(bj.Rules())", setup) for _ in range(5))
-    print(f"expected_value, six decks, first call in a new process: {first:.2f} s (target: 1 s)")
+    first_call = min(
+        seconds_in_new_process("bj.expected_value(bj.Rules())", setup) for _ in range(5)
+    )
+    print(
+        f"expected_value, six decks, first call in a new process: {first_call:.2f} s (target: 1 s)"
+    )
     alone(Work("action_values, T 6 v T", lambda: bj.action_values(RULES, "T 6", "T")))
     alone(Work("action_values, 2 2 v 2", lambda: bj.action_values(RULES, "2 2", "2")))
 

@@ -1,3 +1,5 @@
+"""Hypothesis strategies for blackjack."""
+
 from hypothesis import strategies as st
 
 from deckkit import blackjack as bj

@@ -21,7 +21,10 @@ from tests.blackjack.play.test_table import dealt
 from tests.blackjack.reference import rows, rules_of, unseen_of
 from tests.blackjack.strategies import any_rules
 
-exact = cache(lambda value: pytest.approx(float(value), abs=1e-9))
+
+def exact(value):
+    """Match a figure, given as a number or as text, to nine decimal places."""
+    return pytest.approx(float(value), abs=1e-9)
 
 
 # Computed with Eric Farmer's analyser (possibly-wrong/blackjack 7.6).
@@ -35,7 +38,8 @@ exact = cache(lambda value: pytest.approx(float(value), abs=1e-9))
     ],
 )
 def test_known_edges(rules, value):
-    assert bj.expected_value(rules) == -bj.house_edge(rules) == exact(value)
+    assert bj.expected_value(rules) == exact(value)
+    assert bj.house_edge(rules) == -bj.expected_value(rules)
 
 
 @pytest.mark.slow
@@ -89,7 +93,8 @@ def test_reference_dealer_outcomes(reference):
             rules_of(row), row["upcard"], unseen=unseen_of(row, row["upcard"])
         )
         assert found.totals == {total: exact(row[f"p{total}"]) for total in range(17, 22)}
-        assert (found.blackjack, found.bust) == (exact(row["p_blackjack"]), exact(row["p_bust"]))
+        assert found.blackjack == exact(row["p_blackjack"])
+        assert found.bust == exact(row["p_bust"])
 
 
 @pytest.mark.parametrize("dealer", ["s17", "h17"])
@@ -104,7 +109,8 @@ def test_the_standard_charts(reference, dealer):
 def test_cases_that_others_get_wrong():
     assert bj.basic_strategy(bj.Rules(surrender="late"))["15", "A"] == "H"
     values = bj.action_values(bj.Rules(dealer_peeks=False), "6 5", "T")
-    assert (round(values["hit"], 3), round(values["double"], 3)) == (0.032, 0.009)
+    assert round(values["hit"], 3) == 0.032
+    assert round(values["double"], 3) == 0.009
 
 
 def test_the_peek_is_assumed_only_once_it_has_happened():
@@ -113,14 +119,14 @@ def test_the_peek_is_assumed_only_once_it_has_happened():
     )
     blackjack = 95 / 309
     assert early["hit"] == exact(late["hit"] * (1 - blackjack) - blackjack)
-    assert (early["surrender"], late["surrender"]) == (-0.5, exact(-0.5))
+    assert early["surrender"] == -0.5
+    assert late["surrender"] == exact(-0.5)
     no_peek = bj.action_values(bj.Rules(surrender="late", dealer_peeks=False), "T 6", "A")
-    assert (no_peek["hit"], no_peek["surrender"]) == (
-        exact(early["hit"]),
-        exact(-0.5 - blackjack / 2),
-    )
+    assert no_peek["hit"] == exact(early["hit"])
+    assert no_peek["surrender"] == exact(-0.5 - blackjack / 2)
     before, after = (bj.dealer_outcomes(bj.Rules(), "A", peeked=peeked) for peeked in (False, True))
-    assert (after.blackjack, after.bust) == (0, exact(before.bust / (1 - before.blackjack)))
+    assert after.blackjack == 0
+    assert after.bust == exact(before.bust / (1 - before.blackjack))
 
 
 def table_value(rules, shoe, chart):
@@ -182,35 +188,38 @@ def test_any_split_limit_agrees_with_the_table(limit):
 def test_unlimited_splits_are_the_limit_of_many():
     rules = bj.Rules.preset("unlimited")
     for pair in ("T T", "A A"):
-        values = [
-            bj.action_values(rules.replace(max_split_hands=n), pair, "6")["split"]
-            for n in (4, 70, None)
-        ]
-        assert values[0] != exact(values[1]) == values[2]
-    assert [splits.most_hands(rules.replace(resplit_aces=False), value) for value in (1, 2)] == [
-        2,
-        None,
-    ]
+        few, many, unlimited = (
+            bj.action_values(rules.replace(max_split_hands=limit), pair, "6")["split"]
+            for limit in (4, 70, None)
+        )
+        assert few != exact(many)
+        assert unlimited == exact(many)
+
+
+def test_aces_that_may_not_be_resplit_make_two_hands_without_a_limit():
+    rules = bj.Rules.preset("unlimited").replace(resplit_aces=False)
+    assert splits.most_hands(rules, value=1) == 2
+    assert splits.most_hands(rules, value=2) is None
 
 
 def test_best_play_insures_when_that_pays():
     unseen = dict.fromkeys("A23456789", 8) | {"T": 48}
-    gain = bj.expected_value(bj.Rules(), unseen=unseen) - bj.expected_value(
-        bj.Rules(insurance=False), unseen=unseen
-    )
-    assert gain == exact(8 / 120 * (1.5 * 48 / 119 - 0.5))
+    insured = bj.expected_value(bj.Rules(), unseen=unseen)
+    uninsured = bj.expected_value(bj.Rules(insurance=False), unseen=unseen)
+    assert insured - uninsured == exact(8 / 120 * (1.5 * 48 / 119 - 0.5))
 
 
 def test_effects_of_removal_are_differences():
-    rules, calls = bj.Rules.preset("simple"), []
+    rules = bj.Rules.preset("simple")
+    calls = []
     unseen = {"A": 4, "6": 9, "T": 20}
     effects = bj.effects_of_removal(
         rules, unseen=unseen, workers=2, progress=lambda *call: calls.append(call)
     )
-    assert (list(effects), calls[-1]) == (["A", "6", "T"], (4, 4))
-    assert effects["6"] == bj.expected_value(rules, unseen=unseen | {"6": 8}) - bj.expected_value(
-        rules, unseen=unseen
-    )
+    assert list(effects) == ["A", "6", "T"]
+    assert calls[-1] == (4, 4)
+    without_a_six = bj.expected_value(rules, unseen=unseen | {"6": 8})
+    assert effects["6"] == without_a_six - bj.expected_value(rules, unseen=unseen)
 
 
 @pytest.mark.parametrize(
@@ -279,7 +288,8 @@ def test_advice_uses_what_the_seat_sees():
     assert bj.advise(view).values == {"surrender": -0.5, "decline": values["split"]}
     table.play("decline")
     advice = bj.advise(table.view(0))
-    assert (advice.best, advice.cost(bj.Action.INSURE)) == ("decline", exact(0.5 - 1.5 * 96 / 309))
+    assert advice.best == "decline"
+    assert advice.cost(bj.Action.INSURE) == exact(0.5 - 1.5 * 96 / 309)
     table.play("decline")
     table.play("split")
     view = table.view(0)

@@ -143,8 +143,11 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
 )
 def test_hands(cards, total, soft, words):
     hand = bj.Hand(cards)
-    assert (hand.total, hand.soft, str(hand)) == (total, soft, words)
-    assert (hand.blackjack, hand.bust) == (words == "blackjack", total > 21)
+    assert hand.total == total
+    assert hand.soft == soft
+    assert str(hand) == words
+    assert hand.blackjack == (words == "blackjack")
+    assert hand.bust == (total > 21)
     assert not bj.Hand(cards, from_split=True).blackjack
 
 

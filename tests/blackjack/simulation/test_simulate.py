@@ -11,8 +11,12 @@ from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, Deck, DeckkitWarning, RandomStream, plot
 from deckkit import blackjack as bj
-from deckkit.blackjack._simulation import round_batch, shoe_batch, transition_tables
-from deckkit.blackjack._simulation import tally as _tally
+from deckkit.blackjack._simulation.encoding import PAST_THE_END, gains, symbol_counts
+from deckkit.blackjack._simulation.result import summarise
+from deckkit.blackjack._simulation.shoe_batch import Shoes
+from deckkit.blackjack._simulation.tally import Tally
+from deckkit.blackjack._simulation.transition_tables import tables_for
+from deckkit.blackjack._simulation.whole_shoes import Rounds, play_shoes
 from tests.blackjack.reference import rows, rules_of
 from tests.blackjack.strategies import any_rules
 
@@ -24,11 +28,11 @@ def counted():
     return bj.simulate(bj.Rules(decks=2), 3_000_000, rng=1, **COUNTING)
 
 
-class Arranged(Deck):
+class ArrangedDeck(Deck):
     """A shoe whose shuffles give the simulator's cards: first the shoe, then its discards."""
 
     def __init__(self, symbols, size):
-        ranks = ["A23456789TJQK"[symbol] + "s" for symbol in symbols if symbol < 13]
+        ranks = ["A23456789TJQK"[symbol] + "s" for symbol in symbols if symbol < PAST_THE_END]
         super().__init__(ranks[:size])
         self.piles = [Cards(ranks[:size]), Cards(ranks[size:])]
 
@@ -39,69 +43,80 @@ class Arranged(Deck):
 
 
 def reckless(chart):
+    """Return a chart that splits, doubles and hits far too often, to reach rare paths."""
     for pair in "23456789TA":
         for upcard in "2468T":
             chart = chart.replace(f"pair {pair}", upcard, "P")
     return chart.replace("soft 20", "5", "Dh").replace("19", "7", "H").replace("12", "A", "Rs")
 
 
-@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
-@settings(max_examples=60)
-@given(
-    any_rules,
-    st.sampled_from([1, 2, 7]),
-    st.builds(
-        bj.Count,
-        st.sampled_from(bj.COUNTS),
-        rounding=st.sampled_from(["floor", "truncate", "nearest"]),
-        deck_estimate=st.sampled_from(["exact", "half"]),
-    ),
-    st.booleans(),
+def one_shoe_at_a_table(rules, bots, count, deck):
+    """Return the count before each round of a shoe, and the first seat's net in it."""
+    players = [bj.Player(str(seat), 10**6) for seat in range(len(bots))]
+    table = bj.Table(rules, players, deck=deck)
+    rounds = []
+    while not rounds or not table.view(0).shuffle_due:
+        count_before = count(table.view(0))
+        results = table.play_round([1] * len(bots), bots)[0]
+        rounds.append((count_before, float(sum(result.net for result in results))))
+    return rounds
+
+
+any_count = st.builds(
+    bj.Count,
+    st.sampled_from(bj.COUNTS),
+    rounding=st.sampled_from(["floor", "truncate", "nearest"]),
+    deck_estimate=st.sampled_from(["exact", "half"]),
 )
+for_any_game = given(any_rules, st.sampled_from([1, 2, 7]), any_count, st.booleans())
+
+
+@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
+@settings(max_examples=12)
+@for_any_game
 @example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count(), True)
 @example(bj.Rules(decks=8, penetration=0.1, surrender="early"), 1, bj.Count("zen"), True)
 @example(bj.Rules(decks=1), 18, bj.Count(), True)
 def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, deviates):
+    check_against_the_table(rules, seats, count, deviates)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
+@settings(max_examples=60)
+@for_any_game
+def test_the_simulator_and_the_table_agree_in_many_more_games(rules, seats, count, deviates):
+    check_against_the_table(rules, seats, count, deviates)
+
+
+def check_against_the_table(rules, seats, count, deviates):
+    """Simulate some shoes, and assert that a table dealt the same cards plays them the same."""
     basic = bj.basic_strategy(bj.Rules(surrender="early"))
     chart = reckless(basic)
-    deviations = (bj.ILLUSTRIOUS_18 + bj.FAB_4) * deviates
-    bots = [bj.CardCounter(chart, count=count, deviations=deviations)] + [bj.CardCounter(chart)] * (
-        seats - 1
-    )
+    deviations = bj.ILLUSTRIOUS_18 + bj.FAB_4 if deviates else ()
+    others = [bj.CardCounter(chart)] * (seats - 1)
+    bots = [bj.CardCounter(chart, count=count, deviations=deviations), *others]
     lanes = max(3, 40 // rules.decks) if rules.penetration else 100
-    shoes = shoe_batch.Shoes(rules, lanes, count, RandomStream(seats))
-    simulated, orders = [[] for _ in range(lanes)], {}
-    for played in round_batch.play_shoes(
-        rules, [transition_tables.compiled(rules, bot) for bot in bots], shoes
-    ):
-        for lane, gain, before in zip(
-            played.shoes, _tally.gains(rules, played.points), played.counts, strict=True
-        ):
-            simulated[lane].append((before, pytest.approx(gain)))
+    shoes = Shoes(rules, lanes, count, RandomStream(seats))
+    simulated = [[] for _ in range(lanes)]
+    cards_with_refills = {}
+    for played in play_shoes(rules, tables_for(rules, bots), shoes):
+        nets = gains(rules, played.points)
+        for lane, net, count_before in zip(played.shoes, nets, played.counts, strict=True):
+            simulated[lane].append((count_before, pytest.approx(net)))
             if shoes._last_row > shoes.size:
-                orders[lane] = shoes.grid[:, lane].tolist()
+                cards_with_refills[lane] = shoes.grid[:, lane].tolist()
     shoes.deal_to(shoes.size)
 
     for lane, expected in enumerate(simulated):
-        deck = Arranged(orders.get(lane, shoes.grid[: shoes.size, lane]), shoes.size)
-        assert np.bincount(shoes.grid[: shoes.size, lane]).tolist() == list(
-            transition_tables.symbol_counts(rules)
-        )
-        table = bj.Table(rules, [bj.Player(str(seat), 10**6) for seat in range(seats)], deck=deck)
-        found = []
-        while not found or not table.view(0).shuffle_due:
-            before = count(table.view(0))
-            found.append(
-                (
-                    before,
-                    float(sum(result.net for result in table.play_round([1] * seats, bots)[0])),
-                )
-            )
-        assert found == expected
+        cards = shoes.grid[: shoes.size, lane]
+        assert np.bincount(cards).tolist() == list(symbol_counts(rules))
+        deck = ArrangedDeck(cards_with_refills.get(lane, cards), shoes.size)
+        assert one_shoe_at_a_table(rules, bots, count, deck) == expected
 
 
 def test_shoes_are_evenly_shuffled():
-    shoes = shoe_batch.Shoes(bj.Rules(), 30_000, None, RandomStream(1))
+    shoes = Shoes(bj.Rules(), 30_000, None, RandomStream(1))
     shoes.deal_to(312)
     expected = 30_000 * np.array([1] * 9 + [4]) / 13
     chi_square = sum(
@@ -131,11 +146,11 @@ def test_reference_round_distribution(reference, dealer):
     result = bj.simulate(
         rules_of(table[0]).replace(penetration=0), 5_000_000, strategy=chart, rng=1
     )
-    chances, outcomes = np.array([float(row["probability"]) for row in table]), result.outcomes()
+    chances = np.array([float(row["probability"]) for row in table])
+    outcomes = result.outcomes()
     assert outcomes["net"].tolist() == [float(row["net_result"]) for row in table]
-    assert (
-        abs(outcomes["frequency"] - chances) < 4 * np.sqrt(chances * (1 - chances) / result.rounds)
-    ).all()
+    standard_errors = np.sqrt(chances * (1 - chances) / result.rounds)
+    assert (abs(outcomes["frequency"] - chances) < 4 * standard_errors).all()
     assert result.std == pytest.approx(float(table[0]["sd"]), abs=0.002)
 
 
@@ -163,26 +178,26 @@ def test_rules_without_outside_figures_agree_with_the_analysis(rules):
 @pytest.mark.parametrize("seats", [1, 7])
 def test_exactly_the_rounds_asked_for_are_played(rounds, seats):
     result = bj.simulate(bj.Rules(), rounds, seats=seats, rng=1)
-    tables = result.outcomes(), result.by_count(), result.by_starting_hand()
-    assert [result.rounds] + [table["rounds"].sum() for table in tables] == [rounds] * 4
+    assert result.rounds == rounds
+    for table in (result.outcomes(), result.by_count(), result.by_starting_hand()):
+        assert table["rounds"].sum() == rounds
     assert math.isnan(result.stderr) == (rounds < 3)
 
 
 def test_the_standard_error_matches_the_spread_of_runs():
     runs = [bj.simulate(bj.Rules(decks=1), 5000, rng=seed, **COUNTING) for seed in range(150)]
-    assert np.std([run.mean for run in runs]) / np.mean(
-        [run.stderr for run in runs]
-    ) == pytest.approx(1, abs=0.2)
+    spread = np.std([run.mean for run in runs])
+    assert spread / np.mean([run.stderr for run in runs]) == pytest.approx(1, abs=0.2)
 
 
 def test_the_standard_error_allows_for_shoes_that_go_one_way():
-    lucky_and_unlucky = round_batch.Rounds(
-        np.arange(2), np.array([4, -4]), np.zeros(2, int), np.zeros(2, int)
-    )
-    tally = _tally.Tally()
+    lucky_and_unlucky = Rounds(np.arange(2), np.array([4, -4]), np.zeros(2, int), np.zeros(2, int))
+    tally = Tally()
     tally.add(bj.Rules(), bj.Ramp({}), [lucky_and_unlucky] * 50, 100)
-    result = bj._simulation.summarise(bj.Rules(), bj.Ramp({}), 0, tally)
-    assert (result.mean, result.std, result.stderr) == (0, 1, 1)
+    result = summarise(bj.Rules(), bj.Ramp({}), 0, tally)
+    assert result.mean == 0
+    assert result.std == 1
+    assert result.stderr == 1
 
 
 def test_tables_add_up(counted):
@@ -208,9 +223,13 @@ def test_bankroll_figures(counted):
     paths = counted.bankroll_paths(int(2 * counted.n0), 300, rng=1)
     assert (paths.min(axis=1) <= -bankroll).mean() == pytest.approx(0.5, abs=0.1)
     ramp = counted.kelly_ramp(2000, min_bet=0, max_bet=50)
-    assert (ramp(-2), ramp(30), ramp(4)) == (0, 50, pytest.approx(2000 * 0.022 / 1.35, abs=6))
+    assert ramp(-2) == 0
+    assert ramp(30) == 50
+    assert ramp(4) == pytest.approx(2000 * 0.022 / 1.35, abs=6)
     losing = bj.simulate(bj.Rules.preset("simple"), 100_000, rng=1)
-    assert (losing.risk_of_ruin(1e6), losing.bankroll_for(0.1), losing.score) == (1, math.inf, 0)
+    assert losing.risk_of_ruin(1e6) == 1
+    assert losing.bankroll_for(0.1) == math.inf
+    assert losing.score == 0
     with pytest.raises(ArgumentError, match="count="):
         losing.kelly_ramp(100)
     with pytest.raises(ArgumentError, match="between 0 and 1"):
@@ -256,7 +275,8 @@ def test_any_other_bot_plays_through_the_table():
         rules, 12_000, strategy=bj.mimic_dealer, count="hi-lo", bets={1: 2}, seats=2, rng=1
     )
     assert set(result.outcomes()["net"]) == {-1, 0, 1, 1.5}
-    assert (result.rounds, result.mean_bet > 1.2) == (12_000, True)
+    assert result.rounds == 12_000
+    assert result.mean_bet > 1.2
     assert result.edge == pytest.approx(-0.055, abs=0.03)
 
 

@@ -15,11 +15,13 @@ def chart():
 
 
 def one_label(text):
+    """Rewrite a chart with one label column: 16, A-7 and 8,8."""
     text = re.sub(r"pair,(\w)", r'"\1,\1"', text).replace("kind,hand", "").replace("hard,", "")
-    return re.sub(r"soft,(\d+)", lambda m: f"A-{int(m[1]) - 11}", text)
+    return re.sub(r"soft,(\d+)", lambda total: f"A-{int(total[1]) - 11}", text)
 
 
 def in_sections(text):
+    """Yield a chart's lines with a heading above each kind of hand."""
     heading, *lines = text.splitlines()
     for kind in ("hard", "soft", "pair"):
         yield f"{kind.title()} hands{heading.removeprefix('kind,hand')}\n"
@@ -87,11 +89,9 @@ def test_faults_are_named(chart, old, new, message):
 
 def test_looking_up_and_replacing(chart):
     changed = chart.replace("A7", "10", "ds")
-    assert (chart["soft 18", "T"], changed["soft 18", "K"], chart["pair 8", "A"]) == (
-        "H",
-        "Ds",
-        "Rp",
-    )
+    assert chart["soft 18", "T"] == "H"
+    assert changed["soft 18", "K"] == "Ds"
+    assert chart["pair 8", "A"] == "Rp"
     for call in (
         lambda: chart["22", "T"],
         lambda: chart["16", "X"],

@@ -52,14 +52,16 @@ def test_true_counts(seen, options, expected):
 
 def test_running_counts():
     assert bj.Count("Wong Halves").running(view_after("529")) == 0.5
-    assert (bj.Count("KO").balanced, bj.Count("KO")(view_after("77"))) == (False, -19)
+    assert bj.Count("KO").balanced is False
+    assert bj.Count("KO")(view_after("77")) == -19
     assert bj.Count({"5": 1, "K": -0.25}).running(view_after("5")) == 0.5
 
 
 def test_the_count_starts_again_when_a_shuffle_is_due():
     table = bj.Table(bj.Rules(penetration=0), [bj.Player("Ada")], rng=1)
     table.play_round([1], bj.mimic_dealer)
-    assert (len(table.view(0).seen) >= 4, bj.Count([1] * 10).running(table.view(0))) == (True, -260)
+    assert len(table.view(0).seen) >= 4
+    assert bj.Count([1] * 10).running(table.view(0)) == -260
 
 
 @pytest.mark.parametrize(
@@ -87,8 +89,10 @@ def test_index_plays(hand, dealer, count, surrender, action):
     counter = bj.CardCounter(
         chart, count=sevens_less_deuces, deviations=bj.ILLUSTRIOUS_18 + bj.FAB_4
     )
-    view = view_after("7" * count + "2" * -count, hand, dealer, decks=1, surrender=surrender)
-    assert (counter.count(view), counter(view)) == (count, action)
+    seen = "7" * count if count > 0 else "2" * -count
+    view = view_after(seen, hand, dealer, decks=1, surrender=surrender)
+    assert counter.count(view) == count
+    assert counter(view) == action
 
 
 def test_ramps():
@@ -97,7 +101,8 @@ def test_ramps():
     assert list(map(bj.Ramp({0: None, 1: 2}), counts)) == [0, 0, 2, 2, 2]
     assert list(map(bj.Ramp({2: 4}, base=0), counts)) == [0, 0, 0, 4, 4]
     counter = bj.CardCounter(bj.basic_strategy(bj.Rules()), bets=bj.Ramp({1: 3}, base=0))
-    assert (counter.bet(view_after("")), counter.bet(view_after("2" * 9))) == (None, 3)
+    assert counter.bet(view_after("")) is None
+    assert counter.bet(view_after("2" * 9)) == 3
 
 
 def test_mimic_dealer():
@@ -178,10 +183,10 @@ def played_at_a_table(rules, count, plays):
     return len([table.play_round([1], counter) for _ in range(100)])
 
 
-WAYS = [simulated, simulated_as_a_bot, played_at_a_table]
+WAYS_TO_PLAY = [simulated, simulated_as_a_bot, played_at_a_table]
 
 
-@pytest.mark.parametrize("apply", WAYS)
+@pytest.mark.parametrize("apply", WAYS_TO_PLAY)
 @pytest.mark.parametrize(
     ("rules", "count", "plays", "message"),
     [
@@ -201,7 +206,7 @@ def test_published_indices_warn_where_they_do_not_fit(apply, rules, count, plays
     assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize("apply", WAYS)
+@pytest.mark.parametrize("apply", WAYS_TO_PLAY)
 @pytest.mark.parametrize(
     ("rules", "count", "plays"),
     [
