@@ -78,7 +78,8 @@ class View:
     """Empty unless it is this seat's turn."""
     shuffle_due: bool
     """Between rounds, whether the next one starts with a shuffle."""
-    _raw_seats: tuple[RawSeat | None, ...] = attrs.field(repr=False)
+    _places: tuple[RawSeat | None, ...] = attrs.field(repr=False)
+    """The raw state of each seat; ``None`` if it is empty."""
     _dealer: bytes = attrs.field(repr=False)
     """The codes of the dealer's face-up cards."""
     _shoe: Counts = attrs.field(repr=False)
@@ -90,7 +91,7 @@ class View:
     @property
     def seats(self) -> tuple[Seat | None, ...]:
         """Everyone's chips, hands and results; ``None`` marks an empty seat."""
-        return tuple(None if raw is None else _seat_of(raw) for raw in self._raw_seats)
+        return tuple(None if raw is None else _seat_of(raw) for raw in self._places)
 
     @property
     def dealer(self) -> Hand:
@@ -100,7 +101,7 @@ class View:
     @property
     def hand(self) -> Hand:
         """This seat's hand: the one being played, or else its first."""
-        raw = None if self.seat is None else self._raw_seats[self.seat]
+        raw = None if self.seat is None else self._places[self.seat]
         if raw is None or not raw[_HANDS]:
             raise IllegalActionError("this seat has no hand in the round")
         return raw[_HANDS][self.hand_index if self.turn == self.seat else 0]
