@@ -22,6 +22,8 @@ def random_chart(random):
     chart = {
         hand: random.choices(PAIR_CODES if hand[0] == "pair" else CODES, k=10) for hand in HANDS
     }
+    # Aces that never split could as well be the row for soft 12.
+    chart["pair", "A"][random.randrange(10)] = random.choice(["P", "Ph", "Rp"])
     for total in range(5, random.choice([5, 9])):
         chart["hard", str(total)] = ["H"] * 10
     for kind in ("hard", "soft"):

@@ -285,6 +285,8 @@ def test_what_is_unclear_is_refused(text, line, message):
         (NO_SURRENDERS + "Surrender 16 vs 9, 10, A\n", "line 38 .* for a note", "16", "T", "H"),
         ("Give up: surrender 15 against a ten\n" + NO_SURRENDERS, "line 1 ", "15", "T", "H"),
         (NO_SURRENDERS + "hard,16,,,,,,,,?,?,?\n", "line 38 .* for a note", "16", "T", "H"),
+        (NO_SURRENDERS + "hard,16,,,,,,,,give up\n", "line 38 .* for a note", "16", "9", "H"),
+        (NO_SURRENDERS + "Surrender\n16,9-A\n", "line 39 .* for a note", "16", "9", "H"),
         (NO_SURRENDERS + "hard,12,stand\n", "line 38 .* for a note", "12", "2", "H"),
         (NO_SURRENDERS + "Surrender\n,16,Y,Y,Y\n", "only under 2, 3 and 4", "16", "2", "Rs"),
         (

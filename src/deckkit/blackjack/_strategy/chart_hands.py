@@ -97,8 +97,10 @@ def hands_in(sheets: list[list[Grid]], doubts: list[str], loose_titles: bool) ->
 def _rows(entry: Entry, label: Field, kind: Kind | None, style: Style) -> tuple[Row, ...]:
     rows = read_rows(label.text, kind, style)
     # Many charts list the pair of aces among the soft hands.
-    if rows == (Row("soft", 12),) and "P" in map(read_cell, entry.filled_cells):
-        return (Row("pair", ACE),)
+    if rows == (Row("soft", 12),):
+        codes = filter(None, map(read_cell, entry.filled_cells))
+        if any("P" in code.upper() for code in codes):
+            return (Row("pair", ACE),)
     return rows
 
 

@@ -39,12 +39,16 @@ _PLAIN_RULE = re.compile(rf"\W*{_PLAY}\W+(?:on |with )?(.+?) {_AGAINST} (.+?)\W*
 
 def skipped_plays(lines: list[Line], used_lines: Collection[int], cells: Cells) -> Iterator[str]:
     """Describe each line that seems to give a play, but gave the chart none of its ``cells``."""
+    title = None
     for line in lines:
         texts = [field.text for field in line if field.text]
         number = line[0].line
+        if texts:
+            title = read_title(texts[0]) or title
         if number in used_lines:
             continue
-        if _is_row_of_marks(texts, cells) or _is_rule_in_words(texts, cells):
+        any_word_marks = title == "surrender" or _has_gap(line)
+        if _is_row_of_marks(texts, cells, any_word_marks) or _is_rule_in_words(texts, cells):
             yield (
                 f"line {number} of the chart, {quote(' '.join(texts))}, is taken for a note; to "
                 "play it, put it in the hand's own row, or in a table headed as in Surrender,9,10,A"
@@ -59,16 +63,26 @@ def _rows(label: str) -> list[Row]:
     return [row for row in read_rows(label, None, ANY_STYLE) if row in ROWS]
 
 
+def _has_gap(line: Line) -> bool:
+    """Whether a line skips columns between its fields, as it does to reach an upcard's."""
+    filled = [column for column, field in enumerate(line) if field.text]
+    return bool(filled) and filled[-1] - filled[0] >= len(filled)
+
+
 def _could_be_mark(text: str) -> bool:
     is_short = len(text) <= _LONGEST_UNKNOWN_MARK
     return is_mark(text) or (is_short and not text.isdecimal() and not _rows(text))
 
 
-def _is_row_of_marks(texts: list[str], cells: Cells) -> bool:
-    """Whether a line starts with a hand and goes on with marks, which the chart does not repeat."""
+def _is_row_of_marks(texts: list[str], cells: Cells, any_word_marks: bool) -> bool:
+    """Whether a line starts with a hand and goes on with marks, which the chart does not repeat.
+
+    With ``any_word_marks``, whatever follows the hand counts as a mark.
+    """
     texts = [text for text in texts if text not in ("0", *DASHES) and read_answer(text) != "no"]
     for end in range(1, min(len(texts), _MOST_FIELDS_IN_A_LABEL + 1)):
-        if not _could_be_mark(texts[end]):
+        follows_hand = any_word_marks and bool(_rows(texts[end - 1]))
+        if not follows_hand and not _could_be_mark(texts[end]):
             continue
         label = texts[max(end - 2, 0) : end]
         rows = _rows(" ".join(label)) or _rows(label[-1])
