@@ -24,14 +24,18 @@ if TYPE_CHECKING:
 __all__ = ["bankroll_paths", "chart", "edge_by_count", "position_heatmap"]
 
 CHART_INCHES = (4.6, 8)
+_STANDARD_ERRORS_FOR_95_PERCENT = 1.96
+_KEY_ENTRIES_PER_LINE = 3
 
 
 def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
+    """Return the axes that were given, or those of a new figure of this size in inches."""
     if ax is not None:
         return ax
     with needs_extra("plot"):
         import matplotlib.pyplot as plt
-    return plt.subplots(figsize=size, layout="constrained")[1]
+    _, new_axes = plt.subplots(figsize=size, layout="constrained")
+    return new_axes
 
 
 def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -47,6 +51,7 @@ def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
     if not np.allclose(chances.sum(axis=1), 1, atol=0.05):
         raise ArgumentError("a position matrix holds chances, so each of its rows adds up to 1")
     excess = (chances * len(chances) - 1) * 100
+    # The scale is at least 1% each way, so that a fair shuffle's noise stays pale.
     reach = max(float(np.abs(excess).max()), 1.0)
     ax = _axes(ax)
     image = ax.imshow(excess, cmap="RdBu_r", vmin=-reach, vmax=reach)
@@ -66,7 +71,7 @@ def edge_by_count(
     common = table["frequency"] >= least_share
     ax = _axes(ax)
     ax.axhline(0, color="grey", linewidth=0.8)
-    errors = 100 * 1.96 * table["stderr"][common]
+    errors = 100 * _STANDARD_ERRORS_FOR_95_PERCENT * table["stderr"][common]
     ax.errorbar(table["count"][common], 100 * table["edge"][common], errors, fmt="o-", markersize=4)
     ax.locator_params(axis="x", integer=True)
     ax.set(xlabel="count", ylabel="player's edge (%)")
@@ -89,6 +94,7 @@ def bankroll_paths(
     totals = bankroll + result.bankroll_paths(rounds, paths, rng=rng)
     if bankroll:
         ruined = np.logical_or.accumulate(totals <= 0, axis=1)
+        # The round of the ruin is drawn, and none after it.
         totals[:, 1:][ruined[:, :-1]] = np.nan
     ax = _axes(ax)
     ax.plot(np.arange(1, rounds + 1), totals.T, linewidth=0.7, alpha=0.7)
@@ -103,21 +109,30 @@ def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
 
     >>> axes = plot.chart(bj.basic_strategy(bj.Rules()), title=str(bj.Rules()))
     """
-    columns, palette = strategy.columns(), strategy.colors()
+    columns = strategy.columns()
+    rgb_of = {cell: list(bytes.fromhex(color[1:])) for cell, color in strategy.colors().items()}
     upcards = [name for name in columns if name not in ("kind", "hand")]
     cells = np.array([columns[upcard] for upcard in upcards]).T
     ax = _axes(ax, size=CHART_INCHES)
-    colors = [[list(bytes.fromhex(palette[cell][1:])) for cell in row] for row in cells]
+    colors = [[rgb_of[cell] for cell in row] for row in cells]
     ax.imshow(np.array(colors, np.uint8), aspect="auto")
     for (row, column), cell in np.ndenumerate(cells):
         ax.text(column, row, str(cell), ha="center", va="center", fontsize=8)
-    for edge in np.flatnonzero(columns["kind"][1:] != columns["kind"][:-1]):
-        ax.axhline(float(edge) + 0.5, color="black", linewidth=1)
+    last_rows_of_kinds = np.flatnonzero(columns["kind"][1:] != columns["kind"][:-1])
+    for last_row in last_rows_of_kinds:
+        ax.axhline(float(last_row) + 0.5, color="black", linewidth=1)
     hands = [f"{kind} {hand}" for kind, hand in zip(columns["kind"], columns["hand"], strict=True)]
     ax.set_xticks(range(len(upcards)), upcards)
     ax.set_yticks(range(len(hands)), hands, fontsize=8)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.set_title(textwrap.fill(str(title), 50), fontsize=9, parse_math=False)
-    key = [f"{cell}: {meaning}" for cell, meaning in strategy.legend().items()]
-    ax.set_xlabel("\n".join("     ".join(key[at : at + 3]) for at in range(0, len(key), 3)), size=7)
+    ax.set_xlabel(_key(strategy), size=7)
     return ax
+
+
+def _key(strategy: Chart) -> str:
+    """Return lines of text that say what each kind of cell means."""
+    entries = [f"{cell}: {meaning}" for cell, meaning in strategy.legend().items()]
+    starts = range(0, len(entries), _KEY_ENTRIES_PER_LINE)
+    lines = ["     ".join(entries[start : start + _KEY_ENTRIES_PER_LINE]) for start in starts]
+    return "\n".join(lines)

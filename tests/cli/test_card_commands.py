@@ -41,7 +41,10 @@ def test_evaluate(deckkit):
 )
 def test_errors_are_one_line(deckkit, arguments, message):
     status, out, err = deckkit(*arguments)
-    assert (status, out, err.count("\n"), message in err) == (2, "", 1, True)
+    assert status == 2
+    assert out == ""
+    assert err.count("\n") == 1
+    assert message in err
 
 
 def test_output_that_cannot_hold_symbols_gets_words():
@@ -69,7 +72,9 @@ def test_evaluate_with_a_ranking(deckkit, arguments, expected):
 
 def test_equity(deckkit):
     out = deckkit("equity", "AhKh", "QsQc", "--categories").out
-    assert all(expected in out for expected in ("46.21%", "full house", "Exact."))
+    assert "46.21%" in out
+    assert "full house" in out
+    assert "Exact." in out
     options = [
         "AhKh",
         "QQ+",
@@ -92,5 +97,6 @@ def test_equity(deckkit):
         trials=500,
         rng=1,
     )
-    assert (data["exact"], data["players"][1]["equity"]) == (False, result.equity[1])
+    assert not data["exact"]
+    assert data["players"][1]["equity"] == result.equity[1]
     assert "Sampled: 500 deals" in deckkit("equity", *options).out

@@ -1,12 +1,14 @@
 import re
 
-from tests.cli.blackjack.test_play import lines
+from tests.cli.keyboard import lines
 
 
 def test_a_match_of_hearts(deckkit):
     typed = lines(1, "Ada", "1 2", "1 2 3", *[*range(1, 14)] * 13)
     status, out, _ = deckkit("hearts", "--game-id", 1, "--target", 1, typed=typed)
-    assert (status, out.count("takes it."), out.count("Last trick")) == (0, 13, 12)
+    assert status == 0
+    assert out.count("takes it.") == 13
+    assert out.count("Last trick") == 12
     for expected in (
         "Passing left.",
         "is not legal",
@@ -16,17 +18,17 @@ def test_a_match_of_hearts(deckkit):
     ):
         assert expected in out
     assert re.search(r"Your cards: \[1\]\S+ .*\[13\]", out)
-    assert re.search(
-        r"Your cards: \w\S* .*\[\d+\]", out
-    )  # Cards that cannot be played are unmarked.
+    # Cards that cannot be played are unmarked.
+    assert re.search(r"Your cards: \w\S* .*\[\d+\]", out)
 
 
 def test_a_hand_of_euchre_replays(deckkit):
     typed = lines(1, "dunno", "order up", *[*range(1, 6)] * 6)
     first = deckkit("euchre", "--player", "Ada", "--text-suits", typed=typed).out
-    assert all(
-        text in first for text in ("East deals and turns up", "Ada calls", "Trumps: ", "This hand")
-    )
+    assert "East deals and turns up" in first
+    assert "Ada calls" in first
+    assert "Trumps: " in first
+    assert "This hand" in first
     assert (
         deckkit(
             "euchre", "--player", "Ada", "--text-suits", "--game-id", first.split()[-1], typed=typed

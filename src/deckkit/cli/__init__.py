@@ -7,6 +7,7 @@ from deckkit.errors import MissingExtraError
 
 
 def main() -> None:
+    """Run the command, or say in one line that the ``cli`` extra is missing."""
     try:
         with needs_extra("cli"):
             from deckkit.cli.app import run

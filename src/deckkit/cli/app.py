@@ -8,12 +8,16 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit.cli import deal, serve, tricks
-from deckkit.cli.blackjack import odds, play, simulate
-from deckkit.cli.poker import odds as poker_odds
-from deckkit.cli.poker import play as poker_play
-from deckkit.cli.poker import replay
+from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
+from deckkit.cli.blackjack.play import play_blackjack
+from deckkit.cli.blackjack.simulate import simulate
+from deckkit.cli.deal import deal
+from deckkit.cli.poker.odds import equity, evaluate
+from deckkit.cli.poker.play import play_poker
+from deckkit.cli.poker.replay import replay
+from deckkit.cli.serve import serve
 from deckkit.cli.shared.terminal import printable
+from deckkit.cli.tricks import euchre, hearts
 from deckkit.errors import DeckkitError, DeckkitWarning
 
 app = typer.Typer(
@@ -24,20 +28,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(play.blackjack)
-app.command()(serve.serve)
-app.command()(odds.edge)
-app.command()(odds.chart)
-app.command()(odds.advise)
-app.command()(simulate.simulate)
-app.command("rules")(odds.write_rules)
-app.command()(tricks.hearts)
-app.command()(tricks.euchre)
-app.command()(deal.deal)
-app.command("poker")(poker_play.play_poker)
-app.command()(replay.replay)
-app.command()(poker_odds.evaluate)
-app.command()(poker_odds.equity)
+# The help lists the commands in this order.
+app.command("blackjack")(play_blackjack)
+app.command("serve")(serve)
+app.command("edge")(edge)
+app.command("chart")(chart)
+app.command("advise")(advise)
+app.command("simulate")(simulate)
+app.command("rules")(write_rules)
+app.command("hearts")(hearts)
+app.command("euchre")(euchre)
+app.command("deal")(deal)
+app.command("poker")(play_poker)
+app.command("replay")(replay)
+app.command("evaluate")(evaluate)
+app.command("equity")(equity)
 
 
 def _show_version(wanted: bool) -> None:
@@ -47,13 +52,13 @@ def _show_version(wanted: bool) -> None:
 
 
 @app.callback()
-def _options(
+def _common_options(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    pass
+    pass  # Typer takes the options that come before a command from this signature.
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -62,6 +67,7 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def run() -> None:
+    """Run a command. A refusal or a file that cannot be used is one line, and exit status 2."""
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

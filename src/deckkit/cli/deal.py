@@ -1,4 +1,4 @@
-"""``deckkit deal``."""
+"""``deckkit deal``, which shuffles a deck and deals some hands."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -8,10 +8,10 @@ import typer
 from deckkit import packs
 from deckkit._support.checks import unknown_name
 from deckkit.cli.shared import options
-from deckkit.cli.shared.terminal import Terminal, print_json
+from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
-from deckkit.shuffles import _methods
 
 _PACKS = {name.lower().replace("_", "-"): getattr(packs, name) for name in packs.__all__}
 
@@ -39,7 +39,7 @@ def deal(
     if pack not in _PACKS:
         raise ArgumentError(unknown_name("pack", pack, _PACKS))
     deck = Deck(_PACKS[pack], decks=decks, jokers=jokers, rng=game_id)
-    dealt = deck.shuffle(_methods.NAMED[shuffle]).deal(hands, cards)
+    dealt = deck.shuffle(shuffle.value).deal(hands, cards)
     if as_json:
         # As text, since many JSON readers would round a 128-bit number.
         print_json(
@@ -48,9 +48,5 @@ def deal(
         return
     terminal = Terminal(text_suits=bool(text_suits))
     for number, hand in enumerate(dealt, 1):
-        terminal.say(
-            (f"Hand {number}:", "bold"),
-            "\n" if terminal.draws_cards else " ",
-            terminal.picture(hand),
-        )
+        terminal.show_cards((f"Hand {number}:", "bold"), hand)
     terminal.say(f"Game ID: {deck.game_id}")

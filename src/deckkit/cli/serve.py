@@ -1,4 +1,4 @@
-"""``deckkit serve``."""
+"""``deckkit serve``, which runs the server of the browser table."""
 
 import socket
 from contextlib import suppress
@@ -30,11 +30,9 @@ def serve(
     is_everywhere = host in ("0.0.0.0", "::")
     name = socket.gethostname() if is_everywhere else host
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        address = f"[{name}]" if ":" in name else name
-        print(
-            f"Blackjack at http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)",
-            flush=True,
-        )
+        address = f"[{name}]" if ":" in name else name  # A URL brackets an IPv6 address.
+        chosen_port = listener.getsockname()[1]
+        print(f"Blackjack at http://{address}:{chosen_port}/ (Ctrl-C stops it)", flush=True)
         if is_everywhere:
             print("This machine's IP address works in place of its name.", flush=True)
         names = [name, f"{name}.local", *(allow_host or ())]

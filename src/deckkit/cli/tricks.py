@@ -1,4 +1,4 @@
-"""``deckkit hearts`` and ``deckkit euchre``."""
+"""``deckkit hearts`` and ``deckkit euchre``, which share one front end for trick games."""
 
 from functools import partial
 from typing import Annotated, TypeVar
@@ -18,6 +18,11 @@ Name = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Your name.", show_default="asked")
 ]
 _DIRECTIONS = {1: "left", 2: "across", 3: "right"}
+_QUESTIONS = {
+    "play": "Play which card? Give a marked number or the card:",
+    "discard": "Discard which card? Give a marked number or the card:",
+    "pass": "Pass which three cards? Give their numbers or the cards:",
+}
 
 
 def hearts(
@@ -68,7 +73,7 @@ ChoiceT = TypeVar("ChoiceT")
 
 
 class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
-    """The person has seat 0."""
+    """A match of a trick game between one person, in seat 0, and three computer players."""
 
     def __init__(
         self,
@@ -80,9 +85,11 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
         super().__init__(people, game, game.game_id)
         if len(people.names) > 1:
             raise ArgumentError("this game seats one person")
-        self.title, self._table = title, game
+        self.title = title
+        self._table = game
         self.bots = dict.fromkeys((1, 2, 3), bot)
-        self._names = [*(people.names or [""]), "West", "North", "East"]
+        own_name = people.names[0] if people.names else ""  # Without one, they are asked.
+        self._names = [own_name, "West", "North", "East"]
 
     def seat_person(self, name: str) -> None:
         self._names[0] = name
@@ -93,7 +100,8 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
         return True
 
     def tell(self, event: object) -> None:
-        terminal, names = self.terminal, self._names
+        terminal = self.terminal
+        names = self._names
         match event:
             case tricks.Passing(steps):
                 terminal.say(f"Passing {_DIRECTIONS[steps]}." if steps else "No passing this hand.")
@@ -102,11 +110,12 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
                     f"{names[self._table.dealer]} deals and turns up ", terminal.cards([card]), "."
                 )
             case tricks.Called(seat, bid):
-                terminal.say(f"{names[seat]} {'passes' if bid.suit is None else f'calls {bid}'}.")
+                call = "passes" if bid.suit is None else f"calls {bid}"
+                terminal.say(f"{names[seat]} {call}.")
             case tricks.TrickWon(seat, trick):
-                terminal.say(self._plays(trick), (f"  {names[seat]} takes it.", "bold"))
+                terminal.say(self._trick_text(trick), (f"  {names[seat]} takes it.", "bold"))
 
-    def _plays(self, trick: tricks.Trick) -> Text:
+    def _trick_text(self, trick: tricks.Trick) -> Text:
         plays = (
             Text.assemble(f"{self._names[play.seat]} ", self.terminal.cards([play.card]))
             for play in trick.plays
@@ -114,32 +123,32 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
         return Text(", ").join(plays)
 
     def ask(self, seat: int, view: tricks.View[RulesT, ChoiceT]) -> Card | ChoiceT:
-        terminal, trumps = self.terminal, view.trick.trumps
-        terminal.say()
+        self.terminal.say()
         self._show_scores(view)
+        self._show_play_so_far(seat, view)
+        self._show_hand(view)
+        question = _QUESTIONS.get(view.phase, f"Your bid: {listing(view.legal_actions)}?")
+        return self.terminal.ask(question, partial(self._read, view))
+
+    def _show_play_so_far(self, seat: int, view: tricks.View[RulesT, ChoiceT]) -> None:
+        terminal = self.terminal
         for event in view.events:
             if isinstance(event, tricks.CardsPassed) and event.to == seat and not view.tricks:
                 terminal.say(
                     f"{self._names[event.seat]} passed you ", terminal.cards(event.cards), "."
                 )
-        if trumps.suit is not None:
+        if view.trick.trumps.suit is not None:
             call = [event for event in view.events if isinstance(event, tricks.Called)][-1]
             terminal.say(("Trumps: ", "bold"), f"{call.bid}, called by {self._names[call.seat]}")
         if view.tricks:
-            terminal.say(("Last trick: ", "dim"), self._plays(view.tricks[-1]))
+            terminal.say(("Last trick: ", "dim"), self._trick_text(view.tricks[-1]))
         if view.trick.plays:
-            terminal.say(("This trick: ", "bold"), self._plays(view.trick))
-        self._show_hand(view)
-        questions = {
-            "play": "Play which card? Give a marked number or the card:",
-            "discard": "Discard which card? Give a marked number or the card:",
-            "pass": "Pass which three cards? Give their numbers or the cards:",
-        }
-        question = questions.get(view.phase) or f"Your bid: {listing(view.legal_actions)}?"
-        return terminal.ask(question, partial(self._read, view))
+            terminal.say(("This trick: ", "bold"), self._trick_text(view.trick))
 
     def _show_hand(self, view: tricks.View[RulesT, ChoiceT]) -> None:
-        terminal, marked = self.terminal, view.cards if view.phase == "pass" else view.playable
+        """Show the person's cards, with a number on each one that they may choose."""
+        terminal = self.terminal
+        marked = view.cards if view.phase == "pass" else view.playable
         labels = [
             f"[{place}]" if card in marked else "" for place, card in enumerate(view.cards, 1)
         ]
@@ -152,19 +161,18 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
             return
         per_row = terminal.cards_per_row
         for start in range(0, len(labels), per_row):
-            terminal.say(terminal.picture(view.cards[start : start + per_row]))
-            terminal.say(
-                (" ".join(f"{label:^5}" for label in labels[start : start + per_row]), "bold green")
-            )
+            row = slice(start, start + per_row)
+            terminal.say(terminal.picture(view.cards[row]))
+            terminal.say((" ".join(f"{label:^5}" for label in labels[row]), "bold green"))
 
     def _read(self, view: tricks.View[RulesT, ChoiceT], answer: str) -> Card | ChoiceT:
-        by_place = {str(place): str(card) for place, card in enumerate(view.cards, 1)}
+        """Return the legal action that an answer names, or raise saying why it will not do."""
         words = answer.replace(",", " ").split()
-        text = (
-            " ".join(by_place.get(word, word) for word in words)
-            if "of" not in words and view.phase != "bid"
-            else answer
-        )
+        text = answer
+        # A number is a place in the hand, except in a bid or in a name such as "2 of clubs".
+        if view.phase != "bid" and "of" not in words:
+            by_place = {str(place): str(card) for place, card in enumerate(view.cards, 1)}
+            text = " ".join(by_place.get(word, word) for word in words)
         try:
             action = self._table.read(text)
         except DeckkitError:
@@ -190,16 +198,15 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
         card = self.terminal.cards([action])
         if action not in view.cards:
             return f"you do not hold the {card}: {advice}"
-        led, trumps = view.trick.led, view.trick.trumps
+        led = view.trick.led
+        trumps = view.trick.trumps
         if led is not None and trumps.suit_of(view.playable[0]) == trumps.suit_of(led):
             return f"the {card} is not legal, since you must follow suit: {advice}"
         return f"the {card} is not legal yet: {advice}"
 
     def _show_scores(self, view: tricks.View[RulesT, ChoiceT]) -> None:
-        taken = [
-            sum(trick.best.seat == seat for trick in view.tricks)
-            for seat in range(len(self._names))
-        ]
+        takers = [trick.best.seat for trick in view.tricks]
+        taken = [takers.count(seat) for seat in range(len(self._names))]
         rows = [["Score", *map(str, view.scores)], ["Tricks", *map(str, taken)]]
         self.terminal.table(["", *self._names], rows)
 
@@ -210,7 +217,6 @@ class TrickSession(Session[tricks.View[RulesT, ChoiceT], Card | ChoiceT]):
         self.terminal.table(["", *self._names], rows)
         if game.winners:
             winners = listing([self._names[seat] for seat in game.winners], "and")
-            self.terminal.say(
-                (f"{winners} {'win' if game.winners[1:] else 'wins'} the match.", "bold green")
-            )
+            verb = "wins" if len(game.winners) == 1 else "win"
+            self.terminal.say((f"{winners} {verb} the match.", "bold green"))
         return not game.winners

@@ -29,7 +29,8 @@ def test_a_saved_chart_can_be_played(deckkit, tmp_path):
 def test_advise(deckkit):
     assert "Best: hit" in deckkit("advise", "T", 6, "v", 10).out
     data = json.loads(deckkit("advise", "T 6", "T", "--seen", "5 5 4 4", "--json").out)
-    assert (data["best"], list(data["values"])) == ("stand", ["hit", "stand", "double"])
+    assert data["best"] == "stand"
+    assert list(data["values"]) == ["hit", "stand", "double"]
 
 
 def test_simulate(deckkit):
@@ -49,7 +50,8 @@ def test_simulate(deckkit):
     result = bj.simulate(
         bj.Rules(), 20_000, count="hi-lo", bets={-1: 0, 2: 4}, deviations=bj.ILLUSTRIOUS_18, rng=4
     )
-    assert (data["mean"], sum(row["rounds"] for row in data["by_count"])) == (result.mean, 20_000)
+    assert data["mean"] == result.mean
+    assert sum(row["rounds"] for row in data["by_count"]) == 20_000
     out = deckkit("simulate", *options, "--bankroll", 100).out
     assert f"{result.mean:+.5f}" in out
     assert "Risk of losing 100" in out
@@ -73,7 +75,8 @@ def test_simulate(deckkit):
 )
 def test_bad_arguments(deckkit, arguments, message):
     status, _, err = deckkit(*arguments.split())
-    assert (status, message in err) == (2, True)
+    assert status == 2
+    assert message in err
 
 
 def test_a_casino_is_saved_priced_and_printed(deckkit, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from deckkit import Deck
 from deckkit import blackjack as bj
 from deckkit.cli.shared.profiles import Account, Profile
+from tests.cli.keyboard import lines
 
 
 @pytest.fixture
@@ -15,14 +16,14 @@ def stack(monkeypatch):
     """Have the command deal these cards."""
 
     def use(cards):
-        table = bj.Table
-        monkeypatch.setattr(bj, "Table", lambda rules, rng: table(rules, deck=Deck.stacked(cards)))
+        real_table = bj.Table
+
+        def stacked_table(rules, players=(), *, rng=None):
+            return real_table(rules, deck=Deck.stacked(cards))
+
+        monkeypatch.setattr(bj, "Table", stacked_table)
 
     return use
-
-
-def lines(*answers):
-    return "".join(f"{answer}\n" for answer in answers)
 
 
 def test_a_round_with_a_split_and_bad_answers(deckkit, stack):
@@ -48,7 +49,8 @@ def test_insurance_surrender_and_leaving_broke(deckkit, stack):
     assert "Insurance costs 5, and wins 10 if the dealer has blackjack." in out
     assert re.search(r"Ada +surrender +-5 *\nAda +insurance lost +-5 +10", out)
     assert "Bob is out of chips and leaves" in out
-    assert (out.count("Bob, you have"), "No one bet" in out) == (1, True)
+    assert out.count("Bob, you have") == 1
+    assert "No one bet" in out
 
 
 def test_insurance_that_wins_is_shown_apart_from_the_hand(deckkit, stack):
@@ -131,7 +133,8 @@ def test_rules_come_from_a_file_and_overrides(deckkit, tmp_path):
 )
 def test_bad_options(deckkit, options, message):
     status, _, err = deckkit("blackjack", *options)
-    assert (status, message in err) == (2, True)
+    assert status == 2
+    assert message in err
 
 
 def test_names_stay_text(deckkit, monkeypatch):
@@ -139,7 +142,8 @@ def test_names_stay_text(deckkit, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     out = deckkit("blackjack", "--game-id", 3, typed=lines(1, "[red]:smile:\x1b[2J", 5, "s")).out
     assert "[red]:smile:?[2J, you have" in out
-    assert ("╭───╮" in out, "\x1b" in out) == (True, False)
+    assert "╭───╮" in out
+    assert "\x1b" not in out
 
 
 def test_red_suits_are_red_in_a_terminal(deckkit, monkeypatch):
@@ -154,7 +158,9 @@ def test_ctrl_c_still_shows_the_game_id(deckkit):
             raise KeyboardInterrupt
 
     status, out, err = deckkit("blackjack", "--game-id", 5, typed=Interrupted())
-    assert (status, out.endswith("Game ID: 5\n"), err) == (130, True, "")
+    assert status == 130
+    assert out.endswith("Game ID: 5\n")
+    assert err == ""
 
 
 def test_nothing_is_stored_without_a_profile(deckkit, tmp_path):
@@ -195,11 +201,11 @@ def test_format_1_keeps_opening_and_a_broke_player_buys_in(deckkit, stack, profi
     assert "buying in again" in deckkit("blackjack", "--profile", "Ada", typed=lines(1, "")).out
     saved = json.loads(profile.read_text())
     game = saved["games"]["blackjack"]
-    assert (game["chips"], game["net"], game["counts"]["rounds"]) == ("103", "-97", 10)
-    assert (saved["display"], saved["games"]["other"]) == (
-        FORMAT_1["display"],
-        FORMAT_1["games"]["other"],
-    )
+    assert game["chips"] == "103"
+    assert game["net"] == "-97"
+    assert game["counts"]["rounds"] == 10
+    assert saved["display"] == FORMAT_1["display"]
+    assert saved["games"]["other"] == FORMAT_1["games"]["other"]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +222,9 @@ def test_format_1_keeps_opening_and_a_broke_player_buys_in(deckkit, stack, profi
 def test_a_damaged_or_newer_profile_is_left_untouched(deckkit, profile, content, message):
     profile.write_text(content)
     status, _, err = deckkit("blackjack", "--profile", "Ada", typed=lines(1, 5, "s"))
-    assert (status, message in err, str(profile) in err) == (2, True, True)
+    assert status == 2
+    assert message in err
+    assert str(profile) in err
     assert profile.read_text() == content
 
 
@@ -237,7 +245,8 @@ def test_leaving_mid_round_loses_the_bet_and_two_runs_add_up(deckkit, stack, pro
     out = deckkit("blackjack", "--profile", "Ada", typed=lines(1, 60, "d", "q")).out
     assert "too few chips to double" in out
     first, second = Profile("Ada"), Profile("Ada")
-    assert (first.accounts["blackjack"].chips, first.accounts["blackjack"].net) == (40, -60)
+    assert first.accounts["blackjack"].chips == 40
+    assert first.accounts["blackjack"].net == -60
     first.save("blackjack", Account(45, None, -55, {"rounds": 1}), {})
     second.save("blackjack", Account(30, None, -70, {"rounds": 1}), {})
     first.save("blackjack", Account(50, None, -50, {"rounds": 2}), {})

@@ -4,12 +4,14 @@ import re
 import pytest
 
 from deckkit import Deck, poker
-from tests.cli.blackjack.test_play import lines
+from tests.cli.keyboard import lines
 from tests.poker.histories.test_history import DEALT, phh
 
 
 @pytest.fixture
 def stack(monkeypatch):
+    """Have the command deal these cards."""
+
     def use(cards):
         table = poker.Table
         monkeypatch.setattr(
@@ -39,16 +41,20 @@ def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
         assert expected in out
     assert "Ada wins 16 with four of a kind, aces" in out
     public = re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l", "", out).partition("shows")[0]
-    assert ("Your cards" in out, " of spades" in public, "3c" in public) == (True, False, False)
+    assert "Your cards" in out
+    assert " of spades" not in public
+    assert "3c" not in public
 
 
 @pytest.mark.parametrize("game", ["draw", "holdem", "omaha"])
 def test_a_game_against_bots_replays_and_is_saved(deckkit, tmp_path, game):
     typed = lines(1, *["c", ""] * 15)
     first = deckkit("poker", "--game", game, "--profile", "Ada", "--game-id", 5, typed=typed)
-    assert (first.status, "Tight bot" in first.out) == (0, True)
+    assert first.status == 0
+    assert "Tight bot" in first.out
     saved = json.loads((tmp_path / "data" / "profile-ada.json").read_text())["games"]["poker"]
-    assert (int(saved["chips"]) - int(saved["net"]), saved["counts"]["hands"]) == (200, 1)
+    assert int(saved["chips"]) - int(saved["net"]) == 200
+    assert saved["counts"]["hands"] == 1
     assert (
         deckkit("poker", "--game", game, "--players", "Ada", "--game-id", 5, typed=typed).out
         == first.out
@@ -70,7 +76,8 @@ def test_a_game_against_bots_replays_and_is_saved(deckkit, tmp_path, game):
 )
 def test_bad_options(deckkit, options, message):
     status, _, err = deckkit("poker", *options.split())
-    assert (status, message in err) == (2, True)
+    assert status == 2
+    assert message in err
 
 
 @pytest.mark.parametrize(
@@ -89,10 +96,12 @@ def test_replay(deckkit, tmp_path):
     good = phh([*DEALT, "p3 cbr 6.5", "p1 f", "p2 f"], players='["Ada", "\\u001b[2J", "Cy"]')
     (tmp_path / "hands.phhs").write_text(f"[1]\n{phh([*DEALT, 'p1 f'])}\n[2]\n{good}")
     status, out, err = deckkit("replay", tmp_path / "hands.phhs")
-    assert (status, "hand '1': action 4" in err) == (2, True)
-    assert all(
-        text in out for text in ("Ada has A♠ A♦", "Cy raises to 6.5", "?[2J folds", "Cy wins 5.0")
-    )
+    assert status == 2
+    assert "hand '1': action 4" in err
+    assert "Ada has A♠ A♦" in out
+    assert "Cy raises to 6.5" in out
+    assert "?[2J folds" in out
+    assert "Cy wins 5.0" in out
     assert (
         "raises"
         not in deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--step", typed="q\n").out

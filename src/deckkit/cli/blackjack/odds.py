@@ -1,6 +1,5 @@
-"""``deckkit edge``, ``chart``, ``advise`` and ``rules``."""
+"""``deckkit edge``, ``chart``, ``advise`` and ``rules``: exact answers for some house rules."""
 
-import math
 import re
 from pathlib import Path
 from typing import Annotated
@@ -12,40 +11,21 @@ from deckkit import blackjack as bj
 from deckkit import plot
 from deckkit._support.checks import needs_extra, quote
 from deckkit._support.money import money_text, to_money
-from deckkit.arrays import Columns
-from deckkit.cli.blackjack.options import takes_rules
+from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
 from deckkit.cli.blackjack.screen import show_advice
 from deckkit.cli.shared import options
-from deckkit.cli.shared.terminal import Terminal, print_json, printable
+from deckkit.cli.shared.json_output import print_json, records
+from deckkit.cli.shared.terminal import Terminal, printable
 from deckkit.errors import ArgumentError
 
-_PICTURES = (".png", ".jpg", ".pdf", ".svg")
+_PICTURE_SUFFIXES = (".png", ".jpg", ".pdf", ".svg")
 
-ChartFile = Annotated[
-    Path | None, typer.Option("--chart", metavar="FILE", help="Play this CSV chart.")
-]
 Seen = Annotated[
     str, typer.Option(metavar="CARDS", help="Cards that have left the shoe, such as '5 5 T A'.")
 ]
-Pace = Annotated[
-    int, typer.Option("--rounds-per-hour", min=1, max=10_000, help="For the hourly figures.")
-]
 
 
-def _count_cards(rules: bj.Rules, cards: str) -> int:
-    return sum(bj.unseen_cards(rules).values()) - sum(bj.unseen_cards(rules, cards).values())
-
-
-def records(columns: Columns) -> list[dict[str, object]]:
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [dict(zip(columns, map(finite, row), strict=True)) for row in rows]
-
-
-def finite(value: object) -> object:
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-@takes_rules(None)
+@takes_rules()
 def edge(
     rules: bj.Rules,
     chart_file: ChartFile = None,
@@ -64,16 +44,16 @@ def edge(
 ) -> None:
     """Work out the exact house edge of some blackjack rules, off the top of the shoe."""
     stake = rules.min_bet if bet is None else to_money("--bet", bet)
-    strategy, unseen = (
-        None if chart_file is None else bj.Chart.read(chart_file),
-        bj.unseen_cards(rules, seen),
-    )
-    value, terminal = bj.expected_value(rules, strategy=strategy, unseen=unseen), Terminal()
+    strategy = None if chart_file is None else bj.Chart.read(chart_file)
+    unseen = bj.unseen_cards(rules, seen)
+    value = bj.expected_value(rules, strategy=strategy, unseen=unseen)
+    cost = None if stake is None else -value * float(stake) * pace
+    terminal = Terminal()
     report: dict[str, object] = {
         "rules": rules.to_dict(),
         "expected_value": value,
         "house_edge": -value,
-        "cost_per_hour": None if stake is None else -value * float(stake) * pace,
+        "cost_per_hour": cost,
     }
     effects = {}
     if removal:
@@ -89,7 +69,6 @@ def edge(
     play = "best play" if strategy is None else "this chart"
     terminal.say((f"House edge: {-value:.4%}", "bold"), f" of the opening bet, with {play}")
     if stake is not None:
-        cost = report["cost_per_hour"]
         terminal.say(f"Cost of an hour: {cost:,.2f}, betting {money_text(stake)} in {pace} rounds")
     terminal.say("This is off the top of the shoe; simulate also shows the cut card's effect.")
     if effects:
@@ -99,7 +78,7 @@ def edge(
         )
 
 
-@takes_rules(None)
+@takes_rules()
 def chart(
     rules: bj.Rules,
     seen: Seen = "",
@@ -111,15 +90,11 @@ def chart(
 ) -> None:
     """Work out the basic strategy chart for some blackjack rules."""
     suffix = "" if output is None else output.suffix.lower()
-    if suffix not in ("", ".csv", ".txt", *_PICTURES):
+    if suffix not in ("", ".csv", ".txt", *_PICTURE_SUFFIXES):
         raise ArgumentError(f"--output writes CSV, PDF, PNG, JPG or SVG, not {quote(suffix)}")
     strategy = bj.basic_strategy(rules, unseen=bj.unseen_cards(rules, seen))
-    if output is not None and suffix in _PICTURES:
-        with needs_extra("plot"):
-            from matplotlib.figure import Figure
-        figure = Figure(plot.CHART_INCHES, layout="constrained")
-        plot.chart(strategy, title=str(rules), ax=figure.subplots())
-        figure.savefig(output, dpi=200)
+    if output is not None and suffix in _PICTURE_SUFFIXES:
+        _save_picture(strategy, str(rules), output)
     elif output is not None:
         strategy.write(output)
     if as_json:
@@ -130,7 +105,15 @@ def chart(
     terminal.show(Text.from_ansi(strategy.to_text(color=True)))
 
 
-@takes_rules(None)
+def _save_picture(strategy: bj.Chart, title: str, path: Path) -> None:
+    with needs_extra("plot"):
+        from matplotlib.figure import Figure
+    figure = Figure(plot.CHART_INCHES, layout="constrained")
+    plot.chart(strategy, title=title, ax=figure.subplots())
+    figure.savefig(path, dpi=200)
+
+
+@takes_rules()
 def advise(
     rules: bj.Rules,
     cards: Annotated[
@@ -140,17 +123,9 @@ def advise(
     as_json: options.Json = False,
 ) -> None:
     """Show the exact value of each way to play a blackjack hand."""
-    hand, *after = re.split(r"(?i)\b(?:vs?|against)\b", " ".join(cards), maxsplit=1)
-    if not after:
-        hand, _, upcard = hand.rpartition(" ")
-        if _count_cards(rules, hand) < 2:
-            raise ArgumentError("give two or more cards and then the upcard, such as: T 6 v 9")
-    else:
-        upcard = after[0]
-    hand, upcard = hand.strip(), "A" if upcard.strip() == "11" else upcard.strip()
-    advice = bj.Advice(
-        bj.action_values(rules, hand, upcard, unseen=bj.unseen_cards(rules, [hand, upcard, seen]))
-    )
+    hand, upcard = _hand_and_upcard(rules, " ".join(cards))
+    unseen = bj.unseen_cards(rules, [hand, upcard, seen])
+    advice = bj.Advice(bj.action_values(rules, hand, upcard, unseen=unseen))
     if as_json:
         print_json({"rules": rules.to_dict(), "best": advice.best, "values": advice.values})
         return
@@ -159,7 +134,25 @@ def advise(
     show_advice(terminal, advice)
 
 
-@takes_rules(None)
+def _hand_and_upcard(rules: bj.Rules, text: str) -> tuple[str, str]:
+    """Cut text such as ``T 6 v 9`` at its "v", or else before its last card."""
+    parts = re.split(r"(?i)\b(?:vs?|against)\b", text, maxsplit=1)
+    if len(parts) == 2:
+        hand, upcard = parts
+    else:
+        hand, _, upcard = text.rpartition(" ")
+        if _count_cards(rules, hand) < 2:
+            raise ArgumentError("give two or more cards and then the upcard, such as: T 6 v 9")
+    upcard = upcard.strip()
+    return hand.strip(), "A" if upcard == "11" else upcard
+
+
+def _count_cards(rules: bj.Rules, cards: str) -> int:
+    """Count the cards in text, with or without suits, by how many they take out of a shoe."""
+    return sum(bj.unseen_cards(rules).values()) - sum(bj.unseen_cards(rules, cards).values())
+
+
+@takes_rules()
 def write_rules(
     rules: bj.Rules,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Save them here.")] = None,

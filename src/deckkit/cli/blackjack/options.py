@@ -1,4 +1,4 @@
-"""The house-rule options that every blackjack command shares."""
+"""The options that several blackjack commands share, above all those for the house rules."""
 
 import functools
 import inspect
@@ -14,7 +14,15 @@ from deckkit._support.checks import unknown_name
 from deckkit.cli.shared.options import named_as_options
 from deckkit.errors import RulesError
 
-_OVERRIDES = {
+ChartFile = Annotated[
+    Path | None, typer.Option("--chart", metavar="FILE", help="Play this CSV chart.")
+]
+Pace = Annotated[
+    int, typer.Option("--rounds-per-hour", min=1, max=10_000, help="For the hourly figures.")
+]
+
+# For each field of the rules: what the help calls its value (None for a flag), and the help's text.
+_RULE_OPTIONS = {
     "decks": ("N", "Packs in the shoe."),
     "hit_soft_17": (None, "The dealer draws to a soft 17."),
     "blackjack_pays": ("ODDS", "Such as 3:2, 6:5 or 1.5."),
@@ -37,11 +45,14 @@ _OVERRIDES = {
 
 
 def _base_rules(source: str | None) -> bj.Rules:
+    """Return the rules that ``--rules`` names, before the other options change them."""
     if source is None:
         return bj.Rules()
     if source in bj.PRESETS:
         return bj.Rules.preset(source)
-    if Path(source).exists() or Path(source).suffix or len(Path(source).parts) > 1:
+    path = Path(source)
+    looks_like_file = bool(path.suffix) or len(path.parts) > 1
+    if looks_like_file or path.exists():
         return bj.Rules.read(source)
     raise RulesError(unknown_name("preset or file", source, bj.PRESETS))
 
@@ -52,37 +63,50 @@ def _parameter(name: str, annotation: object, default: object) -> inspect.Parame
     )
 
 
-def takes_rules(preset: str | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command ``--rules`` and an option for each rule, in place of its first parameter."""
+def _rule_parameters(preset: str | None) -> list[inspect.Parameter]:
+    """Return the parameters from which Typer makes ``--rules`` and an option for each rule."""
     source = typer.Option(
         "--rules",
         metavar="PRESET|FILE",
         help=f"A TOML file, or one of: {', '.join(bj.PRESETS)}.",
         show_default=preset or bj.Rules().describe(),
     )
-    added = [_parameter("rules_source", Annotated[str | None, source], preset)]
+    parameters = [_parameter("rules_source", Annotated[str | None, source], preset)]
     for name in attrs.fields_dict(bj.Rules):
-        metavar, explanation = _OVERRIDES[name]
+        metavar, explanation = _RULE_OPTIONS[name]
         option = typer.Option(metavar=metavar, help=explanation, show_default=False)
-        added.append(_parameter(name, Annotated[(str if metavar else bool) | None, option], None))
+        value_type = str if metavar else bool
+        parameters.append(_parameter(name, Annotated[value_type | None, option], None))
+    return parameters
+
+
+def takes_rules(preset: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command ``--rules`` and an option for each rule, in place of its first parameter.
+
+    Typer reads a command's options from its signature, so the wrapper is given a new one.
+    ``preset`` names the rules to start from when ``--rules`` is left out.
+    """
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def with_rules(rules_source: str | None, **values: object) -> None:
-            given = {name: values.pop(name) for name in _OVERRIDES}
+            given = {name: values.pop(name) for name in _RULE_OPTIONS}
             changes = {
                 name: bj.Rules.parse_field(name, text)
                 for name, text in given.items()
                 if text is not None
             }
             base = _base_rules(rules_source)
-            with named_as_options(*_OVERRIDES):
+            with named_as_options(*_RULE_OPTIONS):
                 rules = base.replace(**changes)
             command(rules, **values)
 
-        _, *own = inspect.signature(command).parameters.values()
-        with_rules.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-        with_rules.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+        own = list(inspect.signature(command).parameters.values())
+        parameters = own[1:] + _rule_parameters(preset)
+        with_rules.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_rules.__annotations__ = {
+            parameter.name: parameter.annotation for parameter in parameters
+        }
         return with_rules
 
     return decorate

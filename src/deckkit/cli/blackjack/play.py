@@ -1,4 +1,4 @@
-"""``deckkit blackjack``."""
+"""``deckkit blackjack``: a table of people and bots, with advice and a trainer."""
 
 from fractions import Fraction
 from functools import partial
@@ -21,7 +21,7 @@ from deckkit._frontends.chips import (
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
 from deckkit._support.checks import listing, plural, quote
 from deckkit._support.money import money_text, to_money
-from deckkit.cli.blackjack import screen as board
+from deckkit.cli.blackjack import screen
 from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.profiles import Account
@@ -32,8 +32,8 @@ from deckkit.game import bot_name
 
 _GAME = "blackjack"
 _FIRST_BET = Fraction(10)
-_LEAST_MISTAKE = 1e-9
-_KEYS = {
+_LEAST_MISTAKE = 1e-9  # A smaller cost is a tie between two plays, blurred by rounding.
+_CHOICES = {
     bj.Action.HIT: "(H)it",
     bj.Action.STAND: "(S)tand",
     bj.Action.DOUBLE: "(D)ouble",
@@ -46,7 +46,7 @@ _COUNTS = [name for name in attrs.fields_dict(bj.Stats) if name != "net"]
 
 
 @takes_rules("unlimited")
-def blackjack(
+def play_blackjack(
     rules: bj.Rules,
     players: options.Players = None,
     profile: options.Profiles = None,
@@ -81,6 +81,7 @@ def _check_seats(rules: bj.Rules, people: int, bots: int) -> None:
 
 
 def _why_not(view: bj.View, action: bj.Action) -> str:
+    """Say why an action is not legal now."""
     if view.phase is not bj.Phase.PLAY:
         return f"answer the offer of {view.phase} first"
     seat = view.seats[view.seat or 0]
@@ -91,17 +92,20 @@ def _why_not(view: bj.View, action: bj.Action) -> str:
 
 
 class BlackjackSession(Session[bj.View, bj.Action]):
+    """Rounds of blackjack at one table, which a player leaves when they cannot bet."""
+
     def __init__(
         self, people: People, table: bj.Table, chips: Fraction, bots: list[BotKind], trainer: bool
     ) -> None:
         super().__init__(people, table, table.game_id)
-        self.title = board.title(table.rules)
-        self._table, self._chips = table, chips
+        self.title = screen.title(table.rules)
+        self._table = table
+        self._buy_in = chips
         self._usual_bets: dict[str, Fraction] = {}
-        self._earlier: dict[str, bj.Stats] = {}
+        self._earlier_stats: dict[str, bj.Stats] = {}
         self._rounds = 0
-        self._trainer = trainer
-        self._mistakes: list[float] = []
+        self._has_trainer = trainer
+        self._mistake_costs: list[float] = []
         if not self._can_bet(chips):
             least = money_text(least_bet(table.rules))
             raise ArgumentError(
@@ -112,20 +116,20 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         self._waiting_bots = bots
 
     def _seat_bots(self) -> None:
-        """After the people, since one of them may first have to give a name."""
+        """Seat the bots. They wait for the first deal, since a person may first give a name."""
         for kind in self._waiting_bots:
             name = bot_name(kind, self._table.stats)
-            seat = self._table.join(bj.Player(name, self._chips))
+            seat = self._table.join(bj.Player(name, self._buy_in))
             self.bots[seat] = make_bot(
                 kind, self._table.rules, bj.basic_strategy(self._table.rules)
             )
         self._waiting_bots = []
 
     def seat_person(self, name: str) -> None:
-        account = self.resume(name, _GAME, self._chips, least_bet(self._table.rules))
+        account = self.resume(name, _GAME, self._buy_in, least_bet(self._table.rules))
         if account.counts:
             counts = {count: account.counts.get(count, 0) for count in _COUNTS}
-            self._earlier[name] = bj.Stats(net=account.net, **counts)
+            self._earlier_stats[name] = bj.Stats(net=account.net, **counts)
         if account.usual_bet:
             self._usual_bets[name] = account.usual_bet
         self._table.join(bj.Player(name, account.chips))
@@ -152,6 +156,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         return self._ask_bet(player)
 
     def _ask_bet(self, player: bj.Player) -> Fraction | None:
+        """Ask a person for a bet; ``None`` if they sit the round out."""
         rules = self._table.rules
         usual = nearest_bet(rules, self._usual_bets.get(player.name, _FIRST_BET), player.chips)
 
@@ -166,34 +171,47 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         return self.terminal.ask(f"{question} [{money_text(usual)}]:", read)
 
     def tell(self, event: object) -> None:
-        board.tell(self.terminal, self._table.view(None), event)
+        screen.tell(self.terminal, self._table.view(None), event)
 
     def ask(self, seat: int, view: bj.View) -> bj.Action:
-        board.show_board(self.terminal, view)
+        screen.show_board(self.terminal, view)
         if offer := offer_text(view):
             self.terminal.say(offer)
-        place = view.seats[seat]
-        name = board.hand_name(place, view.hand_index) if place else ""
-        choices = listing(_KEYS[action] for action in view.legal_actions)
-        question = f"{name}: {choices}? (? for advice)"
-        while (action := self.terminal.ask(question, partial(self._read_action, view))) is None:
-            board.show_advice(self.terminal, bj.advise(view))
-        if self._trainer and place:
-            self._review(bj.advise(view), action, place.bets[view.hand_index])
+        own_seat = view.seats[seat]
+        name = screen.hand_name(own_seat, view.hand_index) if own_seat else ""
+        choices = listing(_CHOICES[action] for action in view.legal_actions)
+        action = self._ask_action(f"{name}: {choices}? (? for advice)", view)
+        if self._has_trainer and own_seat:
+            self._review(bj.advise(view), action, own_seat.bets[view.hand_index])
         return action
 
+    def _ask_action(self, question: str, view: bj.View) -> bj.Action:
+        """Ask for an action, giving advice as often as it is wanted first."""
+        while True:
+            action = self.terminal.ask(question, partial(self._read_action, view))
+            if action is not None:
+                return action
+            screen.show_advice(self.terminal, bj.advise(view))
+
     def _review(self, advice: bj.Advice, action: bj.Action, bet: Fraction) -> None:
-        if (cost := advice.cost(action)) > _LEAST_MISTAKE:
-            self._mistakes.append(cost * float(bet))
-            verdict = f"Mistake: {advice.best} was best. To {action} costs {cost:.2%} of the bet"
-            self.terminal.say((f"{verdict} ({self._mistakes[-1]:.2f} chips) on average.", "yellow"))
+        """If an action was a mistake, say so and note what it costs."""
+        share_of_bet = advice.cost(action)
+        if share_of_bet > _LEAST_MISTAKE:
+            chips = share_of_bet * float(bet)
+            self._mistake_costs.append(chips)
+            verdict = (
+                f"Mistake: {advice.best} was best. To {action} costs {share_of_bet:.2%} of the bet "
+                f"({chips:.2f} chips) on average."
+            )
+            self.terminal.say((verdict, "yellow"))
 
     def _read_action(self, view: bj.View, answer: str) -> bj.Action | None:
+        """Return the legal action that an answer names, or ``None`` if it asks for advice."""
         if answer == "?":
             return None
         is_offer = view.phase is not bj.Phase.PLAY
         if is_offer and answer.lower() in ("y", "yes"):
-            return view.legal_actions[0]
+            return view.legal_actions[0]  # An offer lists taking it before declining.
         try:
             action = bj.Action.parse(answer)
         except IllegalActionError:
@@ -207,8 +225,8 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         view = self._table.view(None)
         self._rounds += 1
         self._save_profiles()
-        board.show_board(self.terminal, view)
-        board.show_results(self.terminal, view)
+        screen.show_board(self.terminal, view)
+        screen.show_results(self.terminal, view)
         for seat, player in enumerate(self._table.players):
             if player is not None and not self._can_bet(player.chips):
                 self._table.leave(seat)
@@ -216,14 +234,15 @@ class BlackjackSession(Session[bj.View, bj.Action]):
                 self.terminal.say(f"{player.name} {reason} and leaves the table.")
         return any(player and player.name in self.people.names for player in self._table.players)
 
-    def _lifetime(self, name: str) -> bj.Stats:
-        return self._earlier.get(name, bj.Stats()) + self._table.stats[name]
+    def _lifetime_stats(self, name: str) -> bj.Stats:
+        return self._earlier_stats.get(name, bj.Stats()) + self._table.stats[name]
 
     def _save_profiles(self) -> None:
         for seat in filter(None, self._table.view(None).seats):
             if seat.name in self.people.profiles:
-                stats = self._lifetime(seat.name)
+                stats = self._lifetime_stats(seat.name)
                 counts = {count: getattr(stats, count) for count in _COUNTS}
+                # What is staked in an unfinished round is lost.
                 forfeit = 0 if seat.results else sum(seat.bets) + seat.insurance
                 usual_bet = self._usual_bets.get(seat.name)
                 account = Account(seat.chips, usual_bet, stats.net - forfeit, counts)
@@ -236,7 +255,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         if not self._rounds:
             return
         records = self._table.stats | {
-            f"{name} (all time)": self._lifetime(name) for name in self._earlier
+            f"{name} (all time)": self._lifetime_stats(name) for name in self._earlier_stats
         }
         rows: list[list[str | Text]] = [
             [name, *(str(getattr(stats, count)) for count in _COUNTS), signed(stats.net)]
@@ -244,6 +263,6 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         ]
         self.terminal.say()
         self.terminal.table(["Player", *(count.capitalize() for count in _COUNTS), "Net"], rows)
-        if self._trainer:
-            cost = f"costing {sum(self._mistakes):.2f} chips on average"
-            self.terminal.say(f"Trainer: {plural(len(self._mistakes), 'mistake')}, {cost}.")
+        if self._has_trainer:
+            cost = f"costing {sum(self._mistake_costs):.2f} chips on average"
+            self.terminal.say(f"Trainer: {plural(len(self._mistake_costs), 'mistake')}, {cost}.")

@@ -1,5 +1,7 @@
 """The blackjack table on screen."""
 
+from typing import NamedTuple
+
 from rich.columns import Columns
 from rich.console import Group
 from rich.text import Text
@@ -19,6 +21,13 @@ _VERBS = {
 }
 
 
+class _ShownHand(NamedTuple):
+    label: Text
+    hand: bj.Hand
+    note: str = ""
+    face_down: int = 0
+
+
 def title(rules: bj.Rules) -> str:
     """Give the rules in short, and under them what each piece of shorthand means."""
     key = [f"  {short} = {meaning}" for short, meaning in rules.glossary().items()]
@@ -26,14 +35,15 @@ def title(rules: bj.Rules) -> str:
 
 
 def hand_name(seat: bj.Seat, index: int) -> str:
+    """Name a hand by its player, and by its number if they have split."""
     return f"{seat.name}, hand {index + 1}" if len(seat.hands) > 1 else seat.name
 
 
 def show_board(terminal: Terminal, view: bj.View) -> None:
     """Show the dealer's cards, and every hand with its total."""
-    hidden = int(view.phase is not bj.Phase.OVER)
+    face_down = 0 if view.phase is bj.Phase.OVER else 1
     terminal.say()
-    _show_hands(terminal, [(Text("Dealer", "bold"), view.dealer, "", hidden)])
+    _show_hands(terminal, [_ShownHand(Text("Dealer", "bold"), view.dealer, face_down=face_down)])
     hands = []
     for number, seat in enumerate(view.seats):
         if seat is None:
@@ -41,18 +51,27 @@ def show_board(terminal: Terminal, view: bj.View) -> None:
         for index, (hand, stake) in enumerate(zip(seat.hands, seat.bets, strict=True)):
             label = Text(hand_name(seat, index), "bold")
             if (number, index) == (view.turn, view.hand_index):
-                label = Text(f"{'▶' if terminal.has_symbols else '>'} {label}", "bold cyan")
-            is_insured = seat.insurance and index == 0
-            insured = f", insurance {chips_text(seat.insurance)}" if is_insured else ""
-            hands.append((label, hand, f"  bet {chips_text(stake)}{insured}", 0))
+                pointer = "▶" if terminal.has_symbols else ">"
+                label = Text(f"{pointer} {label}", "bold cyan")
+            note = f"  bet {chips_text(stake)}"
+            if seat.insurance and index == 0:
+                note += f", insurance {chips_text(seat.insurance)}"
+            hands.append(_ShownHand(label, hand, note))
     _show_hands(terminal, hands)
 
 
-def _show_hands(terminal: Terminal, hands: list[tuple[Text, bj.Hand, str, int]]) -> None:
+def _total_text(hand: bj.Hand, face_down: int) -> str:
+    if not face_down:
+        return str(hand)
+    return "showing an ace" if hand.soft else f"showing {hand.total}"
+
+
+def _show_hands(terminal: Terminal, hands: list[_ShownHand]) -> None:
+    """Show hands side by side if cards are drawn, or else on a line each."""
     boxes = []
-    for label, hand, note, hidden in hands:
-        total = f"showing {'an ace' if hand.soft else hand.total}" if hidden else str(hand)
-        cards = terminal.picture(hand.cards, face_down=hidden)
+    for label, hand, note, face_down in hands:
+        total = _total_text(hand, face_down)
+        cards = terminal.picture(hand.cards, face_down=face_down)
         if terminal.draws_cards:
             boxes.append(Group(label, cards, Text.assemble((total, "bold"), (note, "dim"))))
         else:
@@ -79,6 +98,7 @@ def tell(terminal: Terminal, view: bj.View, event: object) -> None:
 
 
 def show_results(terminal: Terminal, view: bj.View) -> None:
+    """Show what each hand won or lost, with any insurance on a row of its own."""
     rows: list[list[str | Text]] = []
     for seat in filter(None, view.seats):
         for index, result in enumerate(seat.results):
@@ -89,13 +109,14 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
             rows.append([seat.name, outcome, signed(insurance), ""])
         if not seat.results:
             rows.append([seat.name, "sat out", "", ""])
-        rows[-1][-1] = chips_text(seat.chips)
+        rows[-1][-1] = chips_text(seat.chips)  # Only a player's last row has their chips.
     terminal.say()
     terminal.table(["Player", "Result", "Net", "Chips"], rows, left=2)
     terminal.say()
 
 
 def show_advice(terminal: Terminal, advice: bj.Advice) -> None:
+    """Show the best action, and the value of each from the best down."""
     ranked = sorted(advice.values, key=advice.cost)
     terminal.say(("Best: ", "bold"), (advice.best, "bold green"))
     rows = [[action, f"{advice.values[action]:+.4f}"] for action in ranked]

@@ -1,4 +1,4 @@
-"""``deckkit simulate``."""
+"""``deckkit simulate``, which deals many blackjack rounds and reports how a strategy fares."""
 
 import re
 from fractions import Fraction
@@ -9,10 +9,10 @@ import typer
 from deckkit import blackjack as bj
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.money import money_text, to_fraction, to_money
-from deckkit.cli.blackjack.odds import ChartFile, Pace, finite, records
-from deckkit.cli.blackjack.options import takes_rules
+from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
 from deckkit.cli.shared import options
-from deckkit.cli.shared.terminal import Terminal, print_json
+from deckkit.cli.shared.json_output import finite_or_none, print_json, records
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 
 _DEVIATIONS = {
@@ -21,12 +21,19 @@ _DEVIATIONS = {
     "fab-4": bj.FAB_4,
     "fab4": bj.FAB_4,
 }
-_LEAST_SHARE_SHOWN, _TRUSTED_ERROR = 0.005, 0.2
+_MULTIPLIERS = {"k": 10**3, "m": 10**6, "b": 10**9}
+_LEAST_SHARE_SHOWN = 0.005  # A count that comes in fewer of the rounds gets no row.
+_TRUSTED_ERROR = 0.2  # The largest standard error, as a share of the mean, without a caution.
 
 
 def _read_rounds(text: str) -> int:
-    digits, suffix = re.findall(r"^(.*?)([kmb]?)$", re.sub(r"[,_\s]", "", text.lower()))[0]
-    number = (to_fraction(digits) or 0) * 1000 ** ["", "k", "m", "b"].index(suffix)
+    """Read a count such as ``500,000``, ``1e8`` or ``20M``."""
+    digits = re.sub(r"[,_\s]", "", text.lower())
+    multiplier = 1
+    if digits[-1:] in _MULTIPLIERS:
+        multiplier = _MULTIPLIERS[digits[-1]]
+        digits = digits[:-1]
+    number = (to_fraction(digits) or 0) * multiplier
     if number < 1 or number % 1:
         raise ArgumentError(
             f"--rounds must be a whole number such as 500000, 1e8 or 20M, not {quote(text)}"
@@ -35,6 +42,7 @@ def _read_rounds(text: str) -> int:
 
 
 def _read_bets(text: str, base: float | None) -> bj.Ramp:
+    """Read a ramp such as ``2:4,3:8``."""
     steps: dict[int, float | None] = {}
     for step in text.split(","):
         found = re.fullmatch(r"\s*([-+]?\d{1,9})\s*[:=]\s*(\d{1,9}(?:\.\d{1,9})?)\s*", step)
@@ -55,7 +63,7 @@ def _read_deviations(text: str) -> list[bj.Deviation]:
     return deviations
 
 
-@takes_rules(None)
+@takes_rules()
 def simulate(
     rules: bj.Rules,
     rounds: Annotated[str, typer.Option(metavar="N", help="Such as 500000, 1e8 or 20M.")] = "10M",
@@ -103,7 +111,7 @@ def simulate(
     if base_bet is not None and bets is None:
         raise ArgumentError("--base-bet needs --bets")
     ramp = None if bets is None else _read_bets(bets, base_bet)
-    worth = rules.min_bet if unit is None else to_money("--unit", unit)
+    unit_chips = rules.min_bet if unit is None else to_money("--unit", unit)
     system = None
     if count is not None:
         tags = count.split(",") if "," in count else count
@@ -126,27 +134,28 @@ def simulate(
     if as_json:
         print_json(_report(result, bankroll))
     else:
-        terminal.say(f"{rules}\n{_bets_in_words(ramp, worth)}\n")
-        _show_figures(terminal, result, bankroll, worth, pace)
+        terminal.say(f"{rules}\n{_bets_in_words(ramp, unit_chips)}\n")
+        _show_figures(terminal, result, bankroll, unit_chips, pace)
         if system is not None:
             _show_counts(terminal, result)
         terminal.say(f"\nGame ID: {result.game_id}")
 
 
 def _report(result: bj.Simulation, bankroll: float | None) -> dict[str, object]:
+    """Return what ``--json`` prints."""
     figures = ("rounds", "mean", "std", "stderr", "mean_bet", "edge", "n0", "score")
     return {
         "rules": result.rules.to_dict(),
         "game_id": str(result.game_id),
-        **{name: finite(getattr(result, name)) for name in figures},
+        **{name: finite_or_none(getattr(result, name)) for name in figures},
         "risk_of_ruin": None if bankroll is None else result.risk_of_ruin(bankroll),
         "outcomes": records(result.outcomes()),
         "by_count": records(result.by_count()),
     }
 
 
-def _bets_in_words(ramp: bj.Ramp | None, worth: Fraction | None) -> str:
-    units = "units" if worth is None else f"units of {money_text(worth)}"
+def _bets_in_words(ramp: bj.Ramp | None, unit_chips: Fraction | None) -> str:
+    units = "units" if unit_chips is None else f"units of {money_text(unit_chips)}"
     if ramp is None:
         return f"Bets, in {units}: 1"
     steps = ", ".join(f"{bet:g} from {count:+}" for count, bet in ramp.steps.items())
@@ -157,11 +166,13 @@ def _show_figures(
     terminal: Terminal,
     result: bj.Simulation,
     bankroll: float | None,
-    worth: Fraction | None,
+    unit_chips: Fraction | None,
     pace: int,
 ) -> None:
     def amount(units: float) -> str:
-        return f"{units:,.0f} units" + ("" if worth is None else f" ({units * worth:,.0f} chips)")
+        if unit_chips is None:
+            return f"{units:,.0f} units"
+        return f"{units:,.0f} units ({units * unit_chips:,.0f} chips)"
 
     rows = [
         ["Rounds", f"{result.rounds:,}"],
@@ -171,8 +182,8 @@ def _show_figures(
         ["Average bet", f"{result.mean_bet:.3f}"],
         ["Player's edge", f"{result.edge:+.3%}"],
     ]
-    if worth is not None:
-        rows.append([f"Chips won in {pace} rounds", f"{result.mean * worth * pace:+,.2f}"])
+    if unit_chips is not None:
+        rows.append([f"Chips won in {pace} rounds", f"{result.mean * unit_chips * pace:+,.2f}"])
     if result.mean > 0:
         rows += [
             ["N0 (rounds)", f"{result.n0:,.0f}"],
@@ -182,33 +193,26 @@ def _show_figures(
     if bankroll is not None:
         rows.append([f"Risk of losing {amount(bankroll)}", f"{result.risk_of_ruin(bankroll):.2%}"])
     terminal.table(["First seat", ""], rows)
-    if not result.stderr <= _TRUSTED_ERROR * abs(result.mean):
-        terminal.say(
-            (
-                "The error is large beside the mean: use more --rounds before trusting this.",
-                "yellow",
-            )
-        )
+    # The error of a single round is NaN, which this counts as not trusted.
+    is_trusted = result.stderr <= _TRUSTED_ERROR * abs(result.mean)
+    if not is_trusted:
+        caution = "The error is large beside the mean: use more --rounds before trusting this."
+        terminal.say((caution, "yellow"))
 
 
 def _show_counts(terminal: Terminal, result: bj.Simulation) -> None:
-    terminal.say()
-    terminal.table(
-        ["Count", "Frequency", "Bet", "Edge", "Standard error"],
+    """Show the bet and the edge at each count that is not rare."""
+    table = result.by_count()
+    is_common = table["frequency"].astype(float) >= _LEAST_SHARE_SHOWN
+    rows = [
         [
-            [
-                f"{row['count']:+}",
-                f"{row['frequency']:.1%}",
-                f"{row['bet']:g}",
-                f"{row['edge']:+.2%}",
-                f"{row['stderr'] or 0:.2%}",
-            ]
-            for row, share in zip(
-                records(result.by_count()),
-                result.by_count()["frequency"].tolist(),
-                strict=True,
-            )
-            if share >= _LEAST_SHARE_SHOWN
-        ],
-        left=0,
-    )
+            f"{row['count']:+}",
+            f"{row['frequency']:.1%}",
+            f"{row['bet']:g}",
+            f"{row['edge']:+.2%}",
+            f"{row['stderr'] or 0:.2%}",
+        ]
+        for row in records({name: column[is_common] for name, column in table.items()})
+    ]
+    terminal.say()
+    terminal.table(["Count", "Frequency", "Bet", "Edge", "Standard error"], rows, left=0)

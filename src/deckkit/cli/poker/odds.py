@@ -1,4 +1,4 @@
-"""``deckkit evaluate`` and ``deckkit equity``."""
+"""``deckkit evaluate``, which names a hand, and ``deckkit equity``, which shares out a pot."""
 
 from typing import Annotated
 
@@ -6,30 +6,40 @@ import typer
 
 from deckkit import poker
 from deckkit.cards import Cards
-from deckkit.cli.poker import options as poker_options
-from deckkit.cli.poker.options import RankingChoice, ranking_of
+from deckkit.cli.poker.options import (
+    Board,
+    Bug,
+    HighLow,
+    Jokers,
+    Ranking,
+    RankingChoice,
+    RankingOptions,
+    Use,
+    WildCards,
+    WildRanks,
+)
 from deckkit.cli.shared import options
-from deckkit.cli.shared.terminal import Terminal, print_json, printable
+from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.terminal import Terminal, printable
 from deckkit.randomness import to_game_id
 
 
 def evaluate(
     cards: Annotated[list[str], typer.Argument(help="The cards, such as: As Kd 10h.")],
-    board: poker_options.Board = "",
-    ranking: poker_options.Ranking = RankingChoice.HIGH,
-    wild: poker_options.WildRanks = "",
-    wild_cards: poker_options.WildCards = "",
-    bug: poker_options.Bug = False,
-    use: poker_options.Use = None,
+    board: Board = "",
+    ranking: Ranking = RankingChoice.HIGH,
+    wild: WildRanks = "",
+    wild_cards: WildCards = "",
+    bug: Bug = False,
+    use: Use = None,
     text_suits: options.TextSuits = None,
     as_json: options.Json = False,
 ) -> None:
     """Name the best poker hand in some cards. Jokers are wild."""
     held = Cards(" ".join(cards))
     jokers = 1 if any(card.is_joker for card in held + board) else None
-    hand = poker.evaluate(
-        held, board=board, ranking=ranking_of(ranking, wild, wild_cards, jokers, bug), use=use
-    )
+    chosen = RankingOptions(ranking, wild, wild_cards, jokers, bug)
+    hand = poker.evaluate(held, board=board, ranking=chosen.ranking(), use=use)
     strength = hand.strength if len(hand.cards) == 5 else None
     if as_json:
         print_json(
@@ -54,15 +64,15 @@ def equity(
     hands: Annotated[
         list[str], typer.Argument(help="A hand or range for each player, such as: AhKh QQ+.")
     ],
-    board: poker_options.Board = "",
+    board: Board = "",
     dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards out of the deck.")] = "",
-    ranking: poker_options.Ranking = RankingChoice.HIGH,
-    wild: poker_options.WildRanks = "",
-    wild_cards: poker_options.WildCards = "",
-    jokers: poker_options.Jokers = None,
-    bug: poker_options.Bug = False,
-    use: poker_options.Use = None,
-    high_low: poker_options.HighLow = False,
+    ranking: Ranking = RankingChoice.HIGH,
+    wild: WildRanks = "",
+    wild_cards: WildCards = "",
+    jokers: Jokers = None,
+    bug: Bug = False,
+    use: Use = None,
+    high_low: HighLow = False,
     exact: Annotated[
         bool | None,
         typer.Option("--exact/--sample", help="Insist on one way.", show_default="exact if quick"),
@@ -75,13 +85,15 @@ def equity(
     as_json: options.Json = False,
 ) -> None:
     """Work out each player's share of a poker pot."""
-    terminal, game_id = Terminal(), to_game_id(game_id)
+    chosen = RankingOptions(ranking, wild, wild_cards, jokers, bug)
+    game_id = to_game_id(game_id)
+    terminal = Terminal()
     with terminal.progress("Dealing") as progress:
         result = poker.equity(
             hands,
             board=board,
             dead=dead,
-            ranking=ranking_of(ranking, wild, wild_cards, jokers, bug),
+            ranking=chosen.ranking(),
             use=use,
             low=poker.EIGHT_OR_BETTER if high_low else None,
             exact=exact,
@@ -89,44 +101,59 @@ def equity(
             rng=game_id,
             progress=progress,
         )
-    figures = list(zip(hands, result.equity, result.win, result.tie, result.stderr, strict=True))
     if as_json:
-        players: list[dict[str, object]] = [
-            dict(zip(("hand", "equity", "win", "tie", "stderr"), row, strict=True))
-            for row in figures
-        ]
-        for player, chances in zip(players, result.categories if categories else (), strict=False):
-            player["categories"] = {category.label: chance for category, chance in chances.items()}
-        print_json(
-            {
-                "exact": result.exact,
-                "trials": result.trials,
-                "game_id": str(game_id),
-                "players": players,
-            }
-        )
+        print_json(_report(hands, result, game_id, categories))
         return
-    columns = 3 if result.exact else 4
-    terminal.table(
-        ["Hand", *["Equity", "Win", "Tie", "Standard error"][:columns]],
-        [
-            [printable(hand), *(f"{share:.2%}" for share in shares[:columns])]
-            for hand, *shares in figures
-        ],
-    )
+    _show_shares(terminal, hands, result)
     if categories:
-        terminal.say()
-        terminal.table(
-            ["Ends with", *map(printable, hands)],
-            [
-                [
-                    category.label,
-                    *(f"{chances.get(category, 0):.2%}" for chances in result.categories),
-                ]
-                for category in poker.Category
-                if any(category in chances for chances in result.categories)
-            ],
-        )
+        _show_categories(terminal, hands, result)
     terminal.say(
         "Exact." if result.exact else f"Sampled: {result.trials:,} deals. Game ID: {game_id}"
     )
+
+
+def _report(
+    hands: list[str], result: poker.Equity, game_id: int, with_categories: bool
+) -> dict[str, object]:
+    """Return what ``--json`` prints."""
+    players = []
+    for index, hand in enumerate(hands):
+        player: dict[str, object] = {
+            "hand": hand,
+            "equity": result.equity[index],
+            "win": result.win[index],
+            "tie": result.tie[index],
+            "stderr": result.stderr[index],
+        }
+        if with_categories:
+            chances = result.categories[index]
+            player["categories"] = {category.label: chance for category, chance in chances.items()}
+        players.append(player)
+    return {
+        "exact": result.exact,
+        "trials": result.trials,
+        "game_id": str(game_id),
+        "players": players,
+    }
+
+
+def _show_shares(terminal: Terminal, hands: list[str], result: poker.Equity) -> None:
+    columns = {"Equity": result.equity, "Win": result.win, "Tie": result.tie}
+    if not result.exact:
+        columns["Standard error"] = result.stderr
+    rows = [
+        [printable(hand), *(f"{shares[index]:.2%}" for shares in columns.values())]
+        for index, hand in enumerate(hands)
+    ]
+    terminal.table(["Hand", *columns], rows)
+
+
+def _show_categories(terminal: Terminal, hands: list[str], result: poker.Equity) -> None:
+    """Show how often each player ends with each category of hand that anyone can make."""
+    rows = [
+        [category.label, *(f"{chances.get(category, 0):.2%}" for chances in result.categories)]
+        for category in poker.Category
+        if any(category in chances for chances in result.categories)
+    ]
+    terminal.say()
+    terminal.table(["Ends with", *map(printable, hands)], rows)

@@ -1,7 +1,7 @@
 """The ranking options that the poker commands share."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -47,30 +47,36 @@ _RANKING_WORDS = {
 }
 
 
-def ranking_words(
-    choice: RankingChoice, ranks: str, cards: str, jokers: int | None, bug: bool
-) -> str | None:
-    """Describe to players the ranking that these options choose; ``None`` for the usual one."""
-    wild = []
-    if ranks:
-        wild.append(f"every {ranks}")
-    if cards:
-        wild.append(cards)
-    if bug:
-        wild.append("a joker (only as an ace, or in a straight or flush)")
-    elif jokers:
-        wild.append("jokers")
-    return f"wild: {listing(wild, 'and')}" if wild else _RANKING_WORDS.get(choice)
+class RankingOptions(NamedTuple):
+    """The options that together choose how hands rank."""
 
+    choice: RankingChoice
+    wild_ranks: str
+    wild_cards: str
+    jokers: int | None
+    bug: bool
 
-def ranking_of(
-    choice: RankingChoice, ranks: str, cards: str, jokers: int | None, bug: bool
-) -> poker.Ranking:
-    if ranks or cards or jokers or bug:
-        if choice is not RankingChoice.HIGH:
-            raise RulesError(f"wild cards go with the high ranking, not {choice}")
-        return poker.Wild(ranks=ranks, cards=cards, jokers=jokers, bug=bug)
-    if choice is RankingChoice.SHORT_DECK_TRIPS:
-        return poker.ShortDeck(trips_beat_straight=True)
-    ranking: poker.Ranking = getattr(poker, choice.name)
-    return ranking
+    def ranking(self) -> poker.Ranking:
+        if self.wild_ranks or self.wild_cards or self.jokers or self.bug:
+            if self.choice is not RankingChoice.HIGH:
+                raise RulesError(f"wild cards go with the high ranking, not {self.choice}")
+            return poker.Wild(
+                ranks=self.wild_ranks, cards=self.wild_cards, jokers=self.jokers, bug=self.bug
+            )
+        if self.choice is RankingChoice.SHORT_DECK_TRIPS:
+            return poker.ShortDeck(trips_beat_straight=True)
+        ranking: poker.Ranking = getattr(poker, self.choice.name)  # Such as poker.ACE_TO_FIVE.
+        return ranking
+
+    def in_words(self) -> str | None:
+        """Describe the ranking to players; ``None`` for the usual one."""
+        wild = []
+        if self.wild_ranks:
+            wild.append(f"every {self.wild_ranks}")
+        if self.wild_cards:
+            wild.append(self.wild_cards)
+        if self.bug:
+            wild.append("a joker (only as an ace, or in a straight or flush)")
+        elif self.jokers:
+            wild.append("jokers")
+        return f"wild: {listing(wild, 'and')}" if wild else _RANKING_WORDS.get(self.choice)

@@ -1,8 +1,7 @@
-"""``deckkit replay``."""
+"""``deckkit replay``, which tells the hands of a history file action by action."""
 
 import math
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
@@ -14,10 +13,9 @@ from deckkit import poker
 from deckkit._support.checks import quote
 from deckkit.cli.poker.screen import Narrator
 from deckkit.cli.shared import options
-from deckkit.cli.shared.terminal import Quit, Terminal, print_json, printable
+from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.terminal import Quit, Terminal, printable
 from deckkit.errors import ArgumentError, FormatError
-
-_STREETS = (("Flop", 3), ("Turn", 4), ("River", 5))
 
 
 def replay(
@@ -47,7 +45,8 @@ def replay(
     if not histories:
         raise ArgumentError(f"{file} has no hand {quote(hand)}")
     terminal = Terminal(text_suits=bool(text_suits))
-    steps = terminal.console.is_terminal and sys.stdin.isatty() if step is None else step
+    if step is None:
+        step = terminal.console.is_terminal and sys.stdin.isatty()
     reports: list[dict[str, object]] = []
     with suppress(Quit):
         for history in histories:
@@ -59,13 +58,14 @@ def replay(
                 continue
             reports.append(_report(history, result))
             if not as_json:
-                _show(terminal, history, result, steps)
+                _show(terminal, history, result, step)
     if as_json:
         print_json(reports)
     raise typer.Exit(2 if any("error" in report for report in reports) else 0)
 
 
 def _report(history: poker.History, result: poker.Replay) -> dict[str, object]:
+    """Return what ``--json`` prints for one hand."""
     report: dict[str, object] = {
         "hand": history.name,
         "finished": result.finished,
@@ -78,13 +78,16 @@ def _report(history: poker.History, result: poker.Replay) -> dict[str, object]:
     return report
 
 
-def _show(terminal: Terminal, history: poker.History, result: poker.Replay, steps: bool) -> None:
+def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step: bool) -> None:
+    """Tell one hand. With ``step``, wait for Enter before each action and street."""
     given = dict(enumerate(map(printable, history.players)))
     names = [given.get(seat) or f"p{seat + 1}" for seat in range(len(result.stacks))]
-    narrator = _HistoryNarrator(terminal, result, names)
+    narrator = Narrator(
+        terminal, result.rules, names, lambda chips: _amount_text(chips * result.unit)
+    )
     terminal.rule(f"Hand {printable(history.name)}: {result.rules.limit} {result.rules.game}")
     for event in result.events:
-        if steps and isinstance(event, poker.Acted | poker.BoardDealt):
+        if step and isinstance(event, poker.Acted | poker.BoardDealt):
             terminal.ask("(Enter goes on, q quits)", str)
         narrator.tell(event)
     for note in result.notes:
@@ -93,52 +96,32 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
         _compare_with_record(terminal, history, result)
     else:
         terminal.say("The history stops before the end of the hand.")
-    rows = [
-        [name, _text(before), _text(after), f"+{_text(net)}" if net > 0 else _text(net)]
-        for name, before, after, net in zip(
-            names, history.starting_stacks, result.stacks, result.nets, strict=True
-        )
-    ]
+    _show_stacks(terminal, names, history, result)
+
+
+def _show_stacks(
+    terminal: Terminal, names: list[str], history: poker.History, result: poker.Replay
+) -> None:
+    rows = []
+    amounts = zip(history.starting_stacks, result.stacks, result.nets, strict=True)
+    for name, (before, after, net) in zip(names, amounts, strict=True):
+        sign = "+" if net > 0 else ""
+        rows.append([name, _amount_text(before), _amount_text(after), sign + _amount_text(net)])
     terminal.table(["Player", "Before", "After", "Net"], rows)
 
 
 def _compare_with_record(terminal: Terminal, history: poker.History, result: poker.Replay) -> None:
+    """Say so if the history's own finishing stacks are not those of the replay."""
     try:
         recorded = history.finishing_stacks
     except FormatError as error:  # The replay did not need them, and other hands may follow.
         terminal.say((f"Note: {printable(error.reason)}.", "yellow"))
         return
     if recorded is not None and recorded != result.stacks:
-        stacks = ", ".join(map(_text, recorded))
+        stacks = ", ".join(map(_amount_text, recorded))
         terminal.say((f"The history records other finishing stacks: {stacks}.", "yellow"))
 
 
-def _text(amount: poker.Amount) -> str:
+def _amount_text(amount: poker.Amount) -> str:
+    """Write an amount as the history would. A stack that it does not give is infinite."""
     return "unknown" if math.isinf(amount) else f"{Decimal(amount):f}"
-
-
-class _HistoryNarrator(Narrator):
-    """Tells a hand in its own amounts, with any board cards that it lacks face down."""
-
-    def __init__(self, terminal: Terminal, result: poker.Replay, names: Sequence[str]) -> None:
-        super().__init__(terminal, result.rules, names, lambda chips: _text(chips * result.unit))
-        self._streets = iter(_STREETS)
-        self._unknown_cards = 0
-
-    def tell(self, event: object) -> None:
-        if isinstance(event, poker.BoardDealt):
-            self._tell_board(event)
-            return
-        if isinstance(event, poker.Won) and self._unknown_cards:
-            self._shown.clear()  # A hand cannot be named without the whole board.
-        super().tell(event)
-
-    def _tell_board(self, event: poker.BoardDealt) -> None:
-        terminal, (street, size) = self._terminal, next(self._streets)
-        self._board, self._has_bet = self._board + event.cards, False
-        self._unknown_cards = size - len(self._board)
-        terminal.say(
-            (f"{street}:", "bold"),
-            "\n" if terminal.draws_cards else " ",
-            terminal.picture(self._board, face_down=self._unknown_cards),
-        )

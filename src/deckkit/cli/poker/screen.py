@@ -8,7 +8,8 @@ from deckkit import poker
 from deckkit.cards import Cards
 from deckkit.cli.shared.terminal import Terminal
 
-_STREETS = {3: "Flop", 4: "Turn", 5: "River"}
+# Each street's name, and how many cards the board has once it is dealt.
+_STREETS = (("Flop", 3), ("Turn", 4), ("River", 5))
 
 
 class Narrator:
@@ -19,58 +20,77 @@ class Narrator:
         terminal: Terminal,
         rules: poker.Rules,
         names: Sequence[str],
-        chips: Callable[[int], str] = str,
+        amount_text: Callable[[int], str] = str,
     ) -> None:
-        self._terminal, self._rules, self._names, self._chips = terminal, rules, names, chips
+        """``names`` are by seat, and ``amount_text`` writes a number of chips."""
+        self._terminal = terminal
+        self._rules = rules
+        self._names = names
+        self._amount_text = amount_text
+        self._streets = iter(_STREETS)
         self._board = Cards()
+        self._unknown_board_cards = 0  # A history may not record them all.
         self._shown: dict[int, Cards] = {}
-        self._has_bet = False
+        self._has_bet = False  # Whether this betting round has a bet, so that the next is a raise.
 
     def tell(self, event: object) -> None:
-        terminal, chips = self._terminal, self._chips
-        if isinstance(event, poker.BoardDealt):
-            self._board, self._has_bet = self._board + event.cards, False
-            title = f"{_STREETS[len(self._board)]}:"
-            terminal.say(
-                (title, "bold"),
-                "\n" if terminal.draws_cards else " ",
-                terminal.picture(self._board),
-            )
-            return
+        """Print a line for an event, if it is one that players would see."""
         line: list[str | Text]
         match event:
+            case poker.BoardDealt():
+                self._tell_board(event)
+                return
             case poker.Posted(seat, kind, amount):
-                self._has_bet |= kind == "blind"
-                line = [f"posts {'an' if kind == 'ante' else 'a'} {kind} of {chips(amount)}"]
+                if kind == "blind":
+                    self._has_bet = True
+                article = "an" if kind == "ante" else "a"
+                line = [f"posts {article} {kind} of {self._amount_text(amount)}"]
             case poker.Received(seat, cards):
-                line = ["has ", terminal.cards(cards) if cards else "unknown cards"]
+                line = ["has ", self._terminal.cards(cards) if cards else "unknown cards"]
             case poker.Acted(seat):
-                line = [self._action(event) + " and is all in" * event.all_in]
+                line = [self._action_text(event)]
+                if event.all_in:
+                    line.append(" and is all in")
+                if isinstance(event.action, poker.RaiseTo):
+                    self._has_bet = True
             case poker.Drew(seat, count):
                 self._has_bet = False
                 line = [f"draws {count}" if count else "stands pat (draws no cards)"]
             case poker.Returned(seat, amount):
-                line = [f"takes back {chips(amount)} that no one called"]
+                line = [f"takes back {self._amount_text(amount)} that no one called"]
             case poker.Showed(seat, cards):
                 self._shown[seat] = cards
-                line = ["shows ", terminal.cards(cards)] if cards else ["mucks (does not show)"]
+                line = (
+                    ["shows ", self._terminal.cards(cards)] if cards else ["mucks (does not show)"]
+                )
             case poker.Won(seat):
-                line = [Text(self._win(event), "bold green")]
+                line = [Text(self._win_text(event), "bold green")]
             case _:
                 return
-        terminal.say(f"{self._names[seat]} ", *line, ".")
+        self._terminal.say(f"{self._names[seat]} ", *line, ".")
 
-    def _action(self, event: poker.Acted) -> str:
+    def _tell_board(self, event: poker.BoardDealt) -> None:
+        street, size = next(self._streets)
+        self._board += event.cards
+        self._unknown_board_cards = size - len(self._board)
+        self._has_bet = False
+        label = (f"{street}:", "bold")
+        self._terminal.show_cards(label, self._board, face_down=self._unknown_board_cards)
+
+    def _action_text(self, event: poker.Acted) -> str:
         if isinstance(event.action, poker.RaiseTo):
-            verb, self._has_bet = "raises to" if self._has_bet else "bets", True
-            return f"{verb} {self._chips(event.action.amount)}"
+            verb = "raises to" if self._has_bet else "bets"
+            return f"{verb} {self._amount_text(event.action.amount)}"
         if isinstance(event.action, poker.Fold):
             return "folds"
-        return f"calls {self._chips(event.paid)}" if event.paid else "checks"
+        return f"calls {self._amount_text(event.paid)}" if event.paid else "checks"
 
-    def _win(self, event: poker.Won) -> str:
-        text = f"wins {self._chips(event.amount)}" + f" from side pot {event.pot}" * bool(event.pot)
-        if cards := self._shown.get(event.seat):
+    def _win_text(self, event: poker.Won) -> str:
+        text = f"wins {self._amount_text(event.amount)}"
+        if event.pot:
+            text += f" from side pot {event.pot}"
+        cards = self._shown.get(event.seat)
+        if cards and not self._unknown_board_cards:  # A hand is named only with the whole board.
             ranking = self._rules.low if event.low and self._rules.low else self._rules.ranking
             use = self._rules.use if len(self._board) >= 3 else None
             text += f" with {poker.evaluate(cards, board=self._board, ranking=ranking, use=use)}"
@@ -78,36 +98,41 @@ class Narrator:
 
 
 def show_seats(terminal: Terminal, view: poker.View) -> None:
-    rows: list[list[str | Text]] = [
-        [
-            Text(
-                seat.name + " (button)" * (index == view.button),
-                "bold cyan" if index == view.turn else "" if seat.in_hand else "dim",
-            ),
-            "folded" if not seat.in_hand else "" if seat.chips else "all in",
-            str(seat.bet or ""),
-            str(seat.chips),
-        ]
-        for index, seat in enumerate(view.seats)
-        if seat
-    ]
+    """Show the pot, and each player's bet and chips."""
+    rows: list[list[str | Text]] = []
+    for index, seat in enumerate(view.seats):
+        if seat is None:
+            continue
+        name = f"{seat.name} (button)" if index == view.button else seat.name
+        style = ""
+        status = ""
+        if not seat.in_hand:
+            style = "dim"
+            status = "folded"
+        elif not seat.chips:
+            status = "all in"
+        if index == view.turn:
+            style = "bold cyan"
+        bet = str(seat.bet) if seat.bet else ""
+        rows.append([Text(name, style), status, bet, str(seat.chips)])
     terminal.say()
     terminal.table([f"Pot {view.pot}", "", "Bet", "Chips"], rows, left=2)
 
 
 def show_own_cards(terminal: Terminal, view: poker.View) -> None:
-    gap = "\n" if terminal.draws_cards else " "
+    """Show the board and the player's cards, with the hand that they make."""
     if view.board:
-        terminal.say("Board:", gap, terminal.picture(view.board))
+        terminal.show_cards("Board:", view.board)
     use = view.rules.use
     hand = ""
-    if view.board or use is None:
+    if view.board or use is None:  # Omaha's cards make no hand before the flop.
         best = poker.evaluate(view.cards, board=view.board, ranking=view.rules.ranking, use=use)
         hand = f" ({best})"
-    terminal.say(f"Your cards{hand}:", gap, terminal.picture(in_order(view.cards)))
+    terminal.show_cards(f"Your cards{hand}:", in_order(view.cards))
     if view.legal_actions.draws and terminal.draws_cards:
         terminal.say("".join(f"{place:^5} " for place in range(1, len(view.cards) + 1)))
 
 
 def in_order(cards: Cards) -> Cards:
+    """Sort a player's cards as the screen shows them, the highest first."""
     return cards.sorted(reverse=True)

@@ -16,7 +16,7 @@ _SIGNALS = [
 ]
 # A shell reports a program that a signal ended as this plus the signal's number.
 _BY_SIGNAL = 128
-_HANG_UP = 1
+_HANG_UP = 1  # The number of SIGHUP, which Windows does not define.
 INTERRUPTED = _BY_SIGNAL + signal.SIGINT
 
 
@@ -29,6 +29,7 @@ class Interrupts:
     def __init__(self) -> None:
         self.status = 0
         """The exit status for the first interrupt; 0 until one has come."""
+        self._is_held = False
         self._is_waiting = False
         self._fault: OSError | None = None
 
@@ -40,16 +41,24 @@ class Interrupts:
                 for number in _SIGNALS:
                     # What nohup or a shell has set to be ignored stays ignored.
                     if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                        stack.callback(signal.signal, number, signal.signal(number, self._receive))
+                        former_handler = signal.signal(number, self._receive)
+                        stack.callback(signal.signal, number, former_handler)
             if sys.stdout is not None:
                 stack.enter_context(redirect_stdout(cast(TextIO, _Screen(sys.stdout, self))))
-            yield
+            self._is_held = True
+            try:
+                yield
+            finally:
+                self._is_held = False
         if self._fault is not None:
             raise self._fault
 
     @contextmanager
     def allowed(self) -> Iterator[None]:
         """Raise ``KeyboardInterrupt`` for an interrupt that has come, or comes in the block."""
+        if not self._is_held:
+            yield
+            return
         try:
             self._is_waiting = True
             self._raise_if_due()
@@ -61,12 +70,14 @@ class Interrupts:
 
     def lose_terminal(self, error: OSError) -> None:
         """End the game as for a hang-up. Any other fault is raised once the game is saved."""
-        if error.errno not in (errno.EIO, errno.ENXIO):
-            self._fault = self._fault or error
+        is_hang_up = error.errno in (errno.EIO, errno.ENXIO)
+        if not is_hang_up and self._fault is None:
+            self._fault = error
         self._receive(_HANG_UP, None)
 
     def _receive(self, number: int, _: object) -> None:
-        self.status = self.status or _BY_SIGNAL + number
+        if not self.status:
+            self.status = _BY_SIGNAL + number
         self._raise_if_due()
 
     def _raise_if_due(self) -> None:
@@ -79,7 +90,8 @@ class _Screen:
     """Standard output, on which a failed write is an interrupt."""
 
     def __init__(self, stream: TextIO, interrupts: Interrupts) -> None:
-        self._stream, self._interrupts = stream, interrupts
+        self._stream = stream
+        self._interrupts = interrupts
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._stream, name)

@@ -19,17 +19,21 @@ from deckkit.errors import ArgumentError, FormatError
 
 _FORMAT = 1
 _LONGEST_FILE_NAME = 200
-_SECONDS_TO_WAIT, _SECONDS_BETWEEN_TRIES = 30, 0.005
+_SECONDS_TO_WAIT = 30
+_SECONDS_BETWEEN_TRIES = 0.005
 
 
 def data_folder() -> Path:
+    """Return the folder that holds the profiles."""
     if chosen := os.environ.get("DECKKIT_DATA_DIR"):
         return Path(chosen)
     # Profiles must stay where they are, and platformdirs treats these variables differently: it
     # may ignore LOCALAPPDATA or a relative XDG_DATA_HOME, and it follows XDG_DATA_HOME on macOS.
-    if base := os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME"):
-        is_mac = sys.platform == "darwin"
-        return Path(Path.home() / "Library" / "Application Support" if is_mac else base, "deckkit")
+    base = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME")
+    if base and sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support" / "deckkit"
+    if base:
+        return Path(base, "deckkit")
     return platformdirs.user_data_path("deckkit", appauthor=False)
 
 
@@ -45,11 +49,15 @@ class Account:
 
 @attrs.frozen
 class _Contents:
+    """What a profile's file holds."""
+
     display: dict[str, bool] = attrs.Factory(dict)
     accounts: dict[str, Account] = attrs.Factory(dict)
 
 
 class Profile:
+    """One player's file: an account for each game, and how they like the screen."""
+
     def __init__(self, name: str) -> None:
         # The prefix and the encoding keep any name inside the folder, on any file system.
         safe = percent_encode(
@@ -60,7 +68,9 @@ class Profile:
         self.name = name
         self.path = data_folder() / f"profile-{safe}.json"
         contents = self._read()
-        self.display, self.accounts = contents.display, contents.accounts
+        self.display = contents.display
+        self.accounts = contents.accounts
+        """As this run last read or saved them, so that a save can tell what has changed here."""
 
     def save(self, game: str, account: Account, display: dict[str, bool]) -> None:
         """Add what has changed since the last save to the file, which other games may share."""
@@ -76,33 +86,33 @@ class Profile:
             ) from None
 
     def _update(self, game: str, account: Account, display: dict[str, bool]) -> None:
+        """Read the file, merge an account into it and write it. The caller holds the lock."""
         stored = self._read()
-        accounts, display = stored.accounts, stored.display | display
-        mine, theirs = self.accounts.get(game), accounts.get(game)
-        accounts[game] = account if theirs is None else _merged(account, mine, theirs)
-        games = {
-            name: {
-                "chips": money_text(kept.chips),
-                "usual_bet": None if kept.usual_bet is None else money_text(kept.usual_bet),
-                "net": money_text(kept.net),
-                "counts": kept.counts,
-            }
-            for name, kept in accounts.items()
+        accounts = stored.accounts
+        if game in accounts:
+            accounts[game] = _merged(account, self.accounts.get(game), accounts[game])
+        else:
+            accounts[game] = account
+        data = {
+            "format": _FORMAT,
+            "name": self.name,
+            "display": stored.display | display,
+            "games": {name: _account_data(kept) for name, kept in accounts.items()},
         }
-        data = {"format": _FORMAT, "name": self.name, "display": display, "games": games}
         files.write_text(self.path, json.dumps(data, indent=2) + "\n")
         self.accounts[game] = account
 
     def _read(self) -> _Contents:
+        """Return what the file holds, or nothing if there is no file yet."""
         try:
-            data = _section(json.loads(files.read_text(self.path)), "the file")
+            data = _json_object(json.loads(files.read_text(self.path)), "the file")
             version = data.get("format")
             if type(version) is int and version > _FORMAT:
                 problem = f"is from a newer deckkit (format {version})"
             elif version != _FORMAT:
                 raise ValueError(f"its format is {quote(version)}")
             else:
-                return _contents(data)
+                return _read_contents(data)
         except FileNotFoundError:
             return _Contents()
         except (ValueError, RecursionError) as error:
@@ -110,25 +120,36 @@ class Profile:
         raise FormatError(f"the profile {self.path} {problem}; it has been left untouched")
 
 
-def _section(value: object, name: str) -> dict[str, object]:
+def _json_object(value: object, name: str) -> dict[str, object]:
+    """Return a part of the file, if it is an object. ``name`` is what an error calls it."""
     if not isinstance(value, dict):
         raise ValueError(f"{name} is not an object")
     return value
 
 
-def _contents(data: dict[str, object]) -> _Contents:
+def _read_contents(data: dict[str, object]) -> _Contents:
     display = {}
-    for name, choice in _section(data.get("display"), "display").items():
+    for name, choice in _json_object(data.get("display"), "display").items():
         if not isinstance(choice, bool):
             raise ValueError(f"{quote(name)} is {quote(choice)}")
         display[name] = choice
-    games = _section(data.get("games"), "games")
+    games = _json_object(data.get("games"), "games")
     return _Contents(
-        display, {game: _account(_section(kept, game)) for game, kept in games.items()}
+        display, {game: _read_account(_json_object(kept, game)) for game, kept in games.items()}
     )
 
 
-def _account(data: dict[str, object]) -> Account:
+def _account_data(account: Account) -> dict[str, object]:
+    """Return an account as the file holds it, with amounts as text so that they stay exact."""
+    return {
+        "chips": money_text(account.chips),
+        "usual_bet": None if account.usual_bet is None else money_text(account.usual_bet),
+        "net": money_text(account.net),
+        "counts": account.counts,
+    }
+
+
+def _read_account(data: dict[str, object]) -> Account:
     def amount(name: str, *, signed: bool = False) -> Fraction:
         value = to_fraction(data.get(name))
         if value is None or (value < 0 and not signed):
@@ -136,7 +157,7 @@ def _account(data: dict[str, object]) -> Account:
         return value
 
     counts = {}
-    for name, count in _section(data.get("counts"), "counts").items():
+    for name, count in _json_object(data.get("counts"), "counts").items():
         if type(count) is not int or count < 0:
             raise ValueError(f"{quote(name)} is {quote(count)}")
         counts[name] = count
@@ -144,13 +165,13 @@ def _account(data: dict[str, object]) -> Account:
     return Account(amount("chips"), usual_bet, amount("net", signed=True), counts)
 
 
-def _merged(now: Account, before: Account | None, theirs: Account) -> Account:
-    """Add what has changed here to what another run has saved."""
-    before = before or Account(now.chips - now.net)
-    only_theirs = {name: count for name, count in theirs.counts.items() if count}
-    counts = only_theirs | {
-        name: theirs.counts.get(name, 0) + count - before.counts.get(name, 0)
-        for name, count in now.counts.items()
-    }
-    chips = max(Fraction(0), theirs.chips + now.chips - before.chips)
-    return Account(chips, now.usual_bet, theirs.net + now.net - before.net, counts)
+def _merged(current: Account, last_saved: Account | None, stored: Account) -> Account:
+    """Add what has changed here since ``last_saved`` to what is ``stored``, by any run."""
+    if last_saved is None:  # The account began in this run, with the chips that were bought.
+        last_saved = Account(current.chips - current.net)
+    counts = {name: count for name, count in stored.counts.items() if count}
+    for name, count in current.counts.items():
+        counts[name] = stored.counts.get(name, 0) + count - last_saved.counts.get(name, 0)
+    chips = max(Fraction(0), stored.chips + current.chips - last_saved.chips)
+    net = stored.net + current.net - last_saved.net
+    return Account(chips, current.usual_bet, net, counts)

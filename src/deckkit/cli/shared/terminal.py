@@ -1,6 +1,5 @@
 """Everything that reaches the screen or comes from the keyboard."""
 
-import json
 import os
 import sys
 import unicodedata
@@ -18,14 +17,17 @@ from deckkit._frontends.chips import chips_text
 from deckkit._support.money import Amount
 from deckkit.cards import Card
 from deckkit.cards._notation import RANK_INDICES
+from deckkit.cli.shared.interrupts import Interrupts
 from deckkit.errors import DeckkitError
 
 Answer = TypeVar("Answer")
 
 _LONGEST_ANSWER = 1000
-_CARD_COLUMNS = 6
+_CARD_COLUMNS = 6  # A drawn card and the space after it.
+# Unicode's categories for control characters, surrogates, and line and paragraph breaks.
+_UNPRINTABLE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-_DRAWING = "♣♦♥♠╭─╮│╰╯░▶"
+_SYMBOLS = "♣♦♥♠╭─╮│╰╯░▶"
 
 
 class Quit(Exception):
@@ -34,37 +36,37 @@ class Quit(Exception):
 
 def printable(text: str) -> str:
     """Replace whatever could move the cursor, recolour the screen or reorder a line."""
-    return "".join(
-        "?"
-        if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
-        or unicodedata.bidirectional(letter) in _DIRECTION_CONTROLS
-        else letter
-        for letter in text
-    )
+    return "".join(letter if _is_printable(letter) else "?" for letter in text)
+
+
+def _is_printable(letter: str) -> bool:
+    if unicodedata.category(letter) in _UNPRINTABLE_CATEGORIES:
+        return False
+    return unicodedata.bidirectional(letter) not in _DIRECTION_CONTROLS
 
 
 def signed(amount: Amount) -> Text:
-    return Text(chips_text(amount, signed=True), "green" if amount > 0 else "red" if amount else "")
-
-
-def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2, allow_nan=False))
+    """Write a gain in green, or a loss in red, with its sign."""
+    text = chips_text(amount, signed=True)
+    if amount == 0:
+        return Text(text)
+    return Text(text, "green" if amount > 0 else "red")
 
 
 class Terminal:
-    """Strings are always shown as they are: nothing here reads markup."""
+    """Shows text, tables and cards, and asks questions. No string is ever read as markup."""
 
     def __init__(self, *, text_suits: bool = False, color: bool = True) -> None:
         colorless = not color or bool(os.environ.get("NO_COLOR"))
         self.console = Console(
             markup=False, highlight=False, emoji=False, color_system=None if colorless else "auto"
         )
-        self.has_symbols = (
-            _DRAWING.encode(self.console.encoding, "ignore").decode(self.console.encoding)
-            == _DRAWING
-        )
+        encoding = self.console.encoding
+        self.has_symbols = _SYMBOLS.encode(encoding, "ignore").decode(encoding) == _SYMBOLS
         self.text_suits = text_suits or not self.has_symbols
         self.draws_cards = self.console.is_terminal and not self.text_suits
+        self.interrupts = Interrupts()
+        """While a game holds interrupts back, they get through only at a question."""
 
     def say(self, *parts: str | Text | tuple[str, str]) -> None:
         """Print one line, from text and (text, style) pairs."""
@@ -74,6 +76,7 @@ class Terminal:
         self.console.print(picture)
 
     def rule(self, title: str) -> None:
+        """Print a line across the screen, with a title in it."""
         self.say()
         self.console.rule(
             Text(title, "bold"), style="green", characters="─" if self.has_symbols else "-"
@@ -113,24 +116,27 @@ class Terminal:
 
     def ask(self, question: str, read: Callable[[str], Answer], *, may_quit: bool = True) -> Answer:
         """Ask until ``read`` accepts the answer; its error says why not."""
-        while True:
-            self.console.print(Text(question + " ", "bold"), end="", soft_wrap=True)
-            answer = self._next_line()
-            if may_quit and answer.lower() in ("q", "quit", "exit"):
-                raise Quit
-            try:
-                return read(answer)
-            except DeckkitError as error:
-                reason = printable(str(error))
-                self.say((f"{reason[:1].upper()}{reason[1:]}.", "yellow"))
+        with self.interrupts.allowed():
+            while True:
+                self.console.print(Text(question + " ", "bold"), end="", soft_wrap=True)
+                answer = self._next_line()
+                if may_quit and answer.lower() in ("q", "quit", "exit"):
+                    raise Quit
+                try:
+                    return read(answer)
+                except DeckkitError as error:
+                    reason = printable(str(error))
+                    self.say((f"{reason[:1].upper()}{reason[1:]}.", "yellow"))
 
     def _next_line(self) -> str:
-        line = rest = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+        """Read an answer, dropping the rest of a line that is too long."""
+        line = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
         if not line:
             self.say()
             raise Quit
-        while rest and not rest.endswith("\n") and len(rest) == _LONGEST_ANSWER:
-            rest = sys.stdin.readline(_LONGEST_ANSWER)
+        piece = line
+        while len(piece) == _LONGEST_ANSWER and not piece.endswith("\n"):
+            piece = sys.stdin.readline(_LONGEST_ANSWER)
         answer = line.lstrip("\ufeff").strip()
         if not sys.stdin.isatty():  # Nothing echoed it, and a transcript should read well.
             self.say(printable(answer))
@@ -138,14 +144,20 @@ class Terminal:
 
     def cards(self, cards: Iterable[Card], *, face_down: int = 0) -> Text:
         """Write cards on one line."""
-        words = [
-            Text(
-                card.name if self.text_suits else card.symbol, "red" if card.color == "red" else ""
-            )
-            for card in cards
-        ]
+        words = [self._card_text(card) for card in cards]
         words += [Text("a face-down card" if self.text_suits else "??")] * face_down
         return Text(", " if self.text_suits else " ").join(words)
+
+    def _card_text(self, card: Card) -> Text:
+        text = card.name if self.text_suits else card.symbol
+        return Text(text, "red" if card.color == "red" else "")
+
+    def show_cards(
+        self, label: str | tuple[str, str], cards: Sequence[Card], *, face_down: int = 0
+    ) -> None:
+        """Print a label with cards: drawn below it, or else written after it."""
+        gap = "\n" if self.draws_cards else " "
+        self.say(label, gap, self.picture(cards, face_down=face_down))
 
     @property
     def cards_per_row(self) -> int:
@@ -165,6 +177,7 @@ class Terminal:
 
 
 def _framed(top: str, bottom: str, style: str) -> tuple[Text, ...]:
+    """Return the four lines of a drawn card, from the two inside its frame."""
     return (
         Text("╭───╮"),
         *(Text.assemble("│", (line, style), "│") for line in (top, bottom)),
