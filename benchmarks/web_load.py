@@ -14,49 +14,62 @@ from fractions import Fraction
 import numpy as np
 from websockets.asyncio.client import connect
 
-TABLES, PLAYERS, ROUNDS, THINKING_SECONDS, MOST_SECONDS = 50, 4, 10, 0.25, 120
+TABLES = 50
+PLAYERS = 4
+ROUNDS = 10
+THINKING_SECONDS = 0.25
+MOST_SECONDS = 120
+BUY_IN = 1000
+
+
+def choose_action(legal: list[str], total: str) -> str:
+    """Decline any offer, and hit below 17. ``total`` is as the page shows it, such as "soft 18"."""
+    if "decline" in legal:
+        return "decline"
+    return "hit" if total != "blackjack" and int(total.split()[-1]) < 17 else "stand"
+
+
+def check_chips(player: dict, net_by_round: dict[int, Fraction]) -> None:
+    """Check that a player's chips are the buy-in plus every result that they were shown."""
+    saw_every_round = len(net_by_round) == ROUNDS + 1  # Round 0 is the table before any deal.
+    if not saw_every_round or Fraction(player["chips"]) != BUY_IN + sum(net_by_round.values()):
+        raise RuntimeError(f"{player['name']}'s chips do not add up")
 
 
 async def play(address: str, name: str, latencies: list[float]) -> None:
-    """Hit below 17, and check that the chips are the buy-in plus every result that was shown."""
+    """Play every round as one person, noting how long each action waits for the next state."""
     async with connect(address, proxy=None) as socket:
         await socket.send(json.dumps({"type": "sit", "name": name}))
-        answered, sent, nets = None, None, {}
+        answered_step = None
+        acted_at = None
+        net_by_round = {}
         async for text in socket:
             state = json.loads(text)
             if state["type"] == "error":
                 raise RuntimeError(state["message"])
-            if (
-                state["type"] != "state"
-                or len(state["players"]) < PLAYERS
-                or state["step"] == answered
-            ):
+            if state["type"] != "state":
                 continue
-            if sent is not None:
-                latencies.append(time.perf_counter() - sent)
-                sent = None
-            me = next(player for player in state["players"] if player["name"] == name)
+            if len(state["players"]) < PLAYERS or state["step"] == answered_step:
+                continue
+            if acted_at is not None:
+                latencies.append(time.perf_counter() - acted_at)
+                acted_at = None
+            own = next(player for player in state["players"] if player["name"] == name)
             if state["phase"] == "over":
-                nets[state["round"]] = sum(Fraction(hand["net"]) for hand in me["hands"])
+                net_by_round[state["round"]] = sum(Fraction(hand["net"]) for hand in own["hands"])
                 if state["round"] == ROUNDS:
-                    if Fraction(me["chips"]) != 1000 + sum(nets.values()) or len(nets) <= ROUNDS:
-                        raise RuntimeError(f"{name}'s chips do not add up")
+                    check_chips(own, net_by_round)
                     return
                 message = {"type": "bet", "amount": 5}
             elif legal := state["you"]["legal"]:
-                is_low = int(me["hands"][0]["total"].split()[-1].replace("blackjack", "21")) < 17
-                message = {
-                    "type": "act",
-                    "action": "decline" if "decline" in legal else "hit" if is_low else "stand",
-                }
+                message = {"type": "act", "action": choose_action(legal, own["hands"][0]["total"])}
             else:
                 continue
             await asyncio.sleep(THINKING_SECONDS)
-            answered, sent = (
-                state["step"],
-                time.perf_counter() if message["type"] == "act" else None,
-            )
-            await socket.send(json.dumps(message | {"step": answered}))
+            answered_step = state["step"]
+            if message["type"] == "act":
+                acted_at = time.perf_counter()
+            await socket.send(json.dumps(message | {"step": answered_step}))
 
 
 async def run(url: str) -> None:
@@ -66,10 +79,9 @@ async def run(url: str) -> None:
     start = time.perf_counter()
     async with asyncio.timeout(MOST_SECONDS), asyncio.TaskGroup() as group:
         for table in tables:
+            address = f"ws{url.removeprefix('http')}ws/{table}"
             for player in range(PLAYERS):
-                group.create_task(
-                    play(f"ws{url.removeprefix('http')}ws/{table}", f"P{player}", latencies)
-                )
+                group.create_task(play(address, f"P{player}", latencies))
     median, slow, worst = np.percentile(latencies, [50, 99, 100]) * 1e3
     print(f"{len(latencies):,} actions in {time.perf_counter() - start:.0f} s; all chips add up")
     print(f"action to new state: median {median:.1f} ms, 99% {slow:.1f} ms, worst {worst:.1f} ms")
@@ -80,7 +92,8 @@ def main() -> None:
     command = [sys.executable, "-m", "deckkit", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            asyncio.run(run(server.stdout.readline().split()[2]))
+            url = server.stdout.readline().split()[2]  # From "Blackjack at http://...".
+            asyncio.run(run(url))
         finally:
             server.terminate()
 

@@ -19,12 +19,14 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 class Player:
     def __init__(self, socket):
-        self.socket, self.heard = socket, []
+        self.socket = socket
+        self.heard = []
 
     def send(self, kind, /, **fields):
         self.socket.send(json.dumps({"type": kind, **fields}))
 
     def wait(self, kind="state", test=lambda message: True):
+        """Return the next message of this kind that passes the test."""
         while True:
             self.heard.append(self.socket.recv(timeout=20))
             message = json.loads(self.heard[-1])
@@ -32,15 +34,19 @@ class Player:
                 return message
 
     def refusal(self, kind, /, **fields):
+        """Send a message, and return why the server refuses it."""
         self.send(kind, **fields)
         return self.wait("error")["message"]
 
 
 class Site:
     def __init__(self, port, stack):
-        self.url, self._stack, self.tables = f"http://127.0.0.1:{port}", stack, []
+        self.url = f"http://127.0.0.1:{port}"
+        self.tables = []
+        self._stack = stack
 
     def request(self, path, body=None, **headers):
+        """Return the status and the text of a GET, or with a body of a POST."""
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         try:
             with DIRECT.open(
@@ -69,6 +75,8 @@ class Site:
 
 @contextmanager
 def serving(cards=None, **limits):
+    """Run a server with these limits, whose tables deal these cards."""
+
     def new_table(rules):
         site.tables.append(bj.Table(rules, deck=None if cards is None else Deck.stacked(cards)))
         return site.tables[-1]

@@ -15,13 +15,12 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture
 def browser():
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    paths = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    path = next(filter(None, paths), None)
     if path is None:
-        (pytest.fail if os.environ.get("DECKKIT_NEED_BROWSER") else pytest.skip)(
-            "no Chromium is on the PATH"
-        )
+        if os.environ.get("DECKKIT_NEED_BROWSER"):
+            pytest.fail("no Chromium is on the PATH")
+        pytest.skip("no Chromium is on the PATH")
     with sync_playwright() as playwright:
         arguments = [
             "--disable-quic",

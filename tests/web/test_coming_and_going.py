@@ -113,7 +113,7 @@ def test_only_a_deserted_table_makes_way_for_a_new_one(limit):
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "is_same"),
+    ("first", "second", "is_same"),
     [
         ("192.0.2.1", "192.0.2.2", False),
         ("192.0.2.1", "::ffff:192.0.2.1", True),
@@ -122,8 +122,8 @@ def test_only_a_deserted_table_makes_way_for_a_new_one(limit):
         ("2001:db8:0:1::1", "2001:db8:0:2::1", False),
     ],
 )
-def test_which_addresses_are_one_client(one, other, is_same):
-    assert (household(one) == household(other)) == is_same
+def test_which_addresses_are_one_client(first, second, is_same):
+    assert (household(first) == household(second)) == is_same
 
 
 @pytest.mark.parametrize(

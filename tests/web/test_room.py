@@ -20,6 +20,7 @@ def room_with(*names, cards=LOW_CARDS, **rules):
 
 
 def shown(room, index=0):
+    """What the page is told about one player."""
     return snapshots.public_state(room, 0)["players"][index]
 
 

@@ -12,8 +12,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from deckkit import Deck
 from deckkit import blackjack as bj
+from deckkit.web.client import Client
 from deckkit.web.limits import Limits
-from deckkit.web.live import Client
 from deckkit.web.room import Room
 from tests.web.serving import Site, serving
 
@@ -21,6 +21,7 @@ CARDS = "2c 9d 6h 3c Td Qs 4c 5c 8h 7s"
 
 
 def dealt(site):
+    """Deal a round to Ada and Bob. Return the table, them, and the state at Ada's turn."""
     table = site.open_table()
     ada, bob = site.seat(table, "Ada"), site.seat(table, "Bob")
     ada.send("bet", amount="7.5", step=0)
@@ -35,10 +36,8 @@ def cards_of(state, player=0):
 def test_a_round_with_a_hint_a_repeat_and_a_return():
     with serving(CARDS) as site:
         table, ada, bob, state = dealt(site)
-        assert (state["you"]["legal"], state["edge"]) == (
-            ["hit", "stand", "double"],
-            bj.house_edge(bj.Rules()),
-        )
+        assert state["you"]["legal"] == ["hit", "stand", "double"]
+        assert state["edge"] == bj.house_edge(bj.Rules())
         ada.send("hint")
         assert ada.wait("hint")["values"] == bj.advise(site.tables[0].view(0)).values
         assert "not your turn" in bob.refusal("act", action="hit", step=state["step"])
@@ -56,7 +55,8 @@ def test_a_round_with_a_hint_a_repeat_and_a_return():
         assert "take a seat" in stranger.refusal("act", action="stand", step=state["step"] + 1)
         again.send("hello", token=ada.token)
         state = again.wait(test=lambda state: state["you"])
-        assert (state["you"]["name"], cards_of(state)) == ("Ada", ["2c", "3c", "4c"])
+        assert state["you"]["name"] == "Ada"
+        assert cards_of(state) == ["2c", "3c", "4c"]
 
         everything = "".join(ada.heard + bob.heard + again.heard + stranger.heard)
         for secret in ('"Qs"', "queen", '"5c"', str(site.tables[0].game_id)):
@@ -79,11 +79,9 @@ def test_the_table_goes_on_without_those_who_stall():
         ada.send("bet", amount=10, step=0)
         assert 0 < ada.wait(test=lambda state: state["turn"] == "Ada")["seconds"] <= 0.3
         state = ada.wait(test=lambda state: state["phase"] == "over")
-        assert (cards_of(state), state["players"][1]["hands"], cards_of(state, 2)) == (
-            ["2c", "3c"],
-            [],
-            ["9d", "Td"],
-        )
+        assert cards_of(state) == ["2c", "3c"]
+        assert state["players"][1]["hands"] == []
+        assert cards_of(state, 2) == ["9d", "Td"]
 
 
 @pytest.mark.parametrize(
@@ -159,26 +157,32 @@ def test_idle_tables_expire():
 
 def test_host_and_origin_are_checked():
     with serving() as site:
-        assert [
-            site.request("/", Host=host)[0] for host in ("localhost:1", "other.example", "[")
-        ] == [200, 403, 403]
-        assert [
-            site.request("/api/tables", {}, Origin=origin)[0] for origin in (site.url, "null")
-        ] == [201, 403]
+        assert site.request("/", Host="localhost:1")[0] == 200
+        assert site.request("/", Host="other.example")[0] == 403
+        assert site.request("/", Host="[")[0] == 403
+        assert site.request("/api/tables", {}, Origin=site.url)[0] == 201
+        assert site.request("/api/tables", {}, Origin="null")[0] == 403
         with pytest.raises(InvalidStatus, match="403"):
             site.connect(site.open_table(), origin="http://other.example")
 
 
 def test_play_goes_on_while_an_analysis_runs(monkeypatch):
     started, release = threading.Event(), threading.Event()
+
+    def stalled_analysis(rules):
+        started.set()
+        release.wait(20)
+        return 0.0
+
     with serving(CARDS, waiting_analyses=1) as site, ThreadPoolExecutor(1) as pool:
         _, ada, _, state = dealt(site)
-        monkeypatch.setattr(bj, "house_edge", lambda rules: started.set() or release.wait(20))
+        monkeypatch.setattr(bj, "house_edge", stalled_analysis)
         slow = pool.submit(site.request, "/api/edge", {})
         assert started.wait(20)
         ada.send("act", action="stand", step=state["step"])
         ada.wait(test=lambda state: state["turn"] == "Bob")
-        assert (site.request("/api/edge", {})[0], slow.done()) == (503, False)
+        assert site.request("/api/edge", {})[0] == 503
+        assert not slow.done()
         release.set()
 
 
@@ -187,10 +191,8 @@ def test_a_client_that_never_reads_costs_one_state_and_is_dropped():
         client = Client(socket=None, most_unsent=4)
         for step in range(1000):
             client.send({"type": "state", "step": step})
-        assert (list(client._unsent), client.closing.done()) == (
-            [{"type": "state", "step": 999}],
-            False,
-        )
+        assert list(client._unsent) == [{"type": "state", "step": 999}]
+        assert not client.closing.done()
         for _ in range(4):
             client.refuse("no")
         assert client.closing.done()
@@ -204,11 +206,14 @@ def test_coming_and_going_around_a_round():
     ada = room.sit("Ada", 0)
     room.bet(ada, 10, 0, 0)
     bob = room.sit("Bob", 1)
-    assert (room.actor, bob.seat) == (ada, None)
+    assert room.actor == ada
+    assert bob.seat is None
     room.leave(ada, 2)
-    assert (room.deadline, room.holder(ada.token)) == (2, None)
+    assert room.deadline == 2
+    assert room.holder(ada.token) is None
     room.tick(2)
-    assert (room.sitters, room.table.players) == ([bob], (bj.Player("Bob", 1000),))
+    assert room.sitters == [bob]
+    assert room.table.players == (bj.Player("Bob", 1000),)
     bob.absent_since = 2
     room.look_ahead(1000)
     assert not room.sitters
@@ -230,4 +235,5 @@ def test_the_command_serves_on_loopback_until_ctrl_c():
             assert "european" in json.loads(site.request("/api/options")[1])["presets"]
         finally:
             process.send_signal(signal.SIGINT)
-        assert (process.wait(20), process.stderr.read()) == (0, "")
+        assert process.wait(20) == 0
+        assert process.stderr.read() == ""

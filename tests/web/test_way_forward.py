@@ -8,12 +8,14 @@ import json
 from functools import cache
 from unittest.mock import patch
 
+import pytest
 from hypothesis import example, given, seed, settings
 from hypothesis import strategies as st
 
 from deckkit import blackjack as bj
+from deckkit.web.client import Client
 from deckkit.web.limits import Limits
-from deckkit.web.live import Client, LiveRoom
+from deckkit.web.live import LiveRoom
 from deckkit.web.room import Room
 
 LIMITS = Limits(
@@ -53,7 +55,8 @@ class Browser:
     """Stands for both a page and its socket, and knows only what the server has told it."""
 
     def __init__(self, live, name):
-        self.live, self.name = live, name
+        self.live = live
+        self.name = name
         self.token = self.state = self.connection = None
 
     async def receive(self):
@@ -92,7 +95,9 @@ class Browser:
             if you is None:
                 await self.say({"type": "sit", "name": self.name})
             elif self.state["phase"] == "over":
-                own = next(one for one in self.state["players"] if one["name"] == you["name"])
+                own = next(
+                    player for player in self.state["players"] if player["name"] == you["name"]
+                )
                 if own["hands"] and self.state["round"] > first_round:
                     return True
                 if you["broke"]:
@@ -152,19 +157,34 @@ async def play(rules, game_id, seated, script, last):
         await browser.drop()
 
 
-@seed(12)
-@settings(max_examples=200, deadline=None, database=None)
-@given(
+def run_with_stepped_clock(game):
+    with (
+        asyncio.Runner(loop_factory=SteppedLoop) as runner,
+        patch("deckkit.web.live.monotonic", runner.get_loop().time),
+    ):
+        runner.run(game)
+
+
+given_any_game = given(
     rules=st.sampled_from(RULES),
     game_id=st.integers(0, 99),
     seated=st.integers(1, 3),
     script=st.lists(st.tuples(st.integers(0, 2), MOVES), min_size=5, max_size=40),
     last=st.integers(0, 2),
 )
+
+
+@seed(12)
+@settings(max_examples=40, deadline=None, database=None)
+@given_any_game
 @example(rules=RULES[0], game_id=0, seated=1, script=[(0, {"type": "bet", "amount": None})], last=0)
 def test_a_willing_player_always_gets_to_play(rules, game_id, seated, script, last):
-    with (
-        asyncio.Runner(loop_factory=SteppedLoop) as runner,
-        patch("deckkit.web.live.monotonic", runner.get_loop().time),
-    ):
-        runner.run(play(rules, game_id, seated, script, last))
+    run_with_stepped_clock(play(rules, game_id, seated, script, last))
+
+
+@pytest.mark.slow
+@seed(12)
+@settings(max_examples=200, deadline=None, database=None)
+@given_any_game
+def test_a_willing_player_gets_to_play_in_many_more_games(rules, game_id, seated, script, last):
+    run_with_stepped_clock(play(rules, game_id, seated, script, last))

@@ -1,4 +1,8 @@
-"""The routes."""
+"""The server's routes: the page and its files, the lobby's requests and each table's socket.
+
+A table is a ``Room`` (its people, bets and timers) inside a ``LiveRoom`` (its connections), and
+the ``Directory`` lists them all.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection
@@ -16,11 +20,12 @@ from deckkit.cards import Card
 from deckkit.errors import ArgumentError, DeckkitError
 from deckkit.web import rule_form
 from deckkit.web.analyst import Analyst, BusyError
+from deckkit.web.client import FINAL, Client, json_object
 from deckkit.web.directory import Directory, ShareError
 from deckkit.web.files import PageFiles
 from deckkit.web.guard import Guard
 from deckkit.web.limits import Limits
-from deckkit.web.live import FINAL, Client, LiveRoom, json_object
+from deckkit.web.live import LiveRoom
 from deckkit.web.room import Room
 
 _SWEEPS_PER_IDLE_TIME = 10
@@ -31,22 +36,23 @@ def create_app(
     host_names: Collection[str] = (),
     new_table: Callable[[bj.Rules], bj.Table] = bj.Table,
 ) -> Starlette:
-    casino = _Casino(limits or Limits(), new_table)
+    """Return the application, which answers to ``host_names`` as well as to localhost."""
+    tables = _Tables(limits or Limits(), new_table)
     files = PageFiles()
     return Starlette(
         routes=[
             Route("/", files.page),
             Route("/t/{table}", files.page),
             Route("/cards/{card}.svg", _card),
-            Route("/api/options", casino.options),
-            Route("/api/edge", casino.edge, methods=["POST"]),
-            Route("/api/tables", casino.open_table, methods=["POST"]),
-            WebSocketRoute("/ws/{table}", casino.connect),
+            Route("/api/options", tables.options),
+            Route("/api/edge", tables.edge, methods=["POST"]),
+            Route("/api/tables", tables.open_table, methods=["POST"]),
+            WebSocketRoute("/ws/{table}", tables.connect),
             Mount("/static", files),
         ],
         middleware=[Middleware(Guard, names=host_names)],
         exception_handlers={DeckkitError: _refusal},
-        lifespan=casino.lifespan,
+        lifespan=tables.lifespan,
     )
 
 
@@ -56,6 +62,7 @@ async def _card(request: Request) -> Response:
 
 
 async def _refusal(_: Request, error: Exception) -> Response:
+    """Answer a request that raised one of deckkit's errors, with its reason."""
     if isinstance(error, rule_form.FieldError):
         return JSONResponse({"error": str(error), "field": error.field}, 400)
     if isinstance(error, ShareError):
@@ -63,15 +70,16 @@ async def _refusal(_: Request, error: Exception) -> Response:
     return JSONResponse({"error": str(error)}, 503 if isinstance(error, BusyError) else 400)
 
 
-class _Casino:
+class _Tables:
+    """The handlers that need the server's state: its open tables and its analysts."""
+
     def __init__(self, limits: Limits, new_table: Callable[[bj.Rules], bj.Table]) -> None:
-        self._limits, self._new_table = limits, new_table
+        self._limits = limits
+        self._new_table = new_table
         self._directory = Directory(limits)
         # Apart, so that people trying out rules never hold up a hint.
-        self._edges, self._hints = (
-            Analyst(limits.waiting_analyses),
-            Analyst(limits.waiting_analyses),
-        )
+        self._lobby_analyst = Analyst(limits.waiting_analyses)
+        self._hint_analyst = Analyst(limits.waiting_analyses)
 
     @asynccontextmanager
     async def lifespan(self, _: Starlette) -> AsyncIterator[None]:
@@ -80,15 +88,17 @@ class _Casino:
             yield
         finally:
             sweeper.cancel()
-            self._edges.close()
-            self._hints.close()
+            self._lobby_analyst.close()
+            self._hint_analyst.close()
 
     async def _sweep(self) -> None:
+        """Close idle tables for as long as the server runs."""
         while True:
             await asyncio.sleep(self._limits.idle_seconds / _SWEEPS_PER_IDLE_TIME)
             self._directory.close_idle()
 
     async def options(self, _: Request) -> Response:
+        """Send what the lobby needs to build its form."""
         presets = {name: bj.Rules.preset(name).to_dict() for name in bj.PRESETS}
         return JSONResponse(
             {
@@ -100,17 +110,17 @@ class _Casino:
 
     async def edge(self, request: Request) -> Response:
         rules = await self._rules_in(request)
-        edge = await self._edges.run(lambda: bj.house_edge(rules))
+        edge = await self._lobby_analyst.run(lambda: bj.house_edge(rules))
         return JSONResponse({"rules": str(rules), "rules_in_words": rules.describe(), "edge": edge})
 
     async def open_table(self, request: Request) -> Response:
         rules = await self._rules_in(request)
         address = request.client.host if request.client else ""
         self._directory.make_space(address)  # A refusal should cost no analysis.
-        edge, chart = await self._edges.run(
+        edge, chart = await self._lobby_analyst.run(
             lambda: (bj.house_edge(rules), bj.basic_strategy(rules))
         )
-        live = LiveRoom(Room(self._new_table(rules), edge, chart, self._limits), self._hints)
+        live = LiveRoom(Room(self._new_table(rules), edge, chart, self._limits), self._hint_analyst)
         return JSONResponse({"table": self._directory.add(live, address)}, 201)
 
     async def connect(self, socket: WebSocket) -> None:
@@ -123,6 +133,7 @@ class _Casino:
             await client.finish()
 
     async def _rules_in(self, request: Request) -> bj.Rules:
+        """Read the rules in a request's body, stopping as soon as it is too long."""
         body = b""
         async for chunk in request.stream():
             body += chunk

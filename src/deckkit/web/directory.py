@@ -28,6 +28,8 @@ def household(address: str) -> str:
 
 
 class Directory:
+    """Finds tables by their secret names, and keeps their number within the limits."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._rooms: dict[str, LiveRoom] = {}
@@ -40,12 +42,14 @@ class Directory:
         """List a table that this address opens, and return its secret name."""
         self.make_space(address)
         name = secrets.token_urlsafe(9)
-        self._rooms[name], self._openers[name] = live, household(address)
+        self._rooms[name] = live
+        self._openers[name] = household(address)
         return name
 
     def make_space(self, address: str) -> None:
         """Make sure that this address can open a table, by closing a deserted one if need be."""
-        limits, client = self._limits, household(address)
+        limits = self._limits
+        client = household(address)
         own = [name for name, opener in self._openers.items() if opener == client]
         if len(own) >= limits.tables_per_address and not self._close_one_deserted(own):
             raise ShareError(

@@ -13,6 +13,8 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 
 class PageFiles(StaticFiles):
+    """Serves the ``static`` folder, with the same headers on every system."""
+
     def __init__(self) -> None:
         super().__init__(directory=Path(__file__).with_name("static"))
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _HEADERS = {
@@ -16,8 +17,11 @@ _HEADERS = {
 
 
 class Guard:
+    """Middleware that checks each request's host and origin, and adds security headers."""
+
     def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
-        self._app, self._names = app, {"localhost", *map(str.lower, names)}
+        self._app = app
+        self._names = {"localhost", *map(str.lower, names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -29,12 +33,14 @@ class Guard:
         if fault is None:
             await self._app(scope, receive, send_with_headers)
         elif scope["type"] == "websocket":
-            await send({"type": "websocket.close", "code": 1008})
+            await send({"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION})
         else:
             await PlainTextResponse(fault, 403)(scope, receive, send)
 
     def _fault(self, headers: Headers) -> str | None:
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        """Say why a request is refused, if it is."""
+        host = headers.get("host", "").lower()
+        origin = headers.get("origin")
         if not self._is_ours(host):
             return "Unknown host name. Start deckkit serve with --allow-host to use it."
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
@@ -42,7 +48,7 @@ class Guard:
         return None
 
     def _is_ours(self, host: str) -> bool:
-        """A bare address is safe: DNS rebinding needs a name."""
+        """Whether a host is one of our names, or a bare address: DNS rebinding needs a name."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return name in self._names or bool(ipaddress.ip_address(name))

@@ -14,11 +14,14 @@ from deckkit.errors import IllegalActionError
 from deckkit.game import Bot, bot_name
 from deckkit.web.limits import Limits
 
-_BUY_IN, _BUY_IN_BETS = Fraction(1000), 20
+_BUY_IN = Fraction(1000)
+_LEAST_BETS_IN_A_BUY_IN = 20
 
 
 @attrs.define(eq=False)
 class Sitter:
+    """A person or a bot with a place in a room. A person proves it theirs with the token."""
+
     name: str
     bot: Bot[bj.View, bj.Action] | None = None
     token: str = attrs.field(factory=lambda: secrets.token_urlsafe(24), repr=False)
@@ -32,12 +35,23 @@ class Sitter:
     notice: str | None = None
     """What happened without their doing, such as the timer standing their hand."""
 
+    def clear_bet(self) -> None:
+        self.bet = None
+        self.is_ready = False
+
 
 class Room:
-    """Methods take the time as ``now``; the caller runs :meth:`tick` when ``wake_at`` comes."""
+    """A table with those who sit at it, who may come, go and bet at any time.
+
+    It has no clock. Methods take the time as ``now``, and the caller runs :meth:`tick` when
+    ``wake_at`` comes.
+    """
 
     def __init__(self, table: bj.Table, edge: float, chart: bj.Chart, limits: Limits) -> None:
-        self.table, self.edge, self.limits, self._chart = table, edge, limits, chart
+        self.table = table
+        self.edge = edge
+        self.limits = limits
+        self._chart = chart
         self.places: list[Sitter | None] = [None] * limits.seats
         self.round = 0
         self.step = 0
@@ -45,7 +59,7 @@ class Room:
         self.deadline: float | None = None
         """When the table deals, or acts for whoever has the turn."""
         self._bets_close_at: float | None = None
-        self.buy_in = max(_BUY_IN, _BUY_IN_BETS * least_bet(table.rules))
+        self.buy_in = max(_BUY_IN, _LEAST_BETS_IN_A_BUY_IN * least_bet(table.rules))
 
     @property
     def sitters(self) -> list[Sitter]:
@@ -65,23 +79,29 @@ class Room:
 
     @property
     def actor(self) -> Sitter | None:
+        """Whoever has the turn."""
         turn = self.table.turn
-        return None if turn is None else next(one for one in self.sitters if one.seat == turn)
+        if turn is None:
+            return None
+        return next(sitter for sitter in self.sitters if sitter.seat == turn)
 
     def holder(self, token: object) -> Sitter | None:
+        """Return the person whose token this is, if they still have a seat."""
         given = str(token).encode(errors="replace")
-        people = (one for one in self.people if not one.is_leaving)
-        return next(
-            (one for one in people if secrets.compare_digest(one.token.encode(), given)), None
-        )
+        for person in self.people:
+            if not person.is_leaving and secrets.compare_digest(person.token.encode(), given):
+                return person
+        return None
 
     def chips(self, sitter: Sitter) -> Fraction:
         return self.buy_in if sitter.seat is None else self.table.stacks[sitter.seat]
 
     def is_broke(self, sitter: Sitter) -> bool:
+        """Whether the round is over and a sitter cannot make the least bet."""
         return self.table.turn is None and self.chips(sitter) < least_bet(self.table.rules)
 
     def sit(self, name: object, now: float) -> Sitter:
+        """Seat a person under the name that they sent."""
         longest = self.limits.name_length
         tidy = " ".join(name.split()) if isinstance(name, str) else ""
         if not (0 < len(tidy) <= longest and tidy.isprintable()):
@@ -139,7 +159,8 @@ class Room:
             sitter.bet = None
         else:
             sitter.bet = read_bet(self.table.rules, sitter.name, self.chips(sitter), amount)
-        sitter.is_ready, sitter.notice = True, None
+        sitter.is_ready = True
+        sitter.notice = None
         self.look_ahead(now)
 
     def withdraw(self, sitter: Sitter, step: object, now: float) -> None:
@@ -147,17 +168,18 @@ class Room:
         if step != self.step:
             return
         self._require_betting()
-        sitter.bet, sitter.is_ready = None, False
+        sitter.clear_bet()
         self.look_ahead(now)
 
     def view_to_act(self, sitter: Sitter) -> bj.View:
-        if sitter is not self.actor:
-            raise IllegalActionError("it is not your turn")
+        """Return what a sitter sees, if it is their turn."""
+        self._require_turn(sitter)
         return self.table.view(sitter.seat)
 
     def act(self, sitter: Sitter, action: object, step: object, now: float) -> None:
+        """Play an action, unless it was sent for an earlier decision."""
         if step == self.step:
-            self.view_to_act(sitter)
+            self._require_turn(sitter)
             self.table.play(str(action))
             self._next_decision(now)
 
@@ -202,7 +224,7 @@ class Room:
             self.deadline = start
 
     def _awaited_until(self, person: Sitter) -> float:
-        """Someone who is away is waited for only as long as a reload may take."""
+        """Return when the deal stops waiting for a person: if they are away, after a reload."""
         if person.absent_since is None:
             return inf
         return person.absent_since + self.limits.reload_seconds
@@ -213,10 +235,15 @@ class Room:
         return sitter.absent_since + self.limits.absent_seconds
 
     def _is_playing(self, sitter: Sitter) -> bool:
+        """Whether a sitter has a hand in a round that is not over."""
         if self.table.turn is None or sitter.seat is None:
             return False
         seat = self.table.view(None).seats[sitter.seat]
         return seat is not None and bool(seat.hands)
+
+    def _require_turn(self, sitter: Sitter) -> None:
+        if sitter is not self.actor:
+            raise IllegalActionError("it is not your turn")
 
     def _require_betting(self) -> None:
         if self.table.turn is not None:
@@ -240,6 +267,7 @@ class Room:
                 sitter.seat = self.table.join(bj.Player(sitter.name, self.buy_in))
 
     def _add(self, sitter: Sitter, now: float) -> Sitter:
+        """Give a newcomer the first free place, if their name is free too."""
         self._settle_seats(now)
         for other in self.sitters:
             if other.name.casefold() != sitter.name.casefold():
@@ -274,7 +302,7 @@ class Room:
                 person.notice = None
             else:
                 person.notice = "Time ran out before you bet, so the round was dealt without you."
-            person.bet, person.is_ready = None, False
+            person.clear_bet()
         self._bets_close_at = None
         if any(bets):
             self.round += 1
@@ -282,12 +310,13 @@ class Room:
             self._next_decision(now)
 
     def _next_decision(self, now: float) -> None:
+        """Start the clock for whoever has the turn or, after the round, for the betting."""
         self.step += 1
-        actor, self.deadline = self.actor, None
+        self.deadline = None
+        actor = self.actor
         if actor is None:
             self.look_ahead(now)
+        elif actor.bot or actor.is_leaving:
+            self.deadline = now + self.limits.bot_seconds
         else:
-            is_automatic = actor.bot or actor.is_leaving
-            self.deadline = now + (
-                self.limits.bot_seconds if is_automatic else self.limits.turn_seconds
-            )
+            self.deadline = now + self.limits.turn_seconds

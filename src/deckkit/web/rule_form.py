@@ -51,6 +51,7 @@ def read_rules(form: Mapping[str, object]) -> bj.Rules:
 
 @contextmanager
 def _blaming(field: str) -> Iterator[None]:
+    """Turn a refusal of rules in the block into one that is shown beside this field."""
     try:
         yield
     except RulesError as error:

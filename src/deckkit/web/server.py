@@ -11,6 +11,7 @@ _LARGEST_FRAME = 2**16
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open the socket ahead of the server, so that its port is known before it starts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server((host, port), family=family)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -15,12 +15,24 @@ _FIRST_BET = Fraction(10)
 
 
 def public_state(room: Room, now: float) -> Json:
-    view, actor = room.table.view(None), room.actor
-    seats, stats = view.seats, room.table.stats
+    """Return the part of a state message that is the same for everyone."""
+    view = room.table.view(None)
+    actor = room.actor
+    seats = view.seats
+    stats = room.table.stats
+    # Those who are waiting for the round to end come after those who have a seat.
     in_order = sorted(
         room.sitters, key=lambda sitter: len(seats) if sitter.seat is None else sitter.seat
     )
-    is_timed = room.deadline is not None and not (actor and actor.bot)
+    players = []
+    for sitter in in_order:
+        if sitter.seat is None:
+            players.append(_player(room, sitter, view, None, bj.Stats()))
+        else:
+            players.append(_player(room, sitter, view, seats[sitter.seat], stats[sitter.name]))
+    seconds = None
+    if room.deadline is not None and not (actor and actor.bot):
+        seconds = max(0.0, room.deadline - now)
     return {
         "type": "state",
         **_rule_texts(view.rules),
@@ -28,26 +40,18 @@ def public_state(room: Room, now: float) -> Json:
         "round": room.round,
         "step": room.step,
         "phase": view.phase,
-        "turn": actor and actor.name,
-        "seconds": max(0.0, room.deadline - now) if room.deadline and is_timed else None,
+        "turn": actor.name if actor else None,
+        "seconds": seconds,
         "turn_seconds": room.limits.turn_seconds,
         "shuffled": any(isinstance(event, bj.Shuffled) for event in view.events),
         "dealer": _hand(view.dealer),
         "free_seats": room.places.count(None),
-        "players": [
-            _player(
-                room,
-                sitter,
-                view,
-                None if sitter.seat is None else seats[sitter.seat],
-                bj.Stats() if sitter.seat is None else stats[sitter.name],
-            )
-            for sitter in in_order
-        ],
+        "players": players,
     }
 
 
 def own_state(room: Room, sitter: Sitter | None) -> Json | None:
+    """Return the part that is for one player; ``None`` for someone who only watches."""
     if sitter is None:
         return None
     return {
@@ -80,33 +84,41 @@ def _insurance(seat: bj.Seat) -> Json | None:
     return {"stake": chips_text(seat.insurance), "net": net}
 
 
+def _hands(sitter: Sitter, view: bj.View, seat: bj.Seat) -> list[Json]:
+    """Describe a player's hands, with their results once the round is over."""
+    hands = []
+    for index, hand in enumerate(seat.hands):
+        described = _hand(hand) | {
+            "stake": chips_text(seat.bets[index]),
+            "active": (sitter.seat, index) == (view.turn, view.hand_index),
+            "outcome": None,
+            "net": None,
+            "net_without_insurance": None,
+        }
+        if seat.results:
+            result = seat.results[index]
+            described |= {
+                "outcome": result.outcome,
+                "net": chips_text(result.net, signed=True),
+                "net_without_insurance": chips_text(result.net - result.insurance, signed=True),
+            }
+        hands.append(described)
+    return hands
+
+
 def _player(
     room: Room, sitter: Sitter, view: bj.View, seat: bj.Seat | None, stats: bj.Stats
 ) -> Json:
-    hands = []
-    for index, hand in enumerate(seat.hands if seat else ()):
-        result = seat.results[index] if seat and seat.results else None
-        hands.append(
-            _hand(hand)
-            | {
-                "stake": seat and chips_text(seat.bets[index]),
-                "active": (sitter.seat, index) == (view.turn, view.hand_index),
-                "outcome": result and result.outcome,
-                "net": result and chips_text(result.net, signed=True),
-                "net_without_insurance": result
-                and chips_text(result.net - result.insurance, signed=True),
-            }
-        )
     return {
         "name": sitter.name,
         "bot": sitter.bot is not None,
         "absent": sitter.absent_since is not None or sitter.is_leaving,
         "leaving": sitter.is_leaving,
         "chips": chips_text(room.chips(sitter)),
-        "bet": sitter.bet and chips_text(sitter.bet),
+        "bet": chips_text(sitter.bet) if sitter.bet else None,
         "ready": sitter.is_ready,
         "insured": bool(seat and seat.insurance),
-        "insurance": seat and _insurance(seat),
-        "hands": hands,
+        "insurance": _insurance(seat) if seat else None,
+        "hands": _hands(sitter, view, seat) if seat else [],
         "stats": attrs.asdict(stats) | {"net": chips_text(stats.net, signed=True)},
     }

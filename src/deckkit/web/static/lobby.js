@@ -1,6 +1,6 @@
 // Choosing house rules and opening a table. The server checks every rule.
 
-import { $, edgeText, el, onSubmit, remember, sentence, setText, showFault } from "./dom.js";
+import { byId, capitalized, edgeText, element, onSubmit, remember, setText, showFault } from "./dom.js";
 
 const CHOICES = {
   double_on: { any: "Any two cards", "9-11": "Hard 9 to 11", "10-11": "Hard 10 or 11", none: "None" },
@@ -8,23 +8,37 @@ const CHOICES = {
 };
 const UNREACHABLE = "the server cannot be reached; check your connection and try again";
 
-const inputs = () => [...$("fields").querySelectorAll("[name]")];
+const inputs = () => [...byId("fields").querySelectorAll("[name]")];
 
-function field(name, label, value) {
-  const input = name in CHOICES
-    ? el("select", { name }, ...Object.entries(CHOICES[name]).map(([value, text]) => el("option", { value }, text)))
-    : el("input", { name, type: typeof value === "boolean" ? "checkbox" : "text" });
-  input[input.type === "checkbox" ? "checked" : "value"] = value;
+function inputFor(name, value) {
+  if (name in CHOICES) {
+    const options = Object.entries(CHOICES[name]).map(([choice, text]) => element("option", { value: choice }, text));
+    const select = element("select", { name }, ...options);
+    select.value = value;
+    return select;
+  }
+  if (typeof value === "boolean") return element("input", { name, type: "checkbox", checked: value });
+  return element("input", { name, type: "text", value });
+}
+
+function valueOf(input) {
+  if (input.type === "checkbox") return input.checked;
+  return input.value.trim() || "none";
+}
+
+// Makes one rule's part of the form: its label, its input and a place for a refusal.
+function ruleField(name, label, value) {
+  const input = inputFor(name, value);
   input.setAttribute("aria-describedby", `${name}-error`);
-  return el("div", {},
-    el("label", {}, sentence(label), input),
-    el("p", { id: `${name}-error`, className: "fault", role: "alert" }),
+  return element("div", {},
+    element("label", {}, capitalized(label), input),
+    element("p", { id: `${name}-error`, className: "fault", role: "alert" }),
   );
 }
 
 // Sends the rules in the form. A failure comes back as { error }, with a field if one is at fault.
 async function post(path) {
-  const rules = inputs().map((input) => [input.name, input.type === "checkbox" ? input.checked : input.value.trim() || "none"]);
+  const rules = inputs().map((input) => [input.name, valueOf(input)]);
   try {
     const response = await fetch(path, { method: "POST", body: JSON.stringify(Object.fromEntries(rules)) });
     return await response.json();
@@ -37,11 +51,13 @@ async function post(path) {
 function markFields({ error, field }) {
   for (const input of inputs()) showFault(input, input.name === field ? error : "");
   const blamed = inputs().find((input) => input.name === field);
-  if (blamed) $("changes").open = true;
+  if (blamed) byId("changes").open = true;
   return blamed;
 }
 
+// Numbers the requests, so that a slow answer cannot replace the answer to a later one.
 let latestQuestion = 0;
+
 async function showEdge() {
   const question = ++latestQuestion;
   setText("open-error", "");
@@ -49,24 +65,27 @@ async function showEdge() {
   const answer = await post("/api/edge");
   if (question !== latestQuestion) return;
   if (markFields(answer)) setText("edge", "Correct the marked rule to see the house edge.");
-  else if (answer.error) setText("edge", sentence(answer.error));
+  else if (answer.error) setText("edge", capitalized(answer.error));
   else setText("edge", `${answer.rules_in_words}: ${edgeText(answer.edge)} with best play`);
 }
 
+// Shows the form, and calls joinTable once a table has been opened.
 export function openLobby({ presets, labels }, joinTable) {
-  const choose = () => {
-    const rules = Object.entries(presets[$("preset").value]);
-    $("fields").replaceChildren(...rules.map(([name, value]) => field(name, labels[name], value)));
+  const showPreset = () => {
+    const rules = Object.entries(presets[byId("preset").value]);
+    byId("fields").replaceChildren(...rules.map(([name, value]) => ruleField(name, labels[name], value)));
     showEdge();
   };
-  $("preset").append(...Object.keys(presets).map((name) => el("option", { value: name }, sentence(name.replaceAll("-", " ")))));
-  $("preset").addEventListener("change", choose);
-  $("fields").addEventListener("change", showEdge);
-  $("fields").addEventListener("input", (event) => showFault(event.target, ""));
-  choose();
+  for (const name of Object.keys(presets)) {
+    byId("preset").append(element("option", { value: name }, capitalized(name.replaceAll("-", " "))));
+  }
+  byId("preset").addEventListener("change", showPreset);
+  byId("fields").addEventListener("change", showEdge);
+  byId("fields").addEventListener("input", (event) => showFault(event.target, ""));
+  showPreset();
 
   let isOpening = false;
-  onSubmit($("open"), async () => {
+  onSubmit(byId("open"), async () => {
     if (isOpening) return;
     isOpening = true;
     setText("open-error", "");
@@ -76,15 +95,15 @@ export function openLobby({ presets, labels }, joinTable) {
       const blamed = markFields(answer);
       blamed?.focus();
       blamed?.closest("div").scrollIntoView({ block: "nearest" });
-      if (!blamed) setText("open-error", sentence(answer.error));
+      if (!blamed) setText("open-error", capitalized(answer.error));
       return;
     }
-    remember("name", $("host-name").value);
-    $("name").value = $("host-name").value;
+    remember("name", byId("host-name").value);
+    byId("name").value = byId("host-name").value;
     history.replaceState(null, "", `/t/${answer.table}`);
-    $("lobby").hidden = true;
-    joinTable(answer.table, $("host-name").value);
+    byId("lobby").hidden = true;
+    joinTable(answer.table, byId("host-name").value);
   });
-  $("lobby").hidden = false;
-  $("host-name").focus();
+  byId("lobby").hidden = false;
+  byId("host-name").focus();
 }

@@ -1,10 +1,12 @@
-import { $, recall, showError } from "./dom.js";
+// The page's start: a table if the address names one, or else the lobby.
+
+import { byId, recall, showError } from "./dom.js";
 import { openLobby } from "./lobby.js";
 import { joinTable } from "./table.js";
 
 try {
   const options = await (await fetch("/api/options")).json();
-  for (const input of [$("host-name"), $("name")]) {
+  for (const input of [byId("host-name"), byId("name")]) {
     input.maxLength = options.name_length;
     input.value = recall("name") ?? "";
   }

@@ -1,20 +1,36 @@
 // The connection to one table, and the messages that the player's controls send.
 
 import { isOffered, showControls } from "./controls.js";
-import { $, el, onClick, onSubmit, recall, remember, sentence, setText, showError, showFault } from "./dom.js";
+import { byId, capitalized, element, onClick, onSubmit, recall, remember, setText, showError, showFault } from "./dom.js";
 import { draw, ownPlayer, showOwnHand } from "./felt.js";
 
 const KEYS = { hit: "h", stand: "s", double: "d", split: "p", surrender: "r", insure: "i", decline: "n", hint: "?" };
-const FINAL_CLOSE = 4001;
+const FINAL_CLOSE = 4001; // The server's code for a connection that should not be tried again.
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+const CLOCK_TICK_MS = 200;
 
+function clearFaults() {
+  showError("");
+  for (const input of [byId("name"), byId("amount")]) showFault(input, "");
+}
+
+function showTable(isShown) {
+  for (const id of ["game", "share", "rules"]) byId(id).hidden = !isShown;
+}
+
+// Connects to a table and shows it. With a name, it also asks for a seat.
 export function joinTable(table, nameToSit) {
   const seatKey = `seat-${table}`;
-  let socket, state, deadline, lastError, retries = 0;
+  let socket;
+  let state; // The latest that the server has sent.
+  let deadline = null; // When the clock runs out, by performance.now().
+  let lastError;
+  let retries = 0;
 
   function send(type, fields = {}) {
     if (socket.readyState !== WebSocket.OPEN) return;
-    showError("");
-    for (const input of [$("name"), $("amount")]) showFault(input, "");
+    clearFaults();
     socket.send(JSON.stringify({ type, step: state?.step, ...fields }));
   }
 
@@ -27,23 +43,24 @@ export function joinTable(table, nameToSit) {
     };
     socket.onmessage = (event) => receive(JSON.parse(event.data));
     socket.onclose = (event) => {
-      $("leaving").close();
+      byId("leaving").close();
       if (event.code === FINAL_CLOSE) return showClosed();
-      $("game").inert = true;
+      byId("game").inert = true;
       showError("the connection dropped; reconnecting…");
-      setTimeout(connect, Math.min(5000, 250 * 2 ** retries++));
+      setTimeout(connect, Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** retries));
+      retries += 1;
     };
   }
 
   function showClosed() {
     showError("");
-    $("game").hidden = $("share").hidden = $("rules").hidden = true;
-    $("closed").hidden = false;
-    $("retry").hidden = !lastError?.crowded;
+    showTable(false);
+    byId("closed").hidden = false;
+    byId("retry").hidden = !lastError?.crowded;
     setText("closed-title", lastError?.crowded ? "This table is full" : "This table has closed");
-    setText("closed-reason", lastError ? `${sentence(lastError.message)}.` : "");
+    setText("closed-reason", lastError ? `${capitalized(lastError.message)}.` : "");
     document.title = "Blackjack";
-    $("closed-title").focus();
+    byId("closed-title").focus();
   }
 
   function receive(message) {
@@ -55,7 +72,7 @@ export function joinTable(table, nameToSit) {
 
   function showRefusal(error) {
     lastError = error;
-    if (error.field) showFault($(error.field), error.message);
+    if (error.field) showFault(byId(error.field), error.message);
     else showError(error.message);
   }
 
@@ -66,15 +83,17 @@ export function joinTable(table, nameToSit) {
   }
 
   function showState(next) {
-    const isNewStep = next.step !== state?.step || next.you?.name !== state.you?.name || $("game").inert;
+    const hasReconnected = byId("game").inert;
+    const isNewStep = next.step !== state?.step || next.you?.name !== state.you?.name || hasReconnected;
     const isNewRound = next.round !== state?.round;
     // A name or a seat that was refused may be free once someone has gone.
     const hasSomeoneLeft = state?.players.some(({ name }) => !next.players.some((player) => player.name === name));
-    if (hasSomeoneLeft) showFault($("name"), "");
+    if (hasSomeoneLeft) showFault(byId("name"), "");
     state = next;
     retries = 0;
     deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
-    $("game").hidden = $("game").inert = $("share").hidden = $("rules").hidden = false;
+    showTable(true);
+    byId("game").inert = false;
     draw(state);
     const hasLostSeat = !state.you && recall(seatKey);
     setText("notice", hasLostSeat ? "Your seat has been given up." : state.you?.notice ?? "");
@@ -85,54 +104,67 @@ export function joinTable(table, nameToSit) {
   }
 
   function showClock() {
-    $("clock").hidden = deadline === null || deadline === undefined;
-    if ($("clock").hidden) return;
+    byId("clock").hidden = deadline === null;
+    if (byId("clock").hidden) return;
     const seconds = Math.max(0, (deadline - performance.now()) / 1000);
-    $("time").value = seconds / state.turn_seconds;
+    byId("time").value = seconds / state.turn_seconds;
     setText("seconds", `${Math.ceil(seconds)} s`);
   }
 
+  listenToActions(send, () => state);
+  listenToSeatControls(send, seatKey);
+  onClick(byId("retry"), () => location.reload());
+  onClick(byId("share"), shareLink);
+  byId("rules").open = matchMedia("(min-width: 1000px)").matches;
+  setInterval(showClock, CLOCK_TICK_MS);
+  connect();
+}
+
+// Makes a button and a key for each way to play a hand.
+function listenToActions(send, currentState) {
   const act = (action) => (action === "hint" ? send("hint") : send("act", { action }));
 
   for (const [action, key] of Object.entries(KEYS)) {
-    const shortcut = el("kbd", { ariaHidden: "true" }, key.toUpperCase());
+    const shortcut = element("kbd", { ariaHidden: "true" }, key.toUpperCase());
     const className = action === "hint" ? "quiet" : "primary";
-    const button = el("button", { value: action, className, ariaKeyShortcuts: key }, sentence(action), shortcut);
+    const button = element("button", { value: action, className, ariaKeyShortcuts: key }, capitalized(action), shortcut);
     onClick(button, () => act(action));
-    $("actions").append(button);
+    byId("actions").append(button);
   }
   document.addEventListener("keydown", (event) => {
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+    if (event.repeat || hasModifier || event.target.matches("input, select")) return;
     const action = Object.keys(KEYS).find((action) => KEYS[action] === event.key.toLowerCase());
-    if (isOffered(state, action) && !$("leaving").open) act(action);
+    if (isOffered(currentState(), action) && !byId("leaving").open) act(action);
   });
-  onSubmit($("join"), () => {
-    remember("name", $("name").value);
-    send("sit", { name: $("name").value });
+}
+
+// Wires up sitting down, betting, the bots and leaving.
+function listenToSeatControls(send, seatKey) {
+  onSubmit(byId("join"), () => {
+    remember("name", byId("name").value);
+    send("sit", { name: byId("name").value });
   });
-  onSubmit($("betting"), () => send("bet", { amount: $("amount").value }));
-  onClick($("sit-out"), () => send("bet", { amount: null }));
-  for (const input of [$("name"), $("amount")]) input.addEventListener("input", () => showFault(input, ""));
-  onClick($("withdraw"), () => send("withdraw"));
-  onClick($("rebuy"), () => send("rebuy"));
-  onClick($("add-bot"), () => send("add_bot", { kind: $("bot-kind").value }));
+  onSubmit(byId("betting"), () => send("bet", { amount: byId("amount").value }));
+  onClick(byId("sit-out"), () => send("bet", { amount: null }));
+  for (const input of [byId("name"), byId("amount")]) input.addEventListener("input", () => showFault(input, ""));
+  onClick(byId("withdraw"), () => send("withdraw"));
+  onClick(byId("rebuy"), () => send("rebuy"));
+  onClick(byId("add-bot"), () => send("add_bot", { kind: byId("bot-kind").value }));
   // Every press counts, however quick, and the server picks the bot: this page may be a press behind.
-  $("remove-bot").addEventListener("click", () => send("remove_bot"));
-  onClick($("leave"), () => $("leaving").showModal());
-  $("really-leave").addEventListener("click", () => {
+  byId("remove-bot").addEventListener("click", () => send("remove_bot"));
+  onClick(byId("leave"), () => byId("leaving").showModal());
+  byId("really-leave").addEventListener("click", () => {
     remember(seatKey, "");
     send("leave");
   });
-  onClick($("retry"), () => location.reload());
-  onClick($("share"), async () => {
-    try {
-      await navigator.clipboard.writeText(location.href);
-      setText("share", "Link copied");
-    } catch {
-      prompt("Send your friends this link:", location.href); // No clipboard over plain HTTP.
-    }
-  });
-  $("rules").open = matchMedia("(min-width: 1000px)").matches;
-  setInterval(showClock, 200);
-  connect();
+}
+
+async function shareLink() {
+  try {
+    await navigator.clipboard.writeText(location.href);
+    setText("share", "Link copied");
+  } catch {
+    prompt("Send your friends this link:", location.href); // No clipboard over plain HTTP.
+  }
 }
