@@ -20,13 +20,13 @@ from deckkit.blackjack._strategy.chart_headings import HALF_A_ROW
 from deckkit.blackjack._strategy.chart_labels import (
     ANY_STYLE,
     KIND_OF_LETTER,
-    Style,
     could_be_hand,
     read_rows,
     style_of,
 )
 from deckkit.blackjack._strategy.chart_layout import Entry, Grid
 from deckkit.blackjack._strategy.chart_words import (
+    NOTES_HEADING,
     SOFT_17_RULE,
     Section,
     is_mark,
@@ -37,7 +37,6 @@ from deckkit.blackjack._strategy.chart_words import (
 )
 from deckkit.errors import FormatError
 
-_NOTES_COLUMN = re.compile(r"(?i)\W*(?:notes?|comments?|remarks?)\W*")
 _KIND_COLUMN = re.compile(r"(?i)(?:hand.?)?(?:kind|type|category|table|section)")
 _FLAG_COLUMN = re.compile(r"(?i)(?:is|has|can|usable|useable)?.?(soft|ace|pair|split)")
 _ANSWER_OF_DIGIT = {"1": "yes", "0": "no"}
@@ -80,9 +79,15 @@ def hands_in(sheets: list[list[Grid]], doubts: list[str], loose_titles: bool) ->
     spellings = {
         text for labelled in entries if labelled.label for text in labelled.entry.filled_cells
     }
+    labels_that_split = {
+        (label.text, kind) for entry, _, label, kind, _ in entries if label and _has_split(entry)
+    }
     for labelled in entries:
         entry, grid, label, kind, only_surrenders = labelled
-        rows = _rows(entry, label, kind, style) if label else ()
+        rows = read_rows(label.text, kind, style) if label else ()
+        # Many charts list the pair of aces among the soft hands.
+        if label and rows == (Row("soft", 12),) and (label.text, kind) in labels_that_split:
+            rows = (Row("pair", ACE),)
         if label is None or not rows:
             _check_skipped(labelled, doubts)
             continue
@@ -94,14 +99,8 @@ def hands_in(sheets: list[list[Grid]], doubts: list[str], loose_titles: bool) ->
         yield Hand(rows, label, entry.cells, only_surrenders, may_be_note)
 
 
-def _rows(entry: Entry, label: Field, kind: Kind | None, style: Style) -> tuple[Row, ...]:
-    rows = read_rows(label.text, kind, style)
-    # Many charts list the pair of aces among the soft hands.
-    if rows == (Row("soft", 12),):
-        codes = filter(None, map(read_cell, entry.filled_cells))
-        if any("P" in code.upper() for code in codes):
-            return (Row("pair", ACE),)
-    return rows
+def _has_split(entry: Entry) -> bool:
+    return any(code and "P" in code.upper() for code in map(read_cell, entry.filled_cells))
 
 
 def _may_be_note(entry: Entry, grid: Grid, label: Field, rows: tuple[Row, ...]) -> bool:
@@ -295,7 +294,7 @@ def _without_notes(entry: Entry, grid: Grid) -> Entry:
     labels = {
         column: field
         for column, field in entry.labels.items()
-        if not _NOTES_COLUMN.fullmatch(_column_name(grid, column))
+        if not NOTES_HEADING.fullmatch(_column_name(grid, column))
     }
     return entry._replace(labels=labels)
 

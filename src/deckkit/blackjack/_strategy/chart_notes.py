@@ -15,6 +15,7 @@ from deckkit.blackjack._strategy.chart_fields import Line
 from deckkit.blackjack._strategy.chart_labels import ANY_STYLE, read_rows
 from deckkit.blackjack._strategy.chart_words import (
     DASHES,
+    NOTES_HEADING,
     SOFT_17_RULE,
     is_mark,
     read_answer,
@@ -79,6 +80,8 @@ def _is_row_of_marks(texts: list[str], cells: Cells, any_word_marks: bool) -> bo
 
     With ``any_word_marks``, whatever follows the hand counts as a mark.
     """
+    if texts and NOTES_HEADING.fullmatch(texts[0]):  # As under a table whose hands go across.
+        return False
     texts = [text for text in texts if text not in ("0", *DASHES) and read_answer(text) != "no"]
     for end in range(1, min(len(texts), _MOST_FIELDS_IN_A_LABEL + 1)):
         follows_hand = any_word_marks and bool(_rows(texts[end - 1]))

@@ -56,6 +56,7 @@ CROSSES = ("x", "×", "✗", "✘", "❌")
 DASHES = ("-", "–", "—")
 _FOOTNOTED = re.compile(r"(.+?) ?([*†‡§#^¹²³⁴]+|\[\w\]|\(\d\)|\d)")
 
+NOTES_HEADING = re.compile(r"(?i)\W*(?:notes?|comments?|remarks?)\W*")
 SOFT_17_RULE = re.compile(r"(?i)[hs]17|soft.17(?!\s*[-–+]\s*(?:\d|$))\b.*")
 """Text such as "H17" or "Soft 17: dealer hits", which may be the house rule and not a hand."""
 
