@@ -10,32 +10,38 @@ permissions:
   contents: read
 
 jobs:
-  stages:
-    name: ${{ matrix.stages }}
+  linux:
     runs-on: ubuntu-latest
     # Debian, because .ci/run installs its Chromium for the browser tests.
-    container: python:${{ matrix.python }}-bookworm
+    container: python:3.11-bookworm
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      # .ci/run takes the other Pythons and actionlint from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          micromamba-binary-path: /usr/local/bin/micromamba
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: bash .ci/run all
+
+  other-systems:
+    name: ${{ matrix.os }}, Python ${{ matrix.python }}
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { python: "3.11", stages: readme lint docs package }
-          - { python: "3.11", stages: numba oldest }
-          - { python: "3.11", stages: slow }
-          - { python: "3.12", stages: python3.12 }
-          - { python: "3.13", stages: python3.13 }
+        os: [windows-latest, macos-latest]
+        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: bash .ci/run ${{ matrix.stages }}
-
-  workflows:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
-          persist-credentials: false
-      - uses: docker://rhysd/actionlint:1.7.7
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install -e ".[test,fast]"
+      - run: python -m pytest -n auto
