@@ -51,7 +51,7 @@ def answers(held, players, singles):
         "suits": lambda: suits(held.table(singles)),
         "text": lambda: format_batch(held.table(players)),
         "names": lambda: poker.starting_hands(first),
-        "counts": lambda: count_batch(held.table([*players, "flop", "rest"][:2])),
+        "counts": lambda: count_batch(held.table(players[:2])),
     }
 
 
@@ -105,10 +105,11 @@ def test_the_same_deals_give_the_same_answers_in_every_container(
                 answer = ask().tolist()
             except CardError:
                 assert may_refuse(holder, cell, question), (holder, question)
+                continue
+            if question == "counts" and may_refuse(holder, cell, question):
+                assert answer == [[-1, -1]] * deals, holder  # count_batch refuses by marking.
             else:
-                assert answer == expected[question] or is_marked_unreadable(
-                    holder, cell, question, answer
-                ), (holder, question)
+                assert answer == expected[question], (holder, question)
 
 
 def may_refuse(holder, cell, question):
@@ -118,26 +119,19 @@ def may_refuse(holder, cell, question):
     return holder == "NumPy" and question == "codes" and cell.startswith("list")
 
 
-def is_marked_unreadable(holder, cell, question, answer):
-    return (
-        question == "counts" and may_refuse(holder, cell, question) and np.all(np.less(answer, 0))
-    )
-
-
 @pytest.mark.parametrize(
     "holder", sorted(set(HOLDERS) - {"NumPy", "polars, arrays"})
 )  # Both are even.
 @pytest.mark.parametrize("cell", ["text", "list of text"])
-@pytest.mark.parametrize("fault", [None, [51, 50, 49], [7, 7]], ids=["missing", "long", "twice"])
-def test_a_bad_row_is_found_in_every_container(holder, cell, fault):
+@pytest.mark.parametrize(("fault", "counted"), [(None, 0), ([51, 50, 49], 3), ([7, 7], -1)])
+def test_a_bad_row_is_found_in_every_container(holder, cell, fault, counted):
     rows = [[0, 1], [2, 3], fault, [4, 5]]
-    column = [row and CELLS[cell](row) for row in rows]
+    column = [None if row is None else CELLS[cell](row) for row in rows]
     held = HOLDERS[holder]({"hand": column, "other": ["Kc Kd"] * 4})
     for hands in held.column("hand"), held.table(["other", "hand"]):
         with pytest.raises(CardError) as refusal:
             poker.evaluate_batch(hands, board="9c 9d Th")
         assert refusal.value.row in (2, (2, 1))
-    counted = {None: 0, 3: 3, 2: -1}[fault and len(fault)]
     assert count_batch(held.table(["other", "hand"]))[:, 1].tolist() == [2, 2, counted, 2]
 
 
@@ -146,7 +140,9 @@ def test_an_error_carries_its_place_as_data():
     with pytest.raises(CardError) as refusal:
         poker.winners_batch(frame, board=BOARD)
     for error in refusal.value, pickle.loads(pickle.dumps(refusal.value)):
-        assert (error.row, error.label, error.column) == (1, "y", "b")
+        assert error.row == 1
+        assert error.label == "y"
+        assert error.column == "b"
         assert error.reason.startswith("cannot read 'row' in 'row 7'")
         assert str(error) == f"row 1 (index 'y'): column 'b': {error.reason}"
     with pytest.raises(CardError) as refusal:
