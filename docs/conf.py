@@ -6,6 +6,7 @@ from unittest import mock
 import attrs
 from docutils import nodes
 from docutils.parsers.rst import Directive
+from sphinx import addnodes
 
 import deckkit
 
@@ -18,6 +19,8 @@ extensions = ["sphinx.ext.autodoc", "sphinx.ext.doctest", "matplotlib.sphinxext.
 exclude_patterns = ["_build"]
 html_theme = "furo"
 html_title = "deckkit"
+html_static_path = ["_static"]
+html_css_files = ["manual.css"]
 
 nitpicky = True
 # The build works offline, so names from other projects are not linked.
@@ -39,14 +42,14 @@ autodoc_default_options = {"undoc-members": True}
 python_maximum_signature_line_length = 110
 
 doctest_default_flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+# Examples may write files, so each runs in a folder of its own. They get no name from here.
 doctest_global_setup = """
 import contextlib, tempfile
-from deckkit import *
-bj = blackjack
-scratch = contextlib.ExitStack()
-scratch.enter_context(contextlib.chdir(scratch.enter_context(tempfile.TemporaryDirectory())))
+_scratch = contextlib.ExitStack()
+_scratch.enter_context(contextlib.chdir(_scratch.enter_context(tempfile.TemporaryDirectory())))
+del contextlib, tempfile
 """
-doctest_global_cleanup = "scratch.close()"
+doctest_global_cleanup = "_scratch.close()"
 
 plot_formats = [("png", 100)]
 plot_html_show_formats = plot_html_show_source_link = False
@@ -104,7 +107,19 @@ def show_defaults(app, kind, name, thing, options, signature, result):
     return signature, result
 
 
+def run_examples_apart(app, doctree):
+    """Give each section and each docstring a fresh namespace, as a reader who pastes it has."""
+    for example in doctree.findall(nodes.Element):
+        if isinstance(example, nodes.doctest_block) or "testnodetype" in example:
+            owner = example.parent
+            while not isinstance(owner, nodes.section | addnodes.desc):
+                owner = owner.parent
+            title = owner[0].astext().strip().partition("(")[0]
+            example["groups"] = [f"{title} {id(owner)}"]
+
+
 def setup(app):
+    app.connect("doctree-read", run_examples_apart)
     app.connect("builder-inited", keep_aliases)
     app.connect("autodoc-process-signature", show_defaults)
     app.add_directive("cards", DrawCards)
