@@ -1,4 +1,4 @@
-"""Blackjack with any house rules: a table, exact analysis and simulation."""
+"""Blackjack under the house rules that you choose: a table, exact analysis and simulation."""
 
 from deckkit._support.money import Money
 from deckkit.blackjack._exact.advice import Advice, advise
