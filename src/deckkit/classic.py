@@ -45,6 +45,7 @@ _FAILED = -1
 def print_card(rank: int | np.integer, suit: int | np.integer) -> int:
     """Print a card in words. Outside ranks 0 to 12 and suits 0 to 3, print ``ERROR``.
 
+    >>> from deckkit import classic
     >>> classic.print_card(1, 0)
     three of clubs
     0
@@ -62,6 +63,7 @@ def create_52_card_deck(ranks: MutableIntegers, suits: MutableIntegers) -> int:
 
     Fails if either array is too short or read-only, or if both are the same array.
 
+    >>> from deckkit import classic
     >>> rank_list, suit_list = [0] * 52, [0] * 52
     >>> classic.create_52_card_deck(rank_list, suit_list), rank_list[:6], suit_list[:6]
     (0, [0, 0, 0, 0, 1, 1], [0, 1, 2, 3, 0, 1])
@@ -86,6 +88,7 @@ def shuffle(
     Fails if ``n_cards`` is negative or exceeds either array. ``rng`` and ``shuffle`` are no part
     of the exercise, so a bad one raises :class:`~deckkit.ArgumentError`.
 
+    >>> from deckkit import classic
     >>> rank_list, suit_list = [0, 1, 2, 3], [0, 0, 0, 0]
     >>> classic.shuffle(rank_list, suit_list, 4, rng=1), rank_list
     (0, [3, 1, 0, 2])
@@ -107,6 +110,7 @@ def print_hand(
     Fails without printing if a count is negative or exceeds its array, or if an index is negative
     or not below ``n_cards_in_deck``. It also fails if :func:`print_card` does.
 
+    >>> from deckkit import classic
     >>> classic.print_hand([12, 0, 8], [3, 0, 2], [2, 0], 2, 3)
     ten of hearts
     ace of spades
@@ -125,6 +129,7 @@ def print_hand(
 def cards(ranks: Integers, suits: Integers, hand: Integers) -> Cards:
     """Turn a hand of indices into :class:`~deckkit.Cards`, or raise :class:`~deckkit.CardError`.
 
+    >>> from deckkit import classic
     >>> classic.cards([12, 0, 8], [3, 0, 2], [2, 0])
     Cards('Th As')
     """

@@ -27,6 +27,7 @@ class Deck:
     :param jokers: jokers to add to each copy, black and red in turn.
     :param rng: a game ID, a NumPy ``Generator``, or ``None`` for a random ID.
 
+    >>> from deckkit import Deck
     >>> deck = Deck(rng=12345).shuffle()
     >>> deck.take(3), len(deck)
     (Cards('4d 7s Ts'), 49)

@@ -37,6 +37,7 @@ class CardError(DeckkitError, ValueError):
 
     If it is in a batch, the message starts with its place.
 
+    >>> from deckkit import CardError, parse_batch
     >>> try:
     ...     parse_batch(["As Kd", "Qh ??"])
     ... except CardError as error:
@@ -119,6 +120,8 @@ class RulesError(DeckkitError, ValueError):
 class FormatError(DeckkitError, ValueError):
     """A file, or the text of one, cannot be read. The message starts with the place.
 
+    >>> from deckkit import FormatError
+    >>> from deckkit import blackjack as bj
     >>> try:
     ...     bj.Rules.from_toml("decks = 6\\nsurrender = 'often'")
     ... except FormatError as error:

@@ -60,6 +60,7 @@ def play_bots(
 
     Give a bot for each seat, or one bot for them all.
 
+    >>> from deckkit import play_bots, poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
     >>> play_bots(table, lambda view: "call")

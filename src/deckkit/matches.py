@@ -56,6 +56,7 @@ def duplicate_match(
     :param deal: given a game ID, returns a :class:`Game` with one round dealt.
     :param score: given the finished game, returns each seat's score.
 
+    >>> from deckkit import duplicate_match, tricks
     >>> def deal(game_id):
     ...     game = tricks.Euchre(rng=game_id)
     ...     game.deal()

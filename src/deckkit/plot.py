@@ -41,6 +41,7 @@ def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
 def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
     """Show a shuffle's position matrix as percentages above or below a fair shuffle's.
 
+    >>> from deckkit import plot, shuffles
     >>> axes = plot.position_heatmap(shuffles.position_matrix("swap"))
     """
     if np.asarray(matrix).dtype.kind not in "iuf":
@@ -65,6 +66,8 @@ def edge_by_count(
 ) -> Axes:
     """Show the edge, with 95% error bars, at each count that has ``least_share`` of the rounds.
 
+    >>> from deckkit import plot
+    >>> from deckkit import blackjack as bj
     >>> axes = plot.edge_by_count(bj.simulate(bj.Rules(), 100_000, count="hi-lo"))
     """
     table = {name: np.asarray(column, float) for name, column in result.by_count().items()}
@@ -89,6 +92,8 @@ def bankroll_paths(
 ) -> Axes:
     """Show some ways that a bankroll might go. With a ``bankroll``, a path ends when it is lost.
 
+    >>> from deckkit import plot
+    >>> from deckkit import blackjack as bj
     >>> axes = plot.bankroll_paths(bj.simulate(bj.Rules(), 100_000), bankroll=100)
     """
     totals = bankroll + result.bankroll_paths(rounds, paths, rng=rng)
@@ -107,6 +112,8 @@ def bankroll_paths(
 def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
     """Show a blackjack strategy chart, with a key to its cells.
 
+    >>> from deckkit import plot
+    >>> from deckkit import blackjack as bj
     >>> axes = plot.chart(bj.basic_strategy(bj.Rules()), title=str(bj.Rules()))
     """
     columns = strategy.columns()

@@ -91,6 +91,7 @@ def _not_an_rng(rng: object) -> ArgumentError:
 class RandomStream:
     """The random numbers of one game ID, as a shuffle receives them.
 
+    >>> from deckkit import RandomStream
     >>> random = RandomStream(12345)
     >>> random.below(52), random.below_each([6, 6, 6])
     (9, [4, 3, 4])

@@ -47,6 +47,7 @@ def deal_batch(
     ``pack``, ``decks`` and ``jokers`` are as for :class:`Deck`; ``dead`` cards are taken out before
     shuffling. The same arguments give the same array within a release, for any ``workers``.
 
+    >>> from deckkit import deal_batch
     >>> deal_batch(1000, 7, dead="As Ks", rng=1).shape
     (1000, 7)
     """
@@ -114,6 +115,7 @@ def _blank_jokers(parts: NDArray[np.integer], cards: Int8Array) -> Int8Array:
 def ranks(codes: BatchLike) -> Int8Array:
     """Return the rank of each card, in the same shape, with -1 for a joker.
 
+    >>> from deckkit import parse_batch, ranks
     >>> ranks(parse_batch(["As Kd", "2c joker"])).tolist()
     [[12, 11], [0, -1]]
     """
@@ -124,6 +126,7 @@ def ranks(codes: BatchLike) -> Int8Array:
 def suits(codes: BatchLike) -> Int8Array:
     """Return the suit of each card, in the same shape, with -1 for a joker.
 
+    >>> from deckkit import parse_batch, suits
     >>> suits(parse_batch(["As Kd", "2c joker"])).tolist()
     [[3, 1], [0, -1]]
     """
@@ -137,6 +140,7 @@ def encode(ranks: ArrayLike, suits: ArrayLike) -> Int8Array:
     The two broadcast against each other. A joker's -1 does not tell which joker it was, so it
     raises :class:`CardError`.
 
+    >>> from deckkit import Suit, encode
     >>> encode([8, 12], Suit.HEARTS)
     array([34, 50], dtype=int8)
     """
@@ -167,6 +171,7 @@ def _checked_part(kind: str, array: NDArray[np.integer], most: int) -> Int8Array
 def format_batch(codes: BatchLike, style: CardStyle = "short") -> StrArray:
     """Write each row of cards as text: the inverse of :func:`parse_batch`.
 
+    >>> from deckkit import format_batch
     >>> format_batch([[51, 45], [34, 0]]).tolist()
     ['As Kd', 'Th 2c']
     """

@@ -42,6 +42,7 @@ def parse_batch(column: Iterable[object], *, progress: Progress | None = None) -
     of cards. A row that is missing, unreadable or of another length than the first raises
     :class:`CardError`, naming its position from 0.
 
+    >>> from deckkit import parse_batch
     >>> parse_batch(["As Kd", "10h 2c"])
     array([[51, 45],
            [34,  0]], dtype=int8)

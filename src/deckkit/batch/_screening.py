@@ -40,7 +40,9 @@ def count_batch(table: Iterable[object]) -> IntArray:
     A missing or empty cell has 0, and one that cannot be read has -1. So does every cell of a row
     that holds a card twice. Use it to drop bad rows, and to group those of equal length.
 
-    >>> count_batch([["As Kd", "2c 7d 9h"], ["As ??", None], ["As Kd", "As 7d 9h"]]).tolist()
+    >>> from deckkit import count_batch
+    >>> rows = [["As Kd", "2c 7d 9h"], ["As ??", None], ["As Kd", "As 7d 9h"]]
+    >>> count_batch(rows).tolist()
     [[2, 3], [-1, 0], [-1, -1]]
     """
     unpacked = unpack(table)

@@ -33,6 +33,7 @@ class Rank(Labelled):
 
     Like :class:`Suit`, it is an ``IntEnum`` that prints as its :attr:`label`.
 
+    >>> from deckkit import Rank
     >>> Rank.parse("10"), Rank.TEN.pips, Rank.ACE > Rank.KING
     (<Rank.TEN: 8>, 10, True)
     """
@@ -75,6 +76,7 @@ class Rank(Labelled):
 class Suit(Labelled):
     """The four suits, in alphabetical order from 0.
 
+    >>> from deckkit import Suit
     >>> Suit.parse("h"), Suit.HEARTS.label
     (<Suit.HEARTS: 2>, 'hearts')
     """
@@ -137,6 +139,7 @@ def _format(codes: bytes, spec: str) -> str:
 class Card:
     """One playing card, made from text, a code, or a rank and a suit.
 
+    >>> from deckkit import Card, Rank, Suit
     >>> Card("Th") == Card(34) == Card(Rank.TEN, Suit.HEARTS)
     True
 
@@ -254,6 +257,7 @@ class Cards(Sequence[Card]):
     sequences are equal when they hold the same cards in the same order, and ``<`` compares card
     by card (it is not poker strength). The format styles are those of :class:`Card`.
 
+    >>> from deckkit import Cards
     >>> Cards("As Kd") + "2c" - "Kd"
     Cards('As 2c')
     """

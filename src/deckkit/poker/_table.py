@@ -32,6 +32,7 @@ class Table:
     and then to the board or to each draw in turn. None is burned. A stacked deck is dealt on from
     hand to hand. Seats without chips sit out.
 
+    >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(blinds=(1, 2)), stacks=[200, 200, 200], rng=1)
     >>> table.deal()
     >>> table.play(poker.RaiseTo(6))

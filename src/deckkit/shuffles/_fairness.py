@@ -21,6 +21,7 @@ def position_matrix(shuffle: ShuffleName | Shuffle = "swap", size: int = 52) -> 
 
     A fair shuffle has ``1 / size`` in every cell. ``size`` is at most 1,000.
 
+    >>> from deckkit import shuffles
     >>> shuffles.position_matrix("swap", 3) * 27
     array([[ 9.,  9.,  9.],
            [10.,  8.,  9.],
@@ -75,6 +76,7 @@ def measure_position_matrix(
 ) -> FloatArray:
     """Estimate the matrix of :func:`position_matrix` for any shuffle, from ``trials`` shuffles.
 
+    >>> from deckkit import shuffles
     >>> shuffles.measure_position_matrix("swap", 3, rng=1)[1].round(2)
     array([0.37, 0.3 , 0.33])
     """

@@ -47,6 +47,7 @@ _SECONDS_PER_PAIR_OF_PICKS = 0.08e-9
 class Shuffle(Protocol):
     """Your own shuffle: any function or object that can be called like this.
 
+    >>> from deckkit import Deck
     >>> Deck("2c 3c 4c").shuffle(lambda size, random: list(range(size))[::-1]).cards
     Cards('4c 3c 2c')
     """
@@ -93,6 +94,7 @@ class _BuiltIn:
 class FisherYates(_BuiltIn):
     """The default shuffle, ``"fisher-yates"``: every order is exactly as likely as any other.
 
+    >>> from deckkit import Deck, shuffles
     >>> Deck(rng=1).shuffle(shuffles.FisherYates()).take(3)
     Cards('Ks Th Jd')
     """
@@ -173,6 +175,7 @@ class Swap(_BuiltIn):
 
     It is biased; :func:`position_matrix` shows how.
 
+    >>> from deckkit import Deck, shuffles
     >>> Deck(rng=1).shuffle(shuffles.Swap()).take(3)
     Cards('Ks 5d Th')
     """
@@ -201,6 +204,7 @@ class Swap(_BuiltIn):
 class Riffle(_BuiltIn):
     """The Gilbert–Shannon–Reeds model of a hand riffle. ``"riffle"`` means seven passes.
 
+    >>> from deckkit import Deck, shuffles
     >>> Deck(rng=1).shuffle(shuffles.Riffle(passes=1)).take(6)
     Cards('9d 2c 9h 2d 9s 2h')
     """

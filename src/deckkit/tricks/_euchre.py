@@ -80,6 +80,7 @@ EuchreView: TypeAlias = View[EuchreRules, Bid]
 def euchre_trumps(suit: Suit) -> Trumps:
     """Return a trump suit headed by its jack and the other jack of its colour: the bowers.
 
+    >>> from deckkit import Suit, tricks
     >>> tricks.euchre_trumps(Suit.HEARTS).top
     Cards('Jh Jd')
     """
@@ -94,6 +95,7 @@ class Euchre(TrickGame[EuchreRules, Bid]):
     and discards another card. In the second it may name any other suit. The makers score 1 for
     three or four tricks, 2 for all five, and 4 for all five alone; otherwise the defenders score 2.
 
+    >>> from deckkit import tricks
     >>> game = tricks.Euchre(rng=1)
     >>> game.deal()
     >>> [str(bid) for bid in game.legal_actions]

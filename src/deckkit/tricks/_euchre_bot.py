@@ -26,6 +26,7 @@ def euchre_bot(view: EuchreView) -> Card | Bid:
 
     It goes alone on a strong hand, and passes the upcard to do so in another suit.
 
+    >>> from deckkit import tricks
     >>> game = tricks.Euchre(rng=1)
     >>> game.deal()
     >>> print(tricks.euchre_bot(game.view(0)))

@@ -44,6 +44,7 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
     shuffled, and cards go one at a time from the dealer's left. A stacked deck is dealt on from
     hand to hand.
 
+    >>> from deckkit import play_bots, tricks
     >>> class MostTricks(tricks.TrickGame):
     ...     def score(self):
     ...         takers = [trick.best.seat for trick in self.tricks]

@@ -96,6 +96,7 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     the first trick, nor a heart led until one has been played, unless the hand holds nothing else.
     A player who takes all 26 points scores none, and the others 26 each.
 
+    >>> from deckkit import play_bots, tricks
     >>> game = tricks.Hearts(rng=1)
     >>> game.deal()
     >>> play_bots(game, tricks.hearts_bot)

@@ -31,6 +31,7 @@ _RISK_OF_TAKING_QUEEN = 2
 def hearts_bot(view: HeartsView) -> Card | PassCards:
     """A bot that passes its riskiest cards, ducks tricks, sheds points and never shoots the moon.
 
+    >>> from deckkit import tricks
     >>> game = tricks.Hearts(rng=1)
     >>> game.deal()
     >>> print(tricks.hearts_bot(game.view(0)))

@@ -21,6 +21,7 @@ def read_suit(suit: Suit | str | None) -> Suit | None:
 class Trumps:
     """The trump suit, if any, and cards that join it above its ace.
 
+    >>> from deckkit import Card, tricks
     >>> trumps = tricks.Trumps("hearts", top="Jh Jd")
     >>> trumps.suit_of(Card("Jd")).label, trumps.following("Jd 9d As", led=Card("Ad"))
     ('hearts', Cards('9d'))
@@ -80,7 +81,9 @@ class Played:
 class Trick:
     """The cards of one trick, so far.
 
-    >>> trick = tricks.Trick(tricks.Trumps("spades")).plus(0, Card("Ah")).plus(1, Card("2s"))
+    >>> from deckkit import Card, tricks
+    >>> trick = tricks.Trick(tricks.Trumps("spades"))
+    >>> trick = trick.plus(0, Card("Ah")).plus(1, Card("2s"))
     >>> trick.best, trick.would_win(Card("Kh"))
     (Played(seat=1, card=Card('2s')), False)
     """
@@ -119,6 +122,7 @@ class Trick:
 def partner(seat: int) -> int:
     """Return the seat opposite, at a table of four.
 
+    >>> from deckkit import tricks
     >>> tricks.partner(3)
     1
     """
@@ -128,6 +132,7 @@ def partner(seat: int) -> int:
 def team(seat: int) -> int:
     """Return 0 for seats 0 and 2, and 1 for seats 1 and 3.
 
+    >>> from deckkit import tricks
     >>> tricks.team(3)
     1
     """

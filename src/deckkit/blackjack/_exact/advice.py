@@ -39,7 +39,10 @@ def advise(view: View) -> Advice:
 
     If the shoe may run dry, the discards are counted in, and then if need be fresh packs.
 
-    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> from deckkit import Deck
+    >>> from deckkit import blackjack as bj
+    >>> deck = Deck.stacked("Tc 9h 6d Ks")
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=deck)
     >>> table.deal([10])
     >>> advice = bj.advise(table.view(0))
     >>> advice.best, round(advice.cost(bj.Action.STAND), 3)

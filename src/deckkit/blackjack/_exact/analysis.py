@@ -63,6 +63,7 @@ def dealer_outcomes(
 ) -> DealerOutcomes:
     """Return how the dealer's hand ends. With ``peeked``, it is known not to be a blackjack.
 
+    >>> from deckkit import blackjack as bj
     >>> round(bj.dealer_outcomes(bj.Rules(), "6").bust, 4)
     0.4228
     """
@@ -93,6 +94,7 @@ def action_values(
     Values assume no dealer blackjack only where the dealer has peeked by the time of the
     decision. A hand that ends by itself, such as a 21, has only ``STAND``.
 
+    >>> from deckkit import blackjack as bj
     >>> values = bj.action_values(bj.Rules(), "T 6", "T")
     >>> {action: round(value, 3) for action, value in values.items()}
     {Action.HIT: -0.535, Action.STAND: -0.541, Action.DOUBLE: -1.069}
@@ -284,6 +286,7 @@ def expected_value(
     Without a ``strategy``, each hand is played as is best for its cards, and insured where that
     pays. A chart never insures.
 
+    >>> from deckkit import blackjack as bj
     >>> round(bj.expected_value(bj.Rules()), 8)
     -0.0040287
     """
@@ -296,6 +299,7 @@ def house_edge(
 ) -> float:
     """Return what the house keeps of each unit bet: minus :func:`expected_value`.
 
+    >>> from deckkit import blackjack as bj
     >>> print(f"{bj.house_edge(bj.Rules.preset('vegas-strip')):.3%}")
     0.347%
     """
@@ -312,6 +316,7 @@ def effects_of_removal(
 ) -> dict[str, float]:
     """Return how :func:`expected_value` changes as one card of each value is removed.
 
+    >>> from deckkit import blackjack as bj
     >>> effects = bj.effects_of_removal(bj.Rules(decks=1, max_split_hands=2))
     >>> print(f"{effects['5']:+.2%}, {effects['A']:+.2%}")
     +0.76%, -0.57%

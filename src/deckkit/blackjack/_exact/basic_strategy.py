@@ -28,7 +28,10 @@ def basic_strategy(rules: Rules, *, unseen: Mapping[str, int] | None = None) -> 
     A cell holds the best action over the two-card hands of its row, weighted by their chances.
     Where the shoe can make none of them, it holds the full shoe's action.
 
-    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> from deckkit import Deck
+    >>> from deckkit import blackjack as bj
+    >>> deck = Deck.stacked("Tc 9h 6d Ks")
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=deck)
     >>> table.deal([10])
     >>> chart = bj.basic_strategy(table.rules)
     >>> chart(table.view(0))

@@ -12,6 +12,7 @@ from deckkit.errors import CardError
 class Hand:
     """Some cards, counted as in blackjack. Immutable.
 
+    >>> from deckkit import blackjack as bj
     >>> hand = bj.Hand("As 6d")
     >>> hand.total, hand.soft, str(hand)
     (17, True, 'soft 17')

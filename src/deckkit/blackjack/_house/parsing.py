@@ -88,6 +88,7 @@ def suited_card(card: object) -> Card | None:
 def unseen_cards(rules: Rules, seen: RanksLike = ()) -> dict[str, int]:
     """Count the cards of each value that are left in a full shoe, in the form of ``unseen=``.
 
+    >>> from deckkit import blackjack as bj
     >>> bj.unseen_cards(bj.Rules(decks=1), "A K 5 5")
     {'A': 3, '2': 4, '3': 4, '4': 4, '5': 2, '6': 4, '7': 4, '8': 4, '9': 4, 'T': 15}
     """

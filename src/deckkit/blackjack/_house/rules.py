@@ -110,6 +110,7 @@ def _max_bet(value: Money | None) -> Fraction | None:
 class Rules:
     """The house rules. A value that makes no sense raises :class:`~deckkit.RulesError`.
 
+    >>> from deckkit import blackjack as bj
     >>> print(bj.Rules(hit_soft_17=True, surrender="late"))
     6 decks, H17, DAS, LS, 3:2
     """
@@ -193,6 +194,7 @@ class Rules:
     def parse_field(name: str, written: object) -> object:
         """Read one rule as people write it in a file, a form or an option, for :meth:`replace`.
 
+        >>> from deckkit import blackjack as bj
         >>> bj.Rules.parse_field("decks", " 8"), bj.Rules.parse_field("charlie", "none")
         (8, None)
         """
@@ -227,6 +229,7 @@ class Rules:
     def describe(self) -> str:
         """Describe the rules in a player's words, where ``str`` uses shorthand.
 
+        >>> from deckkit import blackjack as bj
         >>> bj.Rules().describe()
         '6 decks, dealer stands on soft 17, double after splitting, blackjack pays 3:2'
         """

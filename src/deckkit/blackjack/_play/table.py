@@ -41,6 +41,7 @@ def _chips(chips: Money) -> Fraction:
 class Player:
     """A name and some chips. It never changes: :attr:`Table.players` has the current chips.
 
+    >>> from deckkit import blackjack as bj
     >>> bj.Player("Ada", chips=7.5)
     Player(name='Ada', chips=Fraction(15, 2))
     """
@@ -55,6 +56,7 @@ def check_bet(rules: Rules, player: Player, bet: Money) -> Fraction:
     If not, :class:`~deckkit.IllegalActionError` says why. Use it to refuse one player's bet
     before :meth:`Table.deal` takes them all.
 
+    >>> from deckkit import blackjack as bj
     >>> bj.check_bet(bj.Rules(min_bet=5), bj.Player("Ada", chips=100), "7.50")
     Fraction(15, 2)
     """
@@ -85,7 +87,10 @@ class Table:
     Cards go to each seat that bet, the dealer's upcard, each seat again, and the hole card. None
     is burned. ``deck`` replaces the shoe that ``rules`` and ``rng`` would make.
 
-    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada", 100)], deck=Deck.stacked("As 9c Kd 7h"))
+    >>> from deckkit import Deck
+    >>> from deckkit import blackjack as bj
+    >>> deck = Deck.stacked("As 9c Kd 7h")
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada", 100)], deck=deck)
     >>> table.deal([5])
     >>> table.results[0][0].outcome, float(table.stacks[0])
     (Outcome.BLACKJACK, 107.5)

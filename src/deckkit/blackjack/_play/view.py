@@ -60,7 +60,10 @@ def _seat_of(raw: RawSeat) -> Seat:
 class View:
     """A frozen snapshot of the table, without the hole card or the order of the shoe.
 
-    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> from deckkit import Deck
+    >>> from deckkit import blackjack as bj
+    >>> deck = Deck.stacked("Tc 9h 6d Ks")
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=deck)
     >>> table.deal([10])
     >>> view = table.view(0)
     >>> view.hand, view.upcard, view.unseen["T"]

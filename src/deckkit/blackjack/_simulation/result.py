@@ -28,6 +28,7 @@ _FAR_TIMES, _FAR_MARGIN = 2, 0.1
 class Simulation:
     """The first seat's results, in units of a bet of 1. A round sat out counts as 0.
 
+    >>> from deckkit import blackjack as bj
     >>> result = bj.simulate(bj.Rules(), 1_000_000, rng=1)
     >>> result.rounds, round(result.std, 1), round(result.stderr, 3)
     (1000000, 1.2, 0.001)

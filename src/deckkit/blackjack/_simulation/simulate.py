@@ -65,6 +65,7 @@ def simulate(
     Chips never run out, and the table limits do not apply. The same ``rng`` gives the same result
     for any ``workers`` or ``executor``, within a release.
 
+    >>> from deckkit import blackjack as bj
     >>> bj.simulate(bj.Rules(), 1_000_000, rng=1)
     <Simulation: 1,000,000 rounds, mean ... +/- 0.0011..., std 1.15...>
     """

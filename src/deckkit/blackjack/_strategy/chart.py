@@ -48,6 +48,7 @@ class Chart:
 
     Make one with :func:`basic_strategy` or :meth:`read`. Index it by hand and upcard:
 
+    >>> from deckkit import blackjack as bj
     >>> chart = bj.basic_strategy(bj.Rules())
     >>> chart["soft 18", "3"], chart["16", "T"], chart["8 8", "A"]
     ('Ds', 'H', 'P')
@@ -102,7 +103,9 @@ class Chart:
 
         With ``rules``, keep only those that change the play of an unsplit hand under them.
 
-        >>> stands, hits = (bj.basic_strategy(bj.Rules(hit_soft_17=on)) for on in (False, True))
+        >>> from deckkit import blackjack as bj
+        >>> stands = bj.basic_strategy(bj.Rules(hit_soft_17=False))
+        >>> hits = bj.basic_strategy(bj.Rules(hit_soft_17=True))
         >>> stands.differences(hits)["hand"].tolist()
         ['11', '18', '19']
         """

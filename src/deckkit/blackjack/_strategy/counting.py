@@ -149,6 +149,7 @@ class Count:
     A balanced system plays and bets by its true count. An unbalanced one uses its running count,
     which starts at minus one pack's sum for each pack after the first (``4 - 4 * decks`` for KO).
 
+    >>> from deckkit import blackjack as bj
     >>> bj.Count({"5": 1, "A": -1}, rounding="truncate").balanced
     True
     """
@@ -270,6 +271,7 @@ class Ramp:
 
     Below the lowest count the bet is ``base``: by default 1, or the lowest step's bet if less.
 
+    >>> from deckkit import blackjack as bj
     >>> ramp = bj.Ramp({2: 4, 4: 8})
     >>> [ramp(count) for count in (1, 2, 3, 9)]
     [1.0, 4.0, 4.0, 8.0]

@@ -36,7 +36,10 @@ _Cell: TypeAlias = tuple[Row, int] | None
 def mimic_dealer(view: View) -> Action:
     """A bot that draws as the dealer must, and declines every offer.
 
-    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("Tc 9h 6d Ks"))
+    >>> from deckkit import Deck
+    >>> from deckkit import blackjack as bj
+    >>> deck = Deck.stacked("Tc 9h 6d Ks")
+    >>> table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=deck)
     >>> table.deal([10])
     >>> bj.mimic_dealer(table.view(0))
     Action.HIT
@@ -65,6 +68,7 @@ class Deviation:
     Surrender is settled first, then splitting, doubling, and hit or stand, so an index for standing
     does not stop a surrender or a split.
 
+    >>> from deckkit import blackjack as bj
     >>> bj.Deviation("16", "T", 0, "stand", "hit").at_or_above
     Action.STAND
     """
@@ -178,8 +182,11 @@ class CardCounter:
     Where two deviations settle the same choice, the later one holds. Using :data:`ILLUSTRIOUS_18`
     or :data:`FAB_4` with a count or rules that they are not for gives a warning.
 
+    >>> from deckkit import blackjack as bj
     >>> counter = bj.CardCounter(
-    ...     bj.basic_strategy(bj.Rules()), deviations=bj.ILLUSTRIOUS_18, bets={2: 4, 4: 8}
+    ...     bj.basic_strategy(bj.Rules()),
+    ...     deviations=bj.ILLUSTRIOUS_18,
+    ...     bets={2: 4, 4: 8}
     ... )
     """
 
@@ -260,8 +267,11 @@ def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
 def hi_lo_deviations(rules: Rules) -> tuple[Deviation, ...]:
     """Return :data:`ILLUSTRIOUS_18` and :data:`FAB_4`, less the plays that these rules make wrong.
 
-    >>> len(bj.hi_lo_deviations(bj.Rules())), len(bj.hi_lo_deviations(bj.Rules(hit_soft_17=True)))
-    (22, 20)
+    >>> from deckkit import blackjack as bj
+    >>> len(bj.hi_lo_deviations(bj.Rules()))
+    22
+    >>> len(bj.hi_lo_deviations(bj.Rules(hit_soft_17=True)))
+    20
     """
     checked_rules(rules)
     return tuple(play for play in ILLUSTRIOUS_18 + FAB_4 if not _unsuited_rule(play, rules))

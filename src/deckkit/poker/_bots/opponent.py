@@ -94,6 +94,7 @@ class Opponent:
     It has no memory, and its random numbers come from ``rng`` and the view, so the same view always
     gets the same answer and it never moves the cards.
 
+    >>> from deckkit import Deck, poker
     >>> table = poker.Table(poker.Rules(), [200, 200], deck=Deck.stacked("7c As 2d Ad"))
     >>> table.deal()
     >>> poker.Opponent("tight", rng=1).decide(table.view(1)).reason

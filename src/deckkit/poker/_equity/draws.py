@@ -65,6 +65,7 @@ def draw_odds(
 ) -> tuple[DrawOdds, ...]:
     """Return the exact odds of all 32 ways to draw to five cards, fewest discards first.
 
+    >>> from deckkit import Cards, poker
     >>> options = poker.draw_odds("Ah Kh 7h 2h 9c")
     >>> flush_draw = next(option for option in options if option.discard == Cards("9c"))
     >>> round(flush_draw.categories[poker.Category.FLUSH] * 47)

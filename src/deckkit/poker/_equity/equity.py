@@ -54,8 +54,10 @@ again if it is asked for detail. Plans are made with ``partial``, so that result
 class Equity:
     """What :func:`equity` returns. Each tuple has one number for each player.
 
+    >>> from deckkit import poker
     >>> result = poker.equity(["AhKh", "AsKs"], board="2h 7h Jc 3d")
-    >>> [round(chance, 3) for chance in (result.equity[0], result.win[0], result.tie[0])]
+    >>> chances = result.equity[0], result.win[0], result.tie[0]
+    >>> [round(chance, 3) for chance in chances]
     [0.602, 0.205, 0.795]
     """
 
@@ -135,6 +137,7 @@ def equity(
         insists on it, and warns first if the job is long. ``False`` samples.
     :param trials: how many deals to sample, if any are; by default up to a million.
 
+    >>> from deckkit import poker
     >>> poker.equity(["AhKh", "QsQc"]).equity
     (0.4621445724..., 0.5378554275...)
     """

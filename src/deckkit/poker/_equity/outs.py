@@ -40,6 +40,7 @@ def outs(
 
     The share is what a showdown would give before and after that one card.
 
+    >>> from deckkit import poker
     >>> poker.outs(["AhKh", "QsQc"], board="2c 7d Jc")
     (Cards('Kc Kd Ks Ac Ad As'), Cards(''))
 

@@ -33,6 +33,7 @@ _ENCODING_ADVICE = f"{files.ENCODING_ADVICE} (for deckkit replay, --encoding cp1
 class History:
     """One hand as PHH records it. Whether it is legal shows only in :meth:`replay`.
 
+    >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
     >>> table.play("fold")
@@ -126,6 +127,7 @@ def parse_phh(text: str) -> list[History]:
     A broken hand among others comes back with its :attr:`History.error`. If no hand can be read,
     :class:`~deckkit.FormatError` is raised.
 
+    >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
     >>> table.play("fold")
@@ -153,6 +155,7 @@ def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
     ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark. Without it,
     a name or other value that cannot be decoded gives a :class:`~deckkit.DeckkitWarning`.
 
+    >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
     >>> table.play("fold")
@@ -173,6 +176,7 @@ def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
 def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
     """Save one hand as a ``.phh`` file, or a list of hands as a ``.phhs`` file, numbered from 1.
 
+    >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
     >>> table.play("fold")

@@ -71,6 +71,7 @@ _DRAW_TEXT = re.compile(r"(?:draw|discard|d) (?P<cards>.+)")
 class LegalActions(Sequence[Action]):
     """A sequence of every legal action, which costs nothing however many raises there are.
 
+    >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
     >>> table.deal()
     >>> print(table.legal_actions)

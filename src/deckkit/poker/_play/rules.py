@@ -52,6 +52,7 @@ def _straddles(amounts: Iterable[int]) -> tuple[int, ...]:
 class Rules:
     """A game, a betting structure and the stakes, in whole chips.
 
+    >>> from deckkit import poker
     >>> print(poker.Rules(game="omaha", limit="pot-limit", blinds=(5, 10), ante=1))
     pot-limit Omaha, blinds 5/10, ante 1
     """

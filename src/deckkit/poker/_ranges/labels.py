@@ -16,6 +16,7 @@ from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS
 def starting_hands(codes: BatchLike) -> StrArray:
     """Name hands of two cards as ranges do: shape ``(..., 2)`` gives shape ``(...)``.
 
+    >>> from deckkit import poker
     >>> poker.starting_hands(["Ks As", "7c 7d", "2c 7d"]).tolist()
     ['AKs', '77', '72o']
     """

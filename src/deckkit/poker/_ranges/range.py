@@ -26,6 +26,7 @@ class Range:
     combinations, and it iterates over them as :class:`~deckkit.Cards`. ``"AKs" in hands`` asks
     whether it holds every one of those.
 
+    >>> from deckkit import poker
     >>> hands = poker.Range("aa kk qq, A10s+, KQs@50")
     >>> len(hands), str(hands)
     (38, 'QQ+,ATs+,KQs:0.5')

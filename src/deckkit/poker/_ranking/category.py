@@ -8,6 +8,7 @@ class Category(Labelled):
 
     A royal flush is the highest ``STRAIGHT_FLUSH``.
 
+    >>> from deckkit import poker
     >>> poker.Category.FLUSH.label, poker.Category.FLUSH > poker.Category.STRAIGHT
     ('flush', True)
     """

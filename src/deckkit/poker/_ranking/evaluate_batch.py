@@ -198,6 +198,7 @@ def evaluate_batch(
     board for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown
     code raises :class:`.CardError`, naming the card and its row.
 
+    >>> from deckkit import poker
     >>> poker.evaluate_batch(["As Ks Qs Js Ts", "7c 5d 4h 3s 2c"])
     array([7462,    1], dtype=int16)
     """
@@ -230,6 +231,7 @@ def winners_batch(
     each player. ``board`` is one board for all deals or one for each. No card may appear twice
     in a deal.
 
+    >>> from deckkit import poker
     >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
     array([[False,  True]])
     """

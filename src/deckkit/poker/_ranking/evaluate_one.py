@@ -137,6 +137,7 @@ def strength(
 
     A list or tuple of seven integer codes takes the quickest path.
 
+    >>> from deckkit import poker
     >>> poker.strength([51, 47, 43, 39, 35, 0, 1])
     7462
     """
@@ -184,6 +185,7 @@ def evaluate(
 
     With ``use``, exactly that many come from ``cards`` and the rest from the board; Omaha is 2.
 
+    >>> from deckkit import poker
     >>> poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
     <Hand: full house, kings over fives (Ks Kd Kh 5h 5c)>
     """
@@ -206,6 +208,7 @@ def winners(
 
     No card may appear twice among the hands and the board. If no low qualifies, no one wins.
 
+    >>> from deckkit import poker
     >>> poker.winners(["Ah 2d", "3h 2c"], board="5c 6d 7h 8s 9c")
     (0, 1)
     """

@@ -47,6 +47,7 @@ class Hand:
     hand, and a missing kicker loses to every card. Comparing hands of different rankings raises
     :class:`~deckkit.ArgumentError`.
 
+    >>> from deckkit import poker
     >>> hand = poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
     >>> hand.cards, hand.strength, hand > poker.evaluate("As Ks Qs Js 9s")
     (Cards('Ks Kd Kh 5h 5c'), 7276, True)

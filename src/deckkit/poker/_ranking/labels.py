@@ -23,6 +23,7 @@ def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
 
     Give the ranking that the strengths came from. A low that does not qualify is -1.
 
+    >>> from deckkit import poker
     >>> poker.categories([1, 7462])
     array([0, 8], dtype=int8)
     """
@@ -52,6 +53,7 @@ def _checked_strengths(strengths: ArrayLike, ranking: Ranking) -> NDArray[np.int
 def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
     """Return the category of each strength in words, in the same shape.
 
+    >>> from deckkit import poker
     >>> poker.category_labels([1, 7462]).tolist()
     ['high card', 'straight flush']
     """
@@ -63,6 +65,7 @@ def category_labels(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArra
 def descriptions(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> StrArray:
     """Describe each strength as ``str`` does a :class:`Hand`, in the same shape.
 
+    >>> from deckkit import poker
     >>> poker.descriptions([7276, 7462]).tolist()
     ['full house, kings over fives', 'royal flush']
     """

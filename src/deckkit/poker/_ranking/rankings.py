@@ -89,6 +89,7 @@ class Ranking:
 class ShortDeck(Ranking):
     """Six to ace: a flush beats a full house, and A-6-7-8-9 is the lowest straight.
 
+    >>> from deckkit import poker
     >>> print(poker.evaluate("As 6d 7h 8c 9s", ranking=poker.ShortDeck()))
     nine-high straight
     """
@@ -122,6 +123,7 @@ class Wild(Ranking):
     :param jokers: how many are in :attr:`~Ranking.pack`, up to 8. By default there is one if
         nothing else is wild or ``bug`` is set. Ranking a hand accepts any number.
 
+    >>> from deckkit import poker
     >>> print(poker.evaluate("4c 5h 6d 8c 3d 2s 9h", ranking=poker.Wild(ranks="2")))
     nine-high straight
     """
