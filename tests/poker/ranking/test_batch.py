@@ -164,7 +164,7 @@ def test_workers_and_progress():
 @pytest.mark.parametrize(
     "ranking", [poker.HIGH, poker.ACE_TO_FIVE, poker.DEUCE_TO_SEVEN, poker.Wild(bug=True)]
 )
-def test_threads_put_every_part_of_a_block_in_its_place(ranking):
+def test_threads_put_every_block_in_its_place(ranking):
     deals = deal_batch(100_001, 11, pack=ranking.pack, rng=4)
     hands = deals[:, 5:].reshape(-1, 3, 2)
     options = {"board": deals[:, :5], "ranking": ranking}

@@ -36,9 +36,6 @@ from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# A thread takes its block in chunks that are about as large as a core's cache allows.
-_HANDS_A_CHUNK = 3 * 2**14
-_CHUNKS_A_BLOCK = 6
 _MOST_CARDS_TO_EXPLAIN = 10 * MOST_CARDS
 
 
@@ -83,8 +80,6 @@ class _Deals:
         needs_no_copy = self.hands.is_read_in_place and self._boards.is_read_in_place
         if self._is_compiled and needs_no_copy:
             hands = COMPILED_HANDS_AT_ONCE
-        elif self._use is None and workers != 1:
-            hands = _CHUNKS_A_BLOCK * _HANDS_A_CHUNK
         else:
             hands = hands_at_once(workers)
         return max(1, hands // self._lookups_a_deal)
@@ -107,17 +102,8 @@ class _Deals:
             self._raise_for_bad_card(start + sound_deals)
 
     def _rank_whole_hands(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
-        players = self.players
-        step = _HANDS_A_CHUNK // players
-        if stop - start <= step:
-            sums = self._checked_sums(start, stop)
-            out[:] = self._evaluator.strengths(sums, self._cards_a_player).reshape(players, -1)
-            return
-        spans = [(first, min(first + step, stop)) for first in range(start, stop, step)]
-        chunks = (self._checked_sums(first, last) for first, last in spans)
-        strengths = self._evaluator.joined_strengths(chunks, self._cards_a_player)
-        for first, last in np.subtract(spans, start).tolist():
-            out[:, first:last] = strengths[first * players : last * players].reshape(players, -1)
+        sums = self._checked_sums(start, stop)
+        out[:] = self._evaluator.strengths(sums, self._cards_a_player).reshape(self.players, -1)
 
     def _rank_by_parts(self, start: int, stop: int, use: int, out: NDArray[np.int16]) -> None:
         self._checked_sums(start, stop)  # Only for the check, which must see all the cards.

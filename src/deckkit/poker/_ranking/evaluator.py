@@ -11,7 +11,7 @@ board's. Where all the cards may be used there is just one part.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
 from math import comb, prod
@@ -119,32 +119,6 @@ class Evaluator:
         """Rank a few hands that have been checked, and are all of one size."""
         cards = np.frombuffer(b"".join(hands), np.uint8).reshape(len(hands), -1)
         return self.strengths(self.add_up(cards), cards.shape[1])
-
-    def joined_strengths(
-        self, chunks: Iterable[NDArray[np.uint64]], size: int
-    ) -> NDArray[np.int16]:
-        """Rank several arrays of sums, and return all their strengths end to end.
-
-        This is for threads. Each chunk is looked up by rank while it is in cache, but its few
-        flushes wait for those of the others, since many short steps keep threads queueing at the
-        GIL.
-        """
-        if size > _LARGEST_TABLE or not len(self.hand_order.suited):
-            return np.concatenate([self.strengths(sums, size) for sums in chunks])
-        unsuited, flush_rows, flush_sums = [], [], []
-        first_row = 0
-        for sums in chunks:
-            keys = sums[:, 1].astype(np.int64)
-            rows = _flush_rows(keys)
-            unsuited.append(self.unsuited(keys, size))
-            flush_rows.append(first_row + rows)
-            flush_sums.append(sums.take(rows, axis=0))
-            first_row += len(keys)
-        strengths = np.concatenate(unsuited)
-        rows = np.concatenate(flush_rows)
-        masks, flush_keys = np.concatenate(flush_sums).T
-        strengths[rows] = self._with_flushes(masks, flush_keys.astype(np.int64), strengths[rows])
-        return strengths
 
     def is_plain_lookup(self, size: int) -> bool:
         """Whether a strength is just the greater of two table entries, as the kernels assume."""
