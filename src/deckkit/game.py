@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Protocol, TypeVar
 
-from deckkit._seating import bot_name as bot_name  # The front ends name their bots with it.
 from deckkit._support.checks import plural, quote
 from deckkit.errors import ArgumentError
 

@@ -89,7 +89,7 @@ def whole_number(
     raise error(message)
 
 
-def few(
+def list_at_most(
     name: str, items: Iterable[_Item], most: int, error: type[DeckkitError] = ArgumentError
 ) -> list[_Item]:
     """List the items, or raise as soon as there are more than ``most``."""
@@ -99,7 +99,9 @@ def few(
     return first
 
 
-def listed(items: Iterable[_Item], error: type[DeckkitError] = ArgumentError) -> Sequence[_Item]:
+def as_sequence(
+    items: Iterable[_Item], error: type[DeckkitError] = ArgumentError
+) -> Sequence[_Item]:
     """Return the items as a sequence, refusing an iterator that seems endless.
 
     A collection already fits in memory, so it may have any size. A ``range`` need not fit, so it
@@ -109,7 +111,9 @@ def listed(items: Iterable[_Item], error: type[DeckkitError] = ArgumentError) ->
         return items
     if isinstance(items, Collection) and not isinstance(items, range):
         return list(items)
-    return few("items in an iterator; for more, give a list", items, _LONGEST_ITERATOR, error)
+    return list_at_most(
+        "items in an iterator; for more, give a list", items, _LONGEST_ITERATOR, error
+    )
 
 
 def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import is_integer, listed, plural, quote, warn
+from deckkit._support.checks import as_sequence, is_integer, plural, quote, warn
 from deckkit._support.frames import Cells
 from deckkit.cards import Card, Cards, _notation
 from deckkit.errors import ArgumentError, CardError
@@ -79,7 +79,7 @@ def unpack(batch: Any) -> object:
     if isinstance(batch, Mapping):
         return _unpack_mapping(batch)
     if isinstance(batch, Iterable) and not isinstance(batch, str | bytes):
-        return _unpack_list(listed(batch, CardError))
+        return _unpack_list(as_sequence(batch, CardError))
     return batch
 
 

@@ -13,7 +13,7 @@ from typing import Literal, NoReturn, SupportsIndex, TypeAlias, overload
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import is_integer, listed, plural, quote, unknown_name
+from deckkit._support.checks import as_sequence, is_integer, plural, quote, unknown_name
 from deckkit._support.labelled_enum import Labelled
 from deckkit.arrays import Int8Array
 from deckkit.cards import _notation
@@ -434,7 +434,7 @@ def as_one_row(cards: object) -> Sequence[object]:
     if isinstance(cards, bytes | bytearray):
         raise CardError(f"{quote(cards)} is bytes: decode it to text first")
     if isinstance(cards, Iterable) and not isinstance(cards, str):
-        return listed(cards, CardError)
+        return as_sequence(cards, CardError)
     return [cards]
 
 

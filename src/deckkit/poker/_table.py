@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 
 from deckkit._seating import Seating, checked_name, given_deck
-from deckkit._support.checks import few, plural, quote, whole_number
+from deckkit._support.checks import list_at_most, plural, quote, whole_number
 from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
@@ -332,10 +332,10 @@ def _with_names(
     stacks: Iterable[int], names: Iterable[str] | None
 ) -> Iterable[tuple[int, str | None]]:
     """Pair each of a new table's stacks with its name, or with ``None`` if no names are given."""
-    stacks = few("stacks", stacks, MOST_SEATS)
+    stacks = list_at_most("stacks", stacks, MOST_SEATS)
     if names is None:
         return [(chips, None) for chips in stacks]
-    names = few("names", names, MOST_SEATS)
+    names = list_at_most("names", names, MOST_SEATS)
     if len(names) != len(stacks):
         raise ArgumentError(f"got {plural(len(names), 'name')} for {plural(len(stacks), 'stack')}")
     return zip(stacks, names, strict=True)

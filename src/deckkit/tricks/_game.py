@@ -20,7 +20,7 @@ import numpy as np
 from deckkit import packs
 from deckkit._event_log import EventLog
 from deckkit._seating import given_deck
-from deckkit._support.checks import few, is_integer, listing, plural, quote, warn
+from deckkit._support.checks import is_integer, list_at_most, listing, plural, quote, warn
 from deckkit.cards import Card, Cards
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
@@ -268,7 +268,7 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
         wanted = f"{demand} a number for each of the {self.seats} seats"
         if not isinstance(points, Iterable):
             raise ArgumentError(f"{wanted}, not {quote(points)}")
-        listed = tuple(few("scores", points, _MOST_SCORES))
+        listed = tuple(list_at_most("scores", points, _MOST_SCORES))
         if len(listed) != self.seats:
             raise ArgumentError(f"{wanted}, not {plural(len(listed), 'value')}: {quote(listed)}")
         if not all(isinstance(value, Number | np.bool_) for value in listed):

@@ -13,7 +13,7 @@ import attrs
 
 from deckkit import packs
 from deckkit._seating import Seating, checked_name, given_deck
-from deckkit._support.checks import few, listing, plural, quote
+from deckkit._support.checks import list_at_most, listing, plural, quote
 from deckkit._support.money import Amount, Money, money_text, simplest, to_exact, to_money
 from deckkit.arrays import Columns
 from deckkit.blackjack._house.cached_rulings import Rulebook, rulebook
@@ -113,7 +113,7 @@ class Table:
         self._round = Round(self._rulebook, self._shoe, self._seating.stacks)
         if not isinstance(players, Iterable):
             raise ArgumentError(f"expected a list of players, not {quote(players)}")
-        arrivals = few("players", players, packs.MOST_CARDS)
+        arrivals = list_at_most("players", players, packs.MOST_CARDS)
         if arrivals:
             self._check_room_for(len(arrivals))
         for player in arrivals:
@@ -327,7 +327,7 @@ class Table:
         if type(bets) is not list:
             if isinstance(bets, str | bytes | dict | set) or not isinstance(bets, Iterable):
                 raise ArgumentError(f"expected a list with a bet for each seat, not {quote(bets)}")
-            bets = few("bets", bets, packs.MOST_CARDS)
+            bets = list_at_most("bets", bets, packs.MOST_CARDS)
         if len(bets) != len(seating.names):
             raise IllegalActionError(
                 f"got {plural(len(bets), 'bet')} for {plural(len(seating.names), 'seat')}; "

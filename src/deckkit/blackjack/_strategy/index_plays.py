@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import attrs
 
-from deckkit._support.checks import few, listing, quote, warn
+from deckkit._support.checks import list_at_most, listing, quote, warn
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, read_action
 from deckkit.blackjack._house.rules import Rules, checked_rules
@@ -143,14 +143,14 @@ def to_deviations(deviations: Iterable[Deviation]) -> tuple[Deviation, ...]:
             f"expected a Deviation list such as ILLUSTRIOUS_18, not {quote(deviations)}"
         )
     listed = (
-        few("deviations", deviations, _MOST_DEVIATIONS)
+        list_at_most("deviations", deviations, _MOST_DEVIATIONS)
         if isinstance(deviations, Iterable)
         else [deviations]
     )
     for deviation in listed:
         if not isinstance(deviation, Deviation):
             raise ArgumentError(f"expected a Deviation, not {quote(deviation)}")
-    few("different indices", {deviation.index for deviation in listed}, _MOST_INDICES)
+    list_at_most("different indices", {deviation.index for deviation in listed}, _MOST_INDICES)
     return tuple(listed)
 
 

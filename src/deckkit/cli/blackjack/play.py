@@ -19,6 +19,7 @@ from deckkit._frontends.chips import (
     read_bet,
 )
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
+from deckkit._seating import bot_name
 from deckkit._support.checks import listing, plural, quote
 from deckkit._support.money import money_text, to_money
 from deckkit.cli.blackjack import screen
@@ -28,7 +29,6 @@ from deckkit.cli.shared.profiles import Account
 from deckkit.cli.shared.session import People, Session
 from deckkit.cli.shared.terminal import signed
 from deckkit.errors import ArgumentError, IllegalActionError, NotEnoughCardsError
-from deckkit.game import bot_name
 
 _GAME = "blackjack"
 _FIRST_BET = Fraction(10)

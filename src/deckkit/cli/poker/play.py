@@ -12,6 +12,7 @@ import typer
 from rich.text import Text
 
 from deckkit import poker
+from deckkit._seating import bot_name
 from deckkit._support.checks import listing, quote
 from deckkit.cli.poker import screen
 from deckkit.cli.poker.options import (
@@ -29,7 +30,6 @@ from deckkit.cli.shared.profiles import Account
 from deckkit.cli.shared.session import People, Session
 from deckkit.cli.shared.terminal import signed
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
-from deckkit.game import bot_name
 
 _GAME = "poker"
 _STYLES: tuple[poker.Style, ...] = ("balanced", "aggressive", "tight", "loose")

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import few, quote, warn
+from deckkit._support.checks import list_at_most, quote, warn
 from deckkit.cards import Cards, CardsLike
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._ranges.range import Range
@@ -37,7 +37,7 @@ def listed_players(hands: Iterable[HoldingLike]) -> list[HoldingLike]:
     is_pandas = hasattr(type(hands), "loc")
     if is_table and (is_pandas or len(np.asarray(hands)) != 1):
         raise ArgumentError("equity is for one deal: call it for each row of the table")
-    players = few("players", hands, _PLAYER_COUNTS[-1])
+    players = list_at_most("players", hands, _PLAYER_COUNTS[-1])
     if any(map(is_column_of_hands, players)):
         raise ArgumentError(
             "equity is for one deal, but a player is a column of hands: call it for each row, as "

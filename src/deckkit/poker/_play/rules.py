@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, get_args
 import attrs
 
 from deckkit._support import rule_fields
-from deckkit._support.checks import few, quote, whole_number
+from deckkit._support.checks import list_at_most, quote, whole_number
 from deckkit._support.rule_fields import (
     in_range,
     is_bool,
@@ -36,7 +36,7 @@ def _amounts(name: str, amounts: Iterable[int]) -> tuple[int, ...]:
         raise RulesError(f"{name} must be a list of whole chips, not {quote(amounts)}")
     return tuple(
         whole_number(name, amount, 0, MOST_CHIPS, RulesError)
-        for amount in few(name, amounts, MOST_SEATS, RulesError)
+        for amount in list_at_most(name, amounts, MOST_SEATS, RulesError)
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import few, quote
+from deckkit._support.checks import list_at_most, quote
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
 from deckkit.errors import CardError
@@ -159,7 +159,7 @@ def _is_bytes_or_table(hands: object) -> bool:
 def _weights_of_list(hands: Iterable[CardsLike]) -> FloatArray:
     """Return the weights of a list of hands and notation. Where they overlap, the later holds."""
     weights = np.zeros(len(COMBOS))
-    for cell in few("hands in a list for a range", hands, _MOST_LISTED, CardError):
+    for cell in list_at_most("hands in a list for a range", hands, _MOST_LISTED, CardError):
         hand = cell.as_py() if hasattr(cell, "as_py") else cell  # pyarrow wraps its cells.
         if isinstance(hand, str):
             notation.read_into(weights, hand)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 
 from deckkit import packs
-from deckkit._support.checks import check_length, few, quote, whole_number
+from deckkit._support.checks import check_length, list_at_most, quote, whole_number
 from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import CardError, RulesError
@@ -192,7 +192,7 @@ def _read_ranks(ranks: object) -> list[Rank]:
         raise CardError(f"write a wild rank as text, such as '2', or as a Rank, not {quote(ranks)}")
     return [
         rank
-        for item in few("wild ranks", ranks, _LONGEST_RANKS, CardError)
+        for item in list_at_most("wild ranks", ranks, _LONGEST_RANKS, CardError)
         for rank in _read_ranks(item)
     ]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from deckkit._support import frames
-from deckkit._support.checks import few, is_integer, quote, warn
+from deckkit._support.checks import is_integer, list_at_most, quote, warn
 from deckkit.arrays import Int8Array
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._reading import reading
@@ -58,7 +58,7 @@ def read_hands(hands: Iterable[CardsLike]) -> list[Cards]:
         hands = _out_of_frames(hands)
     if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
         raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
-    listed = few("hands", hands, MOST_CARDS)
+    listed = list_at_most("hands", hands, MOST_CARDS)
     if any(isinstance(hand, Hand) for hand in listed):
         raise CardError(
             "give each hand's cards; evaluated hands compare directly, as in max(hands)"
@@ -86,7 +86,7 @@ def keys_as_players(hands: Mapping[Any, object], read: Callable[[Any], object]) 
     is refused unless ``read``, which raises :class:`.CardError`, accepts every key as a player.
     Whole numbers are always refused: they number the players, though they would pass for codes.
     """
-    keys = few("hands", hands, MOST_CARDS)
+    keys = list_at_most("hands", hands, MOST_CARDS)
     for key in keys:
         if is_integer(key) or not _can_read(read, key):
             raise ArgumentError(
