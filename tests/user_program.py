@@ -94,7 +94,7 @@ def blackjack() -> None:
     assert_type(table.view(0).unseen, dict[str, int])
     assert_type(table.events[0], bj.Event)
     chart = bj.basic_strategy(bj.Rules.preset("simple"))
-    counter = bj.CardCounter(chart, count="zen", deviations=bj.FAB_4, bets={2: 4})
+    counter = bj.CardCounter(chart, count="hi-lo", deviations=bj.FAB_4, bets={2: 4})
     assert_type(bj.action_values(rules, "T 6", "T"), dict[bj.Action, float])
     assert_type(bj.simulate(rules, rounds=100, strategy=counter, rng=1).stderr, float)
 
