@@ -27,12 +27,14 @@ from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, tricks
+    from deckkit._rules_files.game_rules import GameRules
     from deckkit.matches import MatchResult, duplicate_match
 else:
     # These are imported on first use, so that ``import deckkit`` loads no game.
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
+            "_rules_files.game_rules": "GameRules",
             "blackjack": "blackjack",
             "classic": "classic",
             "matches": "MatchResult duplicate_match",
@@ -60,6 +62,7 @@ __all__ = [
     "DeckkitWarning",
     "FormatError",
     "Game",
+    "GameRules",
     "IllegalActionError",
     "MatchResult",
     "MissingExtraError",

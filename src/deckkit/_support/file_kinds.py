@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from deckkit.errors import FormatError
 
+
+def rules_of(game: str) -> str:
+    """Name the kind of file that holds a game's rules."""
+    return f"a file of {game} rules"
+
+
 PHH = "a PHH hand history"
-RULES = "a file of blackjack rules"
 CHART = "a strategy chart in CSV"
 
 _FIRST_BYTES = {
@@ -29,15 +34,23 @@ _TYPICAL_LINES = {
     "a GGPoker hand history": r"Poker Hand #\w",
     "a poker site's hand history": r"Seat \d+: .{1,100}\(.{0,20}\d",
     PHH: r"(variant|starting_stacks) *=",
-    RULES: r"(preset|decks|hit_soft_17|blackjack_pays) *=",
+    rules_of("blackjack"): r"(preset|decks|hit_soft_17|blackjack_pays) *=",
     # A chart's heading lists the dealer's upcards, from 2 to 10.
     CHART: r".{0,40}\b2\W{1,9}3\W{1,9}4\W{1,9}5\W{1,9}6\W{1,9}7\W{1,9}8\W{1,9}9\W{1,9}(10|T)\b",
+    rules_of("poker"): (
+        r"(blinds|straddles|ante|big_blind_ante|ranking|omaha_cards|max_draw) *="
+        r"|game *= *.(holdem|omaha|draw)|limit *= *.(no|pot|fixed)-limit"
+    ),
+    rules_of("Hearts"): r"(queen_breaks_hearts|jack_of_diamonds|passing) *=",
+    rules_of("Euchre"): r"stick_the_dealer *=",
     "a web page": r"(?i:<!doctype html|<html)",
     "XML": r"<\?xml",
     "rich text (RTF)": r"\{\\rtf",
     "JSON": r'\A(\[\s*)?\{\s*"',
 }
 _CHARACTERS_SEARCHED = 4096
+# Several kinds of file have these keys, so they do not show which kind a file is.
+_SHARED_KEYS = ("target", "min_bet")
 
 
 def binary_kind(data: bytes) -> str | None:
@@ -49,18 +62,26 @@ def binary_kind(data: bytes) -> str | None:
 
 
 @contextmanager
-def naming_other_kinds(text: str, expected: str) -> Iterator[None]:
+def naming_other_kinds(text: str, expected: str, own_keys: Collection[str] = ()) -> Iterator[None]:
     """Reword a :class:`FormatError` from the block if ``text`` looks like another kind of file.
 
-    ``expected`` is the kind that the block reads: :data:`PHH`, :data:`RULES` or :data:`CHART`.
+    ``expected`` is the kind that the block reads: :data:`PHH`, :data:`CHART` or a game's rules.
+    For rules, ``own_keys`` are their names. A file that sets one is of the expected kind.
     """
     try:
         yield
     except FormatError:
-        kind = _text_kind(text[:_CHARACTERS_SEARCHED])
-        if kind in (None, expected):
+        start = text[:_CHARACTERS_SEARCHED]
+        kind = _text_kind(start)
+        if kind in (None, expected) or _sets_any(start, own_keys):
             raise
         raise FormatError(f"this looks like {kind}, not {expected}") from None
+
+
+def _sets_any(text: str, keys: Collection[str]) -> bool:
+    """Whether a line of the text sets one of the keys that tell one kind of file from another."""
+    keys_set = re.findall(r"^[ \t]*(\w+) *=", text, re.MULTILINE)
+    return any(key in keys and key not in _SHARED_KEYS for key in keys_set)
 
 
 def _text_kind(text: str) -> str | None:

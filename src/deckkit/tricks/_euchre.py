@@ -7,8 +7,9 @@ from typing import ClassVar, TypeAlias
 import attrs
 
 from deckkit import packs
+from deckkit._rules_files.game_rules import GameRules
 from deckkit._support.checks import quote
-from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int, replace
+from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
@@ -25,17 +26,15 @@ _POINTS_FOR_DEFENDERS = 2
 
 
 @attrs.frozen(kw_only=True)
-class EuchreRules:
+class EuchreRules(GameRules):
     """The options of :class:`Euchre`."""
+
+    rules_for = "Euchre"
 
     stick_the_dealer: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
     """Whether the dealer must name trumps when all the others have passed twice."""
     target: int = attrs.field(default=10, converter=plain_int, validator=in_range(1, 10**6))
     """The points that win the match."""
-
-    def replace(self, /, **changes: object) -> EuchreRules:
-        """Return a copy with some fields changed."""
-        return replace(self, changes)
 
 
 @attrs.frozen

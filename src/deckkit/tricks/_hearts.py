@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 import attrs
 
+from deckkit._rules_files.game_rules import GameRules
 from deckkit._support.checks import quote
-from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int, replace
+from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
 from deckkit.cards import Card, Cards, CardsLike, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
@@ -29,8 +30,10 @@ _PASS_STEPS = (1, 3, 2, 0)
 
 
 @attrs.frozen(kw_only=True)
-class HeartsRules:
+class HeartsRules(GameRules):
     """The options of :class:`Hearts`."""
+
+    rules_for = "Hearts"
 
     queen_breaks_hearts: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
     """Whether hearts may be led once the queen of spades has been played."""
@@ -40,10 +43,6 @@ class HeartsRules:
     """Whether three cards are passed: left, right, across and then not at all."""
     target: int = attrs.field(default=100, converter=plain_int, validator=in_range(1, 10**6))
     """The match ends once a score reaches this and one player alone is lowest."""
-
-    def replace(self, /, **changes: object) -> HeartsRules:
-        """Return a copy with some fields changed."""
-        return replace(self, changes)
 
 
 def _sorted(cards: CardsLike) -> Cards:

@@ -8,9 +8,8 @@ from typing import Literal, TypeAlias, get_args
 
 import attrs
 
-from deckkit._support import file_kinds, files, rule_fields, toml
-from deckkit._support.checks import quote, unknown_name
-from deckkit._support.files import FilePath
+from deckkit._rules_files.game_rules import GameRules
+from deckkit._support.checks import quote
 from deckkit._support.money import Money, money_text, to_fraction, to_money
 from deckkit._support.rule_fields import (
     in_range,
@@ -26,7 +25,7 @@ from deckkit.blackjack._house.rule_words import (
     odds_text,
     terms,
 )
-from deckkit.errors import ArgumentError, FormatError, RulesError
+from deckkit.errors import ArgumentError, RulesError
 
 DoubleOn: TypeAlias = Literal["any", "9-11", "10-11", "none"]
 Surrender: TypeAlias = Literal["none", "late", "early"]
@@ -63,7 +62,6 @@ _PRESETS: dict[str, dict[str, object]] = {
 }
 PRESETS: tuple[Preset, ...] = get_args(Preset)
 
-_FILE_FORMAT = 1
 _MOST_DIGITS = 19  # Longer numbers stay text, since Python refuses to convert very long ones.
 # TOML and the command line have no None, so these fields take a word for it.
 _NO_VALUE = {
@@ -107,13 +105,17 @@ def _max_bet(value: Money | None) -> Fraction | None:
 
 
 @attrs.frozen(kw_only=True, cache_hash=True)
-class Rules:
+class Rules(GameRules):
     """The house rules. A value that makes no sense raises :class:`~deckkit.RulesError`.
 
     >>> from deckkit import blackjack as bj
     >>> print(bj.Rules(hit_soft_17=True, surrender="late"))
     6 decks, H17, DAS, LS, 3:2
     """
+
+    rules_for = "blackjack"
+    _presets = _PRESETS
+    _writes_its_game = False  # Every release opens these files, and the first knows no such line.
 
     decks: int = attrs.field(default=6, converter=plain_int, validator=in_range(1, 100))
     """Packs in the shoe, from 1 to 100."""
@@ -167,28 +169,7 @@ class Rules:
     @staticmethod
     def preset(name: Preset | str) -> Rules:
         """Return the rules of one of the :data:`PRESETS`."""
-        if not isinstance(name, str) or name not in _PRESETS:
-            raise RulesError(unknown_name("preset", name, _PRESETS))
-        return Rules().replace(**_PRESETS[name])
-
-    def replace(self, /, **changes: object) -> Rules:
-        """Return a copy with some fields changed."""
-        return rule_fields.replace(self, changes)
-
-    @staticmethod
-    def from_toml(text: str) -> Rules:
-        """Read rules from TOML. Fields left out keep their defaults, or those of ``preset``."""
-        text = files.clean_text(text)
-        with file_kinds.naming_other_kinds(text, file_kinds.RULES):
-            return _rules_in(_with_plain_spaces(text))
-
-    @staticmethod
-    def read(path: FilePath, *, encoding: str | None = None) -> Rules:
-        """Read a TOML file. A fault in it raises :class:`~deckkit.FormatError`, naming the line.
-
-        ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.
-        """
-        return files.read(path, Rules.from_toml, encoding)
+        return Rules().replace(**Rules._preset_fields(name))
 
     @staticmethod
     def parse_field(name: str, written: object) -> object:
@@ -207,24 +188,12 @@ class Rules:
             return int(text)
         return {"true": True, "false": False}.get(text, text)
 
-    def to_dict(self) -> dict[str, object]:
-        """Return the fields as TOML and JSON hold them, which :meth:`parse_field` reads back."""
-        values: dict[str, object] = attrs.asdict(self)
-        values["blackjack_pays"] = odds_text(self.blackjack_pays)
-        for name, value in values.items():
-            if value is None:
-                values[name] = _NO_VALUE[name]
-            elif isinstance(value, Fraction):
-                values[name] = money_text(value)
-        return values
-
-    def to_toml(self) -> str:
-        """Write every field as TOML."""
-        return toml.write({"format": _FILE_FORMAT} | self.to_dict())
-
-    def write(self, path: FilePath) -> None:
-        """Save the rules as a TOML file."""
-        files.write_text(path, self.to_toml())
+    def _written_field(self, name: str, value: object) -> object:
+        if name == "blackjack_pays":
+            return odds_text(self.blackjack_pays)
+        if value is None:
+            return _NO_VALUE[name]
+        return money_text(value) if isinstance(value, Fraction) else value
 
     def describe(self) -> str:
         """Describe the rules in a player's words, where ``str`` uses shorthand.
@@ -241,44 +210,6 @@ class Rules:
 
     def __str__(self) -> str:
         return ", ".join(term.short for term in terms(self))
-
-
-def _with_plain_spaces(text: str) -> str:
-    """Turn no-break spaces, which come with text pasted from web pages, into plain ones.
-
-    Rules are written in ASCII, so an undecoded byte is taken for such a space too.
-    """
-    for number, line in enumerate(text.split("\n"), 1):
-        value = line.partition("#")[0].partition("=")[2]
-        if files.UNDECODED in value.lstrip(" \t" + files.UNDECODED):
-            files.warn_undecoded(f"line {number} of the rules")
-            break
-    return text.replace("\xa0", " ").replace(files.UNDECODED, " ")
-
-
-def _rules_in(text: str) -> Rules:
-    """Build rules from TOML a key at a time, so that a fault can name its line."""
-    values = toml.parse(text)
-    version = values.pop("format", _FILE_FORMAT)
-    if str(version) != str(_FILE_FORMAT):
-        raise FormatError(f"format {quote(version)} needs a newer deckkit")
-    if not values:
-        raise FormatError("it sets no rule")
-    rules = Rules()
-    preset_first = sorted(values, key=lambda key: key != "preset")
-    for key in preset_first:
-        value = Rules.parse_field(key, values[key])
-        try:
-            rules = Rules.preset(str(value)) if key == "preset" else rules.replace(**{key: value})
-        except RulesError as error:
-            raise FormatError(error, line=_line_of(key, text)) from None
-    return rules
-
-
-def _line_of(key: str, text: str) -> int | None:
-    """Return the number of the line that starts with a key, bare, quoted or as a table's name."""
-    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
-    return text.count("\n", 0, found.start()) + 1 if found else None
 
 
 def checked_rules(rules: object) -> Rules:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, TypeAlias, get_args
 
 import attrs
 
-from deckkit._support import rule_fields
+from deckkit._rules_files.game_rules import GameRules
+from deckkit._rules_files.values import NONE
 from deckkit._support.checks import list_at_most, quote, whole_number
 from deckkit._support.rule_fields import (
     in_range,
@@ -20,7 +22,8 @@ from deckkit._support.rule_fields import (
 )
 from deckkit.errors import RulesError
 from deckkit.poker._ranking.hand_order import HAND_SIZE
-from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
+from deckkit.poker._ranking.rankings import EIGHT_OR_BETTER, HIGH, Ranking, check_high_low
+from deckkit.poker._ranking.written import ranking_in_words, read_ranking, written_ranking
 
 GameName: TypeAlias = Literal["holdem", "omaha", "draw"]
 Limit: TypeAlias = Literal["no-limit", "pot-limit", "fixed-limit"]
@@ -29,10 +32,33 @@ MOST_CHIPS = 10**15
 MOST_SEATS = 100
 """A bound on lists with an item for each seat. It is more than any deck can serve."""
 _TITLES = {"holdem": "hold'em", "omaha": "Omaha", "draw": "five-card draw"}
+# One amount in text such as "1,000/2,000" or "$1/$2".
+_WRITTEN_AMOUNT = re.compile(r"\s*[$£€]?(\d{1,19}|[1-9]\d{0,2}(?:,\d{3}){1,5})\s*")
+# What a file may write for the fields that can be None or empty.
+_WORDS_FOR_NOTHING: dict[tuple[str, str], object] = {
+    ("cap", "unlimited"): None,
+    ("low", NONE): None,
+    ("straddles", NONE): (),
+}
 
 
-def _amounts(name: str, amounts: Iterable[int]) -> tuple[int, ...]:
-    if isinstance(amounts, str) or not isinstance(amounts, Iterable):
+def _written_amounts(name: str, text: str) -> list[int]:
+    """Read amounts with slashes between them, such as ``"1/2"``."""
+    amounts = []
+    for part in text.split("/", MOST_SEATS):
+        found = _WRITTEN_AMOUNT.fullmatch(part)
+        if found is None:
+            raise RulesError(
+                f"{name} must be whole chips, as in [1, 2] or '1/2', not {quote(text)}"
+            )
+        amounts.append(int(found[1].replace(",", "")))
+    return amounts
+
+
+def _amounts(name: str, amounts: Iterable[int] | str) -> tuple[int, ...]:
+    if isinstance(amounts, str):
+        amounts = _written_amounts(name, amounts)
+    if not isinstance(amounts, Iterable):
         raise RulesError(f"{name} must be a list of whole chips, not {quote(amounts)}")
     return tuple(
         whole_number(name, amount, 0, MOST_CHIPS, RulesError)
@@ -40,16 +66,16 @@ def _amounts(name: str, amounts: Iterable[int]) -> tuple[int, ...]:
     )
 
 
-def _blinds(amounts: Iterable[int]) -> tuple[int, ...]:
+def _blinds(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("blinds", amounts)
 
 
-def _straddles(amounts: Iterable[int]) -> tuple[int, ...]:
+def _straddles(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("straddles", amounts)
 
 
 @attrs.frozen(kw_only=True)
-class Rules:
+class Rules(GameRules):
     """A game, a betting structure and the stakes, in whole chips.
 
     >>> from deckkit import poker
@@ -57,12 +83,14 @@ class Rules:
     pot-limit Omaha, blinds 5/10, ante 1
     """
 
+    rules_for = "poker"
+
     game: GameName = attrs.field(default="holdem", validator=one_of(*get_args(GameName)))
     """``"holdem"``, ``"omaha"`` or ``"draw"``."""
     limit: Limit = attrs.field(default="no-limit", validator=one_of(*get_args(Limit)))
     """``"no-limit"``, ``"pot-limit"`` or ``"fixed-limit"``."""
     blinds: tuple[int, ...] = attrs.field(default=(1, 2), converter=_blinds)
-    """The small and big blind; ``(0, 0)`` for a game with only antes."""
+    """The small and big blind, as ``(1, 2)`` or ``"1/2"``; ``(0, 0)`` with only antes."""
     straddles: tuple[int, ...] = attrs.field(default=(), converter=_straddles)
     """Live blinds for the seats after the big blind, as far as there are players."""
     ante: int = attrs.field(default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS))
@@ -111,9 +139,25 @@ class Rules:
         """How many hole cards a hand must use, for :func:`evaluate`: 2 in Omaha, else ``None``."""
         return 2 if self.game == "omaha" else None
 
-    def replace(self, /, **changes: object) -> Rules:
-        """Return a copy with some fields changed."""
-        return rule_fields.replace(self, changes)
+    @classmethod
+    def parse_field(cls, name: str, written: object) -> object:
+        """Read one rule as people write it in a file, a form or an option, for :meth:`replace`.
+
+        >>> from deckkit import poker
+        >>> poker.Rules.parse_field("ranking", {"name": "wild", "ranks": "2"})
+        Wild(ranks='2')
+        """
+        word = written.strip().lower() if isinstance(written, str) else ""
+        if (name, word) in _WORDS_FOR_NOTHING:
+            return _WORDS_FOR_NOTHING[name, word]
+        if name in ("ranking", "low") and written is not None:
+            return read_ranking(name, written)
+        return super().parse_field(name, written)
+
+    def _written_field(self, name: str, value: object) -> object:
+        if isinstance(value, Ranking):
+            return written_ranking(value)
+        return super()._written_field(name, value)
 
     def __str__(self) -> str:
         title = f"{self.limit} {_TITLES[self.game]}"
@@ -121,7 +165,9 @@ class Rules:
             title += " high-low"
         parts = [title]
         if self.ranking != HIGH:
-            parts.append(str(self.ranking))
+            parts.append(ranking_in_words(self.ranking))
+        if self.low and self.low != EIGHT_OR_BETTER:
+            parts.append(ranking_in_words(self.low))
         if self.blinds[1]:
             parts.append("blinds " + "/".join(map(str, self.blinds + self.straddles)))
         if self.ante:

@@ -6,13 +6,14 @@ They are plain classes, since importing attrs would slow a program's first evalu
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from deckkit import packs
 from deckkit._support.checks import check_length, list_at_most, quote, whole_number
 from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
-from deckkit.errors import CardError, RulesError
+from deckkit.errors import ArgumentError, CardError, RulesError
 from deckkit.poker._ranking.category import STRAIGHTS, SUITED, Category
 from deckkit.poker._ranking.hand_order import HandOrder, Order, hand_order_of
 
@@ -53,6 +54,28 @@ class Ranking:
     def top(self) -> int:
         """The strength of the best hand."""
         return self._hand_order.top
+
+    def to_saved(self) -> dict[str, object]:
+        """Return the ranking's name and options, as saves and rules files hold them.
+
+        >>> from deckkit import poker
+        >>> poker.Wild(ranks="deuces", jokers=2).to_saved()
+        {'name': 'wild', 'ranks': '2', 'jokers': 2}
+        """
+        options = self._options()
+        if options is None:
+            raise ArgumentError(
+                f"the ranking {quote(self)} cannot be written: only the built-in rankings, "
+                "ShortDeck and Wild have a written form"
+            )
+        return options
+
+    def _options(self) -> dict[str, object] | None:
+        """Return the name and the options that make this ranking, or ``None`` if there are none."""
+        for name, ranking in _WITHOUT_OPTIONS.items():
+            if self == ranking and (self._order, self._pack) == (ranking._order, ranking._pack):
+                return {"name": name}
+        return None
 
     @property
     def _hand_order(self) -> HandOrder:
@@ -106,6 +129,11 @@ class ShortDeck(Ranking):
         ranks = tuple(rank for rank in _HIGH_ORDER.ranks if rank >= Rank.SIX)
         super().__init__(name, Order(tuple(categories), ranks), packs.SHORT_DECK)
 
+    def _options(self) -> dict[str, object]:
+        if self == SHORT_DECK:
+            return {"name": "short-deck"}
+        return {"name": "short-deck", "trips_beat_straight": True}
+
 
 def _swap(categories: list[Category], first: Category, second: Category) -> None:
     """Swap two categories that are still in their usual places."""
@@ -141,38 +169,47 @@ class Wild(Ranking):
         codes = {code for rank in _read_ranks(ranks) for code in _codes_of(rank)}
         codes |= {code for code in to_codes(cards) if code < BLACK_JOKER}
         bug = _flag("bug", bug)
-        usual_jokers = 1 if bug or not codes else 0
         if jokers is None:
-            jokers = usual_jokers
+            jokers = _usual_jokers(codes, bug)
         jokers = whole_number("jokers", jokers, 0, _MOST_JOKERS, RulesError)
+        arguments = _wild_arguments(codes, bug, jokers)
+        call = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
         super().__init__(
-            name=_wild_name(codes, bug, None if jokers == usual_jokers else jokers),
+            name=f"Wild({call})",
             order=Order(tuple(Category)),
             pack=packs.build(packs.STANDARD, 1, jokers),
             wild={*codes, BLACK_JOKER, RED_JOKER},
             bug=bug,
         )
 
+    def _options(self) -> dict[str, object]:
+        codes = {code for code in self._wild if code < BLACK_JOKER}
+        jokers = len(self._pack) - len(packs.STANDARD)
+        return {"name": "wild", **_wild_arguments(codes, self._bug, jokers)}
+
 
 def _codes_of(rank: Rank) -> set[int]:
     return {rank * 4 + suit for suit in range(4)}
 
 
-def _wild_name(codes: set[int], bug: bool, jokers: int | None) -> str:
-    """Write the call that makes a :class:`Wild`, the same however its cards were given."""
+def _usual_jokers(codes: set[int], bug: bool) -> int:
+    return 1 if bug or not codes else 0
+
+
+def _wild_arguments(codes: set[int], bug: bool, jokers: int) -> dict[str, object]:
+    """Return the fewest arguments that make a :class:`Wild`, however its cards were given."""
     whole_ranks = [rank for rank in Rank if _codes_of(rank) <= codes]
     single_cards = sorted(code for code in codes if code // 4 not in whole_ranks)
-    arguments = []
+    arguments: dict[str, object] = {}
     if whole_ranks:
-        letters = " ".join(rank.letter for rank in whole_ranks)
-        arguments.append(f"ranks={letters!r}")
+        arguments["ranks"] = " ".join(rank.letter for rank in whole_ranks)
     if single_cards:
-        arguments.append(f"cards={str(Cards(single_cards))!r}")
+        arguments["cards"] = str(Cards(single_cards))
     if bug:
-        arguments.append("bug=True")
-    if jokers is not None:
-        arguments.append(f"jokers={jokers}")
-    return f"Wild({', '.join(arguments)})"
+        arguments["bug"] = True
+    if jokers != _usual_jokers(codes, bug):
+        arguments["jokers"] = jokers
+    return arguments
 
 
 def _flag(name: str, value: object) -> bool:
@@ -226,6 +263,28 @@ EIGHT_OR_BETTER = Ranking(
     ),
 )
 SHORT_DECK = ShortDeck()
+
+_WITHOUT_OPTIONS = {
+    "high": HIGH,
+    "ace-to-five": ACE_TO_FIVE,
+    "deuce-to-seven": DEUCE_TO_SEVEN,
+    "eight-or-better": EIGHT_OR_BETTER,
+}
+OPTION_TYPES: dict[str, dict[str, type]] = {
+    **{name: {} for name in _WITHOUT_OPTIONS},
+    "short-deck": {"trips_beat_straight": bool},
+    "wild": {"ranks": str, "cards": str, "bug": bool, "jokers": int},
+}
+"""The name of each ranking that can be written, with its options and their written types."""
+
+
+def ranking_named(name: str, options: Mapping[str, Any]) -> Ranking:
+    """Make the ranking of a name and options from :data:`OPTION_TYPES`."""
+    if name == "wild":
+        return Wild(**options)
+    if name == "short-deck":
+        return ShortDeck(**options)
+    return _WITHOUT_OPTIONS[name]
 
 
 def checked_ranking(ranking: object, name: str = "ranking") -> Ranking:

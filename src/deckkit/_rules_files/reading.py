@@ -1,0 +1,120 @@
+"""The steps of reading a rules file that are the same for every game. Faults name their line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+from deckkit._rules_files.values import plain_word
+from deckkit._support import files, toml
+from deckkit._support.checks import listing, quote
+from deckkit.errors import FormatError
+
+FILE_FORMAT = 1
+FORMAT_KEY = "format"
+GAME_KEY = "rules_for"  # Not "game", which is one of poker's rules.
+
+_Rules = TypeVar("_Rules")
+# What converters and validators raise, attrs' own among them. A RulesError is a ValueError.
+_REFUSALS = (ValueError, TypeError)
+
+
+def with_plain_spaces(text: str) -> str:
+    """Turn no-break spaces, which come with text pasted from web pages, into plain ones.
+
+    Rules are nearly always written in ASCII, so an undecoded byte is taken for such a space too.
+    """
+    for number, line in enumerate(text.split("\n"), 1):
+        value = line.partition("#")[0].partition("=")[2]
+        if files.UNDECODED in value.lstrip(" \t" + files.UNDECODED):
+            files.warn_undecoded(f"line {number} of the rules")
+            break
+    return text.replace("\xa0", " ").replace(files.UNDECODED, " ")
+
+
+def with_escapes(text: str) -> str:
+    """Escape the characters in written TOML that :func:`with_plain_spaces` would change."""
+    return text.replace("\xa0", "\\u00a0").replace(files.UNDECODED, "\\ufffd")
+
+
+def written_rules(text: str, game: str) -> dict[str, object]:
+    """Return the rules as the text writes them, after checking its format and its game."""
+    written = toml.parse(text)
+    if not written.keys() - {FORMAT_KEY}:
+        _check_format(written.get(FORMAT_KEY, FILE_FORMAT))
+        raise FormatError("it sets no rule")
+    named_game = written.pop(GAME_KEY, game)
+    if plain_word(str(named_game)) != plain_word(game):
+        raise FormatError(
+            f"this is a file of rules for {quote(named_game)}, not for {game!r}",
+            line=_line_of(GAME_KEY, text),
+        )
+    _check_format(written.pop(FORMAT_KEY, FILE_FORMAT))
+    return written
+
+
+def _check_format(version: object) -> None:
+    if str(version) != str(FILE_FORMAT):
+        raise FormatError(f"format {quote(version)} needs a newer deckkit")
+
+
+@contextmanager
+def faults_placed_at(key: str, text: str) -> Iterator[None]:
+    """Turn a refusal in the block into a :class:`FormatError` on the line that sets ``key``."""
+    try:
+        yield
+    except _REFUSALS as error:
+        raise FormatError(_reason(error), line=_line_of(key, text)) from None
+
+
+def build(
+    make: Callable[..., _Rules], values: Mapping[str, object], required: Collection[str], text: str
+) -> _Rules:
+    """Return ``make(**values)``, or raise naming the line of the value that it refuses.
+
+    The values go in together, since one may make sense only with another: poker's blinds may be
+    zero only if there is an ante.
+    """
+    missing = [key for key in required if key not in values]
+    if missing:
+        raise FormatError(f"it must set {listing(missing, 'and')}")
+    try:
+        return make(**values)
+    except _REFUSALS as error:
+        reason = _reason(error)
+    key = _key_at_fault(make, values, required, reason)
+    raise FormatError(reason, line=None if key is None else _line_of(key, text))
+
+
+def _key_at_fault(
+    make: Callable[..., object],
+    values: Mapping[str, object],
+    required: Collection[str],
+    reason: str,
+) -> str | None:
+    """Find the last key without which the fault goes away, or else one that the reason names."""
+    named = [key for key in values if re.search(rf"\b{re.escape(key)}\b", reason)]
+    unnamed = [key for key in values if key not in named]
+    for key in reversed(unnamed + named):
+        if key in required:
+            continue
+        try:
+            make(**{other: value for other, value in values.items() if other != key})
+        except _REFUSALS as error:
+            if _reason(error) == reason:
+                continue
+        return key
+    return named[0] if named else None
+
+
+def _reason(error: Exception) -> str:
+    """Return an error's message. The validators of attrs put more than that in their errors."""
+    return str(error.args[0]) if error.args else type(error).__name__
+
+
+def _line_of(key: str, text: str) -> int | None:
+    """Return the number of the line that starts with a key, bare, quoted or as a table's name."""
+    found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) + 1 if found else None
