@@ -37,6 +37,9 @@ def program() -> Iterator[str]:
                 kind = f"{path}[{arguments}]" if arguments else path
                 for member in own_members(value):
                     yield f"reveal_type(cast({kind}, None).{member})"
+            elif value is deckkit.loads:
+                # Like json.loads, it gives an Any unless it is told what to expect.
+                yield f"reveal_type({path}('', expect=deckkit.Deck))"
             elif inspect.isfunction(value) or name.isupper():
                 yield f"reveal_type({path})"
 

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from deckkit import arrays, packs, shuffles
 from deckkit._support.blocks import Progress
 from deckkit._support.lazy_imports import lazy_names
+from deckkit._support.saved import Saveable, Saved
 from deckkit.batch import deal_batch, encode, format_batch, ranks, suits
 from deckkit.batch._reading import BatchLike, parse_batch
 from deckkit.batch._screening import count_batch
 from deckkit.cards import Card, CardLike, Cards, CardsLike, CardStyle, Color, Rank, Suit
+from deckkit.custom_deck import CustomDeck
 from deckkit.deck import Deck
 from deckkit.errors import (
     ArgumentError,
@@ -22,6 +24,7 @@ from deckkit.errors import (
     RulesError,
 )
 from deckkit.game import Bot, Game, play_bots
+from deckkit.pile import Pile
 from deckkit.randomness import RandomStream, RngLike
 from deckkit.shuffles._methods import Shuffle, ShuffleName
 
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, tricks
     from deckkit._rules_files.game_rules import GameRules
     from deckkit.matches import MatchResult, duplicate_match
+    from deckkit.saves import dumps, loads, to_plain
 else:
     # These are imported on first use, so that ``import deckkit`` loads no game.
     __getattr__, __dir__ = lazy_names(
@@ -40,6 +44,7 @@ else:
             "matches": "MatchResult duplicate_match",
             "plot": "plot",
             "poker": "poker",
+            "saves": "dumps loads to_plain",
             "tricks": "tricks",
         },
     )
@@ -57,6 +62,7 @@ __all__ = [
     "Cards",
     "CardsLike",
     "Color",
+    "CustomDeck",
     "Deck",
     "DeckkitError",
     "DeckkitWarning",
@@ -67,11 +73,14 @@ __all__ = [
     "MatchResult",
     "MissingExtraError",
     "NotEnoughCardsError",
+    "Pile",
     "Progress",
     "RandomStream",
     "Rank",
     "RngLike",
     "RulesError",
+    "Saveable",
+    "Saved",
     "Shuffle",
     "ShuffleName",
     "Suit",
@@ -80,9 +89,11 @@ __all__ = [
     "classic",
     "count_batch",
     "deal_batch",
+    "dumps",
     "duplicate_match",
     "encode",
     "format_batch",
+    "loads",
     "packs",
     "parse_batch",
     "play_bots",
@@ -91,5 +102,6 @@ __all__ = [
     "ranks",
     "shuffles",
     "suits",
+    "to_plain",
     "tricks",
 ]

@@ -12,13 +12,14 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence, Sized
 from enum import IntEnum
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING, Self, TypeAlias, Union
 
 import numpy as np
 
 from deckkit._support.checks import is_integer, quote, whole_number
+from deckkit._support.saved import Saved
 from deckkit.arrays import IntArray
-from deckkit.errors import ArgumentError
+from deckkit.errors import ArgumentError, FormatError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -34,6 +35,9 @@ RngLike: TypeAlias = Union[
     "np.random.RandomState",
     None,
 ]
+
+Position: TypeAlias = tuple[int, int]
+"""A place in a stream: PCG64's state, and its increment, which the game ID fixes for good."""
 
 _WORD_BYTES = 8
 _WORD_VALUES = 2**64
@@ -97,10 +101,47 @@ class RandomStream:
     (9, [4, 3, 4])
     """
 
-    __slots__ = ("_bits",)
+    # At least one of the two is set. Making a generator is slow, so a copy holds only a position
+    # until it is drawn from. Asking a generator where it is takes time too, so the answer is kept.
+    __slots__ = ("_generator", "_position")
 
     def __init__(self, rng: RngLike = None) -> None:
-        self._bits = np.random.PCG64(to_game_id(rng))
+        self._generator: np.random.PCG64 | None = np.random.PCG64(to_game_id(rng))
+        self._position: Position | None = None
+
+    @property
+    def _bits(self) -> np.random.PCG64:
+        """The generator, for a caller who is about to draw from it."""
+        if self._generator is None:
+            state, increment = self._tell()
+            self._generator = np.random.PCG64(0)
+            self._generator.state = {
+                "bit_generator": "PCG64",
+                "state": {"state": state, "inc": increment},
+                "has_uint32": 0,
+                "uinteger": 0,
+            }
+        self._position = None
+        return self._generator
+
+    def _tell(self) -> Position:
+        """Return the place that the stream has reached."""
+        if self._position is None:
+            numbers = self._bits.state["state"]
+            self._position = numbers["state"], numbers["inc"]
+        return self._position
+
+    def _seek(self, position: Position) -> None:
+        """Go to a place that :meth:`_tell` gave."""
+        if position is not self._position:
+            self._position = position
+            self._generator = None
+
+    def _is_stream_of(self, game_id: int) -> bool:
+        """Whether a game ID's stream comes to this place. Each passes through every state."""
+        _, increment = self._tell()
+        _, increment_of_id = RandomStream(game_id)._tell()
+        return increment == increment_of_id
 
     def below(self, bound: int) -> int:
         """Return an integer from 0 to ``bound - 1``, each equally likely.
@@ -172,14 +213,32 @@ class RandomStream:
         words = self._bits.random_raw(word_count)
         return words.astype("<u8", copy=False).view(f"<u{width}")[:size]
 
+    def to_saved(self) -> dict[str, object]:
+        state, increment = self._tell()
+        return {"state": state, "increment": increment}
+
+    @classmethod
+    def from_saved(cls, saved: Saved) -> Self:
+        state = saved.get("state", int)
+        increment = saved.get("increment", int)
+        if not (0 <= state < _PERIOD and 0 < increment < _PERIOD and increment % 2):
+            raise FormatError("its numbers are not a state of PCG64")
+        return cls._at((state, increment))
+
+    @classmethod
+    def _at(cls, position: Position) -> Self:
+        stream = object.__new__(cls)
+        stream._generator = None
+        stream._position = position
+        return stream
+
     def __copy__(self) -> RandomStream:
-        duplicate = RandomStream(0)
-        duplicate._bits.state = self._bits.state
-        return duplicate
+        return RandomStream._at(self._tell())
 
 
 def side_stream(game_id: int, purpose: Purpose, index: int = 0) -> RandomStream:
     """Return a stream that is independent of the game's own and of every other side stream."""
     stream = object.__new__(RandomStream)
-    stream._bits = np.random.PCG64(np.random.SeedSequence(game_id, spawn_key=(purpose, index)))
+    stream._generator = np.random.PCG64(np.random.SeedSequence(game_id, spawn_key=(purpose, index)))
+    stream._position = None
     return stream

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import TypeGuard, TypeVar
@@ -114,6 +114,21 @@ def as_sequence(
     return list_at_most(
         "items in an iterator; for more, give a list", items, _LONGEST_ITERATOR, error
     )
+
+
+def in_order(name: str, items: Iterable[_Item]) -> Iterable[_Item]:
+    """Return ``items``, or raise if iterating over it would not give cards in a fixed order."""
+    if isinstance(items, str | bytes):
+        advice = "for playing cards write Cards(text), and for words text.split()"
+    elif isinstance(items, Mapping):
+        advice = "if it counts the copies of each, write Counter(counts).elements()"
+    elif isinstance(items, set | frozenset):
+        advice = "a set's order changes from run to run, so sort it"
+    elif not isinstance(items, Iterable):
+        advice = "put one card in a list"
+    else:
+        return items
+    raise ArgumentError(f"{name} is a list of cards, not {quote(items)}: {advice}")
 
 
 def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> None:
