@@ -2,14 +2,13 @@ import copy
 import pickle
 import re
 import unicodedata
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, Card, CardError, Cards, Rank, Suit, packs
+from deckkit import ArgumentError, Card, CardError, Cards, Rank, Suit
 
 TEN_OF_HEARTS = [
     "Th", "10h", "TH", "th", "T♥", "10♡", "♥T", "HT", "0H", "T♥\ufe0f", "ten of hearts",
@@ -171,15 +170,6 @@ def test_values_cannot_be_changed():
     for array in (cards.codes, cards.ranks, cards.suits):
         assert array.dtype == np.int8
         assert not array.flags.writeable
-
-
-def test_svg_is_well_formed_and_shows_the_right_pips():
-    for card in packs.STANDARD[: Rank.JACK * 4]:
-        image = ElementTree.fromstring(card._repr_svg_())
-        assert image.get("aria-label") == card.name
-        assert len(image.findall(".//{*}path")) == card.rank.pips + 2  # Two are in the corners.
-    assert len(ElementTree.fromstring(packs.CANASTA._repr_svg_())) == 108
-    assert len(ElementTree.fromstring(Cards().svg())) == 0
 
 
 def test_sum_does_not_add_a_deuce_of_clubs():

@@ -1,4 +1,4 @@
-"""Ranks, suits, single cards and sequences of cards.
+"""Single cards and sequences of cards.
 
 Underneath, a card is its code, ``rank * 4 + suit``, and a sequence of cards is ``bytes`` of codes.
 The functions at the end turn whatever a user gives into those codes.
@@ -14,115 +14,23 @@ import numpy as np
 
 from deckkit._support import frames
 from deckkit._support.checks import as_sequence, is_integer, plural, quote, unknown_name
-from deckkit._support.labelled_enum import Labelled
 from deckkit.arrays import Int8Array
-from deckkit.cards import _notation
+from deckkit.cards import _notation, _sorting
 from deckkit.cards._notation import BLACK_JOKER, CODES
+from deckkit.cards._rank_and_suit import Color as Color
+from deckkit.cards._rank_and_suit import Rank as Rank
+from deckkit.cards._rank_and_suit import Suit as Suit
+from deckkit.cards._rank_and_suit import code_of
 from deckkit.errors import ArgumentError, CardError
 
-Color: TypeAlias = Literal["black", "red"]
 CardStyle: TypeAlias = Literal["short", "symbol", "unicode", "name"]
 
 # Tables for bytes.translate; 255 reads as -1 in an int8 array.
 RANK_OF_CODE = bytes(code // 4 if code < BLACK_JOKER else 255 for code in range(256))
 SUIT_OF_CODE = bytes(code % 4 if code < BLACK_JOKER else 255 for code in range(256))
 
-
-class Rank(Labelled):
-    """The thirteen ranks, from 0 (``TWO``, also called ``DEUCE``) to 12 (``ACE``).
-
-    Like :class:`Suit`, it is an ``IntEnum`` that prints as its :attr:`label`.
-
-    >>> from deckkit import Rank
-    >>> Rank.parse("10"), Rank.TEN.pips, Rank.ACE > Rank.KING
-    (<Rank.TEN: 8>, 10, True)
-    """
-
-    TWO = DEUCE = 0
-    THREE = 1
-    FOUR = 2
-    FIVE = 3
-    SIX = 4
-    SEVEN = 5
-    EIGHT = 6
-    NINE = 7
-    TEN = 8
-    JACK = 9
-    QUEEN = 10
-    KING = 11
-    ACE = 12
-
-    @classmethod
-    def parse(cls, text: str) -> Rank:
-        """Read ``"T"``, ``"10"`` or ``"ten"``, in any case."""
-        return cls(_look_up("rank", text, _notation.RANK_SPELLINGS))
-
-    @property
-    def letter(self) -> str:
-        """One character of ``23456789TJQKA``."""
-        return _notation.RANK_LETTERS[self]
-
-    @property
-    def label(self) -> str:
-        """The rank in words, from ``"deuce"`` to ``"ace"``."""
-        return _notation.RANK_WORDS[self]
-
-    @property
-    def pips(self) -> int:
-        """The rank as a number: ace 1, deuce 2, up to ten 10, jack 11, queen 12 and king 13."""
-        return 1 if self is Rank.ACE else self + 2
-
-
-class Suit(Labelled):
-    """The four suits, in alphabetical order from 0.
-
-    >>> from deckkit import Suit
-    >>> Suit.parse("h"), Suit.HEARTS.label
-    (<Suit.HEARTS: 2>, 'hearts')
-    """
-
-    CLUBS = 0
-    DIAMONDS = 1
-    HEARTS = 2
-    SPADES = 3
-
-    @classmethod
-    def parse(cls, text: str) -> Suit:
-        """Read ``"h"``, ``"♥"`` or ``"hearts"``, in any case."""
-        return cls(_look_up("suit", text, _notation.SUIT_SPELLINGS))
-
-    @property
-    def letter(self) -> str:
-        """One character of ``cdhs``."""
-        return _notation.SUIT_LETTERS[self]
-
-    @property
-    def symbol(self) -> str:
-        """One character of ``♣♦♥♠``."""
-        return _notation.SUIT_SYMBOLS[self]
-
-    @property
-    def label(self) -> str:
-        """The suit in words, such as ``"clubs"``."""
-        return _notation.SUIT_WORDS[self]
-
-    @property
-    def color(self) -> Color:
-        """``"red"`` or ``"black"``."""
-        return _notation.SUIT_COLORS[self]
-
-
 _RANKS = tuple(Rank)
 _SUITS = tuple(Suit)
-
-
-def _look_up(kind: str, text: object, spellings: dict[str, int]) -> int:
-    """Return the number of the rank or suit that ``text`` spells."""
-    if isinstance(text, str):
-        spelling = text.strip().rstrip(_notation.PRESENTATION_SELECTORS).lower()
-        if spelling in spellings:
-            return spellings[spelling]
-    raise CardError(f"cannot read {quote(text)} as a {kind}")
 
 
 def _format(codes: bytes, spec: str) -> str:
@@ -140,8 +48,12 @@ class Card:
     """One playing card, made from text, a code, or a rank and a suit.
 
     >>> from deckkit import Card, Rank, Suit
-    >>> Card("Th") == Card(34) == Card(Rank.TEN, Suit.HEARTS)
+    >>> Card("Th") == Card(34) == Card(Rank.TEN, Suit.HEARTS) == Card("10", "hearts")
     True
+
+    A rank and a suit may each be a member, or text that :meth:`Rank.parse` or :meth:`Suit.parse`
+    reads. They may also be numbers from 0, so ``Card(10, 2)`` is the *queen* of hearts.
+    ``Card(10, "h")`` looks like a ten, and raises :class:`CardError`.
 
     Cards are immutable and order by code: rank first, then suit, with the jokers last. The
     format styles are ``short``, ``symbol``, ``unicode`` and ``name``; padding follows a colon.
@@ -155,14 +67,16 @@ class Card:
     code: int
     """``rank * 4 + suit``; 52 is the black joker and 53 the red."""
 
-    def __new__(cls, card: CardLike, suit: int | np.integer | None = None, /) -> Card:
+    @overload
+    def __new__(cls, card: CardLike, suit: None = None, /) -> Card: ...
+    @overload
+    def __new__(cls, rank: Rank | str, suit: Suit | str, /) -> Card: ...
+    @overload
+    def __new__(cls, rank: int | np.integer | str, suit: int | np.integer, /) -> Card: ...
+    def __new__(cls, card: CardLike, suit: int | np.integer | str | None = None, /) -> Card:
         if suit is None:
             return CARDS[to_code(card)]
-        if isinstance(card, Suit) or not is_integer(card) or not 0 <= card <= Rank.ACE:
-            raise CardError(f"{quote(card)} is not a rank: give a Rank, or 0 to 12")
-        if isinstance(suit, Rank) or not is_integer(suit) or not 0 <= suit <= Suit.SPADES:
-            raise CardError(f"{quote(suit)} is not a suit: give a Suit, or 0 to 3")
-        return CARDS[int(card) * 4 + int(suit)]
+        return CARDS[code_of(card, suit)]
 
     @property
     def rank(self) -> Rank:
@@ -203,9 +117,17 @@ class Card:
         """The card's own character in Unicode's Playing Cards block."""
         return _notation.UNICODE[self.code]
 
-    def svg(self) -> str:
-        """Draw the card as a self-contained SVG image."""
-        return Cards(self).svg()
+    def svg(self, width: float = 60, *, face_down: bool = False) -> str:
+        """Draw the card as a self-contained SVG image, ``width`` pixels wide and 1.4 times as high.
+
+        The image needs no font; :doc:`/pictures` shows it in pygame and as PNG. Face down, every
+        card gives the very same text.
+
+        >>> from deckkit import Card
+        >>> Card("Qh").svg(width=80)
+        '<svg ... width="80" height="112" role="img" aria-label="queen of hearts">...</svg>'
+        """
+        return Cards(self).svg(width, face_down=face_down)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -287,18 +209,58 @@ class Cards(Sequence[Card]):
         """The suits, as a read-only array with -1 for a joker."""
         return np.frombuffer(self._codes.translate(SUIT_OF_CODE), np.int8)
 
-    def sorted(self, *, by: Literal["rank", "suit"] = "rank", reverse: bool = False) -> Cards:
-        """Return the cards from low to high, or grouped by suit, with any jokers last."""
-        if by not in ("rank", "suit"):
-            raise ArgumentError(unknown_name("order", by, ("rank", "suit")))
-        key = _suit_then_rank if by == "suit" else None
-        return from_codes(bytes(sorted(self._codes, key=key, reverse=reverse)))
+    def sorted(
+        self,
+        *,
+        by: Literal["rank", "suit"] | None = None,
+        ace_low: bool = False,
+        key: Callable[[Card], object] | None = None,
+        reverse: bool = False,
+    ) -> Cards:
+        """Return the cards from low to high, or grouped by suit, with any jokers last.
 
-    def svg(self) -> str:
-        """Draw the cards as a self-contained SVG image, thirteen to a row."""
+        ``by`` is ``"rank"``, the usual order, or ``"suit"``. With ``ace_low``, aces come before
+        deuces. ``reverse`` turns the whole order round, jokers included.
+
+        >>> from deckkit import Cards
+        >>> Cards("Ks Xb As 2d").sorted(ace_low=True)
+        Cards('As 2d Ks Xb')
+
+        ``key`` is a function of a :class:`Card`, as for Python's ``sorted``. Cards with equal keys
+        keep their order, unless you give ``by`` or ``ace_low`` to break the ties. A joker goes
+        where its key puts it, or last if ``key`` asks for its rank or suit.
+
+        >>> Cards("Ks 9h As 2d").sorted(key=lambda card: card.color, by="rank")
+        Cards('Ks As 2d 9h')
+        """
+        if key is None:
+            if by is None and not ace_low:  # The usual case, which is the order of the codes.
+                return from_codes(bytes(sorted(self._codes, reverse=reverse)))
+            return from_codes(_sorting.by_rank_or_suit(self._codes, by, ace_low, reverse))
+        if not callable(key):
+            raise ArgumentError(
+                f"key must be a function of a card, such as lambda card: card.rank, "
+                f"not {quote(key)}"
+            )
+        codes = self._codes
+        if by is not None or ace_low:
+            # Sorting is stable, so this order survives among cards with equal keys.
+            codes = _sorting.by_rank_or_suit(codes, by, ace_low, reverse)
+        return from_codes(_sorting.by_key(codes, lambda code: key(CARDS[code]), reverse))
+
+    def svg(self, width: float = 60, *, face_down: bool | int = False) -> str:
+        """Draw the cards as a self-contained SVG image, thirteen to a row.
+
+        ``width`` is the width of each card, in pixels. ``face_down`` is ``True`` for all the cards,
+        or a count of the first ones. The image says nothing of those but how many they are.
+
+        >>> from deckkit import Cards
+        >>> Cards("Qh 7s").svg(width=50, face_down=1)
+        '<svg ... width="103" height="70" ... aria-label="face-down card, seven of spades">...'
+        """
         from deckkit.cards._svg import draw
 
-        return draw(self._codes)
+        return draw(self._codes, width, face_down)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -363,10 +325,6 @@ class Cards(Sequence[Card]):
 
     def __reduce__(self) -> tuple[Callable[[bytes], Cards], tuple[bytes]]:
         return from_codes, (self._codes,)
-
-
-def _suit_then_rank(code: int) -> tuple[int, int]:
-    return SUIT_OF_CODE[code], code
 
 
 def from_codes(codes: bytes) -> Cards:
