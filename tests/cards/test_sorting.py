@@ -38,12 +38,22 @@ def test_a_key_alone_sorts_as_python_does(hand, reverse):
 
 
 @seed(3)
-@given(hands, orders, st.booleans(), st.booleans())
-def test_a_named_order_breaks_the_ties_of_a_key(hand, by, ace_low, reverse):
-    expected = sorted(hand, key=lambda card: (card.color, place(card, by, ace_low)))
-    if reverse:
-        expected.reverse()
-    assert list(hand.sorted(key=color, by=by, ace_low=ace_low, reverse=reverse)) == expected
+@given(hands, st.booleans())
+def test_ace_low_breaks_the_ties_of_a_key(hand, reverse):
+    expected = sorted(
+        hand, key=lambda card: (card.color, place(card, "rank", True)), reverse=reverse
+    )
+    assert list(hand.sorted(key=color, ace_low=True, reverse=reverse)) == expected
+
+
+@seed(4)
+@given(hands, st.booleans())
+def test_a_key_orders_each_suit(hand, reverse):
+    def suit_then_name(card):
+        return 4 if card.is_joker else card.suit, card.name
+
+    expected = sorted(hand, key=suit_then_name, reverse=reverse)
+    assert list(hand.sorted(by="suit", key=lambda card: card.name, reverse=reverse)) == expected
 
 
 def test_ace_low_needs_no_other_argument():

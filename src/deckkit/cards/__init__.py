@@ -212,41 +212,46 @@ class Cards(Sequence[Card]):
     def sorted(
         self,
         *,
-        by: Literal["rank", "suit"] | None = None,
+        by: Literal["rank", "suit"] = "rank",
         ace_low: bool = False,
         key: Callable[[Card], object] | None = None,
         reverse: bool = False,
     ) -> Cards:
         """Return the cards from low to high, or grouped by suit, with any jokers last.
 
-        ``by`` is ``"rank"``, the usual order, or ``"suit"``. With ``ace_low``, aces come before
-        deuces. ``reverse`` turns the whole order round, jokers included.
+        With ``ace_low``, aces come before deuces. ``reverse`` turns the whole order round, jokers
+        included.
 
         >>> from deckkit import Cards
         >>> Cards("Ks Xb As 2d").sorted(ace_low=True)
         Cards('As 2d Ks Xb')
 
-        ``key`` is a function of a :class:`Card`, as for Python's ``sorted``. Cards with equal keys
-        keep their order, unless you give ``by`` or ``ace_low`` to break the ties. A joker goes
-        where its key puts it, or last if ``key`` asks for its rank or suit.
+        ``key`` is a function of a :class:`Card`, as for Python's ``sorted``. It takes the place of
+        the order of ranks, so with ``by="suit"`` it orders each suit. Cards with equal keys keep
+        their order, or with ``ace_low`` run from the ace up. A joker goes where its key puts it,
+        or last if ``key`` asks for its rank or suit.
 
-        >>> Cards("Ks 9h As 2d").sorted(key=lambda card: card.color, by="rank")
-        Cards('Ks As 2d 9h')
+        >>> Cards("Ks 9h As 2d").sorted(key=lambda card: card.color)
+        Cards('Ks As 9h 2d')
         """
-        if key is None:
-            if by is None and not ace_low:  # The usual case, which is the order of the codes.
-                return from_codes(bytes(sorted(self._codes, reverse=reverse)))
-            return from_codes(_sorting.by_rank_or_suit(self._codes, by, ace_low, reverse))
-        if not callable(key):
+        if by not in ("rank", "suit"):
+            raise ArgumentError(unknown_name("order", by, ("rank", "suit")))
+        if by == "rank" and key is None and not ace_low:  # This is the order of the codes.
+            return from_codes(bytes(sorted(self._codes, reverse=reverse)))
+        if key is not None and not callable(key):
             raise ArgumentError(
-                f"key must be a function of a card, such as lambda card: card.rank, "
-                f"not {quote(key)}"
+                f"key must be a function, such as lambda card: card.rank, not {quote(key)}"
             )
+
+        # Each sort is stable, so the later ones count for more.
         codes = self._codes
-        if by is not None or ace_low:
-            # Sorting is stable, so this order survives among cards with equal keys.
-            codes = _sorting.by_rank_or_suit(codes, by, ace_low, reverse)
-        return from_codes(_sorting.by_key(codes, lambda code: key(CARDS[code]), reverse))
+        if key is None or ace_low:
+            codes = _sorting.by_rank(codes, ace_low, reverse)
+        if key is not None:
+            codes = _sorting.by_key(codes, lambda code: key(CARDS[code]), reverse)
+        if by == "suit":
+            codes = bytes(sorted(codes, key=SUIT_OF_CODE.__getitem__, reverse=reverse))
+        return from_codes(codes)
 
     def svg(self, width: float = 60, *, face_down: bool | int = False) -> str:
         """Draw the cards as a self-contained SVG image, thirteen to a row.

@@ -3,35 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-from deckkit._support.checks import unknown_name
 from deckkit.cards._notation import BLACK_JOKER, CODES
-from deckkit.cards._rank_and_suit import Rank, Suit
-from deckkit.errors import ArgumentError, CardError
+from deckkit.cards._rank_and_suit import Rank
+from deckkit.errors import CardError
+
+_FIRST_ACE = Rank.ACE * 4
+# The aces, then the deuces to the kings, then the jokers.
+_ACE_LOW_ORDER = bytes(
+    [*range(_FIRST_ACE, BLACK_JOKER), *range(_FIRST_ACE), *range(BLACK_JOKER, CODES)]
+)
 
 
-def by_rank_or_suit(codes: bytes, by: str | None, ace_low: bool, reverse: bool) -> bytes:
-    """Sort by rank and then suit, or by suit and then rank, with the jokers last."""
-    if by not in (None, "rank", "suit"):
-        raise ArgumentError(unknown_name("order", by, ("rank", "suit")))
-    if by != "suit" and not ace_low:  # Codes are in this order already.
-        return bytes(sorted(codes, reverse=reverse))
-    place_of_code = _places(suit_first=by == "suit", ace_low=bool(ace_low))
-    return bytes(sorted(codes, key=place_of_code.__getitem__, reverse=reverse))
-
-
-@cache
-def _places(*, suit_first: bool, ace_low: bool) -> dict[int, int]:
-    """Map each code to its place in a sorted pack."""
-    ranks = sorted(Rank, key=lambda rank: rank.pips) if ace_low else list(Rank)
-    if suit_first:
-        pack = [rank * 4 + suit for suit in Suit for rank in ranks]
-    else:
-        pack = [rank * 4 + suit for rank in ranks for suit in Suit]
-    pack += range(BLACK_JOKER, CODES)
-    return {code: place for place, code in enumerate(pack)}
+def by_rank(codes: bytes, ace_low: bool, reverse: bool) -> bytes:
+    """Sort by rank and then suit, with the jokers last."""
+    return bytes(sorted(codes, key=_ACE_LOW_ORDER.index if ace_low else None, reverse=reverse))
 
 
 def by_key(codes: bytes, key: Callable[[int], Any], reverse: bool) -> bytes:
