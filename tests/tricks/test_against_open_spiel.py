@@ -102,3 +102,97 @@ def test_euchre(seeds):
         assert state.returns() == [
             game.results[seat] - game.results[seat - 1] for seat in range(4)
         ], seed
+
+
+# OpenSpiel's number for a bid of nil in Spades. The other bids follow it.
+NIL = 52
+
+
+def spades_number(action):
+    """Return OpenSpiel's number for an action. In this game it lists the cards suit by suit."""
+    return 13 * action.suit + action.rank if isinstance(action, Card) else NIL + action
+
+
+def spades_player(style, chooser):
+    """Return a bot. Uniform bids are nearly always too high, so most styles bid otherwise."""
+
+    def choose(view):
+        if view.phase == "play":
+            is_careful = style in ("sensible", "nils") and chooser.random() < 0.9
+            return tricks.spades_bot(view) if is_careful else chooser.choice(view.legal_actions)
+        if style == "sensible":
+            return tricks.spades_bot(view)
+        if style == "nils" and chooser.random() < 0.5:
+            return 0
+        return chooser.choice(view.legal_actions if style == "uniform" else view.legal_actions[:4])
+
+    return choose
+
+
+def spades_state(game):
+    """Return OpenSpiel's state for a hand that has just been dealt. Its player 0 bids first."""
+    seats = [(game.turn + player) % 4 for player in range(4)]
+    state = pyspiel.load_game("spades", {"win_or_loss_bonus": 0}).new_initial_state()
+    # It reads the bags from the last digit of a score, which is wrong below zero. So it is given
+    # only the digit, worked out here from the score rather than taken from the bags under test.
+    state.set_current_scores([game.scores[seat] % 10 for seat in seats[:2]])
+    for place in range(52):
+        state.apply_action(spades_number(game.hands[seats[place % 4]][place // 4]))
+    return state, seats
+
+
+def legal_in_spades(state):
+    """Return OpenSpiel's legal actions, with the one correction that they need.
+
+    Version 2.0.2 never counts spades as broken, so it lists a lead of spades only from a hand of
+    nothing else. It does play and score such a lead when it is given one.
+    """
+    legal = set(state.legal_actions())
+    spades = range(spades_number(Card("2s")), NIL)
+    dealt = state.history()[:52]
+    played = state.history()[56:]  # After the deal and the four bids.
+    if len(played) % 4 == 0 and any(card in spades for card in played):
+        held = set(dealt[state.current_player() :: 4]) - set(played)
+        legal |= held & set(spades)
+    return legal
+
+
+def spades_cases(game):
+    """Name what happened in a hand, so that the test can show that it met each case."""
+    takers = [trick.best.seat for trick in game.tricks]
+    for seat, bid in enumerate(game.bids):
+        partner = tricks.partner(seat)
+        is_made = takers.count(seat) + takers.count(partner) >= bid + game.bids[partner]
+        yield "bid made" if is_made else "set"
+        if bid == 0:
+            yield "nil failed" if seat in takers else "nil made"
+        if bid == game.bids[partner] == 0:
+            yield "double nil"
+    if any(isinstance(event, tricks.BagsPaid) for event in game.events):
+        yield "bags paid"
+
+
+@pytest.mark.parametrize(
+    "seeds",
+    [range(8), pytest.param(range(8, 600), marks=pytest.mark.slow)],
+    ids=["some", "thousands"],
+)
+def test_spades(seeds):
+    cases = set()
+    for seed in seeds:
+        style = ["uniform", "low", "sensible", "nils"][seed % 4]
+        player = spades_player(style, random.Random(seed))
+        game = tricks.Spades(tricks.SpadesRules(target=9999), rng=seed)
+        for _ in range(5):
+            game.deal()
+            state, seats = spades_state(game)
+            while game.turn is not None:
+                assert seats[state.current_player()] == game.turn
+                assert legal_in_spades(state) == set(map(spades_number, game.legal_actions))
+                action = player(game.view(game.turn))
+                game.play(action)
+                state.apply_action(spades_number(action))
+            assert state.is_terminal()
+            assert state.returns() == [game.results[seat] for seat in seats], seed
+            cases.update(spades_cases(game))
+    assert cases == {"bid made", "set", "nil made", "nil failed", "double nil", "bags paid"}

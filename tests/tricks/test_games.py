@@ -20,19 +20,7 @@ from deckkit import (
     tricks,
 )
 from tests.conformance import Conformance
-
-
-def dealt_game(kind, rules, hands, rest=""):
-    deck = Deck.stacked(
-        Cards([card for cards in zip(*map(Cards, hands), strict=True) for card in cards]) + rest
-    )
-    game = kind(rules, deck=deck)
-    game.deal()
-    return game
-
-
-def first_card(view):
-    return view.legal_actions[0]
+from tests.tricks.deals import dealt_game, first_card
 
 
 @pytest.mark.parametrize(
@@ -164,7 +152,11 @@ def test_bots_finish_a_match(is_hearts, option, seed):
 
 @pytest.mark.parametrize(
     ("kind", "bot", "sign"),
-    [(tricks.Hearts, tricks.hearts_bot, -1), (tricks.Euchre, tricks.euchre_bot, 1)],
+    [
+        (tricks.Hearts, tricks.hearts_bot, -1),
+        (tricks.Euchre, tricks.euchre_bot, 1),
+        (tricks.Spades, tricks.spades_bot, 1),
+    ],
 )
 def test_bots_beat_random_play(kind, bot, sign):
     chooser = random.Random(1)
@@ -216,8 +208,20 @@ class TestEuchre(TestHearts):
         return tricks.Euchre(tricks.EuchreRules(target=999), **source)
 
 
+class TestSpades(TestHearts):
+    test_a_private_event_made_public_would_be_caught = None  # Spades has no private events.
+
+    def new_game(self, **source):
+        return tricks.Spades(tricks.SpadesRules(target=9999), **source)
+
+
 @pytest.mark.parametrize(
-    ("kind", "bot"), [(tricks.Hearts, tricks.hearts_bot), (tricks.Euchre, tricks.euchre_bot)]
+    ("kind", "bot"),
+    [
+        (tricks.Hearts, tricks.hearts_bot),
+        (tricks.Euchre, tricks.euchre_bot),
+        (tricks.Spades, tricks.spades_bot),
+    ],
 )
 def test_a_game_id_keeps_its_cards(kind, bot):
     game = kind(rng=12345)

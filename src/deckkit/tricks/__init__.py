@@ -1,4 +1,4 @@
-"""Trick-taking: a small core, and Hearts and Euchre built on it."""
+"""Trick-taking: a small core, and Hearts, Euchre and Spades built on it."""
 
 from deckkit.tricks._euchre import (
     Bid,
@@ -14,13 +14,17 @@ from deckkit.tricks._euchre_bot import euchre_bot
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._hearts import CardsPassed, Hearts, HeartsRules, HeartsView, PassCards, Passing
 from deckkit.tricks._hearts_bot import hearts_bot
+from deckkit.tricks._spades import BagsPaid, Dealt, Spades, SpadesRules, SpadesView, TricksBid
+from deckkit.tricks._spades_bot import spades_bot
 from deckkit.tricks._trick import Played, Trick, Trumps, partner, team
 from deckkit.tricks._view import Scored, TrickWon, View
 
 __all__ = [
+    "BagsPaid",
     "Bid",
     "Called",
     "CardsPassed",
+    "Dealt",
     "Discarded",
     "Euchre",
     "EuchreRules",
@@ -32,9 +36,13 @@ __all__ = [
     "Passing",
     "Played",
     "Scored",
+    "Spades",
+    "SpadesRules",
+    "SpadesView",
     "Trick",
     "TrickGame",
     "TrickWon",
+    "TricksBid",
     "Trumps",
     "TurnedUp",
     "View",
@@ -42,5 +50,6 @@ __all__ = [
     "euchre_trumps",
     "hearts_bot",
     "partner",
+    "spades_bot",
     "team",
 ]

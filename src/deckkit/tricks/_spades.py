@@ -1,0 +1,267 @@
+"""The game of Spades: its options, the bidding, what may be led, and the points and bags."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+import attrs
+
+from deckkit._rules_files.game_rules import GameRules
+from deckkit._support.checks import quote
+from deckkit._support.rule_fields import (
+    in_range,
+    is_bool,
+    plain_bool,
+    plain_int,
+    plain_optional_int,
+)
+from deckkit.cards import Card, Cards, Suit
+from deckkit.deck import Deck
+from deckkit.errors import ArgumentError
+from deckkit.randomness import RngLike
+from deckkit.tricks._game import TrickGame
+from deckkit.tricks._trick import Trick, Trumps, partner, team
+from deckkit.tricks._view import View
+
+NIL = 0
+TRICKS_IN_A_HAND = 13
+_SEATS = 4
+_POINTS_PER_TRICK_BID = 10
+_MOST_POINTS = 10**6
+_BIDS_BY_TEXT = {"nil": NIL} | {str(count): count for count in range(TRICKS_IN_A_HAND + 1)}
+
+
+@attrs.frozen(kw_only=True)
+class SpadesRules(GameRules):
+    """The options of :class:`Spades`."""
+
+    rules_for = "Spades"
+
+    target: int = attrs.field(default=500, converter=plain_int, validator=in_range(1, _MOST_POINTS))
+    """The match ends once a side has this score and the sides are not level."""
+    losing_score: int | None = attrs.field(
+        default=None,
+        converter=plain_optional_int,
+        validator=in_range(-_MOST_POINTS, -1, optional=True),
+    )
+    """A side that falls to this score, such as -200, loses. Without it, bad play need never end."""
+    nil_bonus: int = attrs.field(
+        default=100, converter=plain_int, validator=in_range(0, _MOST_POINTS)
+    )
+    """What a bid of nil wins if the bidder takes no trick, and loses otherwise."""
+    nil_tricks_count: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether the tricks of a failed nil count towards the partner's bid. If not, they are bags."""
+    bag_limit: int = attrs.field(default=10, converter=plain_int, validator=in_range(1, 1000))
+    """Each time a side has this many bags, it gives them up and pays the penalty."""
+    bag_penalty: int = attrs.field(
+        default=100, converter=plain_int, validator=in_range(0, _MOST_POINTS)
+    )
+    """The points that so many bags cost."""
+    break_spades: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether a spade must have been played before one is led from a hand with other suits."""
+    min_team_bid: int = attrs.field(
+        default=0, converter=plain_int, validator=in_range(0, TRICKS_IN_A_HAND)
+    )
+    """The least that two partners' bids may add up to. Many tables play 4."""
+    max_team_bid: int = attrs.field(
+        default=TRICKS_IN_A_HAND,
+        converter=plain_int,
+        validator=in_range(TRICKS_IN_A_HAND, 2 * TRICKS_IN_A_HAND),
+    )
+    """The most that two partners' bids may add up to. With 26, each may bid anything."""
+
+
+@attrs.frozen
+class Dealt:
+    """This seat dealt a hand of :class:`Spades`, so the next one bids first."""
+
+    seat: int
+
+
+@attrs.frozen
+class TricksBid:
+    """A seat bid this many tricks in :class:`Spades`; 0 is nil."""
+
+    seat: int
+    count: int
+
+
+@attrs.frozen
+class BagsPaid:
+    """A side, as :func:`team` numbers it, reached the limit of bags and lost these points."""
+
+    team: int
+    points: int
+
+
+@attrs.frozen
+class SpadesView(View[SpadesRules, int]):
+    """The :class:`View` of Spades, which adds the bids and bags. Its own phase is ``"bid"``."""
+
+    bids: tuple[int | None, ...]
+    """Each seat's bid in this hand: 0 for nil, and ``None`` until it has bid."""
+    bags: tuple[int, ...]
+    """The bags of each seat's side. A hand's bags are added when it is scored."""
+
+
+@attrs.frozen
+class Contract:
+    """How one side stands against its bids, during a hand or after it."""
+
+    bid: int
+    """The two bids added up."""
+    needed: int
+    """How many more tricks it takes to make the bid."""
+    bags: int
+    """The tricks taken that the bid has no use for."""
+    clean_nils: tuple[int, ...]
+    """The seats that bid nil and have taken no trick."""
+    failed_nils: tuple[int, ...]
+
+
+def contract_of(
+    side: int, bids: Sequence[int | None], tricks: Iterable[Trick], rules: SpadesRules
+) -> Contract:
+    """Return how a side stands after these tricks. The game and its bot both count this way."""
+    seats = (side, partner(side))
+    takers = [trick.best.seat for trick in tricks]
+    nils = [seat for seat in seats if bids[seat] == NIL]
+    bid = sum(bids[seat] or 0 for seat in seats)
+    taken = sum(takers.count(seat) for seat in seats)
+    wasted = 0 if rules.nil_tricks_count else sum(takers.count(seat) for seat in nils)
+    counted = taken - wasted
+    return Contract(
+        bid=bid,
+        needed=max(0, bid - counted),
+        bags=max(0, counted - bid) + wasted,
+        clean_nils=tuple(seat for seat in nils if seat not in takers),
+        failed_nils=tuple(seat for seat in nils if seat in takers),
+    )
+
+
+class Spades(TrickGame[SpadesRules, int]):
+    """Spades for four: seats 0 and 2 against 1 and 3, with spades always trumps.
+
+    From the dealer's left, each seat bids a number of tricks, and then that first seat leads. A bid
+    is an ``int``, or text such as ``"3"``, ``"bid 3"`` or ``"nil"``. A spade may not be led until
+    one has been played, unless the hand holds nothing else.
+
+    A side that takes as many tricks as its two bids wins 10 points for each trick bid, and
+    otherwise loses as many. Each extra trick is a *bag*, worth 1 point. Bags are kept from hand to
+    hand, and every ten cost 100. A bid of 0 is *nil*: it wins 100 if the bidder takes no trick, and
+    otherwise loses 100. Both partners have their side's score.
+
+    >>> from deckkit import play_bots, tricks
+    >>> game = tricks.Spades(rng=1)
+    >>> game.deal()
+    >>> for bid in [2, "bid 4", "nil"]:
+    ...     game.play(bid)
+    >>> game.view(3).bids
+    (2, 4, 0, None)
+    """
+
+    def __init__(
+        self, rules: SpadesRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
+    ) -> None:
+        if not isinstance(rules, SpadesRules | None):
+            raise ArgumentError(f"expected SpadesRules, not {quote(rules)}")
+        super().__init__(rules or SpadesRules(), rng=rng, deck=deck)
+        self._bids: list[int | None] = [None] * _SEATS
+        self._bags = [0, 0]
+        """Each side's bags."""
+        self._bags_at_deal = [0, 0]
+        """The same before this hand, from which it is scored."""
+
+    @property
+    def bids(self) -> tuple[int | None, ...]:
+        """Each seat's bid in this hand: 0 for nil, and ``None`` until it has bid."""
+        return tuple(self._bids)
+
+    @property
+    def bags(self) -> tuple[int, ...]:
+        """The bags of each seat's side. A hand's bags are added when it is scored."""
+        return tuple(self._bags[team(seat)] for seat in range(self.seats))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        highest = max(self.scores)
+        lowest = min(self.scores)
+        floor = self.rules.losing_score
+        is_at_an_end = highest >= self.rules.target or (floor is not None and lowest <= floor)
+        if not is_at_an_end or highest == lowest:
+            return ()
+        return tuple(seat for seat, score in enumerate(self.scores) if score == highest)
+
+    def view(self, seat: int | None) -> SpadesView:
+        common = attrs.asdict(super().view(seat), recurse=False)
+        return SpadesView(**common, bids=self.bids, bags=self.bags)
+
+    def begin(self) -> None:
+        self._bids = [None] * self.seats
+        self._bags_at_deal = list(self._bags)
+        self.set_trumps(Trumps(Suit.SPADES))
+        self.announce(Dealt(self.dealer))
+        self._ask_for_bid(self.left_of(self.dealer))
+
+    def _ask_for_bid(self, seat: int) -> None:
+        bids: Iterable[int] = range(self.hand_size + 1)
+        partners_bid = self._bids[partner(seat)]
+        if partners_bid is not None:
+            least, most = self.rules.min_team_bid, self.rules.max_team_bid
+            bids = [bid for bid in bids if least <= partners_bid + bid <= most]
+        self.ask(seat, "bid", bids)
+
+    def decide(self, seat: int, action: Card | int) -> None:
+        count = int(cast(int, action))  # It may be one of NumPy's integers.
+        self._bids[seat] = count
+        self.announce(TricksBid(seat, count))
+        if seat == self.dealer:
+            self.start_play(self.left_of(seat))
+        else:
+            self._ask_for_bid(self.left_of(seat))
+
+    def read(self, text: str) -> Card | int | None:
+        is_bidding = None in self._bids
+        if is_bidding:
+            return _BIDS_BY_TEXT.get(text.lower().strip().removeprefix("bid").strip())
+        return Card(text)
+
+    def playable(self, seat: int) -> Cards:
+        cards = super().playable(seat)
+        if self.trick.plays or not self.rules.break_spades or self._spades_are_broken():
+            return cards
+        return Cards([card for card in cards if card.suit is not Suit.SPADES]) or cards
+
+    def _spades_are_broken(self) -> bool:
+        return any(play.card.suit is Suit.SPADES for trick in self.tricks for play in trick.plays)
+
+    def score(self) -> list[int]:
+        by_side = [self._points_of(side) for side in (0, 1)]
+        return [by_side[team(seat)] for seat in range(self.seats)]
+
+    def _points_of(self, side: int) -> int:
+        contract = self._contract_of(side)
+        stake = _POINTS_PER_TRICK_BID * contract.bid
+        for_bid = -stake if contract.needed else stake
+        for_nils = self.rules.nil_bonus * (len(contract.clean_nils) - len(contract.failed_nils))
+        penalty, _ = self._settle_bags(side)
+        return for_bid + for_nils + contract.bags - penalty
+
+    def _contract_of(self, side: int) -> Contract:
+        return contract_of(side, self._bids, self.tricks, self.rules)
+
+    def _settle_bags(self, side: int) -> tuple[int, int]:
+        """Return the points that a side's bags cost it in this hand, and the bags that it keeps."""
+        held = self._bags_at_deal[side] + self._contract_of(side).bags
+        times_at_limit, kept = divmod(held, self.rules.bag_limit)
+        return times_at_limit * self.rules.bag_penalty, kept
+
+    def end_hand(self, points: Sequence[int]) -> None:
+        # The bags move here, and not in score(), so that asking for the score changes nothing.
+        if self.turn is not None and len(self.tricks) == self.hand_size:
+            for side in (0, 1):
+                penalty, self._bags[side] = self._settle_bags(side)
+                if penalty:
+                    self.announce(BagsPaid(side, penalty))
+        super().end_hand(points)
