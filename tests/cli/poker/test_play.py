@@ -108,3 +108,27 @@ def test_replay(deckkit, tmp_path):
     )
     data = json.loads(deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--json").out)
     assert data == [{"hand": "2", "finished": True, "stacks": ["99.0", "98.0", "33.0"]}]
+
+
+@pytest.mark.parametrize(
+    ("options", "title"),
+    [
+        ("", "fixed-limit hold'em, blinds 5/10/20, ante 1, wild: every 2"),
+        ("--ante 0 --game draw", "fixed-limit five-card draw, blinds 5/10/20, wild: every 2"),
+        ("--blinds 1/2 --ranking high", "fixed-limit hold'em, blinds 1/2, ante 1"),
+        ("--limit no-limit --wild 3", "no-limit hold'em, blinds 5/10/20, ante 1, wild: every 3"),
+    ],
+)
+def test_options_override_a_rules_file_even_at_their_defaults(deckkit, tmp_path, options, title):
+    wild = poker.Wild(ranks="2")
+    rules = poker.Rules(limit="fixed-limit", blinds=(5, 10), straddles=[20], ante=1, ranking=wild)
+    rules.write(tmp_path / "home.toml")
+    out = deckkit("poker", "--rules", tmp_path / "home.toml", *options.split()).out
+    assert out.startswith(f"Poker: {title}\n")
+
+
+def test_a_fault_in_a_rules_file_is_placed(deckkit, tmp_path):
+    (tmp_path / "home.toml").write_text("ante = 1\nlimit = 'some'\n")
+    status, _, err = deckkit("poker", "--rules", tmp_path / "home.toml")
+    assert status == 2
+    assert "home.toml: line 2" in err

@@ -1,5 +1,8 @@
 """The blackjack table on screen."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.columns import Columns
@@ -8,7 +11,7 @@ from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit._frontends.chips import chips_text
-from deckkit.cli.shared.terminal import Terminal, signed
+from deckkit.cli.shared.terminal import Terminal, printable, signed
 
 _VERBS = {
     bj.Action.HIT: "hits",
@@ -36,7 +39,22 @@ def title(rules: bj.Rules) -> str:
 
 def hand_name(seat: bj.Seat, index: int) -> str:
     """Name a hand by its player, and by its number if they have split."""
-    return f"{seat.name}, hand {index + 1}" if len(seat.hands) > 1 else seat.name
+    name = printable(seat.name)
+    return f"{name}, hand {index + 1}" if len(seat.hands) > 1 else name
+
+
+def show_chips(
+    terminal: Terminal, players: Sequence[bj.Player | None], bets: Sequence[Fraction | None]
+) -> None:
+    """Show each player's chips between rounds, and any bets that are already placed."""
+    rows = [
+        [printable(player.name), chips_text(player.chips), chips_text(bet) if bet else ""]
+        for player, bet in zip_longest(players, bets)
+        if player
+    ]
+    terminal.say()
+    terminal.table(["Player", "Chips", "Bet" if any(bets) else ""], rows)
+    terminal.say()
 
 
 def show_board(terminal: Terminal, view: bj.View) -> None:
@@ -82,7 +100,7 @@ def _show_hands(terminal: Terminal, hands: list[_ShownHand]) -> None:
 
 def tell(terminal: Terminal, view: bj.View, event: object) -> None:
     """Narrate what the board alone would not show."""
-    names = [seat.name if seat else "" for seat in view.seats]
+    names = [printable(seat.name) if seat else "" for seat in view.seats]
     match event:
         case bj.Shuffled(mid_round):
             line = (
@@ -106,9 +124,9 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
             rows.append([hand_name(seat, index), result.outcome, signed(hand_net), ""])
         if seat.results and (insurance := seat.results[0].insurance):
             outcome = "insurance won" if insurance > 0 else "insurance lost"
-            rows.append([seat.name, outcome, signed(insurance), ""])
+            rows.append([printable(seat.name), outcome, signed(insurance), ""])
         if not seat.results:
-            rows.append([seat.name, "sat out", "", ""])
+            rows.append([printable(seat.name), "sat out", "", ""])
         rows[-1][-1] = chips_text(seat.chips)  # Only a player's last row has their chips.
     terminal.say()
     terminal.table(["Player", "Result", "Net", "Chips"], rows, left=2)

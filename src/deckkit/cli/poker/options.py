@@ -68,15 +68,21 @@ class RankingOptions(NamedTuple):
         ranking: poker.Ranking = getattr(poker, self.choice.name)  # Such as poker.ACE_TO_FIVE.
         return ranking
 
-    def in_words(self) -> str | None:
-        """Describe the ranking to players; ``None`` for the usual one."""
-        wild = []
-        if self.wild_ranks:
-            wild.append(f"every {self.wild_ranks}")
-        if self.wild_cards:
-            wild.append(self.wild_cards)
-        if self.bug:
-            wild.append("a joker (only as an ace, or in a straight or flush)")
-        elif self.jokers:
-            wild.append("jokers")
-        return f"wild: {listing(wild, 'and')}" if wild else _RANKING_WORDS.get(self.choice)
+
+def ranking_in_words(ranking: poker.Ranking) -> str | None:
+    """Describe a ranking to players; ``None`` for the usual one."""
+    written = ranking.to_saved()
+    if written.get("trips_beat_straight"):
+        return _RANKING_WORDS[RankingChoice.SHORT_DECK_TRIPS]
+    if written["name"] != "wild":
+        return _RANKING_WORDS.get(RankingChoice(str(written["name"])))
+    wild = []
+    if "ranks" in written:
+        wild.append(f"every {written['ranks']}")
+    if "cards" in written:
+        wild.append(str(written["cards"]))
+    if written.get("bug"):
+        wild.append("a joker (only as an ace, or in a straight or flush)")
+    elif any(card.is_joker for card in ranking.pack):
+        wild.append("jokers")
+    return f"wild: {listing(wild, 'and')}" if wild else None

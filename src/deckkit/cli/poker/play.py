@@ -1,20 +1,15 @@
-"""``deckkit poker``: a table of people and computer players."""
+"""``deckkit poker``: its options, and setting the table for them."""
 
 import re
-from collections import Counter
 from enum import StrEnum
-from fractions import Fraction
-from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from deckkit import poker
-from deckkit._seating import bot_name
 from deckkit._support.checks import listing, quote
-from deckkit.cli.poker import screen
 from deckkit.cli.poker.options import (
     Bug,
     HighLow,
@@ -25,19 +20,24 @@ from deckkit.cli.poker.options import (
     WildCards,
     WildRanks,
 )
+from deckkit.cli.poker.session import PokerSession
+from deckkit.cli.poker.sitting import STYLES, Sitting
 from deckkit.cli.shared import options
-from deckkit.cli.shared.profiles import Account
-from deckkit.cli.shared.session import People, Session
-from deckkit.cli.shared.terminal import signed
-from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
+from deckkit.cli.shared.people import People
+from deckkit.cli.shared.saving import SaveFile, is_given
+from deckkit.errors import ArgumentError, DeckkitError
 
-_GAME = "poker"
-_STYLES: tuple[poker.Style, ...] = ("balanced", "aggressive", "tight", "loose")
 _LOW_RANKINGS = (
     RankingChoice.ACE_TO_FIVE,
     RankingChoice.DEUCE_TO_SEVEN,
     RankingChoice.EIGHT_OR_BETTER,
 )
+# The options that set a field of the rules, where that is not just the option of the same name.
+_OPTIONS_BY_FIELD = {
+    "straddles": ["blinds"],
+    "ranking": ["ranking", "wild", "wild_cards", "jokers", "bug"],
+    "low": ["high_low"],
+}
 
 
 class GameChoice(StrEnum):
@@ -47,6 +47,11 @@ class GameChoice(StrEnum):
 
 
 def play_poker(
+    context: typer.Context,
+    rules_file: Annotated[
+        Path | None,
+        typer.Option("--rules", metavar="FILE", help="A TOML file, which other options override."),
+    ] = None,
     game: Annotated[GameChoice, typer.Option(help="Which game.")] = GameChoice.DRAW,
     limit: Annotated[
         str | None,
@@ -65,7 +70,7 @@ def play_poker(
     profile: options.Profiles = None,
     bots: Annotated[int, typer.Option(min=0, max=22, help="Computer players.")] = 3,
     style: Annotated[
-        str | None, typer.Option(help=f"{listing(_STYLES)}.", show_default="one of each")
+        str | None, typer.Option(help=f"{listing(STYLES)}.", show_default="one of each")
     ] = None,
     chips: Annotated[int, typer.Option(min=1, help="Each new player's chips.")] = 200,
     ranking: Ranking = RankingChoice.HIGH,
@@ -75,6 +80,8 @@ def play_poker(
     bug: Bug = False,
     high_low: HighLow = False,
     game_id: options.GameId = None,
+    save: options.Save = None,
+    resume: options.Resume = None,
     text_suits: options.TextSuits = None,
     color: options.Color = None,
 ) -> None:
@@ -85,26 +92,53 @@ def play_poker(
         raise ArgumentError(
             f"--high-low needs a high ranking, and --ranking {ranking} is a low one"
         )
+    changes: dict[str, object] = {
+        "game": game.value,
+        "limit": limit or ("pot-limit" if game is GameChoice.OMAHA else "no-limit"),
+        "blinds": (small, big),
+        "straddles": straddles,
+        "ante": ante,
+        "max_draw": max_draw,
+        "ranking": chosen.ranking(),
+        "low": poker.EIGHT_OR_BETTER if high_low else None,
+    }
+    base = poker.Rules()
+    if rules_file is not None:
+        base = poker.Rules.read(rules_file)
+        changes = {field: value for field, value in changes.items() if _is_set(context, field)}
     with options.named_as_options("limit", "blinds", "ante", "max_draw"):
-        rules = poker.Rules().replace(
-            game=game.value,
-            limit=limit or ("pot-limit" if game is GameChoice.OMAHA else "no-limit"),
-            blinds=(small, big),
-            straddles=straddles,
-            ante=ante,
-            max_draw=max_draw,
-            ranking=chosen.ranking(),
-            low=poker.EIGHT_OR_BETTER if high_low else None,
+        rules = base.replace(**changes)
+
+    saves = SaveFile(context, poker.Table, rules, save, resume)
+    people = People(players, profile, text_suits, color, saves)
+    table = saves.game or poker.Table(rules, rng=game_id)
+    sitting = Sitting(chips, _bot_styles(style, bots))
+    if saves.game is None:
+        _check_seats(rules, max(1, len(people.names)), bots, chips)
+    else:
+        if saves.fields is None:
+            sitting.adopt(table, people)
+        else:
+            with saves.reading_fields():
+                sitting = Sitting.from_fields(saves.fields, table, people)
+        styles = [*sitting.bots.values(), *sitting.waiting_bots]
+        saves.check_options(
+            rules_file=rules == table.rules,
+            chips=chips == sitting.buy_in,
+            bots=bots == len(styles),
+            style=all(kept == style for kept in styles),
+            **{
+                option: getattr(rules, field) == getattr(table.rules, field)
+                for field, setters in _OPTIONS_BY_FIELD.items()
+                for option in setters
+            },
         )
-    styles = _bot_styles(style, bots)
-    people = People(players, profile, text_suits, color)
-    _check_seats(rules, max(1, len(people.names)), bots, chips)
-    # Rules write a ranking by its name in Python, so the title describes the ranking itself.
-    title = f"Poker: {rules.replace(ranking=poker.HIGH)}"
-    if words := chosen.in_words():
-        title += f", {words}"
-    table = poker.Table(rules, rng=game_id)
-    PokerSession(people, table, chips, styles, title).run()
+    PokerSession(people, table, sitting).run()
+
+
+def _is_set(context: typer.Context, field: str) -> bool:
+    """Whether the command line has an option that sets a field of the rules."""
+    return any(is_given(context, option) for option in _OPTIONS_BY_FIELD.get(field, [field]))
 
 
 def _read_blinds(text: str) -> list[int]:
@@ -119,9 +153,9 @@ def _read_blinds(text: str) -> list[int]:
 
 def _bot_styles(wanted: str | None, bots: int) -> list[poker.Style]:
     """Return a style for each bot: the one that is wanted, or else each in turn."""
-    styles = [style for style in _STYLES if wanted is None or style == wanted]
+    styles = [style for style in STYLES if wanted is None or style == wanted]
     if not styles:
-        raise ArgumentError(f"--style must be {listing(_STYLES)}, not {quote(wanted)}")
+        raise ArgumentError(f"--style must be {listing(STYLES)}, not {quote(wanted)}")
     return list(islice(cycle(styles), bots))
 
 
@@ -134,154 +168,3 @@ def _check_seats(rules: poker.Rules, people: int, bots: int, chips: int) -> None
     except DeckkitError as error:
         seated = options.head_count(people, bots)
         raise ArgumentError(f"cannot seat {seated} with {chips:,} chips each: {error}") from None
-
-
-class PokerSession(Session[poker.View, poker.Action]):
-    """Hands of poker at one table. People who share the keyboard each see only their own cards."""
-
-    def __init__(
-        self, people: People, table: poker.Table, chips: int, styles: list[poker.Style], title: str
-    ) -> None:
-        super().__init__(people, table, table.game_id)
-        self.title = title
-        self._table = table
-        self._buy_in = chips
-        self._waiting_styles = styles
-        self._seats: dict[str, int] = {}
-        self._opening_accounts: dict[str, Account] = {}
-        self._counts: dict[str, Counter[str]] = {}
-        self._hands = 0
-        for name in people.names:
-            self.seat_person(name)
-
-    def seat_person(self, name: str) -> None:
-        account = self.resume(name, _GAME, Fraction(self._buy_in), Fraction(1))
-        self._opening_accounts[name] = account
-        self._counts[name] = Counter(account.counts)
-        self._seats[name] = self._table.join(int(account.chips), name)
-
-    def _seat_bots(self) -> None:
-        """Seat the bots. They wait for the first deal, since a person may first give a name."""
-        for style in self._waiting_styles:
-            name = bot_name(style, self._seats)
-            seat = self._table.join(self._buy_in, name)
-            self._seats[name] = seat
-            self.bots[seat] = poker.Opponent(style, rng=[self._table.game_id, seat])
-        self._waiting_styles = []
-
-    def deal(self) -> bool:
-        self._seat_bots()
-        self._hands += 1
-        self.terminal.rule(f"Hand {self._hands}")
-        self._narrator = screen.Narrator(self.terminal, self._table.rules, list(self._seats))
-        self._table.deal()
-        return True
-
-    def tell(self, event: object) -> None:
-        self._narrator.tell(event)
-
-    def ask(self, seat: int, view: poker.View) -> poker.Action:
-        name = list(self._seats)[seat]
-        legal = view.legal_actions
-        is_shared = len(self.people.names) > 1
-        if is_shared:
-            self.terminal.ask(f"Pass the keyboard to {name}, then press Enter.", str)
-        with self.terminal.private_screen(is_shared):
-            screen.show_seats(self.terminal, view)
-            screen.show_own_cards(self.terminal, view)
-            if legal.draws:
-                question = (
-                    "Exchange which cards? Give places (1 3) or cards (2c 7d); Enter keeps all."
-                )
-            else:
-                question = listing(_choices(legal)) + "?"
-            return self.terminal.ask(f"{name}: {question}", partial(_read_answer, view))
-
-    def finish(self) -> bool:
-        table = self._table
-        rows: list[list[str | Text]] = []
-        for name, seat in self._seats.items():
-            net = table.results[seat]
-            chips = table.stacks[seat]
-            if not net and not chips:  # They were out before this hand.
-                continue
-            rows.append([name, signed(net), str(chips)])
-            if name in self._counts:
-                self._counts[name].update(hands=1, wins=1 if net > 0 else 0)
-        self._save_profiles()
-        self.terminal.say()
-        self.terminal.table(["Player", "Net", "Chips"], rows)
-        self._settle_those_out_of_chips()
-        playing = [seat for seat, chips in enumerate(table.stacks) if chips]
-        return len(playing) > 1 and any(seat not in self.bots for seat in playing)
-
-    def _settle_those_out_of_chips(self) -> None:
-        """Say who has just lost their last chip. A bot buys in again."""
-        for name, seat in self._seats.items():
-            if self._table.stacks[seat] or not self._table.results[seat]:
-                continue
-            if seat in self.bots:
-                self._table.add_chips(seat, self._buy_in)
-                self.terminal.say(f"{name} buys in again.")
-            else:
-                self.terminal.say(f"{name} is out of chips.")
-
-    def _account(self, name: str) -> Account:
-        """Return a person's account as it stands."""
-        start = self._opening_accounts[name]
-        chips = Fraction(self._table.stacks[self._seats[name]])
-        return Account(chips, None, start.net + chips - start.chips, dict(self._counts[name]))
-
-    def _save_profiles(self) -> None:
-        for name in self._opening_accounts:
-            self.people.save(name, _GAME, self._account(name))
-
-    def sum_up(self) -> None:
-        if not self._hands:
-            return
-        self._save_profiles()  # Chips left in an unfinished pot are lost.
-        rows: list[list[str | Text]] = [
-            [name, str(counts["hands"]), str(counts["wins"]), signed(self._account(name).net)]
-            for name, counts in self._counts.items()
-        ]
-        self.terminal.table(["Player", "Hands", "Won", "Net"], rows)
-
-
-def _choices(legal: poker.LegalActions) -> list[str]:
-    """List the betting actions as the question offers them."""
-    choices = ["(F)old", f"(C)all {legal.to_call}"] if legal.to_call else ["(C)heck"]
-    if legal.min_raise_to is not None:
-        verb = "(R)aise to" if legal.to_call else "(B)et"
-        if legal.min_raise_to == legal.max_raise_to:
-            choices.append(f"{verb} {legal.min_raise_to}")
-        else:
-            choices.append(f"{verb} {legal.min_raise_to}-{legal.max_raise_to}")
-    return choices
-
-
-def _read_answer(view: poker.View, answer: str) -> poker.Action:
-    """Return the legal action that an answer names, or raise saying what would do."""
-    legal = view.legal_actions
-    text = answer.lower()
-    action = _read_draw(view, text) if legal.draws else _read_bet(legal, text)
-    if action is None or action not in legal:
-        wanted = f"{legal}, naming each once" if legal.draws else listing(_choices(legal))
-        fault = f"{quote(answer)} will not do: " if answer else ""
-        raise IllegalActionError(f"{fault}choose {wanted}")
-    return action
-
-
-def _read_draw(view: poker.View, text: str) -> poker.Action | None:
-    """Read the cards to exchange, which may be given by their places on the screen."""
-    if re.fullmatch(r"[1-5\s,]*", text):
-        shown = screen.in_order(view.cards)
-        cards = [str(shown[int(place) - 1]) for place in re.findall(r"\d", text)]
-        text = " ".join(["draw", *cards])
-    return view.legal_actions.parse(text) or view.legal_actions.parse(f"draw {text}")
-
-
-def _read_bet(legal: poker.LegalActions, text: str) -> poker.Action | None:
-    """Read a betting action. A bare "raise" is the least raise, and a bare number is a raise."""
-    if text in ("r", "b", "raise", "bet") and legal.min_raise_to:
-        return poker.RaiseTo(legal.min_raise_to)
-    return legal.parse(f"raise {text}" if text.isdecimal() else text)

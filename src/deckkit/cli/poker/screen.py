@@ -6,10 +6,18 @@ from rich.text import Text
 
 from deckkit import poker
 from deckkit.cards import Cards
-from deckkit.cli.shared.terminal import Terminal
+from deckkit.cli.poker.options import ranking_in_words
+from deckkit.cli.shared.terminal import Terminal, printable
 
 # Each street's name, and how many cards the board has once it is dealt.
 _STREETS = (("Flop", 3), ("Turn", 4), ("River", 5))
+
+
+def title(rules: poker.Rules) -> str:
+    """Name the game, its stakes and any unusual ranking."""
+    text = f"Poker: {rules.replace(ranking=poker.HIGH)}"
+    words = ranking_in_words(rules.ranking)
+    return f"{text}, {words}" if words else text
 
 
 class Narrator:
@@ -103,7 +111,9 @@ def show_seats(terminal: Terminal, view: poker.View) -> None:
     for index, seat in enumerate(view.seats):
         if seat is None:
             continue
-        name = f"{seat.name} (button)" if index == view.button else seat.name
+        name = printable(seat.name)
+        if index == view.button:
+            name += " (button)"
         style = ""
         status = ""
         if not seat.in_hand:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -39,6 +40,14 @@ Profiles = Annotated[
         metavar="NAME",
         help="Seat this player, and keep their chips, statistics and choices between runs.",
     ),
+]
+Save = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Save the game in this new file, after every action."),
+]
+Resume = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Go on with a saved game, and keep saving it."),
 ]
 
 

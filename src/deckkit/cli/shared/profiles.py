@@ -1,9 +1,16 @@
-"""Named profiles: what a player keeps between runs, as one JSON file each."""
+"""Named profiles: what a player keeps between runs, as one JSON file each.
+
+Several games may share a profile, so each adds only what has changed since it last saved. A saved
+game can also be copied, and played twice from one point. So the profile remembers the account that
+it last took from each saved game, and takes changes only from a copy that goes on from there.
+"""
 
 import json
 import os
 import sys
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote as percent_encode
@@ -19,6 +26,7 @@ from deckkit.errors import ArgumentError, FormatError
 
 _FORMAT = 1
 _LONGEST_FILE_NAME = 200
+_MOST_SAVED_GAMES = 1000  # Keeps the file well below the size that can be read.
 _SECONDS_TO_WAIT = 30
 _SECONDS_BETWEEN_TRIES = 0.005
 
@@ -53,6 +61,8 @@ class _Contents:
 
     display: dict[str, bool] = attrs.Factory(dict)
     accounts: dict[str, Account] = attrs.Factory(dict)
+    saved_games: dict[str, Account] = attrs.Factory(dict)
+    """By its key, the account last taken from each saved game; the latest comes last."""
 
 
 class Profile:
@@ -72,35 +82,76 @@ class Profile:
         self.accounts = contents.accounts
         """As this run last read or saved them, so that a save can tell what has changed here."""
 
-    def save(self, game: str, account: Account, display: dict[str, bool]) -> None:
-        """Add what has changed since the last save to the file, which other games may share."""
+    def save(
+        self, game: str, account: Account, display: dict[str, bool], key: str | None = None
+    ) -> None:
+        """Add what has changed since the last save to the file, which other games may share.
+
+        With a ``key``, this is the start of a saved game, which :meth:`advance` goes on from.
+        """
+        with self._locked():
+            stored = self._read()
+            if key is not None:
+                stored.saved_games[key] = account
+            self._write(stored, game, account, self.accounts.get(game), display)
+        self.accounts[game] = account
+
+    def advance(
+        self, game: str, key: str, counted: Account, account: Account, display: dict[str, bool]
+    ) -> bool:
+        """Add a saved game's change from ``counted`` to ``account``, but never twice.
+
+        Return false, and change nothing, if the file is in step with neither.
+        """
+        if not self.path.exists():
+            return False
+        with self._locked():
+            stored = self._read()
+            last_taken = stored.saved_games.pop(key, None)
+            # It has ``account`` already if the game stopped before it could note that.
+            if last_taken not in (counted, account):
+                return False
+            stored.saved_games[key] = account
+            self._write(stored, game, account, last_taken, display)
+        return True
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Keep other games from the file while the block reads and writes it."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.path.with_suffix(".lock"))
         try:
             with lock.acquire(_SECONDS_TO_WAIT, _SECONDS_BETWEEN_TRIES):
-                self._update(game, account, display)
+                yield
         except filelock.Timeout:
             raise TimeoutError(
                 f"the profile {self.path} was not saved: another game has kept it locked for "
                 f"{_SECONDS_TO_WAIT} seconds"
             ) from None
 
-    def _update(self, game: str, account: Account, display: dict[str, bool]) -> None:
-        """Read the file, merge an account into it and write it. The caller holds the lock."""
-        stored = self._read()
+    def _write(
+        self,
+        stored: _Contents,
+        game: str,
+        account: Account,
+        last_saved: Account | None,
+        display: dict[str, bool],
+    ) -> None:
+        """Merge an account into what is stored, and write it. The caller holds the lock."""
         accounts = stored.accounts
         if game in accounts:
-            accounts[game] = _merged(account, self.accounts.get(game), accounts[game])
+            accounts[game] = _merged(account, last_saved, accounts[game])
         else:
             accounts[game] = account
         data = {
             "format": _FORMAT,
             "name": self.name,
             "display": stored.display | display,
-            "games": {name: _account_data(kept) for name, kept in accounts.items()},
+            "games": {name: account_data(kept) for name, kept in accounts.items()},
         }
+        if latest := list(stored.saved_games.items())[-_MOST_SAVED_GAMES:]:
+            data["saved_games"] = {key: account_data(taken) for key, taken in latest}
         files.write_text(self.path, json.dumps(data, indent=2) + "\n")
-        self.accounts[game] = account
 
     def _read(self) -> _Contents:
         """Return what the file holds, or nothing if there is no file yet."""
@@ -134,22 +185,28 @@ def _read_contents(data: dict[str, object]) -> _Contents:
             raise ValueError(f"{quote(name)} is {quote(choice)}")
         display[name] = choice
     games = _json_object(data.get("games"), "games")
+    saved_games = _json_object(data.get("saved_games", {}), "saved_games")
     return _Contents(
-        display, {game: _read_account(_json_object(kept, game)) for game, kept in games.items()}
+        display,
+        {game: read_account(kept, game) for game, kept in games.items()},
+        {key: read_account(taken) for key, taken in saved_games.items()},
     )
 
 
-def _account_data(account: Account) -> dict[str, object]:
+def account_data(account: Account) -> dict[str, object]:
     """Return an account as the file holds it, with amounts as text so that they stay exact."""
     return {
         "chips": money_text(account.chips),
         "usual_bet": None if account.usual_bet is None else money_text(account.usual_bet),
         "net": money_text(account.net),
-        "counts": account.counts,
+        "counts": dict(account.counts),
     }
 
 
-def _read_account(data: dict[str, object]) -> Account:
+def read_account(written: object, place: str = "an account") -> Account:
+    """Return the account that :func:`account_data` wrote, or raise ``ValueError``."""
+    data = _json_object(written, place)
+
     def amount(name: str, *, signed: bool = False) -> Fraction:
         value = to_fraction(data.get(name))
         if value is None or (value < 0 and not signed):
@@ -158,7 +215,7 @@ def _read_account(data: dict[str, object]) -> Account:
 
     counts = {}
     for name, count in _json_object(data.get("counts"), "counts").items():
-        if type(count) is not int or count < 0:
+        if type(name) is not str or type(count) is not int or count < 0:
             raise ValueError(f"{quote(name)} is {quote(count)}")
         counts[name] = count
     usual_bet = None if data.get("usual_bet") is None else amount("usual_bet")

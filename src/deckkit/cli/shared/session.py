@@ -1,93 +1,30 @@
-"""The driver that every terminal game runs on: people, the menu, turns and the game ID."""
+"""The driver that every terminal game runs on: the menu, turns, saving and the game ID."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from fractions import Fraction
-from typing import Generic
+from typing import Any, Generic
 
 import attrs
 import typer
 
+from deckkit import Saved
 from deckkit._frontends.chips import chips_text
-from deckkit._support.checks import quote, whole_number
+from deckkit._support.checks import quote
 from deckkit.cli.shared.interrupts import INTERRUPTED
-from deckkit.cli.shared.profiles import Account, Profile
-from deckkit.cli.shared.terminal import Quit, Terminal, printable
+from deckkit.cli.shared.people import People as People
+from deckkit.cli.shared.profiles import Account
+from deckkit.cli.shared.saving import SaveFile
+from deckkit.cli.shared.terminal import Quit, printable
 from deckkit.errors import ArgumentError
 from deckkit.game import ActionT, Bot, Game, ViewT
-
-_MOST_PEOPLE = 1000
-_MOST_DIGITS = 20  # Enough to be refused as too many; Python cannot convert thousands of digits.
-_LONGEST_NAME = 40
-
-
-def checked_name(text: str) -> str:
-    """Return a player's name as it is safe to show, or refuse it."""
-    name = printable(text.strip())
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise ArgumentError(f"a name has 1 to {_LONGEST_NAME} characters, not {quote(text)}")
-    return name
-
-
-def _read_players(players: Sequence[str]) -> tuple[list[str], int]:
-    """Return the names that ``--players`` gives, and how many people it asks for."""
-    parts = [part for text in players for part in text.split(",")]
-    if len(parts) == 1 and parts[0].strip().removeprefix("-").isdecimal():
-        count = int(parts[0][:_MOST_DIGITS])
-        return [], whole_number("--players", count, 1, _MOST_PEOPLE)
-    return [checked_name(part) for part in parts], len(parts)
-
-
-class People:
-    """Who is at the keyboard, from ``--players`` and ``--profile``, and how they like it shown."""
-
-    def __init__(
-        self,
-        players: Sequence[str] | None,
-        profiles: Sequence[str] | None,
-        text_suits: bool | None,
-        color: bool | None,
-    ) -> None:
-        self.names, wanted = _read_players(players or ())
-        self.profiles: dict[str, Profile] = {}
-        for name in profiles or ():
-            self._open_profile(checked_name(name))
-        if wanted > 1:  # One person alone is asked for a name instead.
-            self.names += [f"Player {number + 1}" for number in range(len(self.names), wanted)]
-        if len({name.casefold() for name in self.names}) < len(self.names):
-            raise ArgumentError("two players have the same name")
-
-        chosen = {"text_suits": text_suits, "color": color}
-        self.chosen_display = {name: value for name, value in chosen.items() if value is not None}
-        # The screen is shared, so the first profile's choices hold for everyone.
-        kept = next((profile.display for profile in self.profiles.values()), {})
-        display = kept | self.chosen_display
-        self.terminal = Terminal(
-            text_suits=display.get("text_suits", False), color=display.get("color", True)
-        )
-
-    def _open_profile(self, name: str) -> None:
-        """Give the player of this name a profile, adding them if ``--players`` did not."""
-        same = [known for known in self.names if known.casefold() == name.casefold()]
-        if same:
-            name = same[0]
-        else:
-            self.names.append(name)
-        self.profiles[name] = Profile(name)
-
-    def save(self, name: str, game: str, account: Account) -> None:
-        """Save a player's account in a game, if they have a profile."""
-        if profile := self.profiles.get(name):
-            profile.save(game, account, self.chosen_display)
-
-    def ask_for_a_name(self) -> str:
-        return self.terminal.ask("What is your name?", checked_name, may_quit=False)
 
 
 class Session(ABC, Generic[ViewT, ActionT]):
     """Plays rounds of a game until the people stop. Each game fills in the abstract methods."""
 
     title: str
+    account_name = ""
+    """What profiles call this game, if they keep accounts for it."""
 
     def __init__(self, people: People, game: Game[ViewT, ActionT], game_id: int) -> None:
         self.people = people
@@ -95,6 +32,8 @@ class Session(ABC, Generic[ViewT, ActionT]):
         self.bots: dict[int, Bot[ViewT, ActionT]] = {}
         self._game = game
         self._game_id = game_id
+        self._is_dealing = False
+        """Whether the people have asked for a round that is not yet dealt."""
 
     @abstractmethod
     def seat_person(self, name: str) -> None:
@@ -114,13 +53,29 @@ class Session(ABC, Generic[ViewT, ActionT]):
 
     @abstractmethod
     def finish(self) -> bool:
-        """Show and save the round's outcome, and return whether another can follow."""
+        """Show the round's outcome, and return whether another can follow."""
 
     def sum_up(self) -> None:
-        """Show and save whatever is due when the people stop."""
+        """Show whatever is due when the people stop."""
 
-    def resume(self, name: str, game: str, chips: Fraction, least: Fraction) -> Account:
+    def accounts(self) -> dict[str, Account]:
+        """Return each person's account by name, without what they have at stake."""
+        return {}
+
+    def saved_fields(self) -> dict[str, object]:
+        """Return the session's own state as plain values, to be saved beside the game."""
+        return {}
+
+    def is_finished(self) -> bool:
+        """Whether a resumed game, which is between rounds, can have no more."""
+        return False
+
+    def show_position(self) -> None:
+        """Show where a resumed game stands. The events of its round are told after this."""
+
+    def open_account(self, name: str, chips: Fraction, least: Fraction) -> Account:
         """Return a person's account; one who is new, or cannot bet ``least``, buys ``chips``."""
+        game = self.account_name
         profile = self.people.profiles.get(name)
         if profile is None or game not in profile.accounts:
             return Account(chips)
@@ -135,24 +90,70 @@ class Session(ABC, Generic[ViewT, ActionT]):
     def run(self) -> None:
         """Play the whole session, and leave the program with its exit status."""
         interrupts = self.terminal.interrupts
+        saves = self.people.saves
         with interrupts.held():
-            self.terminal.say((self.title, "bold"))
+            if saves is not None and saves.game is not None:
+                self._resume(saves)
+            else:
+                self._start()
             status = self._play_rounds()
+            if self._game.turn is not None:
+                self._save_with_profiles()
             self.sum_up()
+            if saves is not None and not self._is_over():
+                self.terminal.say(saves.farewell())
             self.terminal.say(f"Game ID: {self._game_id}")
         raise typer.Exit(interrupts.status or status)
+
+    def _start(self) -> None:
+        if self.people.saves is not None:
+            self.people.start_saved_game(self.account_name, self.accounts())
+            self.save()
+        self.terminal.say((self.title, "bold"))
+
+    def _resume(self, saves: SaveFile[Any]) -> None:
+        if saves.fields is not None:
+            with saves.reading_fields():
+                self._restore(saves.fields)
+        # A crash may have come between the save and the profiles.
+        self.people.save_profiles(self.account_name, self.accounts())
+        if self._is_over():
+            raise ArgumentError(f"the game in {saves.source} is finished: start a new one")
+        if saves.path != saves.source:
+            self.save()
+        self.terminal.say((self.title, "bold"))
+        self.terminal.say(printable(f"Resumed from {saves.source}."))
+        self.show_position()
+
+    def _restore(self, fields: Saved) -> None:
+        self._is_dealing = fields.get("dealing", bool)
+        if self._is_dealing and self._game.turn is not None:
+            raise ValueError("a round is both being dealt and being played")
+        if not self.people.profiles.keys() <= self.accounts().keys():
+            raise ValueError("a profile has no account in the game")
+
+    def _is_over(self) -> bool:
+        return self._game.turn is None and self.is_finished()
+
+    def save(self) -> None:
+        """Save the game, if that was asked for."""
+        if self.people.saves is not None:
+            fields = self.people.saved_fields() | {"dealing": self._is_dealing}
+            self.people.saves.keep(self._game, fields | self.saved_fields())
+
+    def _save_with_profiles(self) -> None:
+        # The game goes first: resuming can catch a profile up, but cannot take it back.
+        self.save()
+        self.people.save_profiles(self.account_name, self.accounts())
 
     def _play_rounds(self) -> int:
         """Play until the people stop, and return the exit status."""
         try:
-            while self.terminal.ask("Enter 1 to play, 2 to exit:", _read_menu):
-                if not self.people.names:
-                    self.people.names.append(self.people.ask_for_a_name())
-                    self.seat_person(self.people.names[0])
-                if not self.deal():
-                    continue
+            while self._game.turn is not None or self._start_round():
                 self._play_round()
-                if not self.finish():
+                can_go_on = self.finish()
+                self._save_with_profiles()
+                if not can_go_on:
                     break
         except Quit:
             pass
@@ -161,8 +162,29 @@ class Session(ABC, Generic[ViewT, ActionT]):
             return INTERRUPTED
         return 0
 
+    def _start_round(self) -> bool:
+        """Offer the menu until a round is dealt, or return false if the people choose to exit."""
+        while self._is_dealing or self.terminal.ask("Enter 1 to play, 2 to exit:", _read_menu):
+            self._is_dealing = True
+            self.save()
+            self._name_person()
+            is_dealt = self.deal()
+            self._is_dealing = False
+            if is_dealt:
+                return True
+            self.save()
+        return False
+
+    def _name_person(self) -> None:
+        """Ask for a name, if no option or save has given one."""
+        if not self.people.names:
+            self.people.names.append(self.people.ask_for_a_name())
+            self.seat_person(self.people.names[0])
+            self.save()
+
     def _play_round(self) -> None:
         """Narrate the events and take each seat's action, until no one has the turn."""
+        self._name_person()  # A program's game may be resumed in the middle of a round.
         events_told = 0
         while True:
             events = self._game.events
@@ -171,7 +193,8 @@ class Session(ABC, Generic[ViewT, ActionT]):
             events_told = len(events)
             seat = self._game.turn
             if seat is None:
-                return
+                return  # The last action is saved together with what finish() makes of it.
+            self.save()
             view = self._game.view(seat)
             action = self.bots[seat](view) if seat in self.bots else self.ask(seat, view)
             self._game.play(action)
