@@ -18,6 +18,7 @@ PUBLIC_MODULES = [
     ".plot",
     ".poker",
     ".shuffles",
+    ".solitaire",
     ".tricks",
 ]
 

@@ -29,7 +29,7 @@ from deckkit.randomness import RandomStream, RngLike
 from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
-    from deckkit import blackjack, classic, plot, poker, tricks
+    from deckkit import blackjack, classic, plot, poker, solitaire, tricks
     from deckkit._rules_files.game_rules import GameRules
     from deckkit.matches import MatchResult, duplicate_match
     from deckkit.saves import dumps, loads, to_plain
@@ -45,6 +45,7 @@ else:
             "plot": "plot",
             "poker": "poker",
             "saves": "dumps loads to_plain",
+            "solitaire": "solitaire",
             "tricks": "tricks",
         },
     )
@@ -101,6 +102,7 @@ __all__ = [
     "poker",
     "ranks",
     "shuffles",
+    "solitaire",
     "suits",
     "to_plain",
     "tricks",

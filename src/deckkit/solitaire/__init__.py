@@ -1,0 +1,26 @@
+"""Solitaire: Klondike, built from deckkit's public names alone, as a game of your own would be."""
+
+from deckkit.solitaire._actions import Draw, GiveUp, KlondikeAction, Move
+from deckkit.solitaire._events import Drew, Ended, Finishing, Moved, TurnedOver, TurnedUp
+from deckkit.solitaire._hint import klondike_hint
+from deckkit.solitaire._klondike import Klondike
+from deckkit.solitaire._rules import KlondikeRules
+from deckkit.solitaire._view import Column, KlondikeView
+
+__all__ = [
+    "Column",
+    "Draw",
+    "Drew",
+    "Ended",
+    "Finishing",
+    "GiveUp",
+    "Klondike",
+    "KlondikeAction",
+    "KlondikeRules",
+    "KlondikeView",
+    "Move",
+    "Moved",
+    "TurnedOver",
+    "TurnedUp",
+    "klondike_hint",
+]

@@ -1,0 +1,103 @@
+"""Klondike's options, and the rules that the game and the hint both go by."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Sequence
+from functools import cache
+from numbers import Integral
+
+import attrs
+
+from deckkit import Card, GameRules, Rank, RulesError, Suit, packs
+
+COLUMNS = 7
+_MOST_PASSES = 1000
+_ACE_TO_KING = sorted(Rank, key=lambda rank: rank.pips)
+
+
+def is_whole_number(value: object) -> bool:
+    """Return whether a value is one of Python's or NumPy's integers, and not a bool."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _checked_draw(draw: int) -> int:
+    if not is_whole_number(draw) or draw not in (1, 3):
+        raise RulesError(f"draw must be 1 or 3, not {reprlib.repr(draw)}")
+    return int(draw)
+
+
+def _checked_passes(passes: int | None) -> int | None:
+    if passes is None:
+        return None
+    if not is_whole_number(passes) or not 1 <= passes <= _MOST_PASSES:
+        raise RulesError(
+            f"passes must be a whole number from 1 to {_MOST_PASSES:,}, "
+            f"or left out for no limit, not {reprlib.repr(passes)}"
+        )
+    return int(passes)
+
+
+def _checked_auto_finish(auto_finish: bool) -> bool:
+    if auto_finish not in (True, False):
+        raise RulesError(f"auto_finish must be true or false, not {reprlib.repr(auto_finish)}")
+    return bool(auto_finish)
+
+
+@attrs.frozen(kw_only=True)
+class KlondikeRules(GameRules):
+    """The options of Klondike.
+
+    >>> from deckkit import solitaire
+    >>> solitaire.KlondikeRules(draw=3).replace(passes=3)
+    KlondikeRules(draw=3, passes=3, auto_finish=True)
+    """
+
+    rules_for = "Klondike"
+
+    draw: int = attrs.field(default=1, converter=_checked_draw)
+    """How many cards a draw turns from the stock to the waste: 1 or 3."""
+    passes: int | None = attrs.field(default=None, converter=_checked_passes)
+    """How often the player may go through the stock, up to 1,000; ``None`` sets no limit."""
+    auto_finish: bool = attrs.field(default=True, converter=_checked_auto_finish)
+    """Whether the game plays itself out once the tableau is face up and the win is certain."""
+
+
+@cache
+def cards_that_fit_on(top: Card | None) -> tuple[Card, ...]:
+    """Return the cards that may go on a column: one lower in the other colour, or else kings."""
+    if top is None:
+        return tuple(Card(Rank.KING, suit) for suit in Suit)
+    return tuple(
+        card
+        for card in packs.STANDARD
+        if card.rank.pips == top.rank.pips - 1 and card.color != top.color
+    )
+
+
+@cache
+def next_on_foundation(suit: Suit, height: int) -> Card | None:
+    """Return the card that a foundation of this height takes, or ``None`` if it is complete."""
+    return Card(_ACE_TO_KING[height], suit) if height < len(_ACE_TO_KING) else None
+
+
+def has_another_pass(rules: KlondikeRules, pass_number: int) -> bool:
+    """Return whether the waste may be turned over at the end of this pass."""
+    return rules.passes is None or pass_number < rules.passes
+
+
+def cards_within_reach(
+    rules: KlondikeRules, pass_number: int, waste: Sequence[Card], stock: Sequence[Card]
+) -> list[Card]:
+    """Return the cards that drawing, and nothing else, would bring to the top of the waste.
+
+    The waste and the stock are both in the order of drawing.
+    """
+    passes = [list(stock)]
+    if has_another_pass(rules, pass_number):
+        passes.append([*waste, *stock])  # Any later pass would repeat this one.
+    within_reach = []
+    for cards in passes:
+        draws = [cards[start : start + rules.draw] for start in range(0, len(cards), rules.draw)]
+        within_reach += [drawn[-1] for drawn in draws]
+    return within_reach

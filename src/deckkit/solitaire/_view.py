@@ -1,0 +1,58 @@
+"""What the player of Klondike may know."""
+
+from __future__ import annotations
+
+import attrs
+
+from deckkit import Card, Cards
+from deckkit.solitaire._actions import KlondikeAction
+from deckkit.solitaire._events import Event, Outcome
+from deckkit.solitaire._rules import KlondikeRules
+
+
+@attrs.frozen
+class Column:
+    """One column of the tableau, as the player sees it."""
+
+    face_down: int
+    """How many cards lie face down."""
+    face_up: Cards
+    """The run that lies on them, bottom first."""
+
+    @property
+    def top(self) -> Card | None:
+        """The card that nothing covers, or ``None`` if the column is empty."""
+        return self.face_up[-1] if self.face_up else None
+
+
+@attrs.frozen
+class KlondikeView:
+    """A frozen snapshot that holds every card that the player has seen, and no other.
+
+    The cards that it does not name are those face down in the tableau and, in the first pass,
+    those in the stock.
+    """
+
+    rules: KlondikeRules
+    seat: int | None
+    """0 for the player, or ``None`` for a spectator, who sees the same cards."""
+    turn: int | None
+    """0 while the round goes on, and otherwise ``None``."""
+    legal_actions: tuple[KlondikeAction, ...]
+    """Empty for a spectator, and between rounds."""
+    tableau: tuple[Column, ...]
+    """The seven columns, from the left."""
+    foundations: tuple[Cards, ...]
+    """The cards of each foundation from the ace up, indexed by :class:`~deckkit.Suit`."""
+    waste: Cards
+    """The whole waste, bottom first. Only the last card can be played."""
+    stock_size: int
+    """How many cards are left to draw in this pass."""
+    known_stock: Cards
+    """The stock in the order of drawing. It is empty in the first pass, when none is known."""
+    pass_number: int
+    """Which pass through the stock this is, from 1."""
+    outcome: Outcome | None
+    """``"won"``, ``"stuck"`` or ``"gave up"``; ``None`` until the round is over."""
+    events: tuple[Event, ...]
+    """All that has happened in this round."""
