@@ -12,6 +12,7 @@ from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
 from deckkit.cli.blackjack.play import play_blackjack
 from deckkit.cli.blackjack.simulate import simulate
 from deckkit.cli.deal import deal
+from deckkit.cli.klondike.play import klondike
 from deckkit.cli.poker.odds import equity, evaluate
 from deckkit.cli.poker.play import play_poker
 from deckkit.cli.poker.replay import replay
@@ -38,6 +39,7 @@ app.command("simulate")(simulate)
 app.command("rules")(write_rules)
 app.command("hearts")(hearts)
 app.command("euchre")(euchre)
+app.command("klondike")(klondike)
 app.command("deal")(deal)
 app.command("poker")(play_poker)
 app.command("replay")(replay)

@@ -1,0 +1,1 @@
+"""``deckkit klondike``: the command, its board and its typed moves."""
