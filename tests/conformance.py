@@ -2,13 +2,27 @@
 
 import copy
 import io
+import json
 import pickle
 import random
 
 import attrs
 import pytest
 
-from deckkit import ArgumentError, Card, Cards, Deck, IllegalActionError, RandomStream, play_bots
+from deckkit import (
+    ArgumentError,
+    Card,
+    Cards,
+    Deck,
+    FormatError,
+    IllegalActionError,
+    RandomStream,
+    dumps,
+    loads,
+    play_bots,
+    to_plain,
+)
+from tests.saves.forging import forgeries
 
 ROUNDS = 6
 
@@ -42,6 +56,8 @@ def cards_told_to(game, seat):
 
 class Conformance:
     seats: int
+    types = ()
+    """The classes that loading the game must admit."""
 
     def new_game(self, **source):
         """Make a game from rng= or deck=."""
@@ -131,22 +147,108 @@ class Conformance:
             assert self.state(game) == before
             earlier[action] = None
 
-    @pytest.mark.parametrize(
-        "clone", [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
-    )
-    def test_a_copy_goes_on_identically_and_independently(self, clone):
-        def play_on(game):
-            chooser = random.Random(0)
-            while game.turn is not None:
-                game.play(self.choose(game.legal_actions, chooser))
-            self.deal(game)
-            return self.state(game)
+    def sampled_turns(self, seed, about):
+        """List copies of a game at about so many turns of two rounds, and when they are over."""
+        step = 1 + sum(1 for _ in self.turns(seed, rounds=2)) // about
+        copies = []
+        for index, (game, _) in enumerate(self.turns(seed, rounds=2)):
+            if index % step == 0:
+                copies.append(copy.deepcopy(game))
+        return [*copies, game]
 
-        for index, (game, _) in enumerate(self.turns(4, rounds=2)):
-            if index % 3 == 0:
-                before = self.state(game)
-                assert play_on(clone(game)) == play_on(copy.deepcopy(game))
-                assert self.state(game) == before
+    def play_on(self, game):
+        """Finish the round at random and deal the next, and return the state after each."""
+        chooser = random.Random(0)
+        while game.turn is not None:
+            game.play(self.choose(game.legal_actions, chooser))
+        finished = self.state(game)
+        self.deal(game)
+        return finished, self.state(game)
+
+    def reloaded(self, game):
+        return loads(dumps(game), types=self.types)
+
+    @pytest.mark.parametrize("way", ["copy", "deepcopy", "pickle", "save"])
+    def test_a_copy_goes_on_identically_and_independently(self, way):
+        clone = {
+            "copy": copy.copy,
+            "deepcopy": copy.deepcopy,
+            "pickle": lambda game: pickle.loads(pickle.dumps(game)),
+            "save": self.reloaded,
+        }[way]
+        for game in [self.new_game(rng=4), *self.sampled_turns(4, about=12)]:
+            before = self.state(game)
+            twin = clone(game)
+            assert self.state(twin) == before
+            twins_future = self.play_on(twin)
+            assert self.state(game) == before
+            assert twins_future == self.play_on(game)
+
+    def test_a_loaded_game_saves_as_the_same_text(self):
+        for game in self.sampled_turns(10, about=4):
+            assert dumps(self.reloaded(game)) == dumps(game)
+            assert self.reloaded(game).game_id == game.game_id
+
+    def test_a_save_does_not_grow_with_the_rounds(self):
+        game = self.new_game(rng=11)
+        self.deal(game)
+        sizes = []
+        for _ in range(ROUNDS - 1):
+            self.play_on(game)
+            sizes.append(len(dumps(game)))
+        assert max(sizes) < 1.2 * sizes[0]
+
+    def test_a_forged_save_is_refused_or_is_a_sound_game(self):
+        *_, game, _ = self.sampled_turns(12, about=4)
+        refused = 0
+        for text in forgeries(dumps(game), count=60, seed=12):
+            try:
+                forged = loads(text, types=self.types, expect=type(game))
+            except FormatError:
+                refused += 1
+            else:
+                assert dumps(self.reloaded(forged)) == dumps(forged)
+                assert bool(forged.legal_actions) == (forged.turn is not None)
+        assert refused > 30
+
+    @pytest.mark.parametrize("is_reloaded", [False, True])
+    def test_undo_goes_back_through_the_round_and_no_further(self, is_reloaded):
+        game = self.new_game(rng=13)
+        chooser = random.Random(13)
+        assert not game.can_undo
+        self.play_on(game)
+        self.play_on(game)
+        steps = []
+        while game.turn is not None:
+            action = self.choose(game.legal_actions, chooser)
+            steps.append((self.state(game), action))
+            game.play(action)
+        finished = dumps(game)
+        if is_reloaded:
+            game = self.reloaded(game)
+        assert steps
+        for state, _ in reversed(steps):
+            assert game.can_undo
+            game.undo()
+            assert self.state(game) == state
+        assert not game.can_undo
+        with pytest.raises(IllegalActionError, match="undo"):
+            game.undo()
+        for _, action in steps:
+            game.play(action)
+        assert dumps(game) == finished
+
+    def test_views_events_and_actions_are_ready_for_json(self):
+        for game in self.sampled_turns(14, about=6):
+            actions = list(game.legal_actions[:3])
+            for value in (game.view(game.turn), game.events, actions):
+                plain = to_plain(value)
+                assert json.loads(json.dumps(plain, allow_nan=False)) == plain
+            assert all("type" in event for event in to_plain(game.events))
+            for action, plain in zip(actions, to_plain(actions), strict=True):
+                assert str(plain["text"] if isinstance(plain, dict) else plain) == str(action)
+            with pytest.raises(ArgumentError, match="secrets"):
+                to_plain(game)
 
     def test_a_game_id_replays(self):
         first, again, other = ([game.events for game, _ in self.turns(seed)] for seed in (5, 5, 6))
@@ -166,7 +268,8 @@ class Conformance:
             assert view.turn == game.turn
             assert view.rules == game.rules
             assert not game.view(None).legal_actions
-            assert not game.view((game.turn + 1) % self.seats).legal_actions
+            others = [seat for seat in range(self.seats) if seat != game.turn]
+            assert not any(game.view(seat).legal_actions for seat in others[:1])
             assert game.view(None).events == game.events
             assert all(attrs.has(type(event)) for event in view.events)
             with pytest.raises(AttributeError):

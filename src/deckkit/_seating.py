@@ -6,14 +6,15 @@ conditions, such as how many players its deck can serve.
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from itertools import count
 from typing import Generic, TypeVar
 
 from deckkit._support.checks import is_integer, quote
 from deckkit._support.money import Amount
+from deckkit._support.saved import Saved
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError
+from deckkit.errors import ArgumentError, FormatError
 from deckkit.randomness import RngLike
 
 ChipsT = TypeVar("ChipsT", int, Amount)
@@ -29,6 +30,15 @@ class Seating(Generic[ChipsT]):
         """``None`` marks an empty seat."""
         self.stacks: list[ChipsT] = []
         """Each seat's chips, which the game changes in place. An empty seat has 0."""
+        self.names_at_deal: list[str | None] | None = None
+        """Who was in each seat at the last deal; ``None`` if no one came, went or bought chips."""
+        self.vacated: frozenset[int] = frozenset()
+        """The seats that players have left since the last deal."""
+
+    def forget_changes(self) -> None:
+        """Take the seats as they now stand to be those of the last deal."""
+        self.names_at_deal = None
+        self.vacated = frozenset()
 
     def count_players(self) -> int:
         return len(self.names) - self.names.count(None)
@@ -39,6 +49,7 @@ class Seating(Generic[ChipsT]):
 
     def join(self, seat: int, name: str, chips: ChipsT) -> None:
         """Put a player in the seat that :meth:`first_empty_seat` gave."""
+        self._note_change()
         if seat == len(self.names):
             self.names.append(name)
             self.stacks.append(chips)
@@ -50,9 +61,16 @@ class Seating(Generic[ChipsT]):
         """Empty a seat, and return the name and the chips of the player who had it."""
         name = self.name_at(seat)
         chips = self.stacks[seat]
+        self._note_change()
+        self.vacated |= {int(seat)}
         self.names[seat] = None
         self.stacks[seat] = 0
         return name, chips
+
+    def add_chips(self, seat: int, chips: ChipsT) -> None:
+        """Add to the chips of a seat that is known to be taken."""
+        self._note_change()
+        self.stacks[seat] += chips
 
     def name_at(self, seat: int) -> str:
         """Return the name of the player in a seat, or raise if no one is there."""
@@ -62,6 +80,57 @@ class Seating(Generic[ChipsT]):
             if name is not None:
                 return name
         raise ArgumentError(f"no one is in seat {quote(seat)}")
+
+    def saved_fields(self, stacks_at_deal: list[ChipsT] | None) -> dict[str, object]:
+        """Return the seats at the last deal, and now if that differs. ``None`` is no deal yet."""
+        if stacks_at_deal is None:
+            return {"names": list(self.names), "stacks": list(self.stacks)}
+        if self.names_at_deal is None:
+            return {"names": list(self.names), "stacks": list(stacks_at_deal)}
+        return {
+            "names": list(self.names_at_deal),
+            "stacks": list(stacks_at_deal),
+            "vacated": sorted(self.vacated),
+            "later_names": list(self.names),
+            "later_stacks": list(self.stacks),
+        }
+
+    def load(self, saved: Saved, read_chips: Callable[[object], ChipsT], prefix: str = "") -> None:
+        """Fill the seats from the ``names`` and ``stacks`` of :meth:`saved_fields`."""
+        names = saved.get(f"{prefix}names", list[str | None])
+        stacks = [read_chips(chips) for chips in saved.get(f"{prefix}stacks", list[object])]
+        if len(names) != len(stacks):
+            raise FormatError("it does not have one stack for each seat")
+        for name, chips in zip(names, stacks, strict=True):
+            if name is not None:
+                checked_name(name)
+            elif chips:
+                raise FormatError("an empty seat has chips")
+        self.names = list(names)
+        self.stacks[:] = stacks  # In place, since the game shares the list.
+
+    def load_changes(
+        self, saved: Saved, read_chips: Callable[[object], ChipsT], leave: Callable[[int], object]
+    ) -> None:
+        """Repeat the comings and goings since the last round. ``leave`` empties a seat."""
+        vacated = saved.optional("vacated", list[int])
+        if vacated is None:
+            return
+        self._note_change()
+        for seat in vacated:
+            # A seat that was empty at the deal may have been taken and left since.
+            if seat < len(self.names) and self.names[seat] is not None:
+                leave(seat)
+        stayed = self.names
+        self.load(saved, read_chips, prefix="later_")
+        self.vacated = frozenset(vacated)
+        kept = [name in (None, now) for name, now in zip(stayed, self.names, strict=False)]
+        if len(kept) < len(stayed) or not all(kept):
+            raise FormatError("a player is gone who never left")
+
+    def _note_change(self) -> None:
+        if self.names_at_deal is None:
+            self.names_at_deal = list(self.names)
 
 
 def checked_name(name: str) -> str:

@@ -7,13 +7,25 @@ dealer's part: it deals the cards that the hand is waiting for, and turns hands 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import deepcopy
+from copy import copy, deepcopy
+from functools import partial
+from typing import Self
 
+from deckkit import _replaying
+from deckkit._base_deck import Mark
 from deckkit._seating import Seating, checked_name, given_deck
 from deckkit._support.checks import list_at_most, plural, quote, whole_number
+from deckkit._support.saved import Saved
 from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
+from deckkit.errors import (
+    ArgumentError,
+    CardError,
+    DeckkitError,
+    FormatError,
+    IllegalActionError,
+    NotEnoughCardsError,
+)
 from deckkit.poker._histories.phh import History, history_of
 from deckkit.poker._play.actions import Action, Draw, Fold, LegalActions
 from deckkit.poker._play.button import from_left_of, next_button
@@ -75,6 +87,10 @@ class Table:
         """The position in that hand of each seat whose player is still at the table."""
         self._dealt_names: list[str] = []
         """The names in that hand, by position."""
+        self._before_deal: tuple[Mark[bytes], list[int]] | None = None
+        """The deck and the stacks before that hand was dealt."""
+        self._actions: list[Action] = []
+        """What has been played in that hand."""
         for chips, name in _with_names(stacks, names):
             self.join(chips, name)
 
@@ -155,20 +171,21 @@ class Table:
     def add_chips(self, seat: int, chips: int) -> None:
         """Between hands, rebuy or top up."""
         self._require_no_hand("add chips")
-        self._seating.stacks[self._checked_seat(seat)] += whole_number(
-            "chips", chips, 1, MOST_CHIPS
-        )
+        seat = self._checked_seat(seat)
+        self._seating.add_chips(seat, whole_number("chips", chips, 1, MOST_CHIPS))
 
     def deal(self) -> None:
         """Move the button, take the antes and blinds, and deal a hand."""
         self._require_no_hand("deal")
-        playing = [seat for seat, chips in enumerate(self._seating.stacks) if chips]
-        if len(playing) < 2:
-            raise IllegalActionError("a hand needs two players with chips")
+        playing = self._seats_with_chips()
+        if self._hand is None:
+            button = playing[-1]
+        else:
+            button = next_button(self._rules, self._hand.seats, playing)
         if self._deck._is_stacked:
             # It may run short or repeat a card. Try a copy first, so that an error changes nothing.
-            deepcopy(self)._start_hand(playing)
-        self._start_hand(playing)
+            deepcopy(self)._start_hand(playing, button)
+        self._start_hand(playing, button)
 
     def play(self, action: Action | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`.
@@ -190,6 +207,20 @@ class Table:
             trial_table, trial_hand = deepcopy((self, hand))
             trial_table._apply(trial_hand, chosen)
         self._apply(hand, chosen)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether there is an action for :meth:`undo` to take back."""
+        return _replaying.obstacle_to_undo(bool(self._actions), self._seating) is None
+
+    def undo(self) -> None:
+        """Take back the last action of this hand, even one that ended it.
+
+        That is possible until the next deal, or until someone joins, leaves or adds chips.
+        """
+        _replaying.refuse_undo(_replaying.obstacle_to_undo(bool(self._actions), self._seating))
+        _replaying.refuse_undo(self._obstacle_to_replay())
+        self._play_again(self._actions[:-1])
 
     def view(self, seat: int | None) -> View:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
@@ -227,6 +258,67 @@ class Table:
             raise IllegalActionError("there is no finished hand")
         return history_of(self._hand, self._dealt_names)
 
+    def to_saved(self) -> dict[str, object]:
+        if self._before_deal is None:
+            return {"rules": self._rules, "deck": self._deck, **self._seating.saved_fields(None)}
+        _replaying.refuse_save(self._obstacle_to_replay())
+        mark, stacks = self._before_deal
+        return {
+            "rules": self._rules,
+            "deck": self._deck._as_at(mark),
+            **self._seating.saved_fields(stacks),
+            "button": self._button,
+            "actions": [str(action) for action in self._actions],
+        }
+
+    @classmethod
+    def from_saved(cls, saved: Saved) -> Self:
+        table = object.__new__(cls)
+        Table.__init__(table, saved.get("rules", Rules), deck=saved.get("deck", Deck))
+        table._seating.load(saved, _saved_chips)
+        table._check_seats()
+        button = saved.optional("button", int)
+        if button is not None:
+            playing = table._seats_with_chips()
+            if button not in playing:
+                raise FormatError("the button is not at a seat with chips")
+            table._start_hand(playing, button)
+            _replaying.play_saved(saved.get("actions", list[str]), partial(Table.play, table))
+            if table.turn is None:
+                table._seating.load_changes(saved, _saved_chips, partial(Table.leave, table))
+                table._check_seats()
+        return table
+
+    def _check_seats(self) -> None:
+        if len(self._seating.names) > self._most_players:
+            raise FormatError(f"the deck serves at most {self._most_players} players")
+
+    def _play_again(self, actions: list[Action]) -> None:
+        """Go back to before the deal, deal the same hand, and play these actions."""
+        if self._before_deal is not None and self._button is not None:
+            mark, stacks = self._before_deal
+            self._deck._go_back_to(mark)
+            self._seating.stacks[:] = stacks
+            hand = self._start_hand(self._seats_with_chips(), self._button)
+            for action in actions:
+                self._apply(hand, action)
+
+    def _obstacle_to_replay(self) -> str | None:
+        """Say why playing the hand again would not lead here, or return ``None`` if it would."""
+        trial = copy(self)
+        try:
+            trial._play_again(self._actions)
+        except DeckkitError:
+            return _replaying.DECK_WAS_CHANGED
+        is_same = trial._deck._mark() == self._deck._mark() and trial.events == self.events
+        return None if is_same else _replaying.DECK_WAS_CHANGED
+
+    def _seats_with_chips(self) -> list[int]:
+        playing = [seat for seat, chips in enumerate(self._seating.stacks) if chips]
+        if len(playing) < 2:
+            raise IllegalActionError("a hand needs two players with chips")
+        return playing
+
     def _public_seats(self) -> tuple[Seat | None, ...]:
         """Return each seat as everyone sees it."""
         hand = self._hand
@@ -253,13 +345,13 @@ class Table:
         if self._hand is not None and self._hand.actor is not None:
             raise IllegalActionError(f"cannot {verb} until the hand is over")
 
-    def _start_hand(self, playing: list[int]) -> None:
-        """Move the button, and deal a hand to the seats that have chips."""
-        if self._hand is None:
-            self._button = playing[-1]
-        else:
-            self._button = next_button(self._rules, self._hand.seats, playing)
-        seats = from_left_of(self._button, playing)
+    def _start_hand(self, playing: list[int], button: int) -> HandState:
+        """Deal a hand to the seats that have chips, and return it."""
+        self._before_deal = self._deck._mark(), self._seating.stacks.copy()
+        self._actions = []
+        self._seating.forget_changes()
+        self._button = button
+        seats = from_left_of(button, playing)
         players = len(seats)
         if not self._deck._is_stacked:
             self._deck.reset().shuffle()
@@ -270,9 +362,11 @@ class Table:
         self._dealt_names = [self._seating.names[seat] or "" for seat in seats]
         self._hand.start([cards[player::players] for player in range(players)])
         self._act_as_dealer(self._hand)
+        return self._hand
 
     def _apply(self, hand: HandState, action: Action) -> None:
         """Carry out a legal action, and then whatever falls to the dealer."""
+        self._actions.append(action)
         if isinstance(action, Draw):
             hand.draw(action.cards, self._replacements(len(action.cards)))
             # The discards go on the pile only now, so that the player cannot draw them back.
@@ -339,6 +433,10 @@ def _with_names(
     if len(names) != len(stacks):
         raise ArgumentError(f"got {plural(len(names), 'name')} for {plural(len(stacks), 'stack')}")
     return zip(stacks, names, strict=True)
+
+
+def _saved_chips(chips: object) -> int:
+    return whole_number("a stack", chips)
 
 
 def _require_held(cards: Cards, hole: bytes, legal: LegalActions) -> None:

@@ -58,6 +58,7 @@ KINDS = (
     "tricks.Bid",
     "tricks.Called",
     "tricks.CardsPassed",
+    "tricks.Drew",
     "tricks.Euchre",
     "tricks.EuchreRules",
     "tricks.Hearts",

@@ -65,7 +65,7 @@ class Reader:
         if depth > MOST_DEPTH:
             raise _Fault(f"it is nested more than {MOST_DEPTH} deep")
         if isinstance(node, list):
-            value = self._items(node, depth + 1)
+            value: object = self._items(node, depth + 1)
         else:
             label = node.get("type", node.get("class"))
             try:
@@ -74,9 +74,7 @@ class Reader:
                 value = self._object(Saved(node), depth + 1)
             except (_Fault, Warning):
                 raise
-            except (
-                Exception
-            ) as error:  # Whatever a class makes of bad fields, the text is at fault.
+            except Exception as error:  # Bad fields can make a class raise anything.
                 reason = error if isinstance(error, DeckkitError) else quote(error)
                 raise _Fault(f"the saved {quote(label)} is not valid: {reason}") from error
         self._earlier.append((value, self._values - values_before))
@@ -179,6 +177,4 @@ def _refuse_unknown(names: set[str]) -> None:
     """Refuse fields that would be lost."""
     if names:
         unknown = listing(map(quote, sorted(names)[:3]), "and")
-        raise FormatError(
-            f"it has fields that are not known, perhaps from a newer version: {unknown}"
-        )
+        raise FormatError(f"it has unknown fields, perhaps from a newer version: {unknown}")

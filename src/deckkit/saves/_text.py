@@ -95,9 +95,7 @@ def _parse(text: str | bytes) -> Node:
         return json.loads(text if isinstance(text, bytes) else files.clean_text(text, LARGEST_SAVE))
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):
-            raise FormatError(
-                f"it is not a saved game: it reads {quote(error.doc[:100])}"
-            ) from None
+            raise FormatError(f"it is not a saved game: it reads {quote(error.doc)}") from None
         reason = f"the save is damaged or cut short: {error.msg} (column {error.colno})"
         raise FormatError(reason, line=error.lineno) from None
     except (ValueError, RecursionError):  # Bad bytes, an endless number or endless brackets.

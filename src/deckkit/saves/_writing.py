@@ -206,7 +206,7 @@ def _is_own_json(value: Any) -> bool:
     return value is None or type(value) in (bool, str)
 
 
-def _is_frozen(cls: type) -> bool:
-    """Whether a class is a frozen dataclass or a frozen attrs class, by whether it can be hashed."""
+def _is_frozen(cls: Any) -> bool:
+    """Whether a class is a frozen record, which shows in its being hashed by value."""
     is_record = _kinds.record_fields(cls) is not None
     return is_record and cls.__hash__ is not None and cls.__hash__ is not object.__hash__

@@ -17,7 +17,7 @@ from deckkit.tricks._hearts_bot import hearts_bot
 from deckkit.tricks._spades import BagsPaid, Dealt, Spades, SpadesRules, SpadesView, TricksBid
 from deckkit.tricks._spades_bot import spades_bot
 from deckkit.tricks._trick import Played, Trick, Trumps, partner, team
-from deckkit.tricks._view import Scored, TrickWon, View
+from deckkit.tricks._view import Drew, Scored, TrickWon, View
 
 __all__ = [
     "BagsPaid",
@@ -26,6 +26,7 @@ __all__ = [
     "CardsPassed",
     "Dealt",
     "Discarded",
+    "Drew",
     "Euchre",
     "EuchreRules",
     "EuchreView",

@@ -104,6 +104,7 @@ class Euchre(TrickGame[EuchreRules, Bid]):
     pack: ClassVar[Cards] = packs.EUCHRE
     hand_size: ClassVar[int] = 5
     stock_size: ClassVar[int] = 1
+    unsaved: ClassVar[tuple[str, ...]] = ("_calls",)
 
     def __init__(
         self, rules: EuchreRules | None = None, *, rng: RngLike = None, deck: Deck | None = None

@@ -1,40 +1,49 @@
-"""The engine of every trick game: dealing, turns, tricks, scores and views.
+"""The base of every trick game: the engine, with undo and saving on top.
 
-A game is a subclass that adds only its rules. The engine calls the subclass's *hooks*, such as
-``begin`` and ``score``. The hooks steer the hand by calling ``ask``, ``start_play`` and the other
-methods whose docstrings start "For hooks".
+Both work by playing the hand again from before its deal, as ``deckkit._replaying`` explains. A
+user's game may do what no replay repeats, such as draw random numbers of its own. So the hand is
+first played again on a new game, and nothing is undone or saved unless that ends up the same.
 """
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from numbers import Number
-from operator import add
-from typing import ClassVar, Generic, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-import numpy as np
-
-from deckkit import packs
-from deckkit._event_log import EventLog
-from deckkit._seating import given_deck
-from deckkit._support.checks import is_integer, list_at_most, listing, plural, quote, warn
+from deckkit import _replaying
+from deckkit._base_deck import Mark
+from deckkit._support.checks import quote, whole_number
+from deckkit._support.saved import Saved
 from deckkit.cards import Card, Cards
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
-from deckkit.randomness import RngLike
-from deckkit.tricks._trick import Trick, Trumps
-from deckkit.tricks._view import ChoiceT, RulesT, Scored, TrickWon, View
+from deckkit.errors import ArgumentError, FormatError, IllegalActionError
+from deckkit.tricks import _attributes
+from deckkit.tricks._attributes import Attributes, are_alike, attributes_of
+from deckkit.tricks._engine import Engine
+from deckkit.tricks._view import ChoiceT, RulesT
 
-_MOST_ACTIONS_LISTED = 13
-"""A refusal lists the legal actions only if there are this few."""
-_MOST_SCORES = 10_000
-"""How much of a user's iterable of points is read, in case it never ends."""
+_NOT_REPEATABLE = (
+    "playing the hand again from its deal leads elsewhere; a game must change only in its hooks, "
+    "and take no random numbers but the deck's"
+)
 
 
-class TrickGame(ABC, Generic[RulesT, ChoiceT]):
+class _BeforeDeal(NamedTuple):
+    """All that a hand starts from."""
+
+    deck: Mark[bytes]
+    hands_dealt: int
+    scores: tuple[int, ...]
+    attributes: Attributes | str
+    """A copy of the game's own, or else why they could not be copied."""
+
+
+class _CannotReplay(Exception):
+    """The hand cannot be played again to the same position. The message says why."""
+
+
+class TrickGame(Engine[RulesT, ChoiceT]):
     """The base of a trick game, with the verbs of :class:`~deckkit.Game`.
 
     It is generic in the game's rules and in its actions other than cards. A subclass gives
@@ -56,267 +65,169 @@ class TrickGame(ABC, Generic[RulesT, ChoiceT]):
     (2, 8, 3, 0)
     """
 
-    seats: ClassVar[int] = 4
-    pack: ClassVar[Cards] = packs.STANDARD
-    hand_size: ClassVar[int] = 13
-    stock_size: ClassVar[int] = 0
-    """Cards to take after the hands, such as one to turn up."""
+    unsaved: ClassVar[tuple[str, ...]] = ()
+    """The names of attributes that saves and :meth:`undo` leave alone, such as a window's."""
 
-    def __init__(self, rules: RulesT, *, rng: RngLike = None, deck: Deck | None = None) -> None:
-        deck = given_deck(deck, rng)
-        self._rules = rules
-        self._deck = Deck(self.pack, rng=rng) if deck is None else deck
-        self.hands: list[Cards] = [Cards()] * self.seats
-        """Each seat's cards. Like :attr:`stock`, this is for the game's own code."""
-        self.stock: Cards = Cards()
-        """The ``stock_size`` cards that came after the hands."""
-        self.hands_dealt: int = 0
-        """How many hands have been dealt in the match."""
-        self._scores = self._results = (0,) * self.seats
-        self._trick = Trick()
-        self._tricks: list[Trick] = []
-        self._log: EventLog[object] = EventLog()
-        self._playing: list[int] = []
-        """The seats that play to the tricks of this hand."""
-        self._turn: int | None = None
-        self._legal: tuple[Card | ChoiceT, ...] = ()
-        self._phase = "over"
-
-    @property
-    def rules(self) -> RulesT:
-        """The game's options."""
-        return self._rules
-
-    @property
-    def game_id(self) -> int:
-        """The ``rng`` that deals these cards again."""
-        return self._deck.game_id
-
-    @property
-    def turn(self) -> int | None:
-        """The seat to act, or ``None`` when the hand is over."""
-        return self._turn
-
-    @property
-    def legal_actions(self) -> tuple[Card | ChoiceT, ...]:
-        """What that seat may do."""
-        return self._legal
-
-    @property
-    def events(self) -> tuple[object, ...]:
-        """This hand's public events."""
-        return self._log.seen_by(None)
-
-    @property
-    def dealer(self) -> int:
-        """The seat that dealt this hand, or will deal the first."""
-        first_dealer = self.seats - 1
-        hands_before = max(0, self.hands_dealt - 1)
-        return (first_dealer + hands_before) % self.seats
-
-    @property
-    def trick(self) -> Trick:
-        """The trick being played."""
-        return self._trick
-
-    @property
-    def tricks(self) -> tuple[Trick, ...]:
-        """The tricks finished in this hand."""
-        return tuple(self._tricks)
-
-    @property
-    def results(self) -> tuple[int, ...]:
-        """Each seat's points for the last hand; all 0 until it is over."""
-        return self._results
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        """Each seat's total in the match."""
-        return self._scores
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        """Hook: the seats that have won the match; empty while it goes on."""
-        return ()
+    _before_deal: _BeforeDeal | None = None
 
     def deal(self) -> None:
         """Deal the next hand of the match."""
-        if self._turn is not None:
-            raise IllegalActionError("cannot deal until the hand is over")
-        if self.winners:
-            raise IllegalActionError("the match is over")
-        in_hands = self.seats * self.hand_size
-        cards = self._take_for_deal(in_hands + self.stock_size)
-        self.hands_dealt += 1
-        positions = [(seat - self.dealer - 1) % self.seats for seat in range(self.seats)]
-        self.hands = [cards[position : in_hands : self.seats] for position in positions]
-        self.stock = cards[in_hands:]
-        self._results = (0,) * self.seats
-        self._trick = Trick()
-        self._tricks = []
-        self._log = EventLog()
-        self.begin()
+        attributes = _attributes.copied(attributes_of(self), self, self)
+        before_deal = _BeforeDeal(self._deck._mark(), self.hands_dealt, self._scores, attributes)
+        super().deal()
+        self._before_deal = before_deal
 
-    def play(self, action: Card | ChoiceT | Cards | str) -> None:
-        """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
-        seat = self._turn
-        if seat is None:
-            raise IllegalActionError("no hand is in play: deal first")
-        chosen = None
-        with suppress(DeckkitError):  # Text that cannot be read is refused like any other action.
-            chosen = self.read(str(action)) if isinstance(action, str | Cards) else action
-        if chosen is None or chosen not in self._legal:
-            if len(self._legal) <= _MOST_ACTIONS_LISTED:
-                choices = listing(self._legal)
-            else:
-                choices = f"an action like '{self._legal[0]}' from your own cards, each named once"
-            raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
-        if self._phase == "play" and isinstance(chosen, Card):
-            self._play_card(seat, chosen)
-        else:
-            self.decide(seat, chosen)
+    @property
+    def can_undo(self) -> bool:
+        """Whether there is an action for :meth:`undo` to take back."""
+        return bool(self._answers)
 
-    def view(self, seat: int | None) -> View[RulesT, ChoiceT]:
-        """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
-        if seat is not None and not (is_integer(seat) and 0 <= seat < self.seats):
-            raise ArgumentError(f"there is no seat {quote(seat)}")
-        return View(
-            rules=self._rules,
-            seat=seat,
-            turn=self._turn,
-            phase=self._phase,
-            legal_actions=self._legal if seat == self._turn else (),
-            cards=Cards() if seat is None else self._trick.trumps.sorted(self.hands[seat]),
-            dealer=self.dealer,
-            trick=self._trick,
-            tricks=self.tricks,
-            scores=self._scores,
-            events=self._log.seen_by(seat),
-        )
+    def undo(self) -> None:
+        """Take back the last action of this hand, even one that ended it.
 
-    def begin(self) -> None:
-        """Hook: after the deal, call :meth:`ask` or :meth:`start_play`."""
-        self.start_play(self.left_of(self.dealer))
-
-    def decide(self, seat: int, action: Card | ChoiceT) -> None:
-        """Hook: carry out the answer to :meth:`ask`, then ask again, start play or end the hand."""
-        raise NotImplementedError("a game that asks must also decide")
-
-    def playable(self, seat: int) -> Cards:
-        """Hook: the cards that a seat may play to the trick; by default it must follow suit."""
-        return self._trick.trumps.following(self.hands[seat], self._trick.led)
-
-    def read(self, text: str) -> Card | ChoiceT | None:
-        """Hook: the action that some text means; by default any action's ``str``, or a card."""
-        words = text.lower().split()
-        named = [action for action in self._legal if str(action).lower().split() == words]
-        return named[0] if named else Card(text)
-
-    @abstractmethod
-    def score(self) -> Sequence[int]:
-        """Hook: each seat's points for the hand that has just been played."""
-
-    def left_of(self, seat: int) -> int:
-        """Return the next seat in the order of play."""
-        return (seat + 1) % self.seats
-
-    def ask(self, seat: int, phase: str, options: Iterable[Card | ChoiceT]) -> None:
-        """For hooks: have a seat choose one of the options."""
-        self._legal = tuple(options)
-        self._turn = seat
-        self._phase = phase
-
-    def announce(self, event: object, *, only: int | None = None) -> None:
-        """For hooks: record an event for everyone, or for one seat alone."""
-        self._log.append_event(only, event)
-
-    def set_trumps(self, trumps: Trumps) -> None:
-        """For hooks: fix the trumps before play starts."""
-        self._trick = Trick(trumps)
-
-    def start_play(self, leader: int, *, sitting_out: Collection[int] = ()) -> None:
-        """For hooks: begin the tricks. If the leader sits out, the next seat leads."""
-        self._playing = [seat for seat in range(self.seats) if seat not in sitting_out]
-        self._ask_for_card(leader)
-
-    def end_hand(self, points: Sequence[int]) -> None:
-        """For hooks: finish the hand without play, such as when all have passed."""
-        self._results = self._checked_points(points, "end_hand() must be given")
-        self._scores = tuple(map(add, self._scores, self._results))
-        self._turn = None
-        self._phase = "over"
-        self._legal = ()
-        self.announce(Scored(self._results))
-
-    def _take_for_deal(self, count: int) -> Cards:
-        """Shuffle and take a hand's cards, or raise if the deck does not suit the game's pack."""
-        deck = self._deck
-        # A stacked deck can hold several hands, so only this hand's cards are checked.
-        to_check = deck.peek(count) if deck.is_stacked else deck.all_cards
+        The hand is dealt and played again up to there, so its hooks run again.
+        """
+        if not self._answers:
+            _replaying.refuse_undo(_replaying.NOTHING_TO_UNDO)
         try:
-            self.pack - to_check  # This raises unless the pack has every one of them.
-        except CardError:
-            raise CardError(
-                "the deck repeats a card, or has one that this game's pack lacks"
-            ) from None
-        if not deck.is_stacked:
-            deck.reset().shuffle()
-        return deck.take(count)
+            added = self._attributes_unlike(self._replayed(), may_differ=False)
+            self._play_again(self, self._answers[:-1])
+        except _CannotReplay as reason:
+            raise IllegalActionError(f"cannot undo: {reason}") from reason.__cause__
+        vars(self).update(added)
 
-    def _checked_points(self, points: Sequence[int], demand: str) -> tuple[int, ...]:
-        """Return one number for each seat, or raise with a message that starts with ``demand``."""
-        wanted = f"{demand} a number for each of the {self.seats} seats"
-        if not isinstance(points, Iterable):
-            raise ArgumentError(f"{wanted}, not {quote(points)}")
-        listed = tuple(list_at_most("scores", points, _MOST_SCORES))
-        if len(listed) != self.seats:
-            raise ArgumentError(f"{wanted}, not {plural(len(listed), 'value')}: {quote(listed)}")
-        if not all(isinstance(value, Number | np.bool_) for value in listed):
-            raise ArgumentError(f"{wanted}, not {quote(points)}")
-        if isinstance(points, Mapping):
-            warn(f"{wanted}; the keys of {quote(points)} were used, so list its values by seat")
-        return listed
+    def check_loaded(self) -> None:
+        """Hook: raise if the attributes that a save gave the game make no sense."""
 
-    def _ask_for_card(self, seat: int) -> None:
-        """Give the turn to a seat or, if it sits out, to the next one that plays."""
-        while seat not in self._playing:
-            seat = self.left_of(seat)
-        self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
+    def to_saved(self) -> dict[str, object]:
+        before = self._before_deal
+        if before is None:
+            before = _BeforeDeal(
+                self._deck._mark(), self.hands_dealt, self._scores, attributes_of(self)
+            )
+        fields: dict[str, object] = {
+            "rules": self._rules,
+            "deck": self._deck._as_at(before.deck),
+            "hands_dealt": before.hands_dealt,
+            "scores": list(before.scores),
+            "attributes": before.attributes,
+        }
+        if self._before_deal is not None:
+            try:
+                replayed = self._replayed(by_text=True)
+                later = self._attributes_unlike(replayed, may_differ=self._turn is None)
+            except _CannotReplay as reason:
+                raise ArgumentError(f"cannot save the game: {reason}") from reason.__cause__
+            fields["actions"] = [str(action) for _, action in self._answers]
+            if later:
+                fields["later_attributes"] = later
+        return fields
 
-    def _play_card(self, seat: int, card: Card) -> None:
-        """Play a legal card, and finish the trick and the hand if it is their last."""
-        hand_before = self.hands[seat]
-        trick_before = self._trick
-        log_length_before = len(self._log)
+    @classmethod
+    def from_saved(cls, saved: Saved) -> Self:
+        # A subclass's constructor may take anything, so what it would set comes from the save.
+        game = object.__new__(cls)
+        rules: Any = saved.get("rules", object)
+        game._load_attributes(saved.get("attributes", dict[str, object]), rules)
+        Engine.__init__(game, rules, deck=saved.get("deck", Deck))
+        game.hands_dealt = whole_number("hands_dealt", saved.get("hands_dealt", int))
+        scores: list[Any] = saved.get("scores", list[Number])
+        game._scores = game._checked_points(scores, "it must have")
+        game.check_loaded()
 
-        self.hands[seat] -= card
-        self._trick = trick = self._trick.plus(seat, card)
-        self.announce(trick.plays[-1])
-        if len(trick.plays) < len(self._playing):
-            self._ask_for_card(self.left_of(seat))
-            return
+        actions = saved.optional("actions", list[str])
+        if actions is not None:
+            TrickGame.deal(game)
+            _replaying.play_saved(actions, game._play_text)
+            later = saved.optional("later_attributes", dict[str, object])
+            if later is not None:
+                if game._turn is not None and later.keys() & vars(game):
+                    raise FormatError("it changes the game in the middle of a hand")
+                game._load_attributes(later, rules)
+                game.check_loaded()
+        return game
 
-        winner = trick.best.seat
-        self._trick = Trick(trick.trumps)
-        self._tricks.append(trick)
-        self.announce(TrickWon(winner, trick))
-        if self.hands[seat]:
-            self._ask_for_card(winner)
-            return
+    def _load_attributes(self, attributes: Attributes, rules: Any) -> None:
+        cls = type(self)
+        _attributes.check_names(cls, attributes)
+        if cls.__module__.startswith("deckkit."):
+            # The constructors of deckkit's own games are known. They check the rules, too.
+            new_game = cls(rules, rng=0)
+            if rules is None or not attributes.keys() <= attributes_of(new_game).keys():
+                raise FormatError(f"its rules or attributes are not those of {cls.__name__}")
+            unsaved = {name: value for name, value in vars(new_game).items() if name in cls.unsaved}
+            vars(self).update(unsaved | vars(self))
+        vars(self).update(attributes)
 
-        demand = f"{type(self).__name__}.score() must return"
+    def _play_text(self, text: str) -> None:
+        """Play the action whose ``str`` this is, which a subclass's ``read`` may not know."""
+        self.play(next((action for action in self._legal if str(action) == text), text))
+
+    def _replayed(self, *, by_text: bool = False) -> Self:
+        """Play this hand again on a new game, and return it if it reaches the same position."""
+        trial = object.__new__(type(self))
+        vars(trial).update(vars(self))
+        trial._deck = self._deck.__copy__()
         try:
-            points = self._checked_points(self.score(), demand)
-        except Exception:  # Take the card back, or the seat would be asked for one it lacks.
-            self.hands[seat] = hand_before
-            self._trick = trick_before
-            self._tricks.pop()
-            self._log.truncate(log_length_before)
+            self._play_again(trial, self._answers, by_text=by_text)
+        except _CannotReplay:
             raise
-        self.end_hand(points)
+        except Exception as error:
+            raise _CannotReplay(_NOT_REPEATABLE) from error
+        if not are_alike(trial._position(), self._position(), {(id(trial), id(self))}):
+            raise _CannotReplay(_NOT_REPEATABLE)
+        return trial
+
+    def _play_again(
+        self, game: Self, answers: list[tuple[int, Card | ChoiceT]], *, by_text: bool = False
+    ) -> None:
+        """Put ``game``, which is this game or a trial, back to before the deal, and play on."""
+        if self._before_deal is None:
+            raise _CannotReplay("its deal did not finish")
+        deck_mark, hands_dealt, scores, attributes = self._before_deal
+        if not isinstance(attributes, str):
+            attributes = _attributes.copied(attributes, self, game)
+        if isinstance(attributes, str):
+            raise _CannotReplay(attributes)
+
+        for name in attributes_of(game):
+            del vars(game)[name]
+        vars(game).update(attributes)
+        Engine.__init__(game, game._rules, deck=game._deck)
+        game._deck._go_back_to(deck_mark)
+        game.hands_dealt = hands_dealt
+        game._scores = scores
+        TrickGame.deal(game)
+        for position, action in answers:
+            if by_text:
+                game._play_text(str(action))
+            else:
+                game.play(game._legal[position])
+
+    def _position(self) -> tuple[object, ...]:
+        """Return all that the engine knows of the hand."""
+        cards: tuple[list[Cards], Cards] = self.hands, self.stock
+        turn = self._turn, self._phase, self._legal
+        return self._deck._mark(), cards, turn, self._scores, self._log.with_secrets()
+
+    def _attributes_unlike(self, replayed: Self, *, may_differ: bool) -> Attributes:
+        """Return the attributes that were set from outside the hooks since the deal.
+
+        Those are the ones that a replay lacks, and with ``may_differ`` those that it has otherwise.
+        """
+        expected = attributes_of(replayed)
+        unlike = {}
+        for name, value in attributes_of(self).items():
+            if name not in expected:
+                unlike[name] = value
+            elif not are_alike(expected[name], value, {(id(replayed), id(self))}):
+                if not may_differ:
+                    raise _CannotReplay(
+                        f"playing the hand again gives its attribute {quote(name)} another value; "
+                        "change it only in hooks, or name it in the class's unsaved"
+                    )
+                unlike[name] = value
+        return unlike
 
     def __copy__(self) -> Self:
         return deepcopy(self)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}: hand {self.hands_dealt}, scores {list(self._scores)}>"

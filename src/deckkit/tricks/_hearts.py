@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from itertools import combinations
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 import attrs
 
@@ -102,6 +102,8 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     >>> sum(game.scores)
     26
     """
+
+    unsaved: ClassVar[tuple[str, ...]] = ("_passes",)
 
     def __init__(
         self, rules: HeartsRules | None = None, *, rng: RngLike = None, deck: Deck | None = None

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Set
+from functools import lru_cache
+
 import attrs
 
+from deckkit._support.checks import quote
 from deckkit.cards import Card, Cards, CardsLike, Rank, Suit
 from deckkit.errors import ArgumentError, IllegalActionError
 
@@ -17,19 +21,48 @@ def read_suit(suit: Suit | str | None) -> Suit | None:
     return suit if suit is None or isinstance(suit, Suit) else Suit.parse(suit)
 
 
+def _ranks(order: str | Iterable[Rank | str]) -> tuple[Rank, ...]:
+    """Read an order of ranks, such as ``"A T K Q J 9"``, ``"ATKQJ9"`` or a list."""
+    if isinstance(order, str):
+        words = order.replace(",", " ").split()
+        is_run_together = len(words) == 1 and set(words[0].upper()) <= set("AKQJT9876543210")
+        order = list(words[0].replace("10", "T")) if is_run_together else words
+    elif not isinstance(order, Iterable) or isinstance(order, Set):
+        raise ArgumentError(f"order lists ranks, as in 'A T K Q J 9', not {quote(order)}")
+    ranks: list[Rank] = []
+    for written in order:
+        # A number is read as it is printed on a card, since Rank(10) is a queen.
+        rank = written if isinstance(written, Rank) else Rank.parse(str(written))
+        if rank in ranks:
+            raise ArgumentError(f"order names the {rank} twice")
+        ranks.append(rank)
+    return tuple(ranks)
+
+
+@lru_cache(maxsize=64)
+def _heights(order: tuple[Rank, ...]) -> dict[Rank, int]:
+    """Return each rank's place, from 0 for the lowest. Those not in the order go below it."""
+    others = [rank for rank in Rank if rank not in order]
+    return {rank: height for height, rank in enumerate([*others, *reversed(order)])}
+
+
 @attrs.frozen
 class Trumps:
-    """The trump suit, if any, and cards that join it above its ace.
+    """The trump suit, if any, cards that join it above its ace, and the order of the ranks.
 
     >>> from deckkit import Card, tricks
     >>> trumps = tricks.Trumps("hearts", top="Jh Jd")
     >>> trumps.suit_of(Card("Jd")).label, trumps.following("Jd 9d As", led=Card("Ad"))
     ('hearts', Cards('9d'))
+    >>> tricks.Trumps("hearts", order="A T K Q J 9").sorted("Ts Ks 9h As")
+    Cards('Ks Ts As 9h')
     """
 
     suit: Suit | None = attrs.field(default=None, converter=read_suit)
     top: Cards = attrs.field(default=Cards(), converter=_cards)
     """The cards above the ace of trumps, the highest first. A joker is played only as one."""
+    order: tuple[Rank, ...] = attrs.field(default=(), converter=_ranks)
+    """The ranks of every suit, the highest first. Any left out follow, from the ace down."""
 
     def __attrs_post_init__(self) -> None:
         if self.top and self.suit is None:
@@ -45,10 +78,11 @@ class Trumps:
         band = len(Rank)
         if card in self.top:
             return 2 * band + len(self.top) - self.top.index(card)
+        height = _heights(self.order)[card.rank] if self.order else card.rank
         if card.suit == self.suit:
-            return band + 1 + card.rank
+            return band + 1 + height
         if card.suit == self.suit_of(led):
-            return 1 + card.rank
+            return 1 + height
         return 0
 
     def following(self, hand: CardsLike, led: Card | None) -> Cards:
@@ -117,6 +151,9 @@ class Trick:
     def plus(self, seat: int, card: Card) -> Trick:
         """Return the trick with one more card."""
         return Trick(self.trumps, (*self.plays, Played(seat, card)))
+
+    def __deepcopy__(self, memo: object) -> Trick:
+        return self  # It never changes, and games are copied often.
 
 
 def partner(seat: int) -> int:

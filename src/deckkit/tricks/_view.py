@@ -23,6 +23,14 @@ class TrickWon:
 
 
 @attrs.frozen
+class Drew:
+    """A seat drew these cards from the stock. Only that seat sees this."""
+
+    seat: int
+    cards: Cards
+
+
+@attrs.frozen
 class Scored:
     """The hand is over, with these points for each seat."""
 

@@ -28,6 +28,7 @@ class Hand:
     """
 
     __slots__ = ("_codes", "_from_split", "_soft", "_total")
+    _PLAIN_PROPERTIES = ("cards", "total", "soft", "blackjack", "bust", "from_split")
 
     _codes: bytes
     _from_split: bool

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from deckkit._support.checks import plural
+from deckkit._base_deck import Mark
+from deckkit._support.checks import plural, whole_number
+from deckkit._support.saved import Saved
 from deckkit.arrays import IntArray
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.hand import refuse_jokers
@@ -16,6 +18,8 @@ from deckkit.errors import NotEnoughCardsError
 
 Counts = tuple[int, ...]
 """How many cards there are of each value, ace first."""
+ShoeMark = tuple[Mark[bytes], bytes, bool]
+"""All that changes in a shoe: its deck, the discards seen, and whether it must be shuffled."""
 
 
 def full_shoe(rules: Rules) -> Counts:
@@ -94,3 +98,26 @@ class Shoe:
     def discard(self, codes: bytes) -> None:
         self.deck._discard_dealt(codes)
         self.discarded += codes
+
+    def mark(self) -> ShoeMark:
+        """Note how the shoe stands, cheaply enough for the table to do so at every deal."""
+        return self.deck._mark(), self.discarded, self._must_shuffle
+
+    def go_back_to(self, mark: ShoeMark) -> None:
+        deck_mark, self.discarded, self._must_shuffle = mark
+        self.deck._go_back_to(deck_mark)
+
+    def saved_fields(self, mark: ShoeMark) -> dict[str, object] | None:
+        """Return the shoe as it stood at a mark, or ``None`` if someone else moved its cards."""
+        deck_mark, discarded, must_shuffle = mark
+        deck = self.deck._as_at(deck_mark)
+        if len(deck) + len(deck._discards) != self.size or not deck._discards.endswith(discarded):
+            return None
+        return {"deck": deck, "discards_seen": len(discarded), "must_shuffle": must_shuffle}
+
+    def load(self, saved: Saved) -> None:
+        """Read the rest of :meth:`saved_fields` into a new shoe of the saved deck."""
+        discards = self.deck._discards
+        seen = whole_number("discards_seen", saved.get("discards_seen", int), 0, len(discards))
+        self.discarded = discards[len(discards) - seen :]
+        self._must_shuffle = saved.get("must_shuffle", bool)

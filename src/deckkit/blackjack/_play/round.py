@@ -82,6 +82,10 @@ class Round:
         self._rulebook = rulebook
         self._shoe = shoe
         self._stacks = stacks
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the round, however far it has got."""
         self.boxes: list[Box] = []
         self.log: EventLog[Event] = EventLog()
         self.dealer = b""

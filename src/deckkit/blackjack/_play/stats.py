@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from copy import copy
 from fractions import Fraction
+from functools import cache
 
 import attrs
 import numpy as np
 
+from deckkit._seating import checked_name
+from deckkit._support.checks import quote, whole_number
 from deckkit._support.money import Amount, to_exact
+from deckkit._support.saved import Saved
 from deckkit.arrays import Columns, FloatArray
 from deckkit.blackjack._house.enums import Outcome
 from deckkit.blackjack._house.hand import starting_hand
 from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE
 from deckkit.blackjack._play.round import Box
+from deckkit.errors import FormatError
 
 _VOID = Outcome.VOID  # Looking it up on the enum in every round would be slower.
 
@@ -21,6 +27,7 @@ _VOID = Outcome.VOID  # Looking it up on the enum in every round would be slower
 _WINS, _LOSSES, _PUSHES, _GAIN = range(4)
 _SUMS = 4
 _VALUES = len(VALUE_LABELS)
+_SUMS_FOR_A_HAND = _VALUES * _SUMS
 _KINDS_IN_CHART_ORDER = ["hard", "soft", "pair", "blackjack"]
 
 
@@ -64,14 +71,41 @@ class _Tally:
             net=to_exact(self.net),
         )
 
+    def saved_counts(self) -> dict[str, object]:
+        hands = {str(outcome): count for outcome, count in self.outcomes.items()}
+        return {"rounds": self.rounds, "blackjacks": self.blackjacks, "net": self.net, **hands}
+
+    @staticmethod
+    def from_saved_counts(saved: Saved) -> _Tally:
+        tally = _Tally()
+        tally.rounds = whole_number("rounds", saved.get("rounds", int))
+        tally.blackjacks = whole_number("blackjacks", saved.get("blackjacks", int))
+        tally.net = saved_amount(saved.get("net", object))
+        for outcome in Outcome:
+            tally.outcomes[outcome] = whole_number(outcome, saved.optional(outcome, int) or 0)
+        return tally
+
+    def __copy__(self) -> _Tally:
+        duplicate = object.__new__(_Tally)
+        vars(duplicate).update(vars(self))
+        duplicate.outcomes = self.outcomes.copy()
+        return duplicate
+
+
+def saved_amount(amount: object) -> Amount:
+    """Return an amount of money from a save, or raise if it is not exact."""
+    if type(amount) is not int and type(amount) is not Fraction:
+        raise FormatError(f"{quote(amount)} is not an amount of money")
+    return amount
+
 
 class Records:
     """The counts that a table adds to after every round."""
 
     def __init__(self) -> None:
         self._tallies: dict[str, _Tally] = {}
-        self._sums_by_start: dict[bytes, list[float]] = {}
-        """The four sums, keyed by the values of the first two cards and the upcard."""
+        self._sums: list[float] = [0] * (len(_hand_names()) * _SUMS_FOR_A_HAND)
+        """The four sums for each upcard, for each starting hand in turn."""
 
     def enrol(self, name: str) -> None:
         """Start a record for a name, unless it has one."""
@@ -94,26 +128,68 @@ class Records:
         tally.rounds += 1
         tally.net += net
 
-        start = (box.first_cards + upcard).translate(VALUE_OF_CODE)
-        sums = self._sums_by_start.get(start)
-        if sums is None:
-            sums = self._sums_by_start[start] = [0] * _SUMS
+        first_sum = _first_sum((box.first_cards + upcard).translate(VALUE_OF_CODE))
         if net > 0:
-            sums[_WINS] += 1
+            self._sums[first_sum + _WINS] += 1
         elif net < 0:
-            sums[_LOSSES] += 1
+            self._sums[first_sum + _LOSSES] += 1
         else:
-            sums[_PUSHES] += 1
-        sums[_GAIN] += float(net / box.bet)
+            self._sums[first_sum + _PUSHES] += 1
+        self._sums[first_sum + _GAIN] += float(net / box.bet)
 
     def stats(self) -> dict[str, Stats]:
         return {name: tally.stats() for name, tally in self._tallies.items()}
 
     def by_starting_hand(self) -> Columns:
-        table = np.zeros((_VALUES, _VALUES, _VALUES, _SUMS))
-        for (first, second, upcard), sums in self._sums_by_start.items():
-            table[first - 1, second - 1, upcard - 1] = sums
-        return starting_hand_columns(table)
+        return _columns(np.array(self._sums, float).reshape(-1, _VALUES, _SUMS))
+
+    def saved_fields(self) -> dict[str, object]:
+        """Return the counts for a save. Every hand has its row, so that the size stays the same."""
+        whole_if_possible = [int(total) if total == int(total) else total for total in self._sums]
+        rows = {
+            name: whole_if_possible[row * _SUMS_FOR_A_HAND : (row + 1) * _SUMS_FOR_A_HAND]
+            for row, name in enumerate(_hand_names())
+        }
+        records = {name: tally.saved_counts() for name, tally in self._tallies.items()}
+        return {"records": records, "starting_hands": rows}
+
+    @staticmethod
+    def from_saved_fields(saved: Saved) -> Records:
+        records = Records()
+        for name, counts in saved.get("records", dict[str, dict[str, object]]).items():
+            records._tallies[checked_name(name)] = _Tally.from_saved_counts(Saved(counts))
+        rows = saved.get("starting_hands", dict[str, list[float]])
+        sums = np.array([rows[name] for name in _hand_names()], float).reshape(-1, _VALUES, _SUMS)
+        rounds = sums[..., :_GAIN]
+        are_counts = np.isfinite(sums).all() and (rounds == np.abs(rounds).round()).all()
+        if sums.size != len(records._sums) or not are_counts:
+            raise FormatError("its counts of starting hands make no sense")
+        records._sums = sums.ravel().tolist()
+        return records
+
+    def __copy__(self) -> Records:
+        duplicate = Records()
+        duplicate._tallies = {name: copy(tally) for name, tally in self._tallies.items()}
+        duplicate._sums = self._sums.copy()
+        return duplicate
+
+    def __deepcopy__(self, memo: object) -> Records:
+        return copy(self)
+
+
+@cache
+def _hand_names() -> list[str]:
+    """List the starting hands in the order of a chart."""
+    names = {starting_hand(first, second) for first in VALUE_LABELS for second in VALUE_LABELS}
+    return sorted(names, key=_chart_order)
+
+
+@cache
+def _first_sum(values: bytes) -> int:
+    """Return where the four sums start for the values of two cards and an upcard."""
+    first, second, upcard = values
+    row = _hand_names().index(starting_hand(first, second))
+    return row * _SUMS_FOR_A_HAND + (upcard - 1) * _SUMS
 
 
 def starting_hand_columns(sums: FloatArray) -> Columns:
@@ -122,15 +198,20 @@ def starting_hand_columns(sums: FloatArray) -> Columns:
     The axes of ``sums`` are the values of the first card, the second card and the upcard, each from
     the ace to the ten, and then the four sums: wins, losses, pushes and gain.
     """
-    by_hand: dict[str, FloatArray] = {}
+    by_hand = np.zeros((len(_hand_names()), _VALUES, _SUMS))
     for first in VALUE_LABELS:
         for second in VALUE_LABELS:
-            name = starting_hand(first, second)
-            by_hand[name] = by_hand.get(name, 0) + sums[first - 1, second - 1]
-    names = sorted(by_hand, key=_chart_order)
+            row = _hand_names().index(starting_hand(first, second))
+            by_hand[row] += sums[first - 1, second - 1]
+    return _columns(by_hand)
+
+
+def _columns(by_hand: FloatArray) -> Columns:
+    """Tabulate sums whose axes are the starting hand, the upcard and the four sums."""
+    names = _hand_names()
     # A chart lists the ace last among the upcards, so each roll moves it from the front to the end.
     upcards = np.roll([*VALUE_LABELS.values()], -1)
-    rows = np.concatenate([np.roll(by_hand[name], -1, axis=0) for name in names])
+    rows = np.roll(by_hand, -1, axis=1).reshape(-1, _SUMS)
     counts = rows[:, [_WINS, _LOSSES, _PUSHES]]
     rounds = counts.sum(axis=1)
     occurred = rounds > 0

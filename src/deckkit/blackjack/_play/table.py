@@ -6,27 +6,30 @@ The table checks what it is given, and leaves the play itself to a ``Round``.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from fractions import Fraction
+from functools import partial
+from typing import Self
 
 import attrs
 
-from deckkit import packs
+from deckkit import _replaying, packs
 from deckkit._seating import Seating, checked_name, given_deck
 from deckkit._support.checks import list_at_most, listing, plural, quote
 from deckkit._support.money import Amount, Money, money_text, simplest, to_exact, to_money
+from deckkit._support.saved import Saved
 from deckkit.arrays import Columns
 from deckkit.blackjack._house.cached_rulings import Rulebook, rulebook
 from deckkit.blackjack._house.enums import Action, Phase, read_action
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.rules import Rules, checked_rules
-from deckkit.blackjack._house.shoe import Shoe
-from deckkit.blackjack._play.events import Event, Result, result_of
-from deckkit.blackjack._play.round import Round
-from deckkit.blackjack._play.stats import Records, Stats
+from deckkit.blackjack._house.shoe import Shoe, ShoeMark
+from deckkit.blackjack._play.events import Acted, Event, Result, result_of
+from deckkit.blackjack._play.round import Box, Round
+from deckkit.blackjack._play.stats import Records, Stats, saved_amount
 from deckkit.blackjack._play.view import RawSeat, View
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.errors import ArgumentError, DeckkitError, FormatError, IllegalActionError
 from deckkit.game import Bot, bot_for
 from deckkit.randomness import RngLike
 
@@ -81,6 +84,13 @@ def _checked_bet(house: Rulebook, name: str, chips: Amount, bet: object) -> Amou
     raise IllegalActionError(f"{quote(name)} bets {money_text(amount)}, but {reason}")
 
 
+def _saved_chips(chips: object) -> Amount:
+    amount = saved_amount(chips)
+    if amount < 0:
+        raise FormatError(f"a stack cannot be {money_text(amount)}")
+    return amount
+
+
 class Table:
     """A blackjack table for any number of players, with the verbs of :class:`~deckkit.Game`.
 
@@ -109,6 +119,11 @@ class Table:
         self._shoe = Shoe(rules, Deck(decks=rules.decks, rng=rng) if deck is None else deck)
         self._seating: Seating[Amount] = Seating()
         self._records = Records()
+        """Every round but the last, which can be undone until a deal or a change of seats."""
+        self._is_recorded = True
+        """Whether the last round is in the records after all."""
+        self._before_deal: tuple[ShoeMark, list[Amount], dict[int, Amount]] | None = None
+        """The shoe and the stacks before that round was dealt, and its bets."""
         self._rulebook = rulebook(rules)
         self._round = Round(self._rulebook, self._shoe, self._seating.stacks)
         if not isinstance(players, Iterable):
@@ -176,7 +191,7 @@ class Table:
     @property
     def stats(self) -> dict[str, Stats]:
         """By name, the record of everyone who has sat here and was not forgotten on leaving."""
-        return self._records.stats()
+        return self._records_so_far().stats()
 
     def by_starting_hand(self) -> Columns:
         """Tabulate the rounds played, over all seats, by first two cards and upcard.
@@ -184,7 +199,7 @@ class Table:
         The columns are ``hand``, ``upcard``, ``rounds``, ``frequency``, ``wins``, ``losses``,
         ``pushes`` (by the round's net) and ``mean`` (the net for each unit of opening bet).
         """
-        return self._records.by_starting_hand()
+        return self._records_so_far().by_starting_hand()
 
     def join(self, player: Player) -> int:
         """Between rounds, seat a player in the first empty seat and return its index."""
@@ -194,6 +209,7 @@ class Table:
         if player.name in self._seating.names:
             raise ArgumentError(f"{quote(player.name)} is already at the table")
         self._check_room_for(self._seating.count_players() + 1)
+        self._close_round()
         seat = self._seating.first_empty_seat()
         self._seating.join(seat, player.name, simplest(player.chips))
         self._records.enrol(player.name)
@@ -208,8 +224,8 @@ class Table:
         self._require_no_round("leave")
         # Made before the seat is emptied, since Player refuses a stack that has grown too large.
         player = Player(self._seating.name_at(seat), self._seating.stacks[seat])
-        self._seating.leave(seat)
-        self._round.boxes = [box for box in self._round.boxes if box.seat != seat]
+        self._close_round()
+        self._empty_seat(seat)
         if forget:
             self._records.forget(player.name)
         return player
@@ -218,13 +234,13 @@ class Table:
         """Between rounds, add to a seat's chips."""
         self._require_no_round("add chips")
         self._seating.name_at(seat)
-        self._seating.stacks[seat] += simplest(to_money("chips", chips))
+        amount = simplest(to_money("chips", chips))
+        self._close_round()
+        self._seating.add_chips(seat, amount)
 
     def deal(self, bets: Iterable[Money | None]) -> None:
         """Start a round with a bet for each seat. Give ``None`` if it is empty or sits out."""
-        self._round.deal(self._checked_bets(bets))
-        if self._round.turn is None:
-            self._record()
+        self._start_round(self._checked_bets(bets))
 
     def play(self, action: Action | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
@@ -233,8 +249,21 @@ class Table:
         if chosen is None or chosen not in current.legal:
             raise IllegalActionError(self._why_refused(action, chosen))
         current.play(chosen)
-        if current.turn is None:
-            self._record()
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether there is an action for :meth:`undo` to take back."""
+        return _replaying.obstacle_to_undo(bool(self._actions()), self._seating) is None
+
+    def undo(self) -> None:
+        """Take back the last action of this round, even one that ended it.
+
+        That is possible until the next deal, or until someone joins, leaves or adds chips.
+        """
+        actions = self._actions()
+        _replaying.refuse_undo(_replaying.obstacle_to_undo(bool(actions), self._seating))
+        _replaying.refuse_undo(self._obstacle_to_replay())
+        self._play_again(actions[:-1])
 
     def play_round(
         self,
@@ -249,10 +278,8 @@ class Table:
             if bot is None:
                 raise ArgumentError(f"seat {seat} bets but has no bot; play_bots waits for people")
             bot_at[seat] = bot
+        self._start_round(placed)
         current = self._round
-        current.deal(placed)
-        if current.turn is None:
-            self._record()
         while current.turn is not None:
             view = self._view(current.turn)
             self.play(bot_at[current.turn](view))
@@ -263,6 +290,97 @@ class Table:
         if seat is not None:
             self._seating.name_at(seat)
         return self._view(seat)
+
+    def to_saved(self) -> dict[str, object]:
+        if self._before_deal is None:
+            mark, stacks, bets = self._shoe.mark(), None, None
+        else:
+            _replaying.refuse_save(self._obstacle_to_replay())
+            mark, stacks, bets = self._before_deal
+        shoe = self._shoe.saved_fields(mark)
+        if shoe is None:
+            raise ArgumentError("cannot save the game: its deck has been changed from outside it")
+        fields = {
+            "rules": self._rules,
+            **shoe,
+            **self._seating.saved_fields(stacks),
+            **self._records.saved_fields(),
+        }
+        if stacks is not None and bets is not None:
+            fields["bets"] = [bets.get(seat) for seat in range(len(stacks))]
+            fields["actions"] = [str(action) for action in self._actions()]
+        return fields
+
+    @classmethod
+    def from_saved(cls, saved: Saved) -> Self:
+        table = object.__new__(cls)
+        Table.__init__(table, saved.get("rules", Rules), deck=saved.get("deck", Deck))
+        table._shoe.load(saved)
+        seating = table._seating
+        seating.load(saved, _saved_chips)
+        table._check_seats()
+        bets = saved.optional("bets", list[int | Fraction | None])
+        if bets is not None:
+            table._start_round(table._checked_bets(bets))
+            _replaying.play_saved(saved.get("actions", list[str]), partial(Table.play, table))
+            if table.turn is None:
+                seating.load_changes(saved, _saved_chips, table._empty_seat)
+                table._check_seats()
+                table._is_recorded = seating.names_at_deal is not None
+        table._records = Records.from_saved_fields(saved)
+        if not set(seating.names) <= {None, *table._records.stats()}:
+            raise FormatError("a player at the table has no record")
+        return table
+
+    def _check_seats(self) -> None:
+        """Refuse loaded seats that :meth:`join` could not have filled."""
+        names = [name for name in self._seating.names if name is not None]
+        if len(set(names)) < len(names):
+            raise FormatError("two players have the same name")
+        if names:
+            self._check_room_for(len(names))
+
+    def _start_round(self, bets: dict[int, Amount]) -> None:
+        """Deal, and only then put the round before into the records, since dealing may fail."""
+        current = self._round
+        last_boxes, last_dealer = current.boxes, current.dealer
+        before_deal = self._shoe.mark(), self._seating.stacks.copy(), bets
+        current.deal(bets)
+        self._before_deal = before_deal
+        if self._is_recorded:
+            self._is_recorded = False
+            self._seating.forget_changes()
+        else:
+            self._record(self._records, last_boxes, last_dealer)
+
+    def _actions(self) -> list[Action]:
+        """List what has been played in this round."""
+        return [event.action for event in self.events if isinstance(event, Acted)]
+
+    def _play_again(self, actions: list[Action]) -> None:
+        """Go back to before the deal, deal the same round, and play these actions."""
+        if self._before_deal is not None:
+            mark, stacks, bets = self._before_deal
+            self._shoe.go_back_to(mark)
+            self._seating.stacks[:] = stacks
+            self._round.reset()
+            self._round.deal(bets)
+            for action in actions:
+                Table.play(self, action)
+
+    def _obstacle_to_replay(self) -> str | None:
+        """Say why playing the round again would not lead here, or return ``None`` if it would."""
+        trial = copy(self)
+        try:
+            trial._play_again(self._actions())
+        except DeckkitError:
+            return _replaying.DECK_WAS_CHANGED
+        is_same = trial._shoe.mark() == self._shoe.mark() and trial.events == self.events
+        return None if is_same else _replaying.DECK_WAS_CHANGED
+
+    def _empty_seat(self, seat: int) -> None:
+        self._seating.leave(seat)
+        self._round.boxes = [box for box in self._round.boxes if box.seat != seat]
 
     def _view(self, seat: int | None) -> View:
         """Make the view of a seat that is known to be taken."""
@@ -342,11 +460,25 @@ class Table:
             raise IllegalActionError("at least one seat must bet")
         return placed
 
-    def _record(self) -> None:
-        """Add the round that has just ended to the statistics."""
-        upcard = self._round.dealer[:1]
-        for box in self._round.boxes:
-            self._records.add(self._seating.names[box.seat] or "", box, upcard)
+    def _record(self, records: Records, boxes: list[Box], dealer: bytes) -> None:
+        """Add a finished round to some records."""
+        upcard = dealer[:1]
+        for box in boxes:
+            records.add(self._seating.names[box.seat] or "", box, upcard)
+
+    def _close_round(self) -> None:
+        """Put the last round into the records for good, before the seats change."""
+        if not self._is_recorded:
+            self._record(self._records, self._round.boxes, self._round.dealer)
+            self._is_recorded = True
+
+    def _records_so_far(self) -> Records:
+        """Return the records with every finished round in them."""
+        if self._is_recorded or self._round.turn is not None:
+            return self._records
+        records = copy(self._records)
+        self._record(records, self._round.boxes, self._round.dealer)
+        return records
 
     def __copy__(self) -> Table:
         return deepcopy(self)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Final, TypeAlias
+from typing import ClassVar, Final, TypeAlias
 
 import attrs
 
@@ -69,6 +69,8 @@ class View:
     >>> view.hand, view.upcard, view.unseen["T"]
     (Hand('Tc 6d'), Card('9h'), 95)
     """
+
+    _PLAIN_PROPERTIES: ClassVar = ("seats", "dealer", "events", "discards", "unseen")
 
     rules: Rules
     seat: int | None

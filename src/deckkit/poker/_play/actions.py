@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias, overload
+from typing import ClassVar, TypeAlias, overload
 
 import attrs
 
@@ -79,6 +79,8 @@ class LegalActions(Sequence[Action]):
     >>> poker.RaiseTo(3) in table.legal_actions
     False
     """
+
+    _PLAIN_PROPERTIES: ClassVar = ("can_fold",)
 
     can_call: bool = False
     """Whether a call or a check is legal, as it is at every turn of the betting."""

@@ -1,0 +1,351 @@
+"""The engine of every trick game: dealing, turns, tricks, scores and views.
+
+A game is a subclass that adds only its rules. The engine calls the subclass's *hooks*, such as
+``begin`` and ``score``. The hooks steer the hand by calling ``ask``, ``start_play`` and the other
+methods whose docstrings start "For hooks".
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from numbers import Number
+from operator import add
+from typing import ClassVar, Generic
+
+import numpy as np
+
+from deckkit import packs
+from deckkit._event_log import EventLog
+from deckkit._seating import given_deck
+from deckkit._support.checks import (
+    is_integer,
+    list_at_most,
+    listing,
+    plural,
+    quote,
+    warn,
+    whole_number,
+)
+from deckkit.cards import Card, Cards
+from deckkit.deck import Deck
+from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
+from deckkit.randomness import RngLike
+from deckkit.tricks._trick import Trick, Trumps
+from deckkit.tricks._view import ChoiceT, Drew, RulesT, Scored, TrickWon, View
+
+_MOST_ACTIONS_LISTED = 13
+"""A refusal lists the legal actions only if there are this few."""
+_MOST_SCORES = 10_000
+"""How much of a user's iterable of points is read, in case it never ends."""
+
+
+class Engine(ABC, Generic[RulesT, ChoiceT]):
+    """Plays the hands of a trick game. ``TrickGame`` adds undo and saving to it."""
+
+    seats: ClassVar[int] = 4
+    pack: ClassVar[Cards] = packs.STANDARD
+    hand_size: ClassVar[int] = 13
+    stock_size: ClassVar[int] = 0
+    """Cards to take after the hands, such as one to turn up."""
+
+    def __init__(self, rules: RulesT, *, rng: RngLike = None, deck: Deck | None = None) -> None:
+        deck = given_deck(deck, rng)
+        self._rules = rules
+        self._deck = Deck(self.pack, rng=rng) if deck is None else deck
+        self.hands: list[Cards] = [Cards()] * self.seats
+        """Each seat's cards. Like :attr:`stock`, this is for the game's own code."""
+        self.stock: Cards = Cards()
+        """The ``stock_size`` cards that came after the hands."""
+        self.hands_dealt: int = 0
+        """How many hands have been dealt in the match."""
+        self._scores = self._results = (0,) * self.seats
+        self._trick = Trick()
+        self._tricks: list[Trick] = []
+        self._log: EventLog[object] = EventLog()
+        self._playing: list[int] = []
+        """The seats that play to the tricks of this hand."""
+        self._turn: int | None = None
+        self._legal: tuple[Card | ChoiceT, ...] = ()
+        self._phase = "over"
+        self._requests = 0
+        """How often a seat has been asked or the hand ended, to tell whether a hook did either."""
+        self._answers: list[tuple[int, Card | ChoiceT]] = []
+        """This hand's actions, each with its position among those that were legal."""
+
+    @property
+    def rules(self) -> RulesT:
+        """The game's options."""
+        return self._rules
+
+    @property
+    def game_id(self) -> int:
+        """The ``rng`` that deals these cards again."""
+        return self._deck.game_id
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to act, or ``None`` when the hand is over."""
+        return self._turn
+
+    @property
+    def legal_actions(self) -> tuple[Card | ChoiceT, ...]:
+        """What that seat may do."""
+        return self._legal
+
+    @property
+    def events(self) -> tuple[object, ...]:
+        """This hand's public events."""
+        return self._log.seen_by(None)
+
+    @property
+    def dealer(self) -> int:
+        """The seat that dealt this hand, or will deal the first."""
+        first_dealer = self.seats - 1
+        hands_before = max(0, self.hands_dealt - 1)
+        return (first_dealer + hands_before) % self.seats
+
+    @property
+    def trick(self) -> Trick:
+        """The trick being played."""
+        return self._trick
+
+    @property
+    def tricks(self) -> tuple[Trick, ...]:
+        """The tricks finished in this hand."""
+        return tuple(self._tricks)
+
+    @property
+    def results(self) -> tuple[int, ...]:
+        """Each seat's points for the last hand; all 0 until it is over."""
+        return self._results
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's total in the match."""
+        return self._scores
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Hook: the seats that have won the match; empty while it goes on."""
+        return ()
+
+    def deal(self) -> None:
+        """Deal the next hand of the match."""
+        if self._turn is not None:
+            raise IllegalActionError("cannot deal until the hand is over")
+        if self.winners:
+            raise IllegalActionError("the match is over")
+        in_hands = self.seats * self.hand_size
+        cards = self._take_for_deal(in_hands + self.stock_size)
+        self._answers = []
+        self.hands_dealt += 1
+        positions = [(seat - self.dealer - 1) % self.seats for seat in range(self.seats)]
+        self.hands = [cards[position : in_hands : self.seats] for position in positions]
+        self.stock = cards[in_hands:]
+        self._results = (0,) * self.seats
+        self._trick = Trick()
+        self._tricks = []
+        self._log = EventLog()
+        self.begin()
+
+    def play(self, action: Card | ChoiceT | Cards | str) -> None:
+        """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
+        seat = self._turn
+        if seat is None:
+            raise IllegalActionError("no hand is in play: deal first")
+        chosen = None
+        with suppress(DeckkitError):  # Text that cannot be read is refused like any other action.
+            chosen = self.read(str(action)) if isinstance(action, str | Cards) else action
+        if chosen is None or chosen not in self._legal:
+            if len(self._legal) <= _MOST_ACTIONS_LISTED:
+                choices = listing(self._legal)
+            else:
+                choices = f"an action like '{self._legal[0]}' from your own cards, each named once"
+            raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
+        answer = self._legal.index(chosen), chosen
+        if self._phase == "play" and isinstance(chosen, Card):
+            self._play_card(seat, chosen)
+        else:
+            self.decide(seat, chosen)
+        self._answers.append(answer)
+
+    def view(self, seat: int | None) -> View[RulesT, ChoiceT]:
+        """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
+        if seat is not None and not (is_integer(seat) and 0 <= seat < self.seats):
+            raise ArgumentError(f"there is no seat {quote(seat)}")
+        return View(
+            rules=self._rules,
+            seat=seat,
+            turn=self._turn,
+            phase=self._phase,
+            legal_actions=self._legal if seat == self._turn else (),
+            cards=Cards() if seat is None else self._trick.trumps.sorted(self.hands[seat]),
+            dealer=self.dealer,
+            trick=self._trick,
+            tricks=self.tricks,
+            scores=self._scores,
+            events=self._log.seen_by(seat),
+        )
+
+    def begin(self) -> None:
+        """Hook: after the deal, call :meth:`ask` or :meth:`start_play`."""
+        self.start_play(self.left_of(self.dealer))
+
+    def decide(self, seat: int, action: Card | ChoiceT) -> None:
+        """Hook: carry out the answer to :meth:`ask`, then ask again, start play or end the hand."""
+        raise NotImplementedError("a game that asks must also decide")
+
+    def playable(self, seat: int) -> Cards:
+        """Hook: the cards that a seat may play to the trick; by default it must follow suit."""
+        return self._trick.trumps.following(self.hands[seat], self._trick.led)
+
+    def read(self, text: str) -> Card | ChoiceT | None:
+        """Hook: the action that some text means; by default any action's ``str``, or a card."""
+        words = text.lower().split()
+        named = [action for action in self._legal if str(action).lower().split() == words]
+        return named[0] if named else Card(text)
+
+    def after_trick(self, winner: int) -> None:
+        """Hook: after each trick, such as to draw from the stock. The winner then leads.
+
+        To do something else first, call :meth:`ask`, and later :meth:`start_play`.
+        """
+        return
+
+    @abstractmethod
+    def score(self) -> Sequence[int]:
+        """Hook: each seat's points for the hand that has just been played."""
+
+    def left_of(self, seat: int) -> int:
+        """Return the next seat in the order of play."""
+        return (seat + 1) % self.seats
+
+    def ask(self, seat: int, phase: str, options: Iterable[Card | ChoiceT]) -> None:
+        """For hooks: have a seat choose one of the options."""
+        self._legal = tuple(options)
+        self._turn = seat
+        self._phase = phase
+        self._requests += 1
+
+    def draw_from_stock(self, seat: int, count: int = 1) -> Cards:
+        """For hooks: move cards from the front of the stock to a hand, and return them.
+
+        If the stock has fewer, the seat gets what there is. Only that seat is told which they are.
+        """
+        drawn = self.stock[: whole_number("count", count)]
+        self.hands[seat] += drawn
+        self.stock = self.stock[len(drawn) :]
+        if drawn:
+            self.announce(Drew(seat, drawn), only=seat)
+        return drawn
+
+    def announce(self, event: object, *, only: int | None = None) -> None:
+        """For hooks: record an event for everyone, or for one seat alone."""
+        self._log.append_event(only, event)
+
+    def set_trumps(self, trumps: Trumps) -> None:
+        """For hooks: fix the trumps before play starts."""
+        self._trick = Trick(trumps)
+
+    def start_play(self, leader: int, *, sitting_out: Collection[int] = ()) -> None:
+        """For hooks: begin the tricks, or go on with them. If the leader sits out, the next leads.
+
+        If the last trick has been played, the hand is scored.
+        """
+        self._playing = [seat for seat in range(self.seats) if seat not in sitting_out]
+        if self._tricks and not any(self.hands[seat] for seat in self._playing):
+            self._score_hand()
+        else:
+            self._ask_for_card(leader)
+
+    def end_hand(self, points: Sequence[int]) -> None:
+        """For hooks: finish the hand without play, such as when all have passed."""
+        self._results = self._checked_points(points, "end_hand() must be given")
+        self._scores = tuple(map(add, self._scores, self._results))
+        self._turn = None
+        self._phase = "over"
+        self._legal = ()
+        self._requests += 1
+        self.announce(Scored(self._results))
+
+    def _take_for_deal(self, count: int) -> Cards:
+        """Shuffle and take a hand's cards, or raise if the deck does not suit the game's pack."""
+        deck = self._deck
+        # A stacked deck can hold several hands, so only this hand's cards are checked.
+        to_check = deck.peek(count) if deck.is_stacked else deck.all_cards
+        try:
+            self.pack - to_check  # This raises unless the pack has every one of them.
+        except CardError:
+            raise CardError(
+                "the deck repeats a card, or has one that this game's pack lacks"
+            ) from None
+        if not deck.is_stacked:
+            deck.reset().shuffle()
+        return deck.take(count)
+
+    def _checked_points(self, points: Sequence[int], demand: str) -> tuple[int, ...]:
+        """Return one number for each seat, or raise with a message that starts with ``demand``."""
+        wanted = f"{demand} a number for each of the {self.seats} seats"
+        if not isinstance(points, Iterable):
+            raise ArgumentError(f"{wanted}, not {quote(points)}")
+        listed = tuple(list_at_most("scores", points, _MOST_SCORES))
+        if len(listed) != self.seats:
+            raise ArgumentError(f"{wanted}, not {plural(len(listed), 'value')}: {quote(listed)}")
+        if not all(isinstance(value, Number | np.bool_) for value in listed):
+            raise ArgumentError(f"{wanted}, not {quote(points)}")
+        if isinstance(points, Mapping):
+            warn(f"{wanted}; the keys of {quote(points)} were used, so list its values by seat")
+        return listed
+
+    def _ask_for_card(self, seat: int) -> None:
+        """Give the turn to a seat or, if it sits out, to the next one that plays."""
+        while seat not in self._playing:
+            seat = self.left_of(seat)
+        self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
+
+    def _play_card(self, seat: int, card: Card) -> None:
+        """Play a legal card, and finish the trick and the hand if it is their last."""
+        hand_before = self.hands[seat]
+        trick_before = self._trick
+        log_length_before = len(self._log)
+
+        self.hands[seat] -= card
+        self._trick = trick = self._trick.plus(seat, card)
+        self.announce(trick.plays[-1])
+        if len(trick.plays) < len(self._playing):
+            self._ask_for_card(self.left_of(seat))
+            return
+
+        winner = trick.best.seat
+        self._trick = Trick(trick.trumps)
+        self._tricks.append(trick)
+        self.announce(TrickWon(winner, trick))
+        hands_before_hooks, stock_before_hooks = list(self.hands), self.stock
+        try:
+            self._go_on_after_trick(winner, last_to_play=seat)
+        except Exception:  # Take the card back, or the seat would be asked for one it lacks.
+            self.hands, self.stock = hands_before_hooks, stock_before_hooks
+            self.hands[seat] = hand_before
+            self._trick = trick_before
+            self._tricks.pop()
+            self._log.truncate(log_length_before)
+            raise
+
+    def _go_on_after_trick(self, winner: int, last_to_play: int) -> None:
+        requests_before = self._requests
+        self.after_trick(winner)
+        if self._requests != requests_before:  # The hook has said what comes next.
+            return
+        if self.hands[last_to_play]:
+            self._ask_for_card(winner)
+        else:
+            self._score_hand()
+
+    def _score_hand(self) -> None:
+        demand = f"{type(self).__name__}.score() must return"
+        self.end_hand(self._checked_points(self.score(), demand))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: hand {self.hands_dealt}, scores {list(self._scores)}>"
