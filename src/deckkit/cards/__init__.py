@@ -236,8 +236,9 @@ class Cards(Sequence[Card]):
         """
         if by not in ("rank", "suit"):
             raise ArgumentError(unknown_name("order", by, ("rank", "suit")))
-        if by == "rank" and key is None and not ace_low:  # This is the order of the codes.
-            return from_codes(bytes(sorted(self._codes, reverse=reverse)))
+        if key is None and not ace_low:  # The usual orders need only one pass.
+            place = _sorting.SUIT_ORDER.index if by == "suit" else None
+            return from_codes(bytes(sorted(self._codes, key=place, reverse=reverse)))
         if key is not None and not callable(key):
             raise ArgumentError(
                 f"key must be a function, such as lambda card: card.rank, not {quote(key)}"
@@ -245,8 +246,8 @@ class Cards(Sequence[Card]):
 
         # Each sort is stable, so the later ones count for more.
         codes = self._codes
-        if key is None or ace_low:
-            codes = _sorting.by_rank(codes, ace_low, reverse)
+        if ace_low:
+            codes = bytes(sorted(codes, key=_sorting.ACE_LOW_ORDER.index, reverse=reverse))
         if key is not None:
             codes = _sorting.by_key(codes, lambda code: key(CARDS[code]), reverse)
         if by == "suit":

@@ -6,19 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from deckkit.cards._notation import BLACK_JOKER, CODES
-from deckkit.cards._rank_and_suit import Rank
+from deckkit.cards._rank_and_suit import Rank, Suit
 from deckkit.errors import CardError
 
 _FIRST_ACE = Rank.ACE * 4
-# The aces, then the deuces to the kings, then the jokers.
-_ACE_LOW_ORDER = bytes(
-    [*range(_FIRST_ACE, BLACK_JOKER), *range(_FIRST_ACE), *range(BLACK_JOKER, CODES)]
-)
+_JOKERS = bytes(range(BLACK_JOKER, CODES))
 
-
-def by_rank(codes: bytes, ace_low: bool, reverse: bool) -> bytes:
-    """Sort by rank and then suit, with the jokers last."""
-    return bytes(sorted(codes, key=_ACE_LOW_ORDER.index if ace_low else None, reverse=reverse))
+# Each order lists every code, from the lowest card to the highest.
+ACE_LOW_ORDER = bytes(range(_FIRST_ACE, BLACK_JOKER)) + bytes(range(_FIRST_ACE)) + _JOKERS
+SUIT_ORDER = bytes(rank * 4 + suit for suit in Suit for rank in Rank) + _JOKERS
 
 
 def by_key(codes: bytes, key: Callable[[int], Any], reverse: bool) -> bytes:
