@@ -1,16 +1,29 @@
 """The cards that common games are played with.
 
 A pack is just :class:`~deckkit.Cards`, so any list of cards serves as your own.
+:data:`TAROT` has cards of another kind, for a :class:`~deckkit.CustomDeck`.
 """
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from deckkit._support.checks import is_integer, plural, quote, whole_number
+from deckkit._support.lazy_imports import lazy_names
 from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
-from deckkit.errors import ArgumentError
+from deckkit.errors import ArgumentError, CardError
+
+if TYPE_CHECKING:
+    from deckkit.packs._tarot import TAROT as TAROT
+    from deckkit.packs._tarot import TarotCard as TarotCard
+else:
+    # The Tarot pack is made on first use, so that ``import deckkit`` does not pay for it.
+    __getattr__, __dir__ = lazy_names(__name__, {"_tarot": "TAROT TarotCard"})
 
 __all__ = ["CANASTA", "EUCHRE", "PINOCHLE", "PIQUET", "SHORT_DECK", "SPANISH_21", "STANDARD"]
 
 MOST_CARDS = 65_000
+_TAROT_ADVICE = "Tarot cards are not among the usual 52: use CustomDeck(packs.TAROT)"
 
 STANDARD: Cards = Cards(range(52))
 """52 cards, from the deuce of clubs to the ace of spades."""
@@ -43,9 +56,11 @@ def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
         )
     if isinstance(pack, str):
         name = pack.upper().replace("-", "_").replace(" ", "_")
+        if name == "TAROT":
+            raise ArgumentError(_TAROT_ADVICE)
         if name in __all__:
             raise ArgumentError(f"a pack is a list of cards, not a name: use packs.{name}")
-    codes = to_codes(pack)
+    codes = _codes_of(pack)
     decks = whole_number("decks", decks, 1, MOST_CARDS)
     jokers = whole_number("jokers", jokers, 0, MOST_CARDS)
     size = decks * (len(codes) + jokers)
@@ -55,3 +70,16 @@ def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
         )
     codes += bytes(RED_JOKER if index % 2 else BLACK_JOKER for index in range(jokers))
     return from_codes(codes * decks)
+
+
+def _codes_of(pack: CardsLike) -> bytes:
+    """Return the codes of a pack's cards, or say where Tarot cards belong."""
+    try:
+        return to_codes(pack)
+    except CardError:
+        from deckkit.packs._tarot import TarotCard
+
+        items: Iterable[object] = pack if isinstance(pack, list | tuple | set) else [pack]
+        if any(isinstance(item, TarotCard) for item in items):
+            raise CardError(_TAROT_ADVICE) from None
+        raise
