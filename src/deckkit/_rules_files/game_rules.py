@@ -11,7 +11,7 @@ from deckkit._rules_files import reading, values
 from deckkit._support import file_kinds, files, toml
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.files import FilePath
-from deckkit.errors import ArgumentError, RulesError
+from deckkit.errors import ArgumentError, FormatError, RulesError
 
 _PRESET_KEY = "preset"
 
@@ -20,9 +20,9 @@ class GameRules:
     """The base of every game's rules: a frozen value that reads and writes TOML.
 
     For a game of your own, subclass it with ``attrs.frozen``. A field may be a number, a
-    ``Fraction``, text, a boolean, a ``Literal``, an enum, a card, :class:`Cards`, ``None``, or a
-    tuple, list or set of those. A file's values are checked against the annotations, and then
-    by any converters and validators.
+    ``Fraction``, text, a boolean, a ``Literal``, an enum, a card, :class:`~deckkit.Cards`,
+    ``None``, or a tuple, list or set of those. A file's values are checked against the
+    annotations, and then by any converters and validators.
 
     >>> import attrs
     >>> from deckkit import GameRules, Suit
@@ -50,6 +50,8 @@ class GameRules:
     _presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
     """The fields that each value of a file's ``preset`` sets."""
     _writes_its_game: ClassVar[bool] = True
+    _checks_each_line: ClassVar[bool] = False
+    """Whether no line can mend the fault of an earlier one, so that the first fault is named."""
 
     def replace(self, /, **changes: object) -> Self:
         """Return a copy with some fields changed."""
@@ -64,7 +66,9 @@ class GameRules:
         """Read rules from TOML. Fields left out keep their defaults, or a blackjack preset's."""
         known = _fields_for_files(cls)
         text = files.clean_text(text)
-        own_keys = [*known, _PRESET_KEY] if cls._presets else list(known)
+        own_keys = [*known, reading.GAME_KEY]  # A file that names its game needs no guess.
+        if cls._presets:
+            own_keys.append(_PRESET_KEY)
         with file_kinds.naming_other_kinds(text, file_kinds.rules_of(cls._game()), own_keys):
             return cls._rules_in(reading.with_plain_spaces(text))
 
@@ -131,15 +135,20 @@ class GameRules:
     def _rules_in(cls, text: str) -> Self:
         known = _fields(cls)
         written = reading.written_rules(text, cls._game())
+        if known and not written:
+            raise FormatError("it sets no rule")
         chosen: dict[str, object] = {}
         if cls._presets and _PRESET_KEY in written:
             with reading.faults_placed_at(_PRESET_KEY, text):
-                chosen |= cls._preset_fields(str(written.pop(_PRESET_KEY)).strip().lower())
+                preset = cls.parse_field(_PRESET_KEY, written.pop(_PRESET_KEY))
+                chosen |= cls._preset_fields(str(preset))
         for name, value in written.items():
             with reading.faults_placed_at(name, text):
                 if name not in known:
                     raise RulesError(unknown_name("rule", name, known))
                 chosen[name] = cls.parse_field(name, value)
+                if cls._checks_each_line:
+                    cls(**chosen)
         required = [name for name, field in known.items() if field.default is attrs.NOTHING]
         return reading.build(cls, chosen, required, text)
 

@@ -42,22 +42,16 @@ def with_escapes(text: str) -> str:
 def written_rules(text: str, game: str) -> dict[str, object]:
     """Return the rules as the text writes them, after checking its format and its game."""
     written = toml.parse(text)
-    if not written.keys() - {FORMAT_KEY}:
-        _check_format(written.get(FORMAT_KEY, FILE_FORMAT))
-        raise FormatError("it sets no rule")
     named_game = written.pop(GAME_KEY, game)
     if plain_word(str(named_game)) != plain_word(game):
         raise FormatError(
             f"this is a file of rules for {quote(named_game)}, not for {game!r}",
             line=_line_of(GAME_KEY, text),
         )
-    _check_format(written.pop(FORMAT_KEY, FILE_FORMAT))
-    return written
-
-
-def _check_format(version: object) -> None:
+    version = written.pop(FORMAT_KEY, FILE_FORMAT)
     if str(version) != str(FILE_FORMAT):
         raise FormatError(f"format {quote(version)} needs a newer deckkit")
+    return written
 
 
 @contextmanager

@@ -43,6 +43,8 @@ _TYPICAL_LINES = {
     ),
     rules_of("Hearts"): r"(queen_breaks_hearts|jack_of_diamonds|passing) *=",
     rules_of("Euchre"): r"stick_the_dealer *=",
+    rules_of("Spades"): r"(losing_score|nil_bonus|bag_limit|bag_penalty|break_spades) *=",
+    rules_of("Klondike"): r"(draw|passes|auto_finish) *=",
     "a web page": r"(?i:<!doctype html|<html)",
     "XML": r"<\?xml",
     "rich text (RTF)": r"\{\\rtf",
@@ -66,7 +68,7 @@ def naming_other_kinds(text: str, expected: str, own_keys: Collection[str] = ())
     """Reword a :class:`FormatError` from the block if ``text`` looks like another kind of file.
 
     ``expected`` is the kind that the block reads: :data:`PHH`, :data:`CHART` or a game's rules.
-    For rules, ``own_keys`` are their names. A file that sets one is of the expected kind.
+    ``own_keys`` are the keys that it knows. A file that sets one keeps the block's own error.
     """
     try:
         yield

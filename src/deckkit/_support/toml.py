@@ -47,7 +47,9 @@ def _explained(message: str, text: str, first_line: int) -> FormatError:
     line = text.split("\n", line_number)[line_number - 1]
     odd_character = _describe_odd_character(line[column - 1 : column])
     reason = f"not valid TOML: {fault} (at column {column}{odd_character})"
-    if not odd_character and fault.startswith(_BARE_VALUE_FAULTS):
+    if line.lstrip().startswith("```"):
+        reason += "; delete the ``` lines, which came with text copied from Markdown"
+    elif not odd_character and fault.startswith(_BARE_VALUE_FAULTS):
         value = _bare_value_at(line, column - 1)
         if value is not None:
             reason += f"; {_how_to_write(value)}"

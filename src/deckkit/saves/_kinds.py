@@ -26,6 +26,7 @@ KINDS = (
     "RandomStream",
     "Rank",
     "Suit",
+    "packs.TarotCard",
     # Blackjack
     "blackjack.Action",
     "blackjack.Outcome",
@@ -38,8 +39,11 @@ KINDS = (
     "poker.Draw",
     "poker.Fold",
     "poker.RaiseTo",
+    "poker.Ranking",
     "poker.Rules",
+    "poker.ShortDeck",
     "poker.Table",
+    "poker.Wild",
     # Solitaire
     "solitaire.Column",
     "solitaire.Draw",

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 from deckkit import packs
-from deckkit._support.checks import check_length, list_at_most, quote, whole_number
+from deckkit._support.checks import check_length, list_at_most, quote, unknown_name, whole_number
+from deckkit._support.saved import Saved
 from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import ArgumentError, CardError, RulesError
@@ -70,6 +71,21 @@ class Ranking:
             )
         return options
 
+    @classmethod
+    def from_saved(cls, saved: Saved) -> Self:
+        """Make the ranking that :meth:`to_saved` described."""
+        name = saved.get("name", str)
+        if name not in OPTION_TYPES:
+            raise RulesError(unknown_name("ranking", name, OPTION_TYPES))
+        kinds = OPTION_TYPES[name]
+        options: dict[str, object] = {
+            option: saved.get(option, kinds[option]) for option in saved if option in kinds
+        }
+        ranking = ranking_named(name, options)
+        if not isinstance(ranking, cls):
+            raise RulesError(f"{ranking!r} is not a {cls.__name__}")
+        return ranking
+
     def _options(self) -> dict[str, object] | None:
         """Return the name and the options that make this ranking, or ``None`` if there are none."""
         for name, ranking in _WITHOUT_OPTIONS.items():
@@ -104,6 +120,9 @@ class Ranking:
 
     def __hash__(self) -> int:
         return hash(self._name)
+
+    def __str__(self) -> str:
+        return self._name  # Having its own text gives a ranking a form in to_plain.
 
     def __repr__(self) -> str:
         return self._name

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from deckkit._rules_files.values import plain_word, read_value
-from deckkit._support.checks import is_integer, listing, plural, quote, unknown_name
+from deckkit._support.checks import listing, plural, quote, unknown_name
 from deckkit.cards import Cards, Rank
 from deckkit.errors import CardError, RulesError
 from deckkit.poker._ranking.rankings import OPTION_TYPES, Ranking, ranking_named
@@ -62,12 +62,12 @@ def _read_option(name: str, option: str, written: object) -> object:
         raise RulesError(unknown_name(f"{name} option", option, known))
     if option == "ranks":
         items = written if isinstance(written, list) else [written]
-        return [read_value(option, Rank, item) if is_integer(item) else item for item in items]
+        return [item if isinstance(item, str) else read_value(option, Rank, item) for item in items]
     return read_value(option, Cards if option == "cards" else known[option], written)
 
 
 def ranking_in_words(ranking: Ranking) -> str:
-    """Describe a ranking to players: ``short deck``, or ``twos and 2 jokers wild``."""
+    """Describe a ranking to players: ``short deck``, or ``deuces and 2 jokers wild``."""
     options = ranking._options()
     if options is None:
         return repr(ranking)
