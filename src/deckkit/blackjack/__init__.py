@@ -27,8 +27,9 @@ from deckkit.blackjack._play.events import (
     Settled,
     Shuffled,
 )
+from deckkit.blackjack._play.player import Player, check_bet
 from deckkit.blackjack._play.stats import Stats
-from deckkit.blackjack._play.table import Player, Table, check_bet
+from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import Seat, View
 from deckkit.blackjack._simulation.result import Simulation
 from deckkit.blackjack._simulation.simulate import simulate

@@ -7,12 +7,12 @@ dealer's part: it deals the cards that the hand is waiting for, and turns hands 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import partial
 from typing import Self
 
-from deckkit import _replaying
 from deckkit._base_deck import Mark
+from deckkit._replaying import ReplayingTable, play_saved
 from deckkit._seating import Seating, checked_name, given_deck
 from deckkit._support.checks import list_at_most, plural, quote, whole_number
 from deckkit._support.saved import Saved
@@ -21,7 +21,6 @@ from deckkit.deck import Deck
 from deckkit.errors import (
     ArgumentError,
     CardError,
-    DeckkitError,
     FormatError,
     IllegalActionError,
     NotEnoughCardsError,
@@ -37,7 +36,7 @@ from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import RngLike
 
 
-class Table:
+class Table(ReplayingTable[Action]):
     """A poker table, with the verbs of :class:`~deckkit.Game`.
 
     Each hand starts from the whole deck, shuffled. Cards go one at a time from the button's left,
@@ -208,20 +207,6 @@ class Table:
             trial_table._apply(trial_hand, chosen)
         self._apply(hand, chosen)
 
-    @property
-    def can_undo(self) -> bool:
-        """Whether there is an action for :meth:`undo` to take back."""
-        return _replaying.obstacle_to_undo(bool(self._actions), self._seating) is None
-
-    def undo(self) -> None:
-        """Take back the last action of this hand, even one that ended it.
-
-        That is possible until the next deal, or until someone joins, leaves or adds chips.
-        """
-        _replaying.refuse_undo(_replaying.obstacle_to_undo(bool(self._actions), self._seating))
-        _replaying.refuse_undo(self._obstacle_to_replay())
-        self._play_again(self._actions[:-1])
-
     def view(self, seat: int | None) -> View:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
         if seat is not None:
@@ -261,14 +246,13 @@ class Table:
     def to_saved(self) -> dict[str, object]:
         if self._before_deal is None:
             return {"rules": self._rules, "deck": self._deck, **self._seating.saved_fields(None)}
-        _replaying.refuse_save(self._obstacle_to_replay())
         mark, stacks = self._before_deal
         return {
             "rules": self._rules,
             "deck": self._deck._as_at(mark),
             **self._seating.saved_fields(stacks),
             "button": self._button,
-            "actions": [str(action) for action in self._actions],
+            "actions": self._saved_actions(),
         }
 
     @classmethod
@@ -283,7 +267,7 @@ class Table:
             if button not in playing:
                 raise FormatError("the button is not at a seat with chips")
             table._start_hand(playing, button)
-            _replaying.play_saved(saved.get("actions", list[str]), partial(Table.play, table))
+            play_saved(saved.get("actions", list[str]), partial(Table.play, table))
             if table.turn is None:
                 table._seating.load_changes(saved, _saved_chips, partial(Table.leave, table))
                 table._check_seats()
@@ -293,25 +277,20 @@ class Table:
         if len(self._seating.names) > self._most_players:
             raise FormatError(f"the deck serves at most {self._most_players} players")
 
+    def _played(self) -> list[Action]:
+        return self._actions
+
     def _play_again(self, actions: list[Action]) -> None:
-        """Go back to before the deal, deal the same hand, and play these actions."""
         if self._before_deal is not None and self._button is not None:
             mark, stacks = self._before_deal
             self._deck._go_back_to(mark)
             self._seating.stacks[:] = stacks
-            hand = self._start_hand(self._seats_with_chips(), self._button)
+            self._start_hand(self._seats_with_chips(), self._button)
             for action in actions:
-                self._apply(hand, action)
+                Table.play(self, action)
 
-    def _obstacle_to_replay(self) -> str | None:
-        """Say why playing the hand again would not lead here, or return ``None`` if it would."""
-        trial = copy(self)
-        try:
-            trial._play_again(self._actions)
-        except DeckkitError:
-            return _replaying.DECK_WAS_CHANGED
-        is_same = trial._deck._mark() == self._deck._mark() and trial.events == self.events
-        return None if is_same else _replaying.DECK_WAS_CHANGED
+    def _position(self) -> object:
+        return self._deck._mark(), () if self._hand is None else self._hand.log.with_secrets()
 
     def _seats_with_chips(self) -> list[int]:
         playing = [seat for seat, chips in enumerate(self._seating.stacks) if chips]
@@ -345,8 +324,8 @@ class Table:
         if self._hand is not None and self._hand.actor is not None:
             raise IllegalActionError(f"cannot {verb} until the hand is over")
 
-    def _start_hand(self, playing: list[int], button: int) -> HandState:
-        """Deal a hand to the seats that have chips, and return it."""
+    def _start_hand(self, playing: list[int], button: int) -> None:
+        """Deal a hand to the seats that have chips."""
         self._before_deal = self._deck._mark(), self._seating.stacks.copy()
         self._actions = []
         self._seating.forget_changes()
@@ -362,7 +341,6 @@ class Table:
         self._dealt_names = [self._seating.names[seat] or "" for seat in seats]
         self._hand.start([cards[player::players] for player in range(players)])
         self._act_as_dealer(self._hand)
-        return self._hand
 
     def _apply(self, hand: HandState, action: Action) -> None:
         """Carry out a legal action, and then whatever falls to the dealer."""

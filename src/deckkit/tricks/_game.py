@@ -88,7 +88,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         The hand is dealt and played again up to there, so its hooks run again.
         """
         if not self._answers:
-            _replaying.refuse_undo(_replaying.NOTHING_TO_UNDO)
+            raise IllegalActionError(_replaying.NOTHING_TO_UNDO)
         try:
             added = self._attributes_unlike(self._replayed(), may_differ=False)
             self._play_again(self, self._answers[:-1])

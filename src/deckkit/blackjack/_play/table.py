@@ -11,77 +11,29 @@ from fractions import Fraction
 from functools import partial
 from typing import Self
 
-import attrs
-
-from deckkit import _replaying, packs
-from deckkit._seating import Seating, checked_name, given_deck
+from deckkit import packs
+from deckkit._replaying import DECK_WAS_CHANGED, ReplayingTable, play_saved
+from deckkit._seating import Seating, given_deck
 from deckkit._support.checks import list_at_most, listing, plural, quote
 from deckkit._support.money import Amount, Money, money_text, simplest, to_exact, to_money
 from deckkit._support.saved import Saved
 from deckkit.arrays import Columns
-from deckkit.blackjack._house.cached_rulings import Rulebook, rulebook
+from deckkit.blackjack._house.cached_rulings import rulebook
 from deckkit.blackjack._house.enums import Action, Phase, read_action
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.shoe import Shoe, ShoeMark
 from deckkit.blackjack._play.events import Acted, Event, Result, result_of
+from deckkit.blackjack._play.player import Player, checked_bet
 from deckkit.blackjack._play.round import Box, Round
 from deckkit.blackjack._play.stats import Records, Stats, saved_amount
 from deckkit.blackjack._play.view import RawSeat, View
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, DeckkitError, FormatError, IllegalActionError
+from deckkit.errors import ArgumentError, FormatError, IllegalActionError
 from deckkit.game import Bot, bot_for
 from deckkit.randomness import RngLike
 
 _NO_ROUND = "no round is in play: deal first"
-
-
-def _chips(chips: Money) -> Fraction:
-    return to_money("chips", chips, zero=True)
-
-
-@attrs.frozen
-class Player:
-    """A name and some chips. It never changes: :attr:`Table.players` has the current chips.
-
-    >>> from deckkit import blackjack as bj
-    >>> bj.Player("Ada", chips=7.5)
-    Player(name='Ada', chips=Fraction(15, 2))
-    """
-
-    name: str = attrs.field(converter=checked_name)
-    chips: Fraction = attrs.field(default=Fraction(100), converter=_chips)
-
-
-def check_bet(rules: Rules, player: Player, bet: Money) -> Fraction:
-    """Return an opening bet as an exact amount, if a table with these rules would take it.
-
-    If not, :class:`~deckkit.IllegalActionError` says why. Use it to refuse one player's bet
-    before :meth:`Table.deal` takes them all.
-
-    >>> from deckkit import blackjack as bj
-    >>> bj.check_bet(bj.Rules(min_bet=5), bj.Player("Ada", chips=100), "7.50")
-    Fraction(15, 2)
-    """
-    if not isinstance(player, Player):
-        raise ArgumentError(f"expected a Player, not {quote(player)}")
-    return to_exact(_checked_bet(rulebook(checked_rules(rules)), player.name, player.chips, bet))
-
-
-def _checked_bet(house: Rulebook, name: str, chips: Amount, bet: object) -> Amount:
-    if type(bet) is int and 0 < bet <= chips:  # The usual bet needs no conversion.
-        amount: Amount = bet
-    else:
-        amount = simplest(to_money("a bet", bet, error=IllegalActionError))
-    if amount > chips:
-        reason = f"has only {money_text(chips)}"
-    elif house.min_bet is not None and amount < house.min_bet:
-        reason = f"the table minimum is {money_text(house.min_bet)}"
-    elif house.max_bet is not None and amount > house.max_bet:
-        reason = f"the table maximum is {money_text(house.max_bet)}"
-    else:
-        return amount
-    raise IllegalActionError(f"{quote(name)} bets {money_text(amount)}, but {reason}")
 
 
 def _saved_chips(chips: object) -> Amount:
@@ -91,7 +43,7 @@ def _saved_chips(chips: object) -> Amount:
     return amount
 
 
-class Table:
+class Table(ReplayingTable[Action]):
     """A blackjack table for any number of players, with the verbs of :class:`~deckkit.Game`.
 
     Cards go to each seat that bet, the dealer's upcard, each seat again, and the hole card. None
@@ -250,21 +202,6 @@ class Table:
             raise IllegalActionError(self._why_refused(action, chosen))
         current.play(chosen)
 
-    @property
-    def can_undo(self) -> bool:
-        """Whether there is an action for :meth:`undo` to take back."""
-        return _replaying.obstacle_to_undo(bool(self._actions()), self._seating) is None
-
-    def undo(self) -> None:
-        """Take back the last action of this round, even one that ended it.
-
-        That is possible until the next deal, or until someone joins, leaves or adds chips.
-        """
-        actions = self._actions()
-        _replaying.refuse_undo(_replaying.obstacle_to_undo(bool(actions), self._seating))
-        _replaying.refuse_undo(self._obstacle_to_replay())
-        self._play_again(actions[:-1])
-
     def play_round(
         self,
         bets: Iterable[Money | None],
@@ -295,11 +232,10 @@ class Table:
         if self._before_deal is None:
             mark, stacks, bets = self._shoe.mark(), None, None
         else:
-            _replaying.refuse_save(self._obstacle_to_replay())
             mark, stacks, bets = self._before_deal
         shoe = self._shoe.saved_fields(mark)
         if shoe is None:
-            raise ArgumentError("cannot save the game: its deck has been changed from outside it")
+            raise ArgumentError(f"cannot save the table: {DECK_WAS_CHANGED}")
         fields = {
             "rules": self._rules,
             **shoe,
@@ -308,7 +244,7 @@ class Table:
         }
         if stacks is not None and bets is not None:
             fields["bets"] = [bets.get(seat) for seat in range(len(stacks))]
-            fields["actions"] = [str(action) for action in self._actions()]
+            fields["actions"] = self._saved_actions()
         return fields
 
     @classmethod
@@ -322,7 +258,7 @@ class Table:
         bets = saved.optional("bets", list[int | Fraction | None])
         if bets is not None:
             table._start_round(table._checked_bets(bets))
-            _replaying.play_saved(saved.get("actions", list[str]), partial(Table.play, table))
+            play_saved(saved.get("actions", list[str]), partial(Table.play, table))
             if table.turn is None:
                 seating.load_changes(saved, _saved_chips, table._empty_seat)
                 table._check_seats()
@@ -353,12 +289,10 @@ class Table:
         else:
             self._record(self._records, last_boxes, last_dealer)
 
-    def _actions(self) -> list[Action]:
-        """List what has been played in this round."""
+    def _played(self) -> list[Action]:
         return [event.action for event in self.events if isinstance(event, Acted)]
 
     def _play_again(self, actions: list[Action]) -> None:
-        """Go back to before the deal, deal the same round, and play these actions."""
         if self._before_deal is not None:
             mark, stacks, bets = self._before_deal
             self._shoe.go_back_to(mark)
@@ -368,15 +302,8 @@ class Table:
             for action in actions:
                 Table.play(self, action)
 
-    def _obstacle_to_replay(self) -> str | None:
-        """Say why playing the round again would not lead here, or return ``None`` if it would."""
-        trial = copy(self)
-        try:
-            trial._play_again(self._actions())
-        except DeckkitError:
-            return _replaying.DECK_WAS_CHANGED
-        is_same = trial._shoe.mark() == self._shoe.mark() and trial.events == self.events
-        return None if is_same else _replaying.DECK_WAS_CHANGED
+    def _position(self) -> object:
+        return self._shoe.mark(), self.events
 
     def _empty_seat(self, seat: int) -> None:
         self._seating.leave(seat)
@@ -455,7 +382,7 @@ class Table:
         for seat, bet in enumerate(bets):
             if bet is not None:
                 name = seating.name_at(seat)
-                placed[seat] = _checked_bet(self._rulebook, name, seating.stacks[seat], bet)
+                placed[seat] = checked_bet(self._rulebook, name, seating.stacks[seat], bet)
         if not placed:
             raise IllegalActionError("at least one seat must bet")
         return placed

@@ -11,7 +11,8 @@ from deckkit.blackjack._house.enums import Action, Outcome
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import VALUE_OF_CODE
 from deckkit.blackjack._play.events import Result
-from deckkit.blackjack._play.table import Player, Table
+from deckkit.blackjack._play.player import Player
+from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._simulation.encoding import BLACKJACK_POINT, POINTS_PER_BET, STRIDE
 from deckkit.blackjack._simulation.whole_shoes import Rounds
