@@ -1,11 +1,12 @@
 """Sphinx settings."""
 
 import doctest
+from typing import ClassVar
 from unittest import mock
 
 import attrs
 from docutils import nodes
-from docutils.parsers.rst import Directive
+from docutils.parsers.rst import Directive, directives
 from sphinx import addnodes
 
 import deckkit
@@ -57,13 +58,18 @@ plot_include_source = True
 
 
 class DrawCards(Directive):
-    """``.. cards:: As Kd`` shows the library's own picture of those cards."""
+    """``.. cards:: As Kd`` shows the library's own picture of those cards.
+
+    The options ``:width:`` and ``:face-down:`` are the arguments of ``Cards.svg``.
+    """
 
     required_arguments = 1
     final_argument_whitespace = True
+    option_spec: ClassVar = {"width": directives.positive_int, "face-down": directives.positive_int}
 
     def run(self):
-        picture = deckkit.Cards(self.arguments[0]).svg()
+        options = {name.replace("-", "_"): value for name, value in self.options.items()}
+        picture = deckkit.Cards(self.arguments[0]).svg(**options)
         return [nodes.raw("", f'<p style="overflow-x: auto">{picture}</p>', format="html")]
 
 

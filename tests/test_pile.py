@@ -66,7 +66,7 @@ def test_a_refusal_changes_nothing(call, error, message):
 
 
 def modelled(verb, count, source, target):
-    """Do a step on lists of [card, is_face_up], and return the two lists, or None if it is illegal."""
+    """Do a step on lists of (card, is_face_up), and return them, or None if it is illegal."""
     if count > len(source):
         return None
     rest, top = source[: len(source) - count], source[len(source) - count :]

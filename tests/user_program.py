@@ -44,6 +44,9 @@ def best(cards: CardsLike) -> poker.Hand:
 def decks() -> None:
     card = Card(Rank.TEN, Suit.HEARTS)
     assert_type(card.rank.pips, int)
+    assert_type(Card("Q", "h"), Card)
+    assert_type(Card(Rank.TEN, "h").svg(width=80, face_down=True), str)
+    assert_type(Cards("As Kd").sorted(key=lambda held: held.suit, ace_low=True), Cards)
     assert_type(card < Card("As"), bool)
     assert_type((Cards("As Kd") + card - "Kd").sorted()[0], Card)
     name: ShuffleName = "swap"

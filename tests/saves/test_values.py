@@ -76,7 +76,7 @@ def test_a_container_comes_back(value):
     assert repr(loads(dumps(value))) == repr(value)
 
 
-@given(any_rules())
+@given(any_rules)
 def test_blackjack_rules_come_back(rules):
     assert loads(dumps(rules)) == rules
 
@@ -95,8 +95,8 @@ def test_what_was_shared_stays_shared():
 
 
 class Colour(enum.Enum):
-    RED = object()
-    BLUE = object()
+    RED = Decimal(1)
+    BLUE = Decimal(2)
 
 
 class Face(NamedTuple):

@@ -75,7 +75,7 @@ def loads(text: str | bytes, *, types: Iterable[type] = (), expect: type = objec
         raise FormatError(f"format {quote(version)} needs a newer deckkit")
     is_whole = save.keys() == _KEYS and is_integer(version) and version == _FORMAT
     if not is_whole or save["checksum"] != _checksum(save["value"]):
-        raise FormatError("the save has been damaged or edited: it does not match its checksum")
+        raise FormatError("the save has been damaged or edited: its checksum differs")
     value = Reader(users_classes).read(save["value"])
     if not isinstance(value, expect):
         raise FormatError(f"it holds a {name_of(type(value))}, not a {name_of(expect)}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Sized
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -41,11 +42,18 @@ _MOST_ITEMS = 1000
 
 def attributes_of(game: Any) -> Attributes:
     """Return a game's own attributes, apart from those that it lists as ``unsaved``."""
-    return {
-        name: value
-        for name, value in vars(game).items()
-        if name not in ENGINES_OWN and name not in game.unsaved
-    }
+    left_out = not_own(type(game))
+    return {name: value for name, value in vars(game).items() if name not in left_out}
+
+
+@lru_cache(maxsize=256)
+def not_own(cls: type) -> frozenset[str]:
+    """Return the engine's names, and those that a class or its bases list as ``unsaved``."""
+    names = set(ENGINES_OWN)
+    for base in cls.__mro__:
+        unsaved = vars(base).get("unsaved", ())
+        names.update([unsaved] if isinstance(unsaved, str) else unsaved)  # ("window") is text.
+    return frozenset(names)
 
 
 def copied(attributes: Attributes, game: object, new_game: object) -> Attributes | str:
@@ -68,7 +76,7 @@ def check_names(cls: type, attributes: Attributes) -> None:
     for name in attributes:
         in_class = inspect.getattr_static(cls, name, None)
         is_code = hasattr(type(in_class), "__get__")
-        if is_code or name in ENGINES_OWN or name.startswith("__") or name == "unsaved":
+        if is_code or name in not_own(cls) or name.startswith("__") or name == "unsaved":
             raise FormatError(f"a save cannot set {quote(name)}")
 
 

@@ -274,16 +274,18 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         """Shuffle and take a hand's cards, or raise if the deck does not suit the game's pack."""
         deck = self._deck
         # A stacked deck can hold several hands, so only this hand's cards are checked.
-        to_check = deck.peek(count) if deck.is_stacked else deck.all_cards
+        self._check_in_pack(deck.peek(count) if deck.is_stacked else deck.all_cards)
+        if not deck.is_stacked:
+            deck.reset().shuffle()
+        return deck.take(count)
+
+    def _check_in_pack(self, cards: Cards) -> None:
         try:
-            self.pack - to_check  # This raises unless the pack has every one of them.
+            self.pack - cards  # This raises unless the pack has every one of them.
         except CardError:
             raise CardError(
                 "the deck repeats a card, or has one that this game's pack lacks"
             ) from None
-        if not deck.is_stacked:
-            deck.reset().shuffle()
-        return deck.take(count)
 
     def _checked_points(self, points: Sequence[int], demand: str) -> tuple[int, ...]:
         """Return one number for each seat, or raise with a message that starts with ``demand``."""

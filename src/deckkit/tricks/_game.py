@@ -133,6 +133,8 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         game.hands_dealt = whole_number("hands_dealt", saved.get("hands_dealt", int))
         scores: list[Any] = saved.get("scores", list[Number])
         game._scores = game._checked_points(scores, "it must have")
+        if not game._deck.is_stacked:
+            game._check_in_pack(game._deck.all_cards)
         game.check_loaded()
 
         actions = saved.optional("actions", list[str])
