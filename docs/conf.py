@@ -33,13 +33,13 @@ nitpick_ignore_regex = [
     ),
     (
         "py:.*",
-        r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT)(_co|_contra)?|Fraction|Decimal|FilePath|Executor|concurrent\..*",
+        r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value)(_co|_contra)?|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
     ),
 ]
 
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
-autodoc_default_options = {"undoc-members": True}
+autodoc_default_options = {"undoc-members": True, "exclude-members": "to_saved, from_saved"}
 python_maximum_signature_line_length = 110
 
 doctest_default_flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

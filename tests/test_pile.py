@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from deckkit import (
     ArgumentError,
     Card,
+    CardError,
     Cards,
     DeckkitError,
     IllegalActionError,
@@ -29,11 +30,22 @@ def test_a_pile_is_listed_from_the_bottom():
     assert list(pile) == list(Cards("9c 8h 7s"))
     assert repr(pile) == "<Pile: 1 face down, then 8h 7s>"
     assert Pile().top is None
+    assert pile[0] == Card("9c")
+    assert pile[1:] == pile.face_up
+    assert repr(Pile(["red 7", "skip"])) == "<Pile: red 7, skip>"
     assert not Pile()
 
 
+def test_only_a_face_up_card_is_removed():
+    pile = Pile(["a", "b", "a", "c", "a"], face_down=2)
+    pile.remove("a")
+    assert pile.cards == ("a", "b", "a", "c")
+    with pytest.raises(CardError, match="'b' is not among"):
+        pile.remove("b")
+
+
 def test_turning_a_waste_over_restores_the_stock():
-    stock = Pile(range(5), face_down=5)
+    stock = Pile(range(5), face_down=True)
     waste = Pile()
     stock.deal(3, to=waste)
     assert waste.face_up == (4, 3, 2)

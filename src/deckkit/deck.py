@@ -44,7 +44,7 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
     @classmethod
     def stacked(cls, cards: CardsLike, *, rng: RngLike = None) -> Self:
         """Make a deck of exactly these cards, top first, which games deal without shuffling."""
-        deck = cls(Cards(cards), rng=rng)
+        deck = cls(cards if isinstance(cards, list | tuple) else Cards(cards), rng=rng)
         deck._is_stacked = True
         return deck
 

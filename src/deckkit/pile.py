@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, overload
 
 from deckkit._support.checks import as_sequence, in_order, plural, quote, whole_number
 from deckkit._support.saved import Saved
-from deckkit.errors import ArgumentError, IllegalActionError, NotEnoughCardsError
+from deckkit.errors import ArgumentError, CardError, IllegalActionError, NotEnoughCardsError
 
 ItemT = TypeVar("ItemT")
 
@@ -18,7 +18,7 @@ class Pile(Generic[ItemT]):
     Face-down cards always lie under the face-up ones. A call that raises changes nothing.
 
     :param cards: the bottom card first.
-    :param face_down: how many of them are face down.
+    :param face_down: how many of them are face down, or ``True`` for all.
 
     >>> from deckkit import Cards, Pile
     >>> column = Pile(Cards("9c 8h 7s"), face_down=1)
@@ -35,6 +35,8 @@ class Pile(Generic[ItemT]):
 
     def __init__(self, cards: Iterable[ItemT] = (), face_down: int = 0) -> None:
         self._cards = list(as_sequence(in_order("a pile", cards)))
+        if isinstance(face_down, bool):
+            face_down = len(self._cards) if face_down else 0
         self._face_down = whole_number("face_down", face_down, 0, len(self._cards))
 
     @property
@@ -63,12 +65,20 @@ class Pile(Generic[ItemT]):
 
     def extend(self, cards: Iterable[ItemT]) -> None:
         """Put cards on top, face up, with the last of them uppermost."""
-        self._cards += as_sequence(in_order("what extend() takes", cards))
+        self._cards += as_sequence(in_order("the argument of extend()", cards))
 
     def take(self, count: int) -> tuple[ItemT, ...]:
         """Take cards off the top, whichever way up they are. The top card comes last."""
         count = _checked_count(count, "take", len(self._cards), "")
         return tuple(self._lift(count))
+
+    def remove(self, card: ItemT) -> None:
+        """Take out the topmost face-up card that equals this one, as from a hand."""
+        for position in reversed(range(self._face_down, len(self._cards))):
+            if self._cards[position] == card:
+                del self._cards[position]
+                return
+        raise CardError(f"{quote(card)} is not among the pile's face-up cards")
 
     def move(self, count: int, to: Pile[ItemT]) -> None:
         """Move face-up cards from the top onto another pile, as a block that keeps its order."""
@@ -128,6 +138,13 @@ class Pile(Generic[ItemT]):
     def __iter__(self) -> Iterator[ItemT]:
         return iter(self.cards)
 
+    @overload
+    def __getitem__(self, index: int) -> ItemT: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[ItemT, ...]: ...
+    def __getitem__(self, index: int | slice) -> ItemT | tuple[ItemT, ...]:
+        return tuple(self._cards[index]) if isinstance(index, slice) else self._cards[index]
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pile):
             return NotImplemented
@@ -145,8 +162,10 @@ class Pile(Generic[ItemT]):
         parts = []
         if self._face_down:
             parts.append(f"{self._face_down:,} face down")
-        if self.face_up:
-            parts.append(" ".join(map(str, self.face_up)))
+        names = [str(card) for card in self.face_up]
+        if names:
+            separator = ", " if any(" " in name for name in names) else " "
+            parts.append(separator.join(names))
         return f"<Pile: {', then '.join(parts) or 'empty'}>"
 
 

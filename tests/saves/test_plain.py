@@ -29,6 +29,7 @@ class Token:
         ((Fraction(15, 2), Fraction(3), np.int8(2), float("nan")), [7.5, 3, 2, None]),
         ({Suit.HEARTS: {2, 1}, 0: np.arange(2)}, {"hearts": [1, 2], "0": [0, 1]}),
         (Token(Colour.RED), {"type": "Token", "colour": "red"}),
+        (poker.Wild(ranks="2"), {"type": "Wild", "name": "wild", "ranks": "2"}),
         (poker.Fold(), {"type": "Fold", "text": "fold"}),
         (tricks.Played(1, Card("2c")), {"type": "Played", "seat": 1, "card": "2c"}),
         (Pile(Cards("9c 8h"), face_down=1), {"type": "Pile", "face_down": 1, "face_up": ["8h"]}),

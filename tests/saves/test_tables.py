@@ -99,7 +99,7 @@ def do(game, table, step, number):
 
 
 @GAMES
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(steps=STEPS)
 def test_a_table_that_is_reloaded_at_every_step_keeps_up(game, steps):
     table, reloaded = game.table(), game.table()

@@ -128,7 +128,7 @@ def in_order(name: str, items: Iterable[_Item]) -> Iterable[_Item]:
         advice = "put one card in a list"
     else:
         return items
-    raise ArgumentError(f"{name} is a list of cards, not {quote(items)}: {advice}")
+    raise ArgumentError(f"{name} must be a list of cards, not {quote(items)}: {advice}")
 
 
 def check_length(name: str, text: str, most: int, error: type[DeckkitError]) -> None:

@@ -7,13 +7,18 @@ import typer
 
 from deckkit import packs
 from deckkit._support.checks import unknown_name
+from deckkit.cards import Cards
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json
 from deckkit.cli.shared.terminal import Terminal
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
 
-_PACKS = {name.lower().replace("_", "-"): getattr(packs, name) for name in packs.__all__}
+_PACKS = {
+    name.lower().replace("_", "-"): getattr(packs, name)
+    for name in packs.__all__
+    if isinstance(getattr(packs, name), Cards)
+}
 
 
 class ShuffleChoice(StrEnum):

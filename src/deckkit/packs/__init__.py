@@ -4,7 +4,6 @@ A pack is just :class:`~deckkit.Cards`, so any list of cards serves as your own.
 :data:`TAROT` has cards of another kind, for a :class:`~deckkit.CustomDeck`.
 """
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from deckkit._support.checks import is_integer, plural, quote, whole_number
@@ -14,13 +13,22 @@ from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import ArgumentError, CardError
 
 if TYPE_CHECKING:
-    from deckkit.packs._tarot import TAROT as TAROT
-    from deckkit.packs._tarot import TarotCard as TarotCard
+    from deckkit.packs._tarot import TAROT, TarotCard
 else:
     # The Tarot pack is made on first use, so that ``import deckkit`` does not pay for it.
     __getattr__, __dir__ = lazy_names(__name__, {"_tarot": "TAROT TarotCard"})
 
-__all__ = ["CANASTA", "EUCHRE", "PINOCHLE", "PIQUET", "SHORT_DECK", "SPANISH_21", "STANDARD"]
+__all__ = [
+    "CANASTA",
+    "EUCHRE",
+    "PINOCHLE",
+    "PIQUET",
+    "SHORT_DECK",
+    "SPANISH_21",
+    "STANDARD",
+    "TAROT",
+    "TarotCard",
+]
 
 MOST_CARDS = 65_000
 _TAROT_ADVICE = "Tarot cards are not among the usual 52: use CustomDeck(packs.TAROT)"
@@ -73,13 +81,10 @@ def build(pack: CardsLike, decks: int, jokers: int) -> Cards:
 
 
 def _codes_of(pack: CardsLike) -> bytes:
-    """Return the codes of a pack's cards, or say where Tarot cards belong."""
+    """Return the codes of a pack's cards, or say where other kinds of card belong."""
     try:
         return to_codes(pack)
-    except CardError:
-        from deckkit.packs._tarot import TarotCard
-
-        items: Iterable[object] = pack if isinstance(pack, list | tuple | set) else [pack]
-        if any(isinstance(item, TarotCard) for item in items):
-            raise CardError(_TAROT_ADVICE) from None
+    except CardError as error:
+        if not isinstance(pack, str):
+            raise CardError(f"{error}; for cards of another kind, use CustomDeck") from None
         raise

@@ -46,6 +46,7 @@ class TarotCard:
     """
 
     __slots__ = ("_position", "_rank", "_suit")
+    _PLAIN_PROPERTIES = ("name", "suit", "rank", "points", "is_trump")
     _position: int
     _rank: int
     _suit: Suit | None

@@ -17,7 +17,8 @@ from deckkit._support.checks import as_sequence, quote
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.pile import Pile
-from deckkit.saves._kinds import record_fields
+from deckkit.randomness import RandomStream
+from deckkit.saves._kinds import kind_of_class, record_fields, saves_itself
 from deckkit.saves._writing import MOST_DEPTH
 
 Plain: TypeAlias = "dict[str, Plain] | list[Plain] | str | int | float | bool | None"
@@ -75,16 +76,19 @@ def _plain(value: Any, depth: int) -> Plain:
 def _fields_of(value: Any) -> dict[str, object] | None:
     """Return what a record shows, by name, or ``None`` if the value is no record."""
     cls = type(value)
-    if isinstance(value, BaseDeck) or (hasattr(cls, "play") and hasattr(cls, "view")):
+    is_game = hasattr(cls, "play") and hasattr(cls, "view")
+    if is_game or isinstance(value, BaseDeck | RandomStream):
         raise ArgumentError(
             f"a {cls.__name__} holds secrets: send a player their view, or save it with dumps()"
         )
     fields: dict[str, object] = {"type": cls.__name__}
     if isinstance(value, Pile):
         return fields | {"face_down": value.face_down, "face_up": value.face_up}
-    declared = record_fields(cls)
     # A class that keeps its data in a quicker form lists the properties that show it.
     properties: tuple[str, ...] = getattr(cls, "_PLAIN_PROPERTIES", ())
+    if kind_of_class(cls) is not None and saves_itself(cls) and not properties:  # A ranking.
+        return fields | value.to_saved()
+    declared = record_fields(cls)
     if declared is None and not properties:
         return None
     if _has_own_text(value):

@@ -121,9 +121,6 @@ class Ranking:
     def __hash__(self) -> int:
         return hash(self._name)
 
-    def __str__(self) -> str:
-        return self._name  # Having its own text gives a ranking a form in to_plain.
-
     def __repr__(self) -> str:
         return self._name
 
