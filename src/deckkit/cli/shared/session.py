@@ -144,7 +144,9 @@ class Session(ABC, Generic[ViewT, ActionT]):
     def _save_with_profiles(self) -> None:
         # The game goes first: resuming can catch a profile up, but cannot take it back.
         self.save()
-        self.people.save_profiles(self.account_name, self.accounts())
+        if self.people.profiles:
+            self.people.save_profiles(self.account_name, self.accounts())
+            self.save()  # The save notes what the profiles have counted.
 
     def _play_rounds(self) -> int:
         """Play until the people stop, and return the exit status."""
