@@ -10,7 +10,7 @@ import time
 from deckkit import Rank, Suit, duplicate_match, play_bots, tricks
 
 DEALS = 1000
-MATCHES = 200
+MATCHES = 100
 
 
 def at_random(view):

@@ -12,14 +12,18 @@ from deckkit import (
     Card,
     Cards,
     Deck,
+    FormatError,
     IllegalActionError,
     Rank,
     RulesError,
     Suit,
+    dumps,
+    loads,
     packs,
     play_bots,
     tricks,
 )
+from tests.saves.forging import with_fields
 from tests.tricks.deals import dealt_game, first_card, in_dealing_order
 
 
@@ -276,3 +280,47 @@ def test_another_games_rules_are_refused():
 def test_rules_come_back_from_toml(losing_score):
     rules = tricks.SpadesRules(losing_score=losing_score, nil_bonus=50, break_spades=False)
     assert tricks.SpadesRules.from_toml(rules.to_toml()) == rules
+
+
+def in_second_hand():
+    """Return a game in which both sides carry bags from its first hand."""
+    game = after_bids([1, 1, 1, 1])
+    play_bots(game, first_card)
+    game.deal()
+    return game
+
+
+def saved_bags(bags):
+    return {"type": "dict", "items": [["_bags", bags]]}
+
+
+def test_a_save_keeps_the_bags():
+    game = in_second_hand()
+    assert sum(game.bags[:2]) == 13 - 4
+    assert loads(dumps(game)).bags == game.bags
+
+
+def test_undoing_the_last_card_gives_the_bags_back():
+    game = after_bids([1, 1, 1, 1])
+    play_bots(game, first_card)
+    game.undo()
+    assert game.bags == (0, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "bags", [[10, 0], [0, -1], [1], [1, 2, 3], [1.5, 0], [True, 0], "12", None]
+)
+def test_a_save_with_impossible_bags_is_refused(bags):
+    text = with_fields(dumps(in_second_hand()), attributes=saved_bags(bags))
+    with pytest.raises(FormatError, match="0 to 9 bags"):
+        loads(text)
+
+
+def test_a_save_with_bags_before_any_hand_is_refused():
+    with pytest.raises(FormatError, match="bags"):
+        loads(with_fields(dumps(tricks.Spades()), attributes=saved_bags([1, 0])))
+
+
+def test_a_save_in_which_partners_differ_is_refused():
+    with pytest.raises(FormatError, match="same score"):
+        loads(with_fields(dumps(in_second_hand()), scores=[10, 20, 30, 20]))

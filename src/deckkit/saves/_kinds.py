@@ -59,9 +59,11 @@ KINDS = (
     "solitaire.TurnedOver",
     "solitaire.TurnedUp",
     # Trick games
+    "tricks.BagsPaid",
     "tricks.Bid",
     "tricks.Called",
     "tricks.CardsPassed",
+    "tricks.Dealt",
     "tricks.Drew",
     "tricks.Euchre",
     "tricks.EuchreRules",
@@ -70,8 +72,11 @@ KINDS = (
     "tricks.PassCards",
     "tricks.Played",
     "tricks.Scored",
+    "tricks.Spades",
+    "tricks.SpadesRules",
     "tricks.Trick",
     "tricks.TrickWon",
+    "tricks.TricksBid",
     "tricks.Trumps",
 )
 

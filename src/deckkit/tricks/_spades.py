@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import cast
+from typing import ClassVar, cast
 
 import attrs
 
@@ -18,7 +18,7 @@ from deckkit._support.rule_fields import (
 )
 from deckkit.cards import Card, Cards, Suit
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError
+from deckkit.errors import ArgumentError, FormatError
 from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import Trick, Trumps, partner, team
@@ -26,7 +26,7 @@ from deckkit.tricks._view import View
 
 NIL = 0
 TRICKS_IN_A_HAND = 13
-_SEATS = 4
+_SIDES = (0, 1)
 _POINTS_PER_TRICK_BID = 10
 _MOST_POINTS = 10**6
 _BIDS_BY_TEXT = {"nil": NIL} | {str(count): count for count in range(TRICKS_IN_A_HAND + 1)}
@@ -161,13 +161,15 @@ class Spades(TrickGame[SpadesRules, int]):
     (2, 4, 0, None)
     """
 
+    unsaved: ClassVar[tuple[str, ...]] = ("_bids", "_bags_at_deal")
+
     def __init__(
         self, rules: SpadesRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
     ) -> None:
         if not isinstance(rules, SpadesRules | None):
             raise ArgumentError(f"expected SpadesRules, not {quote(rules)}")
         super().__init__(rules or SpadesRules(), rng=rng, deck=deck)
-        self._bids: list[int | None] = [None] * _SEATS
+        self._bids: list[int | None] = [None] * self.seats
         self._bags = [0, 0]
         """Each side's bags."""
         self._bags_at_deal = [0, 0]
@@ -196,6 +198,17 @@ class Spades(TrickGame[SpadesRules, int]):
     def view(self, seat: int | None) -> SpadesView:
         common = attrs.asdict(super().view(seat), recurse=False)
         return SpadesView(**common, bids=self.bids, bags=self.bags)
+
+    def check_loaded(self) -> None:
+        most = min(self.rules.bag_limit - 1, self.hands_dealt * self.hand_size)
+        bags: object = self._bags
+        are_two = isinstance(bags, list) and len(bags) == len(_SIDES)
+        if not are_two or not all(
+            type(count) is int and 0 <= count <= most for count in self._bags
+        ):
+            raise FormatError(f"each of two sides has 0 to {most} bags, not {quote(bags)}")
+        if any(score != self.scores[partner(seat)] for seat, score in enumerate(self.scores)):
+            raise FormatError(f"partners have the same score, unlike in {quote(self.scores)}")
 
     def begin(self) -> None:
         self._bids = [None] * self.seats
@@ -237,7 +250,7 @@ class Spades(TrickGame[SpadesRules, int]):
         return any(play.card.suit is Suit.SPADES for trick in self.tricks for play in trick.plays)
 
     def score(self) -> list[int]:
-        by_side = [self._points_of(side) for side in (0, 1)]
+        by_side = [self._points_of(side) for side in _SIDES]
         return [by_side[team(seat)] for seat in range(self.seats)]
 
     def _points_of(self, side: int) -> int:
@@ -260,7 +273,7 @@ class Spades(TrickGame[SpadesRules, int]):
     def end_hand(self, points: Sequence[int]) -> None:
         # The bags move here, and not in score(), so that asking for the score changes nothing.
         if self.turn is not None and len(self.tricks) == self.hand_size:
-            for side in (0, 1):
+            for side in _SIDES:
                 penalty, self._bags[side] = self._settle_bags(side)
                 if penalty:
                     self.announce(BagsPaid(side, penalty))
