@@ -14,6 +14,7 @@ PUBLIC_MODULES = [
     ".arrays",
     ".blackjack",
     ".classic",
+    ".cli",
     ".packs",
     ".plot",
     ".poker",

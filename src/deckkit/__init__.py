@@ -41,6 +41,7 @@ else:
             "_rules_files.game_rules": "GameRules",
             "blackjack": "blackjack",
             "classic": "classic",
+            "cli": "cli",
             "matches": "MatchResult duplicate_match",
             "plot": "plot",
             "poker": "poker",

@@ -18,7 +18,7 @@ from deckkit.cli.poker.play import play_poker
 from deckkit.cli.poker.replay import replay
 from deckkit.cli.serve import serve
 from deckkit.cli.shared.terminal import printable
-from deckkit.cli.tricks import euchre, hearts
+from deckkit.cli.tricks.commands import euchre, hearts, spades
 from deckkit.errors import DeckkitError, DeckkitWarning
 
 app = typer.Typer(
@@ -39,6 +39,7 @@ app.command("simulate")(simulate)
 app.command("rules")(write_rules)
 app.command("hearts")(hearts)
 app.command("euchre")(euchre)
+app.command("spades")(spades)
 app.command("klondike")(klondike)
 app.command("deal")(deal)
 app.command("poker")(play_poker)

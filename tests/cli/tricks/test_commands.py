@@ -1,0 +1,188 @@
+import inspect
+import re
+
+import attrs
+import pytest
+
+from deckkit import dumps, tricks
+from deckkit.cli.tricks import commands
+from tests.cli.keyboard import lines
+
+
+def test_a_match_of_hearts(deckkit):
+    typed = lines(1, "Ada", "1 2", "1 2 3", *[*range(1, 14)] * 13)
+    status, out, _ = deckkit("hearts", "--game-id", 1, "--target", 1, typed=typed)
+    assert status == 0
+    assert out.count("takes it.") == 13
+    assert out.count("Last trick") == 12
+    for expected in (
+        "Passing left.",
+        "is not legal",
+        "East passed you",
+        "wins the match.",
+        "Game ID: 1",
+    ):
+        assert expected in out
+    assert re.search(r"Your cards: \[1\]\S+ .*\[13\]", out)
+    # Cards that cannot be played are unmarked.
+    assert re.search(r"Your cards: \w\S* .*\[\d+\]", out)
+
+
+def test_a_hand_of_euchre_replays(deckkit):
+    typed = lines(1, "dunno", "order up", *[*range(1, 6)] * 6)
+    first = deckkit("euchre", "--player", "Ada", "--text-suits", typed=typed).out
+    assert "East deals and turns up" in first
+    assert "Ada calls" in first
+    assert "Trumps: " in first
+    assert "This hand" in first
+    assert (
+        deckkit(
+            "euchre", "--player", "Ada", "--text-suits", "--game-id", first.split()[-1], typed=typed
+        ).out
+        == first
+    )
+
+
+def test_a_refusal_says_why_and_writes_cards_as_they_are_shown(deckkit):
+    typed = lines(1, "1 1 2", "1 2 3", "As", 5, "")
+    out = deckkit("hearts", "--player", "Ada", "--game-id", 1, typed=typed).out
+    assert "'1 1 2' is not legal: choose three different cards" in out
+    assert "You do not hold the A♠: choose [1]Q♣." in out
+    assert "The K♦ is not legal, since you must follow suit: choose [1]Q♣." in out
+    assert "\nChoose [1]Q♣." in out
+
+
+def test_a_bad_option_is_named_as_it_was_typed(deckkit):
+    assert "--target must" in deckkit("euchre", "--target", 0).err
+
+
+ANY_CARD = list(range(1, 14))
+"""Answers of which one is sure to be legal."""
+
+
+def test_a_match_of_spades(deckkit):
+    typed = lines(1, "nil", *ANY_CARD * 13)
+    status, out, _ = deckkit(
+        "spades", "--player", "Ada", "--game-id", 1, "--target", 1, typed=typed
+    )
+    assert status == 0
+    assert out.count("takes it.") == 13
+    for expected in ("Your bid: nil or 1 to 13?", "Ada bids nil.", "West and East win the match."):
+        assert expected in out
+    assert re.search(r"Bid +nil( +\w+){3}\s+Tricks .*\s+This hand .*\s+Score .*\s+Bags ", out)
+
+
+def test_spades_says_why_an_answer_will_not_do(deckkit):
+    out = deckkit(
+        "spades", "--player", "Ada", "--game-id", 1, typed=lines(1, 14, "bid 3", "Ks")
+    ).out
+    assert "'14' is not legal: choose nil or 1 to 13." in out
+    assert "The K♠ is not legal until spades are broken" in out
+
+
+def test_the_penalty_for_bags_is_told(deckkit):
+    options = ["--player", "Ada", "--game-id", 1, "--bag-limit", 1, "--bag-penalty", 7]
+    out = deckkit("spades", *options, typed=lines(1, 1, *ANY_CARD[::-1] * 13)).out
+    assert re.search(r"\w+ and \w+ lose (7|14|21|28|35) for their bags", out)
+
+
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("hearts", tricks.HeartsRules),
+        ("euchre", tricks.EuchreRules),
+        ("spades", tricks.SpadesRules),
+    ],
+)
+def test_each_rule_has_an_option_with_the_same_default(command, kind):
+    parameters = inspect.signature(getattr(commands, command)).parameters
+    defaults = {
+        name: kind.parse_field(name, parameters[name].default) for name in attrs.fields_dict(kind)
+    }
+    assert kind(**defaults) == kind()
+
+
+@pytest.mark.parametrize("command", ["hearts", "euchre", "spades"])
+def test_rules_come_from_a_file(deckkit, tmp_path, command):
+    path = tmp_path / "house.toml"
+    path.write_text("target = 77\n")
+    assert f"{command.title()} to 77" in deckkit(command, "--rules", path).out
+
+
+def test_an_option_overrides_the_file_even_with_its_default(deckkit, tmp_path):
+    path = tmp_path / "house.toml"
+    tricks.HeartsRules(target=77, passing=False).write(path)
+    out = deckkit("hearts", "--rules", path, "--target", 100, typed=lines(1, "Ada")).out
+    assert "Hearts to 100" in out
+    assert "No passing this hand." in out
+
+
+def test_another_games_rules_file_is_refused(deckkit, tmp_path):
+    path = tmp_path / "house.toml"
+    tricks.HeartsRules().write(path)
+    status, _, err = deckkit("spades", "--rules", path)
+    assert status == 2
+    assert "Hearts" in err
+
+
+@pytest.mark.parametrize("value", [200, "low"])
+def test_a_bad_losing_score_is_named(deckkit, value):
+    assert "--losing-score must" in deckkit("spades", "--losing-score", value).err
+
+
+FIRST_CHOICES = {"hearts": ("1 2 3", "4 5 6"), "euchre": ("pass", "order up"), "spades": (5, 2)}
+
+
+@pytest.mark.parametrize("command", FIRST_CHOICES)
+def test_undo_lets_the_person_choose_again(deckkit, command):
+    regretted, chosen = FIRST_CHOICES[command]
+    options = [command, "--player", "Ada", "--game-id", 1]
+    undone = deckkit(*options, typed=lines(1, regretted, "undo", chosen)).out
+    direct = deckkit(*options, typed=lines(1, chosen)).out
+    assert "Back to your last choice." in undone
+    assert undone.endswith(direct[direct.index("Your cards") :])
+
+
+@pytest.mark.parametrize("command", FIRST_CHOICES)
+def test_a_resumed_game_goes_on_as_if_it_had_not_stopped(deckkit, tmp_path, command):
+    path = tmp_path / "game.json"
+    start = [1, FIRST_CHOICES[command][1]]
+    rest = ANY_CARD * 13
+    options = [command, "--player", "Ada", "--game-id", 1]
+    deckkit(*options, "--save", path, typed=lines(*start))
+    resumed = deckkit(command, "--resume", path, typed=lines(*rest)).out
+    unbroken = deckkit(*options, typed=lines(*start, *rest)).out
+    without_farewell = re.sub(r"Saved\. .*\n", "", resumed)
+    assert "This hand" in resumed
+    assert unbroken.endswith(without_farewell[without_farewell.index("Your cards") :])
+
+
+def test_an_undo_is_saved(deckkit, tmp_path):
+    path = tmp_path / "game.json"
+    deckkit("spades", "--player", "Ada", "--save", path, typed=lines(1, 3, "undo"))
+    assert "Your bid" in deckkit("spades", "--resume", path).out
+
+
+def test_a_programs_game_is_resumed_with_its_own_rules(deckkit, tmp_path):
+    game = tricks.Spades(tricks.SpadesRules(target=300), rng=1)
+    game.deal()
+    path = tmp_path / "game.json"
+    path.write_text(dumps(game))
+    out = deckkit("spades", "--resume", path, "--player", "Ada", typed=lines(3)).out
+    assert "Spades to 300" in out
+    assert "Ada bids 3." in out
+
+
+def test_rules_that_contradict_a_resumed_game_are_refused(deckkit, tmp_path):
+    path, rules = tmp_path / "game.json", tmp_path / "house.toml"
+    tricks.SpadesRules(nil_bonus=50).write(rules)
+    deckkit("spades", "--save", path)
+    assert "--rules differs" in deckkit("spades", "--resume", path, "--rules", rules).err
+    assert "--target differs" in deckkit("spades", "--resume", path, "--target", 9).err
+
+
+def test_a_finished_match_is_not_resumed(deckkit, tmp_path):
+    path = tmp_path / "game.json"
+    options = ["--player", "Ada", "--game-id", 1, "--target", 1, "--save", path]
+    deckkit("spades", *options, typed=lines(1, 1, *ANY_CARD * 13))
+    assert "is finished" in deckkit("spades", "--resume", path).err
