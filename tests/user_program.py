@@ -1,5 +1,6 @@
 """A user's program. mypy checks it strictly, and refuses any expression that is or holds Any."""
 
+import json
 from fractions import Fraction
 from typing import assert_type
 
@@ -9,8 +10,10 @@ from deckkit import (
     Card,
     Cards,
     CardsLike,
+    CustomDeck,
     Deck,
     Game,
+    Pile,
     RandomStream,
     Rank,
     Shuffle,
@@ -18,15 +21,19 @@ from deckkit import (
     Suit,
     classic,
     deal_batch,
+    dumps,
     encode,
     format_batch,
+    loads,
     packs,
     parse_batch,
     play_bots,
     poker,
     ranks,
     shuffles,
+    solitaire,
     suits,
+    to_plain,
     tricks,
 )
 from deckkit import blackjack as bj
@@ -109,8 +116,21 @@ def trick_games() -> None:
     assert_type(game.view(0), tricks.EuchreView)
 
 
+def own_games() -> None:
+    deck = CustomDeck([("red", 7), ("blue", 1), ("red", 2)], rng=1).shuffle()
+    assert_type(deck.draw(), tuple[str, int])
+    deck.discard(deck.take(1))
+    assert_type(deck.take_discards(1), tuple[tuple[str, int], ...])
+    assert_type(CustomDeck(packs.TAROT).draw().points, float)
+    assert_type(Pile(Cards("9c 8h"), face_down=1).top, Card | None)
+    game = loads(dumps(solitaire.Klondike(rng=1)), expect=solitaire.Klondike)
+    assert_type(game, solitaire.Klondike)
+    json.dumps(to_plain(game.view(0)))
+
+
 if __name__ == "__main__":
     decks()
     hands()
     blackjack()
     trick_games()
+    own_games()
