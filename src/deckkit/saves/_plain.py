@@ -75,7 +75,7 @@ def _plain(value: Any, depth: int) -> Plain:
 
 def _fields_of(value: Any) -> dict[str, object] | None:
     """Return what a record shows, by name, or ``None`` if the value is no record."""
-    cls = type(value)
+    cls: type = type(value)
     is_game = hasattr(cls, "play") and hasattr(cls, "view")
     if is_game or isinstance(value, BaseDeck | RandomStream):
         raise ArgumentError(
@@ -87,7 +87,7 @@ def _fields_of(value: Any) -> dict[str, object] | None:
     # A class that keeps its data in a quicker form lists the properties that show it.
     properties: tuple[str, ...] = getattr(cls, "_PLAIN_PROPERTIES", ())
     if kind_of_class(cls) is not None and saves_itself(cls) and not properties:  # A ranking.
-        return fields | value.to_saved()
+        return {**fields, **value.to_saved()}
     declared = record_fields(cls)
     if declared is None and not properties:
         return None

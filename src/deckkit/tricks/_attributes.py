@@ -42,7 +42,8 @@ _MOST_ITEMS = 1000
 
 def attributes_of(game: Any) -> Attributes:
     """Return a game's own attributes, apart from those that it lists as ``unsaved``."""
-    left_out = not_own(type(game))
+    cls: type = type(game)
+    left_out = not_own(cls)
     return {name: value for name, value in vars(game).items() if name not in left_out}
 
 
