@@ -11,6 +11,9 @@ from sphinx import addnodes
 
 import deckkit
 
+# These need the real get_type_hints, so they are loaded before keep_aliases replaces it.
+_LOADED_EARLY = deckkit.GameRules, deckkit.loads
+
 project = "deckkit"
 author = "The deckkit authors"
 copyright = f"2026, {author}"
