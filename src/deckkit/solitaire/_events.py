@@ -1,7 +1,5 @@
 """What happens in a round. Every event is public, and names only cards that are face up."""
 
-from __future__ import annotations
-
 from typing import Literal, TypeAlias
 
 import attrs

@@ -1,7 +1,5 @@
 """The game of Klondike: its verbs, the end of a round, undo, copying and saving."""
 
-from __future__ import annotations
-
 import reprlib
 from copy import copy
 from typing import Self, final

@@ -1,7 +1,5 @@
 """What the player of Klondike may know."""
 
-from __future__ import annotations
-
 import attrs
 
 from deckkit import Card, Cards
