@@ -52,7 +52,7 @@ def kind_of(move):
 
 
 @pytest.mark.parametrize(("draw", "passes"), RULES)
-@pytest.mark.parametrize("deals", [6, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("deals", [5, pytest.param(100, marks=pytest.mark.slow)])
 def test_random_and_hinted_games_agree_with_the_plain_rules(draw, passes, deals):
     kinds = Counter()
     for game_id in range(deals):

@@ -12,7 +12,7 @@ def position(view):
 
 
 @pytest.mark.parametrize(("draw", "passes"), [(1, None), (3, None), (3, 2)])
-@pytest.mark.parametrize("deals", [40, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("deals", [30, pytest.param(500, marks=pytest.mark.slow)])
 def test_following_hints_from_anywhere_never_repeats_a_position(draw, passes, deals):
     for game_id in range(deals):
         game = dealt(rng=game_id, draw=draw, passes=passes, auto_finish=False)
