@@ -75,7 +75,7 @@ def duplicate_match(
         """Play a deal with bot number ``shift`` in seat 0, and return each bot's score."""
         game = deal(deal_id)
         playing = cast("Game[ViewT, ActionT]", game)
-        if not playing.events:
+        if playing.turn is None and not playing.events:
             raise ArgumentError("deal must return a game whose round has been dealt")
         play_bots(playing, [*bots[shift:], *bots[:shift]])
         scores = np.array(score(game), np.float64)

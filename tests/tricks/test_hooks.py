@@ -4,7 +4,16 @@ from itertools import permutations
 
 import pytest
 
-from deckkit import ArgumentError, Card, Cards, Deck, DeckkitError, play_bots, tricks
+from deckkit import (
+    ArgumentError,
+    Card,
+    Cards,
+    Deck,
+    DeckkitError,
+    duplicate_match,
+    play_bots,
+    tricks,
+)
 from tests.tricks.own_games import AskingPinochle, Briscola
 
 
@@ -64,3 +73,13 @@ def test_a_hook_that_raises_takes_the_card_back():
     with pytest.raises(ArgumentError, match="count"):
         game.play(Card("2d"))
     assert (game.view(0), game.view(1), game.stock) == before
+
+
+def test_a_game_that_deals_without_an_event_can_be_played_in_a_match():
+    def deal(game_id):
+        game = Briscola(None, rng=game_id)
+        game.deal()
+        return game
+
+    bots = [lambda view: view.playable[0], lambda view: view.playable[-1]]
+    assert sum(duplicate_match(deal, bots, lambda game: game.results, deals=2).mean) == 120
