@@ -68,12 +68,12 @@ class Saved:
 
 def _is_of_type(value: object, kind: Any) -> bool:
     """Do what ``isinstance`` does, for unions and for containers with their items too."""
+    if type(value) is kind or (type(value) is int and kind is float) or kind is Any:
+        return True
     origin = get_origin(kind)
     parts = get_args(kind)
     if origin is None:
-        if kind in (int, float) and isinstance(value, bool):
-            return False
-        return kind is Any or isinstance(value, (int | float) if kind is float else kind)
+        return isinstance(value, kind) and not (kind is int and isinstance(value, bool))
     if origin in (UnionType, Union):
         return any(_is_of_type(value, part) for part in parts)
     if not isinstance(value, origin):
