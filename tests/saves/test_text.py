@@ -90,11 +90,11 @@ def doubling(levels):
         (with_fields(TEXT, stacked="yes"), "'stacked' should be bool, not 'yes'"),
         (with_fields(TEXT, burned=3), "unknown fields.*'burned'"),
         (with_fields(TEXT, "random", increment=2), "not a state of PCG64"),
-        (with_fields(dumps(CustomDeck([1, 2])), discards=[0]), "a card twice"),
-        (with_fields(dumps(CustomDeck([1, 2])), cards=[-1]), "not in its pack"),
+        (with_fields(dumps(CustomDeck([1, 2], rng=1)), discards=[0]), "a card twice"),
+        (with_fields(dumps(CustomDeck([1, 2], rng=1)), cards=[-1]), "not in its pack"),
         (with_fields(dumps(poker.Rules()), ante=-1), "ante must be"),
     ],
-    ids=lambda value: str(value)[-30:],
+    ids=lambda value: str(value)[-12:],
 )
 def test_a_bad_text_is_refused_with_its_cause(text, message):
     with pytest.raises(FormatError, match=message):
