@@ -35,7 +35,8 @@ class CustomDeck(BaseDeck[ItemT, tuple[ItemT, ...], ItemT | Iterable[ItemT], Wid
     ``discard``, ``put_top`` and ``put_bottom`` take one item or several, and know them by ``==``.
 
     :param pack: the items, top first. They may repeat, and need not be hashable.
-    :param decks: how many copies of the pack. The whole deck holds at most 65,000 items.
+    :param decks: how many times the pack is repeated, with the same objects each time. The whole
+        deck holds at most 65,000 items.
     :param rng: a game ID, a NumPy ``Generator``, or ``None`` for a random ID.
 
     >>> from deckkit import CustomDeck

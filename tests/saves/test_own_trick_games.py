@@ -1,7 +1,9 @@
 """A user's trick game gets saving and undo without writing any, or is told why it cannot."""
 
+import enum
 import random
 import threading
+from itertools import count
 
 import pytest
 
@@ -98,6 +100,52 @@ class OwnRandomness(Plain):
     def begin(self):
         self.announce(random.random())
         super().begin()
+
+
+@pytest.mark.parametrize("odd_one_out", [1, 2])
+def test_a_hook_that_only_sometimes_differs_is_caught(odd_one_out):
+    class Fickle(Plain):
+        def begin(self):
+            self.set_trumps("spades" if next(deals) == odd_one_out else "hearts")
+            super().begin()
+
+    deals = count()
+    game = after_a_card(Fickle)
+    before = game.view(game.turn)
+    with pytest.raises(IllegalActionError, match="leads elsewhere"):
+        game.undo()
+    assert game.view(game.turn) == before
+    deals = count()
+    with pytest.raises((ArgumentError, FormatError), match="leads elsewhere"):
+        loads(dumps(after_a_card(Fickle)), expect=Fickle)
+
+
+def test_a_save_from_before_the_code_changed_is_refused(monkeypatch):
+    text = dumps(after_a_card(Plain))
+    monkeypatch.setattr(Plain, "hand_size", 3)
+    with pytest.raises(FormatError, match="code has changed"):
+        loads(text, expect=Plain)
+
+
+class Call(enum.Enum):
+    PASS = 1
+
+
+class Choosing(Plain):
+    def begin(self):
+        self.ask(0, "pick", [None, Call.PASS])
+
+    def decide(self, seat, action):
+        self.choice = action
+        self.start_play(seat)
+
+
+@pytest.mark.parametrize(("given", "meant"), [(None, None), ("None", None), ("pass", Call.PASS)])
+def test_none_and_enums_can_be_chosen_and_saved(given, meant):
+    game = Choosing(None, rng=1)
+    game.deal()
+    game.play(given)
+    assert loads(dumps(game), expect=Choosing).choice is meant
 
 
 def swap_hands(game):

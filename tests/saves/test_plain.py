@@ -39,6 +39,11 @@ def test_plain_forms(value, plain):
     assert json.dumps(to_plain(value)) == json.dumps(plain)
 
 
+def test_a_field_called_type_keeps_its_name():
+    spell = dataclasses.make_dataclass("Spell", ["type"])("fire")
+    assert to_plain(spell) == {"type": "fire", "class": "Spell"}
+
+
 def test_a_blackjack_view_shows_the_table_but_not_the_hole_card():
     table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("As 9h 6d Ks"))
     table.deal(["7.5"])

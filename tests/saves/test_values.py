@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import json
 import random
 from collections import Counter, OrderedDict, defaultdict, deque
 from decimal import Decimal
@@ -29,7 +30,7 @@ from deckkit import (
 )
 from deckkit import blackjack as bj
 from tests.blackjack.strategies import any_rules
-from tests.saves.forging import with_fields
+from tests.saves.forging import sealed, with_fields
 
 SIMPLE = st.one_of(
     st.none(),
@@ -125,7 +126,7 @@ def test_a_users_classes_must_be_admitted_and_bring_those_of_their_fields():
 
 
 def test_a_users_validators_run():
-    with pytest.raises(FormatError, match="'Spell' is not valid"):
+    with pytest.raises(FormatError, match="'Spell' raised ValueError: '_cost' must be >= 0"):
         loads(with_fields(dumps(Spell(1)), _cost=-1), expect=Spell)
 
 
@@ -133,6 +134,46 @@ def test_a_users_card_is_not_taken_for_deckkits():
     own_card = dataclasses.make_dataclass("Card", ["text"], frozen=True)
     value = [own_card("As"), Card("As")]
     assert loads(dumps(value), types=[own_card]) == value
+
+
+@dataclasses.dataclass
+class Team:
+    name: str
+
+    def __post_init__(self):
+        self.points = 0
+
+
+class NamedPile(Pile):
+    pass
+
+
+class NamedDeck(CustomDeck):
+    pass
+
+
+class NamedTable(bj.Table):
+    pass
+
+
+@pytest.mark.parametrize(
+    "value", [Team("red"), NamedPile([1]), NamedDeck([1]), NamedTable(bj.Rules())], ids=range(4)
+)
+def test_attributes_beyond_the_fields_are_kept(value):
+    value.points = 5
+    assert loads(dumps(value), expect=type(value)).points == 5
+
+
+@pytest.mark.parametrize("name", ["_left", "draw", "__class__"])
+def test_attributes_cannot_replace_a_decks_own(name):
+    node = json.loads(dumps(NamedDeck([1])))["value"] | {"attributes": {name: [0, 0]}}
+    with pytest.raises(FormatError, match="cannot set"):
+        loads(sealed(node), expect=NamedDeck)
+
+
+def test_flags_may_be_combined():
+    powers = enum.Flag("Powers", "FLY SWIM")
+    assert loads(dumps(powers.FLY | powers.SWIM), expect=powers) == powers.FLY | powers.SWIM
 
 
 @dataclasses.dataclass
@@ -150,8 +191,9 @@ def holding_itself():
     ("value", "message"),
     [
         (Pile([random.Random()]), "cannot save Pile.cards: a save cannot hold a Random"),
+        ({"a": [1, {"when": object()}]}, r"the value\['a'\]\['when'\]"),
         (lambda: 1, "cannot hold a function"),
-        (defaultdict(lambda: 1), "cannot hold a defaultdict"),
+        (defaultdict(lambda: 1), "default must be bool, int"),
         (tricks.Hearts().view(0), "use to_plain"),
         (NeedsMore(1), "not made from its fields alone"),
         ([Spell(1), dataclasses.make_dataclass("Spell", [])()], "two different classes"),
@@ -159,7 +201,7 @@ def holding_itself():
         (2**9000, "8,192 bits"),
         ("x" * 2**24, "at most 16,777,216 characters"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_could_not_be_loaded_is_not_saved(value, message):
     with pytest.raises(ArgumentError, match=message):

@@ -7,6 +7,7 @@ A name in a save is only ever looked up: in the table here, or among the classes
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -113,8 +114,14 @@ def name_of(cls: type) -> str:
     return kind_of_class(cls) or cls.__name__
 
 
-def is_deckkits(cls: type) -> bool:
-    return cls.__module__.partition(".")[0] == "deckkit"
+def is_deckkits(class_or_function: object) -> bool:
+    return class_or_function.__module__.partition(".")[0] == "deckkit"
+
+
+def is_free_name(cls: type, name: str) -> bool:
+    """Whether an attribute of this name is plain data: no method, property or name of Python's."""
+    in_class = inspect.getattr_static(cls, name, None)
+    return not name.startswith("__") and not hasattr(type(in_class), "__get__")
 
 
 def saves_itself(cls: type) -> bool:

@@ -91,6 +91,8 @@ def _fields_of(value: Any) -> dict[str, object] | None:
     declared = record_fields(cls)
     if declared is None and not properties:
         return None
+    if any(field.name == "type" for field in declared or ()):
+        fields["class"] = cls.__name__  # The record's own field takes the usual key.
     if _has_own_text(value):
         fields["text"] = str(value)
     for name in (*(field.name for field in declared or ()), *properties):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, Flag
 from fractions import Fraction
 from typing import Any
 
@@ -75,7 +75,10 @@ class Reader:
             except (_Fault, Warning):
                 raise
             except Exception as error:  # Bad fields can make a class raise anything.
-                reason = error if isinstance(error, DeckkitError) else quote(error)
+                if "class" in node and not isinstance(error, DeckkitError):
+                    reason = f"{type(error).__name__}: {error!s:.200}"
+                    raise _Fault(f"loading the saved {quote(label)} raised {reason}") from error
+                reason = str(error) if isinstance(error, DeckkitError) else quote(error)
                 raise _Fault(f"the saved {quote(label)} is not valid: {reason}") from error
         self._earlier.append((value, self._values - values_before))
         return value
@@ -133,15 +136,27 @@ class Reader:
     def _instance(self, cls: Any, node: Saved, depth: int) -> object:
         """Make a value of one of deckkit's classes, or of one that the caller admitted."""
         if issubclass(cls, Enum) and not _kinds.saves_itself(cls):
+            if issubclass(cls, Flag):
+                return cls(self._value(node.get("flags", object), depth))
             return cls[node.get("member", str)]
-        written = node.get("fields", dict[str, Any])
-        fields = {name: self._value(written[name], depth) for name in sorted(written)}
-        if not _kinds.saves_itself(cls):
-            return _record(cls, fields)
-        saved = Saved(fields)
-        value = cls.from_saved(saved)
-        _refuse_unknown(saved._unread)
+        fields = self._fields(node.get("fields", dict[str, Any]), depth)
+        if _kinds.saves_itself(cls):
+            saved = Saved(fields)
+            value = cls.from_saved(saved)
+            _refuse_unknown(saved._unread)
+        else:
+            value = _record(cls, fields)
+
+        attributes = self._fields(node.optional("attributes", dict[str, Any]) or {}, depth)
+        for name, item in attributes.items():
+            replaces_state = _kinds.saves_itself(cls) and name in vars(value)
+            if _kinds.is_deckkits(cls) or replaces_state or not _kinds.is_free_name(cls, name):
+                raise FormatError(f"a save cannot set {quote(name)}")
+            vars(value)[name] = item
         return value
+
+    def _fields(self, written: dict[str, Node], depth: int) -> dict[str, object]:
+        return {name: self._value(written[name], depth) for name in sorted(written)}
 
     def _items(self, nodes: list[Node], depth: int) -> list[Any]:
         return [self._value(node, depth) for node in nodes]

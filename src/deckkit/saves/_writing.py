@@ -7,11 +7,13 @@ that starts by saying what it is::
     {"type": "Cards", "text": "As Kd"}
     {"type": "poker.Table", "fields": {...}}                one of deckkit's classes
     {"class": "OhHell", "fields": {...}}                    a user's class
+    {"class": "Team", "fields": {...}, "attributes": {...}} one that holds more than its fields
     {"class": "Colour", "member": "RED"}                    a member of an enum
     {"type": "same", "as": 7}                               a value that came earlier
 
 The last is for a value that can change, such as a list that two partners share. Every list and
-object has a number, from 0, in the order in which they end when fields are taken alphabetically.
+object has a number, from 0, in the order in which they end when fields, and then attributes, are
+taken alphabetically.
 """
 
 from __future__ import annotations
@@ -21,15 +23,17 @@ import math
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, Flag
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from deckkit._support.checks import quote
+from deckkit._support.checks import listing, quote
+from deckkit._support.saved import Saved
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
+from deckkit.pile import Pile
 from deckkit.saves import _kinds
 
 Node: TypeAlias = Any
@@ -43,7 +47,9 @@ _EXACT_IN_ANY_JSON = 2**53
 
 SEQUENCES: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 MAPPINGS: dict[str, type] = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
-DEFAULTS: dict[str, type] = {cls.__name__: cls for cls in (int, float, str, list, set, dict, Cards)}
+DEFAULTS: dict[str, type] = {
+    cls.__name__: cls for cls in (bool, int, float, str, list, set, dict, Counter, Cards, Pile)
+}
 """What a saved ``defaultdict`` may fill its gaps with."""
 ARRAY_TYPES = (
     "bool",
@@ -110,7 +116,9 @@ class Writer:
             return {"type": name, "most": value.maxlen, "items": self._items(value, depth)}
         if cls in MAPPINGS.values():
             return {"type": name, "items": self._pairs(value, depth)}
-        if cls is defaultdict and value.default_factory in DEFAULTS.values():
+        if cls is defaultdict:
+            if value.default_factory not in DEFAULTS.values():
+                raise self._refusal(f"a defaultdict's default must be {listing(DEFAULTS)}")
             default = value.default_factory.__name__
             return {"type": name, "default": default, "items": self._pairs(value, depth)}
         if cls is np.ndarray and value.dtype.name in ARRAY_TYPES:
@@ -132,18 +140,25 @@ class Writer:
             if not isinstance(fields, Mapping) or not all(type(key) is str for key in fields):
                 raise self._refusal(f"{cls.__name__}.to_saved() must return a dict by field name")
         elif isinstance(value, Enum):
-            if value.name not in cls.__members__:
-                raise self._refusal(f"{quote(value)} is not one named member of its enum")
+            if isinstance(value, Flag):
+                return {**label, "flags": self.write(value.value, depth)}
             return {**label, "member": value.name}
         else:
             fields = {name: getattr(value, name) for name, _ in _kinds.record_fields(cls) or ()}
 
+        node = {**label, "fields": self._fields(cls, fields, depth)}
+        attributes = _attributes_beyond(fields, value)
+        if attributes:
+            node["attributes"] = self._fields(cls, attributes, depth)
+        return node
+
+    def _fields(self, cls: type, fields: Mapping[str, object], depth: int) -> Node:
         written = {}
         for name in sorted(fields):
             self._path.append(f"{cls.__name__}.{name}")
             written[name] = self.write(fields[name], depth)
             self._path.pop()
-        return {**label, "fields": written}
+        return written
 
     def _label(self, cls: type) -> dict[str, str]:
         """Return what names a class in a save, or raise if no save can hold it."""
@@ -154,9 +169,9 @@ class Writer:
         if kind is not None:
             return {"type": kind}
         if _kinds.is_deckkits(cls):
-            raise self._refusal(
-                f"a save cannot hold a {name}; for views and events, use to_plain() instead"
-            )
+            is_record = _kinds.record_fields(cls) is not None
+            advice = "; for views and events, use to_plain() instead" if is_record else ""
+            raise self._refusal(f"a save cannot hold deckkit's {name}{advice}")
         if not _kinds.can_be_saved(cls):
             raise self._refusal(
                 f"a save cannot hold a {name}; if the class is yours, make it a dataclass, "
@@ -185,7 +200,13 @@ class Writer:
 
     def _pairs(self, mapping: Mapping[object, object], depth: int) -> list[Node]:
         """Write a mapping as a list, since JSON's keys are text, and have no order."""
-        return [self._items(pair, depth) for pair in mapping.items()]
+        pairs = []
+        place = self._path[-1] if self._path else "the value"
+        for key, item in mapping.items():
+            self._path.append(f"{place}[{quote(key)}]")
+            pairs.append(self._items((key, item), depth))
+            self._path.pop()
+        return pairs
 
     def _count(self, values: int) -> None:
         self._values += values
@@ -193,8 +214,30 @@ class Writer:
             raise self._refusal(f"a save holds at most {MOST_VALUES:,} values")
 
     def _refusal(self, reason: str) -> ArgumentError:
-        place = self._path[-1] if self._path else "this"
+        place = self._path[-1] if self._path else "the value"
         return ArgumentError(f"cannot save {place}: {reason}")
+
+
+def _attributes_beyond(fields: Mapping[str, object], value: Any) -> dict[str, object]:
+    """Return what a user's object holds besides its fields, which would otherwise be lost.
+
+    That is what was set on a record after it was made, or what a subclass adds to a deck, a pile or
+    a table. A class that writes its own ``to_saved`` has chosen what to keep.
+    """
+    cls = type(value)
+    if _kinds.is_deckkits(cls) or not hasattr(value, "__dict__"):
+        return {}
+    if not _kinds.saves_itself(cls):
+        known = set(fields)
+    elif _kinds.is_deckkits(cls.to_saved) and not hasattr(cls, "unsaved"):
+        known = set(vars(cls.from_saved(Saved(value.to_saved()))))
+    else:
+        return {}
+    return {
+        name: item
+        for name, item in vars(value).items()
+        if name not in known and _kinds.is_free_name(cls, name)
+    }
 
 
 def _is_own_json(value: Any) -> bool:

@@ -10,9 +10,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from enum import Enum
 from numbers import Number
 from operator import add
-from typing import ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from deckkit._support.checks import (
     warn,
     whole_number,
 )
-from deckkit.cards import Card, Cards
+from deckkit.cards import Card, Cards, Suit
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
 from deckkit.randomness import RngLike
@@ -37,8 +38,19 @@ from deckkit.tricks._view import ChoiceT, Drew, RulesT, Scored, TrickWon, View
 
 _MOST_ACTIONS_LISTED = 13
 """A refusal lists the legal actions only if there are this few."""
+_NO_ACTION = object()
 _MOST_SCORES = 10_000
 """How much of a user's iterable of points is read, in case it never ends."""
+
+
+class Answer(NamedTuple):
+    """One action of a hand, as it is kept for playing the hand again."""
+
+    position: int
+    """Its place among the actions that were legal."""
+    action: object
+    cards_before: tuple[tuple[Cards, ...], Cards, Trick]
+    """The hands, the stock and the trick when it was taken."""
 
 
 class Engine(ABC, Generic[RulesT, ChoiceT]):
@@ -55,7 +67,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._rules = rules
         self._deck = Deck(self.pack, rng=rng) if deck is None else deck
         self.hands: list[Cards] = [Cards()] * self.seats
-        """Each seat's cards. Like :attr:`stock`, this is for the game's own code."""
+        """Each seat's cards. Hooks change them with ``+=`` and ``-=``."""
         self.stock: Cards = Cards()
         """The ``stock_size`` cards that came after the hands."""
         self.hands_dealt: int = 0
@@ -71,8 +83,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._phase = "over"
         self._requests = 0
         """How often a seat has been asked or the hand ended, to tell whether a hook did either."""
-        self._answers: list[tuple[int, Card | ChoiceT]] = []
-        """This hand's actions, each with its position among those that were legal."""
+        self._answers: list[Answer] = []
 
     @property
     def rules(self) -> RulesT:
@@ -155,16 +166,15 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         seat = self._turn
         if seat is None:
             raise IllegalActionError("no hand is in play: deal first")
-        chosen = None
-        with suppress(DeckkitError):  # Text that cannot be read is refused like any other action.
-            chosen = self.read(str(action)) if isinstance(action, str | Cards) else action
-        if chosen is None or chosen not in self._legal:
+        chosen = self._meant_by(action)
+        if chosen not in self._legal:
             if len(self._legal) <= _MOST_ACTIONS_LISTED:
                 choices = listing(self._legal)
             else:
                 choices = f"an action like '{self._legal[0]}' from your own cards, each named once"
             raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
-        answer = self._legal.index(chosen), chosen
+        position = self._legal.index(chosen)
+        answer = Answer(position, self._legal[position], self._where_cards_are())
         if self._phase == "play" and isinstance(chosen, Card):
             self._play_card(seat, chosen)
         else:
@@ -205,6 +215,9 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         """Hook: the action that some text means; by default any action's ``str``, or a card."""
         words = text.lower().split()
         named = [action for action in self._legal if str(action).lower().split() == words]
+        if not named:  # A member of an enum goes by its name too.
+            members = [action for action in self._legal if isinstance(action, Enum)]
+            named = [member for member in members if [str(member.name).lower()] == words]
         return named[0] if named else Card(text)
 
     def after_trick(self, winner: int) -> None:
@@ -245,9 +258,9 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         """For hooks: record an event for everyone, or for one seat alone."""
         self._log.append_event(only, event)
 
-    def set_trumps(self, trumps: Trumps) -> None:
-        """For hooks: fix the trumps before play starts."""
-        self._trick = Trick(trumps)
+    def set_trumps(self, trumps: Trumps | Suit | str | None) -> None:
+        """For hooks: fix the trumps, or just their suit, before play starts."""
+        self._trick = Trick(Trumps(trumps) if isinstance(trumps, Suit | str | None) else trumps)
 
     def start_play(self, leader: int, *, sitting_out: Collection[int] = ()) -> None:
         """For hooks: begin the tricks, or go on with them. If the leader sits out, the next leads.
@@ -269,6 +282,21 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._legal = ()
         self._requests += 1
         self.announce(Scored(self._results))
+
+    def _meant_by(self, action: object) -> Any:
+        """Return the action that some text names, or what was given if it is no text."""
+        if not isinstance(action, str | Cards):
+            return action
+        text = str(action)
+        with suppress(DeckkitError):  # Text that cannot be read is refused like any other action.
+            chosen = self.read(text)
+            # A game may offer None as a choice, but it is also how read() says "no action".
+            if chosen is not None or text.strip().lower() == "none":
+                return chosen
+        return _NO_ACTION
+
+    def _where_cards_are(self) -> tuple[tuple[Cards, ...], Cards, Trick]:
+        return tuple(self.hands), self.stock, self._trick
 
     def _take_for_deal(self, count: int) -> Cards:
         """Shuffle and take a hand's cards, or raise if the deck does not suit the game's pack."""

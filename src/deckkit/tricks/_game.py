@@ -15,12 +15,11 @@ from deckkit import _replaying
 from deckkit._base_deck import Mark
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.saved import Saved
-from deckkit.cards import Card, Cards
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, FormatError, IllegalActionError
 from deckkit.tricks import _attributes
 from deckkit.tricks._attributes import Attributes, are_alike, attributes_of
-from deckkit.tricks._engine import Engine
+from deckkit.tricks._engine import Answer, Engine
 from deckkit.tricks._view import ChoiceT, RulesT
 
 _NOT_REPEATABLE = (
@@ -80,7 +79,8 @@ class TrickGame(Engine[RulesT, ChoiceT]):
     @property
     def can_undo(self) -> bool:
         """Whether there is an action for :meth:`undo` to take back."""
-        return bool(self._answers)
+        before = self._before_deal
+        return bool(self._answers) and before is not None and isinstance(before.attributes, dict)
 
     def undo(self) -> None:
         """Take back the last action of this hand, even one that ended it.
@@ -89,15 +89,25 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         """
         if not self._answers:
             raise IllegalActionError(_replaying.NOTHING_TO_UNDO)
+        # Playing again gives each attribute a new value, so this is enough to get them back.
+        as_it_was, deck_mark = dict(vars(self)), self._deck._mark()
+        *earlier, last = self._answers
         try:
             added = self._attributes_unlike(self._replayed(), may_differ=False)
-            self._play_again(self, self._answers[:-1])
+            self._play_again(self, earlier)
+            if self._where_cards_are() != last.cards_before:
+                raise _CannotReplay(_NOT_REPEATABLE)
         except _CannotReplay as reason:
+            self.__dict__ = as_it_was
+            self._deck._go_back_to(deck_mark)
             raise IllegalActionError(f"cannot undo: {reason}") from reason.__cause__
         vars(self).update(added)
 
     def check_loaded(self) -> None:
-        """Hook: raise if the attributes that a save gave the game make no sense."""
+        """Hook: raise if the attributes that a save gave the game make no sense.
+
+        It runs in place of ``__init__``, so it is also where to make the ``unsaved`` ones again.
+        """
 
     def to_saved(self) -> dict[str, object]:
         before = self._before_deal
@@ -109,7 +119,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
             "rules": self._rules,
             "deck": self._deck._as_at(before.deck),
             "hands_dealt": before.hands_dealt,
-            "scores": list(before.scores),
+            "scores": list(self._checked_points(before.scores, "a saved game must have")),
             "attributes": before.attributes,
         }
         if self._before_deal is not None:
@@ -118,7 +128,9 @@ class TrickGame(Engine[RulesT, ChoiceT]):
                 later = self._attributes_unlike(replayed, may_differ=self._turn is None)
             except _CannotReplay as reason:
                 raise ArgumentError(f"cannot save the game: {reason}") from reason.__cause__
-            fields["actions"] = [str(action) for _, action in self._answers]
+            fields["actions"] = [str(answer.action) for answer in self._answers]
+            if not self._is_built_in():
+                fields["position"] = self._summary()
             if later:
                 fields["later_attributes"] = later
         return fields
@@ -141,6 +153,11 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         if actions is not None:
             TrickGame.deal(game)
             _replaying.play_saved(actions, game._play_text)
+            if saved.optional("position", str) not in (None, game._summary()):
+                raise FormatError(
+                    "playing its hand again leads elsewhere: the game's code has changed since, "
+                    "or it takes random numbers of its own"
+                )
             later = saved.optional("later_attributes", dict[str, object])
             if later is not None:
                 if game._turn is not None and later.keys() & vars(game):
@@ -152,7 +169,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
     def _load_attributes(self, attributes: Attributes, rules: Any) -> None:
         cls = type(self)
         _attributes.check_names(cls, attributes)
-        if cls.__module__.startswith("deckkit."):
+        if self._is_built_in():
             # The constructors of deckkit's own games are known. They check the rules, too.
             new_game = cls(rules, rng=0)
             if rules is None or not attributes.keys() <= attributes_of(new_game).keys():
@@ -160,6 +177,17 @@ class TrickGame(Engine[RulesT, ChoiceT]):
             unsaved = {name: value for name, value in vars(new_game).items() if name in cls.unsaved}
             vars(self).update(unsaved | vars(self))
         vars(self).update(attributes)
+
+    def _is_built_in(self) -> bool:
+        return type(self).__module__.startswith("deckkit.")
+
+    def _summary(self) -> str:
+        """Write the position, to check that a user's code still leads to it when it is loaded."""
+        trumps = self._trick.trumps
+        order = [int(rank) for rank in trumps.order]
+        cards = [*self.hands, self.stock, self._trick.cards, trumps.top]
+        scores = [float(score) for score in self._scores]
+        return " | ".join(map(str, [*cards, trumps.suit, order, self._turn, scores]))
 
     def _play_text(self, text: str) -> None:
         """Play the action whose ``str`` this is, which a subclass's ``read`` may not know."""
@@ -180,9 +208,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
             raise _CannotReplay(_NOT_REPEATABLE)
         return trial
 
-    def _play_again(
-        self, game: Self, answers: list[tuple[int, Card | ChoiceT]], *, by_text: bool = False
-    ) -> None:
+    def _play_again(self, game: Self, answers: list[Answer], *, by_text: bool = False) -> None:
         """Put ``game``, which is this game or a trial, back to before the deal, and play on."""
         if self._before_deal is None:
             raise _CannotReplay("its deal did not finish")
@@ -200,15 +226,15 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         game.hands_dealt = hands_dealt
         game._scores = scores
         TrickGame.deal(game)
-        for position, action in answers:
+        for answer in answers:
             if by_text:
-                game._play_text(str(action))
+                game._play_text(str(answer.action))
             else:
-                game.play(game._legal[position])
+                game.play(game._legal[answer.position])
 
     def _position(self) -> tuple[object, ...]:
         """Return all that the engine knows of the hand."""
-        cards: tuple[list[Cards], Cards] = self.hands, self.stock
+        cards = self._where_cards_are()
         turn = self._turn, self._phase, self._legal
         return self._deck._mark(), cards, turn, self._scores, self._log.with_secrets()
 

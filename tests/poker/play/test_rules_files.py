@@ -62,7 +62,8 @@ def test_a_saved_ranking_keeps_its_class_and_pack(ranking):
 
 
 def test_rules_have_a_plain_form_with_their_ranking():
-    assert to_plain(poker.Rules(ranking=poker.Wild(ranks="2")))["ranking"] == "Wild(ranks='2')"
+    plain = to_plain(poker.Rules(ranking=poker.Wild(ranks="2")))
+    assert plain["ranking"] == {"type": "Wild", "name": "wild", "ranks": "2"}
 
 
 def test_format_1_keeps_opening():
