@@ -115,7 +115,8 @@ def name_of(cls: type) -> str:
 
 
 def is_deckkits(class_or_function: object) -> bool:
-    return class_or_function.__module__.partition(".")[0] == "deckkit"
+    # A function that exec() made may have None as its module.
+    return str(class_or_function.__module__).partition(".")[0] == "deckkit"
 
 
 def is_free_name(cls: type, name: str) -> bool:
