@@ -19,6 +19,11 @@ from typing import NamedTuple  # noqa: E402
 
 import numpy as np  # noqa: E402
 
+from deckkit._compiled.build import IS_COMPILED  # noqa: E402
+
+# On a busy machine, DECKKIT_CLOCK=cpu leaves out the time spent waiting for a core.
+_clock = time.process_time if os.environ.get("DECKKIT_CLOCK") == "cpu" else time.perf_counter
+
 
 class Work(NamedTuple):
     """A call to time, and how many hands, deals or rounds it does."""
@@ -31,9 +36,9 @@ class Work(NamedTuple):
     def seconds(self) -> float:
         """Run it once, and return the time for each unit."""
         os.environ["DECKKIT_ENGINE"] = self.engine
-        start = time.perf_counter()
+        start = _clock()
         self.call()
-        return (time.perf_counter() - start) / self.units
+        return (_clock() - start) / self.units
 
 
 def best_times(*works: Work, repeats: int = 7) -> list[float]:
@@ -57,8 +62,14 @@ def rate(seconds: float) -> str:
     return f"{1 / seconds:,.0f} /s"
 
 
+def by_build(*, pure: float | None = None, compiled: float | None = None) -> float | None:
+    """Pick the target for the build that is installed."""
+    return compiled if IS_COMPILED else pure
+
+
 def heading(title: str) -> None:
-    print(f"\n{title} (Python {platform.python_version()}, NumPy {np.__version__})")
+    build = "compiled" if IS_COMPILED else "pure"
+    print(f"\n{title} (Python {platform.python_version()}, NumPy {np.__version__}, {build})")
 
 
 def report(name: str, seconds: float, peer: str, peer_seconds: float, target: float | None) -> None:

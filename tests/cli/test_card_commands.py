@@ -3,11 +3,13 @@ import json
 import pytest
 
 from deckkit import Deck, __version__, packs, poker
+from deckkit.poker._ranking import high_lookup
 from tests.programs import run
 
 
 def test_version(deckkit):
-    assert deckkit("--version").out == f"deckkit {__version__}\n"
+    build = "pure Python" if high_lookup.__file__.endswith(".py") else "compiled"
+    assert deckkit("--version").out == f"deckkit {__version__} ({build})\n"
 
 
 def test_deal(deckkit):

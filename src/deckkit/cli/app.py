@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
+from deckkit._compiled.build import IS_COMPILED
 from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
 from deckkit.cli.blackjack.play import play_blackjack
 from deckkit.cli.blackjack.simulate import simulate
@@ -50,7 +51,7 @@ app.command("equity")(equity)
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"deckkit {__version__}")
+        print(f"deckkit {__version__} ({'compiled' if IS_COMPILED else 'pure Python'})")
         raise typer.Exit
 
 

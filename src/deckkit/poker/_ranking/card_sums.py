@@ -25,51 +25,51 @@ because they have no bit in the mask.
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-RANKS = 13
-SUITS = 4
-NATURAL_CARDS = RANKS * SUITS
-LANE_BITS = 16
+RANKS: Final = 13
+SUITS: Final = 4
+NATURAL_CARDS: Final = RANKS * SUITS
+LANE_BITS: Final = 16
 
-_BASE = SUITS + 1
-LOW_RANKS = 7
-HIGH_RANKS = RANKS - LOW_RANKS
-LOW_BITS = 17
-HIGH_BITS = 14
-LOW_FIELD = (1 << LOW_BITS) - 1
-HIGH_FIELD = (1 << HIGH_BITS) - 1
+_BASE: Final = SUITS + 1
+LOW_RANKS: Final = 7
+HIGH_RANKS: Final = RANKS - LOW_RANKS
+LOW_BITS: Final = 17
+HIGH_BITS: Final = 14
+LOW_FIELD: Final = (1 << LOW_BITS) - 1
+HIGH_FIELD: Final = (1 << HIGH_BITS) - 1
 
-SUIT_SHIFT = 32
-SUIT_COUNT_BITS = 4
-WILD_SHIFT = 52
-JOKER_SHIFT = 58
-COUNT_FIELD = 0b111111
+SUIT_SHIFT: Final = 32
+SUIT_COUNT_BITS: Final = 4
+WILD_SHIFT: Final = 52
+JOKER_SHIFT: Final = 58
+COUNT_FIELD: Final = 0b111111
 """Picks out the count of wild cards or of jokers, once that is shifted down."""
 
-_ONE_OF_EACH_SUIT = 0x1111 << SUIT_SHIFT
-WILD_KEY = _ONE_OF_EACH_SUIT + (1 << WILD_SHIFT)
-JOKER_KEY = WILD_KEY + (1 << JOKER_SHIFT)
+_ONE_OF_EACH_SUIT: Final = 0x1111 << SUIT_SHIFT
+WILD_KEY: Final = _ONE_OF_EACH_SUIT + (1 << WILD_SHIFT)
+JOKER_KEY: Final = WILD_KEY + (1 << JOKER_SHIFT)
 
 # With three added to a suit's count, five cards make eight, which sets the count's top bit. So
 # (key + FLUSH_BIAS) & FLUSH_BITS is not zero if the hand holds a flush.
-FLUSH_BIAS = 3 * _ONE_OF_EACH_SUIT
-FLUSH_BITS = 8 * _ONE_OF_EACH_SUIT
+FLUSH_BIAS: Final = 3 * _ONE_OF_EACH_SUIT
+FLUSH_BITS: Final = 8 * _ONE_OF_EACH_SUIT
 
 RANK_KEYS: list[int] = [
     *(_BASE**digit for digit in range(LOW_RANKS)),
     *(_BASE**digit << LOW_BITS for digit in range(HIGH_RANKS)),
 ]
-SUIT_KEYS = [1 << (SUIT_SHIFT + SUIT_COUNT_BITS * suit) for suit in range(SUITS)]
+SUIT_KEYS: Final = [1 << (SUIT_SHIFT + SUIT_COUNT_BITS * suit) for suit in range(SUITS)]
 
 # By card code, which is rank * 4 + suit.
 CARD_MASKS = [1 << (LANE_BITS * suit + rank) for rank in range(RANKS) for suit in range(SUITS)]
-CARD_KEYS = [rank_key + suit_key for rank_key in RANK_KEYS for suit_key in SUIT_KEYS]
+CARD_KEYS: Final = [rank_key + suit_key for rank_key in RANK_KEYS for suit_key in SUIT_KEYS]
 
 
 def lanes(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:

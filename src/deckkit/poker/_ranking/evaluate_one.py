@@ -1,9 +1,9 @@
 """Ranking one hand at a time.
 
-A call to NumPy costs more than ranking a hand does, so high hands of five to seven cards are
-looked up in plain Python, in the same tables. Every other hand goes to the ``Evaluator``.
+High hands of five to seven cards go to ``high_lookup``, and every other hand to the ``Evaluator``.
 
-For that lookup, a card's mask and key (see ``card_sums``) are packed into one integer, so that a
+Python runs that module's loop slowly, so in the pure build ``strength`` first tries a short cut for
+seven codes. In it, a card's mask and key (see ``card_sums``) are packed into one integer, so that a
 card takes one addition. The *total* of a hand is laid out like this::
 
     bits  48 and up   32-47                           0-30
@@ -16,12 +16,13 @@ then shows both that a hand is sound and that it has no flush.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial, update_wrapper
 from itertools import combinations
 
+from deckkit._compiled.build import IS_COMPILED
 from deckkit.cards import Cards, CardsLike, to_codes
-from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import CardError, NotEnoughCardsError
-from deckkit.poker._ranking import card_sums, lookup_tables
+from deckkit.poker._ranking import card_sums, high_lookup, lookup_tables
 from deckkit.poker._ranking.card_sums import (
     FLUSH_BITS,
     HIGH_FIELD,
@@ -44,14 +45,10 @@ _HIGH_FIELD_BITS: int = HIGH_FIELD << LOW_BITS
 
 
 def _packed_card(code: int) -> int:
-    if code >= BLACK_JOKER:
-        return 0  # With no bit in the mask, it makes the hand unsound.
     rank, suit = divmod(code, card_sums.SUITS)
     mask = card_sums.CARD_MASKS[code] << _MASK_SHIFT
     return mask - card_sums.SUIT_KEYS[suit] + card_sums.RANK_KEYS[rank]
 
-
-_PACKED_CARDS = [_packed_card(code) for code in range(CODES)]
 
 # These are filled on first use. Globals are the quickest place to read from, and in a dict, unlike
 # a list, -1 does not wrap round to a card.
@@ -73,7 +70,7 @@ def _load_tables() -> None:
     # Indexing an array's memoryview gives a plain int.
     _unsuited = lookup_tables.unsuited_table(HIGH._hand_order, lookup_tables.USUAL_SIZE).data
     _suited = lookup_tables.suited_table(HIGH._hand_order).data
-    packed = _PACKED_CARDS[:BLACK_JOKER]
+    packed = [_packed_card(code) for code in range(card_sums.NATURAL_CARDS)]
     _two_cards = {
         code: {other_code: card + other_card for other_code, other_card in enumerate(packed)}
         for code, card in enumerate(packed)
@@ -90,14 +87,10 @@ def best_strength(
     With ``use``, those are the best five. Fewer than five cards have strength 0.
     """
     together = codes + shared
-    if ranking is HIGH and use is None and HAND_SIZE <= len(together) <= lookup_tables.USUAL_SIZE:
-        total = _EMPTY_TOTAL
-        for code in together:
-            total += _PACKED_CARDS[code]
-        if (total >> _MASK_SHIFT).bit_count() == len(together):  # The hand is sound.
-            if not _last_card:
-                _load_tables()
-            return together, _look_up(total)
+    if ranking is HIGH and use is None:
+        found = high_lookup.strength_of_codes(together)
+        if found != high_lookup.NOT_FOUND:
+            return together, found
     checked_ranking(ranking)._check(together)
     if len(together) > MOST_CARDS:
         raise CardError(f"a hand has at most {MOST_CARDS} cards, not {len(together):,}")
@@ -114,16 +107,22 @@ def best_strength(
     return options[best], int(strengths[best])
 
 
-def _look_up(total: int) -> int:
-    """Return the strength of a sound hand's total."""
+def _flush_strength(total: int) -> int:
+    """Return the strength of the total of a sound hand that holds a flush."""
     flush_bit = ~total & FLUSH_BITS
-    if flush_bit:  # The flush is best: seven cards cannot also hold a full house or quads.
-        suit = (flush_bit.bit_length() - 1 - SUIT_SHIFT) // SUIT_COUNT_BITS
-        lane = (total >> (_MASK_SHIFT + LANE_BITS * suit)) & 0xFFFF
-        return _suited[lane]
-    return _unsuited[
-        _low_starts[total & LOW_FIELD] + _high_offsets[(total & _HIGH_FIELD_BITS) >> LOW_BITS]
-    ]
+    suit = (flush_bit.bit_length() - 1 - SUIT_SHIFT) // SUIT_COUNT_BITS
+    return _suited[(total >> (_MASK_SHIFT + LANE_BITS * suit)) & 0xFFFF]
+
+
+def _any_strength(
+    cards: CardsLike, board: CardsLike | None, ranking: Ranking, use: int | None
+) -> int:
+    codes, result = best_strength(
+        read_hand(cards), b"" if board is None else to_codes(board), ranking, use
+    )
+    if len(codes) < HAND_SIZE:
+        raise too_few_for_strength(len(codes))
+    return result
 
 
 # Its options are not keyword-only, since Python would then take a tenth longer to call it.
@@ -163,15 +162,21 @@ def strength(
                         + _high_offsets[(total & _HIGH_FIELD_BITS) >> LOW_BITS]
                     ]
                 if (total >> _MASK_SHIFT).bit_count() == 7:
-                    return _look_up(total)
-        except (ValueError, KeyError):
-            pass  # There are not seven cards, or one is no card, or the tables are not loaded yet.
-    codes, result = best_strength(
-        read_hand(cards), b"" if board is None else to_codes(board), ranking, use
-    )
-    if len(codes) < HAND_SIZE:
-        raise too_few_for_strength(len(codes))
-    return result
+                    return _flush_strength(total)
+        except ValueError:
+            pass  # There are not seven cards.
+        except KeyError:  # One is no card, or else the tables are not loaded yet.
+            if not _last_card:
+                _load_tables()
+    return high_lookup.strength(_any_strength, cards, board, ranking, use)
+
+
+if IS_COMPILED:
+    # Just calling a Python function would take longer than the compiled lookup does. So callers go
+    # straight to that, which is dressed in this one's name, signature and docstring.
+    _strength_in_python = strength
+    strength = update_wrapper(partial(high_lookup.strength, _any_strength), _strength_in_python)
+    _strength_in_python.__qualname__ = "_strength_in_python"  # So that pickle can find it.
 
 
 def evaluate(

@@ -11,7 +11,7 @@ of six cards is the best that is left when one is taken away.
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from deckkit.poker._ranking.hand_order import HAND_SIZE, HandOrder
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-USUAL_SIZE = 7
+USUAL_SIZE: Final = 7
 """Hands of up to this many cards share one index."""
 
 

@@ -1,0 +1,13 @@
+"""Which build is installed: the pure one, or the one whose busiest modules mypyc has compiled.
+
+Both come from the same source. ``pyproject.toml`` lists the modules, and this is one of them.
+"""
+
+from typing import Final
+
+
+def _probe() -> None:
+    """Compiled, this is a built-in function, which has no Python code."""
+
+
+IS_COMPILED: Final = not hasattr(_probe, "__code__")
