@@ -44,12 +44,14 @@ if TYPE_CHECKING:
     from deckkit.poker._play.view import Seat, View
     from deckkit.poker._ranges.labels import starting_hands
     from deckkit.poker._ranges.range import Range
+    from deckkit.poker._ranking.canonical import canonical
     from deckkit.poker._table import Table
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
             "_play.actions": "Action Call Draw Fold LegalActions RaiseTo",
+            "_ranking.canonical": "canonical",
             "_equity.draws": "DrawOdds draw_odds",
             "_equity.equity": "Equity equity",
             "_play.events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
@@ -109,6 +111,7 @@ __all__ = [
     "View",
     "Wild",
     "Won",
+    "canonical",
     "categories",
     "category_labels",
     "descriptions",

@@ -16,10 +16,9 @@ from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, whole_number
 from deckkit.arrays import BoolArray, Int16Array
-from deckkit.batch._code_arrays import Rows
 from deckkit.batch._reading import BatchLike, reading_deals
-from deckkit.cards import to_codes
-from deckkit.errors import ArgumentError, CardError
+from deckkit.errors import ArgumentError
+from deckkit.poker._ranking.deal_rows import DealRows
 from deckkit.poker._ranking.evaluator import (
     COMPILED_HANDS_AT_ONCE,
     MOST_CARDS,
@@ -36,10 +35,8 @@ from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_MOST_CARDS_TO_EXPLAIN = 10 * MOST_CARDS
 
-
-class _Deals:
+class _Deals(DealRows):
     """Hands in shape (..., players, cards) with their boards, as numbered rows to be ranked."""
 
     def __init__(
@@ -50,14 +47,11 @@ class _Deals:
         use: int | None,
     ) -> None:
         self._evaluator = evaluator_for(checked_ranking(ranking))
-        self.hands, self._boards = _paired_rows(hands, boards)
-        self.players, self._held = hands.shape[-2:]
-        shared = boards.shape[-1]
-        self._cards_a_player = self._held + shared
-        self._cards_a_deal = self.players * self._held + shared
+        super().__init__(hands, boards, ranking)
+        self._cards_a_player = self.held + self.shared
         self._check_sizes()
-        self._use = None if use is None else checked_use(use, self._held, shared)
-        self._lookups_a_deal = self.players * ways_to_pick(self._use, self._held, shared)
+        self._use = None if use is None else checked_use(use, self.held, self.shared)
+        self._lookups_a_deal = self.players * ways_to_pick(self._use, self.held, self.shared)
 
         has_kernel = self._evaluator.is_plain_lookup(
             self._cards_a_player if use is None else HAND_SIZE
@@ -66,18 +60,14 @@ class _Deals:
         self._is_compiled = has_kernel and engine_choice.wants_kernels("ranking", seconds)
 
     def _check_sizes(self) -> None:
-        if self.hands.count and self._cards_a_deal > MOST_CARDS:
-            if self._cards_a_deal <= _MOST_CARDS_TO_EXPLAIN:
-                self._raise_for_bad_card(0)  # Naming a duplicate says more than the count does.
-            raise CardError(f"a deal has at most {MOST_CARDS} cards, not {self._cards_a_deal:,}")
         whole_number("the number of players", self.players, 1, MOST_CARDS)
         # An empty column gives no rows and no cards, and is not an error.
-        if self._cards_a_player < HAND_SIZE and (self.hands.count or self._held):
+        if self._cards_a_player < HAND_SIZE and (self.hands.count or self.held):
             raise too_few_for_strength(self._cards_a_player)
 
     def block_size(self, workers: int) -> int:
         """Return how many deals to rank in one call."""
-        needs_no_copy = self.hands.is_read_in_place and self._boards.is_read_in_place
+        needs_no_copy = self.hands.is_read_in_place and self.boards.is_read_in_place
         if self._is_compiled and needs_no_copy:
             hands = COMPILED_HANDS_AT_ONCE
         else:
@@ -96,10 +86,10 @@ class _Deals:
     def _rank_with_kernel(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
         from deckkit.poker._ranking import kernels  # Importing it loads Numba.
 
-        hands, boards = self._cards(start, stop)
+        hands, boards = self.cards(start, stop)
         sound_deals = kernels.rank(self._evaluator, hands, boards, self._use, out)
         if start + sound_deals < stop:
-            self._raise_for_bad_card(start + sound_deals)
+            self.raise_for_bad_card(start + sound_deals)
 
     def _rank_whole_hands(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
         sums = self._checked_sums(start, stop)
@@ -107,20 +97,17 @@ class _Deals:
 
     def _rank_by_parts(self, start: int, stop: int, use: int, out: NDArray[np.int16]) -> None:
         self._checked_sums(start, stop)  # Only for the check, which must see all the cards.
-        hands, boards = self._cards(start, stop)
-        hands_by_player = hands.swapaxes(0, 1).reshape(-1, self._held)
+        hands, boards = self.cards(start, stop)
+        hands_by_player = hands.swapaxes(0, 1).reshape(-1, self.held)
         held = self._evaluator.parts(hands_by_player, use)
         held = held.reshape(len(held), self.players, -1, 2)
         shared = self._evaluator.parts(boards, HAND_SIZE - use)
         out[:] = self._evaluator.best(held, shared[:, None], HAND_SIZE)
 
-    def _cards(self, start: int, stop: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-        return self.hands.as_bytes(start, stop), self._boards.as_bytes(start, stop)
-
     def _checked_sums(self, start: int, stop: int) -> NDArray[np.uint64]:
         """Check some deals, and return the sums of each hand with its board, player by player."""
         evaluator = self._evaluator
-        hands, boards = map(np.ascontiguousarray, self._cards(start, stop))
+        hands, boards = map(np.ascontiguousarray, self.cards(start, stop))
         by_player = [evaluator.add_up(hands[:, player]) for player in range(self.players)]
         whole_deal = sum(by_player[1:], by_player[0])
         if boards.size:
@@ -129,37 +116,10 @@ class _Deals:
             for sums in by_player:
                 sums += board
         sound_cards = evaluator.sound_cards(whole_deal)
-        if sound_cards.min() != self._cards_a_deal:
-            first_unsound = int((sound_cards != self._cards_a_deal).argmax())
-            self._raise_for_bad_card(start + first_unsound)
+        if sound_cards.min() != self.cards_a_deal:
+            first_unsound = int((sound_cards != self.cards_a_deal).argmax())
+            self.raise_for_bad_card(start + first_unsound)
         return by_player[0] if self.players == 1 else np.concatenate(by_player)
-
-    def _raise_for_bad_card(self, row: int) -> None:
-        """Raise what the one-hand functions would for an unsound deal, and name its row."""
-        hands = self.hands.raw(row, row + 1).reshape(-1)
-        board = self._boards.raw(row, row + 1).reshape(-1)
-        try:
-            self._evaluator.ranking._check(to_codes(hands) + to_codes(board))
-        except CardError as error:
-            raise CardError(error, row=self.hands.index_of(row)) from None
-
-
-def _paired_rows(hands: NDArray[np.integer], boards: NDArray[np.integer]) -> tuple[Rows, Rows]:
-    """Broadcast hands (..., players, cards) and boards (..., cards) to one row each a deal."""
-    # Boards line up with the first axes, so that all the hands of a deal share its board.
-    missing_axes = max(0, hands.ndim - 1 - boards.ndim)
-    board_axes = boards.shape[:-1] + (1,) * missing_axes
-    boards = boards.reshape(*board_axes, boards.shape[-1])
-    try:
-        leading = np.broadcast_shapes(hands.shape[:-2], board_axes)
-    except ValueError:
-        raise ArgumentError(
-            f"boards in shape {board_axes} do not fit rows in shape {hands.shape[:-2]}"
-        ) from None
-    return (
-        Rows(np.broadcast_to(hands, leading + hands.shape[-2:]), row_axes=2),
-        Rows(np.broadcast_to(boards, leading + boards.shape[-1:])),
-    )
 
 
 def _mark_winners(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
