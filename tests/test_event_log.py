@@ -56,3 +56,29 @@ def test_a_copy_goes_on_by_itself(clone):
     twin.append((EVERYONE, str, 3))
     assert twin.seen_by(None) == ("1", "2", "3")
     assert log.seen_by(None) == ("1", "2")
+
+
+def test_reading_a_copy_leaves_the_original_as_it_was():
+    log = log_with_secrets()
+    log.seen_by(0)
+    twin = copy.copy(log)
+    twin.append((EVERYONE, str, "twin"))
+    twin.seen_by(0)
+    log.append((EVERYONE, str, "original"))
+    assert log.seen_by(0) == ("1", "a", "b", "2", "original")
+
+
+def test_a_read_looks_only_at_what_is_new_to_the_seat():
+    looks = []
+
+    class Audience(int):
+        def __eq__(self, seat):
+            looks.append(seat)
+            return int(self) == seat
+
+    log = EventLog()
+    for number in range(100):
+        log.append((Audience(0), str, number))
+        log.seen_by(0)
+        log.seen_by(1)
+    assert len(looks) == 200

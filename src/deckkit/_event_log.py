@@ -37,9 +37,8 @@ class EventLog(list[Entry], Generic[EventT]):
     holds the private entries too, so it belongs in a view only if the game has none.
     """
 
-    _made: tuple[tuple[int | None, EventT], ...] = ()
-    """The events that have been made so far, each with its audience."""
-    _entries_made = 0
+    _made: _MadeEvents[EventT] | None = None
+    """``None`` until the log is first read."""
 
     def append_event(self, audience: int | None, event: EventT) -> None:
         """Log an event that is already made."""
@@ -47,33 +46,77 @@ class EventLog(list[Entry], Generic[EventT]):
 
     def seen_by(self, seat: int | None) -> tuple[EventT, ...]:
         """Return the public events and the seat's own; for a spectator, only the public ones."""
-        if self._entries_made < len(self):
-            self._make_new_events()
-        return tuple(
-            [event for audience, event in self._made if audience is EVERYONE or audience == seat]
-        )
+        return self._up_to_date().seen_by(seat)
 
     def with_secrets(self) -> tuple[EventT, ...]:
         """Return every event, whoever it is for."""
-        self._make_new_events()
-        return tuple([event for _, event in self._made])
+        return tuple([event for _, event in self._up_to_date().events])
 
     def truncate(self, length: int) -> None:
         """Take back all but the first ``length`` entries."""
         del self[length:]
-        self._made = ()
-        self._entries_made = 0
+        self._made = None
 
-    def _make_new_events(self) -> None:
+    def _up_to_date(self) -> _MadeEvents[EventT]:
+        """Make the events of any new entries, and return all that have been made."""
+        made = self._made
+        if made is None:
+            made = self._made = _MadeEvents([], 0, {})
+        if made.entries < len(self):
+            made.add(self[made.entries :])
+        return made
+
+    def __copy__(self) -> EventLog[EventT]:
+        """Return a log that goes on by itself, and shares the entries and events so far."""
+        twin: EventLog[EventT] = EventLog(self)
+        made = self._made
+        if made is not None:
+            twin._made = _MadeEvents(made.events.copy(), made.entries, made.last_seen.copy())
+        return twin
+
+
+class _MadeEvents(Generic[EventT]):
+    """The events of the entries that have been read, kept so that no read repeats the work."""
+
+    def __init__(
+        self,
+        events: list[tuple[int | None, EventT]],
+        entries: int,
+        last_seen: dict[int | None, tuple[int, tuple[EventT, ...]]],
+    ) -> None:
+        self.events = events
+        """Each event, with its audience."""
+        self.entries = entries
+        """How many of the log's entries these came from."""
+        self.last_seen = last_seen
+        """By seat: how many events there were when it last looked, and those that it saw."""
+
+    def add(self, entries: list[Entry]) -> None:
+        """Make the events of the log's next entries."""
         new_events = []
-        for audience, make, *arguments in self[self._entries_made :]:
-            made = make(*arguments)
+        for entry in entries:
+            audience = entry[0]
+            made = entry[1](*entry[2:])  # Slicing is quicker than unpacking with a star.
             if type(made) is SeveralEvents:
                 new_events += [(audience, event) for event in made]
             else:
                 new_events.append((audience, made))
-        self._made += tuple(new_events)
-        self._entries_made = len(self)
+        self.events += new_events
+        self.entries += len(entries)
+
+    def seen_by(self, seat: int | None) -> tuple[EventT, ...]:
+        """Add the events since a seat last looked to those that it saw then."""
+        looked_at, seen = self.last_seen.get(seat, (0, ()))
+        total = len(self.events)
+        if looked_at < total:
+            for_seat = [
+                event
+                for audience, event in self.events[looked_at:total]
+                if audience is EVERYONE or audience == seat
+            ]
+            seen += tuple(for_seat)
+            self.last_seen[seat] = total, seen
+        return seen
 
 
 def _unchanged(event: EventT) -> EventT:

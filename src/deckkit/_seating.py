@@ -7,6 +7,7 @@ conditions, such as how many players its deck can serve.
 from __future__ import annotations
 
 from collections.abc import Callable, Container
+from heapq import heappop, heappush
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -32,20 +33,22 @@ class Seating(Generic[ChipsT]):
         """Each seat's chips, which the game changes in place. An empty seat has 0."""
         self.names_at_deal: list[str | None] | None = None
         """Who was in each seat at the last deal; ``None`` if no one came, went or bought chips."""
-        self.vacated: frozenset[int] = frozenset()
+        self.vacated: set[int] = set()
         """The seats that players have left since the last deal."""
+        self._empty_seats: list[int] = []
+        """A heap, so that seating a player takes no search, however large the table."""
 
     def forget_changes(self) -> None:
         """Take the seats as they now stand to be those of the last deal."""
         self.names_at_deal = None
-        self.vacated = frozenset()
+        self.vacated.clear()
 
     def count_players(self) -> int:
-        return len(self.names) - self.names.count(None)
+        return len(self.names) - len(self._empty_seats)
 
     def first_empty_seat(self) -> int:
         """Return the seat that the next player gets, which is a new one if none is empty."""
-        return self.names.index(None) if None in self.names else len(self.names)
+        return self._empty_seats[0] if self._empty_seats else len(self.names)
 
     def join(self, seat: int, name: str, chips: ChipsT) -> None:
         """Put a player in the seat that :meth:`first_empty_seat` gave."""
@@ -54,15 +57,18 @@ class Seating(Generic[ChipsT]):
             self.names.append(name)
             self.stacks.append(chips)
         else:
+            heappop(self._empty_seats)
             self.names[seat] = name
             self.stacks[seat] = chips
 
     def leave(self, seat: int) -> tuple[str, ChipsT]:
         """Empty a seat, and return the name and the chips of the player who had it."""
         name = self.name_at(seat)
+        seat = int(seat)
         chips = self.stacks[seat]
         self._note_change()
-        self.vacated |= {int(seat)}
+        self.vacated.add(seat)
+        heappush(self._empty_seats, seat)
         self.names[seat] = None
         self.stacks[seat] = 0
         return name, chips
@@ -107,6 +113,7 @@ class Seating(Generic[ChipsT]):
             elif chips:
                 raise FormatError("an empty seat has chips")
         self.names = list(names)
+        self._empty_seats = [seat for seat, name in enumerate(names) if name is None]
         self.stacks[:] = stacks  # In place, since the game shares the list.
 
     def load_changes(
@@ -123,7 +130,7 @@ class Seating(Generic[ChipsT]):
                 leave(seat)
         stayed = self.names
         self.load(saved, read_chips, prefix="later_")
-        self.vacated = frozenset(vacated)
+        self.vacated = set(vacated)
         kept = [name in (None, now) for name, now in zip(stayed, self.names, strict=False)]
         if len(kept) < len(stayed) or not all(kept):
             raise FormatError("a player is gone who never left")
@@ -131,6 +138,16 @@ class Seating(Generic[ChipsT]):
     def _note_change(self) -> None:
         if self.names_at_deal is None:
             self.names_at_deal = list(self.names)
+
+    def __copy__(self) -> Seating[ChipsT]:
+        """Return seats that change independently of these."""
+        twin: Seating[ChipsT] = object.__new__(Seating)
+        twin.names = self.names.copy()
+        twin.stacks = self.stacks.copy()
+        twin.names_at_deal = self.names_at_deal  # It is replaced, but never changed.
+        twin.vacated = self.vacated.copy()
+        twin._empty_seats = self._empty_seats.copy()
+        return twin
 
 
 def checked_name(name: str) -> str:
