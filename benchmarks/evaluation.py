@@ -1,6 +1,6 @@
 """Poker evaluation beside pkrbot, phevaluator and treys, with deckkit's input checks on."""
 
-from measure import Work, compare, heading, report, seconds_in_new_process
+from measure import Work, by_build, compare, heading, report, seconds_in_new_process
 
 # isort: split
 import tracemalloc
@@ -47,9 +47,12 @@ def single_hands() -> None:
         repeats=25,
     )
     objects = as_pkrbot(hands)
+    with_pkrbot = pkrbot.evaluate
     compare(
         Work("strength, a list of 7 codes", lambda: [strength(hand) for hand in hands], SINGLES),
-        Work("pkrbot", lambda: [pkrbot.evaluate(hand) for hand in objects], SINGLES),
+        Work("pkrbot", lambda: [with_pkrbot(hand) for hand in objects], SINGLES),
+        by_build(compiled=1),
+        repeats=25,
     )
     texts = format_batch(codes[:20_000]).tolist()
     evaluator = treys.Evaluator()

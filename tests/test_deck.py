@@ -203,3 +203,11 @@ def test_discards_turn_over_in_order():
     deck.discard(deck.take(2))
     assert deck.turn_over_discards().cards == Cards("4c 2c 3c")
     assert deck.discards == Cards()
+
+
+def test_a_deep_copy_takes_what_was_added_to_the_deck():
+    deck = Deck(rng=1)
+    deck.notes = [deck]
+    twin = copy.deepcopy(deck)
+    assert twin.notes[0] is twin
+    assert twin.shuffle().cards == deck.shuffle().cards

@@ -1,7 +1,12 @@
 """Game IDs. The generator below follows docs/promises.rst and uses no NumPy."""
 
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Cards, Deck, RandomStream
 
@@ -164,3 +169,27 @@ def test_batch_integers_are_uniform(bound):
 def test_bad_bounds_are_refused(bounds):
     with pytest.raises(ArgumentError, match="bounds"):
         RandomStream(1).below_each(bounds)
+
+
+@given(st.integers(0, 2**32) | st.integers(0, 2**130), st.lists(st.integers(0, 400), max_size=4))
+def test_a_stream_follows_numpys_generator(game_id, sizes):
+    stream = RandomStream(game_id)
+    generator = np.random.PCG64(game_id)
+    for size in sizes:
+        assert stream.below_each([2**32] * size) == (generator.random_raw(size) % 2**32).tolist()
+        assert stream.below(2**32) == generator.random_raw() % 2**32
+    assert stream._bits.state == generator.state
+
+
+def test_threads_shuffle_as_one_does():
+    def deals(game_id):
+        deck = Deck(rng=game_id)
+        return [deck.shuffle().cut().cards for _ in range(300)]
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(deals, range(8))) == list(map(deals, range(8)))
+    finally:
+        sys.setswitchinterval(interval)

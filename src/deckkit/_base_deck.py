@@ -17,7 +17,7 @@ from deckkit import packs
 from deckkit._support.checks import plural, whole_number
 from deckkit._support.saved import Saved
 from deckkit.errors import FormatError, NotEnoughCardsError
-from deckkit.randomness import Position, RandomStream, RngLike, to_game_id
+from deckkit.randomness import Position, RandomStream, RngLike, first_position, to_game_id
 from deckkit.shuffles import _methods
 from deckkit.shuffles._methods import Shuffle, ShuffleName
 
@@ -46,7 +46,7 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
         """The top of the deck is the first of these."""
         self._discards: CodesT = codes[:0]
         self._game_id = to_game_id(rng)
-        self._random = RandomStream(self._game_id)
+        self._random = RandomStream._at(first_position(self._game_id))
         self._is_stacked = False
 
     @abstractmethod
@@ -148,14 +148,18 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     def deal(self, hands: int, cards: int, *, round_robin: bool = False) -> tuple[HandT, ...]:
         """Deal hands in blocks off the top, or one card at a time with ``round_robin``."""
-        hands = whole_number("hands", hands, 0, packs.MOST_CARDS)
-        cards = whole_number("cards", cards)
-        dealt = self._draw_codes(self._checked_count(hands * cards, "deal"))
-        if round_robin:
-            shares = [dealt[hand::hands] for hand in range(hands)]
-        else:
-            shares = [dealt[hand * cards : (hand + 1) * cards] for hand in range(hands)]
-        return tuple(map(self._hand, shares))
+        # Good counts are told apart quickly, and only the rest are checked one by one.
+        are_plain_counts = type(hands) is int and type(cards) is int and hands > 0 and cards > 0
+        if not (are_plain_counts and hands * cards <= len(self._left)):
+            hands = whole_number("hands", hands, 0, packs.MOST_CARDS)
+            cards = whole_number("cards", cards)
+            self._checked_count(hands * cards, "deal")
+        dealt = self._draw_codes(hands * cards)
+        make_hand = self._hand
+        if round_robin or not cards:
+            return tuple([make_hand(dealt[hand::hands]) for hand in range(hands)])
+        starts = range(0, len(dealt), cards)
+        return tuple([make_hand(dealt[start : start + cards]) for start in starts])
 
     def remove(self, cards: GivenT) -> HandT:
         """Take out the topmost copy of each card named, and return those cards."""
@@ -256,7 +260,7 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     def __copy__(self) -> Self:
         duplicate = object.__new__(type(self))
-        vars(duplicate).update(vars(self))
+        duplicate.__dict__ = self.__dict__.copy()
         duplicate._random = self._random.__copy__()
         return duplicate
 

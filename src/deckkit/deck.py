@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import Self
 
 from deckkit import packs
@@ -12,6 +13,9 @@ from deckkit.arrays import Int8Array
 from deckkit.cards import CARDS, Card, Cards, CardsLike, from_codes, to_codes, without
 from deckkit.errors import CardError
 from deckkit.randomness import RngLike
+
+_ATTRIBUTES = 6
+"""How many attributes ``BaseDeck`` sets."""
 
 
 class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
@@ -39,7 +43,12 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
         jokers: int = 0,
         rng: RngLike = None,
     ) -> None:
-        super().__init__(to_codes(packs.build(pack, decks, jokers)), rng)
+        is_one_plain_pack = type(decks) is int and type(jokers) is int and decks == 1 and not jokers
+        if is_one_plain_pack and type(pack) is Cards and len(pack._codes) <= packs.MOST_CARDS:
+            codes = pack._codes  # The usual case, which needs no building.
+        else:
+            codes = packs.build(pack, decks, jokers)._codes
+        super().__init__(codes, rng)
 
     @classmethod
     def stacked(cls, cards: CardsLike, *, rng: RngLike = None) -> Self:
@@ -81,8 +90,8 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
     def _card(self, code: int) -> Card:
         return CARDS[code]
 
-    def _hand(self, codes: bytes) -> Cards:
-        return from_codes(codes)
+    # It is called for every hand that is dealt, so no method stands in between.
+    _hand = staticmethod(from_codes)
 
     def _pile(self, codes: Iterable[int]) -> bytes:
         return bytes(codes)
@@ -105,6 +114,12 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
                     f"duplicate card {CARDS[code]}: it is already in the deck or its discards"
                 )
         return codes
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        duplicate = memo[id(self)] = self.__copy__()
+        if type(self) is not Deck or len(vars(self)) > _ATTRIBUTES:  # It holds more than bytes.
+            duplicate.__dict__ = deepcopy(vars(self), memo)
+        return duplicate
 
     def __repr__(self) -> str:
         return f"<Deck: {self._describe()}>"

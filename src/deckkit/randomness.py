@@ -10,12 +10,16 @@ are called unfair, and whenever one comes up it is skipped and another is drawn.
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Sequence, Sized
 from enum import IntEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING, Self, TypeAlias, Union
 
 import numpy as np
 
+from deckkit import _shuffle_steps
+from deckkit._shuffle_steps import MULTIPLIER, STATE_BITS
 from deckkit._support.checks import is_integer, quote, whole_number
 from deckkit._support.saved import Saved
 from deckkit.arrays import IntArray
@@ -66,6 +70,8 @@ class Purpose(IntEnum):
 
 def to_game_id(rng: RngLike) -> int:
     """Return the game ID that an ``rng=`` argument stands for."""
+    if type(rng) is int and 0 <= rng < _PERIOD:  # The usual game ID, checked quickly.
+        return rng
     if rng is None:
         return int.from_bytes(os.urandom(_ID_BYTES))
     if is_integer(rng):
@@ -92,6 +98,45 @@ def _not_an_rng(rng: object) -> ArgumentError:
     )
 
 
+def first_position(game_id: int) -> Position:
+    """Return where the stream of a game ID starts."""
+    if game_id.bit_length() <= _shuffle_steps.POOL_BITS:
+        return _shuffle_steps.first_position(game_id)
+    numbers = np.random.PCG64(game_id).state["state"]
+    return numbers["state"], numbers["inc"]
+
+
+_spare_generators: deque[tuple[np.random.PCG64, Position | None]] = deque(maxlen=16)
+"""Generators that no stream is using, each with its position if that is known. Taking one out is a
+single step, so threads may share them."""
+
+
+def _generator_at(position: Position) -> np.random.PCG64:
+    """Return a generator that no one else is using, set to a position."""
+    try:
+        generator, was_left_at = _spare_generators.pop()
+    except IndexError:
+        generator, was_left_at = np.random.PCG64(0), None
+    if was_left_at is position:  # As it is when one deck is shuffled again and again.
+        return generator
+    state, increment = position
+    generator.state = {
+        "bit_generator": "PCG64",
+        "state": {"state": state, "inc": increment},
+        "has_uint32": 0,
+        "uinteger": 0,
+    }
+    return generator
+
+
+@lru_cache(maxsize=256)
+def _leap(steps: int) -> tuple[int, int]:
+    """Return what to multiply a state and its increment by, to go on by this many words."""
+    # The increment is added at each step, and multiplied at each later one: a geometric series.
+    power = pow(MULTIPLIER, steps, (MULTIPLIER - 1) * _PERIOD)
+    return power % _PERIOD, (power - 1) // (MULTIPLIER - 1)
+
+
 class RandomStream:
     """The random numbers of one game ID, as a shuffle receives them.
 
@@ -101,26 +146,19 @@ class RandomStream:
     (9, [4, 3, 4])
     """
 
-    # At least one of the two is set. Making a generator is slow, so a copy holds only a position
-    # until it is drawn from. Asking a generator where it is takes time too, so the answer is kept.
+    # At least one of the two is set. Making a generator takes longer than a shuffle does, so a
+    # stream that only shuffles whole decks has just its position, and borrows a generator.
     __slots__ = ("_generator", "_position")
 
     def __init__(self, rng: RngLike = None) -> None:
-        self._generator: np.random.PCG64 | None = np.random.PCG64(to_game_id(rng))
-        self._position: Position | None = None
+        self._generator: np.random.PCG64 | None = None
+        self._position: Position | None = first_position(to_game_id(rng))
 
     @property
     def _bits(self) -> np.random.PCG64:
-        """The generator, for a caller who is about to draw from it."""
+        """The stream's own generator, for a caller who is about to draw from it."""
         if self._generator is None:
-            state, increment = self._tell()
-            self._generator = np.random.PCG64(0)
-            self._generator.state = {
-                "bit_generator": "PCG64",
-                "state": {"state": state, "inc": increment},
-                "has_uint32": 0,
-                "uinteger": 0,
-            }
+            self._generator = _generator_at(self._tell())
         self._position = None
         return self._generator
 
@@ -133,14 +171,13 @@ class RandomStream:
 
     def _seek(self, position: Position) -> None:
         """Go to a place that :meth:`_tell` gave."""
-        if position is not self._position:
-            self._position = position
-            self._generator = None
+        self._position = position
+        self._generator = None
 
     def _is_stream_of(self, game_id: int) -> bool:
         """Whether a game ID's stream comes to this place. Each passes through every state."""
         _, increment = self._tell()
-        _, increment_of_id = RandomStream(game_id)._tell()
+        _, increment_of_id = first_position(game_id)
         return increment == increment_of_id
 
     def below(self, bound: int) -> int:
@@ -172,11 +209,20 @@ class RandomStream:
 
     def _below_each(self, limits: NDArray[np.uint64]) -> list[int]:
         """Do the work of :meth:`below_each`, for bounds that are known to be valid."""
-        words = self._bits.random_raw(len(limits))
+        position = self._position or self._tell()
+        generator = _generator_at(position)
+        count = len(limits)
+        words = generator.random_raw(count)
         if _UPPER_HALF_OF_UNFAIR_WORD in words.tobytes():
-            # Skipping an unfair word would shift all that follow. Rewind, and go one at a time.
-            self._bits.advance(_PERIOD - len(limits))
+            # Skipping an unfair word would shift all that follow, so go one at a time.
             return [self.below(bound) for bound in limits]
+        # Working out where the generator has got to is quicker than asking it.
+        state, increment = position
+        state_factor, increment_factor = _leap(count)
+        state = (state * state_factor + increment * increment_factor) & STATE_BITS
+        self._position = position = state, increment
+        self._generator = None
+        _spare_generators.append((generator, position))
         values: list[int] = (words % limits).tolist()
         return values
 
@@ -233,7 +279,10 @@ class RandomStream:
         return stream
 
     def __copy__(self) -> RandomStream:
-        return RandomStream._at(self._tell())
+        return RandomStream._at(self._position or self._tell())
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self._at(self._tell())
 
 
 def side_stream(game_id: int, purpose: Purpose, index: int = 0) -> RandomStream:

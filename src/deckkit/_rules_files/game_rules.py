@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy, deepcopy
 from typing import Any, ClassVar, Self, get_type_hints
 
 import attrs
@@ -120,6 +121,15 @@ class GameRules:
     def write(self, path: FilePath) -> None:
         """Save the rules as a TOML file."""
         files.write_text(path, self.to_toml())
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        if type(self).__module__.startswith("deckkit."):  # Nothing in deckkit's rules can change.
+            return self
+        duplicate = copy(self)
+        names = [field.name for field in getattr(self, "__attrs_attrs__", ())]
+        for name in {*names, *getattr(self, "__dict__", ())}:
+            object.__setattr__(duplicate, name, deepcopy(getattr(self, name), memo))
+        return duplicate
 
     @classmethod
     def _game(cls) -> str:

@@ -29,6 +29,7 @@ CardStyle: TypeAlias = Literal["short", "symbol", "unicode", "name"]
 RANK_OF_CODE = bytes(code // 4 if code < BLACK_JOKER else 255 for code in range(256))
 SUIT_OF_CODE = bytes(code % 4 if code < BLACK_JOKER else 255 for code in range(256))
 
+_ONE_CODE = tuple(bytes([code]) for code in range(CODES))
 _RANKS = tuple(Rank)
 _SUITS = tuple(Suit)
 
@@ -150,6 +151,9 @@ class Card:
 
     def __reduce__(self) -> tuple[type[Card], tuple[int]]:
         return Card, (self.code,)
+
+    def __deepcopy__(self, memo: object) -> Card:
+        return self
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Card cannot be changed")
@@ -332,6 +336,9 @@ class Cards(Sequence[Card]):
     def __reduce__(self) -> tuple[Callable[[bytes], Cards], tuple[bytes]]:
         return from_codes, (self._codes,)
 
+    def __deepcopy__(self, memo: object) -> Cards:
+        return self if type(self) is Cards else from_codes(self._codes)
+
 
 def from_codes(codes: bytes) -> Cards:
     """Wrap codes that are known to be valid."""
@@ -362,15 +369,23 @@ def to_codes(cards: object) -> bytes:
     """Return the codes of anything :data:`CardsLike`."""
     if isinstance(cards, str):
         return _notation.read(cards)
-    if isinstance(cards, Cards):
+    # Cards is an abstract Sequence, so asking isinstance about it is slow, and is left till last.
+    if type(cards) is Cards:
         return cards._codes
     if isinstance(cards, Card):
-        return bytes([cards.code])
-    row = cards if isinstance(cards, list | tuple) else as_one_row(cards)
+        return _ONE_CODE[cards.code]
+    if isinstance(cards, (list, tuple)):
+        row: Sequence[object] = cards
+    elif isinstance(cards, Cards):
+        return cards._codes
+    else:
+        row = as_one_row(cards)
     codes = bytearray()
     for card in row:
-        if type(card) is int and 0 <= card < CODES:  # The usual case, without a call.
+        if type(card) is int and 0 <= card < CODES:  # The usual cases, without a call.
             codes.append(card)
+        elif type(card) is Card:
+            codes.append(card.code)
         elif isinstance(card, str | Cards):
             codes += to_codes(card)
         else:
@@ -404,6 +419,8 @@ def as_one_row(cards: object) -> Sequence[object]:
 
 def without(codes: bytes, unwanted: bytes, place: str) -> bytes:
     """Remove the first copy of each unwanted card; ``place`` names ``codes`` in an error."""
+    if len(unwanted) == 1 and unwanted[0] in codes:  # Playing one card is the usual case.
+        return codes.replace(unwanted, b"", 1)
     for code in dict.fromkeys(unwanted):
         asked = unwanted.count(code)
         held = codes.count(code)

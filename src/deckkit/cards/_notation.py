@@ -73,7 +73,7 @@ _INVISIBLE = "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"
 PRESENTATION_SELECTORS = "\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}"
 _DROP_SELECTORS = str.maketrans("", "", PRESENTATION_SELECTORS)
 
-_CODE_OF_SHORT_NAME = {text: code for code, text in enumerate(SHORT)}
+_code_of_short_name = {text: code for code, text in enumerate(SHORT)}.__getitem__
 
 
 def color_of(code: int) -> Literal["black", "red"]:
@@ -94,8 +94,12 @@ def read(text: str) -> bytes:
     """Return the codes of the cards that ``text`` lists."""
     if len(text) > _LONGEST_TEXT:  # Tested here first, to save a call on this busy path.
         check_length("a text of cards", text, _LONGEST_TEXT, CardError)
+    # The two usual spellings are "As Kd" and "AsKd".
+    words = text.split()
+    if len(words) == 1 and len(text) > 2:
+        words = [text[start : start + 2] for start in range(0, len(text), 2)]
     try:
-        return bytes([_CODE_OF_SHORT_NAME[word] for word in text.split()])
+        return bytes(map(_code_of_short_name, words))
     except KeyError:
         return _read_any_spelling(text)
 

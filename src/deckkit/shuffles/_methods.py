@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, runtime_checkabl
 
 import numpy as np
 
+from deckkit._shuffle_steps import swap_onwards
 from deckkit._support.checks import is_integer, quote, unknown_name, whole_number
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RandomStream
@@ -113,10 +114,7 @@ class FisherYates(_BuiltIn):
 def fisher_yates(items: list[int], random: RandomStream) -> list[int]:
     """Shuffle in place, by swapping each item with itself or a later one, and return the list."""
     distances = random._below_each(_cards_left_at_each_step(len(items)))
-    for here, distance in enumerate(distances):
-        there = here + distance
-        items[here], items[there] = items[there], items[here]
-    return items
+    return swap_onwards(items, distances)
 
 
 @lru_cache(maxsize=64)

@@ -35,6 +35,7 @@ from deckkit.poker._ranking.card_sums import (
 from deckkit.poker._ranking.evaluator import MOST_CARDS, checked_use, evaluator_for
 from deckkit.poker._ranking.hand import Hand, too_few_for_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
+from deckkit.poker._ranking.high_lookup import NOT_FOUND, strength_of_codes
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 from deckkit.poker._ranking.reading import read_hand, read_hands
 
@@ -88,8 +89,8 @@ def best_strength(
     """
     together = codes + shared
     if ranking is HIGH and use is None:
-        found = high_lookup.strength_of_codes(together)
-        if found != high_lookup.NOT_FOUND:
+        found = strength_of_codes(together)
+        if found != NOT_FOUND:
             return together, found
     checked_ranking(ranking)._check(together)
     if len(together) > MOST_CARDS:

@@ -10,6 +10,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, cast
 
 from deckkit.poker._ranking import card_sums, lookup_tables
+from deckkit.poker._ranking.card_sums import (
+    FLUSH_BIAS,
+    FLUSH_BITS,
+    HIGH_FIELD,
+    LOW_BITS,
+    LOW_FIELD,
+    NATURAL_CARDS,
+    RANKS,
+    SUIT_COUNT_BITS,
+    SUIT_SHIFT,
+    SUITS,
+)
 from deckkit.poker._ranking.rankings import HIGH
 
 if TYPE_CHECKING:
@@ -18,7 +30,8 @@ if TYPE_CHECKING:
 
 _FEWEST_CARDS: Final = 5
 _MOST_CARDS: Final = lookup_tables.USUAL_SIZE
-_CARD_KEYS: Final = card_sums.CARD_KEYS
+_CARD_KEYS: Final = [*card_sums.CARD_KEYS, 0, 0]  # The last two are the jokers'.
+_NATURAL_BITS: Final = (1 << NATURAL_CARDS) - 1
 _HIGH: Final = HIGH
 _INT: Final[type] = int
 NOT_FOUND: Final = 0
@@ -58,37 +71,40 @@ def load_tables() -> None:
 def unsuited_strength(key: i64) -> i64:
     """Return the best hand that a key's ranks make, flushes apart. The tables must be loaded."""
     tables = TABLES
-    start: i64 = ord(tables.low_starts[key & card_sums.LOW_FIELD])
-    offset: i64 = ord(tables.high_offsets[(key >> card_sums.LOW_BITS) & card_sums.HIGH_FIELD])
+    start: i64 = ord(tables.low_starts[key & LOW_FIELD])
+    offset: i64 = ord(tables.high_offsets[(key >> LOW_BITS) & HIGH_FIELD])
     return ord(tables.unsuited[start + offset])
 
 
 def strength_of_codes(codes: bytes) -> int:
     """Return the strength of five to seven different natural cards, or else ``NOT_FOUND``."""
-    key: i64 = card_sums.FLUSH_BIAS
+    if not _FEWEST_CARDS <= len(codes) <= _MOST_CARDS:
+        return NOT_FOUND
+    key: i64 = FLUSH_BIAS
     held: i64 = 0
     code: i64
     for code in codes:
-        bit: i64 = 1 << code
-        if code >= card_sums.NATURAL_CARDS or held & bit:
-            return NOT_FOUND
-        held += bit
+        held += 1 << code
         key += _CARD_KEYS[code]
-    return _look_up(key, held) if _FEWEST_CARDS <= len(codes) <= _MOST_CARDS else NOT_FOUND
+    # A duplicate carries, and a joker is masked off, so either leaves too few bits.
+    naturals: int = held & _NATURAL_BITS
+    if naturals.bit_count() != len(codes):
+        return NOT_FOUND
+    return _look_up(key, held)
 
 
 def _strength_of_list(cards: list[object]) -> i64:
     """Do what :func:`strength_of_codes` does, for a list that may hold anything."""
     if not _FEWEST_CARDS <= len(cards) <= _MOST_CARDS:
         return NOT_FOUND
-    key: i64 = card_sums.FLUSH_BIAS
+    key: i64 = FLUSH_BIAS
     held: i64 = 0
     for card in cards:
         # The exact type, since True and Rank.THREE are ints too.
         if type(card) is not _INT:
             return NOT_FOUND
         number = cast("int", card)
-        if not 0 <= number < card_sums.NATURAL_CARDS:
+        if not 0 <= number < NATURAL_CARDS:
             return NOT_FOUND
         code: i64 = number
         bit: i64 = 1 << code
@@ -101,19 +117,22 @@ def _strength_of_list(cards: list[object]) -> i64:
 
 def _look_up(key: i64, held: i64) -> i64:
     """Return the strength of a sound hand. ``held`` has the bit of each card's code."""
-    if not TABLES.unsuited:
+    tables = TABLES
+    if not tables.unsuited:
         load_tables()
-    if not key & card_sums.FLUSH_BITS:
-        return unsuited_strength(key)
+    if not key & FLUSH_BITS:
+        start: i64 = ord(tables.low_starts[key & LOW_FIELD])
+        offset: i64 = ord(tables.high_offsets[(key >> LOW_BITS) & HIGH_FIELD])
+        return ord(tables.unsuited[start + offset])
     # The flush is best: seven cards cannot also hold a full house or quads.
     suit: i64 = 0
-    while not key & (8 << (card_sums.SUIT_SHIFT + card_sums.SUIT_COUNT_BITS * suit)):
+    while not key & (8 << (SUIT_SHIFT + SUIT_COUNT_BITS * suit)):
         suit += 1
     lane: i64 = 0
     rank: i64
-    for rank in range(card_sums.RANKS):
-        lane |= ((held >> (card_sums.SUITS * rank + suit)) & 1) << rank
-    return ord(TABLES.suited[lane])
+    for rank in range(RANKS):
+        lane |= ((held >> (SUITS * rank + suit)) & 1) << rank
+    return ord(tables.suited[lane])
 
 
 def strength(

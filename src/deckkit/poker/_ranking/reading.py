@@ -11,6 +11,7 @@ from deckkit.arrays import Int8Array
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._reading import reading
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
+from deckkit.cards._notation import read
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._ranking.evaluator import MOST_CARDS
 from deckkit.poker._ranking.hand import Hand
@@ -23,7 +24,9 @@ _MANY_DEALS = (
 
 def read_hand(cards: CardsLike) -> bytes:
     """Return the codes of one hand, refusing what looks like several."""
-    if isinstance(cards, tuple | list):
+    if type(cards) is str:  # The usual case, without the slower tests.
+        return read(cards)
+    if isinstance(cards, (tuple, list)):
         if len(cards) > 1 and type(cards[0]) is Cards:
             _check_not_several_hands(cards)
     elif not isinstance(cards, str | Cards) and frames.is_column(cards):
