@@ -28,11 +28,31 @@ jobs:
           grep -qxF "$version" CHANGELOG.rst
       - uses: actions/upload-artifact@v4
         with:
-          name: dist
+          name: dist-pure
+          path: dist/
+
+  # pip takes one of these where it fits, and the pure wheel anywhere else.
+  compile:
+    name: Compiled wheels on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    strategy:
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, windows-latest, macos-latest, macos-15-intel]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install "cibuildwheel>=3.2" && cibuildwheel --output-dir dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist-${{ matrix.os }}
           path: dist/
 
   publish:
-    needs: [checks, build]
+    needs: [checks, build, compile]
     runs-on: ubuntu-latest
     environment: pypi
     permissions:
@@ -40,6 +60,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v5
         with:
-          name: dist
+          pattern: dist-*
+          merge-multiple: true
           path: dist/
       - uses: pypa/gh-action-pypi-publish@release/v1

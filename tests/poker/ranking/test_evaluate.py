@@ -144,7 +144,8 @@ def test_too_few_cards():
 def test_strength_is_an_ordinary_function_to_its_callers_in_either_build():
     assert pickle.loads(pickle.dumps(poker.strength))([51, 47, 43, 39, 35]) == 7462
     assert poker.strength(cards=(51, 47, 43), board="Js Ts", ranking=poker.HIGH, use=None) == 7462
-    assert list(inspect.signature(poker.strength).parameters) == [
+    arguments = inspect.signature(poker.strength).parameters
+    assert list(arguments) == [
         "cards",
         "board",
         "ranking",
@@ -158,6 +159,6 @@ def test_strength_is_an_ordinary_function_to_its_callers_in_either_build():
 @pytest.mark.parametrize("last", [0, -1, -52, 52, 53, 64, 2**64, True, 1.0, None, Rank.TEN])
 def test_every_quick_path_refuses_a_bad_code(size, last):
     hand = [*range(0, 5 * (size - 1), 5), last]
-    for given in hand, tuple(hand):
+    for cards in hand, tuple(hand):
         with pytest.raises(CardError):
-            poker.strength(given)
+            poker.strength(cards)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _FEWEST_CARDS: Final = 5
 _MOST_CARDS: Final = lookup_tables.USUAL_SIZE
 _CARD_KEYS: Final = [*card_sums.CARD_KEYS, 0, 0]  # The last two are the jokers'.
+_RANK_KEYS: Final = card_sums.RANK_KEYS
 _NATURAL_BITS: Final = (1 << NATURAL_CARDS) - 1
 _HIGH: Final = HIGH
 _INT: Final[type] = int
@@ -99,6 +100,7 @@ def _strength_of_list(cards: list[object]) -> i64:
         return NOT_FOUND
     key: i64 = FLUSH_BIAS
     held: i64 = 0
+    rank_keys = _RANK_KEYS
     for card in cards:
         # The exact type, since True and Rank.THREE are ints too.
         if type(card) is not _INT:
@@ -111,7 +113,9 @@ def _strength_of_list(cards: list[object]) -> i64:
         if held & bit:
             return NOT_FOUND
         held += bit
-        key += _CARD_KEYS[code]
+        # The key is put together here, since compiled code is slow to read a large number.
+        rank_key: i64 = rank_keys[code >> 2]
+        key += rank_key + (1 << (SUIT_SHIFT + SUIT_COUNT_BITS * (code & 3)))
     return _look_up(key, held)
 
 
