@@ -7,10 +7,13 @@ takes longer than the whole shuffle. The constants are hers, and the tests compa
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from struct import Struct
+from typing import TYPE_CHECKING, Final, TypeVar
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
+
+_Item = TypeVar("_Item")
 
 POOL_BITS: Final = 128
 """The size of the largest game ID that ``seed_words`` takes."""
@@ -18,6 +21,9 @@ POOL_BITS: Final = 128
 MULTIPLIER: Final = 0x2360ED051FC65DA44385DF649FCCF645
 """PCG64 goes from one state to the next by multiplying by this, and adding its increment."""
 STATE_BITS: Final = 2**128 - 1
+
+_pack_words: Final = Struct("<8I").pack
+_unpack_halves: Final = Struct("<4Q").unpack
 
 _POOL_WORDS: Final = 4
 _WORD: Final = 0xFFFFFFFF
@@ -90,15 +96,14 @@ def seed_words(game_id: int) -> list[int]:
 
 def first_position(game_id: int) -> tuple[int, int]:
     """Return the state and the increment with which ``numpy.random.PCG64(game_id)`` starts."""
-    words = seed_words(game_id)
-    # Each is two halves of 64 bits, the high one first, whose own words come low one first.
-    start = words[1] << 96 | words[0] << 64 | words[3] << 32 | words[2]
-    stream = words[5] << 96 | words[4] << 64 | words[7] << 32 | words[6]
+    first, second, third, fourth = _unpack_halves(_pack_words(*seed_words(game_id)))
+    start = first << 64 | second
+    stream = third << 64 | fourth
     increment = (stream << 1 | 1) & STATE_BITS
     return ((increment + start) * MULTIPLIER + increment) & STATE_BITS, increment
 
 
-def swap_onwards(items: list[int], distances: list[int]) -> list[int]:
+def swap_onwards(items: list[_Item], distances: list[int]) -> list[_Item]:
     """Swap each item in turn with the one that is its distance further on, and return the list."""
     here = 0
     for distance in distances:

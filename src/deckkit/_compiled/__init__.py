@@ -1,1 +1,1 @@
-"""The optional Numba engine: choosing it, compiling kernels and keeping them on disk."""
+"""Compiled code: which build this is, and choosing, compiling and keeping Numba's kernels."""
