@@ -7,6 +7,12 @@ three ways to answer it:
 - ``exact_enumerated`` lists every board.
 - ``sampling`` deals at random, with ``range_dealer`` and ``live_evaluator``, or their ``kernels``.
 
+Listing match-ups and boards takes most of the time of a small question, so plain hold'em after the
+flop has two short cuts, which give the same figures but no categories:
+
+- ``run_out_counts`` plays known hands, in plain Python that the compiled build compiles.
+- ``exact_heads_up`` plays two players of whom one or both have a range, with ``holdem_strengths``.
+
 These words have one meaning throughout:
 
 live cards
@@ -18,6 +24,8 @@ holding
     One hand that a player may have. A known hand is a player's only holding.
 match-up
     One holding for each player, with no card twice.
+run-out
+    The cards that complete the board.
 picks
     Indices into the players' holdings, which is how match-ups are stored.
 figures

@@ -5,17 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from math import comb
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 import attrs
 import numpy as np
 
-from deckkit._support.blocks import MOST_TRIALS, Progress
+from deckkit._support.blocks import MOST_TRIALS, Progress, in_blocks
 from deckkit._support.checks import plural, quote, warn, whole_number
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes
 from deckkit.errors import ArgumentError
-from deckkit.poker._equity import exact_enumerated, exact_preflop, matchups
+from deckkit.poker._equity import (
+    exact_enumerated,
+    exact_heads_up,
+    exact_preflop,
+    matchups,
+    run_out_counts,
+)
 from deckkit.poker._equity.players import HoldingLike
 from deckkit.poker._equity.pot_shares import CATEGORIES, EQUITY, TIE, WIN
 from deckkit.poker._equity.question import Question
@@ -48,6 +54,8 @@ class _Totals(NamedTuple):
 _Plan: TypeAlias = Callable[[bool, Progress | None], _Totals]
 """Works out the answer, given ``detail`` and ``progress``. A result keeps its plan, and runs it
 again if it is asked for detail. Plans are made with ``partial``, so that results can be pickled."""
+_Count: TypeAlias = Callable[[], list[list[float]]]
+"""Works out the players' equities, their chances to win, and their chances to tie."""
 
 
 @attrs.frozen(slots=False)
@@ -146,12 +154,18 @@ def equity(
         raise ArgumentError(f"exact must be True, False or None, not {quote(exact)}")
     if trials is not None:
         trials = whole_number("trials", trials, 2, MOST_TRIALS)
-    game_id = to_game_id(rng)
+    # An rng that is given is checked, and drawn from, whether or not any deal is sampled.
+    game_id = None if rng is None else to_game_id(rng)
     plan = None
     if exact is None or exact:
+        count = _quick_count(question, workers)
+        if count is not None:
+            return _counted(question, count, workers, progress)
         plan = _exact_plan(question, workers, insist=bool(exact))
     is_exact = plan is not None
     if plan is None:
+        if game_id is None:
+            game_id = to_game_id(None)
         sampler = Sampler(question, game_id)
         if trials is None:
             trials = sampler.usual_trials()
@@ -168,6 +182,49 @@ def equity(
         spot=question,
         run=plan,
     )
+
+
+def _quick_count(question: Question, workers: int) -> _Count | None:
+    """Return a short cut to the exact answer, if there is one for this question."""
+    if not question.is_holdem_after_flop:
+        return None
+    hands, board, known = question.known_hands, question.board_codes, question.known_codes
+    if len(hands) == len(question.players):
+        return partial(run_out_counts.shares, hands, board, known)
+    if len(question.players) > 2:
+        return None
+    if hands and any(question.is_random) and not question.cards_to_come:
+        hand_is_first = question.is_random[1]
+        count = run_out_counts.river_shares_against_random
+        return partial(count, hands[0], board, known, hand_is_first)
+    return exact_heads_up.plan(question, _QUICK_MATCHUPS, workers)
+
+
+def _counted(question: Question, count: _Count, workers: int, progress: Progress | None) -> Equity:
+    """Take a short cut. It gives no detail, so the result keeps a plan that goes the long way."""
+    if progress is None and type(workers) is int and workers == 1:
+        equities, wins, ties = count()
+    else:  # As one block of all the boards, which checks these two arguments and reports progress.
+        boards = comb(question.live_count, question.cards_to_come)
+        [(equities, wins, ties)] = in_blocks(lambda *_: count(), boards, boards, workers, progress)
+    return Equity(
+        equity=tuple(equities),
+        win=tuple(wins),
+        tie=tuple(ties),
+        exact=True,
+        stderr=(0.0,) * len(equities),
+        trials=None,
+        game_id=None,
+        spot=question,
+        run=partial(_plan_and_run, question, workers),
+    )
+
+
+def _plan_and_run(
+    question: Question, workers: int, detail: bool, progress: Progress | None
+) -> _Totals:
+    plan = _exact_plan(question, workers, insist=True)
+    return cast("_Plan", plan)(detail, progress)  # There is always one for those who insist.
 
 
 def _exact_plan(question: Question, workers: int, *, insist: bool) -> _Plan | None:

@@ -11,13 +11,17 @@ import numpy as np
 
 from deckkit._support import frames
 from deckkit._support.checks import list_at_most, quote, warn
-from deckkit.cards import Cards, CardsLike
+from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranking.reading import keys_as_players
 
 HoldingLike: TypeAlias = CardsLike | Range
 
+EVERY_HAND = Range("random")
+
+_PLAIN_PLAYERS = frozenset({str, Cards, Range, list, tuple})
+"""The types that cannot be a column."""
 _PLAYER_COUNTS = range(2, 11)
 _EVEN_OMAHA_SIZES = (4, 6)
 """The sizes of an Omaha hand that could also be a list of hold'em hands."""
@@ -28,6 +32,10 @@ _STARTS_LIKE_A_RANGE = r"(?i)[2-9tjqka]{2}|random"
 
 def listed_players(hands: Iterable[HoldingLike]) -> list[HoldingLike]:
     """List the players of one deal, and refuse the columns of many deals."""
+    # The checks below take as long as a small question does, and the usual input passes them all.
+    if type(hands) is list or type(hands) is tuple:  # noqa: SIM102
+        if len(hands) in _PLAYER_COUNTS and _PLAIN_PLAYERS.issuperset(map(type, hands)):
+            return list(hands)
     if isinstance(hands, str | Cards | Range) or not isinstance(hands, Iterable):
         raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
     if isinstance(hands, Mapping):
@@ -81,10 +89,15 @@ def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
         return hand
     if not isinstance(hand, str):
         return _read_collection(hand)
+    if hand == "random":
+        return EVERY_HAND
     try:
-        cards = Cards(hand)
+        codes = to_codes(hand)
     except CardError:
         return Range(hand)
+    cards = from_codes(codes)
+    if len(codes) == 2:
+        return cards
     # "JK" is king-jack, not a joker, and "AhKh,QsQd" is two hands unless the game is Omaha.
     is_king_jack = hand.strip().lower() == "jk"
     is_list_of_hands = use is None and len(cards) > 2 and len(cards) == 2 * len(_words(hand))
@@ -131,9 +144,10 @@ def warn_of_doubts(
             "this game, give every hand as Cards or a Range"
         )
     for hand, player in zip(given, players, strict=True):
-        if isinstance(player, Range) and isinstance(hand, str):
-            _warn_if_range_may_be_omaha(hand, player)
-        elif isinstance(player, Cards) and len(player) in _EVEN_OMAHA_SIZES:
+        if isinstance(player, Range):
+            if isinstance(hand, str):
+                _warn_if_range_may_be_omaha(hand, player)
+        elif hand_size in _EVEN_OMAHA_SIZES:
             _warn_if_omaha_may_be_range(hand, player)
 
 

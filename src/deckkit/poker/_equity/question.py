@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +14,7 @@ from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker._equity.players import (
+    EVERY_HAND,
     HoldingLike,
     is_column_of_hands,
     listed_players,
@@ -24,15 +26,18 @@ from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBOS
 from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
-from deckkit.poker._ranking.rankings import Ranking, check_high_low
+from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 BOARD_SIZE = 5
-_HAND_SIZES = range(2, 7)
+_TURN_AND_RIVER = 2
+_HAND_SIZES = frozenset(range(2, 7))
 _MOST_HOLDINGS = 300_000
-_EVERY_HAND = Range("random")
+_HIGHER_CARDS, _LOWER_CARDS = np.ascontiguousarray(COMBOS.T, np.intp)
+_NATURALS = bytes(range(BLACK_JOKER))
+_JOKERS = bytes(range(BLACK_JOKER, CODES))
 _NOT_LIVE = 255
 """The place of a card that has none."""
 
@@ -49,16 +54,18 @@ class Holdings(NamedTuple):
 
 
 class Question:
-    """The arguments of ``equity``, checked, in the form that every way of answering it needs."""
+    """The arguments of ``equity``, checked, in the form that every way of answering it needs.
 
-    evaluators: list[Evaluator]
-    """One for the ranking, and a second if the pot is split with a low."""
+    Every check is made at once. The arrays are made on first use, since that takes longer than
+    answering a small question does.
+    """
+
+    board_codes: bytes
+    known_codes: bytes
+    """The known hands, the board and the dead cards."""
+    live_count: int
     ranked_size: int
     """How many cards are looked up together: a hand and the board, or just five with ``use``."""
-    live: NDArray[np.uint8]
-    """The codes of the cards that are left for the ranges and the board, lowest first."""
-    holdings: list[Holdings | None]
-    """By player; None for a random hand that has too many holdings to list."""
 
     def __init__(
         self,
@@ -71,39 +78,98 @@ class Question:
     ) -> None:
         given = listed_players(hands)
         self.players = [read_player(hand, use) for hand in given]
-        self.evaluators = evaluators_for(ranking, low)
-        self.board = np.frombuffer(to_codes(() if board is None else board), np.uint8)
-        if len(self.board) > BOARD_SIZE:
+        check_high_low(ranking, low)
+        self.ranking = ranking
+        self.low = low
+        self.board_codes = b"" if board is None else to_codes(board)
+        shown = len(self.board_codes)
+        if shown > BOARD_SIZE:
             hint = ": call equity for each row" if is_column_of_hands(board) else ""
-            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {len(self.board)}{hint}")
-        self.cards_to_come = BOARD_SIZE - len(self.board)
-        self.is_random = [hand == _EVERY_HAND for hand in self.players]
-        self.hand_size = self._hand_size(use)
+            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {shown}{hint}")
+        self.cards_to_come = BOARD_SIZE - shown
+
+        self.known_hands: list[bytes] = []
+        self.is_random: list[bool] = []
+        for hand in self.players:
+            if isinstance(hand, Range):
+                self.is_random.append(hand is EVERY_HAND or hand == EVERY_HAND)
+            else:
+                self.is_random.append(False)
+                self.known_hands.append(hand._codes)
+        range_count = len(self.players) - len(self.known_hands)
+        self.hand_size = self._hand_size(use, range_count)
         self.use = None if use is None else checked_use(use, self.hand_size, BOARD_SIZE)
         self.ranked_size = self.hand_size + BOARD_SIZE if use is None else HAND_SIZE
 
-        known = to_codes([hand for hand in self.players if isinstance(hand, Cards)])
-        self.live = live_cards(ranking, known + self.board.tobytes() + to_codes(dead))
-        ranges = [hand for hand in self.players if isinstance(hand, Range)]
-        self.cards_in_ranges = self.hand_size * len(ranges)
+        self.known_codes = b"".join(self.known_hands) + self.board_codes + to_codes(dead)
+        _check_known_cards(ranking, self.known_codes)
+        self.live_count = len(ranking.pack._codes) - len(self.known_codes)
+        self.cards_in_ranges = self.hand_size * range_count
         needed = self.cards_to_come + self.cards_in_ranges
-        if needed > len(self.live):
+        if needed > self.live_count:
             raise NotEnoughCardsError(
-                f"the deal needs {plural(needed, 'more card')}, but {len(self.live)} are left"
+                f"the deal needs {plural(needed, 'more card')}, but {self.live_count} are left"
             )
-        self.holdings = [self._holdings(player) for player in range(len(self.players))]
+        if range_count > self.is_random.count(True):
+            self._check_ranges()
         warn_of_doubts(given, self.players, self.hand_size, use)
 
-    def _hand_size(self, use: int | None) -> int:
-        """Return how many cards each player holds. A random hand holds as many as the others."""
-        sizes = {
-            len(hand) if isinstance(hand, Cards) else 2
-            for hand, is_random in zip(self.players, self.is_random, strict=True)
-            if not is_random
+    @cached_property
+    def evaluators(self) -> list[Evaluator]:
+        """One for the ranking, and a second if the pot is split with a low."""
+        return evaluators_for(self.ranking, self.low)
+
+    @cached_property
+    def board(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self.board_codes, np.uint8)
+
+    @cached_property
+    def live(self) -> NDArray[np.uint8]:
+        """The codes of the cards that are left for the ranges and the board, lowest first."""
+        return _rest_of_pack(self.ranking, self.known_codes)
+
+    @cached_property
+    def holdings(self) -> list[Holdings | None]:
+        """By player; None for a random hand that has too many holdings to list."""
+        return [self._holdings(player) for player in range(len(self.players))]
+
+    @property
+    def is_holdem_after_flop(self) -> bool:
+        """Whether this is plain hold'em, for high hands alone, with the flop known."""
+        return (
+            self.cards_to_come <= _TURN_AND_RIVER
+            and self.hand_size == 2
+            and self.use is None
+            and self.low is None
+            and self.ranking == HIGH
+        )
+
+    @cached_property
+    def possible_combos(self) -> dict[int, NDArray[np.intp]]:
+        """By player who has a range, the rows of ``COMBOS`` in it whose cards are both live."""
+        is_live = np.zeros(CODES, np.bool_)
+        is_live.put(self.live, True)
+        both_are_live = is_live.take(_HIGHER_CARDS) & is_live.take(_LOWER_CARDS)
+        return {
+            player: (both_are_live & (hand._weights > 0)).nonzero()[0]
+            for player, hand in enumerate(self.players)
+            if isinstance(hand, Range)
         }
+
+    def _check_ranges(self) -> None:
+        for player, combos in self.possible_combos.items():
+            if not len(combos) and not self.is_random[player]:
+                hands = quote(str(self.players[player]))
+                raise CardError(f"player {player} can hold no hand of {hands} from the cards left")
+
+    def _hand_size(self, use: int | None, range_count: int) -> int:
+        """Return how many cards each player holds. A random hand holds as many as the others."""
+        sizes = set(map(len, self.known_hands))
+        if range_count > self.is_random.count(True):
+            sizes.add(2)
         if not sizes:
             return 2 if use is None else 4
-        if len(sizes) > 1 or not sizes <= set(_HAND_SIZES):
+        if len(sizes) > 1 or not sizes <= _HAND_SIZES:
             if sizes == {1}:
                 hint = "each item of the list is read as a player"
             else:
@@ -139,14 +205,9 @@ class Question:
     def _range_holdings(self, player: int, hands: Range) -> Holdings:
         place_by_code = np.full(CODES, _NOT_LIVE, np.uint8)
         place_by_code[self.live] = np.arange(len(self.live))
-        first, second = place_by_code[COMBOS.T]
-        is_possible = (hands._weights > 0) & (first != _NOT_LIVE) & (second != _NOT_LIVE)
-        if not is_possible.any():
-            raise CardError(
-                f"player {player} can hold no hand of {quote(str(hands))} from the cards left"
-            )
-        cards = COMBOS[is_possible]
-        weights = hands._weights[is_possible]
+        combos = self.possible_combos[player]
+        cards = COMBOS[combos]
+        weights = hands._weights[combos]
         return Holdings(cards, weights / weights.max(), to_place_bits(place_by_code[cards]))
 
     @property
@@ -164,16 +225,31 @@ def evaluators_for(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
 
 def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
     """Check the known cards, and return the rest of the ranking's pack. Jokers are all alike."""
-    ranking._check(known)
+    _check_known_cards(ranking, known)
+    return _rest_of_pack(ranking, known)
+
+
+def _rest_of_pack(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
     pack = ranking.pack._codes
-    jokers = [code for code in pack if code >= BLACK_JOKER]
-    known_jokers = len([code for code in known if code >= BLACK_JOKER])
-    if known_jokers > len(jokers):
-        raise CardError(
-            f"the pack has {plural(len(jokers), 'joker')}: use Wild(jokers={known_jokers})"
-        )
-    naturals = [code for code in pack if code < BLACK_JOKER and code not in known]
-    return np.array(naturals + jokers[known_jokers:], np.uint8)
+    naturals = pack.translate(None, delete=known + _JOKERS)
+    jokers = _jokers_among(pack)[len(_jokers_among(known)) :]
+    return np.frombuffer(bytearray(naturals + jokers), np.uint8)
+
+
+def _check_known_cards(ranking: Ranking, known: bytes) -> None:
+    """Raise unless the ranking's pack has all these cards."""
+    ranking._check(known)
+    known_jokers = len(_jokers_among(known))
+    if known_jokers:
+        jokers = len(_jokers_among(ranking.pack._codes))
+        if known_jokers > jokers:
+            raise CardError(
+                f"the pack has {plural(jokers, 'joker')}: use Wild(jokers={known_jokers})"
+            )
+
+
+def _jokers_among(codes: bytes) -> bytes:
+    return codes.translate(None, delete=_NATURALS)
 
 
 def to_place_bits(places: NDArray[np.uint8]) -> NDArray[np.uint64]:

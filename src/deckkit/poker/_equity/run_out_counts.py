@@ -1,0 +1,284 @@
+"""Exact equity of known hold'em hands after the flop, in plain loops that mypyc compiles well.
+
+A *run-out* is the cards that complete the board. A flop has up to 990, but unless someone makes a
+flush only their ranks matter, and two ranks make just 91 *patterns*. So each pattern is played
+once, and counts for as many *ways* as it can be dealt. The run-outs that give someone a flush are
+then taken out of their patterns and played by themselves.
+
+``card_sums`` explains keys and lanes.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+
+from deckkit.poker._ranking import card_sums, high_lookup, lookup_tables
+from deckkit.poker._ranking.rankings import HIGH
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+    from numpy.typing import NDArray
+
+_RANKS: Final = card_sums.RANKS
+_SUITS: Final = card_sums.SUITS
+_FLUSH_SIZE: Final = 5
+_BOARD_SIZE: Final = 5
+_PARTS_OF_A_POT: Final = 2520
+"""Any number of winners up to ten can share these evenly, so nothing is rounded until the end."""
+_RANK_KEYS: Final = card_sums.RANK_KEYS
+_RANK_BITS: Final = [1 << rank for rank in range(_RANKS)]
+_KEY_OF_CODE: Final = [key for key in _RANK_KEYS for _ in range(_SUITS)]
+"""Of the card's rank alone."""
+
+_PAIRS: Final = [(high, low) for high in range(_RANKS) for low in range(high + 1)]
+"""The patterns of two cards. The pattern of one card is its rank."""
+_PATTERN_OF_PAIR: Final = [
+    [_PAIRS.index((max(first, second), min(first, second))) for second in range(_RANKS)]
+    for first in range(_RANKS)
+]
+
+
+class _FlushRunOuts:
+    """The run-outs that have at least ``needed`` cards of a suit, as three lists of one length."""
+
+    def __init__(self, left: list[int], known_lane: int, to_come: int, needed: int) -> None:
+        """``left`` counts the live cards by rank. ``known_lane`` is what has gone from the suit."""
+        suited_ranks: list[int] = []
+        left_in_other_suits = left.copy()
+        for rank, bit in enumerate(_RANK_BITS):
+            if not known_lane & bit:
+                suited_ranks.append(rank)
+                left_in_other_suits[rank] -= 1
+
+        # First, those whose cards are all of the suit. Each can be dealt in one way.
+        if to_come == 1:
+            patterns, lanes = suited_ranks, [_RANK_BITS[rank] for rank in suited_ranks]
+        else:
+            patterns, lanes = [], []
+            for position, high in enumerate(suited_ranks):
+                pattern_with, bit = _PATTERN_OF_PAIR[high], _RANK_BITS[high]
+                for low in suited_ranks[:position]:
+                    patterns.append(pattern_with[low])
+                    lanes.append(bit + _RANK_BITS[low])
+        ways = [1] * len(patterns)
+
+        if to_come == 2 and needed <= 1:  # One card of the suit, and one of another.
+            for rank in suited_ranks:
+                patterns += _PATTERN_OF_PAIR[rank]
+                lanes += [_RANK_BITS[rank]] * _RANKS
+                ways += left_in_other_suits
+        if needed <= 0:  # No card of the suit.
+            ways_without = _ways_by_pattern(left_in_other_suits, to_come)
+            patterns += range(len(ways_without))
+            lanes += [0] * len(ways_without)
+            ways += ways_without
+
+        self.patterns = patterns
+        self.lanes = lanes
+        """The ranks that each has in the suit."""
+        self.ways = ways
+
+    def move_out_of_patterns(self, ways: list[int]) -> None:
+        """Stop counting these run-outs under their patterns, and count them at the list's end."""
+        own_ways = self.ways
+        for index, pattern in enumerate(self.patterns):
+            ways[pattern] -= own_ways[index]
+        ways += own_ways
+
+    def strengths(self, by_pattern: list[int], held_lane: int) -> list[int]:
+        """Return a player's strength on each run-out, given their strength by pattern."""
+        suited, lanes = high_lookup.TABLES.suited, self.lanes
+        # A flush is best where there is one: seven cards cannot also hold a full house or quads.
+        return [
+            ord(suited[held_lane | lanes[index]]) or by_pattern[pattern]
+            for index, pattern in enumerate(self.patterns)
+        ]
+
+    def unsuited_strengths(self, by_pattern: list[int]) -> list[int]:
+        """Do the same, more quickly, for a player who has too few of the suit to make a flush."""
+        return [by_pattern[pattern] for pattern in self.patterns]
+
+
+def shares(hands: list[bytes], board: bytes, known: bytes) -> list[list[float]]:
+    """Return the players' equities, their chances to win, and their chances to tie.
+
+    Each hand has two cards and the board has three to five. ``known`` is all of those and the dead
+    cards, which must be different natural cards.
+    """
+    held = [hand + board for hand in hands]
+    to_come = _BOARD_SIZE - len(board)
+    if to_come:
+        strengths, ways = _play_run_outs(held, known, to_come)
+    else:
+        strengths, ways = [[high_lookup.strength_of_codes(cards)] for cards in held], [1]
+    if len(hands) == 2:
+        return _heads_up_shares(strengths[0], strengths[1], ways)
+    return _shares_of_any_pot(strengths, ways)
+
+
+def river_shares_against_random(
+    hand: bytes, board: bytes, known: bytes, hand_is_first: bool
+) -> list[list[float]]:
+    """Do what :func:`shares` does, for one hand against a random one on a full board."""
+    # The random hand's two cards join the board's five just as a run-out would join a player's.
+    strengths, ways = _play_run_outs([board], known, 2)
+    own = [high_lookup.strength_of_codes(hand + board)] * len(ways)
+    if hand_is_first:
+        return _heads_up_shares(own, strengths[0], ways)
+    return _heads_up_shares(strengths[0], own, ways)
+
+
+def _play_run_outs(
+    held: list[bytes], known: bytes, to_come: int
+) -> tuple[list[list[int]], list[int]]:
+    """Return each player's strength on each kind of run-out, and the ways to deal each kind.
+
+    ``held`` has each player's cards so far, which one or two cards to come make up to seven. The
+    strengths on a kind that has no ways mean nothing.
+    """
+    if not high_lookup.TABLES.unsuited:
+        high_lookup.load_tables()
+    left = [_SUITS] * _RANKS
+    for code in known:
+        left[code // _SUITS] -= 1
+    ways = _ways_by_pattern(left, to_come)
+    strengths = [_strengths_by_pattern(cards, left, to_come) for cards in held]
+
+    # A flush needs three of its suit on the board, so no run-out is played for two suits.
+    suit_counts = [_suit_counts(cards) for cards in held]
+    for suit in range(_SUITS):
+        most_held = 0
+        for counts in suit_counts:
+            if counts[suit] > most_held:
+                most_held = counts[suit]
+        if most_held + to_come < _FLUSH_SIZE:
+            continue
+        flushes = _FlushRunOuts(left, _lane(known, suit), to_come, _FLUSH_SIZE - most_held)
+        flushes.move_out_of_patterns(ways)
+        for player, own in enumerate(strengths):
+            if suit_counts[player][suit] + to_come < _FLUSH_SIZE:
+                own += flushes.unsuited_strengths(own)
+            else:
+                own += flushes.strengths(own, _lane(held[player], suit))
+    return strengths, ways
+
+
+def _lane(codes: bytes, suit: int) -> int:
+    """Return the ranks that the cards have in one suit."""
+    lane = 0
+    for code in codes:
+        if code % _SUITS == suit:
+            lane += _RANK_BITS[code // _SUITS]
+    return lane
+
+
+def _suit_counts(codes: bytes) -> list[int]:
+    counts = [0] * _SUITS
+    for code in codes:
+        counts[code % _SUITS] += 1
+    return counts
+
+
+def _ways_by_pattern(left: list[int], size: int) -> list[int]:
+    """Count the ways to deal each pattern of one or two cards, given the cards left by rank."""
+    if size == 1:
+        return left.copy()
+    return [
+        left[high] * left[low] if high != low else left[high] * (left[high] - 1) // 2
+        for high, low in _PAIRS
+    ]
+
+
+def _strengths_by_pattern(held: bytes, left: list[int], to_come: int) -> list[int]:
+    """Return what some cards make with each pattern, flushes apart."""
+    key: i64 = 0
+    for code in held:
+        key += _KEY_OF_CODE[code]
+    if to_come == 2:
+        row_of_key, table = _strengths_with_pairs()
+        row: list[int] = table[row_of_key[key]].tolist()
+        return row
+    # A rank that has no card left might make five of a kind, which has no key.
+    return [
+        high_lookup.unsuited_strength(key + rank_key) if left[rank] else 0
+        for rank, rank_key in enumerate(_RANK_KEYS)
+    ]
+
+
+@cache
+def _strengths_with_pairs() -> tuple[dict[int, int], NDArray[np.int16]]:
+    """Return a row number for the key of any five cards, and those rows of strengths by pattern.
+
+    Reading a row takes a tenth of the time of 91 lookups in the pure build.
+    """
+    size = lookup_tables.USUAL_SIZE
+    index = card_sums.rank_index(size)
+    keys = index.keys[index.sizes == size - 2]
+    unsuited = lookup_tables.unsuited_table(HIGH._hand_order, size)
+    table = np.empty((len(keys), len(_PAIRS)), np.int16)
+    for pattern, (high, low) in enumerate(_PAIRS):
+        with_pair = index(keys + (_RANK_KEYS[high] + _RANK_KEYS[low]))
+        table[:, pattern] = unsuited.take(with_pair, mode="wrap")
+    return {key: row for row, key in enumerate(keys.tolist())}, table
+
+
+def _heads_up_shares(first: list[int], second: list[int], ways: list[int]) -> list[list[float]]:
+    wins = losses = ties = 0
+    for index, count in enumerate(ways):
+        if first[index] > second[index]:
+            wins += count
+        elif first[index] < second[index]:
+            losses += count
+        else:
+            ties += count
+    return heads_up_chances(wins, losses, ties)
+
+
+def heads_up_chances(wins: float, losses: float, ties: float) -> list[list[float]]:
+    """Turn how often the first of two players wins, loses and ties into what ``shares`` returns."""
+    total = wins + losses + ties
+    return [
+        [(wins + ties / 2) / total, (losses + ties / 2) / total],
+        [wins / total, losses / total],
+        [ties / total, ties / total],
+    ]
+
+
+def _shares_of_any_pot(strengths: list[list[int]], ways: list[int]) -> list[list[float]]:
+    players = range(len(strengths))
+    wins = [0] * len(strengths)
+    # Run-outs that split the pot, counted by who shares it: a bit for each player.
+    splits: dict[int, int] = {}
+    player_bits = [1 << player for player in players]
+    for index, count in enumerate(ways):
+        if not count:
+            continue
+        best = winner = others = 0
+        for player in players:
+            strength = strengths[player][index]
+            if strength > best:
+                best, winner, others = strength, player, 0
+            elif strength == best:
+                others += player_bits[player]
+        if others:
+            winners = others + player_bits[winner]
+            splits[winners] = splits.get(winners, 0) + count
+        else:
+            wins[winner] += count
+
+    ties = [0] * len(strengths)
+    parts_won = [own * _PARTS_OF_A_POT for own in wins]
+    for winners, count in splits.items():
+        for player in players:
+            if winners & player_bits[player]:
+                ties[player] += count
+                parts_won[player] += count * _PARTS_OF_A_POT // winners.bit_count()
+    total = sum(ways)
+    return [
+        [parts / (total * _PARTS_OF_A_POT) for parts in parts_won],
+        [own / total for own in wins],
+        [own / total for own in ties],
+    ]
