@@ -1,7 +1,6 @@
 """The poker table: the seats, the button and the deck around each hand.
 
-The hand itself is a ``HandState``. The table checks each action before passing it on, and does the
-dealer's part: it deals the cards that the hand is waiting for, and turns hands up at the showdown.
+The hand itself is a ``DealtHand``. The table checks each action before passing it on.
 """
 
 from __future__ import annotations
@@ -9,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
+from deckkit import packs
 from deckkit._base_deck import Mark
 from deckkit._replaying import ReplayingTable, play_saved
 from deckkit._seating import Seating, checked_name, given_deck
@@ -26,14 +26,29 @@ from deckkit.errors import (
     NotEnoughCardsError,
 )
 from deckkit.poker._histories.phh import History, history_of
-from deckkit.poker._play.actions import Action, Draw, Fold, LegalActions
+from deckkit.poker._play.actions import NO_ACTIONS, Action, Draw, LegalActions
 from deckkit.poker._play.button import from_left_of, next_button
+from deckkit.poker._play.dealt_hand import DealtHand
 from deckkit.poker._play.events import Event
-from deckkit.poker._play.hand_state import NO_ACTIONS, HandState, Stage
-from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, hole_cards, most_players
+from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, most_players
 from deckkit.poker._play.stakes import stakes_of
 from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import RngLike
+
+_OWN_ATTRIBUTES = frozenset(
+    {
+        "_rules",
+        "_deck",
+        "_most_players",
+        "_seating",
+        "_button",
+        "_hand",
+        "_positions",
+        "_names_at_deal",
+        "_before_deal",
+    }
+)
+"""The attributes that a table knows how to copy quickly."""
 
 
 class Table(ReplayingTable[Action]):
@@ -69,27 +84,19 @@ class Table(ReplayingTable[Action]):
         deck = given_deck(deck, rng)
         self._rules = rules
         self._deck = Deck(rules.ranking.pack, rng=rng) if deck is None else deck
-        codes = self._deck.all_cards._codes
-        if self._deck.is_stacked:
-            # It can hold several hands, so it may repeat a card, and its size is no limit.
-            rules.ranking._check(bytes(set(codes)))
-            self._most_players = most_players(rules, len(rules.ranking.pack))
-        else:
-            rules.ranking._check(codes)
-            self._most_players = most_players(rules, len(codes))
+        self._most_players = _most_players(rules, self._deck)
         self._seating: Seating[int] = Seating()
         """Its stacks are those between hands: the hand keeps its own until it is over."""
         self._button: int | None = None
-        self._hand: HandState | None = None
+        self._hand: DealtHand | None = None
         """The hand in play, or else the last one."""
+        # These three are replaced but never changed, so copies of the table share them.
         self._positions: dict[int, int] = {}
         """The position in that hand of each seat whose player is still at the table."""
-        self._dealt_names: list[str] = []
-        """The names in that hand, by position."""
+        self._names_at_deal: list[str | None] = []
+        """Who was in each seat for that hand."""
         self._before_deal: tuple[Mark[bytes], list[int]] | None = None
         """The deck and the stacks before that hand was dealt."""
-        self._actions: list[Action] = []
-        """What has been played in that hand."""
         for chips, name in _with_names(stacks, names):
             self.join(chips, name)
 
@@ -109,8 +116,7 @@ class Table(ReplayingTable[Action]):
         stacks = list(self._seating.stacks)
         hand = self._hand
         if hand is not None and hand.actor is not None:
-            for seat, chips in zip(hand.seats, hand.betting.stacks, strict=True):
-                stacks[seat] = chips
+            hand.write_stacks(stacks)
         return tuple(stacks)
 
     @property
@@ -118,7 +124,7 @@ class Table(ReplayingTable[Action]):
         """What each seat won or lost in the last hand; all 0 until it is over."""
         nets = [0] * len(self._seating.names)
         hand = self._hand
-        if hand is not None and hand.stage is Stage.OVER:
+        if hand is not None and hand.actor is None:
             for seat, player in self._positions.items():
                 nets[seat] = hand.betting.stacks[player] - hand.starting_stacks[player]
         return tuple(nets)
@@ -164,7 +170,9 @@ class Table(ReplayingTable[Action]):
         """Between hands, empty a seat and return its chips."""
         self._require_no_hand("leave")
         _, chips = self._seating.leave(seat)
-        self._positions.pop(seat, None)
+        if seat in self._positions:
+            self._positions = self._positions.copy()
+            del self._positions[seat]
         return chips
 
     def add_chips(self, seat: int, chips: int) -> None:
@@ -181,9 +189,6 @@ class Table(ReplayingTable[Action]):
             button = playing[-1]
         else:
             button = next_button(self._rules, self._hand.seats, playing)
-        if self._deck._is_stacked:
-            # It may run short or repeat a card. Try a copy first, so that an error changes nothing.
-            deepcopy(self)._start_hand(playing, button)
         self._start_hand(playing, button)
 
     def play(self, action: Action | str) -> None:
@@ -202,10 +207,12 @@ class Table(ReplayingTable[Action]):
                 _require_held(chosen.cards, hand.holes[hand.actor], hand.legal)
             text = quote(str(action) if isinstance(action, Action) else action)
             raise IllegalActionError(f"{text} is not legal: choose {hand.legal}")
-        if self._deck._is_stacked:  # Try a copy first, as deal() does.
-            trial_table, trial_hand = deepcopy((self, hand))
-            trial_table._apply(trial_hand, chosen)
-        self._apply(hand, chosen)
+        if self._deck._is_stacked:
+            self._play_from_stacked_deck(hand, chosen)
+        else:
+            hand.play(chosen, self._deck)
+        if hand.actor is None:
+            hand.write_stacks(self._seating.stacks)
 
     def view(self, seat: int | None) -> View:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
@@ -223,25 +230,33 @@ class Table(ReplayingTable[Action]):
             # Someone who has since taken a seat does not see the cards that were dealt to it.
             hole = b""
             events = hand.log.seen_by(None)
+        legal_actions = self.legal_actions if seat == turn else NO_ACTIONS
+        cards = from_codes(hole)
+        board = from_codes(hand.board if hand else b"")
+        pot = hand.betting.pot if hand else 0
+        street = hand.betting.street if hand else 0
+        seats = self._public_seats()
+        # Passing these by name would take as long again.
         return View(
-            rules=self._rules,
-            seat=seat,
-            turn=turn,
-            legal_actions=self.legal_actions if seat == turn else NO_ACTIONS,
-            cards=from_codes(hole),
-            board=from_codes(hand.board if hand else b""),
-            pot=hand.betting.pot if hand else 0,
-            street=hand.betting.street if hand else 0,
-            button=self._button,
-            seats=self._public_seats(),
-            events=events,
+            self._rules,
+            seat,
+            turn,
+            legal_actions,
+            cards,
+            board,
+            pot,
+            street,
+            self._button,
+            seats,
+            events,
         )
 
     def history(self) -> History:
         """Return the last hand as a history, with everyone's cards, for the games that PHH has."""
         if self._hand is None or self.turn is not None:
             raise IllegalActionError("there is no finished hand")
-        return history_of(self._hand, self._dealt_names)
+        names = [self._names_at_deal[seat] or "" for seat in self._hand.seats]
+        return history_of(self._hand, names)
 
     def to_saved(self) -> dict[str, object]:
         if self._before_deal is None:
@@ -278,7 +293,7 @@ class Table(ReplayingTable[Action]):
             raise FormatError(f"the deck serves at most {self._most_players} players")
 
     def _played(self) -> list[Action]:
-        return self._actions
+        return [] if self._hand is None else self._hand.actions
 
     def _play_again(self, actions: list[Action]) -> None:
         if self._before_deal is not None and self._button is not None:
@@ -310,9 +325,7 @@ class Table(ReplayingTable[Action]):
             elif hand is None or player is None:
                 seats.append(Seat(name, stacks[seat]))
             else:
-                in_hand = player in hand.betting.active
-                shown = from_codes(hand.shown.get(player, b""))
-                seats.append(Seat(name, stacks[seat], hand.betting.bets[player], in_hand, shown))
+                seats.append(hand.seen_by_all(player, name, stacks[seat]))
         return tuple(seats)
 
     def _checked_seat(self, seat: int) -> int:
@@ -326,78 +339,82 @@ class Table(ReplayingTable[Action]):
 
     def _start_hand(self, playing: list[int], button: int) -> None:
         """Deal a hand to the seats that have chips."""
-        self._before_deal = self._deck._mark(), self._seating.stacks.copy()
-        self._actions = []
-        self._seating.forget_changes()
-        self._button = button
+        seating = self._seating
         seats = from_left_of(button, playing)
-        players = len(seats)
-        if not self._deck._is_stacked:
-            self._deck.reset().shuffle()
-        cards = self._take(players * hole_cards(self._rules))
-        stacks = [self._seating.stacks[seat] for seat in seats]
-        self._hand = HandState(self._rules, seats, stacks, stakes_of(self._rules, players))
+        stacks = [seating.stacks[seat] for seat in seats]
+        hand = DealtHand(self._rules, seats, stacks, stakes_of(self._rules, len(seats)))
+        mark = self._deck._mark()
+        try:
+            hand.deal(self._deck)
+        except Exception:  # A stacked deck ran short or repeated a card.
+            self._deck._go_back_to(mark)
+            raise
+        self._hand = hand
+        self._button = button
         self._positions = {seat: player for player, seat in enumerate(seats)}
-        self._dealt_names = [self._seating.names[seat] or "" for seat in seats]
-        self._hand.start([cards[player::players] for player in range(players)])
-        self._act_as_dealer(self._hand)
-
-    def _apply(self, hand: HandState, action: Action) -> None:
-        """Carry out a legal action, and then whatever falls to the dealer."""
-        self._actions.append(action)
-        if isinstance(action, Draw):
-            hand.draw(action.cards, self._replacements(len(action.cards)))
-            # The discards go on the pile only now, so that the player cannot draw them back.
-            self._deck._discard_dealt(action.cards._codes)
-        else:
-            if self._rules.game == "draw" and isinstance(action, Fold):
-                # A folded hand joins the discards, which a later draw may need.
-                self._deck._discard_dealt(hand.holes[hand.betting.waiting[0]])
-            hand.bet(action)
-        if hand.actor is None or self._deck._is_stacked:
-            self._act_as_dealer(hand)
-
-    def _take(self, count: int) -> bytes:
-        """Take cards from the deck, as codes."""
-        if self._deck._is_stacked:  # Only a stacked deck can run short, and take() says so.
-            return self._deck.take(count)._codes
-        return self._deck._draw_codes(count)
-
-    def _replacements(self, count: int) -> Cards:
-        """Take the cards for a draw, bringing the discards back if the deck runs out."""
-        deck = self._deck
-        drawn = deck.take(min(count, len(deck)))
-        if len(drawn) < count:
-            if deck.is_stacked:
-                deck.turn_over_discards()
-            else:
-                deck.shuffle_in_discards()
-        return drawn + deck.take(count - len(drawn))
-
-    def _act_as_dealer(self, hand: HandState) -> None:
-        """Deal the board and turn hands up, until a player must act or the hand is over.
-
-        Then check that a stacked deck has dealt no card twice, and bank a finished hand's stacks.
-        """
-        while hand.actor is None and hand.stage is not Stage.OVER:
-            if hand.may_show and len(hand.shown) < len(hand.betting.active):
-                for player in hand.yet_to_show():
-                    hand.show(player, hand.holes[player])
-            else:
-                hand.deal_board(self._take(hand.board_cards_due))
-        if self._deck._is_stacked:
-            holes = b"".join(hand.holes[player] for player in hand.betting.active)
-            self._rules.ranking._check(holes + hand.board)
+        self._names_at_deal = seating.names.copy()
+        self._before_deal = mark, seating.stacks.copy()
+        seating.forget_changes()
         if hand.actor is None:
-            for seat, chips in zip(hand.seats, hand.betting.stacks, strict=True):
-                self._seating.stacks[seat] = chips
+            hand.write_stacks(seating.stacks)
 
-    def __copy__(self) -> Table:
+    def _play_from_stacked_deck(self, hand: DealtHand, action: Action) -> None:
+        """Play an action, and take it back if the deck runs short or repeats a card."""
+        mark = self._deck._mark()
+        try:
+            hand.play(action, self._deck)
+        except Exception:
+            self._deck._go_back_to(mark)
+            self._hand = hand.before_failed_action()
+            raise
+
+    def __copy__(self) -> Self:
         return deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__dict__ = attributes = self.__dict__.copy()
+        twin._deck = deepcopy(self._deck, memo)
+        twin._seating = self._seating.__copy__()
+        if self._hand is not None:
+            twin._hand = self._hand.copy()
+        if len(attributes) > len(_OWN_ATTRIBUTES):
+            for name, value in vars(self).items():
+                if name not in _OWN_ATTRIBUTES:
+                    attributes[name] = deepcopy(value, memo)
+        return twin
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__deepcopy__ is Table.__deepcopy__ and _has_own_way_to_copy(cls):
+            cls.__deepcopy__ = None  # type: ignore[assignment]  # Then deepcopy takes its usual way.
 
     def __repr__(self) -> str:
         state = "between hands" if self.turn is None else f"seat {self.turn} to act"
         return f"<Table: {self._rules}; stacks {list(self.stacks)}, {state}>"
+
+
+def _most_players(rules: Rules, deck: Deck) -> int:
+    """Return how many players a deck can serve, or raise if it has cards that the game cannot."""
+    ranking = rules.ranking
+    codes = deck._all
+    if deck._is_stacked:
+        # It can hold several hands, so it may repeat a card, and its size is no limit.
+        ranking._check(bytes(set(codes)))
+        return most_players(rules, len(ranking.pack))
+    if not codes == ranking.pack._codes == packs.STANDARD._codes:  # Those are known to be sound.
+        ranking._check(codes)
+    return most_players(rules, len(codes))
+
+
+def _has_own_way_to_copy(cls: type) -> bool:
+    """Whether a class keeps attributes in slots, or says for itself what its state is."""
+    hooks = ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__", "__getnewargs__")
+    return any(
+        vars(base).get("__slots__") or any(hook in vars(base) for hook in hooks)
+        for base in cls.__mro__
+        if base is not object
+    )
 
 
 def _with_names(

@@ -19,7 +19,7 @@ class RecordedHand(HandState):
     """
 
     def __init__(self, rules: Rules, stacks: Sequence[int], stakes: Stakes) -> None:
-        super().__init__(rules, range(len(stacks)), stacks, stakes)
+        super().__init__(rules, list(range(len(stacks))), list(stacks), stakes)
         self.face_down: set[int] = set()
         """The players who neither mucked at the showdown nor showed a whole hand."""
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, TypeAlias, overload
+from typing import ClassVar, Final, TypeAlias, overload
 
 import attrs
 
-from deckkit._support.checks import LARGEST_NUMBER, listing, whole_number
+from deckkit._support.checks import LARGEST_NUMBER, listing, quote, whole_number
 from deckkit.cards import Cards, CardsLike
 from deckkit.errors import CardError, IllegalActionError
 
@@ -65,11 +65,14 @@ CALL = Call()
 
 _RAISE_TEXT = re.compile(r"(?:raise|bet|r|b)(?: ?to)? ?(?P<amount>[1-9]\d{0,17})")
 _DRAW_TEXT = re.compile(r"(?:draw|discard|d) (?P<cards>.+)")
+_LONGEST_LISTED_SLICE = 100_000
 
 
 @attrs.frozen(slots=False)  # A frozen class without slots is quicker to make.
 class LegalActions(Sequence[Action]):
     """A sequence of every legal action, which costs nothing however many raises there are.
+
+    A slice is a list or, beyond 100,000 actions, a read-only sequence that makes each on demand.
 
     >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
@@ -146,14 +149,40 @@ class LegalActions(Sequence[Action]):
     @overload
     def __getitem__(self, index: slice) -> Sequence[Action]: ...
     def __getitem__(self, index: int | slice) -> Action | Sequence[Action]:
-        positions = range(len(self))  # Indexing this handles slices, negatives and IndexError.
-        if isinstance(index, slice):
-            return [self[position] for position in positions[index]]
-        position = positions[index]
         others = self._other_than_raises()
+        amounts = self._raise_amounts()
+        # Indexing this handles slices, negatives and IndexError.
+        positions = range(len(others) + len(amounts))
+        if isinstance(index, slice):
+            return _slice_of(self, positions[index])
+        position = positions[index]
         if position < len(others):
             return others[position]
-        return RaiseTo(self._raise_amounts()[position - len(others)])
+        return RaiseTo(amounts[position - len(others)])
+
+    def index(self, value: object, start: int = 0, stop: int | None = None) -> int:
+        """Return an action's position, or raise ``ValueError`` if it is not legal."""
+        return self._index_among(range(len(self)), value, start, stop)
+
+    def count(self, value: object) -> int:
+        """Return 1 for a legal action, and 0 for anything else, even an action's text."""
+        return len(self._positions_of(value))
+
+    def _positions_of(self, action: object) -> list[int]:
+        """List the positions that hold an action, without looking through the raises."""
+        others = self._other_than_raises()
+        positions = [position for position, other in enumerate(others) if other == action]
+        amounts = self._raise_amounts()
+        if type(action) is RaiseTo and action.amount in amounts:
+            positions.append(len(others) + amounts.index(action.amount))
+        return positions
+
+    def _index_among(self, positions: range, action: object, start: int, stop: int | None) -> int:
+        """Do what ``index`` does, for the actions at some positions."""
+        for position in self._positions_of(action):
+            if position in positions[start:stop]:
+                return positions.index(position)
+        raise ValueError(f"{quote(action)} is not among these actions")
 
     def __contains__(self, action: object) -> bool:
         if isinstance(action, RaiseTo):
@@ -180,6 +209,63 @@ class LegalActions(Sequence[Action]):
             else:
                 choices.append(f"raise to {self.min_raise_to}-{self.max_raise_to}")
         return listing(choices) or "nothing"
+
+
+NO_ACTIONS: Final = LegalActions()
+
+
+def _slice_of(legal: LegalActions, positions: range) -> Sequence[Action]:
+    if len(positions) <= _LONGEST_LISTED_SLICE:
+        return [legal[position] for position in positions]
+    return _LongSlice(legal, positions)
+
+
+class _LongSlice(Sequence[Action]):
+    """Some of a turn's legal actions, too many to list. It compares and adds as their list does."""
+
+    def __init__(self, legal: LegalActions, positions: range) -> None:
+        self._legal = legal
+        self._positions = positions
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @overload
+    def __getitem__(self, index: int) -> Action: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Action]: ...
+    def __getitem__(self, index: int | slice) -> Action | Sequence[Action]:
+        if isinstance(index, slice):
+            return _slice_of(self._legal, self._positions[index])
+        return self._legal[self._positions[index]]
+
+    def index(self, value: object, start: int = 0, stop: int | None = None) -> int:
+        return self._legal._index_among(self._positions, value, start, stop)
+
+    def count(self, value: object) -> int:
+        return sum(position in self._positions for position in self._legal._positions_of(value))
+
+    def __contains__(self, action: object) -> bool:
+        return self.count(action) > 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | _LongSlice):
+            return NotImplemented
+        if len(self) != len(other):
+            return False
+        if isinstance(other, _LongSlice):
+            # Raises go up in even steps, so two that agree at both ends agree in between.
+            return self[:4] == other[:4] and self[-4:] == other[-4:]
+        return list(self) == other
+
+    def __add__(self, other: Sequence[Action]) -> list[Action]:
+        return [*self, *other]
+
+    def __radd__(self, other: Sequence[Action]) -> list[Action]:
+        return [*other, *self]
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} actions, from {self[0]} to {self[-1]}>"
 
 
 def _describe_draws(draws: Sequence[Draw]) -> str:

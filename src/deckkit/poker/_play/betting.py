@@ -1,17 +1,20 @@
 """The betting of one hand, in every poker game: whose turn it is, what is legal, and the pots.
 
 A *player* here is a position in the hand, from 0 at the button's left. This code runs at every
-action, so in a few places it compares numbers with ``if``, which is quicker than ``min``.
+action, so it compares numbers with ``if``, which is quicker than ``min``, and writes out loops
+where Python would take longer to start a comprehension than to run it.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import lru_cache
+from typing import Final
 
 from deckkit.poker._play.actions import LegalActions
 from deckkit.poker._play.rules import Rules, least_bet
+
+_YET_TO_ACT: Final = -1
 
 
 @lru_cache(maxsize=1024)
@@ -22,15 +25,16 @@ def _without_raising(to_call: int) -> LegalActions:
 class Betting:
     """Everyone's chips during one hand. Its methods take each action to be legal."""
 
-    def __init__(self, rules: Rules, stacks: Sequence[int]) -> None:
+    def __init__(self, rules: Rules, stacks: list[int]) -> None:
+        players = len(stacks)
         self._rules = rules
-        self.stacks = list(stacks)
+        self.stacks = stacks.copy()
         """Each player's chips that are not at stake."""
-        self.bets = [0] * len(stacks)
+        self.bets = [0] * players
         """What each player has bet in this round."""
         self.pot = 0
         """All the chips at stake, this round's bets included."""
-        self.active = list(range(len(stacks)))
+        self.active = list(range(players))
         """The players who have not folded."""
         self.waiting: list[int] = []
         """The players who must still act in this round, in order."""
@@ -38,7 +42,7 @@ class Betting:
         """The round of betting, from 0."""
         self.last_raiser: int | None = None
         self.bet_to_match = 0
-        self._put_in = [0] * len(stacks)
+        self._put_in = [0] * players
         """What each player has put in during the whole hand, without dead money."""
         self._dead_money = 0
         """Antes that belong to the main pot, and that no one need match."""
@@ -48,8 +52,29 @@ class Betting:
         """The least by which a raise must go up, unless it is all in."""
         self._bets_made = 0
         """The full bets and raises of this round, which fixed limit caps."""
-        self._acted_at: dict[int, int] = {}
-        """For each player who has acted in this round, the bet to match when they last did."""
+        self._acted_at = [_YET_TO_ACT] * players
+        """The bet to match when each player last acted in this round."""
+
+    def copy_from(self, other: Betting) -> None:
+        """Take on the state of other betting under the same rules, sharing none of its lists."""
+        self.stacks = other.stacks.copy()
+        self.bets = other.bets.copy()
+        self.pot = other.pot
+        self.active = other.active.copy()
+        self.waiting = other.waiting.copy()
+        self.street = other.street
+        self.last_raiser = other.last_raiser
+        self.bet_to_match = other.bet_to_match
+        self._put_in = other._put_in.copy()
+        self._dead_money = other._dead_money
+        self._unpaid_blinds = other._unpaid_blinds
+        self._full_raise = other._full_raise
+        self._bets_made = other._bets_made
+        self._acted_at = other._acted_at.copy()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class can be made only through its constructor.
+        return Betting, (self._rules, []), self.__getstate__()
 
     def post_ante(self, player: int, amount: int, *, dead: bool) -> int:
         """Take an ante, as far as the player's chips go, and return what was paid."""
@@ -76,8 +101,8 @@ class Betting:
         least = least_bet(self._rules, street)
         self.street = street
         self.bet_to_match = blind
-        self._acted_at = {}
-        self._full_raise = least if self._rules.limit == "fixed-limit" else max(least, blind)
+        self._acted_at = [_YET_TO_ACT] * len(self.stacks)
+        self._full_raise = least if blind <= least or self._rules.limit == "fixed-limit" else blind
         self._bets_made = blind // least
         self._queue_from(first)
         if self.waiting:
@@ -97,6 +122,13 @@ class Betting:
                 most = stacks[other] + bets[other]
         return most
 
+    def _is_opposed_beyond(self, player: int, bet: int) -> bool:
+        """Whether :meth:`most_opposed` is more than a bet. The first rival usually settles it."""
+        for other in self.active:
+            if other != player and self.stacks[other] + self.bets[other] > bet:
+                return True
+        return False
+
     def legal_actions(self) -> LegalActions:
         """Return what the next player may do."""
         rules = self._rules
@@ -104,15 +136,16 @@ class Betting:
         own_bet = self.bets[player]
         to_match = self.bet_to_match
         all_in = own_bet + self.stacks[player]
-        opposed = self.most_opposed(player)
-        most_at_risk = all_in if all_in < opposed else opposed
-        if most_at_risk <= to_match:
+        if all_in <= to_match or not self._is_opposed_beyond(player, to_match):
+            opposed = self.most_opposed(player)
+            most_at_risk = all_in if all_in < opposed else opposed
             return _without_raising(most_at_risk - own_bet if most_at_risk > own_bet else 0)
 
         to_call = to_match - own_bet
         # A player who has acted may raise again only after a full raise. All-ins that each fall
         # short of one count together.
-        if player in self._acted_at and to_match - self._acted_at[player] < self._full_raise:
+        acted_at = self._acted_at[player]
+        if acted_at != _YET_TO_ACT and to_match - acted_at < self._full_raise:
             return _without_raising(to_call)
 
         least = to_match + self._full_raise
@@ -160,12 +193,20 @@ class Betting:
 
         Return the player who made that bet, and how much they got back, which may be 0.
         """
-        second_most, most = sorted(self._put_in)[-2:]
+        most = second_most = 0
+        for paid in self._put_in:
+            if paid > most:
+                second_most = most
+                most = paid
+            elif paid > second_most:
+                second_most = paid
         player = self._put_in.index(most)
-        unmatched = most - second_most if player in self.active else 0
-        self.stacks[player] += unmatched
-        self._put_in[player] -= unmatched
-        self.pot -= unmatched
+        unmatched = 0
+        if most > second_most and player in self.active:
+            unmatched = most - second_most
+            self.stacks[player] += unmatched
+            self._put_in[player] -= unmatched
+            self.pot -= unmatched
         self.bets = [0] * len(self.bets)
         return player, unmatched
 
@@ -198,8 +239,9 @@ class Betting:
 
     def _pay(self, player: int, amount: int) -> int:
         """Add to a player's bet, as far as their chips go, and return what was paid."""
-        paid = amount if amount < self.stacks[player] else self.stacks[player]
-        self.stacks[player] -= paid
+        stack = self.stacks[player]
+        paid = amount if amount < stack else stack
+        self.stacks[player] = stack - paid
         self.bets[player] += paid
         self._put_in[player] += paid
         self.pot += paid
@@ -216,18 +258,24 @@ class Betting:
         return self.pot + self._unpaid_blinds - big_blind_ante
 
     def _queue_from(self, first: int, leave_out: int | None = None) -> None:
-        """Give a turn to each active player who has chips left."""
+        """Give a turn to each active player who has chips left, from the position ``first``."""
         stacks = self.stacks
-        self.waiting = [
-            player for player in self.active_from(first) if stacks[player] and player != leave_out
-        ]
+        from_first = []
+        before_first = []
+        for player in self.active:
+            if stacks[player] and player != leave_out:
+                if player >= first:
+                    from_first.append(player)
+                else:
+                    before_first.append(player)
+        self.waiting = from_first + before_first
         if len(self.waiting) == 1:
             self._excuse_if_unopposed()
 
     def _excuse_if_unopposed(self) -> None:
         """Skip the one player who is left to act, if no one could match more than their bet."""
         player = self.waiting[0]
-        if self.most_opposed(player) <= self.bets[player]:
+        if not self._is_opposed_beyond(player, self.bets[player]):
             self.waiting = []
 
 

@@ -9,13 +9,13 @@ player's seat at the table, which is what the events name.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import combinations
+from typing import Final
 
 from deckkit._event_log import EVERYONE, EventLog
 from deckkit.cards import Cards, Rank, from_codes
-from deckkit.poker._play.actions import Call, Draw, Fold, LegalActions, RaiseTo
+from deckkit.poker._play.actions import NO_ACTIONS, Call, Draw, Fold, LegalActions, RaiseTo
 from deckkit.poker._play.betting import Betting, divide
 from deckkit.poker._play.events import (
     Acted,
@@ -35,8 +35,7 @@ from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.high_low import pot_winners
 from deckkit.poker._ranking.rankings import Ranking
 
-NO_ACTIONS = LegalActions()
-MUCKED = b""
+MUCKED: Final = b""
 """What a player shows who gives up at the showdown."""
 
 
@@ -51,18 +50,19 @@ class Stage(Enum):
 
 
 # Looking a member up on its enum is slow enough to matter when it is done at every action.
-_BETTING = Stage.BETTING
+_BETTING: Final = Stage.BETTING
+_BOARD: Final = Stage.BOARD
+_SHOWDOWN: Final = Stage.SHOWDOWN
+_OVER: Final = Stage.OVER
 
 
 class HandState:
     """One hand's cards, betting and events. Its methods take each step to be legal."""
 
-    def __init__(
-        self, rules: Rules, seats: Sequence[int], stacks: Sequence[int], stakes: Stakes
-    ) -> None:
+    def __init__(self, rules: Rules, seats: list[int], stacks: list[int], stakes: Stakes) -> None:
         self.rules = rules
         self.seats = seats
-        self.starting_stacks = tuple(stacks)
+        self.starting_stacks = stacks
         self.stakes = stakes
         self.betting = Betting(rules, stacks)
         self.holes = [b""] * len(seats)
@@ -78,19 +78,37 @@ class HandState:
         self._yet_to_draw: list[int] = []
         self._is_all_in = False
         """Whether the betting is over for good, since at most one player has chips left."""
+        self._board_sizes = board_sizes(rules)
 
-    def start(self, holes: Sequence[bytes], opening: tuple[int, int] | None = None) -> None:
+    def copy_from(self, other: HandState) -> None:
+        """Take on the state of a hand that was made with the same arguments.
+
+        The two then share only what never changes.
+        """
+        self.betting.copy_from(other.betting)
+        self.holes = other.holes.copy()
+        self.board = other.board
+        self.shown = other.shown.copy()
+        self.log = other.log.__copy__()
+        self.stage = other.stage
+        self.actor = other.actor
+        self.legal = other.legal
+        self._yet_to_draw = other._yet_to_draw.copy()
+        self._is_all_in = other._is_all_in
+
+    def start(self, holes: list[bytes], opening: tuple[int, int] | None = None) -> None:
         """Post the antes and blinds, give out the hole cards, and open the betting.
 
         ``opening`` overrides who acts first and the bet that they face.
         """
-        antes, blinds, antes_are_dead = self.stakes.by_position()
-        if any(antes):
-            self._post_antes(antes, antes_are_dead)
+        stakes = self.stakes.by_position()
+        blinds = stakes.blinds
+        if any(stakes.antes):
+            self._post_antes(stakes.antes, stakes.antes_are_dead)
         self._post_blinds(blinds)
-        self.holes = list(holes)
-        for seat, cards in zip(self.seats, holes, strict=True):
-            self.log.append((seat, received, seat, cards))
+        self.holes = holes
+        for player, seat in enumerate(self.seats):
+            self.log.append((seat, received, seat, holes[player]))
         if opening is None:
             opening = first_to_act(blinds), max(map(abs, blinds))
         first, blind = opening
@@ -130,7 +148,7 @@ class HandState:
     @property
     def board_cards_due(self) -> int:
         """How many cards the next street adds to the board."""
-        sizes = board_sizes(self.rules)
+        sizes = self._board_sizes
         street = self.betting.street
         return sizes[street + 1] - sizes[street]
 
@@ -139,7 +157,7 @@ class HandState:
         self.board += cards
         self.log.append((EVERYONE, board_dealt, cards))
         street = self.betting.street + 1
-        if self._is_all_in and street < len(board_sizes(self.rules)) - 1:
+        if self._is_all_in and street < len(self._board_sizes) - 1:
             self.betting.street = street  # No one can bet, so more of the board is due at once.
         else:
             self._open_next_round()
@@ -147,7 +165,7 @@ class HandState:
     @property
     def may_show(self) -> bool:
         """Whether hands can be turned up: once no more betting can come, even if cards can."""
-        return self.stage is Stage.SHOWDOWN or (self._is_all_in and self.stage is Stage.BOARD)
+        return self.stage is _SHOWDOWN or (self._is_all_in and self.stage is _BOARD)
 
     def yet_to_show(self) -> list[int]:
         """Return those who have still to show or muck, in order from the last raiser."""
@@ -161,23 +179,29 @@ class HandState:
         self.log.append((EVERYONE, showed, self.seats[player], cards))
         players = len(self.betting.active)
         leaves_one = cards == MUCKED and list(self.shown.values()).count(MUCKED) == players - 1
-        if leaves_one or (len(self.shown) == players and self.stage is Stage.SHOWDOWN):
+        if leaves_one or (len(self.shown) == players and self.stage is _SHOWDOWN):
             self._award_pots()
 
-    def _post_antes(self, antes: Sequence[int], are_dead: bool) -> None:
+    def _post_antes(self, antes: list[int], are_dead: bool) -> None:
         for player, ante in enumerate(antes):
             paid = self.betting.post_ante(player, ante, dead=are_dead)
             if paid:
                 self.log.append((EVERYONE, Posted, self.seats[player], "ante", paid))
 
-    def _post_blinds(self, blinds: Sequence[int]) -> None:
+    def _post_blinds(self, blinds: list[int]) -> None:
         # The small blind is posted first, and heads-up it is the button's.
-        players = (1, 0) if len(blinds) == 2 else range(len(blinds))
-        for player in players:
-            if blinds[player]:
-                paid = self.betting.post_blind(player, abs(blinds[player]))
-                if paid:
-                    self.log.append((EVERYONE, Posted, self.seats[player], "blind", paid))
+        if len(blinds) == 2:
+            self._post_blind(1, blinds[1])
+            self._post_blind(0, blinds[0])
+        else:
+            for player, blind in enumerate(blinds):
+                if blind:
+                    self._post_blind(player, blind)
+
+    def _post_blind(self, player: int, blind: int) -> None:
+        paid = self.betting.post_blind(player, abs(blind))
+        if paid:
+            self.log.append((EVERYONE, Posted, self.seats[player], "blind", paid))
 
     def _open_next_round(self) -> None:
         self.betting.open_round(self.betting.street + 1, first=0)
@@ -198,8 +222,8 @@ class HandState:
             self.log.append((EVERYONE, Returned, self.seats[player], unmatched))
         if len(betting.active) == 1:
             self._award_pots()
-        elif betting.street + 1 == len(board_sizes(self.rules)):
-            self.stage = Stage.SHOWDOWN
+        elif betting.street + 1 == len(self._board_sizes):
+            self.stage = _SHOWDOWN
             if not self.yet_to_show():
                 self._award_pots()
         elif self.rules.game == "draw":
@@ -207,7 +231,7 @@ class HandState:
             self._yet_to_draw = list(betting.active)
             self._offer_draw()
         else:
-            self.stage = Stage.BOARD
+            self.stage = _BOARD
             with_chips = [player for player in betting.active if betting.stacks[player]]
             self._is_all_in = len(with_chips) < 2
 
@@ -234,11 +258,11 @@ class HandState:
                 self._pay(pot, high_half, high_winners, is_low=False)
                 self._pay(pot, low_half, low_winners, is_low=True)
         self.betting.empty_pot()
-        self.stage = Stage.OVER
+        self.stage = _OVER
 
     def _strengths(self, ranking: Ranking | None) -> dict[int, int]:
         """Return the strength of each hand that was shown, if the board is complete."""
-        if ranking is None or len(self.board) < board_sizes(self.rules)[-1]:
+        if ranking is None or len(self.board) < self._board_sizes[-1]:
             return {}
         use = self.rules.use
         return {
@@ -249,7 +273,9 @@ class HandState:
 
     def _pay(self, pot: int, amount: int, winners: list[int], *, is_low: bool) -> None:
         """Share a pot, or a half of one, between its winners."""
-        for player, share in zip(winners, divide(amount, len(winners)), strict=True):
+        shares = divide(amount, len(winners))
+        for index, player in enumerate(winners):
+            share = shares[index]
             self.betting.stacks[player] += share
             if share:
                 self.log.append((EVERYONE, Won, self.seats[player], share, pot, is_low))

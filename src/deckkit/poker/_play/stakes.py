@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from deckkit.poker._play.rules import Rules
 
-_BIG_BLIND = 1  # Its index in a list of stakes.
+_BIG_BLIND: Final = 1  # Its index in a list of stakes.
 
 
 class Stakes(NamedTuple):
     """Each player's ante and blind, listed from the small blind on, as a history lists them."""
 
-    antes: Sequence[int]
-    blinds: Sequence[int]
+    antes: list[int]
+    blinds: list[int]
     """A negative blind is posted out of turn, and does not change who acts first."""
     antes_are_dead: bool
     """Whether the antes go to the main pot outright, instead of being matched like bets."""
@@ -35,10 +34,11 @@ def stakes_of(rules: Rules, players: int) -> Stakes:
     antes[_BIG_BLIND] += rules.big_blind_ante
     blinds = [*rules.blinds, *rules.straddles][:players]
     blinds += [0] * (players - len(blinds))
-    return Stakes(antes, blinds, antes_are_dead=rules.big_blind_ante > 0)
+    antes_are_dead = rules.big_blind_ante > 0
+    return Stakes(antes, blinds, antes_are_dead)
 
 
-def first_to_act(blinds: Sequence[int]) -> int:
+def first_to_act(blinds: list[int]) -> int:
     """Return the position after the largest blind, given the blinds by position.
 
     If the last position has that blind, the result is one past it, which stands for position 0.

@@ -10,7 +10,8 @@ from deckkit.poker._play.events import Event
 from deckkit.poker._play.rules import Rules
 
 
-@attrs.frozen
+# A bot gets a view at every turn, and a frozen class without slots is quicker to make.
+@attrs.frozen(slots=False)
 class Seat:
     """A player's place, as everyone sees it."""
 
@@ -25,7 +26,7 @@ class Seat:
     """Its cards, once they are turned up."""
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class View:
     """A frozen snapshot of the table, without the deck or anyone else's hidden cards."""
 

@@ -1,0 +1,143 @@
+"""A hand whose cards come from a deck: the dealer's part at a table.
+
+The dealer deals the cards that the hand is waiting for, and turns hands up at the showdown. Only a
+stacked deck can run short or repeat a card, and so make a step fail.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from deckkit.cards import Cards, from_codes
+from deckkit.deck import Deck
+from deckkit.poker._play.actions import Action, Draw, Fold
+from deckkit.poker._play.hand_state import HandState, Stage
+from deckkit.poker._play.rules import Rules, hole_cards
+from deckkit.poker._play.stakes import Stakes
+from deckkit.poker._play.view import Seat
+
+_OVER: Final = Stage.OVER  # Looking a member up on its enum is slow.
+_NO_CARDS: Final = Cards()
+
+
+class DealtHand(HandState):
+    """A hand that deals itself from the deck that each step is given."""
+
+    def __init__(self, rules: Rules, seats: list[int], stacks: list[int], stakes: Stakes) -> None:
+        super().__init__(rules, seats, stacks, stakes)
+        self.actions: list[Action] = []
+        """The actions that have been carried out in full."""
+        self._dealt = b""
+        """Every card that has come from the deck, in order."""
+        self._last_seen: list[Seat | None] = [None] * len(seats)
+        """What :meth:`seen_by_all` last returned for each player."""
+
+    def deal(self, deck: Deck) -> None:
+        """Shuffle the whole deck unless it is stacked, deal the hole cards, and start the hand."""
+        if not deck._is_stacked:
+            deck.reset().shuffle()
+        players = len(self.seats)
+        cards = self._take(deck, players * hole_cards(self.rules))
+        self.start([cards[player::players] for player in range(players)])
+        self._act_as_dealer(deck)
+
+    def play(self, action: Action, deck: Deck) -> None:
+        """Carry out a legal action, and then whatever falls to the dealer."""
+        if isinstance(action, Draw):
+            self.draw(action.cards, self._replacements(deck, len(action.cards)))
+            # The discards go on the pile only now, so that the player cannot draw them back.
+            deck._discard_dealt(action.cards._codes)
+            self._act_as_dealer(deck)
+        else:
+            if self.rules.game == "draw" and isinstance(action, Fold):
+                # A folded hand joins the discards, which a later draw may need.
+                deck._discard_dealt(self.holes[self.betting.waiting[0]])
+            self.bet(action)
+            if self.actor is None:
+                self._act_as_dealer(deck)
+        self.actions.append(action)
+
+    def before_failed_action(self) -> DealtHand:
+        """Return the hand as it stood before :meth:`play` raised, by playing it again."""
+        same_cards = Deck.stacked(from_codes(self._dealt), rng=0)
+        hand = self._undealt()
+        hand.deal(same_cards)
+        for action in self.actions:
+            hand.play(action, same_cards)
+        return hand
+
+    def write_stacks(self, stacks: list[int]) -> None:
+        """Put each player's chips, less those at stake, into a list by seat."""
+        for player, seat in enumerate(self.seats):
+            stacks[seat] = self.betting.stacks[player]
+
+    def seen_by_all(self, player: int, name: str, chips: int) -> Seat:
+        """Return a player's place as everyone sees it.
+
+        An action changes few places, so the last one is used again if it is still true.
+        """
+        bet = self.betting.bets[player]
+        in_hand = player in self.betting.active
+        shown = from_codes(self.shown[player]) if player in self.shown else _NO_CARDS
+        seat = self._last_seen[player]
+        if (
+            seat is None
+            or seat.chips != chips
+            or seat.bet != bet
+            or seat.in_hand is not in_hand
+            or seat.shown is not shown
+        ):
+            seat = Seat(name, chips, bet, in_hand, shown)
+            self._last_seen[player] = seat
+        return seat
+
+    def copy(self) -> DealtHand:
+        """Return a hand that goes on independently of this one."""
+        twin = self._undealt()
+        twin.copy_from(self)
+        twin.actions = self.actions.copy()
+        twin._dealt = self._dealt
+        twin._last_seen = self._last_seen.copy()
+        return twin
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class can be made only through its constructor.
+        arguments = self.rules, self.seats, self.starting_stacks, self.stakes
+        return DealtHand, arguments, self.__getstate__()
+
+    def _undealt(self) -> DealtHand:
+        return DealtHand(self.rules, self.seats, self.starting_stacks, self.stakes)
+
+    def _take(self, deck: Deck, count: int) -> bytes:
+        """Take cards from the deck, as codes."""
+        # Only a stacked deck can run short, and take() says so.
+        codes = deck.take(count)._codes if deck._is_stacked else deck._draw_codes(count)
+        self._dealt += codes
+        return codes
+
+    def _replacements(self, deck: Deck, count: int) -> Cards:
+        """Take the cards for a draw, bringing the discards back if the deck runs out."""
+        drawn = deck.take(min(count, len(deck)))
+        if len(drawn) < count:
+            if deck.is_stacked:
+                deck.turn_over_discards()
+            else:
+                deck.shuffle_in_discards()
+        drawn += deck.take(count - len(drawn))
+        self._dealt += drawn._codes
+        return drawn
+
+    def _act_as_dealer(self, deck: Deck) -> None:
+        """Deal the board and turn hands up, until a player must act or the hand is over.
+
+        Then check that a stacked deck has dealt no card twice.
+        """
+        while self.actor is None and self.stage is not _OVER:
+            if len(self.shown) < len(self.betting.active) and self.may_show:
+                for player in self.yet_to_show():
+                    self.show(player, self.holes[player])
+            else:
+                self.deal_board(self._take(deck, self.board_cards_due))
+        if deck._is_stacked:
+            holes = b"".join([self.holes[player] for player in self.betting.active])
+            self.rules.ranking._check(holes + self.board)
