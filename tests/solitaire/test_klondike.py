@@ -2,7 +2,6 @@ import copy
 import pickle
 import random
 
-import attrs
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -23,6 +22,7 @@ from deckkit import (
     solitaire,
 )
 from deckkit.solitaire import Column, Draw, GiveUp, Klondike, KlondikeRules, Move, Moved
+from deckkit.solitaire._piles import RestingColumn, RestingPile
 from tests.conformance import Conformance
 from tests.solitaire.deals import (
     SCRIPTED,
@@ -41,6 +41,10 @@ def layout_of(game):
     return game._positions[-1].layout
 
 
+def piles_of(resting_piles):
+    return [resting.pile for resting in resting_piles]
+
+
 class TestDrawThree(Conformance):
     seats = 1
     rules = KlondikeRules(draw=3)
@@ -57,8 +61,8 @@ class TestDrawThree(Conformance):
 
     def change_secrets(self, game, seat):
         layout = layout_of(game)
-        unseen = [layout.stock] if layout.pass_number == 1 else []
-        piles = [*layout.tableau, *unseen]
+        unseen = [layout.stock.pile] if layout.pass_number == 1 else []
+        piles = [*piles_of(layout.tableau), *unseen]
         hidden = [card for pile in piles for card in pile.cards[: pile.face_down]]
         changed = [
             Pile(
@@ -67,15 +71,17 @@ class TestDrawThree(Conformance):
             )
             for pile in piles
         ]
-        stock = changed.pop() if unseen else layout.stock
-        layout = attrs.evolve(layout, tableau=tuple(changed), stock=stock)
+        stock = RestingPile(changed.pop()) if unseen else layout.stock
+        tableau = tuple(RestingColumn(pile, index) for index, pile in enumerate(changed))
+        layout = layout._replace(tableau=tableau, stock=stock)
         # The legal actions are worked out again, so that they too could give a secret away.
+        game._stop_sharing()
         game._positions.pop()
         game._arrive_at(layout)
 
     def cards_in_sight(self, game, seat):
         layout = layout_of(game)
-        piles = [*layout.tableau, *layout.foundations, layout.waste]
+        piles = piles_of([*layout.tableau, *layout.foundations, layout.waste])
         return [card for pile in piles for card in pile.face_up]
 
 
@@ -360,7 +366,7 @@ def test_the_piles_always_hold_each_card_once(rules, pack, seed):
     game.deal()
     for _ in play_mostly_well(game, seed):
         layout = layout_of(game)
-        piles = [*layout.tableau, *layout.foundations, layout.stock, layout.waste]
+        piles = piles_of([*layout.tableau, *layout.foundations, layout.stock, layout.waste])
         assert sorted(card for pile in piles for card in pile) == sorted(pack)
 
 
@@ -370,13 +376,14 @@ def test_undo_is_the_exact_inverse_of_play(rules, seed):
     game = Klondike(rules, rng=seed)
     game.deal()
     earlier = [
-        (game.view(0), copy.deepcopy(layout_of(game).tableau)) for _ in play_mostly_well(game, seed)
+        (game.view(0), copy.deepcopy(piles_of(layout_of(game).tableau)))
+        for _ in play_mostly_well(game, seed)
     ]
     actions, last_view = game.actions, game.view(0)
     for view, tableau in reversed(earlier):
         game.undo()
         assert game.view(0) == view
-        assert layout_of(game).tableau == tableau
+        assert piles_of(layout_of(game).tableau) == tableau
     assert played(game, actions).view(0) == last_view
 
 

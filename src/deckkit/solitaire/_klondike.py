@@ -1,10 +1,8 @@
 """The game of Klondike: its verbs, the end of a round, undo, copying and saving."""
 
 import reprlib
-from copy import copy
-from typing import Self, final
-
-import attrs
+from copy import copy, deepcopy
+from typing import Any, NamedTuple, Self, final
 
 from deckkit import (
     ArgumentError,
@@ -21,14 +19,19 @@ from deckkit.solitaire._events import Ended, Event, Outcome
 from deckkit.solitaire._finish import certain_finish
 from deckkit.solitaire._layout import Layout
 from deckkit.solitaire._rules import KlondikeRules, is_whole_number
-from deckkit.solitaire._view import Column, KlondikeView
+from deckkit.solitaire._view import KlondikeView
 
 _PLAYER = 0
 """The only seat."""
+_DRAW = Draw()
+_GIVE_UP = GiveUp()
+_SORTED_PACK = packs.STANDARD.sorted()
+_SHARED_WITH_COPIES = frozenset(
+    {"_actions", "_deck_before_deal", "_events", "_is_shared", "_positions"}
+)
 
 
-@attrs.frozen
-class _Position:
+class _Position(NamedTuple):
     """The round as it stood after the deal, or after one action."""
 
     layout: Layout
@@ -73,10 +76,12 @@ class Klondike:
         self._deck = deck
         self._deck_before_deal: Deck | None = None
         """The deck as it was before this round, for saving; ``None`` until the first deal."""
-        self._positions = [_Position(Layout.empty(rules), (), None, 0)]
+        self._positions = [_Position(Layout(rules), (), None, 0)]
         """Every position of the round, from the deal on."""
         self._actions: list[KlondikeAction] = []
         self._events: list[Event] = []
+        self._is_shared = False
+        """Whether a copy of the game has the very same three lists."""
 
     @property
     def rules(self) -> KlondikeRules:
@@ -126,11 +131,14 @@ class Klondike:
         layout, events = Layout.dealt(self.rules, _take_pack(self._deck))
         self._deck_before_deal = deck_before_deal
         self._positions, self._actions, self._events = [], [], events
+        self._is_shared = False
         self._arrive_at(layout)
 
     def play(self, action: KlondikeAction | str) -> None:
         """Do an action, or raise :class:`~deckkit.IllegalActionError` and change nothing."""
         chosen = self._legal_action(action)
+        if self._is_shared:
+            self._stop_sharing()
         layout = self._positions[-1].layout
         self._actions.append(chosen)
         if isinstance(chosen, GiveUp):
@@ -151,6 +159,8 @@ class Klondike:
         """
         if not self.can_undo:
             raise IllegalActionError("there is nothing to undo in this round")
+        if self._is_shared:
+            self._stop_sharing()
         self._actions.pop()
         self._positions.pop()
         del self._events[self._positions[-1].event_count :]
@@ -159,20 +169,20 @@ class Klondike:
         """Return a frozen snapshot for the player (seat 0), or with ``None`` for a spectator."""
         if seat is not None and not (is_whole_number(seat) and seat == _PLAYER):
             raise ArgumentError(f"there is no seat {reprlib.repr(seat)}: the player is seat 0")
-        layout = self._positions[-1].layout
+        layout, legal_actions, outcome, _ = self._positions[-1]
         return KlondikeView(
-            rules=self.rules,
+            rules=layout.rules,
             seat=None if seat is None else _PLAYER,
             turn=self.turn,
-            legal_actions=() if seat is None else self.legal_actions,
-            tableau=tuple(Column(pile.face_down, Cards(pile.face_up)) for pile in layout.tableau),
-            foundations=tuple(Cards(pile.cards) for pile in layout.foundations),
-            waste=Cards(layout.waste.cards),
-            stock_size=len(layout.stock),
+            legal_actions=() if seat is None else legal_actions,
+            tableau=tuple([pile.column for pile in layout.tableau]),
+            foundations=tuple([pile.column.face_up for pile in layout.foundations]),
+            waste=layout.waste.column.face_up,
+            stock_size=layout.stock.size,
             known_stock=layout.known_stock,
             pass_number=layout.pass_number,
-            outcome=self.outcome,
-            events=self.events,
+            outcome=outcome,
+            events=tuple(self._events),
         )
 
     def to_saved(self) -> dict[str, object]:
@@ -195,6 +205,9 @@ class Klondike:
 
     def _legal_action(self, action: object) -> KlondikeAction:
         """Return the legal action that was meant, or raise saying which there are."""
+        for legal in self._positions[-1].legal_actions:
+            if action is legal:  # It is usually one that was listed, and comparing is slower.
+                return legal
         if self.turn is None:
             raise IllegalActionError("no round is in play: deal first")
         chosen = read_action(action) if isinstance(action, str) else action
@@ -222,39 +235,45 @@ class Klondike:
         if not moves and not layout.may_draw_one_of(layout.wanted_anywhere()):
             self._end_round(layout, "stuck")
             return
-        draws = [Draw()] if layout.can_draw else []
-        legal: tuple[KlondikeAction, ...] = (*moves, *draws, GiveUp())
+        legal: tuple[KlondikeAction, ...]
+        legal = (*moves, _DRAW, _GIVE_UP) if layout.can_draw else (*moves, _GIVE_UP)
         self._positions.append(_Position(layout, legal, None, len(self._events)))
 
     def _end_round(self, layout: Layout, outcome: Outcome) -> None:
         self._events.append(Ended(outcome))
         self._positions.append(_Position(layout, (), outcome, len(self._events)))
 
+    def _stop_sharing(self) -> None:
+        self._positions = self._positions.copy()
+        self._actions = self._actions.copy()
+        self._events = self._events.copy()
+        self._is_shared = False
+
     def __copy__(self) -> Self:
-        """Make an independent game, which shares all that never changes."""
-        twin = object.__new__(type(self))
-        twin._deck_before_deal = self._deck_before_deal
-        twin._deck = copy(self._deck)
-        twin._positions = self._positions.copy()
-        twin._actions = self._actions.copy()
-        twin._events = self._events.copy()
+        return deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Make an independent game. The two share the round so far, until one of them goes on."""
+        self._is_shared = True
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        for name, value in self.__dict__.items():
+            if name not in _SHARED_WITH_COPIES:  # The deck, and anything that a user has added.
+                twin.__dict__[name] = deepcopy(value, memo)
         return twin
 
-    def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        return copy(self)
-
     def __repr__(self) -> str:
-        on_foundations = sum(map(len, self._positions[-1].layout.foundations))
+        on_foundations = self._positions[-1].layout.on_foundations
         state = self.outcome or ("not dealt" if self.turn is None else "in play")
         return f"<Klondike: {state}, {on_foundations} of 52 cards on the foundations>"
 
 
 def _take_pack(deck: Deck) -> Cards:
     """Take the cards for one deal, shuffled unless the deck is stacked, or raise."""
-    size = len(packs.STANDARD)
+    size = len(_SORTED_PACK)
     # A stacked deck can hold several deals, so only this deal's cards are checked.
     cards = deck.peek(size) if deck.is_stacked else deck.all_cards
-    if len(cards) != size or set(cards) != set(packs.STANDARD):
+    if cards.sorted() != _SORTED_PACK:
         raise CardError("Klondike needs a deck with each of the 52 standard cards once")
     if not deck.is_stacked:
         deck.reset().shuffle()

@@ -7,183 +7,196 @@ to the one before, and copies of a game can share them all.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from copy import copy
-from functools import cache
-
-import attrs
+from typing import NamedTuple
 
 from deckkit import Card, Cards, Pile, Suit, packs
 from deckkit.solitaire._actions import Move
 from deckkit.solitaire._events import Drew, Event, Moved, Place, TurnedOver, TurnedUp
-from deckkit.solitaire._rules import (
-    COLUMNS,
-    KlondikeRules,
-    cards_that_fit_on,
-    cards_within_reach,
-    has_another_pass,
-    next_on_foundation,
-)
+from deckkit.solitaire._piles import RestingColumn, RestingFoundation, RestingPile, bits_of
+from deckkit.solitaire._rules import COLUMNS, KlondikeRules, cards_within_reach, has_another_pass
 
-_SUITS = tuple(Suit)
-_move = cache(Move)
-"""Makes each of the 416 moves only once, since they are listed after every action."""
+_PACK_SIZE = len(packs.STANDARD)
+_NO_CARDS = Cards()
+_NO_PILE = RestingPile(Pile())
+_NO_FOUNDATIONS = tuple(RestingFoundation(Pile(), suit) for suit in Suit)
+_NO_TABLEAU = tuple(RestingColumn(Pile(), index) for index in range(COLUMNS))
 
 
-@attrs.frozen
-class Layout:
+class Layout(NamedTuple):
     """Where every card lies. It holds the secrets, so it never leaves the game."""
 
     rules: KlondikeRules
-    tableau: tuple[Pile[Card], ...]
-    foundations: tuple[Pile[Card], ...]
+    tableau: tuple[RestingColumn, ...] = _NO_TABLEAU
+    foundations: tuple[RestingFoundation, ...] = _NO_FOUNDATIONS
     """Indexed by suit."""
-    stock: Pile[Card]
-    waste: Pile[Card]
-    pass_number: int
-
-    @classmethod
-    def empty(cls, rules: KlondikeRules) -> Layout:
-        """Make the table as it is before the first deal."""
-        return cls(
-            rules,
-            tableau=tuple(Pile() for _ in range(COLUMNS)),
-            foundations=tuple(Pile() for _ in _SUITS),
-            stock=Pile(),
-            waste=Pile(),
-            pass_number=1,
-        )
+    stock: RestingPile = _NO_PILE
+    waste: RestingPile = _NO_PILE
+    pass_number: int = 1
 
     @classmethod
     def dealt(cls, rules: KlondikeRules, cards: Cards) -> tuple[Layout, list[Event]]:
         """Deal a pack, given top first, in rows that each start one column further right."""
-        layout = attrs.evolve(cls.empty(rules), stock=Pile(cards[::-1], face_down=len(cards)))
+        stock = Pile(cards[::-1], face_down=len(cards))
+        piles: list[Pile[Card]] = [Pile() for _ in range(COLUMNS)]
         events: list[Event] = []
         for row in range(COLUMNS):
-            for pile in layout.tableau[row:]:
-                layout.stock.deal(1, to=pile, face_down=True)
-            events.append(_turn_up(layout.tableau[row], row))
-        return layout, events
+            for pile in piles[row:]:
+                stock.deal(1, to=pile, face_down=True)
+            events.append(_turn_up(piles[row], row))
+        tableau = tuple(RestingColumn(pile, index) for index, pile in enumerate(piles))
+        return cls(rules, tableau, stock=RestingPile(stock)), events
 
     # What can be seen and done
 
     @property
+    def on_foundations(self) -> int:
+        """How many cards the foundations hold."""
+        clubs, diamonds, hearts, spades = self.foundations
+        return clubs.size + diamonds.size + hearts.size + spades.size
+
+    @property
     def is_won(self) -> bool:
-        return sum(map(len, self.foundations)) == len(packs.STANDARD)
+        return self.on_foundations == _PACK_SIZE
 
     @property
     def is_tableau_face_up(self) -> bool:
-        return not any(pile.face_down for pile in self.tableau)
+        # The last column hides the most cards, and a loop is quicker than any().
+        for column in reversed(self.tableau):  # noqa: SIM110
+            if column.pile.face_down:
+                return False
+        return True
 
     @property
     def is_stock_known(self) -> bool:
         """Whether the player has seen every card of the stock, as they have after one pass."""
-        return self.pass_number > 1 or not self.stock
+        return self.pass_number > 1 or not self.stock.size
 
     @property
     def known_stock(self) -> Cards:
         """The stock in the order of drawing, or no cards if the player has not seen them."""
-        return Cards(self.stock.cards[::-1] if self.is_stock_known else ())
+        return Cards(self.stock.pile.cards[::-1]) if self.is_stock_known else _NO_CARDS
 
     @property
     def can_draw(self) -> bool:
-        if self.stock:
+        if self.stock.size:
             return True
-        return bool(self.waste) and has_another_pass(self.rules, self.pass_number)
+        return self.waste.size > 0 and has_another_pass(self.rules, self.pass_number)
 
     def moves(self) -> list[Move]:
         """Return the legal moves: those to the foundations, then those to each column in turn."""
         moves = self.moves_to_foundations()
-        movable = {pile.top for pile in (self.waste, *self.foundations)}
-        for pile in self.tableau:
-            movable.update(pile.face_up)
-        for column, pile in enumerate(self.tableau):
-            top = pile.top
-            for card in cards_that_fit_on(top):
-                if card in movable and (top is not None or not self._starts_a_column(card)):
-                    moves.append(_move(card, column))
+        movable = self.waste.top_bit
+        for foundation in self.foundations:
+            movable |= foundation.top_bit
+        for column in self.tableau:
+            movable |= column.face_up_bits
+        for column in self.tableau:
+            for bit, move in column.moves_here:
+                if bit & movable and (column.size or not self._starts_a_column(bit)):
+                    moves.append(move)
         return moves
 
     def moves_to_foundations(self) -> list[Move]:
-        uncovered = {pile.top for pile in (self.waste, *self.tableau)}
-        return [_move(card, None) for card in self.wanted_on_foundations() if card in uncovered]
+        uncovered = self.waste.top_bit
+        for column in self.tableau:
+            uncovered |= column.top_bit
+        return [
+            move
+            for foundation in self.foundations
+            for bit, move in foundation.moves_here
+            if bit & uncovered
+        ]
 
-    def may_draw_one_of(self, wanted: Iterable[Card]) -> bool:
+    def may_draw_one_of(self, wanted: int) -> bool:
         """Return whether drawing could bring up one of these cards, for all the player knows."""
         if not self.is_stock_known:
             return True
         within_reach = cards_within_reach(
-            self.rules, self.pass_number, self.waste.cards, self.known_stock
+            self.rules, self.pass_number, self.waste.pile.cards, self.stock.pile.cards[::-1]
         )
-        return not set(wanted).isdisjoint(within_reach)
+        return bool(wanted & bits_of(within_reach))
 
-    def wanted_anywhere(self) -> list[Card]:
-        on_tableau = [card for pile in self.tableau for card in cards_that_fit_on(pile.top)]
-        return on_tableau + self.wanted_on_foundations()
+    def wanted_anywhere(self) -> int:
+        """Return the cards that a column or a foundation would take, as :func:`bits_of` does."""
+        wanted = self.wanted_on_foundations()
+        for column in self.tableau:
+            for bit, _ in column.moves_here:
+                wanted |= bit
+        return wanted
 
-    def wanted_on_foundations(self) -> list[Card]:
-        wanted = map(next_on_foundation, _SUITS, map(len, self.foundations))
-        return [card for card in wanted if card is not None]
+    def wanted_on_foundations(self) -> int:
+        """Return the cards that a foundation would take, as :func:`bits_of` does."""
+        wanted = 0
+        for foundation in self.foundations:
+            for bit, _ in foundation.moves_here:
+                wanted |= bit
+        return wanted
 
-    def _starts_a_column(self, card: Card) -> bool:
+    def _starts_a_column(self, bit: int) -> bool:
         """Return whether a card has none under it, so that an empty column is no better."""
-        return any(pile.cards[:1] == (card,) for pile in self.tableau)
+        for column in self.tableau:
+            if bit & column.face_up_bits:
+                return bit == bits_of(column.pile[:1])
+        return False
 
     # What an action leads to. These take it that the action is legal.
 
     def after_draw(self) -> tuple[Layout, list[Event]]:
         """Draw from the stock or, if it is empty, turn the waste over."""
-        stock, waste = copy(self.stock), copy(self.waste)
+        stock, waste = self.stock.to_change(), self.waste.to_change()
         pass_number = self.pass_number
         event: Event
-        if stock:
-            count = min(self.rules.draw, len(stock))
+        if self.stock.size:
+            count = min(self.rules.draw, self.stock.size)
             stock.deal(count, to=waste)
             event = Drew(Cards(waste.cards[-count:]))
         else:
             waste.deal(len(waste), to=stock, face_down=True)
             pass_number += 1
             event = TurnedOver(pass_number)
-        layout = Layout(self.rules, self.tableau, self.foundations, stock, waste, pass_number)
-        return layout, [event]
+        piles = self.tableau, self.foundations, RestingPile(stock), RestingPile(waste)
+        return Layout(self.rules, *piles, pass_number), [event]
 
     def after_move(self, move: Move) -> tuple[Layout, list[Event]]:
         """Move a card with those that lie on it, and turn up the card that this uncovers."""
-        tableau, foundations, waste = list(self.tableau), list(self.foundations), self.waste
         suit = move.card.suit
-
-        def pile_to_change(place: Place) -> Pile[Card]:
-            """Put a copy in place of a pile, since earlier layouts share the pile itself."""
-            nonlocal waste
-            if place == "waste":
-                waste = copy(waste)
-                return waste
-            if place == "foundation":
-                foundations[suit] = copy(foundations[suit])
-                return foundations[suit]
-            tableau[place] = copy(tableau[place])
-            return tableau[place]
-
         source = self._place_of(move.card)
         target: Place = "foundation" if move.column is None else move.column
-        pile = pile_to_change(source)
-        run = pile.face_up[pile.face_up.index(move.card) :]
-        pile.move(len(run), to=pile_to_change(target))
+        from_pile = self._pile_at(source, suit).to_change()
+        to_pile = self._pile_at(target, suit).to_change()
+        face_up = from_pile.face_up
+        run = face_up[face_up.index(move.card) :]
+        from_pile.move(len(run), to=to_pile)
         events: list[Event] = [Moved(Cards(run), source, target)]
-        if isinstance(source, int) and pile.face_down and not pile.face_up:
-            events.append(_turn_up(pile, source))
+        if isinstance(source, int) and len(run) == len(face_up) and from_pile.face_down:
+            events.append(_turn_up(from_pile, source))
+
+        tableau, foundations, waste = list(self.tableau), list(self.foundations), self.waste
+        for place, pile in ((source, from_pile), (target, to_pile)):
+            if isinstance(place, int):
+                tableau[place] = RestingColumn(pile, place)
+            elif place == "waste":
+                waste = RestingPile(pile)
+            else:
+                foundations[suit] = RestingFoundation(pile, suit)
         layout = Layout(
             self.rules, tuple(tableau), tuple(foundations), self.stock, waste, self.pass_number
         )
         return layout, events
 
+    def _pile_at(self, place: Place, suit: Suit) -> RestingPile:
+        if isinstance(place, int):
+            return self.tableau[place]
+        return self.waste if place == "waste" else self.foundations[suit]
+
     def _place_of(self, card: Card) -> Place:
         """Return where a card that can be moved lies."""
-        if card == self.waste.top:
+        if card is self.waste.top:
             return "waste"
-        for column, pile in enumerate(self.tableau):
-            if card in pile.face_up:
-                return column
+        bit = 1 << card.code
+        for index, column in enumerate(self.tableau):
+            if bit & column.face_up_bits:
+                return index
         return "foundation"
 
 

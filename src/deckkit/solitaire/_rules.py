@@ -18,6 +18,8 @@ _ACE_TO_KING = sorted(Rank, key=lambda rank: rank.pips)
 
 def is_whole_number(value: object) -> bool:
     """Return whether a value is one of Python's or NumPy's integers, and not a bool."""
+    if type(value) is int:  # The usual case, and much the quickest test.
+        return True
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
@@ -96,8 +98,9 @@ def cards_within_reach(
     passes = [list(stock)]
     if has_another_pass(rules, pass_number):
         passes.append([*waste, *stock])  # Any later pass would repeat this one.
-    within_reach = []
+    within_reach: list[Card] = []
     for cards in passes:
-        draws = [cards[start : start + rules.draw] for start in range(0, len(cards), rules.draw)]
-        within_reach += [drawn[-1] for drawn in draws]
+        within_reach += cards[rules.draw - 1 :: rules.draw]  # The last card of each full draw.
+        if len(cards) % rules.draw:
+            within_reach.append(cards[-1])
     return within_reach

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from deckkit._copying import Memo, copy_of
 from deckkit._support.checks import quote
 from deckkit.errors import FormatError
 
@@ -22,6 +23,7 @@ ENGINES_OWN = frozenset(
         "stock",
         "_answers",
         "_before_deal",
+        "_can_share_records",
         "_deck",
         "_legal",
         "_log",
@@ -57,19 +59,30 @@ def not_own(cls: type) -> frozenset[str]:
     return frozenset(names)
 
 
-def copied(attributes: Attributes, game: object, new_game: object) -> Attributes | str:
-    """Copy a game's attributes for ``new_game``, or else say why that cannot be done."""
+def copied(attributes: Attributes, game: object, new_game: object) -> tuple[Attributes | str, bool]:
+    """Copy a game's attributes for ``new_game``, or else say why that cannot be done.
+
+    Also return whether they are all simple values, so that none of them can refer to a game.
+    """
+    are_simple = True
+
+    def copy_in_full(value: object, memo: Memo) -> object:
+        nonlocal are_simple
+        are_simple = False
+        return deepcopy(value, memo)
+
     advice = "so name it in the class's unsaved"
     memo = {id(game): new_game}  # Shared, so that two names for one list stay one list.
     copies = {}
     for name, value in attributes.items():
         try:
             if isinstance(value, Sized) and len(value) > _MOST_ITEMS:
-                return f"its attribute {quote(name)} has more than {_MOST_ITEMS:,} items, {advice}"
-            copies[name] = deepcopy(value, memo)
+                fault = f"has more than {_MOST_ITEMS:,} items"
+                return f"its attribute {quote(name)} {fault}, {advice}", True
+            copies[name] = copy_of(value, memo, copy_in_full)
         except Exception:  # A game that holds a file or a window must still be able to deal.
-            return f"its attribute {quote(name)} cannot be copied, {advice}"
-    return copies
+            return f"its attribute {quote(name)} cannot be copied, {advice}", True
+    return copies, are_simple
 
 
 def check_names(cls: type, attributes: Attributes) -> None:

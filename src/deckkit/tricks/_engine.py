@@ -12,12 +12,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from numbers import Number
-from operator import add
-from typing import Any, ClassVar, Generic, NamedTuple
+from operator import add, indexOf
+from typing import Any, ClassVar, Generic, TypeAlias
 
 import numpy as np
 
 from deckkit import packs
+from deckkit._copying import can_all_be_shared, can_be_shared
 from deckkit._event_log import EventLog
 from deckkit._seating import given_deck
 from deckkit._support.checks import (
@@ -29,7 +30,7 @@ from deckkit._support.checks import (
     warn,
     whole_number,
 )
-from deckkit.cards import Card, Cards, Suit
+from deckkit.cards import Card, Cards, Suit, from_codes
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
 from deckkit.randomness import RngLike
@@ -41,16 +42,13 @@ _MOST_ACTIONS_LISTED = 13
 _NO_ACTION = object()
 _MOST_SCORES = 10_000
 """How much of a user's iterable of points is read, in case it never ends."""
+_NO_CARDS = Cards()
+_NO_TRICK = Trick()
+_QUICK_TO_COMPARE = (Card, int, str)
 
-
-class Answer(NamedTuple):
-    """One action of a hand, as it is kept for playing the hand again."""
-
-    position: int
-    """Its place among the actions that were legal."""
-    action: object
-    cards_before: tuple[tuple[Cards, ...], Cards, Trick]
-    """The hands, the stock and the trick when it was taken."""
+Answer: TypeAlias = tuple[int, object, tuple[tuple[Cards, ...], Cards, Trick]]
+"""One action of a hand, as it is kept for playing the hand again: its place among those that were
+legal, the action, and the hands, the stock and the trick when it was taken."""
 
 
 class Engine(ABC, Generic[RulesT, ChoiceT]):
@@ -66,17 +64,17 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         deck = given_deck(deck, rng)
         self._rules = rules
         self._deck = Deck(self.pack, rng=rng) if deck is None else deck
-        self.hands: list[Cards] = [Cards()] * self.seats
+        self.hands: list[Cards] = [_NO_CARDS] * self.seats
         """Each seat's cards. Hooks change them with ``+=`` and ``-=``."""
-        self.stock: Cards = Cards()
+        self.stock: Cards = _NO_CARDS
         """The ``stock_size`` cards that came after the hands."""
         self.hands_dealt: int = 0
         """How many hands have been dealt in the match."""
         self._scores = self._results = (0,) * self.seats
-        self._trick = Trick()
-        self._tricks: list[Trick] = []
+        self._trick = _NO_TRICK
+        self._tricks: tuple[Trick, ...] = ()
         self._log: EventLog[object] = EventLog()
-        self._playing: list[int] = []
+        self._playing: tuple[int, ...] = ()
         """The seats that play to the tricks of this hand."""
         self._turn: int | None = None
         self._legal: tuple[Card | ChoiceT, ...] = ()
@@ -84,6 +82,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._requests = 0
         """How often a seat has been asked or the hand ended, to tell whether a hook did either."""
         self._answers: list[Answer] = []
+        self._can_share_records = True
+        """Whether none of this hand's events and options can change, so that copies share them."""
 
     @property
     def rules(self) -> RulesT:
@@ -125,7 +125,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
     @property
     def tricks(self) -> tuple[Trick, ...]:
         """The tricks finished in this hand."""
-        return tuple(self._tricks)
+        return self._tricks
 
     @property
     def results(self) -> tuple[int, ...]:
@@ -152,13 +152,15 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         cards = self._take_for_deal(in_hands + self.stock_size)
         self._answers = []
         self.hands_dealt += 1
-        positions = [(seat - self.dealer - 1) % self.seats for seat in range(self.seats)]
+        first_seat = self.dealer + 1
+        positions = [(seat - first_seat) % self.seats for seat in range(self.seats)]
         self.hands = [cards[position : in_hands : self.seats] for position in positions]
         self.stock = cards[in_hands:]
         self._results = (0,) * self.seats
-        self._trick = Trick()
-        self._tricks = []
+        self._trick = _NO_TRICK
+        self._tricks = ()
         self._log = EventLog()
+        self._can_share_records = True
         self.begin()
 
     def play(self, action: Card | ChoiceT | Cards | str) -> None:
@@ -166,15 +168,15 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         seat = self._turn
         if seat is None:
             raise IllegalActionError("no hand is in play: deal first")
-        chosen = self._meant_by(action)
-        if chosen not in self._legal:
+        chosen = action if type(action) is Card else self._meant_by(action)
+        position = self._position_of(chosen)
+        if position is None:
             if len(self._legal) <= _MOST_ACTIONS_LISTED:
                 choices = listing(self._legal)
             else:
                 choices = f"an action like '{self._legal[0]}' from your own cards, each named once"
             raise IllegalActionError(f"{quote(str(action))} is not legal: choose {choices}")
-        position = self._legal.index(chosen)
-        answer = Answer(position, self._legal[position], self._where_cards_are())
+        answer = position, self._legal[position], self._where_cards_are()
         if self._phase == "play" and isinstance(chosen, Card):
             self._play_card(seat, chosen)
         else:
@@ -185,18 +187,20 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
         if seat is not None and not (is_integer(seat) and 0 <= seat < self.seats):
             raise ArgumentError(f"there is no seat {quote(seat)}")
-        return View(
-            rules=self._rules,
-            seat=seat,
-            turn=self._turn,
-            phase=self._phase,
-            legal_actions=self._legal if seat == self._turn else (),
-            cards=Cards() if seat is None else self._trick.trumps.sorted(self.hands[seat]),
-            dealer=self.dealer,
-            trick=self._trick,
-            tricks=self.tricks,
-            scores=self._scores,
-            events=self._log.seen_by(seat),
+        legal_actions = self._legal if seat == self._turn else ()
+        cards = _NO_CARDS if seat is None else self._trick.trumps.sorted(self.hands[seat])
+        return View(  # Keywords would be slower, and a bot gets a view for every decision.
+            self._rules,
+            seat,
+            self._turn,
+            self._phase,
+            legal_actions,
+            cards,
+            self.dealer,
+            self._trick,
+            self.tricks,
+            self._scores,
+            self._log.seen_by(seat),
         )
 
     def begin(self) -> None:
@@ -238,6 +242,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
     def ask(self, seat: int, phase: str, options: Iterable[Card | ChoiceT]) -> None:
         """For hooks: have a seat choose one of the options."""
         self._legal = tuple(options)
+        if type(options) is not Cards and not can_all_be_shared(self._legal):
+            self._can_share_records = False
         self._turn = seat
         self._phase = phase
         self._requests += 1
@@ -257,6 +263,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
     def announce(self, event: object, *, only: int | None = None) -> None:
         """For hooks: record an event for everyone, or for one seat alone."""
         self._log.append_event(only, event)
+        if not can_be_shared(event):
+            self._can_share_records = False
 
     def set_trumps(self, trumps: Trumps | Suit | str | None) -> None:
         """For hooks: fix the trumps, or just their suit, before play starts."""
@@ -267,7 +275,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
 
         If the last trick has been played, the hand is scored.
         """
-        self._playing = [seat for seat in range(self.seats) if seat not in sitting_out]
+        self._playing = tuple([seat for seat in range(self.seats) if seat not in sitting_out])
         if self._tricks and not any(self.hands[seat] for seat in self._playing):
             self._score_hand()
         else:
@@ -295,6 +303,15 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
                 return chosen
         return _NO_ACTION
 
+    def _position_of(self, action: object) -> int | None:
+        """Return an action's place among the legal ones, or ``None`` if it is not legal."""
+        legal = self._legal
+        if len(legal) > _MOST_ACTIONS_LISTED and type(action) not in _QUICK_TO_COMPARE:
+            # Comparing records is slow, and the action is usually the very one that was listed.
+            with suppress(ValueError):
+                return indexOf(map(id, legal), id(action))
+        return legal.index(action) if action in legal else None
+
     def _where_cards_are(self) -> tuple[tuple[Cards, ...], Cards, Trick]:
         return tuple(self.hands), self.stock, self._trick
 
@@ -308,6 +325,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         return deck.take(count)
 
     def _check_in_pack(self, cards: Cards) -> None:
+        if cards == self.pack:  # The usual case, which needs no counting.
+            return
         try:
             self.pack - cards  # This raises unless the pack has every one of them.
         except CardError:
@@ -341,7 +360,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         trick_before = self._trick
         log_length_before = len(self._log)
 
-        self.hands[seat] -= card
+        self.hands[seat] = _without(hand_before, card)
         self._trick = trick = self._trick.plus(seat, card)
         self.announce(trick.plays[-1])
         if len(trick.plays) < len(self._playing):
@@ -350,7 +369,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
 
         winner = trick.best.seat
         self._trick = Trick(trick.trumps)
-        self._tricks.append(trick)
+        self._tricks += (trick,)
         self.announce(TrickWon(winner, trick))
         hands_before_hooks, stock_before_hooks = list(self.hands), self.stock
         try:
@@ -359,7 +378,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
             self.hands, self.stock = hands_before_hooks, stock_before_hooks
             self.hands[seat] = hand_before
             self._trick = trick_before
-            self._tricks.pop()
+            self._tricks = self._tricks[:-1]
             self._log.truncate(log_length_before)
             raise
 
@@ -379,3 +398,10 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: hand {self.hands_dealt}, scores {list(self._scores)}>"
+
+
+def _without(hand: Cards, card: Card) -> Cards:
+    """Return ``hand - card``, by a short cut when the card is there, as it nearly always is."""
+    if type(hand) is Cards and (place := hand._codes.find(card.code)) >= 0:
+        return from_codes(hand._codes[:place] + hand._codes[place + 1 :])
+    return hand - card

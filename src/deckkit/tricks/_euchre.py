@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import ClassVar, TypeAlias
 
 import attrs
 
 from deckkit import packs
+from deckkit._copying import never_changes
 from deckkit._rules_files.game_rules import GameRules
 from deckkit._support.checks import quote
 from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
@@ -25,6 +27,7 @@ _POINTS_FOR_ALL_TRICKS_ALONE = 4
 _POINTS_FOR_DEFENDERS = 2
 
 
+@never_changes
 @attrs.frozen(kw_only=True)
 class EuchreRules(GameRules):
     """The options of :class:`Euchre`."""
@@ -37,6 +40,7 @@ class EuchreRules(GameRules):
     """The points that win the match."""
 
 
+@never_changes
 @attrs.frozen
 class Bid:
     """The action of naming trumps in :class:`Euchre`, or with no suit, of passing."""
@@ -57,6 +61,7 @@ class TurnedUp:
     card: Card
 
 
+@never_changes
 @attrs.frozen
 class Called:
     """A seat bid or passed."""
@@ -85,6 +90,17 @@ def euchre_trumps(suit: Suit) -> Trumps:
     """
     same_color = next(other for other in Suit if other.color == suit.color and other != suit)
     return Trumps(suit, [Card(Rank.JACK, suit), Card(Rank.JACK, same_color)])
+
+
+_trumps_of = cache(euchre_trumps)  # Every hand needs one of the four.
+
+
+@cache
+def _bids(turned_up: Suit, is_first_round: bool, may_pass: bool) -> tuple[Bid, ...]:
+    """List the bids that a seat may make."""
+    suits = [turned_up] if is_first_round else [suit for suit in Suit if suit != turned_up]
+    bids = [Bid(suit, alone) for suit in suits for alone in (False, True)]
+    return (Bid(), *bids) if may_pass else tuple(bids)
 
 
 class Euchre(TrickGame[EuchreRules, Bid]):
@@ -130,11 +146,8 @@ class Euchre(TrickGame[EuchreRules, Bid]):
 
     def _ask_for_bid(self, seat: int) -> None:
         is_first_round = len(self._calls) < self.seats
-        turned_up = self._upcard.suit
-        suits = [turned_up] if is_first_round else [suit for suit in Suit if suit != turned_up]
         is_stuck = self.rules.stick_the_dealer and not is_first_round and seat == self.dealer
-        bids = [Bid(suit, alone) for suit in suits for alone in (False, True)]
-        self.ask(seat, "bid", bids if is_stuck else [Bid(), *bids])
+        self.ask(seat, "bid", _bids(self._upcard.suit, is_first_round, not is_stuck))
 
     def decide(self, seat: int, action: Card | Bid) -> None:
         if isinstance(action, Card):
@@ -153,7 +166,7 @@ class Euchre(TrickGame[EuchreRules, Bid]):
             self.end_hand([0] * self.seats)
 
     def _make_trumps(self, suit: Suit) -> None:
-        self.set_trumps(euchre_trumps(suit))
+        self.set_trumps(_trumps_of(suit))
         if suit == self._upcard.suit:
             # The options are listed before the upcard joins the hand, so it cannot be discarded.
             self.ask(self.dealer, "discard", self.trick.trumps.sorted(self.hands[self.dealer]))

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from deckkit import _replaying
 from deckkit._base_deck import Mark
+from deckkit._copying import Memo, QuickToCopy, copy_of
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.saved import Saved
 from deckkit.deck import Deck
@@ -26,6 +27,11 @@ _NOT_REPEATABLE = (
     "playing the hand again from its deal leads elsewhere; a game must change only in its hooks, "
     "and take no random numbers but the deck's"
 )
+_COPIED_BY_ENGINE = frozenset(
+    {"_answers", "_before_deal", "_deck", "_legal", "_log", "_playing"}
+    | {"_results", "_scores", "_tricks"}
+)
+"""The attributes that ``__deepcopy__`` shares, or copies in a quicker way than the rest."""
 
 
 class _BeforeDeal(NamedTuple):
@@ -35,14 +41,16 @@ class _BeforeDeal(NamedTuple):
     hands_dealt: int
     scores: tuple[int, ...]
     attributes: Attributes | str
-    """A copy of the game's own, or else why they could not be copied."""
+    """A copy of the game's own, or else why they could not be copied. Never changed."""
+    can_be_shared: bool = False
+    """Whether copies of the game may share this, as they may unless it could refer to the game."""
 
 
 class _CannotReplay(Exception):
     """The hand cannot be played again to the same position. The message says why."""
 
 
-class TrickGame(Engine[RulesT, ChoiceT]):
+class TrickGame(Engine[RulesT, ChoiceT], QuickToCopy):
     """The base of a trick game, with the verbs of :class:`~deckkit.Game`.
 
     It is generic in the game's rules and in its actions other than cards. A subclass gives
@@ -71,8 +79,10 @@ class TrickGame(Engine[RulesT, ChoiceT]):
 
     def deal(self) -> None:
         """Deal the next hand of the match."""
-        attributes = _attributes.copied(attributes_of(self), self, self)
-        before_deal = _BeforeDeal(self._deck._mark(), self.hands_dealt, self._scores, attributes)
+        attributes, are_simple = _attributes.copied(attributes_of(self), self, self)
+        before_deal = _BeforeDeal(
+            self._deck._mark(), self.hands_dealt, self._scores, attributes, are_simple
+        )
         super().deal()
         self._before_deal = before_deal
 
@@ -91,11 +101,11 @@ class TrickGame(Engine[RulesT, ChoiceT]):
             raise IllegalActionError(_replaying.NOTHING_TO_UNDO)
         # Playing again gives each attribute a new value, so this is enough to get them back.
         as_it_was, deck_mark = dict(vars(self)), self._deck._mark()
-        *earlier, last = self._answers
+        *earlier, (_, _, cards_before_last) = self._answers
         try:
             added = self._attributes_unlike(self._replayed(), may_differ=False)
             self._play_again(self, earlier)
-            if self._where_cards_are() != last.cards_before:
+            if self._where_cards_are() != cards_before_last:
                 raise _CannotReplay(_NOT_REPEATABLE)
         except _CannotReplay as reason:
             self.__dict__ = as_it_was
@@ -115,12 +125,14 @@ class TrickGame(Engine[RulesT, ChoiceT]):
             before = _BeforeDeal(
                 self._deck._mark(), self.hands_dealt, self._scores, attributes_of(self)
             )
+        # The caller may change what it is given, so it gets nothing that other games share.
+        attributes = copy_of(before.attributes, {}) if before.can_be_shared else before.attributes
         fields: dict[str, object] = {
             "rules": self._rules,
             "deck": self._deck._as_at(before.deck),
             "hands_dealt": before.hands_dealt,
             "scores": list(self._checked_points(before.scores, "a saved game must have")),
-            "attributes": before.attributes,
+            "attributes": attributes,
         }
         if self._before_deal is not None:
             try:
@@ -128,7 +140,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
                 later = self._attributes_unlike(replayed, may_differ=self._turn is None)
             except _CannotReplay as reason:
                 raise ArgumentError(f"cannot save the game: {reason}") from reason.__cause__
-            fields["actions"] = [str(answer.action) for answer in self._answers]
+            fields["actions"] = [str(action) for _, action, _ in self._answers]
             if not self._is_built_in():
                 fields["position"] = self._summary()
             if later:
@@ -212,9 +224,9 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         """Put ``game``, which is this game or a trial, back to before the deal, and play on."""
         if self._before_deal is None:
             raise _CannotReplay("its deal did not finish")
-        deck_mark, hands_dealt, scores, attributes = self._before_deal
+        deck_mark, hands_dealt, scores, attributes, _ = self._before_deal
         if not isinstance(attributes, str):
-            attributes = _attributes.copied(attributes, self, game)
+            attributes, _ = _attributes.copied(attributes, self, game)
         if isinstance(attributes, str):
             raise _CannotReplay(attributes)
 
@@ -226,11 +238,11 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         game.hands_dealt = hands_dealt
         game._scores = scores
         TrickGame.deal(game)
-        for answer in answers:
+        for position, action, _ in answers:
             if by_text:
-                game._play_text(str(answer.action))
+                game._play_text(str(action))
             else:
-                game.play(game._legal[answer.position])
+                game.play(game._legal[position])
 
     def _position(self) -> tuple[object, ...]:
         """Return all that the engine knows of the hand."""
@@ -257,5 +269,16 @@ class TrickGame(Engine[RulesT, ChoiceT]):
                 unlike[name] = value
         return unlike
 
-    def __copy__(self) -> Self:
-        return deepcopy(self)
+    def __deepcopy__(self, memo: Memo) -> Self:
+        twin = self._twin(memo, _COPIED_BY_ENGINE)
+        state = twin.__dict__  # Written directly, in case a subclass watches its attributes.
+        state["_deck"] = deepcopy(self._deck, memo)
+        if self._can_share_records:
+            state["_answers"] = self._answers.copy()
+            state["_log"] = self._log.__copy__()
+        else:
+            for name in ("_answers", "_legal", "_log"):
+                state[name] = deepcopy(state[name], memo)
+        if self._before_deal is not None and not self._before_deal.can_be_shared:
+            state["_before_deal"] = deepcopy(self._before_deal, memo)
+        return twin

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from functools import cache
-from itertools import combinations
-from typing import ClassVar, TypeAlias
+from itertools import combinations, starmap
+from typing import Any, ClassVar, TypeAlias
 
 import attrs
 
+from deckkit import packs
+from deckkit._copying import never_changes
 from deckkit._rules_files.game_rules import GameRules
 from deckkit._support.checks import quote
 from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
-from deckkit.cards import Card, Cards, CardsLike, Suit
+from deckkit.cards import Card, Cards, CardsLike, Suit, to_codes
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
+from deckkit.tricks._trick import any_played, avoiding
 from deckkit.tricks._view import View
 
 QUEEN_OF_SPADES = Card("Qs")
@@ -29,6 +32,7 @@ _PASS_STEPS = (1, 3, 2, 0)
 """How many seats to the left the cards go, hand by hand: left, right, across and nowhere."""
 
 
+@never_changes
 @attrs.frozen(kw_only=True)
 class HeartsRules(GameRules):
     """The options of :class:`Hearts`."""
@@ -49,6 +53,7 @@ def _sorted(cards: CardsLike) -> Cards:
     return Cards(cards).sorted()
 
 
+@never_changes
 @attrs.frozen
 class PassCards:
     """The action of passing three cards in :class:`Hearts`."""
@@ -59,7 +64,10 @@ class PassCards:
         return f"pass {self.cards}"
 
 
-_pass_of = cache(PassCards)  # Each turn to pass lists 286 of them, so they are reused.
+@cache
+def _pass_of(*codes: int) -> PassCards:
+    """Return the pass of these sorted cards. Each turn to pass lists 286, so they are reused."""
+    return PassCards(codes)
 
 
 @attrs.frozen
@@ -69,6 +77,7 @@ class Passing:
     steps: int
 
 
+@never_changes
 @attrs.frozen
 class CardsPassed:
     """Cards changed hands. Only the two seats see this, and the receiver once all have chosen."""
@@ -86,6 +95,12 @@ def penalty(card: Card) -> int:
     if card == QUEEN_OF_SPADES:
         return _QUEEN_POINTS
     return 1 if card.suit is Suit.HEARTS else 0
+
+
+# The same facts by card code, since they are asked for at every turn.
+_PENALTY_CARDS = to_codes([card for card in packs.STANDARD if penalty(card)])
+_HEARTS = to_codes([card for card in packs.STANDARD if card.suit is Suit.HEARTS])
+_HEARTS_AND_QUEEN = _HEARTS + to_codes(QUEEN_OF_SPADES)
 
 
 class Hearts(TrickGame[HeartsRules, PassCards]):
@@ -136,7 +151,7 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         next_seat = len(self._passes)
         if self._pass_steps and next_seat < self.seats:
             choices = combinations(sorted(self.hands[next_seat]._codes), PASSED_CARDS)
-            self.ask(next_seat, "pass", map(_pass_of, choices))
+            self.ask(next_seat, "pass", starmap(_pass_of, choices))
             return
         for passed in self._passes:
             self.hands[passed.to] += passed.cards
@@ -156,33 +171,32 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         cards = Cards(text.lower().strip().removeprefix("pass"))
         return Card(text) if len(cards) == 1 else PassCards(cards)
 
+    def _meant_by(self, action: object) -> Any:
+        chosen = super()._meant_by(action)
+        if type(chosen) is PassCards and len(chosen.cards) == PASSED_CARDS:
+            return _pass_of(*chosen.cards._codes)  # The one that is listed is quicker to find.
+        return chosen
+
     def playable(self, seat: int) -> Cards:
         cards = super().playable(seat)
         is_first_trick = not self.tricks
         is_leading = not self.trick.plays
-        if is_first_trick and is_leading:
-            allowed = [_OPENING_LEAD]
-        elif is_first_trick:
-            allowed = [card for card in cards if not penalty(card)]
-        elif is_leading and not self._hearts_are_broken():
-            allowed = [card for card in cards if card.suit is not Suit.HEARTS]
-        else:
-            return cards
-        return Cards(allowed) or cards  # A hand that holds nothing else may play anything.
+        if is_first_trick:
+            return Cards(_OPENING_LEAD) if is_leading else avoiding(cards, _PENALTY_CARDS)
+        if is_leading and not self._hearts_are_broken():
+            return avoiding(cards, _HEARTS)
+        return cards
 
     def _hearts_are_broken(self) -> bool:
-        for trick in self.tricks:
-            for play in trick.plays:
-                if play.card.suit is Suit.HEARTS:
-                    return True
-                if self.rules.queen_breaks_hearts and play.card == QUEEN_OF_SPADES:
-                    return True
-        return False
+        breakers = _HEARTS_AND_QUEEN if self.rules.queen_breaks_hearts else _HEARTS
+        return any_played(self.tricks, breakers)
 
     def score(self) -> list[int]:
         points = [0] * self.seats
         for trick in self.tricks:
-            points[trick.best.seat] += sum(map(penalty, trick.cards))
+            costly = [play.card for play in trick.plays if play.card.code in _PENALTY_CARDS]
+            if costly:
+                points[trick.best.seat] += sum(map(penalty, costly))
         if _ALL_POINTS in points:  # Someone shot the moon.
             points = [_ALL_POINTS - taken for taken in points]
         if self.rules.jack_of_diamonds:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import ClassVar, cast
 
 import attrs
 
+from deckkit import packs
+from deckkit._copying import never_changes
 from deckkit._rules_files.game_rules import GameRules
 from deckkit._support.checks import quote
 from deckkit._support.rule_fields import (
@@ -16,12 +19,12 @@ from deckkit._support.rule_fields import (
     plain_int,
     plain_optional_int,
 )
-from deckkit.cards import Card, Cards, Suit
+from deckkit.cards import Card, Cards, Suit, to_codes
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, FormatError
 from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
-from deckkit.tricks._trick import Trick, Trumps, partner, team
+from deckkit.tricks._trick import Trick, Trumps, any_played, avoiding, partner, team
 from deckkit.tricks._view import View
 
 NIL = 0
@@ -30,8 +33,12 @@ _SIDES = (0, 1)
 _POINTS_PER_TRICK_BID = 10
 _MOST_POINTS = 10**6
 _BIDS_BY_TEXT = {"nil": NIL} | {str(count): count for count in range(TRICKS_IN_A_HAND + 1)}
+_TRUMPS = Trumps(Suit.SPADES)
+_SPADES = to_codes([card for card in packs.STANDARD if card.suit is Suit.SPADES])
+_fields_of_view = attrgetter(*attrs.fields_dict(View))
 
 
+@never_changes
 @attrs.frozen(kw_only=True)
 class SpadesRules(GameRules):
     """The options of :class:`Spades`."""
@@ -183,7 +190,7 @@ class Spades(TrickGame[SpadesRules, int]):
     @property
     def bags(self) -> tuple[int, ...]:
         """The bags of each seat's side. A hand's bags are added when it is scored."""
-        return tuple(self._bags[team(seat)] for seat in range(self.seats))
+        return tuple([self._bags[team(seat)] for seat in range(self.seats)])
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -196,8 +203,8 @@ class Spades(TrickGame[SpadesRules, int]):
         return tuple(seat for seat, score in enumerate(self.scores) if score == highest)
 
     def view(self, seat: int | None) -> SpadesView:
-        common = attrs.asdict(super().view(seat), recurse=False)
-        return SpadesView(**common, bids=self.bids, bags=self.bags)
+        common = _fields_of_view(super().view(seat))
+        return SpadesView(*common, bids=self.bids, bags=self.bags)  # type: ignore[misc]
 
     def check_loaded(self) -> None:
         most = min(self.rules.bag_limit - 1, self.hands_dealt * self.hand_size)
@@ -213,7 +220,7 @@ class Spades(TrickGame[SpadesRules, int]):
     def begin(self) -> None:
         self._bids = [None] * self.seats
         self._bags_at_deal = list(self._bags)
-        self.set_trumps(Trumps(Suit.SPADES))
+        self.set_trumps(_TRUMPS)
         self.announce(Dealt(self.dealer))
         self._ask_for_bid(self.left_of(self.dealer))
 
@@ -242,12 +249,9 @@ class Spades(TrickGame[SpadesRules, int]):
 
     def playable(self, seat: int) -> Cards:
         cards = super().playable(seat)
-        if self.trick.plays or not self.rules.break_spades or self._spades_are_broken():
+        if self.trick.plays or not self.rules.break_spades or any_played(self.tricks, _SPADES):
             return cards
-        return Cards([card for card in cards if card.suit is not Suit.SPADES]) or cards
-
-    def _spades_are_broken(self) -> bool:
-        return any(play.card.suit is Suit.SPADES for trick in self.tricks for play in trick.plays)
+        return avoiding(cards, _SPADES)
 
     def score(self) -> list[int]:
         by_side = [self._points_of(side) for side in _SIDES]
@@ -258,15 +262,15 @@ class Spades(TrickGame[SpadesRules, int]):
         stake = _POINTS_PER_TRICK_BID * contract.bid
         for_bid = -stake if contract.needed else stake
         for_nils = self.rules.nil_bonus * (len(contract.clean_nils) - len(contract.failed_nils))
-        penalty, _ = self._settle_bags(side)
+        penalty, _ = self._settle_bags(side, contract)
         return for_bid + for_nils + contract.bags - penalty
 
     def _contract_of(self, side: int) -> Contract:
         return contract_of(side, self._bids, self.tricks, self.rules)
 
-    def _settle_bags(self, side: int) -> tuple[int, int]:
+    def _settle_bags(self, side: int, contract: Contract) -> tuple[int, int]:
         """Return the points that a side's bags cost it in this hand, and the bags that it keeps."""
-        held = self._bags_at_deal[side] + self._contract_of(side).bags
+        held = self._bags_at_deal[side] + contract.bags
         times_at_limit, kept = divmod(held, self.rules.bag_limit)
         return times_at_limit * self.rules.bag_penalty, kept
 
@@ -274,7 +278,7 @@ class Spades(TrickGame[SpadesRules, int]):
         # The bags move here, and not in score(), so that asking for the score changes nothing.
         if self.turn is not None and len(self.tricks) == self.hand_size:
             for side in _SIDES:
-                penalty, self._bags[side] = self._settle_bags(side)
+                penalty, self._bags[side] = self._settle_bags(side, self._contract_of(side))
                 if penalty:
                     self.announce(BagsPaid(side, penalty))
         super().end_hand(points)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Set
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import attrs
 
+from deckkit import packs
+from deckkit._copying import never_changes
 from deckkit._support.checks import quote
-from deckkit.cards import Card, Cards, CardsLike, Rank, Suit
+from deckkit.cards import Card, Cards, CardsLike, Rank, Suit, from_codes, to_codes
 from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.tricks._trump_tables import TrumpTables
 
 
 def _cards(cards: CardsLike) -> Cards:
@@ -46,6 +49,7 @@ def _heights(order: tuple[Rank, ...]) -> dict[Rank, int]:
     return {rank: height for height, rank in enumerate([*others, *reversed(order)])}
 
 
+@never_changes
 @attrs.frozen
 class Trumps:
     """The trump suit, if any, cards that join it above its ace, and the order of the ranks.
@@ -87,22 +91,43 @@ class Trumps:
 
     def following(self, hand: CardsLike, led: Card | None) -> Cards:
         """Return the cards of the suit led, or the whole hand if it has none or is to lead."""
-        cards = Cards(hand)
+        codes = to_codes(hand)
         if led is None:
-            return cards
-        suit = self.suit_of(led)
-        return Cards([card for card in cards if self.suit_of(card) == suit]) or cards
+            return from_codes(codes)
+        of_suit = self._tables.of_suit_led(codes, led)
+        if of_suit is None:
+            suit = self.suit_of(led)
+            of_suit = to_codes([card for card in from_codes(codes) if self.suit_of(card) == suit])
+        return from_codes(of_suit or codes)
 
     def sorted(self, hand: CardsLike) -> Cards:
         """Return the cards by suit with trumps last, each suit from low to high."""
+        codes = to_codes(hand)
+        in_order = self._tables.in_order(codes)
+        if in_order is None:
+            return Cards(sorted(from_codes(codes), key=self._place_in_hand))
+        return from_codes(in_order)
 
-        def place(card: Card) -> tuple[bool, Suit, int]:
-            suit = self.suit_of(card)
-            return suit == self.suit, suit, self.power(card, led=card)
+    def _place_in_hand(self, card: Card) -> tuple[bool, Suit, int]:
+        suit = self.suit_of(card)
+        return suit == self.suit, suit, self.power(card, led=card)
 
-        return Cards(sorted(Cards(hand), key=place))
+    @cached_property
+    def _tables(self) -> TrumpTables:
+        """The methods' answers. A subclass's may depend on anything, so it is asked every time."""
+        return _tables_of(self) if type(self) is Trumps else _NO_TABLES
 
 
+@lru_cache(maxsize=256)
+def _tables_of(trumps: Trumps) -> TrumpTables:
+    cards = {*packs.STANDARD, *trumps.top}
+    return TrumpTables(sorted(cards, key=trumps._place_in_hand), trumps.suit_of, trumps.power)
+
+
+_NO_TABLES = TrumpTables([], Trumps().suit_of, Trumps().power)
+
+
+@never_changes
 @attrs.frozen
 class Played:
     """A seat played a card to the trick."""
@@ -111,6 +136,13 @@ class Played:
     card: Card
 
 
+@lru_cache(maxsize=1024)
+def _played(seat: int, code: int) -> Played:
+    """Return the record of a play. Finding one is quicker than making it."""
+    return Played(seat, Card(code))
+
+
+@never_changes
 @attrs.frozen
 class Trick:
     """The cards of one trick, so far.
@@ -140,8 +172,11 @@ class Trick:
         """The play that is winning. Of two equal cards, the first wins."""
         if not self.plays:
             raise IllegalActionError("no card has been led")
-        led = self.plays[0].card
-        return max(self.plays, key=lambda play: self.trumps.power(play.card, led))
+        best = self.trumps._tables.best(self.plays) if type(self.trumps) is Trumps else None
+        if best is None:
+            led = self.plays[0].card
+            best = max(self.plays, key=lambda play: self.trumps.power(play.card, led))
+        return best
 
     def would_win(self, card: Card) -> bool:
         """Return whether a card would beat all those played so far."""
@@ -150,10 +185,27 @@ class Trick:
 
     def plus(self, seat: int, card: Card) -> Trick:
         """Return the trick with one more card."""
-        return Trick(self.trumps, (*self.plays, Played(seat, card)))
+        is_usual = type(card) is Card and type(seat) is int
+        play = _played(seat, card.code) if is_usual else Played(seat, card)
+        return Trick(self.trumps, (*self.plays, play))
 
     def __deepcopy__(self, memo: object) -> Trick:
         return self  # It never changes, and games are copied often.
+
+
+def any_played(tricks: Iterable[Trick], codes: bytes) -> bool:
+    """Return whether any of the cards with these codes is in one of the tricks."""
+    for trick in tricks:
+        for play in trick.plays:
+            if play.card.code in codes:
+                return True
+    return False
+
+
+def avoiding(cards: Cards, codes: bytes) -> Cards:
+    """Return the cards without those that have these codes, or all of them if no other is left."""
+    others = to_codes(cards).translate(None, codes)
+    return from_codes(others) if others else cards
 
 
 def partner(seat: int) -> int:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 import attrs
 
+from deckkit._copying import never_changes
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.tricks._trick import Trick
@@ -14,6 +15,7 @@ RulesT = TypeVar("RulesT")
 ChoiceT = TypeVar("ChoiceT")
 
 
+@never_changes
 @attrs.frozen
 class TrickWon:
     """A trick is complete, and this seat took it."""

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
+
 import numpy as np
 
 from deckkit._base_deck import Mark
+from deckkit._copying import Memo, shallow_copy
 from deckkit._support.checks import plural, whole_number
 from deckkit._support.saved import Saved
 from deckkit.arrays import IntArray
@@ -66,14 +69,17 @@ class Shoe:
 
     def is_due(self, players: int) -> bool:
         """Whether the next round for this many players starts with a shuffle."""
+        return self._is_due(cards_to_start(players))
+
+    def _is_due(self, needed: int) -> bool:
         left = len(self.deck._left)
-        is_spent = self.size - left >= self._cut_card or left < cards_to_start(players)
+        is_spent = self.size - left >= self._cut_card or left < needed
         return (self._must_shuffle or is_spent) and not self.deck.is_stacked
 
     def start_round(self, players: int) -> tuple[bool, bytes]:
         """Shuffle if that is due. Return whether it was, and the cards of the opening deal."""
         needed = cards_to_start(players)
-        shuffled = self.is_due(players)
+        shuffled = self._is_due(needed)
         if shuffled:
             self.check_serves(players, len(self.deck) + len(self.deck.discards))
             self.deck.shuffle_in_discards()
@@ -121,3 +127,8 @@ class Shoe:
         seen = whole_number("discards_seen", saved.get("discards_seen", int), 0, len(discards))
         self.discarded = discards[len(discards) - seen :]
         self._must_shuffle = saved.get("must_shuffle", bool)
+
+    def __deepcopy__(self, memo: Memo) -> Shoe:
+        twin = shallow_copy(self)
+        twin.deck = deepcopy(self.deck, memo)
+        return twin

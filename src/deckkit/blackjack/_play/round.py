@@ -13,8 +13,12 @@ cards as codes and whole amounts as ints, and makes few calls.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cache
+from operator import attrgetter
+from typing import TypeVar
 
+from deckkit._copying import shallow_copy
 from deckkit._event_log import EVERYONE, EventLog
 from deckkit._support.money import Amount, simplest
 from deckkit.blackjack._house import rulings
@@ -34,6 +38,8 @@ from deckkit.blackjack._play.events import (
     round_opened,
     settled,
 )
+
+ItemT = TypeVar("ItemT")
 
 # Looking a member up on its enum is slow enough to matter in a round.
 _HIT = Action.HIT
@@ -57,6 +63,7 @@ class Box:
     """One seat's part in a round, named after the box on the felt where its bet goes.
 
     ``hands``, ``stakes``, ``endings`` and ``payouts`` each have an item for each of its hands.
+    Those that a view shows are tuples, so that it need not copy them.
     """
 
     __slots__ = ("bet", "endings", "first_cards", "hands", "insurance", "payouts", "seat", "stakes")
@@ -66,13 +73,25 @@ class Box:
         self.bet = bet
         """The opening bet."""
         self.first_cards = hand._codes
-        self.hands = [hand]
-        self.stakes = [bet]
+        self.hands: tuple[Hand, ...] = (hand,)
+        self.stakes: tuple[Amount, ...] = (bet,)
         self.endings = [ending]
         """How each hand's play ended; ``None`` while it goes on."""
         self.insurance: Amount = 0
         self.payouts: tuple[Payout, ...] = ()
         """Empty until the round is over."""
+
+    def __copy__(self) -> Box:
+        twin = object.__new__(Box)
+        twin.seat, twin.bet, twin.first_cards = self.seat, self.bet, self.first_cards
+        twin.hands, twin.stakes, twin.endings = self.hands, self.stakes, self.endings.copy()
+        twin.insurance, twin.payouts = self.insurance, self.payouts
+        return twin
+
+
+def _replacing(items: tuple[ItemT, ...], index: int, *new: ItemT) -> tuple[ItemT, ...]:
+    """Return a tuple with some new items in the place of one."""
+    return items[:index] + new + items[index + 1 :]
 
 
 class Round:
@@ -103,31 +122,55 @@ class Round:
         """The dealer's face-down card, until it is turned over."""
         self._offers: tuple[Phase, ...] = ()
         """The offers that have not yet gone all the way round the table."""
+        self._is_shared = False
+        """Whether a copy of the table has the very same boxes."""
+
+    def copy_for(self, shoe: Shoe, stacks: list[Amount]) -> Round:
+        """Return this round for a copy of the table. Each takes its own boxes when it plays on."""
+        self._is_shared = True
+        twin = shallow_copy(self)
+        twin._shoe = shoe
+        twin._stacks = stacks
+        twin.log = EventLog(self.log)
+        return twin
+
+    def remove_box(self, seat: int) -> None:
+        """Forget the part that a seat had in the finished round, if it had one."""
+        if self._is_shared:
+            self._stop_sharing()
+        index = bisect_left(self.boxes, seat, key=attrgetter("seat"))
+        if index < len(self.boxes) and self.boxes[index].seat == seat:
+            del self.boxes[index]
+
+    def _stop_sharing(self) -> None:
+        self.boxes = [box.__copy__() for box in self.boxes]
+        self._is_shared = False
 
     def deal(self, bets: dict[int, Amount]) -> None:
         """Take each seat's bet, deal, and run on to the first decision."""
         players = len(bets)
         # The cards are one for each player, the upcard, another for each player, and the hole card.
         shuffled, cards = self._shoe.start_round(players)
-        self.face_up = cards[:-1]
+        self.face_up = face_up = cards[:-1]
         self._hole = cards[-1:]
         self.dealer = cards[players : players + 1]
-        self._upcard_value = VALUE_OF_CODE[cards[players]]
-        self.log = EventLog()
-        self.log.append((EVERYONE, round_opened, shuffled, bets, self.face_up))
+        self._upcard_value = upcard_value = VALUE_OF_CODE[cards[players]]
+        self.log = EventLog([(EVERYONE, round_opened, shuffled, bets, face_up)])
         self.boxes = []
+        self._is_shared = False
         for seat, bet in bets.items():
             self._stacks[seat] -= bet
-            position = len(self.boxes)
-            hand, ending = self._rulebook.opening(cards[position :: players + 1])
+            hand, ending = self._rulebook.opening(cards[len(self.boxes) :: players + 1])
             self.boxes.append(Box(seat, bet, hand, ending))
-        self._offers = self._rulebook.offers(self._upcard_value)
+        self._offers = self._rulebook.offers(upcard_value)
         self.play(None)
 
     def play(self, action: Action | None) -> None:
         """Carry out a legal action, if one is given, and run on to the next decision."""
         try:
             if action is not None:
+                if self._is_shared:
+                    self._stop_sharing()
                 self._apply(action)
             if self.phase is not _PLAY:
                 if self._offers and self._find_offer():
@@ -164,7 +207,7 @@ class Round:
 
     def _double(self, box: Box, index: int) -> None:
         self._stacks[box.seat] -= box.bet
-        box.stakes[index] += box.bet
+        box.stakes = _replacing(box.stakes, index, box.stakes[index] + box.bet)
         self._deal_to(box, index)
         if box.endings[index] is None:
             box.endings[index] = _STOOD
@@ -174,8 +217,9 @@ class Round:
         self._stacks[box.seat] -= box.bet
         pair = box.hands[index]._codes
         from_split = True
-        box.hands[index : index + 1] = hand_of(pair[:1], from_split), hand_of(pair[1:], from_split)
-        box.stakes.insert(index, box.bet)
+        first, second = hand_of(pair[:1], from_split), hand_of(pair[1:], from_split)
+        box.hands = _replacing(box.hands, index, first, second)
+        box.stakes = _replacing(box.stakes, index, box.bet, box.stakes[index])
         box.endings.insert(index, None)
 
     def _find_offer(self) -> bool:
@@ -201,7 +245,7 @@ class Round:
     def _peek(self) -> bool:
         """Look at the hole card, and return whether the dealer has a blackjack."""
         hand, _ = self._rulebook.opening(self.dealer + self._hole)
-        has_blackjack = hand.blackjack
+        has_blackjack = hand._total == 21 and hand.blackjack  # The first test saves a call.
         self.log.append((EVERYONE, DealerPeeked, has_blackjack))
         return has_blackjack
 
@@ -248,7 +292,7 @@ class Round:
                     self.dealer += self._draw(None, 0)
                     total, soft = _add_card(total, soft, VALUE_OF_CODE[self.dealer[-1]])
                 break
-        return total, rulings.is_blackjack(total, len(self.dealer))
+        return total, total == 21 and rulings.is_blackjack(total, len(self.dealer))
 
     def _settle(self, dealer_total: int | None, dealer_blackjack: bool) -> None:
         """Pay every hand and end the round. With no total for the dealer, the round is void."""
@@ -293,7 +337,7 @@ class Round:
         """Add a card to a hand, and end the hand's play if the rules then force that."""
         before = box.hands[index]
         hand = hand_of(before._codes + self._draw(box.seat, index), before._from_split)
-        box.hands[index] = hand
+        box.hands = (hand,) if len(box.hands) == 1 else _replacing(box.hands, index, hand)
         box.endings[index] = self._rulebook.forced_ending(
             hand._total, len(hand._codes), hand._from_split
         )

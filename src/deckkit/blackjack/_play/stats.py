@@ -9,6 +9,7 @@ from functools import cache
 import attrs
 import numpy as np
 
+from deckkit._copying import shallow_copy
 from deckkit._seating import checked_name
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.money import Amount, to_exact
@@ -86,8 +87,7 @@ class _Tally:
         return tally
 
     def __copy__(self) -> _Tally:
-        duplicate = object.__new__(_Tally)
-        vars(duplicate).update(vars(self))
+        duplicate = shallow_copy(self)
         duplicate.outcomes = self.outcomes.copy()
         return duplicate
 
@@ -109,7 +109,8 @@ class Records:
 
     def enrol(self, name: str) -> None:
         """Start a record for a name, unless it has one."""
-        self._tallies.setdefault(name, _Tally())
+        if name not in self._tallies:
+            self._tallies[name] = _Tally()
 
     def forget(self, name: str) -> None:
         del self._tallies[name]
@@ -168,8 +169,8 @@ class Records:
         return records
 
     def __copy__(self) -> Records:
-        duplicate = Records()
-        duplicate._tallies = {name: copy(tally) for name, tally in self._tallies.items()}
+        duplicate = object.__new__(Records)
+        duplicate._tallies = {name: tally.__copy__() for name, tally in self._tallies.items()}
         duplicate._sums = self._sums.copy()
         return duplicate
 

@@ -6,12 +6,14 @@ The table checks what it is given, and leaves the play itself to a ``Round``.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from copy import copy, deepcopy
+from copy import copy
 from fractions import Fraction
 from functools import partial
 from typing import Self
 
 from deckkit import packs
+from deckkit._copying import Memo, QuickToCopy
+from deckkit._event_log import Entry
 from deckkit._replaying import DECK_WAS_CHANGED, ReplayingTable, play_saved
 from deckkit._seating import Seating, given_deck
 from deckkit._support.checks import list_at_most, listing, plural, quote
@@ -26,6 +28,7 @@ from deckkit.blackjack._house.shoe import Shoe, ShoeMark
 from deckkit.blackjack._play.events import Acted, Event, Result, result_of
 from deckkit.blackjack._play.player import Player, checked_bet
 from deckkit.blackjack._play.round import Box, Round
+from deckkit.blackjack._play.snapshots import MOST_SEATS_COPIED, PhaseSnapshots, raw_seats
 from deckkit.blackjack._play.stats import Records, Stats, saved_amount
 from deckkit.blackjack._play.view import RawSeat, View
 from deckkit.deck import Deck
@@ -34,6 +37,11 @@ from deckkit.game import Bot, bot_for
 from deckkit.randomness import RngLike
 
 _NO_ROUND = "no round is in play: deal first"
+_COPIED_BY_TABLE = frozenset(
+    {"_before_deal", "_seated", "_records", "_round", "_rulebook", "_rules"}
+    | {"_seating", "_shoe", "_snapshots"}
+)
+"""The attributes that ``__deepcopy__`` shares, or copies in a quicker way than the rest."""
 
 
 def _saved_chips(chips: object) -> Amount:
@@ -43,7 +51,7 @@ def _saved_chips(chips: object) -> Amount:
     return amount
 
 
-class Table(ReplayingTable[Action]):
+class Table(ReplayingTable[Action], QuickToCopy):
     """A blackjack table for any number of players, with the verbs of :class:`~deckkit.Game`.
 
     Cards go to each seat that bet, the dealer's upcard, each seat again, and the hole card. None
@@ -70,12 +78,17 @@ class Table(ReplayingTable[Action]):
         deck = given_deck(deck, rng)
         self._shoe = Shoe(rules, Deck(decks=rules.decks, rng=rng) if deck is None else deck)
         self._seating: Seating[Amount] = Seating()
+        self._seated: set[str] = set()
+        """Who is at the table, so that joining takes no search."""
         self._records = Records()
         """Every round but the last, which can be undone until a deal or a change of seats."""
+        self._shares_records = False
+        """Whether a copy of the table has the very same records."""
         self._is_recorded = True
         """Whether the last round is in the records after all."""
         self._before_deal: tuple[ShoeMark, list[Amount], dict[int, Amount]] | None = None
-        """The shoe and the stacks before that round was dealt, and its bets."""
+        """The shoe and the stacks before that round was dealt, and its bets. Never changed."""
+        self._snapshots: PhaseSnapshots | None = None
         self._rulebook = rulebook(rules)
         self._round = Round(self._rulebook, self._shoe, self._seating.stacks)
         if not isinstance(players, Iterable):
@@ -158,13 +171,14 @@ class Table(ReplayingTable[Action]):
         self._require_no_round("join")
         if not isinstance(player, Player):
             raise ArgumentError(f"expected a Player, not {quote(player)}")
-        if player.name in self._seating.names:
+        if player.name in self._seated:
             raise ArgumentError(f"{quote(player.name)} is already at the table")
         self._check_room_for(self._seating.count_players() + 1)
         self._close_round()
         seat = self._seating.first_empty_seat()
         self._seating.join(seat, player.name, simplest(player.chips))
-        self._records.enrol(player.name)
+        self._seated.add(player.name)
+        self._own_records().enrol(player.name)
         return seat
 
     def leave(self, seat: int, *, forget: bool = False) -> Player:
@@ -179,7 +193,7 @@ class Table(ReplayingTable[Action]):
         self._close_round()
         self._empty_seat(seat)
         if forget:
-            self._records.forget(player.name)
+            self._own_records().forget(player.name)
         return player
 
     def add_chips(self, seat: int, chips: Money) -> None:
@@ -263,6 +277,7 @@ class Table(ReplayingTable[Action]):
                 seating.load_changes(saved, _saved_chips, table._empty_seat)
                 table._check_seats()
                 table._is_recorded = seating.names_at_deal is not None
+        table._seated = {name for name in seating.names if name is not None}
         table._records = Records.from_saved_fields(saved)
         if not set(seating.names) <= {None, *table._records.stats()}:
             raise FormatError("a player at the table has no record")
@@ -287,7 +302,8 @@ class Table(ReplayingTable[Action]):
             self._is_recorded = False
             self._seating.forget_changes()
         else:
-            self._record(self._records, last_boxes, last_dealer)
+            records = self._own_records() if self._shares_records else self._records
+            self._record(records, last_boxes, last_dealer)
 
     def _played(self) -> list[Action]:
         return [event.action for event in self.events if isinstance(event, Acted)]
@@ -306,29 +322,24 @@ class Table(ReplayingTable[Action]):
         return self._shoe.mark(), self.events
 
     def _empty_seat(self, seat: int) -> None:
-        self._seating.leave(seat)
-        self._round.boxes = [box for box in self._round.boxes if box.seat != seat]
+        name, _ = self._seating.leave(seat)
+        self._seated.discard(name)
+        self._round.remove_box(seat)
 
     def _view(self, seat: int | None) -> View:
         """Make the view of a seat that is known to be taken."""
         current = self._round
         shoe = self._shoe
-        names, stacks = self._seating.names, self._seating.stacks
-        raw_seats: list[RawSeat | None] = [None] * len(names)
-        for box in current.boxes:
-            raw_seats[box.seat] = (
-                names[box.seat] or "",
-                stacks[box.seat],
-                tuple(box.hands),
-                tuple(box.stakes),
-                box.insurance,
-                box.payouts,
-            )
-        if len(current.boxes) < len(names):  # Some seats are empty or sit out.
-            for index, name in enumerate(names):
-                if name is not None and raw_seats[index] is None:
-                    raw_seats[index] = (name, stacks[index], (), (), 0, ())
-        shuffle_due = current.turn is None and shoe.is_due(self._seating.count_players())
+        seating = self._seating
+        seats: Sequence[RawSeat | None]
+        log: Sequence[Entry]
+        if len(seating.names) <= MOST_SEATS_COPIED:
+            seats, log = raw_seats(seating, current), tuple(current.log)
+        else:
+            if self._snapshots is None or not self._snapshots.is_for(current):
+                self._snapshots = PhaseSnapshots(seating, current)
+            seats, log = self._snapshots.seats(seating, current), self._snapshots.log()
+        shuffle_due = current.turn is None and shoe.is_due(seating.count_players())
         return View(  # Keywords would be slower, and a bot gets a view for every decision.
             self._rules,
             seat,
@@ -337,12 +348,12 @@ class Table(ReplayingTable[Action]):
             current.hand_index,
             current.legal if seat == current.turn else (),
             shuffle_due,
-            tuple(raw_seats),
+            seats,
             current.dealer,
             shoe.counts,
             shoe.discarded,
             current.face_up,
-            tuple(current.log),
+            log,
         )
 
     def _why_refused(self, given: object, action: Action | None) -> str:
@@ -367,7 +378,8 @@ class Table(ReplayingTable[Action]):
 
     def _checked_bets(self, bets: Iterable[Money | None]) -> dict[int, Amount]:
         """Return the bet of each seat that plays, or raise if the round cannot be dealt."""
-        self._require_no_round("deal")
+        if self._round.turn is not None:  # Tested here too, to save every deal a call.
+            self._require_no_round("deal")
         seating = self._seating
         if type(bets) is not list:
             if isinstance(bets, str | bytes | dict | set) or not isinstance(bets, Iterable):
@@ -381,7 +393,7 @@ class Table(ReplayingTable[Action]):
         placed = {}
         for seat, bet in enumerate(bets):
             if bet is not None:
-                name = seating.name_at(seat)
+                name = seating.names[seat] or seating.name_at(seat)  # That refuses an empty seat.
                 placed[seat] = checked_bet(self._rulebook, name, seating.stacks[seat], bet)
         if not placed:
             raise IllegalActionError("at least one seat must bet")
@@ -395,9 +407,17 @@ class Table(ReplayingTable[Action]):
 
     def _close_round(self) -> None:
         """Put the last round into the records for good, before the seats change."""
+        self._snapshots = None
         if not self._is_recorded:
-            self._record(self._records, self._round.boxes, self._round.dealer)
+            self._record(self._own_records(), self._round.boxes, self._round.dealer)
             self._is_recorded = True
+
+    def _own_records(self) -> Records:
+        """Return the records in order to change them, first copying them if they are shared."""
+        if self._shares_records:
+            self._records = self._records.__copy__()
+            self._shares_records = False
+        return self._records
 
     def _records_so_far(self) -> Records:
         """Return the records with every finished round in them."""
@@ -407,8 +427,15 @@ class Table(ReplayingTable[Action]):
         self._record(records, self._round.boxes, self._round.dealer)
         return records
 
-    def __copy__(self) -> Table:
-        return deepcopy(self)
+    def __deepcopy__(self, memo: Memo) -> Self:
+        self._shares_records = True
+        twin = self._twin(memo, _COPIED_BY_TABLE)
+        twin._seated = self._seated.copy()
+        twin._seating = self._seating.__copy__()
+        twin._shoe = self._shoe.__deepcopy__(memo)
+        twin._round = self._round.copy_for(twin._shoe, twin._seating.stacks)
+        twin._snapshots = None
+        return twin
 
     def __repr__(self) -> str:
         state = "between rounds" if self.turn is None else f"seat {self.turn} to act"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import ClassVar, Final, TypeAlias
 
@@ -83,7 +84,7 @@ class View:
     """Empty unless it is this seat's turn."""
     shuffle_due: bool
     """Between rounds, whether the next one starts with a shuffle."""
-    _places: tuple[RawSeat | None, ...] = attrs.field(repr=False)
+    _places: Sequence[RawSeat | None] = attrs.field(repr=False)
     """The raw state of each seat; ``None`` if it is empty."""
     _dealer: bytes = attrs.field(repr=False)
     """The codes of the dealer's face-up cards."""
@@ -91,7 +92,7 @@ class View:
     """How many cards of each value the whole shoe has."""
     _discarded: bytes = attrs.field(repr=False)
     _face_up: bytes = attrs.field(repr=False)
-    _log: tuple[Entry, ...] = attrs.field(repr=False, hash=False)
+    _log: Sequence[Entry] = attrs.field(repr=False, hash=False)
 
     @property
     def seats(self) -> tuple[Seat | None, ...]:
