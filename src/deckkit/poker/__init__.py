@@ -21,6 +21,7 @@ from deckkit.poker._ranking.rankings import (
 
 # Ranking a hand should not wait for the rest to load.
 if TYPE_CHECKING:
+    from deckkit.poker._batch_equity.equity_batch import EquityBatch, equity_batch
     from deckkit.poker._bots.opponent import Decision, Opponent, Reason, Style
     from deckkit.poker._equity.draws import DrawOdds, draw_odds
     from deckkit.poker._equity.equity import Equity, equity
@@ -54,6 +55,7 @@ else:
             "_ranking.canonical": "canonical",
             "_equity.draws": "DrawOdds draw_odds",
             "_equity.equity": "Equity equity",
+            "_batch_equity.equity_batch": "EquityBatch equity_batch",
             "_play.events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
             "_histories.phh": "History parse_phh read_phh write_phh",
             "_bots.opponent": "Decision Opponent Reason Style",
@@ -85,6 +87,7 @@ __all__ = [
     "DrawOdds",
     "Drew",
     "Equity",
+    "EquityBatch",
     "Event",
     "Fold",
     "GameName",
@@ -117,6 +120,7 @@ __all__ = [
     "descriptions",
     "draw_odds",
     "equity",
+    "equity_batch",
     "evaluate",
     "evaluate_batch",
     "outs",
