@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit._compiled.numba_tools import add_row, bit_count, kernel, step
-from deckkit.poker._ranking import card_sums
+from deckkit.poker._ranking import card_sums, seven_card_kernel
 from deckkit.poker._ranking.card_sums import (
     COUNT_FIELD,
     FLUSH_BIAS,
@@ -89,6 +89,11 @@ def rank(
         board_ways = choices(shared, HAND_SIZE - use)
         tables = tables_for(evaluator, HAND_SIZE)
         return _rank_deals_by_parts(tables, hands, boards, hand_ways, board_ways, out)
+    if players == 1 and held + shared == seven_card_kernel.CARDS and not evaluator.is_wild:
+        ranked = seven_card_kernel.rank(evaluator, hands[:, 0], boards, out[0])
+        if ranked == len(hands):
+            return ranked
+        # It knows only that one of the next rows is unsound. The kernels below find which.
     tables = tables_for(evaluator, held + shared)
     if players == 1 and not shared:
         return _rank_hands(tables, hands[:, 0], width_of(held), out[0])
