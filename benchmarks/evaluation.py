@@ -3,6 +3,7 @@
 from measure import Work, by_build, compare, heading, report, seconds_in_new_process
 
 # isort: split
+import os
 import tracemalloc
 
 import pkrbot
@@ -28,6 +29,12 @@ def batches() -> None:
         Work("map(pkrbot.evaluate)", lambda: list(map(pkrbot.evaluate, hands)), len(hands)),
         target=5,
     )
+    compare(
+        Work("evaluate_batch, 7 cards, Numba", lambda: poker.evaluate_batch(codes), BATCH, "numba"),
+        Work("map(pkrbot.evaluate)", lambda: list(map(pkrbot.evaluate, hands)), len(hands)),
+        target=50,  # What OMPEval's unchecked C++ loop does.
+    )
+    os.environ["DECKKIT_ENGINE"] = "numpy"
     tracemalloc.start()
     output = poker.evaluate_batch(codes).nbytes
     _, peak = tracemalloc.get_traced_memory()

@@ -43,7 +43,7 @@ def _load_pairs(builder: Any, tile: Any, columns: int, first_row: int) -> Any:
         for pair in range(_VECTORS):
             column = min(pair, columns - 1)  # Spare pairs repeat the last column.
             places += [row_place + column, row_place + columns + column]
-    return _shuffle(builder, *halves, places)
+    return _shuffle(builder, halves[0], halves[1], places)
 
 
 def _interleave(builder: Any, first: Any, second: Any, run: int, start: int) -> Any:
@@ -84,12 +84,6 @@ def _define_transpose_tile(
         for column in _load_columns(builder, tile, len(width)) if len(width) else []:
             builder.store(column, builder.bitcast(address, column.type.as_pointer()), align=1)
             address = builder.gep(address, [spacing])
-        import os
-        if int(os.environ.get("PF", 0)) and len(width):
-            i32 = ir.IntType(32)
-            f = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=ir.FunctionType(ir.VoidType(), [tile.type, i32, i32, i32]))
-            for o in range(0, 32 * len(width), 64):
-                builder.call(f, [builder.gep(tile, [i32(o + int(os.environ["PF"]))]), i32(0), i32(2), i32(1)])
         return context.get_dummy_value()
 
     return numba.void(rows, width, target, numba.int64), write_code

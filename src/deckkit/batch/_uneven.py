@@ -152,7 +152,8 @@ def _read_by_length(cells: list[Any], target: Boards, may_hold_codes: bool) -> N
 def _length(cell: Any) -> int:
     if frames.is_missing(cell):
         return 0
-    return len(cell) if isinstance(cell, Sized) and getattr(cell, "ndim", 1) else 1
+    is_scalar_array = getattr(cell, "ndim", None) == 0
+    return len(cell) if isinstance(cell, Sized) and not is_scalar_array else 1
 
 
 def _read_one(cell: object, may_hold_codes: bool) -> NDArray[np.int8]:

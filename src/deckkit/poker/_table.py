@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 from deckkit import packs
 from deckkit._base_deck import Mark
+from deckkit._copying import Memo, QuickToCopy
 from deckkit._replaying import ReplayingTable, play_saved
 from deckkit._seating import Seating, checked_name, given_deck
 from deckkit._support.checks import list_at_most, plural, quote, whole_number
@@ -35,23 +36,13 @@ from deckkit.poker._play.stakes import stakes_of
 from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import RngLike
 
-_OWN_ATTRIBUTES = frozenset(
-    {
-        "_rules",
-        "_deck",
-        "_most_players",
-        "_seating",
-        "_button",
-        "_hand",
-        "_positions",
-        "_names_at_deal",
-        "_before_deal",
-    }
+_COPIED_BY_TABLE = frozenset(
+    {"_before_deal", "_deck", "_hand", "_names_at_deal", "_positions", "_rules", "_seating"}
 )
-"""The attributes that a table knows how to copy quickly."""
+"""The attributes that ``__deepcopy__`` shares, or copies in a quicker way than the rest."""
 
 
-class Table(ReplayingTable[Action]):
+class Table(ReplayingTable[Action], QuickToCopy):
     """A poker table, with the verbs of :class:`~deckkit.Game`.
 
     Each hand starts from the whole deck, shuffled. Cards go one at a time from the button's left,
@@ -368,26 +359,13 @@ class Table(ReplayingTable[Action]):
             self._hand = hand.before_failed_action()
             raise
 
-    def __copy__(self) -> Self:
-        return deepcopy(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = object.__new__(type(self))
-        twin.__dict__ = attributes = self.__dict__.copy()
+    def __deepcopy__(self, memo: Memo) -> Self:
+        twin = self._twin(memo, _COPIED_BY_TABLE)
         twin._deck = deepcopy(self._deck, memo)
         twin._seating = self._seating.__copy__()
         if self._hand is not None:
             twin._hand = self._hand.copy()
-        if len(attributes) > len(_OWN_ATTRIBUTES):
-            for name, value in vars(self).items():
-                if name not in _OWN_ATTRIBUTES:
-                    attributes[name] = deepcopy(value, memo)
         return twin
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        if cls.__deepcopy__ is Table.__deepcopy__ and _has_own_way_to_copy(cls):
-            cls.__deepcopy__ = None  # type: ignore[assignment]  # Then deepcopy takes its usual way.
 
     def __repr__(self) -> str:
         state = "between hands" if self.turn is None else f"seat {self.turn} to act"
@@ -405,16 +383,6 @@ def _most_players(rules: Rules, deck: Deck) -> int:
     if not codes == ranking.pack._codes == packs.STANDARD._codes:  # Those are known to be sound.
         ranking._check(codes)
     return most_players(rules, len(codes))
-
-
-def _has_own_way_to_copy(cls: type) -> bool:
-    """Whether a class keeps attributes in slots, or says for itself what its state is."""
-    hooks = ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__", "__getnewargs__")
-    return any(
-        vars(base).get("__slots__") or any(hook in vars(base) for hook in hooks)
-        for base in cls.__mro__
-        if base is not object
-    )
 
 
 def _with_names(

@@ -75,7 +75,9 @@ class Counted:
         # Thirds that cancel may leave a rounding error outside the bounds.
         return np.clip(totals / run_out_count, 0, 1)
 
-    def _unsuited_strengths(self, spots: Spots, pairs: NDArray[np.uint8]) -> list[NDArray[np.int16]]:
+    def _unsuited_strengths(
+        self, spots: Spots, pairs: NDArray[np.uint8]
+    ) -> list[NDArray[np.int16]]:
         """Return each ranking's strengths without flushes, in shape (players, patterns, rows)."""
         known_pattern = draws.pattern_numbers(draws.keys_of(spots.boards.T))
         by_known_pattern = draws.joined(spots.cards_to_come, spots.boards.shape[1])

@@ -71,7 +71,8 @@ class Listed:
             )
         ]
         totals = pot_shares.figures(strengths, _count_run_outs, run_out_count, None)
-        return totals / run_out_count
+        chances: Figures = totals / run_out_count
+        return chances
 
 
 def _lookups_a_row(setting: Setting, cards_to_come: int) -> int:

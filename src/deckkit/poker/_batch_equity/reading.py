@@ -159,7 +159,7 @@ def _starts_with_a_record(hands: object) -> bool:
 
 
 def _columns_of_deals(deals: object) -> Iterator[tuple[object, object]]:
-    """Split an array, or a column with several hands in each cell, into a column for each player."""
+    """Split an array, or a column with several hands in each cell, into a column a player."""
     unpacked = unpack(deals)
     with _naming_labels(labels_of(unpacked)):
         codes = _read(unpacked)

@@ -62,7 +62,7 @@ class Sampled:
     def _deal_ranges(
         self, spots: Spots, random: RandomStream
     ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
-        """Return the ranges' cards in shape (players, 2, rows, trials), and the rows that got all."""
+        """Return the ranges' cards as (players, 2, rows, trials), and the rows dealt fully."""
         ranges = self._setting.listed_ranges
         cards = np.zeros((len(ranges), 2, spots.rows, self._trials), np.uint8)
         is_dealt = np.ones(spots.rows, np.bool_)
@@ -99,7 +99,8 @@ class Sampled:
         if len(taken) and size:
             _step_over(places, _places_of(taken, spots, setting))
         row_starts = np.arange(spots.rows)[:, None] * live.shape[1]
-        return live.reshape(-1).take(row_starts + places, mode="wrap")
+        codes: NDArray[np.uint8] = live.reshape(-1).take(row_starts + places, mode="wrap")
+        return codes
 
     def _play(self, spots: Spots, range_hands: NDArray[np.uint8], random: RandomStream) -> Figures:
         setting = self._setting

@@ -165,7 +165,8 @@ class Setting:
         codes = np.arange(NATURAL_CARDS)
         is_live = np.isin(codes, self.pack)
         is_wild = np.isin(codes, list(self.ranking._wild))
-        by_two_cards = [is_live[:, None] & is_live, is_wild[:, None] | is_wild]
+        by_two_cards: list[NDArray[np.generic]] = [is_live[:, None] & is_live]
+        by_two_cards.append(is_wild[:, None] | is_wild)
         for hands in self.ranges:
             weights = np.zeros((NATURAL_CARDS, NATURAL_CARDS))
             weights[COMBOS[:, 0], COMBOS[:, 1]] = hands._weights
@@ -176,9 +177,12 @@ class Setting:
                 return False
         return True
 
-    def players(self, hands: Sequence[NDArray[np.uint8]] | NDArray[np.uint8]) -> list[Cards | Range]:
+    def players(
+        self, hands: Sequence[NDArray[np.uint8]] | NDArray[np.uint8]
+    ) -> list[Cards | Range]:
         """Return the players of one spot in the user's order, as ``equity`` takes them."""
-        players = [*(from_codes(hand.tobytes()) for hand in hands), *self.ranges]
+        players: list[Cards | Range] = [from_codes(hand.tobytes()) for hand in hands]
+        players += self.ranges
         return [players[self.seats.index(seat)] for seat in range(len(players))]
 
     def question(self, spots: Spots, row: int) -> Question:

@@ -48,9 +48,7 @@ _Strengths: TypeAlias = "NDArray[np.int16]"
 _Hand: TypeAlias = tuple[uint8, uint8, uint8, uint8, uint8, uint8, uint8]
 
 CARDS = 7
-import os
-_STRIP_ROWS = int(os.environ.get("SR",256))
-SEP=int(os.environ.get("SEP",0))
+_STRIP_ROWS = 256
 _DIGIT_BITS = 4
 _DIGITS = RANKS + 1
 _LOW_CARDS = 4
@@ -93,7 +91,7 @@ def _tables_for(evaluator: Evaluator) -> _Tables:
     for is_flush in (0, 1):
         fields = np.column_stack([digits, np.full(len(digits), is_flush, uint8)])
         keys = np.ascontiguousarray(fields[:, ::2] | fields[:, 1::2] << _DIGIT_BITS)
-        low_half, high_half = keys.view(np.uint16).T
+        low_half, high_half = keys.view("<u2").T
         by_low_half[low_half] = low_part
         by_high_half[high_half] = high_part + is_flush * len(digits)
 
@@ -125,7 +123,7 @@ def _rank_strips(
     columns = np.empty(CARDS * _STRIP_ROWS, uint8)
     board_columns = columns[len(hand_width) * _STRIP_ROWS :]
     keys = np.empty(_KEY_BYTES * _STRIP_ROWS, uint8)
-    halves = np.empty(2*_STRIP_ROWS,np.uint16) if SEP else keys.view(np.uint16)
+    halves = np.empty(2 * _STRIP_ROWS, np.uint16)
     for start in range(0, len(out), _STRIP_ROWS):
         stop = min(start + _STRIP_ROWS, len(out))
         _copy_to_columns(hands[start:stop], hand_width, columns)
@@ -150,9 +148,9 @@ def _copy_to_columns(cards: _Bytes, width: tuple[int, ...], columns: _Bytes) -> 
 
 @step
 def _write_keys(tables: _Tables, columns: _Bytes, rows: int, keys: _Bytes) -> bool:
-    """Write the key of each row, and return whether all the rows are sound."""
+    """Write the keys, as a column for each byte, and return whether all the rows are sound."""
     lowest_code, flush_size = uint8(tables.lowest_code), uint8(tables.flush_size)
-    any_unsound = False
+    any_unsound: bool | np.bool_ = False
     for row in range(rows):
         hand = _sorted_hand(columns, row)
         any_unsound |= _is_unsound(hand, lowest_code)
@@ -163,24 +161,22 @@ def _write_keys(tables: _Tables, columns: _Bytes, rows: int, keys: _Bytes) -> bo
         for pair in range(_KEY_BYTES - 1):
             first = _next_digit(digit, hand[2 * pair], suit, is_flush)
             digit = _next_digit(first, hand[2 * pair + 1], suit, is_flush)
-            keys[pair*_STRIP_ROWS+row if SEP else 4*row+pair] = first | digit << _DIGIT_BITS
+            keys[pair * _STRIP_ROWS + row] = first | digit << _DIGIT_BITS
         last = _next_digit(digit, hand[-1], suit, is_flush)
-        keys[3*_STRIP_ROWS+row if SEP else 4*row+3] = last | uint8(is_flush) << _DIGIT_BITS
+        keys[(_KEY_BYTES - 1) * _STRIP_ROWS + row] = last | uint8(is_flush) << _DIGIT_BITS
     return not any_unsound
 
 
 @step
-def _look_up(tables: _Tables, keys, halves: NDArray[np.uint16], out: _Strengths) -> None:
-    if SEP:
+def _look_up(tables: _Tables, keys: _Bytes, halves: NDArray[np.uint16], out: _Strengths) -> None:
+    """Join the keys' bytes into halves, which can be vectorised, and then look the halves up."""
+    for half in range(2):
+        start = 2 * half * _STRIP_ROWS
         for row in range(_STRIP_ROWS):
-            halves[row] = keys[row] | keys[row+_STRIP_ROWS] << 8
-        for row in range(_STRIP_ROWS):
-            halves[row+_STRIP_ROWS] = keys[row+2*_STRIP_ROWS] | keys[row+3*_STRIP_ROWS] << 8
-        for row in range(len(out)):
-            out[row] = tables.strengths[tables.by_low_half[halves[row]] + tables.by_high_half[halves[row + _STRIP_ROWS]]]
-        return
+            low_byte, high_byte = keys[start + row], keys[start + _STRIP_ROWS + row]
+            halves[half * _STRIP_ROWS + row] = low_byte | high_byte << 8
     for row in range(len(out)):
-        index = tables.by_low_half[halves[2 * row]] + tables.by_high_half[halves[2 * row + 1]]
+        index = tables.by_low_half[halves[row]] + tables.by_high_half[halves[_STRIP_ROWS + row]]
         out[row] = tables.strengths[index]
 
 
