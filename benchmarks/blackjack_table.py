@@ -5,6 +5,7 @@ from measure import Work, compare, heading
 # isort: split
 import blackjack21
 
+from deckkit import Deck
 from deckkit import blackjack as bj
 
 ROUNDS = 10_000
@@ -53,10 +54,22 @@ def bot_rounds() -> None:
         table.play_round([10], hit_below_17)
 
 
+def one_large_round(players: int) -> Work:
+    seated = [bj.Player(f"Player {number}", 100) for number in range(players)]
+
+    def play() -> None:
+        table = bj.Table(bj.Rules(), seated, deck=Deck(decks=1000, rng=1))
+        table.play_round([10] * players, hit_below_17)
+
+    return Work(f"seats of a round of {players:,}", play, players)
+
+
 def main() -> None:
     heading("Blackjack table")
     compare(Work("Table, deal and play", direct_rounds, ROUNDS), PEER, target=1, repeats=15)
     compare(Work("Table, a bot reading views", bot_rounds, ROUNDS), PEER, target=1, repeats=15)
+    # A ratio of 1 or more shows that the cost of a seat does not grow with the table.
+    compare(one_large_round(2500), one_large_round(250))
 
 
 if __name__ == "__main__":

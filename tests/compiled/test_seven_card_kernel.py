@@ -55,9 +55,10 @@ def test_the_short_deck():
     )
     assert np.array_equal(with_numpy, with_numba)
     hands[300, 4] = 15  # The five of spades.
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(CardError, match="row 300"):
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DECKKIT_ENGINE", "numba")
-        poker.evaluate_batch(hands, ranking=poker.SHORT_DECK)
+        with pytest.raises(CardError, match="row 300"):
+            poker.evaluate_batch(hands, ranking=poker.SHORT_DECK)
 
 
 @pytest.mark.parametrize("held", [2, 4])

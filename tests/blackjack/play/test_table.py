@@ -362,3 +362,24 @@ def test_a_name_that_joins_again_keeps_its_record_unless_forgotten(forget, round
 def test_too_many_players_are_refused_by_the_number_given():
     with pytest.raises(NotEnoughCardsError, match="40 players and the dealer need 82 cards"):
         bj.Table(bj.Rules(decks=1), (bj.Player(f"P{number}") for number in range(40)))
+
+
+def test_views_of_a_large_table_show_what_a_small_table_s_would(monkeypatch):
+    def views_of_some_rounds():
+        players = [bj.Player(f"Player {number}", 1000) for number in range(12)]
+        table = bj.Table(bj.Rules(surrender="early"), players, rng=3)
+        table.leave(4)
+        kept = []
+
+        def bot(view):
+            kept.extend([view, table.view(None), table.view(11)])
+            return view.legal_actions[len(kept) // 3 % len(view.legal_actions)]
+
+        for _ in range(15):
+            table.play_round([None if seat in (0, 4) else 10 for seat in range(12)], bot)
+            kept.append(table.view(1))
+        return [(view.seats, view.events) for view in kept]
+
+    sharing = views_of_some_rounds()
+    monkeypatch.setattr("deckkit.blackjack._play.table.MOST_SEATS_COPIED", 12)
+    assert views_of_some_rounds() == sharing

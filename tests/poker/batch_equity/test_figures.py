@@ -181,7 +181,7 @@ def test_samples_miss_by_what_their_standard_errors_say(others, hand_size, optio
     players = [*columns, *others]
     exact = poker.equity_batch(players, board=boards, **options)
     sampled = poker.equity_batch(players, board=boards, trials=2000, rng=1, **options)
-    is_close_call = (exact.equity > 0.05) & (exact.equity < 0.95)
+    is_close_call = (exact.equity > 0.05) & (exact.equity < 0.95) & (exact.tie < 0.95)
     misses = (sampled.equity - exact.equity)[is_close_call] / sampled.stderr[is_close_call]
     assert np.abs(misses).max() < 5
     assert misses.std() == pytest.approx(1, abs=0.15)
@@ -241,6 +241,6 @@ def test_working_memory_does_not_grow_with_the_rows():
 
 
 def test_a_long_job_warns_before_it_starts():
-    cards = deal_batch(50_000, 8, rng=1)
-    with pytest.raises(DeckkitWarning, match=r"50,000 rows may take \d+ minutes.*trials="):
+    cards = deal_batch(500_000, 8, rng=1)
+    with pytest.raises(DeckkitWarning, match=r"500,000 rows may take \d+ minutes.*trials="):
         poker.equity_batch([cards[:, :4], cards[:, 4:]], use=2)

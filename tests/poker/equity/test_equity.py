@@ -282,14 +282,14 @@ def test_a_doubt_about_omaha_warns_and_keeps_the_answer(doubtful, plain, use, ad
 @pytest.mark.parametrize("question", [poker.equity, poker.outs])
 def test_columns_of_hands_are_never_merged(question, column, use):
     players = [column(["AhKh", "QsQd"]), column(["2c2d", "JcJd"])]
-    with pytest.raises(ArgumentError, match="call it for each row"):
+    with pytest.raises(ArgumentError, match="equity_batch"):
         question(players, board="3c 4c 8d", use=use)
 
 
 @pytest.mark.parametrize("column", [pd.Series, pl.Series, pa.array, np.array])
 @pytest.mark.parametrize("cells", [[["Ah", "Kh"], ["Qs", "Qd"]], [[0, 1], [2, 3]], ["AA", "KQs"]])
 def test_columns_of_lists_and_of_ranges_are_refused_too(column, cells):
-    with pytest.raises(ArgumentError, match="call it for each row"):
+    with pytest.raises(ArgumentError, match="equity_batch"):
         poker.equity([column(cells), "random"], use=2)
 
 
@@ -302,7 +302,7 @@ def test_a_column_may_hold_the_cards_of_one_hand(column, cells):
 
 @pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame])
 def test_the_rows_of_a_table_are_never_merged(table):
-    with pytest.raises(ArgumentError, match="call it for each row"):
+    with pytest.raises(ArgumentError, match="equity_batch"):
         poker.equity(table({"first": ["Ah", "Qs"], "second": ["Kh", "Qd"]}))
 
 

@@ -322,6 +322,30 @@ def test_a_short_or_faulty_stacked_deck_changes_nothing():
         with pytest.raises(error):
             table.play("check")
         assert table.view(0) == before
+        table.play("raise to 9")  # The hand goes on from where it was.
+        table.play("fold")
+        assert sorted(table.stacks) == [7, 11]
+
+
+@pytest.mark.parametrize("stack", [12, 5000])
+def test_legal_actions_index_and_slice_as_their_list_does(stack):
+    legal = table_after([stack, stack]).legal_actions
+    listed = list(legal)
+    for action in (*listed[:4], listed[-1]):
+        assert legal.index(action) == listed.index(action)
+        assert legal.count(action) == 1
+    for part in (slice(None), slice(1, None, 3), slice(None, None, -2), slice(2, -1)):
+        assert legal[part] == listed[part]
+        assert legal[part].index(listed[part][-1]) == len(listed[part]) - 1
+    assert legal.count(poker.RaiseTo(stack + 1)) == 0
+    with pytest.raises(ValueError, match="not among these actions"):
+        legal.index(listed[0], 1)
+
+
+def test_a_huge_stack_s_raises_are_never_listed():
+    legal = table_after([10**15, 10**15]).legal_actions
+    assert legal.index(poker.RaiseTo(10**15)) == len(legal) - 1
+    assert legal[2:][-1] == poker.RaiseTo(10**15)
 
 
 @pytest.mark.parametrize(

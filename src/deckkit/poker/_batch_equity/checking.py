@@ -13,7 +13,7 @@ from deckkit._support import frames
 from deckkit.cards import Cards, CardsLike
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._batch_equity.reading import Batch
+from deckkit.poker._batch_equity.reading import Batch, in_column
 from deckkit.poker._batch_equity.spots import Setting, Spots
 from deckkit.poker._equity.players import is_column_of_hands
 from deckkit.poker._equity.question import Question, live_cards, to_place_bits
@@ -111,7 +111,7 @@ def _check_cards_of_row(batch: Batch, row: int, dead: Cards, ranking: Ranking) -
         try:
             live_cards(ranking, known)
         except CardError as error:
-            raise error._placed(row=row, column=column, argument=argument) from None
+            raise in_column(error._placed(row=row), column, argument) from None
 
 
 def _check_ranges_of_row(batch: Batch, row: int, setting: Setting) -> None:

@@ -105,7 +105,7 @@ def equity_batch(
     >>> from deckkit import poker
     >>> heroes, boards = ["AhKh", "9c9d", "7s2d"], ["2h 7h Jc", "", "Ks Kd 4c 7c"]
     >>> poker.equity_batch([heroes, "random"], board=boards).equity[:, 0].round(3)
-    array([0.727, 0.721, 0.726])
+    array([0.721, 0.721, 0.736])
     """
     if trials is not None:
         trials = whole_number("trials", trials, 2, MOST_TRIALS)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import list_at_most, plural, quote
+from deckkit._support.checks import list_at_most, plural, quote, warn
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import Column, Table, as_text, labels_of, unpack
 from deckkit.batch._reading import _naming_labels, _question_column_of_codes, _read
@@ -118,7 +118,8 @@ class Batch:
 def _read_players(hands: Any) -> tuple[list[HandColumn | HoldingLike], list[Any]]:
     """Return the players, and the pandas indexes of those that are columns."""
     hands = frames.in_memory(hands)
-    if isinstance(hands, str | bytes | Cards | Range) or not isinstance(hands, Iterable):
+    has_players = isinstance(hands, Iterable) or frames.is_table(hands)
+    if not has_players or isinstance(hands, str | bytes | Cards | Range):
         raise ArgumentError(f"expected a list of players, or a table of hands, not {quote(hands)}")
     named: Iterable[tuple[object, object]]
     if frames.is_table(hands):
@@ -151,7 +152,21 @@ def _read_players(hands: Any) -> tuple[list[HandColumn | HoldingLike], list[Any]
                 "give a list with a table for each, as in [frame[['a', 'b']], frame[['c', 'd']]]",
                 column=name,
             )
+    if all(map(_could_be_a_row, (player for _, player in given), players)):
+        warn(
+            "each tuple is read as one player's column of hands, and not as a row: give lists if "
+            f"you mean that, or else {_HOW_TO_GIVE_ROWS}"
+        )
     return players, indexes
+
+
+def _could_be_a_row(given: object, player: HandColumn | HoldingLike) -> bool:
+    """``zip(heroes, villains)`` gives a tuple a row, and a few such rows can pass for players."""
+    return (
+        isinstance(player, HandColumn)
+        and isinstance(given, tuple)
+        and _FEWEST_PLAYERS <= len(given) <= _MOST_PLAYERS
+    )
 
 
 def _starts_with_a_record(hands: object) -> bool:
@@ -243,4 +258,11 @@ def _placing_errors(labels: Any, column: object, argument: str | None = None) ->
         has_named_column = error.column is not None and not isinstance(error.column, int)
         if has_named_column or column is None:
             column = error.column
-        raise error._placed(column=column, argument=argument) from None
+        raise in_column(error, column, argument) from None
+
+
+def in_column(error: CardError, column: object, argument: str | None = None) -> CardError:
+    """Place a fault in a column. A player's column that has no name goes by their number."""
+    if argument is None and isinstance(column, int):
+        return error._placed(argument=f"player {column}")
+    return error._placed(column=column, argument=argument)

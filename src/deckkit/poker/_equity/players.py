@@ -26,7 +26,6 @@ _PLAYER_COUNTS = range(2, 11)
 _EVEN_OMAHA_SIZES = (4, 6)
 """The sizes of an Omaha hand that could also be a list of hold'em hands."""
 _CELLS_TO_LOOK_AT = 100
-_FOR_EACH_ROW = "[equity([a, b]) for a, b in zip(first, second)]"
 _STARTS_LIKE_A_RANGE = r"(?i)[2-9tjqka]{2}|random"
 
 
@@ -44,12 +43,12 @@ def listed_players(hands: Iterable[HoldingLike]) -> list[HoldingLike]:
     is_table = hasattr(type(hands), "columns")
     is_pandas = hasattr(type(hands), "loc")
     if is_table and (is_pandas or len(np.asarray(hands)) != 1):
-        raise ArgumentError("equity is for one deal: call it for each row of the table")
+        raise ArgumentError("equity is for one deal: give a table of deals to equity_batch")
     players = list_at_most("players", hands, _PLAYER_COUNTS[-1])
     if any(map(is_column_of_hands, players)):
         raise ArgumentError(
-            "equity is for one deal, but a player is a column of hands: call it for each row, as "
-            f"in {_FOR_EACH_ROW}, or pass Range(column) for a player who holds any one of them"
+            "equity is for one deal, but a player is a column of hands: use equity_batch for a "
+            "deal a row, or pass Range(column) for a player who holds any one of them"
         )
     if len(players) not in _PLAYER_COUNTS:
         raise ArgumentError(f"equity takes 2 to 10 players, not {len(players)}")

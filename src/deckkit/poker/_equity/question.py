@@ -84,7 +84,7 @@ class Question:
         self.board_codes = b"" if board is None else to_codes(board)
         shown = len(self.board_codes)
         if shown > BOARD_SIZE:
-            hint = ": call equity for each row" if is_column_of_hands(board) else ""
+            hint = ": use equity_batch for a board a row" if is_column_of_hands(board) else ""
             raise CardError(f"a board has at most {BOARD_SIZE} cards, not {shown}{hint}")
         self.cards_to_come = BOARD_SIZE - shown
 
