@@ -53,7 +53,7 @@ def test_columns_that_would_be_paired_wrongly_are_refused():
         poker.evaluate_batch(hands, board=boards)
     with pytest.raises(ArgumentError, match="different indexes"):
         poker.winners_batch([hands, hands[::-1]], board="2c 3c 4c")
-    with pytest.raises(ArgumentError, match="each row"):
+    with pytest.raises(ArgumentError, match="equity_batch"):
         poker.equity(pd.DataFrame({"a": hands, "b": hands}))
     with pytest.raises(ArgumentError, match="missing"):
         poker.category_labels(pd.Series([1, None], dtype="Int16"))

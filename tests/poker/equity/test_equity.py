@@ -279,10 +279,12 @@ def test_a_doubt_about_omaha_warns_and_keeps_the_answer(doubtful, plain, use, ad
 
 @pytest.mark.parametrize("use", [None, 2])
 @pytest.mark.parametrize("column", COLUMNS)
-@pytest.mark.parametrize("question", [poker.equity, poker.outs])
-def test_columns_of_hands_are_never_merged(question, column, use):
+@pytest.mark.parametrize(
+    ("question", "advice"), [(poker.equity, "equity_batch"), (poker.outs, "each row")]
+)
+def test_columns_of_hands_are_never_merged(question, advice, column, use):
     players = [column(["AhKh", "QsQd"]), column(["2c2d", "JcJd"])]
-    with pytest.raises(ArgumentError, match="equity_batch"):
+    with pytest.raises(ArgumentError, match=advice):
         question(players, board="3c 4c 8d", use=use)
 
 
