@@ -112,7 +112,7 @@ class QuickToCopy:
         is_ours = getattr(copier, "__module__", "").startswith("deckkit.")
         if is_ours and any(map(_keeps_state_its_own_way, cls.__mro__[:-1])):
             # With no method to call, deepcopy goes the long way round, as pickling does.
-            cls.__deepcopy__ = None  # type: ignore[attr-defined]
+            setattr(cls, "__deepcopy__", None)  # noqa: B010 (To assign would declare its type.)
 
     def _twin(self, memo: Memo, left_to_caller: Container[str]) -> Self:
         """Copy every attribute but those named, which the twin shares until they are replaced."""

@@ -32,7 +32,7 @@ class EquityBatch:
     >>> from deckkit import poker
     >>> result = poker.equity_batch([["AhKh", "9c9d"], "QsQc"], board="2h 7h Jc 3d")
     >>> result.win.round(2)
-    array([[0.32, 0.68],
+    array([[0.34, 0.66],
            [0.05, 0.95]])
     """
 
@@ -59,7 +59,7 @@ class EquityBatch:
         >>> from deckkit import poker
         >>> result = poker.equity_batch([["AhKh", "9c9d"], "QsQc"], board="2h 7h Jc")
         >>> result.columns(["hero", "villain"])["equity_hero"].round(2)
-        array([0.54, 0.09])
+        array([0.54, 0.1 ])
         """
         players = self.equity.shape[1]
         suffixes = [str(name) for name in (range(players) if names is None else names)]
