@@ -1,5 +1,7 @@
 """Exact blackjack values, and simulation beside the blackjack21 package playing the same chart."""
 
+from functools import partial
+
 from measure import Work, alone, compare, heading, seconds_in_new_process
 
 # isort: split
@@ -61,6 +63,25 @@ def simulation() -> None:
     )
     compare(flat, peer, target=300, repeats=5)
     compare(counted, peer, target=150, repeats=5)
+    # The peer plays ordinary blackjack all the same, since it has no variants.
+    for name in ("spanish-21", "free-bet"):
+        play = partial(bj.simulate, bj.Rules.preset(name), ROUNDS)
+        compare(Work(f"simulate, {name}", play, ROUNDS), peer, target=150, repeats=5)
+
+
+def first_calls() -> None:
+    """Time the tools that have no peer, each in a new process so that nothing is cached."""
+    for call in (
+        "bj.expected_value(bj.Rules.preset('spanish-21'))",
+        "bj.indices(bj.Rules(), 'hi-lo')",
+        "bj.indices(bj.Rules.preset('spanish-21').replace(max_doubles=3), 'red-seven')",
+        "bj.Count('zen').playing_efficiency()",
+        "bj.side_bet('21+3').house_edge",
+    ):
+        seconds = seconds_in_new_process(call, "from deckkit import blackjack as bj")
+        print(f"{call}: {seconds:.2f} s")
+    flat = bj.simulate(RULES, ROUNDS, count="hi-lo")
+    alone(Work("optimal_ramp, spread of 12", lambda: flat.optimal_ramp(12)))
 
 
 def analysis() -> None:
@@ -78,6 +99,7 @@ def analysis() -> None:
 def main() -> None:
     heading("Blackjack odds")
     analysis()
+    first_calls()
     simulation()
 
 

@@ -7,9 +7,7 @@ from deckkit import blackjack as bj
 BET = 25
 ROUNDS_AN_HOUR = 80
 RAMP = {1: 2, 2: 4, 3: 8, 4: 12}  # From each true count up, the units to bet.
-# The published indices are for a dealer who stands on soft 17. This one hits it, and then basic
-# strategy already doubles 11 against an ace, so leave that play to the chart.
-PLAYS = [play for play in bj.ILLUSTRIOUS_18 if (play.hand, play.upcard) != ("11", "A")]
+PLAYS_LEARNED = 20
 
 
 def main() -> None:
@@ -25,7 +23,8 @@ def main() -> None:
         print(f"{rules}\n  Basic strategy loses {edge:.2%} of each bet:", end=" ")
         print(f"${edge * BET * ROUNDS_AN_HOUR:.2f} an hour at ${BET} and {ROUNDS_AN_HOUR} rounds.")
 
-        result = bj.simulate(rules, rounds, count="hi-lo", deviations=PLAYS, bets=RAMP, rng=1)
+        plays = bj.indices(rules, "hi-lo", bets=RAMP)[:PLAYS_LEARNED]
+        result = bj.simulate(rules, rounds, count="hi-lo", deviations=plays, bets=RAMP, rng=1)
         print(f"  Hi-Lo, betting 1 to 12 units, nets {100 * result.mean:+.2f}", end=" ")
         margin = 1.96 * result.stderr  # For 95% confidence.
         print(f"+/- {100 * margin:.2f} units in 100 rounds.")

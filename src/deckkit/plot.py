@@ -139,7 +139,12 @@ def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
 
 def _key(strategy: Chart) -> str:
     """Return lines of text that say what each kind of cell means."""
-    entries = [f"{cell}: {meaning}" for cell, meaning in strategy.legend().items()]
+    legend = strategy.legend()
+    # Cells with a limit on cards would each need a long entry, so they share one.
+    plays = {cell.partition("<")[0]: meaning.partition(";")[0] for cell, meaning in legend.items()}
+    entries = [f"{cell}: {meaning}" for cell, meaning in plays.items()]
     starts = range(0, len(entries), _KEY_ENTRIES_PER_LINE)
     lines = ["     ".join(entries[start : start + _KEY_ENTRIES_PER_LINE]) for start in starts]
+    if plays != legend:
+        lines.append("<4: hit instead with 4 or more cards")
     return "\n".join(lines)

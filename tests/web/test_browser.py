@@ -319,3 +319,39 @@ def test_the_lobby_speaks_plainly(browser):
         page.context.set_offline(True)
         button(page, "Open the table").click()
         expect(page.locator("#open-error")).to_contain_text("The server cannot be reached")
+
+
+def open_table(browser, site, preset, edge):
+    page = browser.new_context(viewport={"width": 1100, "height": 900}).new_page()
+    page.goto(site.url)
+    page.locator("#preset").select_option(preset)
+    expect(page.locator("#edge")).to_contain_text(f"house edge {edge}")
+    page.get_by_text("Change the rules").click()
+    photograph(page, f"{preset}-lobby")
+    page.locator("#host-name").fill("Ada")
+    button(page, "Open the table").click()
+    button(page, "Bet").click()
+    return page
+
+
+def test_free_bet_names_what_is_free(browser):
+    with serving("8c 6h 8d Kh 3s Ks Qc 6c", turn_seconds=120) as site:
+        page = open_table(browser, site, "free-bet", "1.014%")
+        button(page, "Free split").click()
+        button(page, "Free double").click()
+        expect(page.locator(".stake")).to_have_text(["bet 10 + 10 free", "bet 10 free"])
+        button(page, "Stand").click()
+        expect(page.locator("#status")).to_have_text("Dealer has 22, which pushes. You: tie, tie.")
+        photograph(page, "free-bet")
+
+
+def test_spanish_21_pays_a_bonus_and_rescues(browser):
+    with serving("7s 9h 7s Kh 7s 6c 9h 5c Kh 2d", turn_seconds=120) as site:
+        page = open_table(browser, site, "spanish-21", "0.365%")
+        button(page, "Hit").click()
+        expect(page.locator(".result")).to_have_text("win +30 (spades 7-7-7 pays 3:1)")
+        photograph(page, "spanish-21")
+        button(page, "Bet").click()
+        button(page, "Double").click()
+        button(page, "Rescue").click()
+        expect(page.locator(".result")).to_have_text("surrender -10")

@@ -11,11 +11,14 @@ from deckkit.blackjack._exact.analysis import (
     house_edge,
 )
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
+from deckkit.blackjack._exact.indices import indices
+from deckkit.blackjack._house.bonuses import Bonus
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.parsing import RanksLike, unseen_cards
 from deckkit.blackjack._house.rules import PRESETS, DoubleOn, Preset, Rules, Surrender
 from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE
+from deckkit.blackjack._house.side_bets import SIDE_BETS, SideBet, side_bet
 from deckkit.blackjack._play.events import (
     Acted,
     BetPlaced,
@@ -26,6 +29,7 @@ from deckkit.blackjack._play.events import (
     Result,
     Settled,
     Shuffled,
+    SideResult,
 )
 from deckkit.blackjack._play.player import Player, check_bet
 from deckkit.blackjack._play.stats import Stats
@@ -34,8 +38,8 @@ from deckkit.blackjack._play.view import Seat, View
 from deckkit.blackjack._simulation.result import Simulation
 from deckkit.blackjack._simulation.simulate import simulate
 from deckkit.blackjack._strategy.chart import Chart
+from deckkit.blackjack._strategy.count_tags import COUNTS
 from deckkit.blackjack._strategy.counting import (
-    COUNTS,
     Count,
     CountLike,
     DeckEstimate,
@@ -59,10 +63,12 @@ __all__ = [
     "INSURANCE_PAYS",
     "INSURANCE_STAKE",
     "PRESETS",
+    "SIDE_BETS",
     "Acted",
     "Action",
     "Advice",
     "BetPlaced",
+    "Bonus",
     "CardCounter",
     "CardDealt",
     "Chart",
@@ -90,6 +96,8 @@ __all__ = [
     "Seat",
     "Settled",
     "Shuffled",
+    "SideBet",
+    "SideResult",
     "Simulation",
     "Stats",
     "Surrender",
@@ -104,7 +112,9 @@ __all__ = [
     "expected_value",
     "hi_lo_deviations",
     "house_edge",
+    "indices",
     "mimic_dealer",
+    "side_bet",
     "simulate",
     "unseen_cards",
 ]

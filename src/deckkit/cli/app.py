@@ -9,6 +9,8 @@ import typer
 
 from deckkit import __version__
 from deckkit._compiled.build import IS_COMPILED
+from deckkit.cli.blackjack.drill import drill
+from deckkit.cli.blackjack.indices import indices
 from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
 from deckkit.cli.blackjack.play import play_blackjack
 from deckkit.cli.blackjack.simulate import simulate
@@ -37,6 +39,8 @@ app.command("edge")(edge)
 app.command("chart")(chart)
 app.command("advise")(advise)
 app.command("simulate")(simulate)
+app.command("indices")(indices)
+app.command("drill")(drill)
 app.command("rules")(write_rules)
 app.command("hearts")(hearts)
 app.command("euchre")(euchre)

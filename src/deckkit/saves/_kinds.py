@@ -30,6 +30,7 @@ KINDS = (
     "packs.TarotCard",
     # Blackjack
     "blackjack.Action",
+    "blackjack.Bonus",
     "blackjack.Outcome",
     "blackjack.Player",
     "blackjack.Rules",

@@ -27,6 +27,17 @@ LABELS = {
     "any_21_wins": "any 21 wins at once",
     "min_bet": "minimum bet",
     "max_bet": "maximum bet",
+    "ten_spots": "packs have their tens",
+    "original_bets_only": "dealer's blackjack takes only the first bet",
+    "double_any_cards": "double on any number of cards",
+    "max_doubles": "most doubles on a hand",
+    "double_rescue": "a doubled hand may be rescued",
+    "push_22": "dealer's 22 ties",
+    "free_doubles": "free doubles on 9 to 11",
+    "free_splits": "free splits, but not of tens",
+    "blackjack_always_wins": "blackjack always wins",
+    "bonuses": "bonuses",
+    "bonuses_after_split": "bonuses after splitting",
 }
 
 

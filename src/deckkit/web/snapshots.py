@@ -6,6 +6,7 @@ from functools import lru_cache
 import attrs
 
 from deckkit import blackjack as bj
+from deckkit._frontends import wording
 from deckkit._frontends.chips import chips_text, nearest_bet, offer_text
 from deckkit.web.room import Room, Sitter
 
@@ -44,7 +45,7 @@ def public_state(room: Room, now: float) -> Json:
         "seconds": seconds,
         "turn_seconds": room.limits.turn_seconds,
         "shuffled": any(isinstance(event, bj.Shuffled) for event in view.events),
-        "dealer": _hand(view.dealer),
+        "dealer": _hand(view.dealer) | {"total": wording.dealer_total(view)},
         "free_seats": room.places.count(None),
         "players": players,
     }
@@ -54,10 +55,13 @@ def own_state(room: Room, sitter: Sitter | None) -> Json | None:
     """Return the part that is for one player; ``None`` for someone who only watches."""
     if sitter is None:
         return None
+    view = room.table.view(sitter.seat) if sitter is room.actor else None
+    legal = view.legal_actions if view else ()
     return {
         "name": sitter.name,
-        "legal": room.table.legal_actions if sitter is room.actor else (),
-        "offer": offer_text(room.table.view(sitter.seat)) if sitter is room.actor else None,
+        "legal": legal,
+        "action_names": {action: wording.action_name(view, action) for action in legal if view},
+        "offer": offer_text(view) if view else None,
         "notice": sitter.notice,
         "ready": sitter.is_ready,
         "broke": room.is_broke(sitter),
@@ -89,9 +93,10 @@ def _hands(sitter: Sitter, view: bj.View, seat: bj.Seat) -> list[Json]:
     hands = []
     for index, hand in enumerate(seat.hands):
         described = _hand(hand) | {
-            "stake": chips_text(seat.bets[index]),
+            "stake": wording.stake_text(seat, index),
             "active": (sitter.seat, index) == (view.turn, view.hand_index),
             "outcome": None,
+            "bonus": None,
             "net": None,
             "net_without_insurance": None,
         }
@@ -99,6 +104,7 @@ def _hands(sitter: Sitter, view: bj.View, seat: bj.Seat) -> list[Json]:
             result = seat.results[index]
             described |= {
                 "outcome": result.outcome,
+                "bonus": result.bonus and str(result.bonus),
                 "net": chips_text(result.net, signed=True),
                 "net_without_insurance": chips_text(result.net - result.insurance, signed=True),
             }

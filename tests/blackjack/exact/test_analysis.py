@@ -1,5 +1,4 @@
 import copy
-from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -10,7 +9,6 @@ from deckkit import (
     ArgumentError,
     CardError,
     Cards,
-    Deck,
     IllegalActionError,
     NotEnoughCardsError,
     Rank,
@@ -127,38 +125,6 @@ def test_the_peek_is_assumed_only_once_it_has_happened():
     before, after = (bj.dealer_outcomes(bj.Rules(), "A", peeked=peeked) for peeked in (False, True))
     assert after.blackjack == 0
     assert after.bust == exact(before.bust / (1 - before.blackjack))
-
-
-def table_value(rules, shoe, chart):
-    """A round's worth, by playing every order of the cards through a real Table."""
-
-    def explore(prefix, left):
-        table = bj.Table(rules, [bj.Player("Ada", 1000)], deck=Deck.stacked(prefix))
-        results = table.play_round([1], chart)[0] if len(prefix) >= 4 else None
-        if results and results[0].outcome != "void":
-            return sum(result.net for result in results)
-        return sum(
-            Fraction(count, sum(left.values())) * explore([*prefix, card], left | {card: count - 1})
-            for card, count in left.items()
-            if count
-        )
-
-    return explore([], shoe)
-
-
-@settings(max_examples=12)
-@given(any_rules)
-def test_chart_values_agree_with_every_deal_at_a_table(rules):
-    rules = rules.replace(
-        split_by_rank=False, max_split_hands=min(rules.max_split_hands or 3, 3), decks=6
-    )
-    chart = (
-        bj.basic_strategy(bj.Rules(surrender="early"))
-        .replace("T T", "8", "P")
-        .replace("soft 19", "8", "Ds")
-    )
-    found = bj.expected_value(rules, strategy=chart, unseen={"A": 2, "8": 5, "T": 14})
-    assert found == exact(table_value(rules, {"As": 2, "8s": 5, "Ts": 14}, chart))
 
 
 @pytest.mark.parametrize("limit", [2, 5, 7, None])

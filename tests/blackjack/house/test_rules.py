@@ -7,7 +7,7 @@ from hypothesis import given
 
 from deckkit import CardError, FormatError, RulesError
 from deckkit import blackjack as bj
-from tests.blackjack.strategies import any_rules
+from tests.blackjack.strategies import RULE_CHOICES, any_rules
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,12 @@ from tests.blackjack.strategies import any_rules
         ("single-deck", "1 deck, H17, no DAS, 6:5"),
         ("unlimited", "4 decks, S17, DAS, unlimited splits, RSA, HSA, no insurance, 3:2"),
         ("simple", "6 decks, S17, no double, no split, no peek, no insurance, any 21 wins, 1:1"),
+        (
+            "spanish-21",
+            "6 decks, no tens, S17, double any cards, rescue, DAS, RSA, HSA, LS, any 21 wins, "
+            "Spanish bonuses, 3:2",
+        ),
+        ("free-bet", "6 decks, H17, 22 pushes, free doubles, DAS, free splits, RSA, 3:2"),
     ],
 )
 def test_presets(preset, line):
@@ -52,7 +58,10 @@ def test_values_from_tables_become_plain():
         ("blackjack_pays", "lots"), ("blackjack_pays", float("nan")), ("blackjack_pays", "1/0"),
         ("blackjack_pays", "1e999999999"), ("double_on", "9-12"), ("max_split_hands", 0),
         ("surrender", True), ("charlie", 2), ("penetration", 75), ("penetration", float("nan")),
-        ("min_bet", 0), ("max_bet", 4),
+        ("min_bet", 0), ("max_bet", 4), ("max_doubles", 0), ("max_doubles", 4), ("push_22", "yes"),
+        ("bonuses", 5), ("bonuses", "6-7-8"), ("bonuses", ["7-8-9 pays 2"]),
+        ("bonuses", {"777": 0}), ("bonuses", {"suited 5-card 21": 2}), ("bonuses", [None]),
+        ("bonuses", "777 pays 2:1, 7-7-7 pays 3:1"), ("bonuses", {"2-card 21": 2}),
     ],
 )  # fmt: skip
 def test_nonsense_is_refused_by_name(field, value):
@@ -81,10 +90,30 @@ def test_format_1_keeps_opening():
         'charlie = "none"\npenetration = 0.5\nsplit_by_rank = true\none_card_after_split = true\n'
         'any_21_wins = true\nmin_bet = "2.5"\nmax_bet = "none"\n'
     )
-    assert attrs.astuple(bj.Rules.from_toml(text)) == (
+    first_fields = attrs.astuple(bj.Rules.from_toml(text))[:18]
+    later_fields = attrs.astuple(bj.Rules.from_toml(text))[18:]
+    assert first_fields == (
         2, True, Fraction(6, 5), "10-11", False, None, True, True, False, "early", False, None,
         0.5, True, True, True, Fraction(5, 2), None,
     )  # fmt: skip
+    assert later_fields == attrs.astuple(bj.Rules())[18:]
+
+
+def test_the_random_rules_of_the_tests_cover_every_field():
+    assert set(attrs.fields_dict(bj.Rules)) == {*RULE_CHOICES, "min_bet", "max_bet"}
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '["5-card 21 pays 3:2", "spades 7-7-7 pays 3:1"]',
+        '"5 card 21 pays 3 to 2, Spade 777 pays 3"',
+        '{"5-card 21" = 1.5, "spades 7-7-7" = "3:1"}',
+    ],
+)
+def test_bonuses_as_people_write_them(written):
+    expected = (bj.Bonus("5-card 21", "3:2"), bj.Bonus("7-7-7", 3, suits="spades"))
+    assert bj.Rules.from_toml(f"bonuses = {written}").bonuses == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

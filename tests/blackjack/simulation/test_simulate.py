@@ -6,12 +6,13 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, Cards, Deck, DeckkitWarning, RandomStream, plot
+from deckkit import ArgumentError, Card, Cards, Deck, DeckkitWarning, RandomStream, RulesError, plot
 from deckkit import blackjack as bj
-from deckkit.blackjack._simulation.encoding import PAST_THE_END, gains, symbol_counts
+from deckkit.blackjack._simulation.encoding import BY_VALUE, gains
+from deckkit.blackjack._simulation.job import fits_the_tables
 from deckkit.blackjack._simulation.result import summarise
 from deckkit.blackjack._simulation.shoe_batch import Shoes
 from deckkit.blackjack._simulation.tally import Tally
@@ -31,10 +32,11 @@ def counted():
 class ArrangedDeck(Deck):
     """A shoe whose shuffles give the simulator's cards: first the shoe, then its discards."""
 
-    def __init__(self, symbols, size):
-        ranks = ["A23456789TJQK"[symbol] + "s" for symbol in symbols if symbol < PAST_THE_END]
-        super().__init__(ranks[:size])
-        self.piles = [Cards(ranks[:size]), Cards(ranks[size:])]
+    def __init__(self, symbols, shoes):
+        kinds = shoes.symbols.kinds[:-1]
+        cards = [Card(kinds[symbol].code) for symbol in symbols if symbol < len(kinds)]
+        super().__init__(cards[: shoes.size])
+        self.piles = [Cards(cards[: shoes.size]), Cards(cards[shoes.size :])]
 
     def shuffle_in_discards(self):
         pile = self.piles.pop(0)
@@ -47,6 +49,10 @@ def reckless(chart):
     for pair in "23456789TA":
         for upcard in "2468T":
             chart = chart.replace(f"pair {pair}", upcard, "P")
+    for upcard in "369T":
+        chart = chart.replace("doubled 13", upcard, "Ds").replace("doubled 15", upcard, "Rs")
+        chart = chart.replace("free 17", upcard, "Dh").replace("14", upcard, "Dh<3")
+        chart = chart.replace("17", upcard, "S<4").replace("doubled soft 18", upcard, "Ds")
     return chart.replace("soft 20", "5", "Dh").replace("19", "7", "H").replace("12", "A", "Rs")
 
 
@@ -72,18 +78,22 @@ for_any_game = given(any_rules, st.sampled_from([1, 2, 7]), any_count, st.boolea
 
 
 @pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
-@settings(max_examples=12)
+@settings(max_examples=25)
 @for_any_game
 @example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count(), True)
 @example(bj.Rules(decks=8, penetration=0.1, surrender="early"), 1, bj.Count("zen"), True)
 @example(bj.Rules(decks=1), 18, bj.Count(), True)
+@example(bj.Rules.preset("spanish-21").replace(max_doubles=3), 1, bj.Count("red-seven"), True)
+@example(
+    bj.Rules.preset("free-bet").replace(bonuses="suited blackjack pays 7:3"), 2, bj.Count(), True
+)
 def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, deviates):
     check_against_the_table(rules, seats, count, deviates)
 
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
-@settings(max_examples=60)
+@settings(max_examples=300)
 @for_any_game
 def test_the_simulator_and_the_table_agree_in_many_more_games(rules, seats, count, deviates):
     check_against_the_table(rules, seats, count, deviates)
@@ -91,6 +101,7 @@ def test_the_simulator_and_the_table_agree_in_many_more_games(rules, seats, coun
 
 def check_against_the_table(rules, seats, count, deviates):
     """Simulate some shoes, and assert that a table dealt the same cards plays them the same."""
+    assume(fits_the_tables(rules, count))
     basic = bj.basic_strategy(bj.Rules(surrender="early"))
     chart = reckless(basic)
     deviations = bj.ILLUSTRIOUS_18 + bj.FAB_4 if deviates else ()
@@ -100,7 +111,7 @@ def check_against_the_table(rules, seats, count, deviates):
     shoes = Shoes(rules, lanes, count, RandomStream(seats))
     simulated = [[] for _ in range(lanes)]
     cards_with_refills = {}
-    for played in play_shoes(rules, tables_for(rules, bots), shoes):
+    for played in play_shoes(rules, tables_for(rules, shoes.symbols, bots), shoes):
         nets = gains(rules, played.points)
         for lane, net, count_before in zip(played.shoes, nets, played.counts, strict=True):
             simulated[lane].append((count_before, pytest.approx(net)))
@@ -110,8 +121,8 @@ def check_against_the_table(rules, seats, count, deviates):
 
     for lane, expected in enumerate(simulated):
         cards = shoes.grid[: shoes.size, lane]
-        assert np.bincount(cards).tolist() == list(symbol_counts(rules))
-        deck = ArrangedDeck(cards_with_refills.get(lane, cards), shoes.size)
+        assert np.bincount(cards).tolist() == [kind.copies for kind in shoes.symbols.kinds[:-1]]
+        deck = ArrangedDeck(cards_with_refills.get(lane, cards), shoes)
         assert one_shoe_at_a_table(rules, bots, count, deck) == expected
 
 
@@ -158,7 +169,9 @@ def test_reference_round_distribution(reference, dealer):
 @pytest.mark.parametrize(
     "rules",
     [
-        *map(bj.Rules.preset, ["european", "unlimited", "simple"]),
+        *map(bj.Rules.preset, ["european", "unlimited", "simple", "spanish-21", "free-bet"]),
+        bj.Rules.preset("spanish-21").replace(max_doubles=3, free_doubles=True, decks=1),
+        bj.Rules(dealer_peeks=False, original_bets_only=True, surrender="early-ten"),
         bj.Rules(charlie=5, dealer_peeks=False, surrender="late"),
         bj.Rules(decks=1, split_by_rank=True, max_split_hands=None),
         bj.Rules(decks=2, one_card_after_split=True, resplit_aces=True, surrender="early"),
@@ -191,9 +204,9 @@ def test_the_standard_error_matches_the_spread_of_runs():
 
 
 def test_the_standard_error_allows_for_shoes_that_go_one_way():
-    lucky_and_unlucky = Rounds(np.arange(2), np.array([4, -4]), np.zeros(2, int), np.zeros(2, int))
+    lucky_and_unlucky = Rounds(np.arange(2), np.array([2, -2]), np.zeros(2, int), np.zeros(2, int))
     tally = Tally()
-    tally.add(bj.Rules(), bj.Ramp({}), [lucky_and_unlucky] * 50, 100)
+    tally.add(bj.Rules(), BY_VALUE, bj.Ramp({}), [lucky_and_unlucky] * 50, 100)
     result = summarise(bj.Rules(), bj.Ramp({}), 0, tally)
     assert result.mean == 0
     assert result.std == 1
@@ -278,6 +291,30 @@ def test_any_other_bot_plays_through_the_table():
     assert result.rounds == 12_000
     assert result.mean_bet > 1.2
     assert result.edge == pytest.approx(-0.055, abs=0.03)
+
+
+@pytest.mark.parametrize("pays", ["6:5", "1001:7", "1000003:999983", 4 / 3])
+@pytest.mark.parametrize("strategy", [None, bj.mimic_dealer])
+def test_any_payout_is_exact(pays, strategy):
+    rules = bj.Rules(blackjack_pays=pays, bonuses={"4-card 21": "7:5"}, max_split_hands=1)
+    result = bj.simulate(rules, 3000, strategy=strategy, rng=1)
+    odd_nets = set(result.outcomes()["net"]) - {-2, -1, 0, 1, 2}
+    assert sorted(odd_nets) == pytest.approx(sorted([1.4, float(rules.blackjack_pays)]), abs=1e-10)
+
+
+def test_a_payout_too_large_for_exact_sums_is_refused():
+    with pytest.raises(RulesError, match="too large to simulate"):
+        bj.simulate(bj.Rules(blackjack_pays=10**20), 10)
+
+
+def test_a_game_with_too_many_kinds_of_card_is_handed_to_the_table():
+    bonuses = [*bj.Rules.preset("spanish-21").bonuses, "suited blackjack pays 7:3"]
+    rules = bj.Rules(split_by_rank=True, bonuses=bonuses)
+    with pytest.warns(DeckkitWarning, match="more slowly"):
+        result = bj.simulate(rules, 5000, rng=1)
+    outcomes = result.outcomes()
+    suited_blackjacks = outcomes["frequency"][np.isclose(outcomes["net"], 7 / 3)].item()
+    assert suited_blackjacks == pytest.approx(0.045 / 4, abs=0.005)
 
 
 def test_a_card_counter_is_the_same_as_its_parts(counted):

@@ -139,12 +139,10 @@ HI_LO = dict.fromkeys("23456", 1) | {"T": -1, "A": -1}
 @pytest.mark.parametrize(
     "tags",
     [
-        HI_LO | {"7h": 1, "7d": 1},
+        HI_LO | {"7h": 1, "7c": 1},
         HI_LO | {Card("7c"): 1},
-        HI_LO | {"seven of hearts": 1, "7♦": 1},
-        {"2c": 1, "2s": 1},
+        HI_LO | {"seven of hearts": 1, "7♦": 2},
         {"Kh": -1, "Kd": -1, "Kc": -1},
-        {"7h": 1, "7d": 1, "7c": 0, "7s": 0},
     ],
 )
 def test_tags_for_some_suits_are_refused(tags):
@@ -230,3 +228,28 @@ def test_indices_that_fit_give_no_warning(apply, rules, count, plays):
 )
 def test_the_plays_warned_of_are_not_best_off_the_top(rules, hand, upcard, best):
     assert bj.Advice(bj.action_values(rules, hand, upcard)).best == best
+
+
+@pytest.mark.parametrize(
+    "sevens", [{"red 7": 1}, {"7h": 1, "7d": 1}, {"7": 1, "Black seven": 0}, {"7": 0, "red-7": 1}]
+)
+def test_tags_by_color(sevens):
+    hi_lo = dict.fromkeys("23456", 1) | {"T": -1, "A": -1}
+    assert bj.Count(hi_lo | sevens) == bj.Count("red-seven")
+
+
+def test_red_seven_counts_only_red_sevens():
+    table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("7h 7s 7d 9c"))
+    count = bj.Count("red-seven")
+    assert not count.balanced
+    assert count(table.view(0)) == -10
+    table.deal([1])
+    assert count(table.view(0)) == -8
+    assert eval(repr(bj.Count({"black 2": 1})), vars(bj)) == bj.Count({"2s": 1, "2c": 1})
+
+
+def test_without_ten_spots_a_count_starts_as_if_it_had_seen_them():
+    view = bj.Table(bj.Rules(ten_spots=False), [bj.Player("Ada")]).view(0)
+    assert bj.Count("hi-lo").running(view) == -24
+    assert bj.Count("hi-lo")(view) == -5
+    assert bj.Count([0, 0, 1, 1, 1, 0, 0, 0, 0, -1]).running(view) == 0

@@ -71,16 +71,17 @@ def _insurance(unseen: IntArray) -> float:
 
 def _values(view: View, unseen: IntArray, upcard: int) -> dict[Action, float]:
     """Return the values of a decision in play, or of an offer of early surrender."""
-    seat = next(seat for index, seat in enumerate(view.seats) if seat and index == view.seat)
+    situation = view._situation()
     hand = view.hand
     values = analysis.hand_values(
         view.rules,
         unseen + count_values(hand._codes) + ONE_CARD[upcard - 1],
         tuple(card.rank for card in hand.cards),
         upcard,
-        hands=len(seat.hands),
+        hands=situation.hands,
         before_peek=view.phase is Phase.EARLY_SURRENDER,
-        can_pay=seat.chips >= seat.bets[view.hand_index],
+        can_pay=view._can_pay(),
+        stake=situation.stake,
     )
     if view.phase is Phase.PLAY:
         return values

@@ -8,7 +8,7 @@ start times the value of its first decision.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import attrs
@@ -19,10 +19,10 @@ from deckkit._support.blocks import Progress
 from deckkit._support.checks import quote
 from deckkit.arrays import IntArray
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
-from deckkit.blackjack._exact.dealer_odds import BLACKJACK, BUST, OUTCOMES
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
-from deckkit.blackjack._exact.solver import Solver, payoffs
+from deckkit.blackjack._exact.solver import Solver
 from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.dealer_finals import DealerFinal, dealer_finals
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.parsing import RanksLike, read_ranks, read_value, shoe_with
@@ -36,6 +36,7 @@ from deckkit.blackjack._house.rulings import (
     Situation,
 )
 from deckkit.blackjack._house.shoe import counts_of
+from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
 from deckkit.blackjack._strategy.chart import Chart
 from deckkit.errors import ArgumentError, CardError, IllegalActionError
 
@@ -52,6 +53,8 @@ class DealerOutcomes:
     """By total, from 17 to 21, without blackjacks."""
     blackjack: float
     bust: float
+    push_22: float = attrs.field(default=0.0, repr=False)
+    """Under :attr:`Rules.push_22`, the part of ``bust`` that is a 22."""
 
 
 def dealer_outcomes(
@@ -72,11 +75,18 @@ def dealer_outcomes(
     left = shoe - ONE_CARD[value - 1]
     run_out_risk.refuse_above_tolerance(run_out_risk.one_hand_risk(left, None, value), left)
     odds = dealer_odds.dealer_odds(rules, shoe[None], (value,))[0, 0]
+    finals = dealer_finals(rules)
     if peeked:
-        odds /= _chance_of_no_blackjack(odds[BLACKJACK])
-        odds[BLACKJACK] = 0
-    totals = {OUTCOMES[outcome][0]: float(odds[outcome]) for outcome in range(BLACKJACK)}
-    return DealerOutcomes(totals, float(odds[BLACKJACK]), float(odds[BUST]))
+        odds /= _chance_of_no_blackjack(odds[finals.blackjack])
+        odds[finals.blackjack] = 0
+    chances = odds.tolist()
+    standing = zip(finals.distinct[: finals.blackjack], chances, strict=False)
+    return DealerOutcomes(
+        totals={final.total: chance for final, chance in standing},
+        blackjack=chances[finals.blackjack],
+        bust=sum(chances[finals.blackjack + 1 :]),
+        push_22=chances[finals.places[DealerFinal(22, False)]] if rules.push_22 else 0.0,
+    )
 
 
 def _chance_of_no_blackjack(blackjack_chance: float) -> float:
@@ -92,7 +102,8 @@ def action_values(
     """Return the value of each legal action, for each unit of opening bet, with best play after.
 
     Values assume no dealer blackjack only where the dealer has peeked by the time of the
-    decision. A hand that ends by itself, such as a 21, has only ``STAND``.
+    decision. A hand that ends by itself, such as a 21, has only ``STAND``. Suits are ignored: a
+    bonus that needs them counts by its chance in a full shoe.
 
     >>> from deckkit import blackjack as bj
     >>> values = bj.action_values(bj.Rules(), "T 6", "T")
@@ -122,6 +133,7 @@ def hand_values(
     hands: int,
     before_peek: bool,
     can_pay: bool = True,
+    stake: Stake = OPENING_STAKE,
 ) -> dict[Action, float]:
     """Return the value of each legal action of one hand.
 
@@ -129,15 +141,13 @@ def hand_values(
     """
     values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
     pair = len(ranks) == 2 and rulings.is_pair(rules, *ranks)
-    situation = Situation.of_cards(values, upcard, pair=pair, hands=hands)
+    situation = Situation.of_cards(values, upcard, pair=pair, hands=hands, stake=stake)
     ending = rulings.forced_ending(rules, situation.total, len(ranks), from_split=hands > 1)
     legal = rulings.legal_actions(rules, situation, can_pay) if ending is None else (Action.STAND,)
 
     solver = _solve_hand(rules, shoe, values, situation, legal)
     row = solver.tree.row(values)
     found = solver.action_values(row, _ONLY_COLUMN, legal)
-    if ending is not None:  # The solver's own ending is that of an unsplit hand.
-        found[Action.STAND] = solver.ending_value(row, _ONLY_COLUMN, ending)
     if before_peek:
         return _before_peek(solver, row, _ONLY_COLUMN, found)
     no_blackjack = _chance_of_no_blackjack(solver.peek_chance(row, _ONLY_COLUMN))
@@ -154,7 +164,8 @@ def _solve_hand(
     """Solve no more than one hand's actions need, unless the shoe may run out."""
     upcard = situation.upcard
     left = shoe - counts_of((*values, upcard))
-    risk = run_out_risk.one_hand_risk(left, sum(values), upcard, may_hit=Action.HIT in legal)
+    may_draw = Action.HIT in legal or Action.DOUBLE in legal
+    risk = run_out_risk.one_hand_risk(left, sum(values), upcard, may_hit=may_draw)
     root = values
     pairs = {}
     if Action.SPLIT in legal:
@@ -163,7 +174,7 @@ def _solve_hand(
         pairs[value] = splits.most_hands(rules, value, situation.hands)
         risk = max(risk, run_out_risk.split_risk(rules, shoe, value, upcard, pairs[value]))
     run_out_risk.refuse_above_tolerance(risk, left)
-    return Solver(rules, shoe, (upcard,), root, pairs)
+    return Solver(rules, shoe, (upcard,), root, pairs, hands=situation.hands, stake=situation.stake)
 
 
 def _before_peek(
@@ -173,17 +184,14 @@ def _before_peek(
 
     That adds the rounds which the peek ends, and an early surrender if one is offered.
     """
-    ending = solver.ending(row)
-    against_blackjack = payoffs(solver.rules)[:, 0, BLACKJACK]  # By ending: no total matters.
-    gain = against_blackjack[Ending.STOOD if ending is None else ending]
-    at_the_peek = solver.peek_chance(row, column) * float(gain)
+    at_the_peek = solver.peek_chance(row, column) * solver.gain_against_blackjack(row)
     found = {action: value + at_the_peek for action, value in values.items()}
-    if _is_asked(solver, row, column, Phase.EARLY_SURRENDER):
-        found[Action.SURRENDER] = float(against_blackjack[Ending.SURRENDERED])
+    if is_asked(solver, row, column, Phase.EARLY_SURRENDER):
+        found[Action.SURRENDER] = solver.gain_against_blackjack(row, Ending.SURRENDERED)
     return found
 
 
-def _is_asked(solver: Solver, row: int, column: int, offer: Phase) -> bool:
+def is_asked(solver: Solver, row: int, column: int, offer: Phase) -> bool:
     offers = rulings.offers(solver.rules, solver.upcards[column])
     return offer in offers and rulings.may_take(offer, solver.ending(row))
 
@@ -235,13 +243,17 @@ def values_before_peek(solver: Solver, start: Start) -> dict[Action, float]:
     return _before_peek(solver, start.row, start.column, values)
 
 
+def split_limits(rules: Rules) -> dict[int, int | None]:
+    """Return, for each card value whose pair may be split, the most hands that it may become."""
+    limits = {value: splits.most_hands(rules, value) for value in UPCARDS}
+    return {value: limit for value, limit in limits.items() if limit != 1}
+
+
 def solve_round(rules: Rules, shoe: IntArray, chart: Chart | None = None) -> Solver:
     """Solve every hand against every upcard, unless the shoe may run out."""
-    limits = {value: splits.most_hands(rules, value) for value in UPCARDS}
-    pairs = {value: limit for value, limit in limits.items() if limit != 1}
+    pairs = split_limits(rules)
     run_out_risk.refuse_above_tolerance(run_out_risk.round_risk(rules, shoe, pairs), shoe)
-    strategy = None if chart is None else partial(chart._decide, rules)
-    return Solver(rules, shoe, UPCARDS, root=(), pairs=pairs, strategy=strategy)
+    return Solver(rules, shoe, UPCARDS, root=(), pairs=pairs, chart=chart)
 
 
 @lru_cache(maxsize=256)
@@ -260,11 +272,11 @@ def _round_value(rules: Rules, shoe: tuple[int, ...], chart: Chart | None) -> fl
 
 def _best_with_insurance(solver: Solver, start: Start, values: dict[Action, float]) -> float:
     """Return the value of the best first action, with insurance wherever that pays."""
-    if not _is_asked(solver, start.row, start.column, Phase.INSURANCE):
+    if not is_asked(solver, start.row, start.column, Phase.INSURANCE):
         return max(values.values())
-    side_bet = max(0.0, insurance_value(solver.odds[start.row, start.column, BLACKJACK]))
+    side_bet = max(0.0, insurance_value(solver.blackjack_chance(start.row, start.column)))
     insured = {action: value + side_bet for action, value in values.items()}
-    if _is_asked(solver, start.row, start.column, Phase.EARLY_SURRENDER):
+    if is_asked(solver, start.row, start.column, Phase.EARLY_SURRENDER):
         # A player who surrenders early is out before insurance is offered.
         insured[Action.SURRENDER] = values[Action.SURRENDER]
     return max(insured.values())
@@ -284,7 +296,8 @@ def expected_value(
     """Return the exact worth of a bet of 1, for one seat, off the top of the shoe.
 
     Without a ``strategy``, each hand is played as is best for its cards, and insured where that
-    pays. A chart never insures.
+    pays. A chart never insures. Play never looks at suits, so a bonus that needs them counts by its
+    chance in a full shoe.
 
     >>> from deckkit import blackjack as bj
     >>> round(bj.expected_value(bj.Rules()), 8)

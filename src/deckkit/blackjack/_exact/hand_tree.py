@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from deckkit.arrays import BoolArray, IntArray
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.rulings import ACE, TEN
 from deckkit.blackjack._house.shoe import counts_of
+
+Shoes: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.int64 | np.float64]]
+"""The counts of one shoe, or rows of them. An average shoe has fractions of cards."""
 
 VALUES = np.arange(ACE, TEN + 1)
 ONE_CARD = np.eye(len(VALUES), dtype=np.int64)

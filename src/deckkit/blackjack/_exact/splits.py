@@ -12,26 +12,31 @@ X is the value of one hand, averaged over its second card, from the shoe without
 It stands for a hand that keeps whatever it gets, because the limit on hands has been reached. Z is
 the part of X that comes from cards that make no pair, and stands for a hand that could have been
 split again. The solver finds X and Z, and this module finds their weights.
+
+The first hand keeps the pair's stake, which may pay otherwise than the new hands' stakes. So its
+own part of each weight is given too. It draws pair cards until another comes or the limit stops it.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from functools import lru_cache
-from math import comb
+from math import ceil, comb
 from typing import NamedTuple
 
 import numpy as np
 
-from deckkit.arrays import FloatArray, IntArray
+from deckkit.arrays import FloatArray
+from deckkit.blackjack._exact.hand_tree import Shoes
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import TEN, Situation
+from deckkit.blackjack._house.shoe import full_shoe
 
 TOLERANCE = 1e-10
 """The most that the terms left out of the sum may be worth."""
-_LARGEST_STAKE = 2
+_LARGEST_STAKE = 8
 _MOST_TERMS = 1000
 
 
@@ -42,6 +47,8 @@ class Weights(NamedTuple):
     """The chance that the next card is a pair card."""
     no_pair: FloatArray
     any_card: FloatArray
+    first_no_pair: FloatArray
+    first_any_card: FloatArray
 
     @property
     def terms(self) -> int:
@@ -71,44 +78,48 @@ def same_rank_chance(rules: Rules, value: int, held: int) -> float:
     """
     if value != TEN or not rules.split_by_rank:
         return 1.0
-    of_one_rank, ten_valued = 4 * rules.decks, 16 * rules.decks
+    of_one_rank, ten_valued = 4 * rules.decks, full_shoe(rules)[TEN - 1]
     return max(0, of_one_rank - held) / max(1, ten_valued - held)
 
 
 def weights(
-    rules: Rules, shoe: IntArray, value: int, upcards: tuple[int, ...], limit: int | None
+    rules: Rules, shoe: Shoes, value: int, upcards: tuple[int, ...], limit: int | None
 ) -> Weights:
     """Return the weights for a pair that may become ``limit`` hands, without negligible terms.
 
     ``shoe`` still holds the pair and the upcard.
     """
     pair_chances = _pair_chances(rules, shoe, value, upcards, limit)
-    certain = np.ones(len(upcards))
+    # The chance of ``further`` pair cards in a row.
+    run_chances = np.vstack([np.ones(len(upcards)), pair_chances[:-1]]).cumprod(axis=0)
+    further = np.arange(len(run_chances))[:, None]
+    most_resplits = len(run_chances) if limit is None else limit - 2
+    first_no_pair = run_chances * (further < most_resplits)
+    first_any_card = run_chances * (further == most_resplits)
     no_pair: FloatArray
     if limit is None:
         # Every hand could be split again, and each pair card turns one hand into two.
-        no_pair = 2 * np.vstack([certain, 2 * pair_chances[:-1]]).cumprod(axis=0, dtype=np.float64)
+        no_pair = 2.0 ** (further + 1) * run_chances
         any_card = np.zeros_like(no_pair)
     else:
-        # The chance of ``further`` pair cards in a row.
-        run_chances = np.vstack([certain, pair_chances[:-1]]).cumprod(axis=0)
         no_pair_coefficients, any_card_coefficients = _coefficients(limit)
         no_pair = _as_column(no_pair_coefficients, len(run_chances)) * run_chances
         any_card = _as_column(any_card_coefficients, len(run_chances)) * run_chances
     term_sizes = (np.abs(no_pair) + np.abs(any_card)).max(axis=1)
     tail_sizes = term_sizes[::-1].cumsum()[::-1]
     terms = max(1, int(np.count_nonzero(tail_sizes * _LARGEST_STAKE > TOLERANCE)))
-    return Weights(pair_chances[:terms], no_pair[:terms], any_card[:terms])
+    parts = pair_chances, no_pair, any_card, first_no_pair, first_any_card
+    return Weights(*(part[:terms] for part in parts))
 
 
 def _pair_chances(
-    rules: Rules, shoe: IntArray, value: int, upcards: tuple[int, ...], limit: int | None
+    rules: Rules, shoe: Shoes, value: int, upcards: tuple[int, ...], limit: int | None
 ) -> FloatArray:
     """Return the chance of a pair card, by ``further`` and upcard."""
     besides_the_pair = shoe[value - 1] - 2
     # A split into ``limit`` hands deals fewer than twice as many second cards.
     most_terms = _MOST_TERMS if limit is None else 2 * limit
-    terms = min(max(0, besides_the_pair) + 1, most_terms)
+    terms = min(max(0, ceil(besides_the_pair)) + 1, most_terms)
     further = np.arange(terms)[:, None]
     of_the_value = np.where(np.array(upcards) == value, besides_the_pair - 1, besides_the_pair)
     unseen = shoe.sum() - 3

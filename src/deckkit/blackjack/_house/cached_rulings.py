@@ -7,10 +7,19 @@ from functools import cache, lru_cache, partial
 
 from deckkit._support.money import Amount, simplest
 from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.bonuses import Bonus
 from deckkit.blackjack._house.enums import Action, Outcome
 from deckkit.blackjack._house.hand import Hand, hand_of
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import VALUE_OF_RANK, Ending, Situation
+from deckkit.blackjack._house.rulings import (
+    VALUE_OF_CODE,
+    VALUE_OF_RANK,
+    BonusHand,
+    Ending,
+    Situation,
+)
+from deckkit.blackjack._house.stakes import Stake
+from deckkit.cards import Suit
 
 
 class Rulebook:
@@ -28,13 +37,29 @@ class Rulebook:
         self.opening = cache(self._opening)
         self.two_card_choices = lru_cache(2**16)(self._two_card_choices)
         self.later_choices = cache(self._later_choices)
+        self.has_bonuses = bool(rules.bonuses)
 
     def _settle(
-        self, ending: Ending, total: int, dealer_total: int, dealer_blackjack: bool
+        self,
+        ending: Ending,
+        total: int,
+        dealer_total: int,
+        dealer_blackjack: bool,
+        stake: Stake,
+        bonus: Bonus | None,
     ) -> tuple[Outcome, Amount]:
         """Settle a hand. A whole gain comes back as an int, which is quicker than a Fraction."""
-        outcome, gain = rulings.settle(self.rules, ending, total, dealer_total, dealer_blackjack)
+        dealer = dealer_total, dealer_blackjack
+        outcome, gain = rulings.settle(self.rules, ending, total, *dealer, stake, bonus)
         return outcome, simplest(gain)
+
+    def bonus(self, hand: Hand, stake: Stake) -> Bonus | None:
+        """Return the bonus that a hand would earn by winning, if any."""
+        suits = {code % 4 for code in hand._codes}
+        suit = Suit(suits.pop()) if len(suits) == 1 else None
+        values = tuple(sorted(hand._codes.translate(VALUE_OF_CODE)))
+        described = BonusHand(hand.total, len(hand), hand.from_split, values, suit)
+        return rulings.bonus_for(self.rules, described, stake)
 
     def _opening(self, codes: bytes) -> tuple[Hand, Ending | None]:
         """Return the hand that two cards make, and its ending if it is a blackjack."""
@@ -50,9 +75,12 @@ class Rulebook:
         situation = Situation.of_cards(values, upcard, pair=pair, hands=hands)
         return rulings.legal_actions(self.rules, situation, can_pay)
 
-    def _later_choices(self, total: int, soft: bool, upcard: int) -> tuple[Action, ...]:
-        """Return the legal actions of a hand that has hit."""
-        return rulings.legal_actions(self.rules, Situation.of_total(total, soft, upcard))
+    def _later_choices(
+        self, total: int, soft: bool, upcard: int, hands: int, stake: Stake, can_pay: bool
+    ) -> tuple[Action, ...]:
+        """Return the legal actions of a hand that has hit or doubled."""
+        situation = Situation.of_total(total, soft, upcard, hands=hands, stake=stake)
+        return rulings.legal_actions(self.rules, situation, can_pay)
 
     def __reduce__(self) -> tuple[Callable[[Rules], Rulebook], tuple[Rules]]:
         """Pickle and copy the rules alone, and leave the caches behind."""

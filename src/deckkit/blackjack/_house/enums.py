@@ -9,7 +9,10 @@ from deckkit.errors import IllegalActionError
 
 
 class Action(StrEnum):
-    """What a player can do. ``DECLINE`` turns down insurance or an early surrender."""
+    """What a player can do. ``DECLINE`` turns down insurance or an early surrender.
+
+    After a double, ``SURRENDER`` is the rescue of :attr:`Rules.double_rescue`.
+    """
 
     HIT = "hit"
     STAND = "stand"
@@ -42,6 +45,10 @@ _SPELLINGS = {
     "n": Action.DECLINE,
     "stay": Action.STAND,
     "double down": Action.DOUBLE,
+    "free double": Action.DOUBLE,
+    "free split": Action.SPLIT,
+    "redouble": Action.DOUBLE,
+    "rescue": Action.SURRENDER,
     "insurance": Action.INSURE,
     "no": Action.DECLINE,
 }

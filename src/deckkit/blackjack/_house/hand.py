@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS, VALUE_OF_CODE
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS, VALUE_OF_CODE, Situation
+from deckkit.blackjack._house.stakes import Stake
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import CardError
@@ -105,6 +109,20 @@ def hand_of(codes: bytes, from_split: bool = False) -> Hand:
     hand._from_split = from_split
     hand._total, hand._soft = rulings.best_total(sum(values), ACE in values)
     return hand
+
+
+def situation_of_hand(rules: Rules, hand: Hand, upcard: int, hands: int, stake: Stake) -> Situation:
+    """Describe a hand in play against the value of an upcard."""
+    codes = hand._codes
+    pair = len(codes) == 2 and rulings.is_pair(rules, codes[0] // 4, codes[1] // 4)
+    return _situation_of_values(codes.translate(VALUE_OF_CODE), upcard, pair, hands, stake)
+
+
+@lru_cache(maxsize=2**14)  # A chart asks at every decision.
+def _situation_of_values(
+    values: bytes, upcard: int, pair: bool, hands: int, stake: Stake
+) -> Situation:
+    return Situation.of_cards(values, upcard, pair=pair, hands=hands, stake=stake)
 
 
 def refuse_jokers(codes: bytes) -> None:

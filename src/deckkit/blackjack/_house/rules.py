@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from fractions import Fraction
 from typing import Literal, TypeAlias, get_args
 
@@ -19,18 +18,23 @@ from deckkit._support.rule_fields import (
     plain_int,
     plain_optional_int,
 )
-from deckkit.blackjack._house.rule_words import (
-    USUAL_PENETRATION,
-    USUAL_SPLIT_HANDS,
-    odds_text,
-    terms,
-)
+from deckkit.blackjack._house.bonuses import SPANISH_21_BONUSES, Bonus, to_bonuses
+from deckkit.blackjack._house.odds import odds_text, read_odds
+from deckkit.blackjack._house.rule_words import USUAL_PENETRATION, USUAL_SPLIT_HANDS, terms
 from deckkit.errors import ArgumentError, RulesError
 
 DoubleOn: TypeAlias = Literal["any", "9-11", "10-11", "none"]
-Surrender: TypeAlias = Literal["none", "late", "early"]
+Surrender: TypeAlias = Literal["none", "late", "early", "early-ten"]
 Preset: TypeAlias = Literal[
-    "vegas-strip", "downtown", "atlantic-city", "european", "single-deck", "unlimited", "simple"
+    "vegas-strip",
+    "downtown",
+    "atlantic-city",
+    "european",
+    "single-deck",
+    "unlimited",
+    "simple",
+    "spanish-21",
+    "free-bet",
 ]
 
 _PRESETS: dict[str, dict[str, object]] = {
@@ -59,6 +63,23 @@ _PRESETS: dict[str, dict[str, object]] = {
         "insurance": False,
         "any_21_wins": True,
     },
+    "spanish-21": {
+        "ten_spots": False,
+        "any_21_wins": True,
+        "double_any_cards": True,
+        "double_rescue": True,
+        "resplit_aces": True,
+        "hit_split_aces": True,
+        "surrender": "late",
+        "bonuses": SPANISH_21_BONUSES,
+    },
+    "free-bet": {
+        "hit_soft_17": True,
+        "resplit_aces": True,
+        "free_doubles": True,
+        "free_splits": True,
+        "push_22": True,
+    },
 }
 PRESETS: tuple[Preset, ...] = get_args(Preset)
 
@@ -73,13 +94,7 @@ _NO_VALUE = {
 
 
 def _payout(value: Money) -> Fraction:
-    """Read odds such as ``"3:2"`` or ``"6 to 5"``, or a plain amount."""
-    parts = re.split(":|to", value, maxsplit=1) if isinstance(value, str) else [value]
-    won = to_fraction(parts[0])
-    staked = to_fraction(parts[1]) if len(parts) > 1 else Fraction(1)
-    if won is None or staked is None or won <= 0 or staked <= 0:
-        raise RulesError(f"blackjack_pays must be like '3:2' or 1.5, not {quote(value)}")
-    return won / staked
+    return read_odds("blackjack_pays", value)
 
 
 def _penetration(value: float | str) -> float:
@@ -125,7 +140,7 @@ class Rules(GameRules):
     blackjack_pays: Fraction = attrs.field(default=Fraction(3, 2), converter=_payout)
     """What a blackjack wins: ``"3:2"``, ``"6:5"``, ``1.5`` or any other positive amount."""
     double_on: DoubleOn = attrs.field(default="any", validator=one_of(*get_args(DoubleOn)))
-    """Which two-card hands may double; the ranges mean hard totals."""
+    """Which hands may double; the ranges mean hard totals."""
     double_after_split: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """Whether a split hand may double."""
     max_split_hands: int | None = attrs.field(
@@ -141,7 +156,10 @@ class Rules(GameRules):
     dealer_peeks: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """Whether the dealer checks for blackjack first. ``False`` has European no-hole-card odds."""
     surrender: Surrender = attrs.field(default="none", validator=one_of(*get_args(Surrender)))
-    """Giving up half the bet: ``"late"`` fails against a blackjack, ``"early"`` never does."""
+    """Giving up half the bet: ``"late"`` fails against a blackjack, ``"early"`` never does.
+
+    ``"early-ten"`` is early surrender against every upcard but an ace, and none against that.
+    """
     insurance: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """Whether insurance, of half the bet at 2:1, is offered against an ace."""
     charlie: int | None = attrs.field(
@@ -160,6 +178,30 @@ class Rules(GameRules):
     """The least opening bet."""
     max_bet: Fraction | None = attrs.field(default=None, converter=_max_bet)
     """The greatest opening bet; doubles and splits may go beyond it."""
+    ten_spots: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether the packs have their tens. Without them each has 48 cards, as in Spanish 21."""
+    original_bets_only: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether a blackjack that the dealer did not peek for takes only the opening bet."""
+    double_any_cards: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether a hand may double after it has hit."""
+    max_doubles: int = attrs.field(default=1, converter=plain_int, validator=in_range(1, 3))
+    """How often a hand may double, from 1 to 3. Each redouble doubles all that is on the hand."""
+    double_rescue: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether a doubled hand may surrender: it takes back the last double, and loses the rest."""
+    push_22: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether a dealer's 22 pushes the hands that stood, instead of losing to them."""
+    free_doubles: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether the house stakes the double of a two-card hard 9, 10 or 11."""
+    free_splits: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """Whether the house stakes the split of any pair but tens."""
+    blackjack_always_wins: bool = attrs.field(
+        default=False, converter=plain_bool, validator=is_bool
+    )
+    """Whether a player's blackjack beats the dealer's. ``any_21_wins`` includes this."""
+    bonuses: tuple[Bonus, ...] = attrs.field(default=(), converter=to_bonuses)
+    """Hands that win more: a list of :class:`Bonus` or of their text, or names mapped to odds."""
+    bonuses_after_split: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
+    """Whether a split hand can earn a bonus."""
 
     def __attrs_post_init__(self) -> None:
         if self.min_bet and self.max_bet and self.min_bet > self.max_bet:
@@ -192,6 +234,8 @@ class Rules(GameRules):
     def _written_field(self, name: str, value: object) -> object:
         if name == "blackjack_pays":
             return odds_text(self.blackjack_pays)
+        if name == "bonuses":
+            return [str(bonus) for bonus in self.bonuses]
         if value is None:
             return _NO_VALUE[name]
         return money_text(value) if isinstance(value, Fraction) else value

@@ -14,7 +14,7 @@ from deckkit.arrays import IntArray
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.hand import refuse_jokers
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS, VALUE_OF_CODE, VALUE_OF_RANK
+from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS, VALUE_OF_CODE
 from deckkit.cards import to_codes
 from deckkit.deck import Deck
 from deckkit.errors import NotEnoughCardsError
@@ -26,7 +26,7 @@ ShoeMark = tuple[Mark[bytes], bytes, bool]
 
 
 def full_shoe(rules: Rules) -> Counts:
-    return tuple(4 * rules.decks * VALUE_OF_RANK.count(value) for value in VALUE_LABELS)
+    return tuple(rules.decks * copies for copies in count_values(to_codes(rulings.pack(rules))))
 
 
 def count_values(codes: bytes) -> Counts:

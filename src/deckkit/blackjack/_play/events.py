@@ -9,9 +9,21 @@ import attrs
 
 from deckkit._event_log import SeveralEvents
 from deckkit._support.money import Amount, to_exact
+from deckkit.blackjack._house.bonuses import Bonus
 from deckkit.blackjack._house.enums import Action, Outcome
 from deckkit.blackjack._house.hand import Hand
 from deckkit.cards import CARDS, Card
+
+
+@attrs.frozen
+class SideResult:
+    """How one side bet ended."""
+
+    name: str
+    bet: Fraction
+    outcome: str
+    """The line of the pay table that it won, or else ``"lose"`` or ``"void"``."""
+    net: Fraction
 
 
 @attrs.frozen(slots=False)  # A frozen class without slots is quicker to make.
@@ -20,12 +32,18 @@ class Result:
 
     outcome: Outcome
     net: Fraction
-    """Chips won or lost. A seat's insurance is counted in with its first hand."""
+    """Chips won or lost. A seat's insurance and side bets are counted in with its first hand."""
     hand: Hand
     bet: Fraction
-    """The stake, doubled if the hand was."""
+    """The player's own stake, doubles included."""
     insurance: Fraction
     """The part of ``net`` that came from insurance."""
+    free_bet: Fraction = attrs.field(default=Fraction(0), repr=False)
+    """What the house staked on the hand, by a free double or split."""
+    bonus: Bonus | None = attrs.field(default=None, repr=False)
+    """The bonus that the hand was paid."""
+    side_bets: tuple[SideResult, ...] = attrs.field(default=(), repr=False)
+    """With a seat's first hand, its side bets."""
 
 
 @attrs.frozen
@@ -88,13 +106,24 @@ Event: TypeAlias = (
     Shuffled | BetPlaced | CardDealt | Acted | DealerPeeked | HoleCardRevealed | Settled
 )
 
-Payout: TypeAlias = tuple[Outcome, Amount, Hand, Amount, Amount]
-"""The fields of a :class:`Result` as a round keeps them: outcome, net, hand, bet and insurance."""
+Payout: TypeAlias = tuple[
+    Outcome, Amount, Hand, Amount, Amount, Amount, Bonus | None, tuple[SideResult, ...]
+]
+"""The fields of a :class:`Result`, in their order, as a round keeps them."""
 
 
 def result_of(payout: Payout) -> Result:
-    outcome, net, hand, bet, insurance = payout
-    return Result(outcome, to_exact(net), hand, to_exact(bet), to_exact(insurance))
+    outcome, net, hand, bet, insurance, free_bet, bonus, side_bets = payout
+    return Result(
+        outcome,
+        to_exact(net),
+        hand,
+        to_exact(bet),
+        to_exact(insurance),
+        to_exact(free_bet),
+        bonus,
+        side_bets,
+    )
 
 
 # A round holds card codes and plain amounts. The event log calls these to make events of them.

@@ -20,24 +20,33 @@ from typing import TypeVar
 
 from deckkit._copying import shallow_copy
 from deckkit._event_log import EVERYONE, EventLog
-from deckkit._support.money import Amount, simplest
+from deckkit._support.money import Amount, simplest, to_exact
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.cached_rulings import Rulebook
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
-from deckkit.blackjack._house.hand import Hand, hand_of
-from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE, VALUE_OF_CODE, Ending
+from deckkit.blackjack._house.hand import Hand, hand_of, situation_of_hand
+from deckkit.blackjack._house.rulings import (
+    INSURANCE_PAYS,
+    INSURANCE_STAKE,
+    VALUE_OF_CODE,
+    Ending,
+    Situation,
+)
 from deckkit.blackjack._house.shoe import Shoe
+from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
 from deckkit.blackjack._play.events import (
     Acted,
     DealerPeeked,
     Event,
     Payout,
     Shuffled,
+    SideResult,
     card_dealt,
     hole_card_revealed,
     round_opened,
     settled,
 )
+from deckkit.blackjack._play.side_wagers import Wagers
 
 ItemT = TypeVar("ItemT")
 
@@ -48,6 +57,7 @@ _STOOD = Ending.STOOD
 _PLAY = Phase.PLAY
 _OVER = Phase.OVER
 
+_ONE_STAKE: tuple[Stake, ...] = (OPENING_STAKE,)
 _add_card = cache(rulings.add_card)
 _ANSWERS_TO_OFFER = {
     Phase.EARLY_SURRENDER: (Action.SURRENDER, Action.DECLINE),
@@ -66,7 +76,10 @@ class Box:
     Those that a view shows are tuples, so that it need not copy them.
     """
 
-    __slots__ = ("bet", "endings", "first_cards", "hands", "insurance", "payouts", "seat", "stakes")
+    __slots__ = (
+        "bet", "endings", "first_cards", "hands", "insurance", "payouts", "seat", "side_bets",
+        "stakes",
+    )  # fmt: skip
 
     def __init__(self, seat: int, bet: Amount, hand: Hand, ending: Ending | None) -> None:
         self.seat = seat
@@ -74,10 +87,12 @@ class Box:
         """The opening bet."""
         self.first_cards = hand._codes
         self.hands: tuple[Hand, ...] = (hand,)
-        self.stakes: tuple[Amount, ...] = (bet,)
+        self.stakes = _ONE_STAKE
+        """What is on each hand, counted in opening bets."""
         self.endings = [ending]
         """How each hand's play ended; ``None`` while it goes on."""
         self.insurance: Amount = 0
+        self.side_bets: Wagers = ()
         self.payouts: tuple[Payout, ...] = ()
         """Empty until the round is over."""
 
@@ -85,7 +100,7 @@ class Box:
         twin = object.__new__(Box)
         twin.seat, twin.bet, twin.first_cards = self.seat, self.bet, self.first_cards
         twin.hands, twin.stakes, twin.endings = self.hands, self.stakes, self.endings.copy()
-        twin.insurance, twin.payouts = self.insurance, self.payouts
+        twin.insurance, twin.side_bets, twin.payouts = self.insurance, self.side_bets, self.payouts
         return twin
 
 
@@ -146,8 +161,8 @@ class Round:
         self.boxes = [box.__copy__() for box in self.boxes]
         self._is_shared = False
 
-    def deal(self, bets: dict[int, Amount]) -> None:
-        """Take each seat's bet, deal, and run on to the first decision."""
+    def deal(self, bets: dict[int, Amount], side_bets: dict[int, Wagers] | None) -> None:
+        """Take each seat's bets, deal, and run on to the first decision."""
         players = len(bets)
         # The cards are one for each player, the upcard, another for each player, and the hole card.
         shuffled, cards = self._shoe.start_round(players)
@@ -162,6 +177,10 @@ class Round:
             self._stacks[seat] -= bet
             hand, ending = self._rulebook.opening(cards[len(self.boxes) :: players + 1])
             self.boxes.append(Box(seat, bet, hand, ending))
+        if side_bets:
+            for box in self.boxes:
+                box.side_bets = side_bets.get(box.seat, ())
+                self._stacks[box.seat] -= sum(amount for _, amount in box.side_bets)
         self._offers = self._rulebook.offers(upcard_value)
         self.play(None)
 
@@ -200,27 +219,32 @@ class Round:
         elif action is Action.SPLIT:
             self._split(box, index)
         elif action is Action.SURRENDER:
-            box.endings[index] = Ending.SURRENDERED
+            box.endings[index] = rulings.ending_by_surrender(box.stakes[index])
         elif action is Action.INSURE:
             box.insurance = simplest(box.bet * INSURANCE_STAKE)
             self._stacks[box.seat] -= box.insurance
 
     def _double(self, box: Box, index: int) -> None:
-        self._stacks[box.seat] -= box.bet
-        box.stakes = _replacing(box.stakes, index, box.stakes[index] + box.bet)
+        stake = rulings.stake_after_double(self._rulebook.rules, self._situation(box, index))
+        self._stacks[box.seat] -= box.bet * stake.last_double
+        box.stakes = _replacing(box.stakes, index, stake)
         self._deal_to(box, index)
-        if box.endings[index] is None:
-            box.endings[index] = _STOOD
 
     def _split(self, box: Box, index: int) -> None:
         """Make two hands of one card. Each gets its second card when its turn comes."""
-        self._stacks[box.seat] -= box.bet
+        stake = rulings.stake_of_new_hand(self._rulebook.rules, self._situation(box, index))
+        self._stacks[box.seat] -= box.bet * stake.own
         pair = box.hands[index]._codes
         from_split = True
         first, second = hand_of(pair[:1], from_split), hand_of(pair[1:], from_split)
         box.hands = _replacing(box.hands, index, first, second)
-        box.stakes = _replacing(box.stakes, index, box.bet, box.stakes[index])
+        box.stakes = _replacing(box.stakes, index, box.stakes[index], stake)
         box.endings.insert(index, None)
+
+    def _situation(self, box: Box, index: int) -> Situation:
+        hand, stake = box.hands[index], box.stakes[index]
+        rules = self._rulebook.rules
+        return situation_of_hand(rules, hand, self._upcard_value, len(box.hands), stake)
 
     def _find_offer(self) -> bool:
         """Move on to the next seat that has an offer to answer, and return whether there is one."""
@@ -268,7 +292,11 @@ class Round:
                         first_rank, second_rank, upcard, len(box.hands), can_pay
                     )
                 else:
-                    self.legal = self._rulebook.later_choices(hand._total, hand._soft, upcard)
+                    stake = box.stakes[index]
+                    can_pay = self._stacks[box.seat] >= box.bet * (stake.own + stake.free)
+                    self.legal = self._rulebook.later_choices(
+                        hand._total, hand._soft, upcard, len(box.hands), stake, can_pay
+                    )
                 if len(self.legal) > 1:
                     self.turn = box.seat
                     return True
@@ -296,28 +324,46 @@ class Round:
 
     def _settle(self, dealer_total: int | None, dealer_blackjack: bool) -> None:
         """Pay every hand and end the round. With no total for the dealer, the round is void."""
+        rulebook = self._rulebook
         for box in self.boxes:
             chips = self._stacks[box.seat] + box.insurance
+            # Insurance and side bets are counted in with the first hand only.
             insurance_net: Amount = 0
+            side_results: tuple[SideResult, ...] = ()
             if box.insurance and dealer_total is not None:
                 insurance_net = box.insurance * (INSURANCE_PAYS if dealer_blackjack else -1)
+            if box.side_bets:
+                side_results = self._side_results(box, dealer_total is None, dealer_blackjack)
             for index, hand in enumerate(box.hands):
                 stake = box.stakes[index]
-                gain: Amount  # For each unit staked.
+                bonus = None
+                gain: Amount  # In opening bets.
                 if dealer_total is None:
                     outcome, gain = Outcome.VOID, 0
                 else:
-                    outcome, gain = self._rulebook.settle(
-                        box.endings[index] or _STOOD, hand._total, dealer_total, dealer_blackjack
+                    if rulebook.has_bonuses:
+                        bonus = rulebook.bonus(hand, stake)
+                    ending = box.endings[index] or _STOOD
+                    outcome, gain = rulebook.settle(
+                        ending, hand._total, dealer_total, dealer_blackjack, stake, bonus
                     )
-                net = stake * gain + insurance_net
+                    if bonus is not None:
+                        bonus = rulings.paid_bonus(outcome, bonus)
+                net = box.bet * gain + insurance_net
+                for side_result in side_results:
+                    net += side_result.net
+                    chips += side_result.bet
                 if type(net) is not int:
                     net = simplest(net)
-                chips += stake + net
-                payout = (outcome, net, hand, stake, insurance_net)
+                own: Amount = box.bet
+                free: Amount = 0
+                if stake is not OPENING_STAKE:
+                    own, free = box.bet * stake.own, box.bet * stake.free
+                chips += own + net
+                payout = (outcome, net, hand, own, insurance_net, free, bonus, side_results)
                 box.payouts += (payout,)
                 self.log.append((EVERYONE, settled, box.seat, index, payout))
-                insurance_net = 0  # It is counted in with the first hand only.
+                insurance_net, side_results = 0, ()
             self._stacks[box.seat] = chips if type(chips) is int else simplest(chips)
         self._shoe.discard(self.face_up)
         self.face_up = b""
@@ -325,6 +371,17 @@ class Round:
         self.turn = None
         self.legal = ()
         self.box_index = self.hand_index = 0
+
+    def _side_results(
+        self, box: Box, is_void: bool, dealer_blackjack: bool
+    ) -> tuple[SideResult, ...]:
+        results = []
+        for bet, amount in box.side_bets:
+            outcome, gain = bet._settle(box.first_cards + self.dealer[:1], dealer_blackjack)
+            if is_void:
+                outcome, gain = Outcome.VOID.value, to_exact(0)
+            results.append(SideResult(bet.name, to_exact(amount), outcome, amount * gain))
+        return tuple(results)
 
     def _reveal_hole_card(self) -> None:
         if self._hole:

@@ -15,7 +15,7 @@ from typing import Any, Final, TypeVar
 from deckkit._event_log import Entry
 from deckkit._seating import Seating
 from deckkit._support.money import Amount
-from deckkit.blackjack._play.round import Round
+from deckkit.blackjack._play.round import Box, Round
 from deckkit.blackjack._play.view import RawSeat
 
 ItemT = TypeVar("ItemT")
@@ -24,18 +24,21 @@ MOST_SEATS_COPIED: Final = 7
 """Up to this many seats, it is quicker for each view to copy them."""
 
 
+def _raw_seat(seating: Seating[Amount], box: Box) -> RawSeat:
+    name, chips = seating.names[box.seat] or "", seating.stacks[box.seat]
+    return name, chips, box.hands, box.stakes, box.bet, box.insurance, box.side_bets, box.payouts
+
+
 def raw_seats(seating: Seating[Amount], current: Round) -> tuple[RawSeat | None, ...]:
     """Return every seat as it stands; ``None`` if it is empty."""
     names, stacks = seating.names, seating.stacks
     seats: list[RawSeat | None] = [None] * len(names)
     for box in current.boxes:
-        seat = box.seat
-        name = names[seat] or ""
-        seats[seat] = name, stacks[seat], box.hands, box.stakes, box.insurance, box.payouts
+        seats[box.seat] = _raw_seat(seating, box)
     if len(current.boxes) < len(names):  # Some seats are empty or sit out.
         for seat, name_or_none in enumerate(names):
             if name_or_none is not None and seats[seat] is None:
-                seats[seat] = name_or_none, stacks[seat], (), (), 0, ()
+                seats[seat] = name_or_none, stacks[seat], (), (), 0, 0, (), ()
     return tuple(seats)
 
 
@@ -62,8 +65,7 @@ class PhaseSnapshots:
         for box in current.boxes[self._next_box : current.box_index + 1]:
             seat = box.seat
             self._finished += self._at_start[len(self._finished) : seat]  # Those with no bet.
-            name, chips = seating.names[seat] or "", seating.stacks[seat]
-            latest = name, chips, box.hands, box.stakes, box.insurance, box.payouts
+            latest = _raw_seat(seating, box)
             if seat != current.turn:
                 self._finished.append(latest)
         self._next_box = current.box_index

@@ -18,6 +18,7 @@ from deckkit.arrays import Columns, FloatArray
 from deckkit.blackjack._house.enums import Outcome
 from deckkit.blackjack._house.hand import starting_hand
 from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE
+from deckkit.blackjack._play.events import result_of
 from deckkit.blackjack._play.round import Box
 from deckkit.errors import FormatError
 
@@ -119,7 +120,7 @@ class Records:
         """Count one player's finished round, unless it was void."""
         tally = self._tallies[name]
         net: Amount = 0
-        for outcome, hand_net, hand, _, _ in box.payouts:
+        for outcome, hand_net, hand, _, _, _, _, _ in box.payouts:
             if outcome is _VOID:  # Then so are all the hands, and nothing has been counted yet.
                 return
             tally.outcomes[outcome] += 1
@@ -128,6 +129,8 @@ class Records:
             net += hand_net
         tally.rounds += 1
         tally.net += net
+        if box.side_bets:  # They are no part of a starting hand's worth.
+            net -= sum(side_bet.net for side_bet in result_of(box.payouts[0]).side_bets)
 
         first_sum = _first_sum((box.first_cards + upcard).translate(VALUE_OF_CODE))
         if net > 0:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
-from typing import Self
+from typing import Self, TypeAlias
 
 from deckkit import packs
 from deckkit._copying import Memo, QuickToCopy
@@ -24,10 +24,18 @@ from deckkit.blackjack._house.cached_rulings import rulebook
 from deckkit.blackjack._house.enums import Action, Phase, read_action
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.rules import Rules, checked_rules
+from deckkit.blackjack._house.rulings import pack
 from deckkit.blackjack._house.shoe import Shoe, ShoeMark
 from deckkit.blackjack._play.events import Acted, Event, Result, result_of
 from deckkit.blackjack._play.player import Player, checked_bet
 from deckkit.blackjack._play.round import Box, Round
+from deckkit.blackjack._play.side_wagers import (
+    SideBetsLike,
+    Wagers,
+    checked_wagers,
+    loaded_wagers,
+    saved_wagers,
+)
 from deckkit.blackjack._play.snapshots import MOST_SEATS_COPIED, PhaseSnapshots, raw_seats
 from deckkit.blackjack._play.stats import Records, Stats, saved_amount
 from deckkit.blackjack._play.view import RawSeat, View
@@ -42,6 +50,10 @@ _COPIED_BY_TABLE = frozenset(
     | {"_seating", "_shoe", "_snapshots"}
 )
 """The attributes that ``__deepcopy__`` shares, or copies in a quicker way than the rest."""
+
+
+_BeforeDeal: TypeAlias = tuple[ShoeMark, list[Amount], dict[int, Amount], dict[int, Wagers] | None]
+"""The shoe and the stacks before a round was dealt, and its bets and side bets. Never changed."""
 
 
 def _saved_chips(chips: object) -> Amount:
@@ -76,7 +88,9 @@ class Table(ReplayingTable[Action], QuickToCopy):
     ) -> None:
         self._rules = checked_rules(rules)
         deck = given_deck(deck, rng)
-        self._shoe = Shoe(rules, Deck(decks=rules.decks, rng=rng) if deck is None else deck)
+        self._shoe = Shoe(
+            rules, Deck(pack(rules), decks=rules.decks, rng=rng) if deck is None else deck
+        )
         self._seating: Seating[Amount] = Seating()
         self._seated: set[str] = set()
         """Who is at the table, so that joining takes no search."""
@@ -86,8 +100,7 @@ class Table(ReplayingTable[Action], QuickToCopy):
         """Whether a copy of the table has the very same records."""
         self._is_recorded = True
         """Whether the last round is in the records after all."""
-        self._before_deal: tuple[ShoeMark, list[Amount], dict[int, Amount]] | None = None
-        """The shoe and the stacks before that round was dealt, and its bets. Never changed."""
+        self._before_deal: _BeforeDeal | None = None
         self._snapshots: PhaseSnapshots | None = None
         self._rulebook = rulebook(rules)
         self._round = Round(self._rulebook, self._shoe, self._seating.stacks)
@@ -204,9 +217,18 @@ class Table(ReplayingTable[Action], QuickToCopy):
         self._close_round()
         self._seating.add_chips(seat, amount)
 
-    def deal(self, bets: Iterable[Money | None]) -> None:
-        """Start a round with a bet for each seat. Give ``None`` if it is empty or sits out."""
-        self._start_round(self._checked_bets(bets))
+    def deal(
+        self,
+        bets: Iterable[Money | None],
+        *,
+        side_bets: Iterable[SideBetsLike | None] | None = None,
+    ) -> None:
+        """Start a round with a bet for each seat. Give ``None`` if it is empty or sits out.
+
+        ``side_bets`` has an item for each seat too: ``None``, or amounts by :class:`SideBet` or
+        its name, as in ``{"21+3": 5}``. They are settled with the hands, and have no limits.
+        """
+        self._start_round(self._checked_bets(bets), side_bets)
 
     def play(self, action: Action | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
@@ -220,6 +242,8 @@ class Table(ReplayingTable[Action], QuickToCopy):
         self,
         bets: Iterable[Money | None],
         bots: Bot[View, Action] | Sequence[Bot[View, Action] | None],
+        *,
+        side_bets: Iterable[SideBetsLike | None] | None = None,
     ) -> tuple[tuple[Result, ...], ...]:
         """Deal, let a bot for each seat (or one for all) play, and return :attr:`results`."""
         placed = self._checked_bets(bets)
@@ -229,7 +253,7 @@ class Table(ReplayingTable[Action], QuickToCopy):
             if bot is None:
                 raise ArgumentError(f"seat {seat} bets but has no bot; play_bots waits for people")
             bot_at[seat] = bot
-        self._start_round(placed)
+        self._start_round(placed, side_bets)
         current = self._round
         while current.turn is not None:
             view = self._view(current.turn)
@@ -244,9 +268,9 @@ class Table(ReplayingTable[Action], QuickToCopy):
 
     def to_saved(self) -> dict[str, object]:
         if self._before_deal is None:
-            mark, stacks, bets = self._shoe.mark(), None, None
+            mark, stacks, bets, wagers = self._shoe.mark(), None, None, None
         else:
-            mark, stacks, bets = self._before_deal
+            mark, stacks, bets, wagers = self._before_deal
         shoe = self._shoe.saved_fields(mark)
         if shoe is None:
             raise ArgumentError(f"cannot save the table: {DECK_WAS_CHANGED}")
@@ -259,6 +283,9 @@ class Table(ReplayingTable[Action], QuickToCopy):
         if stacks is not None and bets is not None:
             fields["bets"] = [bets.get(seat) for seat in range(len(stacks))]
             fields["actions"] = self._saved_actions()
+            if wagers:
+                by_seat = [wagers.get(seat, ()) for seat in range(len(stacks))]
+                fields["side_bets"] = list(map(saved_wagers, by_seat))
         return fields
 
     @classmethod
@@ -271,7 +298,9 @@ class Table(ReplayingTable[Action], QuickToCopy):
         table._check_seats()
         bets = saved.optional("bets", list[int | Fraction | None])
         if bets is not None:
-            table._start_round(table._checked_bets(bets))
+            rows_by_seat = saved.optional("side_bets", list[list[dict[str, object]]])
+            side_bets = None if rows_by_seat is None else map(loaded_wagers, rows_by_seat)
+            table._start_round(table._checked_bets(bets), side_bets)
             play_saved(saved.get("actions", list[str]), partial(Table.play, table))
             if table.turn is None:
                 seating.load_changes(saved, _saved_chips, table._empty_seat)
@@ -291,12 +320,13 @@ class Table(ReplayingTable[Action], QuickToCopy):
         if names:
             self._check_room_for(len(names))
 
-    def _start_round(self, bets: dict[int, Amount]) -> None:
+    def _start_round(self, bets: dict[int, Amount], side_bets: object) -> None:
         """Deal, and only then put the round before into the records, since dealing may fail."""
         current = self._round
         last_boxes, last_dealer = current.boxes, current.dealer
-        before_deal = self._shoe.mark(), self._seating.stacks.copy(), bets
-        current.deal(bets)
+        wagers = None if side_bets is None else checked_wagers(side_bets, bets, self._seating)
+        before_deal = self._shoe.mark(), self._seating.stacks.copy(), bets, wagers
+        current.deal(bets, wagers)
         self._before_deal = before_deal
         if self._is_recorded:
             self._is_recorded = False
@@ -310,11 +340,11 @@ class Table(ReplayingTable[Action], QuickToCopy):
 
     def _play_again(self, actions: list[Action]) -> None:
         if self._before_deal is not None:
-            mark, stacks, bets = self._before_deal
+            mark, stacks, bets, wagers = self._before_deal
             self._shoe.go_back_to(mark)
             self._seating.stacks[:] = stacks
             self._round.reset()
-            self._round.deal(bets)
+            self._round.deal(bets, wagers)
             for action in actions:
                 Table.play(self, action)
 

@@ -10,21 +10,28 @@ import attrs
 
 from deckkit._event_log import Entry, EventLog
 from deckkit._support.money import Amount, to_exact
+from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
-from deckkit.blackjack._house.hand import Hand, hand_of
+from deckkit.blackjack._house.hand import Hand, hand_of, situation_of_hand
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import VALUE_LABELS
+from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, Situation
 from deckkit.blackjack._house.shoe import Counts, count_values
+from deckkit.blackjack._house.stakes import Stake
 from deckkit.blackjack._play.events import Event, Payout, Result, result_of
+from deckkit.blackjack._play.side_wagers import Wagers
 from deckkit.cards import CARDS, Card, Cards, from_codes
 from deckkit.errors import IllegalActionError
 
 RawSeat: TypeAlias = tuple[
-    str, Amount, tuple[Hand, ...], tuple[Amount, ...], Amount, tuple[Payout, ...]
+    str, Amount, tuple[Hand, ...], tuple[Stake, ...], Amount, Amount, Wagers, tuple[Payout, ...]
 ]
-"""The fields of a :class:`Seat` as a round keeps them: name, chips, hands, bets, insurance and
-payouts. It is a plain tuple because one is made for every seat at every decision."""
-_HANDS: Final = 2  # Where a RawSeat has its hands.
+"""A :class:`Seat` as a round keeps it: name, chips, hands, stakes, opening bet, insurance, side
+bets and payouts. It is a plain tuple because one is made for every seat at every decision."""
+# Where a RawSeat has some of those.
+_CHIPS: Final = 1
+_HANDS: Final = 2
+_STAKES: Final = 3
+_OPENING_BET: Final = 4
 
 
 @attrs.frozen
@@ -37,22 +44,34 @@ class Seat:
     hands: tuple[Hand, ...]
     """Empty if the seat is not in the round."""
     bets: tuple[Fraction, ...]
-    """The stake on each hand, doubled if the hand was."""
+    """The player's own stake on each hand, doubles included."""
     insurance: Fraction
     """The insurance bet."""
     results: tuple[Result, ...]
     """Empty until the round is over."""
+    opening_bet: Fraction = attrs.field(default=Fraction(0), repr=False)
+    """0 if the seat is not in the round."""
+    free_bets: tuple[Fraction, ...] = attrs.field(default=(), repr=False)
+    """What the house has staked on each hand, by free doubles and splits."""
+    doubles: tuple[int, ...] = attrs.field(default=(), repr=False)
+    """How often each hand has doubled."""
+    side_bets: tuple[tuple[str, Fraction], ...] = attrs.field(default=(), repr=False)
+    """The name and the amount of each side bet."""
 
 
 def _seat_of(raw: RawSeat) -> Seat:
-    name, chips, hands, bets, insurance, payouts = raw
+    name, chips, hands, stakes, bet, insurance, side_bets, payouts = raw
     return Seat(
         name=name,
         chips=to_exact(chips),
         hands=hands,
-        bets=tuple(map(to_exact, bets)),
+        bets=tuple(to_exact(bet * stake.own) for stake in stakes),
         insurance=to_exact(insurance),
         results=tuple(map(result_of, payouts)),
+        opening_bet=to_exact(bet),
+        free_bets=tuple(to_exact(bet * stake.free) for stake in stakes),
+        doubles=tuple(stake.doubles for stake in stakes),
+        side_bets=tuple((side_bet.name, to_exact(amount)) for side_bet, amount in side_bets),
     )
 
 
@@ -111,6 +130,36 @@ class View:
         if raw is None or not raw[_HANDS]:
             raise IllegalActionError("this seat has no hand in the round")
         return raw[_HANDS][self.hand_index if self.turn == self.seat else 0]
+
+    @property
+    def free_actions(self) -> tuple[Action, ...]:
+        """Those of the legal actions that the house would stake: a free double or split."""
+        if not self.legal_actions:
+            return ()
+        situation = self._situation()
+        return tuple(
+            action
+            for action in self.legal_actions
+            if rulings.is_free(self.rules, situation, action)
+        )
+
+    def _acting_seat(self) -> RawSeat:
+        raw = self._places[self.seat] if self.legal_actions and self.seat is not None else None
+        if raw is None:
+            raise IllegalActionError("it is not this seat's turn")
+        return raw
+
+    def _situation(self) -> Situation:
+        """Describe the hand that this seat is to play."""
+        raw = self._acting_seat()
+        hands, stake = raw[_HANDS], raw[_STAKES][self.hand_index]
+        upcard = VALUE_OF_CODE[self._dealer[0]]
+        return situation_of_hand(self.rules, hands[self.hand_index], upcard, len(hands), stake)
+
+    def _can_pay(self) -> bool:
+        """Whether this seat's chips cover the stake on its hand again."""
+        raw = self._acting_seat()
+        return raw[_CHIPS] >= raw[_OPENING_BET] * raw[_STAKES][self.hand_index].size
 
     @property
     def upcard(self) -> Card:

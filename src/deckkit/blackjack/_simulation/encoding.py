@@ -1,61 +1,150 @@
 """The small integers that stand for cards, opening deals and gains in the simulator.
 
-A card is a *symbol*, which fits in four bits::
+A card is a *symbol*. Cards share one unless the rules or the count tell them apart, so there are
+usually ten, from the ace to the ten. Pairs by rank, bonuses in a suit and tags by colour add more.
+One further symbol stands for no card, and ``width`` counts that too.
 
-    0 to 8     an ace to a nine
-    9          a ten, and also a court card unless pairs go by rank
-    10 to 12   a jack, a queen and a king, where pairs go by rank
-    13         no card: ``PAST_THE_END``
+An *opening* is a player's first two cards and the upcard::
 
-An *opening* is a player's first two cards and the upcard, as three hexadecimal digits::
+    (first * width + second) * width + upcard
 
-    (first * STRIDE + second) * STRIDE + upcard
-
-A round's gain is a sum of *points*, at four to the bet. Gains come in half bets, so the sum is
-even. That leaves the lowest bit to mark a paid blackjack, whose payout may be any fraction.
+A gain is a whole number of *points*. A bet has so many that every payout of the rules is exact.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import math
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from deckkit.arrays import FloatArray
+from deckkit.blackjack._house import payouts, rulings
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE, TEN
+from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE, TEN, VALUE_OF_CODE
 from deckkit.blackjack._house.shoe import full_shoe
-from deckkit.cards import Rank
+from deckkit.blackjack._strategy.counting import Count, whole_tags
+from deckkit.cards import Card, Suit, to_codes
+from deckkit.errors import RulesError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-STRIDE = 16
-"""The room that a table leaves for one symbol."""
-PAST_THE_END = 13
-"""What is read beyond the cards dealt so far: a ten that pairs with nothing, so every hand ends."""
-VALUE_OF_SYMBOL = tuple(min(symbol + 1, TEN) for symbol in range(STRIDE))
+STRIDE = 32
+"""The room that a table leaves for one symbol, and so the greatest ``width``."""
 
-OPENINGS = STRIDE**3
-WITHOUT_SECOND_CARD = 0xF0F
-"""The mask that clears the second card of an opening."""
-
-POINTS_PER_BET = 4
-BLACKJACK_POINT = 1
-INSURANCE_LOST = int(-INSURANCE_STAKE * POINTS_PER_BET)
-INSURANCE_WON = int(INSURANCE_PAYS * INSURANCE_STAKE * POINTS_PER_BET)
+_MOST_POINTS = 2**53  # Up to here, floats hold every whole number.
+_LEAST_POINTS_IF_ROUNDED = 2**20
+_ANY_TEN = Card("Ts").code
 
 
-def symbol_counts(rules: Rules) -> tuple[int, ...]:
-    """Return how many cards of each symbol a full shoe has."""
-    if rules.split_by_rank:
-        return (4 * rules.decks,) * len(Rank)
-    return full_shoe(rules)
+class Symbol(NamedTuple):
+    """Some cards that play, pay and count alike."""
+
+    code: int
+    """One of them."""
+    suit: Suit | None
+    """Their suit, if a bonus may depend on it."""
+    copies: int
+    """How many a full shoe has."""
+
+    @property
+    def value(self) -> int:
+        return VALUE_OF_CODE[self.code]
+
+
+class Symbols(NamedTuple):
+    """The symbols of one game."""
+
+    kinds: tuple[Symbol, ...]
+    """The last is for no card. It is a ten that pairs with nothing, so that every hand ends."""
+
+    @property
+    def width(self) -> int:
+        return len(self.kinds)
+
+    @property
+    def past_the_end(self) -> int:
+        """What is read beyond the cards dealt so far."""
+        return self.width - 1
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return tuple(kind.value for kind in self.kinds)
+
+
+BY_VALUE = Symbols(
+    tuple(Symbol(Card(f"{rank}s").code, None, 0) for rank in (*rulings.VALUE_LABELS.values(), "T"))
+)
+"""A symbol for each value, for rounds that were played at a table."""
+
+
+@lru_cache(maxsize=32)
+def symbols_for(rules: Rules, count: Count | None) -> Symbols:
+    suited_values = {
+        value for hand in rulings.named_hands(rules, only_suited=True) for value in hand
+    }
+    codes = to_codes(rulings.pack(rules))
+
+    def symbol_of(code: int) -> tuple[int, Suit | None]:
+        """Return the lowest code of a card that is like this one, and the suit if it matters."""
+        if VALUE_OF_CODE[code] in suited_values:
+            like_it = (other for other in codes if other % 4 == code % 4)
+            return min(other for other in like_it if are_alike(code, other)), Suit(code % 4)
+        return min(other for other in codes if are_alike(code, other)), None
+
+    def are_alike(code: int, other: int) -> bool:
+        tags = None if count is None else whole_tags(count, rules.ten_spots).by_code
+        is_pair = rulings.is_pair(rules, code // 4, other // 4)
+        return is_pair and (tags is None or tags[code] == tags[other])
+
+    copies = Counter(map(symbol_of, codes))
+    kinds = [Symbol(code, suit, rules.decks * held) for (code, suit), held in copies.items()]
+    kinds.sort(key=lambda kind: (kind.value, kind.code))
+    return Symbols((*kinds, Symbol(_ANY_TEN, None, 0)))
+
+
+class Points(NamedTuple):
+    """How gains are counted under some rules."""
+
+    per_bet: int
+    dtype: type[np.int16 | np.int64]
+    """The narrower type is the faster, where it holds any round's points."""
+
+    def of(self, gain: Fraction) -> int:
+        return round(gain * self.per_bet)
+
+
+@lru_cache(maxsize=32)
+def points_for(rules: Rules) -> Points:
+    """Find the least number of points to a bet that makes every gain whole.
+
+    A payout such as the float 4/3 would need too many. It is then rounded, about as floats are.
+    """
+    gains = {INSURANCE_STAKE, INSURANCE_STAKE * INSURANCE_PAYS, *_possible_gains(rules)}
+    most_hands = rules.max_split_hands or full_shoe(rules)[TEN - 1]
+    largest_round = math.ceil(max(map(abs, gains)) * (most_hands + 1))
+    per_bet = math.lcm(*(gain.denominator for gain in gains))
+    if per_bet * largest_round > _MOST_POINTS:
+        per_bet = _MOST_POINTS >> largest_round.bit_length()
+        if per_bet < _LEAST_POINTS_IF_ROUNDED:
+            raise RulesError("these rules have a payout that is too large to simulate")
+    is_narrow = per_bet * largest_round <= np.iinfo(np.int16).max
+    return Points(per_bet, np.int16 if is_narrow else np.int64)
+
+
+def _possible_gains(rules: Rules) -> Iterator[Fraction]:
+    for stake in payouts.possible_stakes(rules):
+        for ending, total in rulings.POSSIBLE_ENDS:
+            yield from payouts.gains(rules, ending, total, stake)
+        for bonus in rules.bonuses:
+            yield from payouts.gains(rules, rulings.Ending.STOOD, 21, stake, bonus)
 
 
 def gains(rules: Rules, points: NDArray[np.integer]) -> FloatArray:
     """Turn rounds' points into their nets for each unit bet."""
-    blackjacks = points & BLACKJACK_POINT
-    return np.asarray(
-        (points - blackjacks) / POINTS_PER_BET + blackjacks * float(rules.blackjack_pays)
-    )
+    return np.asarray(points / points_for(rules).per_bet)

@@ -17,6 +17,7 @@ from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.shoe import full_shoe
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._simulation import through_a_table
+from deckkit.blackjack._simulation.encoding import BY_VALUE, STRIDE, symbols_for
 from deckkit.blackjack._simulation.shoe_batch import Shoes
 from deckkit.blackjack._simulation.tally import Tally
 from deckkit.blackjack._simulation.transition_tables import Tables, tables_for
@@ -36,6 +37,11 @@ _LEAST_BLOCK = 2**19
 _BLOCK_AT_A_TABLE = 2**13
 
 
+def fits_the_tables(rules: Rules, count: Count | None) -> bool:
+    """Whether the tables have room for each kind of card that the game tells apart."""
+    return symbols_for(rules, count).width <= STRIDE
+
+
 @attrs.frozen
 class Job:
     """All that a worker needs to play a block of rounds, in a form that pickles."""
@@ -49,9 +55,14 @@ class Job:
     game_id: int
     wants_kernels: bool
 
+    @property
+    def is_tabulated(self) -> bool:
+        """Whether the lookup tables can play this job."""
+        return isinstance(self.bot, CardCounter) and fits_the_tables(self.rules, self.count)
+
     def block_size(self, rounds: int) -> int:
         """Return how many of the rounds go into each block."""
-        if not isinstance(self.bot, CardCounter):
+        if not self.is_tabulated:
             return _BLOCK_AT_A_TABLE
         rounds_per_batch = int(self._most_lanes() * self._rounds_per_shoe())
         batches_per_block = math.ceil(_LEAST_BLOCK / rounds_per_batch)
@@ -65,14 +76,15 @@ class Job:
         random = side_stream(self.game_id, Purpose.SIMULATION, start)
         tally = Tally()
         rounds_left = stop - start
-        if isinstance(self.bot, CardCounter):
-            tables = tables_for(self.rules, [self.bot, *self.others])
+        if isinstance(self.bot, CardCounter) and self.is_tabulated:
+            symbols = symbols_for(self.rules, self.count)
+            tables = tables_for(self.rules, symbols, [self.bot, *self.others])
             while rounds_left:
                 rounds_left -= self._add_batch(tally, tables, rounds_left, random)
         else:
             bots = [self.bot, *(other.chart for other in self.others)]
             played = through_a_table.play(self.rules, bots, self.count, rounds_left, random)
-            tally.add(self.rules, self.ramp, played, rounds_left)
+            tally.add(self.rules, BY_VALUE, self.ramp, played, rounds_left)
         return tally
 
     def _add_batch(self, tally: Tally, tables: Tables, rounds: int, random: RandomStream) -> int:
@@ -81,6 +93,7 @@ class Job:
         The shoes are kept in no variable, so that their memory is free again before the tally.
         """
         rules = self.rules
+        symbols = symbols_for(rules, self.count)
         lanes = min(self._most_lanes(), math.ceil(rounds / self._rounds_per_shoe()))
         if self.wants_kernels and engine_choice.numba_works():  # A remote worker may lack Numba.
             from deckkit.blackjack._simulation import round_kernels
@@ -92,9 +105,11 @@ class Job:
                 CompiledShoes(rules, lanes, self.count, random),
                 round_kernels.play_rounds,
             )
-            return tally.add(rules, self.ramp, list(played), rounds, round_kernels.add_rounds)
+            return tally.add(
+                rules, symbols, self.ramp, list(played), rounds, round_kernels.add_rounds
+            )
         played = play_shoes(rules, tables, Shoes(rules, lanes, self.count, random))
-        return tally.add(rules, self.ramp, list(played), rounds)
+        return tally.add(rules, symbols, self.ramp, list(played), rounds)
 
     def _hands_per_round(self) -> int:
         return len(self.others) + 2  # The first seat and the dealer.

@@ -12,9 +12,10 @@ from deckkit._support.money import to_fraction, to_money
 from deckkit.arrays import Columns, FloatArray, IntArray
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._play.stats import starting_hand_columns
+from deckkit.blackjack._simulation import ramp_search, ruin
 from deckkit.blackjack._simulation.encoding import gains
 from deckkit.blackjack._simulation.tally import Tally
-from deckkit.blackjack._strategy.counting import Ramp
+from deckkit.blackjack._strategy.counting import Ramp, RampLike, to_ramp
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RandomStream, RngLike
 
@@ -70,20 +71,101 @@ class Simulation:
         """SCORE: the win in 100 rounds with a bankroll of 10,000 at Kelly stakes; ``1e6 / n0``."""
         return 1e6 / self.n0 if self.n0 else math.inf
 
-    def risk_of_ruin(self, bankroll: float) -> float:
-        """Return the chance of ever losing a bankroll: ``exp(-2 * mean * bankroll / std**2)``."""
-        units = float(to_money("bankroll", bankroll))
-        if self.mean <= 0 or not self.std:
-            can_lose = self.mean < 0 or self.std > 0
-            return 1.0 if can_lose else 0.0
-        return math.exp(-2 * self.mean * units / self.std**2)
+    def risk_of_ruin(self, bankroll: float, *, rounds: int | None = None) -> float:
+        """Return the chance of losing a bankroll within some ``rounds``, or else ever.
 
-    def bankroll_for(self, risk: float) -> float:
-        """Return the bankroll that has this risk of ruin; infinite for a game that does not win."""
-        chance = to_fraction(risk)
-        if chance is None or not 0 < chance < 1:
-            raise ArgumentError(f"risk must be between 0 and 1, such as 0.05, not {quote(risk)}")
-        return -math.log(chance) * self.std**2 / (2 * self.mean) if self.mean > 0 else math.inf
+        The second is ``exp(-2 * mean * bankroll / std**2)``. Both treat the running total as
+        smooth, which overstates the risk of a bankroll of only a few top bets.
+        """
+        units = float(to_money("bankroll", bankroll))
+        return ruin.risk_of_ruin(self.mean, self.std, units, _trip_length(rounds))
+
+    def bankroll_for(self, risk: float, *, rounds: int | None = None) -> float:
+        """Return the bankroll that has this risk of ruin within some ``rounds``, or else ever.
+
+        No bankroll lasts for ever in a game that does not win, so that gives infinity.
+        """
+        return ruin.bankroll_for(self.mean, self.std, _checked_risk(risk), _trip_length(rounds))
+
+    def with_bets(self, bets: RampLike) -> Simulation:
+        """Return the result of these very rounds under another ramp, without dealing again.
+
+        Bets change no card, so every figure is what :func:`simulate` would give for the same game
+        ID, but for ``stderr``, which here takes the rounds as independent.
+
+        >>> from deckkit import blackjack as bj
+        >>> flat = bj.simulate(bj.Rules(), 1_000_000, count="hi-lo", rng=1)
+        >>> round(flat.with_bets({2: 4, 4: 8}).mean_bet, 1)
+        1.7
+        """
+        ramp = to_ramp(bets)
+        if ramp.steps:
+            self._require_count("a ramp")
+        by_item = np.array([ramp(count) for count in self._counts.tolist()])
+        mean, std, mean_bet = _figures(self._gains, by_item, self._times)
+        stderr = std / math.sqrt(self.rounds - 1) if self.rounds > 1 else math.nan
+        return attrs.evolve(
+            self, mean=mean, std=std, stderr=stderr, mean_bet=mean_bet, bets=by_item
+        )
+
+    def optimal_ramp(
+        self,
+        spread: float | None = None,
+        *,
+        bankroll: float | None = None,
+        risk: float = 0.05,
+        min_bet: float = 1,
+        max_bet: float | None = None,
+        sit_out: bool = False,
+    ) -> Ramp:
+        """Return the best bets by count, with the cost of those made while waiting for an edge.
+
+        Without a bankroll, that is the ramp from ``min_bet`` up with the best :attr:`score`. With
+        one, it is the ramp that wins most at no more than ``risk`` of ever losing it, and it may
+        start higher. There is a warning if no ramp wins, or none is that safe.
+
+        :param spread: the greatest bet over the least.
+        :param min_bet: the table's minimum, in the bankroll's money. Bets are multiples of it.
+        :param max_bet: the table's maximum.
+        :param sit_out: watch the rounds that are not worth a bet.
+
+        The edges are smoothed, so that the ramp does not chase this simulation's luck.
+
+        >>> from deckkit import blackjack as bj
+        >>> result = bj.simulate(bj.Rules(), 10_000_000, count="hi-lo", rng=1)
+        >>> ramp = result.optimal_ramp(spread=12)
+        >>> ramp(-1), ramp(9)
+        (1.0, 12.0)
+        """
+        limits = _checked_limits(spread, min_bet, max_bet, sit_out)
+        chance = _checked_risk(risk)
+        units = None if bankroll is None else float(to_money("bankroll", bankroll))
+        if spread is None and max_bet is None and units is None:
+            raise ArgumentError("give a spread, such as spread=12, or a max_bet or a bankroll")
+        self._require_count("an optimal ramp")
+        table = ramp_search.smoothed(self._counts, self._gains, self._times)
+        if units is None:
+            bets = ramp_search.best_score(table, limits)
+        else:
+            bets = ramp_search.best_win(table, limits, units, chance)
+        ramp = ramp_search.ramp_of(table.counts, bets)
+
+        result = self.with_bets(ramp)
+        cure = "spread wider" if sit_out else "spread wider, sit out"
+        if result.mean <= 0:
+            warn(
+                f"no ramp within these limits wins in this simulation; {cure} or find a better game"
+            )
+        elif units is not None and result.risk_of_ruin(units) > _FAR_TIMES * chance:
+            warn(
+                f"this ramp's risk of ruin is {result.risk_of_ruin(units):.0%} in this simulation, "
+                f"not the {chance:.0%} asked for; bring more, {cure} or find a lower minimum"
+            )
+        return ramp
+
+    def _require_count(self, wanted: str) -> None:
+        if self._counts.min() == self._counts.max():
+            raise ArgumentError(f"{wanted} needs a simulation with count= whose count varied")
 
     def kelly_ramp(
         self,
@@ -101,6 +183,7 @@ class Simulation:
         Kelly stakes have a risk of ruin of ``exp(-2 / fraction)``, but the bets made while waiting
         for an edge add to it. There is a warning if the ramp loses over this simulation's rounds,
         or if its risk is more than twice that figure and ten points above it.
+        :meth:`optimal_ramp` allows for those bets.
         """
         units = to_money("bankroll", bankroll)
         share = to_money("fraction", fraction)
@@ -108,27 +191,22 @@ class Simulation:
         most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
         if least > most:
             raise ArgumentError(f"min_bet {least:g} is above max_bet {most:g}")
+        self._require_count("a Kelly ramp")
         counts = np.arange(self._counts.min(), self._counts.max() + 1)
-        if len(counts) < 2:
-            raise ArgumentError("a Kelly ramp needs a simulation with count= whose count varied")
         line = np.polyfit(self._counts, self._gains, 1, w=np.sqrt(self._times))
         edges = np.polyval(line, counts)
         mean_square = np.average(self._gains**2, weights=self._times)
         stakes = float(units * share) * edges / mean_square
         bets = np.clip(np.round(stakes), least, most) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
         self._warn_if_ruinous(bets[self._counts - counts[0]], float(units), float(share), least)
-        changes = np.flatnonzero(np.diff(bets)) + 1
-        steps = dict(zip(counts[changes].tolist(), bets[changes].tolist(), strict=True))
-        return Ramp(steps, base=bets[0])
+        return ramp_search.ramp_of(counts, bets)
 
     def _warn_if_ruinous(
         self, bets: FloatArray, bankroll: float, fraction: float, min_bet: float
     ) -> None:
         """Warn if these bets, one for each item of the table, lose or risk far too much."""
-        nets = self._gains * bets
-        mean = float(np.average(nets, weights=self._times))
-        variance = float(np.average((nets - mean) ** 2, weights=self._times))
-        if not variance:
+        mean, std, _ = _figures(self._gains, bets, self._times)
+        if not std:
             return
         if min_bet:
             cure = (
@@ -140,7 +218,7 @@ class Simulation:
         if mean <= 0:
             warn(f"this ramp loses {-mean:.2g} units a round in this simulation; {cure}")
             return
-        risk = math.exp(-2 * mean * bankroll / variance)
+        risk = ruin.risk_of_ruin(mean, std, bankroll)
         expected = math.exp(-2 / fraction)
         if risk > max(_FAR_TIMES * expected, expected + _FAR_MARGIN):
             warn(
@@ -194,23 +272,54 @@ class Simulation:
         )
 
 
+def _figures(gains: FloatArray, bets: FloatArray, times: IntArray) -> tuple[float, float, float]:
+    """Return the mean and the standard deviation of a round's net, and the mean bet."""
+    nets = gains * bets
+    mean = float(np.average(nets, weights=times))
+    std = math.sqrt(np.average((nets - mean) ** 2, weights=times))
+    return mean, std, float(np.average(bets, weights=times))
+
+
+def _trip_length(rounds: int | None) -> float:
+    return math.inf if rounds is None else whole_number("rounds", rounds, 1)
+
+
+def _checked_risk(risk: float) -> float:
+    chance = to_fraction(risk)
+    if chance is None or not 0 < chance < 1:
+        raise ArgumentError(f"risk must be between 0 and 1, such as 0.05, not {quote(risk)}")
+    return float(chance)
+
+
+def _checked_limits(
+    spread: float | None, min_bet: float, max_bet: float | None, sit_out: bool
+) -> ramp_search.Limits:
+    least = float(to_money("min_bet", min_bet))
+    most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
+    ratio = math.inf if spread is None else float(to_money("spread", spread))
+    if least > most:
+        raise ArgumentError(f"min_bet {least:g} is above max_bet {most:g}")
+    if ratio < 1:
+        raise ArgumentError(f"spread is the greatest bet over the least, so not {quote(spread)}")
+    return ramp_search.Limits(least, most, ratio, bool(sit_out))
+
+
 def summarise(rules: Rules, ramp: Ramp, game_id: int, tally: Tally) -> Simulation:
     """Turn the sums over all the rounds into a result."""
     rows = sorted((count, points, times) for (count, points), times in tally.rounds.items())
     counts, points, times = np.array(rows).T
     gain = gains(rules, points)
     bets = np.array([ramp(count) for count in counts.tolist()])
-    nets = gain * bets
     rounds = int(times.sum())
-    mean = float(np.average(nets, weights=times))
+    mean, std, mean_bet = _figures(gain, bets, times)
     return Simulation(
         rules=rules,
         game_id=game_id,
         rounds=rounds,
         mean=mean,
-        std=math.sqrt(np.average((nets - mean) ** 2, weights=times)),
+        std=std,
         stderr=_standard_error(tally, mean, rounds),
-        mean_bet=float(np.average(bets, weights=times)),
+        mean_bet=mean_bet,
         counts=counts,
         gains=gain,
         bets=bets,

@@ -15,17 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit.blackjack._house.shoe import cards_to_start
-from deckkit.blackjack._simulation.encoding import (
-    INSURANCE_LOST,
-    INSURANCE_WON,
-    OPENINGS,
-    STRIDE,
-    WITHOUT_SECOND_CARD,
-)
+from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.shoe_batch import Shoes, take_clipped
 from deckkit.blackjack._simulation.transition_tables import (
-    DEALER_BLACKJACK,
-    DEALER_FINALS,
     NO_HAND,
     PlayerTables,
     Tables,
@@ -38,7 +30,7 @@ _Index: TypeAlias = "NDArray[np.intp]"
 _Symbols: TypeAlias = "NDArray[np.uint8]"
 _Openings: TypeAlias = "NDArray[np.uint16]"
 
-Played: TypeAlias = "tuple[_Index, NDArray[np.int16], _Openings]"
+Played: TypeAlias = "tuple[_Index, NDArray[np.signedinteger], _Openings]"
 """For each round, the place after its last card, and the first seat's points and opening."""
 
 
@@ -81,7 +73,7 @@ class _RoundBatch:
         """Where each round's next card is."""
 
     def play(self) -> Played:
-        dealer_cards = (self._upcards * STRIDE + self._holes).astype(np.intp)
+        dealer_cards = _joined(self._upcards, STRIDE, self._holes).astype(np.intp)
         ended_by_peek = self._dealer.peek_ends.take(dealer_cards, mode="wrap").nonzero()[0]
         first, *others = [
             self._play_seat(seat, ended_by_peek) for seat in range(len(self._players))
@@ -94,8 +86,8 @@ class _RoundBatch:
 
     def _play_seat(self, seat: int, ended_by_peek: _Index) -> _SeatResult:
         player = self._players[seat]
-        two_cards = self._first_cards[seat] * STRIDE + self._second_cards[seat]
-        openings = two_cards.astype(np.uint16) * STRIDE + self._upcards
+        firsts, seconds = self._first_cards[seat], self._second_cards[seat]
+        openings = _joined(_joined(firsts, player.width, seconds), player.width, self._upcards)
         nodes = player.first.take(openings, mode="wrap")
         self._decide(player, nodes, self._places, self._holes)
         nodes[ended_by_peek] = player.after_peek.take(openings.take(ended_by_peek))
@@ -103,7 +95,7 @@ class _RoundBatch:
 
         split_rows = (nodes == player.split).nonzero()[0]
         self._draw(player, nodes, self._places, self._holes)
-        split_hands = list(self._play_splits(player, split_rows, openings.take(split_rows)))
+        split_hands = list(self._play_splits(player, split_rows, firsts, seconds))
         nodes[split_rows] = NO_HAND
 
         needs_dealer = player.needs_dealer.take(nodes, mode="wrap")
@@ -119,35 +111,46 @@ class _RoundBatch:
         # Offers come before any seat draws, so they go by the count just after the deal.
         after_deal = self._starts.take(rows) + self._deal_length
         levels = self._levels(player, after_deal, self._holes.take(rows))
-        level_and_opening = openings.take(rows) + OPENINGS * levels
+        level_and_opening = openings.take(rows) + len(player.first) * levels
         nodes[rows[player.surrenders.take(level_and_opening)]] = player.surrendered
         return rows[player.insures.take(level_and_opening)]
 
     def _play_splits(
-        self, player: PlayerTables, rows: _Index, openings: _Openings
+        self, player: PlayerTables, rows: _Index, firsts: _Symbols, seconds: _Symbols
     ) -> Iterator[tuple[_Index, _Index]]:
         """Play one waiting hand of each row at a time, and yield the rows and the hands' nodes."""
-        without_second = (openings & WITHOUT_SECOND_CARD).astype(np.intp)
-        hands = np.full(len(rows), 2)
-        waiting = hands.copy()
+        # Each row has a stack of the first cards of its waiting hands, with the next to play on
+        # top. The stacks are interleaved, so the card above another is ``step`` further on.
+        step = len(rows)
+        stacks = np.concatenate([seconds[rows], firsts[rows]]).astype(np.intp)
+        tops = np.arange(step, 2 * step)
+        hands = np.full(step, 2)
+        hands_if_always_split = 2
         while len(rows):
             places, holes = self._places[rows], self._holes[rows]
-            split_openings = without_second + self._shoes.cards_at(places) * STRIDE
+            own_cards, new_cards = stacks[tops], self._shoes.cards_at(places)
             places += self._lanes
-            limit_offset = np.where(hands >= player.most_hands, OPENINGS, 0)
-            nodes = player.after_split[split_openings + limit_offset]
+            openings = (own_cards * player.width + new_cards) * player.width + self._upcards[rows]
+            # Which of the four parts of ``after_split`` applies.
+            parts = 2 * (hands == hands_if_always_split) + (hands >= player.most_hands)
+            nodes = player.after_split.reshape(-1)[parts * len(player.first) + openings]
             self._decide(player, nodes, places, holes)
-            splits_again = nodes == player.split
+            again = (nodes == player.split).nonzero()[0]
             self._draw(player, nodes, places, holes)
             self._places[rows] = places
-            nodes[splits_again] = NO_HAND
+            nodes[again] = NO_HAND
             yield rows, nodes
 
-            hands[splits_again] += 1
-            waiting += np.where(splits_again, 1, -1)
-            going = waiting.nonzero()[0]
-            rows, without_second = rows[going], without_second[going]
-            hands, waiting = hands[going], waiting[going]
+            if len(again):
+                stacks = np.concatenate([stacks, stacks[:step]])  # Room for one more each.
+                stacks[tops[again]] = new_cards[again]
+                stacks[tops[again] + step] = own_cards[again]
+                tops[again] += 2 * step
+                hands[again] += 1
+            tops -= step
+            hands_if_always_split += 1
+            going = (tops >= 0).nonzero()[0]
+            rows, tops, hands = rows[going], tops[going], hands[going]
 
     def _draw(
         self, player: PlayerTables, all_nodes: _Index, all_places: _Index, holes: _Symbols
@@ -183,7 +186,7 @@ class _RoundBatch:
         return take_clipped(player.level_of_count, counts)
 
     def _play_dealer(self, dealer_cards: _Index, is_needed: NDArray[np.bool_]) -> _Index:
-        """Draw where a hand needs it, and return each round's index into ``DEALER_FINALS``."""
+        """Draw where a hand needs it, and return the place of each round's final."""
         dealer = self._dealer
         all_nodes = dealer.first.take(dealer_cards, mode="wrap")
         rows = (is_needed & (all_nodes >= dealer.first_drawing)).nonzero()[0]
@@ -196,16 +199,21 @@ class _RoundBatch:
             going = (nodes >= dealer.first_drawing).nonzero()[0]
             rows, nodes, places = rows[going], nodes[going], places[going]
         # A dealer who had no need to draw counts as the last final: any but a blackjack would do.
-        finals: _Index = np.minimum(all_nodes // STRIDE, len(DEALER_FINALS) - 1)
+        finals: _Index = np.minimum(all_nodes // STRIDE, dealer.first_drawing // STRIDE - 1)
         return finals
 
 
-def _points(player: PlayerTables, seat: _SeatResult, finals: _Index) -> NDArray[np.int16]:
+def _points(player: PlayerTables, seat: _SeatResult, finals: _Index) -> NDArray[np.signedinteger]:
     """Add up what a seat gains in each round, on all its hands and on insurance."""
     points = player.points.take(seat.nodes + finals, mode="wrap")
     for rows, nodes in seat.split_hands:
         points[rows] += player.points.take(nodes + finals.take(rows))
-    wins_insurance = finals.take(seat.insured_rows) == DEALER_BLACKJACK
-    insurance = np.where(wins_insurance, INSURANCE_WON, INSURANCE_LOST)
-    points[seat.insured_rows] += insurance.astype(np.int16)
+    points[seat.insured_rows] += player.insurance_points.take(finals.take(seat.insured_rows))
     return points
+
+
+def _joined(high: _Symbols | _Openings, base: int, low: _Symbols) -> _Openings:
+    """Return ``high * base + low``, in a type that holds it."""
+    joined: _Openings = high.astype(np.uint16, copy=False) * base
+    joined += low
+    return joined

@@ -20,13 +20,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit._compiled.numba_tools import kernel, step
-from deckkit.blackjack._simulation.encoding import (
-    INSURANCE_LOST,
-    INSURANCE_WON,
-    OPENINGS,
-    STRIDE,
-    WITHOUT_SECOND_CARD,
-)
+from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.round_batch import Played
 from deckkit.blackjack._simulation.shoe_kernels import (
     TILE_SIZE,
@@ -37,7 +31,6 @@ from deckkit.blackjack._simulation.shoe_kernels import (
 )
 from deckkit.blackjack._simulation.tally import Sums
 from deckkit.blackjack._simulation.transition_tables import (
-    DEALER_BLACKJACK,
     NO_HAND,
     DealerTables,
     PlayerTables,
@@ -50,7 +43,7 @@ if TYPE_CHECKING:
 
 _Index: TypeAlias = "NDArray[np.intp]"
 _Rows: TypeAlias = "NDArray[np.uint16]"
-_Points: TypeAlias = "NDArray[np.int16]"
+_Points: TypeAlias = "NDArray[np.signedinteger]"
 _Extras: TypeAlias = "NDArray[np.int32]"
 """A seat's stakes besides its unsplit hands: pairs of a row and a split hand's node."""
 _INSURANCE = -1
@@ -63,13 +56,15 @@ class _Tile(NamedTuple):
     starts: _Index
     places: _Index
     """Where each round's next card is."""
-    dealer_cards: NDArray[np.uint8]
+    dealer_cards: NDArray[np.uint16]
     """``upcard * STRIDE + hole card``."""
     needs_dealer: NDArray[np.bool_]
     rows: _Rows
     """Room for a list of rows."""
     spare_rows: _Rows
     """Room for a second list."""
+    split_cards: _Index
+    """Room for the first card of each hand that waits after a split."""
     openings: NDArray[np.uint16]
     nodes: _Index
 
@@ -90,7 +85,7 @@ def _play(
     starts: _Index,
 ) -> Played:
     ends = np.empty_like(starts)
-    points = np.empty(len(starts), np.int16)
+    points = np.empty(len(starts), first_player.points.dtype)
     openings = np.empty(len(starts), np.uint16)
 
     # Only the first seat is scored. The others take turns with one set of arrays, at index 1.
@@ -98,22 +93,23 @@ def _play(
     nodes = np.empty((2, TILE_SIZE), np.intp)
     most_hands = min(first_player.most_hands, shoes.size // 3 + 1)  # No value has more cards.
     extras = np.empty((2, TILE_SIZE * (most_hands + 1), 2), np.int32)
-    dealer_cards = np.empty(TILE_SIZE, np.uint8)
+    dealer_cards = np.empty(TILE_SIZE, np.uint16)
     needs_dealer = np.empty(TILE_SIZE, np.bool_)
     lists = np.empty((2, TILE_SIZE), np.uint16)
+    split_cards = np.empty(shoes.size, np.intp)
     lap = (seats + 1) * shoes.lanes  # How far one card each, the dealer's last, moves a place.
 
     for start in range(0, len(starts), TILE_SIZE):
         part = slice(start, start + TILE_SIZE)
         size = min(TILE_SIZE, len(starts) - start)
         shared = (starts[part], ends[part], dealer_cards, needs_dealer, lists[0], lists[1])
-        first_tile = _Tile(*shared, openings[part], nodes[0, :size])
-        other_tile = _Tile(*shared, other_openings[:size], nodes[1, :size])
+        first_tile = _Tile(*shared, split_cards, openings[part], nodes[0, :size])
+        other_tile = _Tile(*shared, split_cards, other_openings[:size], nodes[1, :size])
         first_extras = 0
         for seat in range(seats):
             # Steps are inlined, so one call for all seats keeps the kernel small.
             player, tile = (other_player, other_tile) if seat else (first_player, first_tile)
-            _deal(shoes, tile, seat, lap)
+            _deal(shoes, tile, seat, lap, player.width)
             extras_made = _play_seat(player, dealer, shoes, tile, lap, extras[min(seat, 1)])
             if seat == 0:
                 first_extras = extras_made
@@ -124,7 +120,7 @@ def _play(
 
 
 @step
-def _deal(shoes: ShoeArrays, tile: _Tile, seat: int, lap: int) -> None:
+def _deal(shoes: ShoeArrays, tile: _Tile, seat: int, lap: int, width: int) -> None:
     """Read a seat's openings. With the first seat, also read the dealer's cards and start afresh.
 
     The opening deal is always within the dealt cards, so these reads need no clipping.
@@ -135,7 +131,7 @@ def _deal(shoes: ShoeArrays, tile: _Tile, seat: int, lap: int) -> None:
         for row in range(len(tile.starts)):
             start = np.uintp(tile.starts[row])
             upcard = tile.dealer_cards[row] // STRIDE
-            tile.openings[row] = (firsts[start] * STRIDE + seconds[start]) * STRIDE + upcard
+            tile.openings[row] = (firsts[start] * width + seconds[start]) * width + upcard
         return
     upcards = shoes.cards[lap - shoes.lanes :]
     holes = shoes.cards[2 * lap - shoes.lanes :]
@@ -143,7 +139,7 @@ def _deal(shoes: ShoeArrays, tile: _Tile, seat: int, lap: int) -> None:
         start = np.uintp(tile.starts[row])
         upcard = upcards[start]
         tile.dealer_cards[row] = upcard * STRIDE + holes[start]
-        tile.openings[row] = (firsts[start] * STRIDE + seconds[start]) * STRIDE + upcard
+        tile.openings[row] = (firsts[start] * width + seconds[start]) * width + upcard
     for row in range(len(tile.starts)):
         tile.places[row] = tile.starts[row] + 2 * lap
         tile.needs_dealer[row] = False
@@ -199,7 +195,7 @@ def _take_offers(
     offered = 0
     for row in range(len(tile.openings)):
         tile.rows[np.uintp(offered)] = row
-        offered += player.has_offer[tile.openings[row] % STRIDE]
+        offered += player.has_offer[tile.dealer_cards[row] // STRIDE]
     insured = 0
     for row in tile.rows[:offered]:
         # Offers come before any seat draws, so they go by the count just after the deal.
@@ -227,15 +223,20 @@ def _play_splits(
     """
     place = tile.places[row]
     hole = _hole(tile, row)
-    without_second = tile.openings[row] & WITHOUT_SECOND_CARD
+    upcard = tile.dealer_cards[row] // STRIDE
+    stack = tile.split_cards  # The hand to play is on top.
+    stack[1], stack[0] = divmod(tile.openings[row] // player.width, player.width)
     hands = 2
     finished = 0
     while finished < hands:
-        opening = without_second + card_at(shoes, place) * STRIDE
+        top = hands - finished - 1
+        own_card, new_card = stack[top], card_at(shoes, place)
         place += shoes.lanes
-        limit_offset = OPENINGS if hands >= player.most_hands else 0
-        node = _decide(player, shoes, player.after_split[opening + limit_offset], place, hole)
+        opening = (own_card * player.width + new_card) * player.width + upcard
+        node = player.after_split[int(finished == 0), int(hands >= player.most_hands), opening]
+        node = _decide(player, shoes, node, place, hole)
         if node == player.split:
+            stack[top], stack[top + 1] = new_card, own_card
             hands += 1
             continue
         while node > player.split:
@@ -253,7 +254,7 @@ def _play_splits(
 
 @step
 def _play_dealer(dealer: DealerTables, shoes: ShoeArrays, tile: _Tile, finals: _Index) -> None:
-    """Draw where a hand needs it, and write each round's index into ``DEALER_FINALS``."""
+    """Draw where a hand needs it, and write the place of each round's final."""
     nodes = finals  # It holds the dealer's nodes until the last loop.
     needs_dealer = tile.needs_dealer.view(np.uint8)
     drawing = 0
@@ -280,7 +281,7 @@ def _score(
     for extra in range(len(extras)):
         row, node = extras[extra, 0], extras[extra, 1]
         if node == _INSURANCE:
-            points[row] += INSURANCE_WON if finals[row] == DEALER_BLACKJACK else INSURANCE_LOST
+            points[row] += player.insurance_points[finals[row]]
         else:
             points[row] += player.points[node + finals[row]]
 

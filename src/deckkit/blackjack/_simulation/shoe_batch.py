@@ -5,7 +5,7 @@ A *place* is an index into the flattened grid, ``depth * lanes + lane``, so the 
 is ``lanes`` further on. The rows are::
 
     below depth      the cards dealt so far
-    depth            PAST_THE_END, which a read beyond the dealt cards is clipped to
+    depth            the symbol for no card, which a read beyond the dealt cards is clipped to
     from size        after a refill, the shuffled discards of the shoes that ran out
 
 No shoe is shuffled in advance. Each keeps *boundaries*: for each symbol but the last, how many of
@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._simulation.encoding import PAST_THE_END, VALUE_OF_SYMBOL, symbol_counts
+from deckkit.blackjack._simulation.encoding import symbols_for
 from deckkit.blackjack._strategy import counting
 from deckkit.blackjack._strategy.counting import Count
 from deckkit.randomness import RandomStream
@@ -46,7 +46,8 @@ class Shoes:
     """The cards of ``lanes`` shoes and, if there is a ``count``, the running count before each."""
 
     def __init__(self, rules: Rules, lanes: int, count: Count | None, random: RandomStream) -> None:
-        counts = symbol_counts(rules)
+        self.symbols = symbols_for(rules, count)
+        counts = [kind.copies for kind in self.symbols.kinds[:-1]]
         self.lanes = lanes
         self.size = sum(counts)
         self.depth = 0
@@ -65,10 +66,10 @@ class Shoes:
         self.deal_to(0)
 
     def _start_counting(self, rules: Rules, count: Count) -> None:
-        whole = counting.whole_tags(count)
+        whole = counting.whole_tags(count, rules.ten_spots)
         start = whole.start(rules.decks)
-        tags = [whole.tags[value - 1] for value in VALUE_OF_SYMBOL]
-        swings = [tag * held for tag, held in zip(tags, symbol_counts(rules), strict=False)]
+        tags = [whole.by_code[kind.code] for kind in self.symbols.kinds]
+        swings = [tag * kind.copies for tag, kind in zip(tags, self.symbols.kinds, strict=True)]
         highest = start + sum(swing for swing in swings if swing > 0)
         lowest = start + sum(swing for swing in swings if swing < 0)
         largest = max(abs(number) for number in (highest, lowest, *tags))
@@ -78,7 +79,7 @@ class Shoes:
         self._running = np.empty(self.grid.shape, narrow_signed_type)
         """By depth and lane, the running count of the cards before that one."""
         self._running[0] = start
-        self._divisors = counting.divisors(count, np.arange(self.size + 2))
+        self._divisors = counting.divisors(count, whole, np.arange(self.size + 2))
         """By the number of unseen cards, which may include a hole card."""
 
     def deal_to(self, depth: int) -> None:
@@ -97,7 +98,8 @@ class Shoes:
         boundaries = self._boundaries
         picks = self._random._narrow_integers(self.size - row, self.lanes)
         if picks.itemsize > boundaries.itemsize:
-            picks = picks.clip(None, np.iinfo(boundaries.dtype).max).astype(boundaries.dtype)
+            largest = np.full_like(picks, np.iinfo(boundaries.dtype).max)  # Faster than a scalar.
+            picks = np.minimum(picks, largest).astype(boundaries.dtype)
         is_below = np.less(picks, boundaries, out=self._is_below).view(np.uint8)
         boundaries -= is_below
         not_reached = np.add.reduce(is_below, axis=0, dtype=np.uint8)
@@ -107,9 +109,9 @@ class Shoes:
             np.add(self._running[row], tags, out=self._running[row + 1])
 
     def _mark_end(self, depth: int) -> None:
-        self.grid[depth] = PAST_THE_END
+        self.grid[depth] = self.symbols.past_the_end
         self.cards: NDArray[np.uint8] = self.grid.reshape(-1)[: depth * self.lanes + 1]
-        """By place. The last item is ``PAST_THE_END``, so clip the places that are read."""
+        """By place. The last item is the symbol for no card, so clip the places that are read."""
         self._last_row = depth
 
     def refill(self, lanes: NDArray[np.intp], discards: NDArray[np.intp]) -> None:
@@ -117,7 +119,7 @@ class Shoes:
         size = self.size
         if len(self.grid) == size + 1:  # The first refill makes room.
             more_rows = [(0, size), (0, 0)]
-            self.grid = np.pad(self.grid, more_rows, constant_values=PAST_THE_END)
+            self.grid = np.pad(self.grid, more_rows, constant_values=self.symbols.past_the_end)
             if self._count is not None:
                 self._running = np.pad(self._running, more_rows)
         self._mark_end(2 * size)
@@ -135,7 +137,7 @@ class Shoes:
         keys[is_padding] = np.iinfo(np.uint64).max
         order = keys.argsort(axis=0, kind="stable")
         piles = np.take_along_axis(self.grid[:tallest, lanes], order, axis=0)
-        piles[is_padding] = PAST_THE_END
+        piles[is_padding] = self.symbols.past_the_end
         self.grid[size : size + tallest, lanes] = piles
         self._refill_sizes[lanes] = discards
         if self._count is not None:  # The count starts again, from the cards on the table.

@@ -8,12 +8,12 @@ from concurrent.futures import Executor
 from deckkit._compiled import engine_choice
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
-from deckkit._support.checks import quote, whole_number
+from deckkit._support.checks import quote, warn, whole_number
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._simulation.job import Job
+from deckkit.blackjack._simulation.job import Job, fits_the_tables
 from deckkit.blackjack._simulation.result import Simulation, summarise
 from deckkit.blackjack._simulation.tally import Tally
 from deckkit.blackjack._strategy.chart import Chart
@@ -62,6 +62,9 @@ def simulate(
     :param seats: from 1 to 7. The others play basic strategy.
     :param executor: runs the blocks of rounds, in place of ``workers`` threads.
 
+    Rules and a count that tell more than 31 kinds of card apart, by rank, suit and colour, are
+    played through a :class:`Table` too, with a warning.
+
     Chips never run out, and the table limits do not apply. The same ``rng`` gives the same result
     for any ``workers`` or ``executor``, within a release.
 
@@ -94,6 +97,12 @@ def simulate(
         # Given plays for a bot that is no chart, CardCounter raises the error that says so.
         bot = CardCounter(bot, count=system or Count(), deviations=plays)  # type: ignore[arg-type]
     warn_of_unsuited_rules(plays, rules)
+    if isinstance(bot, CardCounter) and not fits_the_tables(rules, system):
+        warn(
+            "these rules and this count tell too many kinds of card apart for the fast simulator, "
+            "so a Table plays the rounds, some hundreds of times more slowly; drop split_by_rank, "
+            "a bonus in a suit or tags by colour to avoid that"
+        )
     others = tuple(CardCounter(basic_strategy(rules)) for _ in range(seats - 1))
     wants_kernels = isinstance(bot, CardCounter) and engine_choice.wants_kernels(
         "simulation", rounds * seats * _NUMPY_SECONDS_PER_HAND

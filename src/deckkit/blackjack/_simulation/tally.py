@@ -10,13 +10,17 @@ import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._simulation.encoding import OPENINGS, STRIDE, VALUE_OF_SYMBOL, gains
+from deckkit.blackjack._simulation.encoding import Symbols, gains
 from deckkit.blackjack._simulation.whole_shoes import Rounds
 from deckkit.blackjack._strategy.counting import LARGEST_COUNT, Ramp
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_MOST_COLUMNS = 80
+"""Beyond this many possible points, the sums keep a column only for each that occurred."""
+_LARGEST_LOOKUP = 2**20
 
 
 class Sums(NamedTuple):
@@ -48,7 +52,7 @@ def add_rounds(sums: Sums, rounds: Rounds) -> None:
     sums.by_shoe[lanes] += sums.net.take(count_and_points, mode="wrap")
 
     points_and_opening = points  # Worked out in place, to save two large arrays.
-    points_and_opening *= OPENINGS
+    points_and_opening *= sums.by_opening.shape[1]
     points_and_opening += rounds.openings
     _count_into(sums.by_opening, points_and_opening)
 
@@ -79,6 +83,7 @@ class Tally:
     def add(
         self,
         rules: Rules,
+        symbols: Symbols,
         ramp: Ramp,
         played: Sequence[Rounds],
         most_rounds: int,
@@ -91,38 +96,44 @@ class Tally:
         """
         lengths = _shoe_lengths(played, most_rounds)
         least_points, most_points = _bounds([rounds.points for rounds in played])
-        gain = gains(rules, np.arange(least_points, most_points + 1))
+        points_of_column: IntArray
+        if most_points - least_points < _MOST_COLUMNS:
+            points_of_column = np.arange(least_points, most_points + 1)
+        else:
+            points_of_column, played = _renumbered(played, least_points, most_points)
+            least_points = 0
+        gain = gains(rules, points_of_column)
         counts = _count_range(played)
         sums = Sums(
             least_count=counts.start,
             least_points=least_points,
             net=np.outer([ramp(count) for count in counts], gain),
             by_count=np.zeros((len(counts), len(gain)), np.int64),
-            by_opening=np.zeros((len(gain), OPENINGS), np.int64),
+            by_opening=np.zeros((len(gain), symbols.width**3), np.int64),
             by_shoe=np.zeros(len(lengths)),
         )
         for number, rounds in enumerate(played):
             shoes_wanted = len(lengths) if number < lengths[-1] else len(lengths) - 1
             add_rounds(sums, rounds.head(int(np.searchsorted(rounds.shoes, shoes_wanted))))
 
-        self._add_counts(sums)
-        self._add_starts(sums.by_opening, gain)
+        self._add_counts(sums, points_of_column)
+        self._add_starts(symbols, sums.by_opening, gain)
         self._add_shoes(sums.by_shoe, lengths)
         return int(lengths.sum())
 
-    def _add_counts(self, sums: Sums) -> None:
+    def _add_counts(self, sums: Sums, points_of_column: IntArray) -> None:
         if len(sums.by_count) == 1:
             sums.by_count[0] = sums.by_opening.sum(axis=1)
         for row, column in np.argwhere(sums.by_count).tolist():
-            count, points = row + sums.least_count, column + sums.least_points
+            count, points = row + sums.least_count, int(points_of_column[column])
             self.rounds[count, points] += int(sums.by_count[row, column])
 
-    def _add_starts(self, by_opening: IntArray, gain: FloatArray) -> None:
+    def _add_starts(self, symbols: Symbols, by_opening: IntArray, gain: FloatArray) -> None:
         measures = np.array([gain > 0, gain < 0, gain == 0, gain])
         # Sum over points (p), for each opening (o) and measure (m).
         by_symbols = np.einsum("mp,po->om", measures, by_opening)
-        by_symbols = by_symbols.reshape(STRIDE, STRIDE, STRIDE, len(measures))
-        index_of_symbol = np.array(VALUE_OF_SYMBOL) - 1
+        by_symbols = by_symbols.reshape(symbols.width, symbols.width, symbols.width, len(measures))
+        index_of_symbol = np.array(symbols.values) - 1
         by_values = np.ix_(index_of_symbol, index_of_symbol, index_of_symbol)
         np.add.at(self.by_start, by_values, by_symbols)
 
@@ -130,6 +141,24 @@ class Tally:
         self.shoes += len(lengths)
         products = (nets * nets, nets * lengths, lengths * lengths)
         self.shoe_products += [product.sum() for product in products]
+
+
+def _renumbered(played: Sequence[Rounds], least: int, most: int) -> tuple[IntArray, list[Rounds]]:
+    """Return the points that occur, and the rounds with an index into those for their points."""
+    if most - least > _LARGEST_LOOKUP:
+        distinct = np.unique(np.concatenate([np.unique(rounds.points) for rounds in played]))
+        columns = [distinct.searchsorted(rounds.points).astype(np.int32) for rounds in played]
+    else:  # Looking up is several times as fast as searching.
+        occurs = np.zeros(most - least + 1, np.bool_)
+        for rounds in played:
+            occurs[np.subtract(rounds.points, least, dtype=np.intp)] = True
+        distinct = np.flatnonzero(occurs) + least
+        column_of = (occurs.cumsum() - 1).astype(np.int32)
+        columns = [
+            column_of.take(np.subtract(rounds.points, least, dtype=np.intp)) for rounds in played
+        ]
+    renumbered = [rounds._replace(points=new) for rounds, new in zip(played, columns, strict=True)]
+    return distinct.astype(np.int64), renumbered
 
 
 def _shoe_lengths(played: Sequence[Rounds], most_rounds: int) -> IntArray:

@@ -1,20 +1,20 @@
-"""Simulating at a real ``Table``, for a bot whose play cannot be put into lookup tables."""
+"""Simulating at a real ``Table``, for a bot or a game that cannot be put into lookup tables."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
-from deckkit.blackjack._house.enums import Action, Outcome
+from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import VALUE_OF_CODE
-from deckkit.blackjack._play.events import Result
 from deckkit.blackjack._play.player import Player
 from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._simulation.encoding import BLACKJACK_POINT, POINTS_PER_BET, STRIDE
+from deckkit.blackjack._simulation.encoding import BY_VALUE, points_for
 from deckkit.blackjack._simulation.whole_shoes import Rounds
 from deckkit.blackjack._strategy.counting import Count
 from deckkit.game import Bot
@@ -30,11 +30,15 @@ def play(
     rounds: int,
     random: RandomStream,
 ) -> list[Rounds]:
-    """Play shoe after shoe, and return the rounds grouped as ``play_shoes`` yields them."""
+    """Play shoe after shoe, and return the rounds grouped as ``play_shoes`` yields them.
+
+    Their openings are in the symbols of ``BY_VALUE``.
+    """
     players = [Player(f"seat {seat}", _ENDLESS_CHIPS) for seat in range(len(bots))]
     seed = random.below_each([2**32] * 4)
     table = Table(rules.replace(min_bet=None, max_bet=None), players, rng=seed)
     by_number: defaultdict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
+    points = points_for(rules)
     shoe = -1
     number = 0  # Of the round within its shoe.
     for _ in range(rounds):
@@ -44,7 +48,8 @@ def play(
             number = 0
         results = table.play_round([1] * len(bots), bots)[0]
         count_before = 0 if count is None else count(before)
-        by_number[number].append((shoe, _points(results), _last_opening(table), count_before))
+        net = points.of(sum((result.net for result in results), Fraction(0)))
+        by_number[number].append((shoe, net, _last_opening(table), count_before))
         number += 1
     return [Rounds(*np.array(rows).T) for rows in by_number.values()]
 
@@ -53,11 +58,4 @@ def _last_opening(table: Table) -> int:
     """Return the first seat's opening in the round that has just been played."""
     codes = table._round.boxes[0].first_cards + table._round.dealer[:1]
     first, second, upcard = codes.translate(VALUE_OF_CODE)
-    return ((first - 1) * STRIDE + second - 1) * STRIDE + upcard - 1
-
-
-def _points(results: Sequence[Result]) -> int:
-    """Return the points of one seat's hands, on a bet of 1."""
-    if results[0].outcome is Outcome.BLACKJACK:
-        return BLACKJACK_POINT + int(results[0].insurance * POINTS_PER_BET)
-    return int(sum(result.net for result in results) * POINTS_PER_BET)
+    return ((first - 1) * BY_VALUE.width + second - 1) * BY_VALUE.width + upcard - 1

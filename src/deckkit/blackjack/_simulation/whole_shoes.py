@@ -33,7 +33,7 @@ class Rounds(NamedTuple):
 
     shoes: NDArray[np.intp]
     """The lanes of the shoes, in rising order."""
-    points: NDArray[np.int16]
+    points: NDArray[np.signedinteger]
     openings: NDArray[np.uint16]
     counts: NDArray[np.int32]
     """The count before the deal."""

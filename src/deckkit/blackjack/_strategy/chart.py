@@ -1,11 +1,10 @@
-"""A strategy chart: looking cells up, playing by them, and showing them as text or HTML."""
+"""A strategy chart: looking cells up, and playing by them."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,31 +15,19 @@ from deckkit.arrays import Columns
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.rules import Rules, checked_rules
-from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, Situation
+from deckkit.blackjack._house.rulings import VALUE_LABELS, Situation
+from deckkit.blackjack._house.stakes import FREE_SPLIT_STAKE, OPENING_STAKE
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._strategy import chart_cells, chart_csv
-from deckkit.blackjack._strategy.chart_cells import COLUMNS, LEGEND, ROWS, Row
+from deckkit.blackjack._strategy import chart_cells, chart_csv, chart_display
+from deckkit.blackjack._strategy.chart_cells import COLUMNS, EXTRA_ROWS, ROWS, Row
+from deckkit.blackjack._strategy.chart_display import HEADINGS
 from deckkit.blackjack._strategy.chart_labels import read_rows
 from deckkit.blackjack._strategy.chart_words import read_cell, read_upcard
-from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.errors import ArgumentError
 
-
-class _Color(NamedTuple):
-    html: str
-    terminal: int
-    """The nearest of a terminal's 256 colours."""
-
-
-# By a cell's first letter.
-_COLORS = {
-    "H": _Color("#f4f4f4", 255),
-    "S": _Color("#ffe08a", 222),
-    "D": _Color("#8fd19e", 114),
-    "P": _Color("#9ecbff", 153),
-    "R": _Color("#f5a3a3", 217),
-}
 _NOT_CSV = (".png", ".jpg", ".pdf", ".svg", ".xlsx")
-HEADINGS = tuple(VALUE_LABELS[upcard] for upcard in COLUMNS)
+_STANDS = ("S",) * len(COLUMNS)
+_HITS = ("H",) * len(COLUMNS)
 
 
 class Chart:
@@ -58,6 +45,9 @@ class Chart:
 
     def __init__(self, cells: Mapping[Row, tuple[str, ...]]) -> None:
         self._cells = {row: cells[row] for row in ROWS}
+        for row in EXTRA_ROWS:
+            if row in cells and cells[row] != self._row(row):  # Only if it changes the play.
+                self._cells[row] = cells[row]
 
     @staticmethod
     def from_csv(text: str) -> Chart:
@@ -94,14 +84,14 @@ class Chart:
         row, column = locate(hand, upcard)
         if fault := chart_csv.cell_fault(row, str(cell)):
             raise ArgumentError(f"{row} against {upcard} {fault}")
-        cells = list(self._cells[row])
+        cells = list(self._row(row))
         cells[column] = read_cell(cell) or ""
         return Chart(self._cells | {row: tuple(cells)})
 
     def differences(self, other: Chart, rules: Rules | None = None) -> Columns:
         """Tabulate the cells that differ: ``kind``, ``hand``, ``upcard``, ``this`` and ``other``.
 
-        With ``rules``, keep only those that change the play of an unsplit hand under them.
+        With ``rules``, keep only those that change the play of an unsplit or free hand under them.
 
         >>> from deckkit import blackjack as bj
         >>> stands = bj.basic_strategy(bj.Rules(hit_soft_17=False))
@@ -112,8 +102,10 @@ class Chart:
         if not isinstance(other, Chart):
             raise ArgumentError(f"expected a Chart, not {quote(other)}")
         found = []
-        for row in ROWS:
-            cells = zip(COLUMNS, self._cells[row], other._cells[row], strict=True)
+        for row in ROWS + EXTRA_ROWS:
+            if row not in self._cells and row not in other._cells:
+                continue
+            cells = zip(COLUMNS, self._row(row), other._row(row), strict=True)
             for upcard, mine, theirs in cells:
                 if mine == theirs:
                     continue
@@ -124,12 +116,11 @@ class Chart:
         return dict(zip(names, table.T, strict=True))
 
     def _plays_differently(self, other: Chart, rules: Rules, row: Row, upcard: int) -> bool:
-        """Whether two charts' cells ever lead an unsplit hand to different actions."""
-        rules = checked_rules(rules)
-        mine, theirs = self._wanted(rules, row, upcard), other._wanted(rules, row, upcard)
+        """Whether two charts' cells ever lead a hand to different actions."""
         return any(
-            chart_cells.first_legal(mine, legal) != chart_cells.first_legal(theirs, legal)
-            for legal in _choices_at(rules, row, upcard)
+            self._play(rules, row, upcard, cards, legal)
+            != other._play(rules, row, upcard, cards, legal)
+            for cards, legal in _choices_at(checked_rules(rules), row, upcard)
         )
 
     def show(self, *, color: bool | None = None) -> None:
@@ -138,21 +129,41 @@ class Chart:
             color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         print(self.to_text(color=color))
 
-    def _wanted(self, rules: Rules, row: Row, upcard: int) -> tuple[Action, ...]:
-        """Return the actions that a cell asks for. Hard 4 and soft 12 have no row, and hit."""
-        cell = self._cells[row][COLUMNS.index(upcard)] if row in self._cells else "H"
-        return chart_cells.preferences(cell, rules)
+    def _row(self, row: Row) -> tuple[str, ...]:
+        """Return the cells that a row plays by, even if the chart does not have it."""
+        if row in self._cells:
+            return self._cells[row]
+        if row.is_free:
+            return self._cells[chart_cells.total_row(row.number, row.is_soft)]
+        return _STANDS if row.is_doubled else _HITS  # Hard 4 and soft 12 have no row.
+
+    def _cell(self, row: Row, upcard: int) -> str:
+        cells = self._cells.get(row) or self._row(row)
+        return cells[COLUMNS.index(upcard)]
+
+    def _cards_that_matter(self) -> int:
+        """Return a number of cards from which up all hands of one total play alike."""
+        limits = {chart_cells.split_limit(cell)[1] for row in self._cells.values() for cell in row}
+        return max(3, *(limit or 0 for limit in limits))
+
+    def _play(
+        self, rules: Rules, row: Row, upcard: int, cards: int, legal: tuple[Action, ...]
+    ) -> Action:
+        cell = self._cell(row, upcard)
+        if "<" in cell and chart_cells.has_too_many_cards(cell, cards):
+            cell = "H"
+        return chart_cells.first_legal(chart_cells.preferences(cell, rules), legal)
 
     def _decide(self, rules: Rules, situation: Situation, legal: tuple[Action, ...]) -> Action:
         row = chart_cells.row_for(rules, situation, legal)
-        return chart_cells.first_legal(self._wanted(rules, row, situation.upcard), legal)
+        return self._play(rules, row, situation.upcard, situation.cards, legal)
 
     def __call__(self, view: View, /) -> Action:
         return self._decide(view.rules, situation_of(view), view.legal_actions)
 
     def __getitem__(self, place: tuple[str, str]) -> str:
         row, column = locate(*place)
-        return self._cells[row][column]
+        return self._row(row)[column]
 
     __iter__ = None  # Indexing would otherwise pass for iteration.
 
@@ -164,85 +175,58 @@ class Chart:
 
     def legend(self) -> dict[str, str]:
         """Return the meaning of each kind of cell that the chart has."""
-        used = {cell for cells in self._cells.values() for cell in cells}
-        return {cell: meaning for cell, meaning in LEGEND.items() if cell in used}
+        return chart_display.legend(self._cells)
 
     def colors(self) -> dict[str, str]:
         """Return the colour, as ``"#rrggbb"``, in which each kind of cell is drawn."""
-        return {cell: _COLORS[cell[0]].html for cell in self.legend()}
+        return {cell: chart_display.html_color(cell) for cell in self.legend()}
 
     def to_text(self, *, color: bool = False) -> str:
         """Lay the chart out for a terminal, with ANSI colours if asked."""
-        lines = []
-        kind = None
-        for row, cells in self._cells.items():
-            if row.kind != kind:
-                kind = row.kind
-                lines.append(f"{kind:<5}" + "".join(f" {heading:<3}" for heading in HEADINGS))
-            lines.append(f"{row.hand:>4} " + "".join(_text_cell(cell, color) for cell in cells))
-        lines.append("")
-        for cell, meaning in self.legend().items():
-            lines.append(f"     {_text_cell(cell, color)} {meaning}")
-        return "\n".join(line.rstrip() for line in lines)
+        return chart_display.as_text(self._cells, color)
 
     def __str__(self) -> str:
         return self.to_text()
 
     def __repr__(self) -> str:
-        return f"<Chart: {len(ROWS)} hands against {len(COLUMNS)} upcards>"
+        return f"<Chart: {len(self._cells)} hands against {len(COLUMNS)} upcards>"
 
     def _repr_html_(self) -> str:
-        tables = []
-        for kind in ("hard", "soft", "pair"):
-            heading = "".join(
-                f'<th style="text-align:center">{text}</th>' for text in (kind, *HEADINGS)
-            )
-            body = "".join(
-                f"<tr><th>{row.hand}</th>{''.join(map(_html_cell, cells))}</tr>"
-                for row, cells in self._cells.items()
-                if row.kind == kind
-            )
-            tables.append(f"<table><tr>{heading}</tr>{body}</table>")
-        legend = "; ".join(f"<b>{text}</b> {meaning}" for text, meaning in self.legend().items())
-        layout = "display:flex;flex-wrap:wrap;gap:1em;align-items:flex-start"
-        return f'<div style="{layout}">{"".join(tables)}</div><p>{legend}</p>'
+        return chart_display.as_html(self._cells)
 
 
-def _text_cell(cell: str, color: bool) -> str:
-    text = f" {cell:<3}"
-    if not color:
-        return text
-    black_on_color = f"\x1b[38;5;16;48;5;{_COLORS[cell[0]].terminal}m"
-    return f"{black_on_color}{text}\x1b[0m"
-
-
-def _html_cell(cell: str) -> str:
-    style = f"background:{_COLORS[cell[0]].html};color:#111;text-align:center;padding:1px 4px"
-    return f'<td style="{style}" title="{LEGEND[cell]}">{cell}</td>'
-
-
-def _choices_at(rules: Rules, row: Row, upcard: int) -> list[tuple[Action, ...]]:
-    """List each set of legal actions that an unsplit hand can face when it consults a cell."""
-    if row.kind != "pair":
-        situations = [
-            Situation.of_total(row.number, row.kind == "soft", upcard, two_cards=two_cards)
-            for two_cards in (True, False)
-        ]
-    elif rules.max_split_hands == 1:
-        return []  # Pairs play as their totals.
+def _choices_at(rules: Rules, row: Row, upcard: int) -> list[tuple[int, tuple[Action, ...]]]:
+    """List each number of cards, with the legal actions, that a hand can consult a cell with."""
+    if row.kind == "pair":
+        pair = Situation.of_cards((row.number, row.number), upcard, pair=True)
+        situations = [] if rules.max_split_hands == 1 else [pair]  # Or it plays as its total.
+    elif row.is_free and not rules.free_splits:
+        situations = []
     else:
-        situations = [Situation.of_cards((row.number, row.number), upcard, pair=True)]
-    choices = [rulings.legal_actions(rules, situation) for situation in situations]
-    if Phase.EARLY_SURRENDER in rulings.offers(rules, upcard):
-        choices.append((Action.SURRENDER, Action.DECLINE))
+        hands, stake = (2, FREE_SPLIT_STAKE) if row.is_free else (1, OPENING_STAKE)
+        if row.is_doubled:
+            stake = stake.doubled(is_free=False)
+        situations = [
+            Situation.of_total(
+                row.number, row.is_soft, upcard, cards=cards, hands=hands, stake=stake
+            )
+            for cards in (2, *chart_cells.CARD_LIMITS)
+        ]
+    choices = [(hand.cards, rulings.legal_actions(rules, hand)) for hand in situations]
+    if choices and row in ROWS and Phase.EARLY_SURRENDER in rulings.offers(rules, upcard):
+        choices.append((2, (Action.SURRENDER, Action.DECLINE)))
     return choices
 
 
 def locate(hand: object, upcard: object) -> tuple[Row, int]:
     """Return the row, and the index of the column, that a hand and an upcard name."""
-    rows = read_rows(str(hand))
+    word, _, rest = str(hand).lower().strip().partition(" ")
+    if word in ("free", "doubled"):
+        rows = [chart_cells.extra_row(word, row) for row in read_rows(rest)]
+    else:
+        rows = [row if row in ROWS else None for row in read_rows(str(hand))]
     value = read_upcard(str(upcard))
-    if len(rows) != 1 or rows[0] not in ROWS:
+    if len(rows) != 1 or rows[0] is None:
         raise ArgumentError(f"{quote(hand)} is not a chart's row, such as '16', 'soft 18' or '8 8'")
     if value is None:
         raise ArgumentError(f"{quote(upcard)} is not an upcard, such as '6', 'T' or 'A'")
@@ -250,15 +234,7 @@ def locate(hand: object, upcard: object) -> tuple[Row, int]:
 
 
 def situation_of(view: View) -> Situation:
-    """Describe the hand whose turn it is, as far as a chart looks at it.
-
-    Earlier splits are left out, since the view's legal actions already allow for them.
-    """
+    """Describe the hand whose turn it is, or raise if this is no view of a seat that is to act."""
     if not isinstance(view, View):
         raise ArgumentError(f"expected a view, such as table.view(table.turn), not {quote(view)}")
-    if not view.legal_actions:
-        raise IllegalActionError("it is not this seat's turn")
-    codes = view.hand._codes
-    pair = len(codes) == 2 and rulings.is_pair(view.rules, codes[0] // 4, codes[1] // 4)
-    upcard = VALUE_OF_CODE[view.upcard.code]
-    return Situation.of_cards(codes.translate(VALUE_OF_CODE), upcard, pair=pair)
+    return view._situation()

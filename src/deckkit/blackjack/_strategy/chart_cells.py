@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from deckkit.blackjack._house.enums import Action
@@ -9,6 +10,7 @@ from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS, Situation, best_total
 
 Kind: TypeAlias = Literal["hard", "soft", "pair"]
+ExtraKind: TypeAlias = Literal["free hard", "free soft", "doubled hard", "doubled soft"]
 
 COLUMNS = (*range(2, TEN + 1), ACE)
 """Card values in the order that charts list them."""
@@ -17,13 +19,25 @@ COLUMNS = (*range(2, TEN + 1), ACE)
 class Row(NamedTuple):
     """A line of a chart, such as hard 16, soft 18 or a pair of eights."""
 
-    kind: Kind
+    kind: Kind | ExtraKind
     number: int
     """The total, or for a pair the value of each card."""
 
     @property
     def hand(self) -> str:
         return VALUE_LABELS[self.number] if self.kind == "pair" else str(self.number)
+
+    @property
+    def is_soft(self) -> bool:
+        return self.kind.endswith("soft")
+
+    @property
+    def is_free(self) -> bool:
+        return self.kind.startswith("free")
+
+    @property
+    def is_doubled(self) -> bool:
+        return self.kind.startswith("doubled")
 
     def __str__(self) -> str:
         return f"{self.kind} {self.hand}"
@@ -34,6 +48,19 @@ ROWS = (
     *(Row("soft", total) for total in range(13, 22)),
     *(Row("pair", value) for value in COLUMNS),
 )
+"""The rows that every chart has."""
+EXTRA_ROWS = (
+    *(Row("free hard", total) for total in range(5, 21)),
+    *(Row("free soft", total) for total in range(13, 21)),
+    *(Row("doubled hard", total) for total in range(6, 21)),
+    *(Row("doubled soft", total) for total in range(13, 21)),
+)
+"""The rows that a chart may have, for the new hand of a free split and for a hand that has doubled.
+Without its row, a free hand plays like any other, and a doubled hand stands."""
+_EXTRA_ROW_OF = {(row.kind.split()[0], row.is_soft, row.number): row for row in EXTRA_ROWS}
+
+CARD_LIMITS = range(3, 10)
+"""The 4 of a cell such as ``S<4``, which stands with fewer than four cards and otherwise hits."""
 
 PREFERENCES: dict[str, tuple[Action, ...]] = {
     "H": (Action.HIT,),
@@ -65,13 +92,33 @@ LEGEND = {
 }
 
 
+@cache
+def split_limit(cell: str) -> tuple[str, int | None]:
+    """Take a cell such as ``"S<4"`` apart into its play and any limit on cards."""
+    play, _, limit = cell.partition("<")
+    return play, int(limit) if limit else None
+
+
 def preferences(cell: str, rules: Rules) -> tuple[Action, ...]:
-    """Return the actions that a cell asks for under these rules, best first."""
-    if cell in _SPLIT_IF_DOUBLING and rules.double_after_split:
+    """Return the actions that a cell asks for under these rules, best first, below any limit."""
+    play, _ = split_limit(cell)
+    if play in _SPLIT_IF_DOUBLING and rules.double_after_split:
         return PREFERENCES["P"]
-    return PREFERENCES[cell]
+    return PREFERENCES[play]
 
 
+def has_too_many_cards(cell: str, cards: int) -> bool:
+    """Whether a hand has reached a cell's limit on cards, and so hits."""
+    _, limit = split_limit(cell)
+    return limit is not None and cards >= limit
+
+
+def extra_row(word: str, row: Row) -> Row | None:
+    """Return the "free" or "doubled" form of the row for a total, if it can have one."""
+    return None if row.kind == "pair" else _EXTRA_ROW_OF.get((word, row.is_soft, row.number))
+
+
+@cache
 def total_row(total: int, soft: bool) -> Row:
     return Row("soft" if soft else "hard", total)
 
@@ -97,7 +144,12 @@ def row_for(rules: Rules, situation: Situation, legal: tuple[Action, ...]) -> Ro
         may_split = situation.pair and Action.SPLIT in legal
     if may_split:
         return pair_row(situation)
-    return total_row(situation.total, situation.soft)
+    row = total_row(situation.total, situation.soft)
+    if situation.stake.doubles:
+        return extra_row("doubled", row) or row
+    if not situation.stake.own:
+        return extra_row("free", row) or row
+    return row
 
 
 def first_legal(wanted: tuple[Action, ...], legal: tuple[Action, ...]) -> Action:

@@ -3,7 +3,8 @@
 The reader works in steps, with a module for each. ``chart_fields`` cuts the text into fields,
 ``chart_layout`` finds the tables, and ``chart_hands`` finds the hands in them. Here their cells are
 checked and put together. ``chart_surrenders`` then adds any table of surrenders, and
-``chart_notes`` makes sure that no play was skipped.
+``chart_notes`` makes sure that no play was skipped. Any rows for doubled or free hands are set
+apart first by ``chart_extra_rows``, and read in the same way.
 """
 
 from __future__ import annotations
@@ -16,7 +17,17 @@ from typing import NamedTuple
 from deckkit._support import file_kinds, files
 from deckkit._support.checks import listing, quote, warn
 from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS
-from deckkit.blackjack._strategy.chart_cells import COLUMNS, LEGEND, ROWS, Row, row_of_total
+from deckkit.blackjack._strategy import chart_extra_rows
+from deckkit.blackjack._strategy.chart_cells import (
+    COLUMNS,
+    EXTRA_ROWS,
+    LEGEND,
+    ROWS,
+    Row,
+    extra_row,
+    row_of_total,
+    split_limit,
+)
 from deckkit.blackjack._strategy.chart_fields import Field
 from deckkit.blackjack._strategy.chart_hands import Hand, hands_in
 from deckkit.blackjack._strategy.chart_layout import Layout, find_layout
@@ -37,6 +48,7 @@ _STANDS = ("S",) * len(COLUMNS)
 # Hard 8 is not among these: charts for one deck double it.
 _HIGHEST_SURE_HIT = 7
 _SPLIT_IF_DAS = {"H": "Ph", "S": "Ps", "Dh": "Pd"}
+_AFTER_A_DOUBLE = ("S", "Ds", "Rs")
 _LEGEND_ENTRY = re.compile(r"\b([A-Za-z]{1,3}) ?[=:] ?([A-Za-z]{3,9})\b")
 
 
@@ -57,22 +69,50 @@ _Written = dict[_Place, Field]
 def write(cells: Mapping[Row, tuple[str, ...]]) -> str:
     """Return a chart as CSV in its plainest form."""
     lines = [("kind", "hand", *(VALUE_LABELS[upcard] for upcard in COLUMNS))]
-    lines += [(row.kind, row.hand, *cells[row]) for row in ROWS]
+    lines += [(row.kind, row.hand, *of_row) for row, of_row in cells.items()]
     return "".join(",".join(line) + "\n" for line in lines)
 
 
 def read(text: str) -> Cells:
     """Return the cells of the chart in a file's text, or raise ``FormatError``."""
     text = files.clean_text(text)
+    ordinary = chart_extra_rows.ordinary_part(text)
     with file_kinds.naming_other_kinds(text, file_kinds.CHART):
-        layout = find_layout(text)
+        layout = find_layout(ordinary)
+    extra_cells = _extra_cells(text, layout)
     try:
-        return _chart_in(layout, text, loose_titles=True)
+        return _chart_in(layout, ordinary, loose_titles=True) | extra_cells
     except FormatError:
         # A line such as "Split" may be a title or part of a legend. Only one makes a whole chart.
         with suppress(FormatError):
-            return _chart_in(layout, text, loose_titles=False)
+            return _chart_in(layout, ordinary, loose_titles=False) | extra_cells
         raise
+
+
+def _extra_cells(text: str, layout: Layout) -> Cells:
+    """Read the rows for doubled and free hands."""
+    headings = {grid.heading[0].line for grids in layout.sheets for grid in grids}
+    cells: Cells = {}
+    for word, part in chart_extra_rows.extra_parts(text, headings).items():
+        part_layout = find_layout(part)
+        hands = list(hands_in(part_layout.sheets, [], False))
+        lines_read = {field.line for hand in hands for _, field in hand.cells}
+        for line in part_layout.text.lines:
+            if line[0].line not in lines_read | headings:
+                advice = f"give it a total and ten cells, as in '{word} hard 16'"
+                raise FormatError(f"cannot read this {word} hand; {advice}", line=line[0].line)
+        written = _written_cells([_as_extra(word, hand) for hand in hands])
+        for row in dict.fromkeys(place.row for place in written):
+            cells[row] = _row_cells(row, written, {})
+    return cells
+
+
+def _as_extra(word: str, hand: Hand) -> Hand:
+    rows = tuple(filter(None, (extra_row(word, row) for row in hand.rows)))
+    if not rows:
+        label = hand.label
+        raise FormatError(f"a chart has no row for a {word} {quote(label.text)}", line=label.line)
+    return hand._replace(rows=rows, may_be_note=False)
 
 
 def _chart_in(layout: Layout, text: str, loose_titles: bool) -> Cells:
@@ -128,15 +168,25 @@ def cell_fault(row: Row, text: str) -> str | None:
     if cell is None and (mark := footnote_mark(text)):
         return (
             f"is {quote(text)}, but a chart cannot follow a footnote; delete the {quote(mark)}, "
-            "and write the play that holds under your rules"
+            f"and write the play that holds under your rules{_limit_advice(text, mark)}"
         )
     if cell is None:
         return f"is {quote(text) if text else 'empty'}; write {listing(LEGEND)}"
     if row.kind != "pair" and "p" in cell.lower():
         return f"is {quote(text)}, but only a pair can split; label a pair's row as in 'pair 8'"
-    if row not in ROWS and cell != "H":
+    if row not in ROWS + EXTRA_ROWS and cell != "H":
         return f"is {quote(text)}, but that hand always hits; write H, or leave the row out"
+    if row.is_doubled and cell not in _AFTER_A_DOUBLE:
+        return f"is {quote(text)}, but a doubled hand cannot hit; write {listing(_AFTER_A_DOUBLE)}"
+    if "<" in cell and (row.kind == "pair" or cell[0] == "H"):
+        return f"is {quote(text)}, but a limit on cards changes nothing there; leave it out"
     return None
+
+
+def _limit_advice(text: str, mark: str) -> str:
+    """Charts for Spanish 21 write S4 for what is S<4 here."""
+    with_limit = read_cell(f"{text.removesuffix(mark)}<{mark}")
+    return f", or {with_limit} if it means to hit with {mark} or more cards" if with_limit else ""
 
 
 def _written_cells(hands: list[Hand]) -> _Written:
@@ -200,6 +250,7 @@ def _code(place: _Place, field: Field, unsplit: str) -> str:
     """Return a cell's code. ``unsplit`` is what a pair does if the cell says not to split."""
     if code := read_cell(field.text):
         return code
+    unsplit, _ = split_limit(unsplit)  # A pair has only two cards.
     answer = read_answer(field.text)
     if answer == "yes":
         return "P"

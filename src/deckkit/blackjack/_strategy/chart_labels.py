@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from deckkit.blackjack._house.rulings import ACE, best_total
-from deckkit.blackjack._strategy.chart_cells import Kind, Row, row_of_total, total_row
+from deckkit.blackjack._strategy.chart_cells import ExtraKind, Kind, Row, row_of_total, total_row
 from deckkit.blackjack._strategy.chart_words import (
     CARD_NAMES,
     CARD_VALUES,
@@ -147,7 +147,7 @@ def _glossed(label: str, gloss: str, kind: Kind | None, style: Style) -> tuple[R
     return ()
 
 
-def _totals(kind: Kind | None, low: int, high: int) -> tuple[Row, ...]:
+def _totals(kind: Kind | ExtraKind | None, low: int, high: int) -> tuple[Row, ...]:
     """Return the rows from one total to another, or none if that kind has no such totals."""
     if kind == "pair" or low < _LOWEST_TOTAL[kind or "hard"] or high > 21:
         return ()

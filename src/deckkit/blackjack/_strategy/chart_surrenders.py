@@ -88,7 +88,11 @@ def _answer(text: str) -> bool | None:
 
 def _merged_code(field: Field, surrenders: bool, own_code: str) -> str | None:
     """Join a mark to the code in the hand's own row, or return ``None`` if they disagree."""
-    code = _WITH_SURRENDER_FIRST.get(own_code) if surrenders else own_code
+    play, less_than, limit = own_code.partition("<")
+    code: str | None = own_code
+    if surrenders:
+        surrender_first = _WITH_SURRENDER_FIRST.get(play)
+        code = surrender_first and surrender_first + less_than + limit
     written = read_cell(field.text)
     if written is None or (surrenders and lacks_second_choice(field.text)):
         return code

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS
-from deckkit.blackjack._strategy.chart_cells import COLUMNS, PREFERENCES, Kind
+from deckkit.blackjack._strategy.chart_cells import CARD_LIMITS, COLUMNS, PREFERENCES, Kind
 
 Section: TypeAlias = Kind | Literal["surrender"]
 Answer: TypeAlias = Literal["yes", "no", "if DAS"]
@@ -33,6 +33,7 @@ _CODES = {cell.lower(): cell for cell in PREFERENCES} | {
     "r": "Rh", "su": "Rh", "sur": "Rh", "surrender": "Rh", "uh": "Rh", "us": "Rs", "usp": "Rp",
     "rsp": "Rp",
 }  # fmt: skip
+_CARD_LIMITS = set(map(str, CARD_LIMITS))
 _ACTION_WORDS = {
     "H": ("h", "hit", "draw"),
     "S": ("s", "st", "std", "stand", "stay", "stick"),
@@ -73,7 +74,11 @@ _TITLE_WORDS = {
 
 @lru_cache(maxsize=1024)
 def read_cell(text: str) -> str | None:
-    """Return the code for a cell such as ``"dh"``, ``"D/S"`` or ``"Surrender, else stand"``."""
+    """Return the code for a cell such as ``"dh"``, ``"S<4"`` or ``"Surrender, else stand"``."""
+    play, _, limit = (part.strip() for part in text.partition("<"))
+    if limit in _CARD_LIMITS:
+        code = read_cell(play)
+        return code and f"{code}<{limit}"
     text = text.lower()
     if code := _CODES.get(re.sub(r"[\s/]", "", text)):
         return code

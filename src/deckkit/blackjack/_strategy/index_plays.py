@@ -23,11 +23,11 @@ from deckkit.blackjack._strategy.chart_cells import COLUMNS, Row
 from deckkit.blackjack._strategy.counting import Count, Ramp, checked_index, to_count, to_ramp
 from deckkit.errors import ArgumentError
 
-_MOST_DEVIATIONS, _MOST_INDICES = 2000, 200
+_MOST_DEVIATIONS, MOST_INDICES = 2000, 200
 # A player considers these options in this order, and hits or stands if none is taken.
-_OPTIONS = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE)
+OPTIONS = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE)
 _HIT_OR_STAND = (Action.HIT, Action.STAND)
-_ACTIONS_IN_ORDER = _OPTIONS + _HIT_OR_STAND
+_ACTIONS_IN_ORDER = OPTIONS + _HIT_OR_STAND
 
 _Cell: TypeAlias = tuple[Row, int] | None
 """Where a deviation applies: a chart's row and an upcard's value, or ``None`` for insurance."""
@@ -66,7 +66,7 @@ class Deviation:
 
     ``hand`` is a chart's row, such as ``"16"``, ``"soft 19"`` or ``"T T"``, or ``"insurance"``.
     Surrender is settled first, then splitting, doubling, and hit or stand, so an index for standing
-    does not stop a surrender or a split.
+    does not stop a surrender or a split. A cell's limit on cards, as in ``S<4``, overrules it.
 
     >>> from deckkit import blackjack as bj
     >>> bj.Deviation("16", "T", 0, "stand", "hit").at_or_above
@@ -78,6 +78,8 @@ class Deviation:
     index: int = attrs.field(converter=_index)
     at_or_above: Action = attrs.field(converter=_action)
     below: Action = attrs.field(converter=_action)
+    gain: float | None = attrs.field(default=None, kw_only=True, eq=False, repr=False)
+    """From :func:`indices`, what the play adds to the win of an average round."""
 
     def __attrs_post_init__(self) -> None:
         actions = {self.at_or_above, self.below}
@@ -150,7 +152,7 @@ def to_deviations(deviations: Iterable[Deviation]) -> tuple[Deviation, ...]:
     for deviation in listed:
         if not isinstance(deviation, Deviation):
             raise ArgumentError(f"expected a Deviation, not {quote(deviation)}")
-    list_at_most("different indices", {deviation.index for deviation in listed}, _MOST_INDICES)
+    list_at_most("different indices", {deviation.index for deviation in listed}, MOST_INDICES)
     return tuple(listed)
 
 
@@ -162,7 +164,7 @@ def _chart(chart: Chart) -> Chart:
 
 def _option(deviation: Deviation) -> Action | None:
     """Return the option that a deviation turns on and off, or ``None`` for hit against stand."""
-    for option in _OPTIONS:
+    for option in OPTIONS:
         if option in (deviation.at_or_above, deviation.below):
             return option
     return None
@@ -201,7 +203,7 @@ class CardCounter:
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "_cells", _by_cell(self.deviations))
-        if self.count.tags == _HI_LO.tags:
+        if (self.count.tags, self.count.red_tags) == (_HI_LO.tags, None):
             return
         published = _published_plays(self.deviations)
         if published:
@@ -229,18 +231,18 @@ def _published_plays(deviations: tuple[Deviation, ...]) -> list[Deviation]:
     A user's own play may happen to equal a published one. So a play counts as published only if it
     is the very object in the set, or if the user gave the whole set.
     """
-    in_force = {_choice(play): play for play in deviations}
+    in_force = {choice_of(play): play for play in deviations}
     published = []
     for plays in _PUBLISHED_SETS.values():
         is_whole = set(plays) <= set(deviations)
         for play in plays:
-            chosen = in_force.get(_choice(play))
+            chosen = in_force.get(choice_of(play))
             if chosen is play or (is_whole and chosen == play):
                 published.append(play)
     return published
 
 
-def _choice(play: Deviation) -> tuple[_Cell, Action | None]:
+def choice_of(play: Deviation) -> tuple[_Cell, Action | None]:
     """Identify the choice that a play settles. Of two plays for one choice, the later holds."""
     return _cell(play), _option(play)
 
@@ -255,10 +257,20 @@ def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
     """Name the rule that makes a published index lose money, if there is one."""
     action = play.at_or_above
     risks_blackjack = play.upcard in ("T", "A")
-    if action is Action.DOUBLE and risks_blackjack and not rules.dealer_peeks:
+    if (
+        action is Action.DOUBLE
+        and risks_blackjack
+        and not (rules.dealer_peeks or rules.original_bets_only)
+    ):
         return "the dealer does not peek" if rules.double_on != "none" else None
-    if action is Action.SURRENDER and risks_blackjack and rules.surrender == "early":
+    if action is Action.SURRENDER and risks_blackjack and rules.surrender in ("early", "early-ten"):
         return "surrender is early"
+    if rules.push_22 and action is not Action.INSURE:
+        return "a dealer's 22 pushes"
+    if rules.bonuses and rules.any_21_wins and action is not Action.INSURE:
+        return "a 21 always wins and may earn a bonus"
+    if rules.free_doubles and action is Action.DOUBLE:
+        return "doubles are free"
     if rules.hit_soft_17 and play.upcard == "A" and play.hand in ("11", "15"):
         return "the dealer hits soft 17"
     return None
@@ -312,7 +324,10 @@ def decide(
         insurance_plays = cells.get(None)
         return insurance_plays[-1].action(count) if insurance_plays else Action.DECLINE
     row = chart_cells.row_for(rules, situation, legal)
-    wanted = counter.chart._wanted(rules, row, situation.upcard)
+    cell = counter.chart._cell(row, situation.upcard)
+    if chart_cells.has_too_many_cards(cell, situation.cards):
+        return counter.chart._decide(rules, situation, legal)
+    wanted = chart_cells.preferences(cell, rules)
     for deviation in cells.get((row, situation.upcard), ()):
         wanted = _deviated(wanted, deviation, count)
     if row.kind == "pair" and Action.SPLIT not in wanted:  # Such as 5 5, which is also a 10.

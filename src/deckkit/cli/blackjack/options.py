@@ -32,7 +32,7 @@ _RULE_OPTIONS = {
     "resplit_aces": (None, "Split aces may be split again."),
     "hit_split_aces": (None, "Split aces may draw."),
     "dealer_peeks": (None, "The dealer checks for blackjack first."),
-    "surrender": ("KIND", "none, late or early."),
+    "surrender": ("KIND", "none, late, early or early-ten."),
     "insurance": (None, "Insurance is offered."),
     "charlie": ("N", "This many cards win without busting, or none."),
     "penetration": ("SHARE", "Share dealt before a shuffle, 0 to 1."),
@@ -41,6 +41,17 @@ _RULE_OPTIONS = {
     "any_21_wins": (None, "A player's 21 wins at once."),
     "min_bet": ("CHIPS", "The table minimum, or none."),
     "max_bet": ("CHIPS", "The table maximum, or none."),
+    "ten_spots": (None, "The packs have their tens; Spanish 21's do not."),
+    "original_bets_only": (None, "A blackjack not peeked for takes only the first bet."),
+    "double_any_cards": (None, "A hand may double after it has hit."),
+    "max_doubles": ("N", "How often a hand may double, 1 to 3."),
+    "double_rescue": (None, "A doubled hand may give up, and keep the double."),
+    "push_22": (None, "A dealer's 22 pushes."),
+    "free_doubles": (None, "The house stakes doubles on hard 9 to 11."),
+    "free_splits": (None, "The house stakes splits, but not of tens."),
+    "blackjack_always_wins": (None, "A player's blackjack beats the dealer's."),
+    "bonuses": ("LIST", "Such as '5-card 21 pays 3:2, suited 7-7-7 pays 2:1', or none."),
+    "bonuses_after_split": (None, "Split hands can earn bonuses."),
 }
 
 

@@ -10,8 +10,11 @@ from rich.console import Group
 from rich.text import Text
 
 from deckkit import blackjack as bj
+from deckkit._frontends import wording
 from deckkit._frontends.chips import chips_text
+from deckkit._support.checks import quote
 from deckkit.cli.shared.terminal import Terminal, printable, signed
+from deckkit.errors import IllegalActionError
 
 _VERBS = {
     bj.Action.HIT: "hits",
@@ -22,11 +25,38 @@ _VERBS = {
     bj.Action.INSURE: "takes insurance",
     bj.Action.DECLINE: "declines",
 }
+_CHOICES = {
+    "hit": "(H)it",
+    "stand": "(S)tand",
+    "double": "(D)ouble",
+    "free double": "free (D)ouble",
+    "redouble": "re(D)ouble",
+    "split": "s(P)lit",
+    "free split": "free s(P)lit",
+    "surrender": "su(R)render",
+    "rescue": "(R)escue",
+    "insure": "(I)nsurance",
+    "decline": "(N)o",
+}
+
+
+def choice_text(action: bj.Action, view: bj.View | None = None) -> str:
+    """Write an action with the letter to type for it, as the table in a view would name it."""
+    return _CHOICES[action.value if view is None else wording.action_name(view, action)]
+
+
+def read_action(answer: str) -> bj.Action:
+    try:
+        return bj.Action.parse(answer)
+    except IllegalActionError:
+        fault = f"{quote(answer)} is not one of the choices: " if answer else ""
+        raise IllegalActionError(f"{fault}type the letter in brackets, or q to quit") from None
 
 
 class _ShownHand(NamedTuple):
     label: Text
     hand: bj.Hand
+    total: str
     note: str = ""
     face_down: int = 0
 
@@ -61,34 +91,36 @@ def show_board(terminal: Terminal, view: bj.View) -> None:
     """Show the dealer's cards, and every hand with its total."""
     face_down = 0 if view.phase is bj.Phase.OVER else 1
     terminal.say()
-    _show_hands(terminal, [_ShownHand(Text("Dealer", "bold"), view.dealer, face_down=face_down)])
+    dealer = _ShownHand(
+        Text("Dealer", "bold"), view.dealer, _dealer_text(view), face_down=face_down
+    )
+    _show_hands(terminal, [dealer])
     hands = []
     for number, seat in enumerate(view.seats):
         if seat is None:
             continue
-        for index, (hand, stake) in enumerate(zip(seat.hands, seat.bets, strict=True)):
+        for index, hand in enumerate(seat.hands):
             label = Text(hand_name(seat, index), "bold")
             if (number, index) == (view.turn, view.hand_index):
                 pointer = "▶" if terminal.has_symbols else ">"
                 label = Text(f"{pointer} {label}", "bold cyan")
-            note = f"  bet {chips_text(stake)}"
+            note = f"  bet {wording.stake_text(seat, index)}"
             if seat.insurance and index == 0:
                 note += f", insurance {chips_text(seat.insurance)}"
-            hands.append(_ShownHand(label, hand, note))
+            hands.append(_ShownHand(label, hand, str(hand), note))
     _show_hands(terminal, hands)
 
 
-def _total_text(hand: bj.Hand, face_down: int) -> str:
-    if not face_down:
-        return str(hand)
-    return "showing an ace" if hand.soft else f"showing {hand.total}"
+def _dealer_text(view: bj.View) -> str:
+    if view.phase is bj.Phase.OVER:
+        return wording.dealer_total(view)
+    return "showing an ace" if view.dealer.soft else f"showing {view.dealer.total}"
 
 
 def _show_hands(terminal: Terminal, hands: list[_ShownHand]) -> None:
     """Show hands side by side if cards are drawn, or else on a line each."""
     boxes = []
-    for label, hand, note, face_down in hands:
-        total = _total_text(hand, face_down)
+    for label, hand, total, note, face_down in hands:
         cards = terminal.picture(hand.cards, face_down=face_down)
         if terminal.draws_cards:
             boxes.append(Group(label, cards, Text.assemble((total, "bold"), (note, "dim"))))
@@ -121,7 +153,8 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
     for seat in filter(None, view.seats):
         for index, result in enumerate(seat.results):
             hand_net = result.net - result.insurance
-            rows.append([hand_name(seat, index), result.outcome, signed(hand_net), ""])
+            outcome = f"{result.outcome}: {result.bonus}" if result.bonus else str(result.outcome)
+            rows.append([hand_name(seat, index), outcome, signed(hand_net), ""])
         if seat.results and (insurance := seat.results[0].insurance):
             outcome = "insurance won" if insurance > 0 else "insurance lost"
             rows.append([printable(seat.name), outcome, signed(insurance), ""])
@@ -133,9 +166,12 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
     terminal.say()
 
 
-def show_advice(terminal: Terminal, advice: bj.Advice) -> None:
+def show_advice(terminal: Terminal, advice: bj.Advice, view: bj.View | None = None) -> None:
     """Show the best action, and the value of each from the best down."""
     ranked = sorted(advice.values, key=advice.cost)
-    terminal.say(("Best: ", "bold"), (advice.best, "bold green"))
-    rows = [[action, f"{advice.values[action]:+.4f}"] for action in ranked]
+    names = {
+        action: wording.action_name(view, action) if view else action.value for action in ranked
+    }
+    terminal.say(("Best: ", "bold"), (names[advice.best], "bold green"))
+    rows = [[names[action], f"{advice.values[action]:+.4f}"] for action in ranked]
     terminal.table(["Action", "Average gain per chip bet"], rows)

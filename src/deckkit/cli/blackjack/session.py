@@ -17,7 +17,7 @@ from deckkit._frontends.chips import (
 )
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
 from deckkit._seating import bot_name
-from deckkit._support.checks import listing, plural, quote
+from deckkit._support.checks import listing, plural
 from deckkit._support.money import money_text
 from deckkit.cli.blackjack import screen
 from deckkit.cli.blackjack.sitting import Sitting
@@ -29,15 +29,6 @@ from deckkit.errors import IllegalActionError
 
 _FIRST_BET = Fraction(10)
 _LEAST_MISTAKE = 1e-9  # A smaller cost is a tie between two plays, blurred by rounding.
-_CHOICES = {
-    bj.Action.HIT: "(H)it",
-    bj.Action.STAND: "(S)tand",
-    bj.Action.DOUBLE: "(D)ouble",
-    bj.Action.SPLIT: "s(P)lit",
-    bj.Action.SURRENDER: "su(R)render",
-    bj.Action.INSURE: "(I)nsurance",
-    bj.Action.DECLINE: "(N)o",
-}
 _COUNTS = [name for name in attrs.fields_dict(bj.Stats) if name != "net"]
 
 
@@ -47,7 +38,11 @@ def _why_not(view: bj.View, action: bj.Action) -> str:
         return f"answer the offer of {view.phase} first"
     seat = view.seats[view.seat or 0]
     needs_chips = action in (bj.Action.DOUBLE, bj.Action.SPLIT)
-    if seat and needs_chips and seat.chips < seat.bets[view.hand_index]:
+    if (
+        seat
+        and needs_chips
+        and seat.chips < seat.bets[view.hand_index] + seat.free_bets[view.hand_index]
+    ):
         return f"you have too few chips to {action}"
     return f"this hand may not {action}"
 
@@ -154,10 +149,10 @@ class BlackjackSession(Session[bj.View, bj.Action]):
             self.terminal.say(offer)
         own_seat = view.seats[seat]
         name = screen.hand_name(own_seat, view.hand_index) if own_seat else ""
-        choices = listing(_CHOICES[action] for action in view.legal_actions)
+        choices = listing(screen.choice_text(action, view) for action in view.legal_actions)
         action = self._ask_action(f"{name}: {choices}? (? for advice)", view)
         if self._sitting.has_trainer and own_seat:
-            self._review(bj.advise(view), action, own_seat.bets[view.hand_index])
+            self._review(bj.advise(view), action, own_seat.opening_bet)
         return action
 
     def _ask_action(self, question: str, view: bj.View) -> bj.Action:
@@ -166,7 +161,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
             action = self.terminal.ask(question, partial(self._read_action, view))
             if action is not None:
                 return action
-            screen.show_advice(self.terminal, bj.advise(view))
+            screen.show_advice(self.terminal, bj.advise(view), view)
 
     def _review(self, advice: bj.Advice, action: bj.Action, bet: Fraction) -> None:
         """If an action was a mistake, say so and note what it costs."""
@@ -188,11 +183,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         is_offer = view.phase is not bj.Phase.PLAY
         if is_offer and answer.lower() in ("y", "yes"):
             return view.legal_actions[0]  # An offer lists taking it before declining.
-        try:
-            action = bj.Action.parse(answer)
-        except IllegalActionError:
-            fault = f"{quote(answer)} is not one of the choices: " if answer else ""
-            raise IllegalActionError(f"{fault}type the letter in brackets, or q to quit") from None
+        action = screen.read_action(answer)
         if action not in view.legal_actions:
             raise IllegalActionError(_why_not(view, action))
         return action
@@ -219,7 +210,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
 
     def accounts(self) -> dict[str, Account]:
         at_stake = {
-            seat.name: sum(seat.bets) + seat.insurance
+            seat.name: sum(seat.bets) + seat.insurance + sum(bet for _, bet in seat.side_bets)
             for seat in self._table.view(None).seats
             if seat and not seat.results
         }

@@ -9,6 +9,9 @@ import typer
 from deckkit import blackjack as bj
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.money import money_text, to_fraction, to_money
+from deckkit.cli.blackjack import counting_options
+from deckkit.cli.blackjack.bet_sheet import Plan, show_sheet, trip_rows
+from deckkit.cli.blackjack.counting_options import count_word, read_bets, read_count
 from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import finite_or_none, print_json, records
@@ -21,6 +24,7 @@ _DEVIATIONS = {
     "fab-4": bj.FAB_4,
     "fab4": bj.FAB_4,
 }
+_GENERATED = "auto"
 _MULTIPLIERS = {"k": 10**3, "m": 10**6, "b": 10**9}
 _LEAST_SHARE_SHOWN = 0.005  # A count that comes in fewer of the rounds gets no row.
 _TRUSTED_ERROR = 0.2  # The largest standard error, as a share of the mean, without a caution.
@@ -41,26 +45,32 @@ def _read_rounds(text: str) -> int:
     return int(number)
 
 
-def _read_bets(text: str, base: float | None) -> bj.Ramp:
-    """Read a ramp such as ``2:4,3:8``."""
-    steps: dict[int, float | None] = {}
-    for step in text.split(","):
-        found = re.fullmatch(r"\s*([-+]?\d{1,9})\s*[:=]\s*(\d{1,9}(?:\.\d{1,9})?)\s*", step)
-        if found is None or int(found[1]) in steps:
-            raise ArgumentError(
-                f"--bets takes COUNT:BET once for each count, such as 2:4,3:8, not {quote(step)}"
-            )
-        steps[int(found[1])] = float(found[2])
-    return bj.Ramp(steps, base=base)
-
-
-def _read_deviations(text: str) -> list[bj.Deviation]:
+def _read_deviations(text: str, rules: bj.Rules, count: bj.Count | None) -> list[bj.Deviation]:
     deviations: list[bj.Deviation] = []
     for name in filter(None, re.split(r"[\s,+]+", text.lower())):
-        if name not in _DEVIATIONS:
-            raise ArgumentError(unknown_name("set of deviations", name, _DEVIATIONS))
-        deviations += _DEVIATIONS[name]
+        if name == _GENERATED and count is not None:
+            deviations += bj.indices(rules, count)
+        elif name in _DEVIATIONS:
+            deviations += _DEVIATIONS[name]
+        else:
+            raise ArgumentError(unknown_name("set of deviations", name, [*_DEVIATIONS, _GENERATED]))
     return deviations
+
+
+def _read_risk(text: str) -> float:
+    share = to_fraction(text.removesuffix("%").strip() + "e-2" if text.endswith("%") else text)
+    if share is None or not 0 < share < 1:
+        raise ArgumentError(f"--risk must be a chance such as 5% or 0.05, not {quote(text)}")
+    return float(share)
+
+
+def _most_units(rules: bj.Rules, unit_chips: Fraction | None) -> float | None:
+    """Return the table's maximum in units, after checking that one unit is within its limits."""
+    if unit_chips is None:
+        return None if rules.max_bet is None else float(rules.max_bet)
+    if not (rules.min_bet or 0) <= unit_chips <= (rules.max_bet or unit_chips):
+        raise ArgumentError(f"--unit {money_text(unit_chips)} is outside the table's limits")
+    return None if rules.max_bet is None else float(rules.max_bet / unit_chips)
 
 
 @takes_rules()
@@ -68,26 +78,24 @@ def simulate(
     rules: bj.Rules,
     rounds: Annotated[str, typer.Option(metavar="N", help="Such as 500000, 1e8 or 20M.")] = "10M",
     chart_file: ChartFile = None,
-    count: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SYSTEM", help=f"{', '.join(bj.COUNTS)}, or ten tags from ace to ten."
-        ),
-    ] = None,
-    rounding: Annotated[
-        str, typer.Option(metavar="HOW", help="floor, truncate or nearest.")
-    ] = "floor",
-    deck_estimate: Annotated[
-        str, typer.Option(metavar="STEP", help="exact, quarter, half or full.")
-    ] = "half",
-    deviations: Annotated[str, typer.Option(metavar="SETS", help="i18, fab4 or i18,fab4.")] = "",
+    count: counting_options.OptionalSystem = None,
+    rounding: counting_options.Rounding = "floor",
+    deck_estimate: counting_options.DeckEstimate = "half",
+    deviations: Annotated[
+        str, typer.Option(metavar="SETS", help="i18, fab4, i18,fab4, or auto to work them out.")
+    ] = "",
     insurance_index: Annotated[int | None, typer.Option(help="Insure from this count up.")] = None,
-    bets: Annotated[
-        str | None, typer.Option(metavar="RAMP", help="COUNT:UNITS, such as 2:4,3:8; 0 sits out.")
-    ] = None,
+    bets: counting_options.Bets = None,
     base_bet: Annotated[
         float | None, typer.Option(help="Units to bet below the ramp's lowest count. [default: 1]")
     ] = None,
+    spread: Annotated[
+        float | None,
+        typer.Option(min=1, help="Find the best ramp whose top bet is this many times its least."),
+    ] = None,
+    sit_out: Annotated[
+        bool, typer.Option("--sit-out", help="Let that ramp watch the poor counts.")
+    ] = False,
     unit: Annotated[
         str | None,
         typer.Option(metavar="CHIPS", help="What a unit is worth. [default: the table minimum]"),
@@ -95,27 +103,36 @@ def simulate(
     pace: Pace = 80,
     seats: Annotated[int, typer.Option(help="Players at the table, 1 to 7.")] = 1,
     bankroll: Annotated[
-        float | None, typer.Option(help="Report the risk of losing this many units.")
+        float | None,
+        typer.Option(help="Report the risk of losing this many units, and size --spread for it."),
     ] = None,
+    risk: Annotated[
+        str, typer.Option(metavar="CHANCE", help="The risk of ruin to plan for.")
+    ] = "5%",
+    hours: Annotated[float | None, typer.Option(help="Also plan a trip of this length.")] = None,
     workers: Annotated[int, typer.Option(help="Threads.")] = 1,
     game_id: options.GameId = None,
     as_json: options.Json = False,
 ) -> None:
     """Simulate millions of blackjack rounds."""
-    if bankroll is not None:
-        to_money("--bankroll", bankroll)
-    if count is None and (bets or deviations or insurance_index is not None):
+    for option, amount in (("--bankroll", bankroll), ("--hours", hours), ("--spread", spread)):
+        if amount is not None:
+            to_money(option, amount)
+    if count is None and (bets or deviations or spread or insurance_index is not None):
         raise ArgumentError(
-            "--bets, --deviations and --insurance-index need a count: --count hi-lo"
+            "--bets, --spread, --deviations and --insurance-index need a count: --count hi-lo"
         )
     if base_bet is not None and bets is None:
         raise ArgumentError("--base-bet needs --bets")
-    ramp = None if bets is None else _read_bets(bets, base_bet)
+    if sit_out and spread is None:
+        raise ArgumentError("--sit-out needs --spread; in --bets, a bet of 0 sits out")
+    if bets is not None and spread is not None:
+        raise ArgumentError("give --bets to try a ramp or --spread to find one, not both")
+    ramp = None if bets is None else read_bets(bets, base_bet)
     unit_chips = rules.min_bet if unit is None else to_money("--unit", unit)
-    system = None
-    if count is not None:
-        tags = count.split(",") if "," in count else count
-        system = bj.Count(tags, rounding=rounding, deck_estimate=deck_estimate)  # type: ignore[arg-type]
+    most_units = None if spread is None else _most_units(rules, unit_chips)
+    plan = Plan(unit_chips, pace, hours, bankroll, _read_risk(risk))
+    system = None if count is None else read_count(count, rounding, deck_estimate)
     terminal = Terminal()
     with terminal.progress("Dealing") as progress:
         result = bj.simulate(
@@ -123,7 +140,7 @@ def simulate(
             _read_rounds(rounds),
             strategy=None if chart_file is None else bj.Chart.read(chart_file),
             count=system,
-            deviations=_read_deviations(deviations),
+            deviations=_read_deviations(deviations, rules, system),
             insurance_index=insurance_index,
             bets=ramp,
             seats=seats,
@@ -131,24 +148,39 @@ def simulate(
             workers=workers,
             progress=progress,
         )
+    if spread is not None:
+        ramp = result.optimal_ramp(
+            spread, bankroll=bankroll, risk=plan.risk, max_bet=most_units, sit_out=sit_out
+        )
+        result = result.with_bets(ramp)
     if as_json:
-        print_json(_report(result, bankroll))
+        print_json(_report(result, ramp or bj.Ramp({}), plan))
+        return
+    if spread is not None and ramp is not None and system is not None:
+        terminal.say(f"{rules}\nThe best ramp over {result.rounds:,} rounds:\n")
+        show_sheet(terminal, result, ramp, plan, count_word(system))
+        _show_any_caution(terminal, result)
     else:
         terminal.say(f"{rules}\n{_bets_in_words(ramp, unit_chips)}\n")
-        _show_figures(terminal, result, bankroll, unit_chips, pace)
+        _show_figures(terminal, result, plan)
         if system is not None:
             _show_counts(terminal, result)
-        terminal.say(f"\nGame ID: {result.game_id}")
+    terminal.say(f"\nGame ID: {result.game_id}")
 
 
-def _report(result: bj.Simulation, bankroll: float | None) -> dict[str, object]:
-    """Return what ``--json`` prints."""
+def _report(result: bj.Simulation, ramp: bj.Ramp, plan: Plan) -> dict[str, object]:
+    """Return what ``--json`` prints. Its amounts are in units."""
     figures = ("rounds", "mean", "std", "stderr", "mean_bet", "edge", "n0", "score")
+    trip, bankroll = plan.trip_rounds, plan.bankroll
     return {
         "rules": result.rules.to_dict(),
         "game_id": str(result.game_id),
         **{name: finite_or_none(getattr(result, name)) for name in figures},
-        "risk_of_ruin": None if bankroll is None else result.risk_of_ruin(bankroll),
+        "ramp": {"base": ramp.base, "steps": ramp.steps},
+        "win_per_hour": result.mean * plan.pace,
+        "risk_of_ruin": bankroll and result.risk_of_ruin(bankroll),
+        "trip_risk_of_ruin": trip and bankroll and result.risk_of_ruin(bankroll, rounds=trip),
+        "trip_bankroll": trip and result.bankroll_for(plan.risk, rounds=trip),
         "outcomes": records(result.outcomes()),
         "by_count": records(result.by_count()),
     }
@@ -162,13 +194,9 @@ def _bets_in_words(ramp: bj.Ramp | None, unit_chips: Fraction | None) -> str:
     return f"Bets, in {units}: {ramp.base:g} below {min(ramp.steps):+}, {steps}"
 
 
-def _show_figures(
-    terminal: Terminal,
-    result: bj.Simulation,
-    bankroll: float | None,
-    unit_chips: Fraction | None,
-    pace: int,
-) -> None:
+def _show_figures(terminal: Terminal, result: bj.Simulation, plan: Plan) -> None:
+    unit_chips, pace, bankroll = plan.unit_chips, plan.pace, plan.bankroll
+
     def amount(units: float) -> str:
         if unit_chips is None:
             return f"{units:,.0f} units"
@@ -188,11 +216,15 @@ def _show_figures(
         rows += [
             ["N0 (rounds)", f"{result.n0:,.0f}"],
             ["SCORE", f"{result.score:.2f}"],
-            ["Bankroll for a 5% risk", amount(result.bankroll_for(0.05))],
+            [f"Bankroll for a {100 * plan.risk:g}% risk", amount(result.bankroll_for(plan.risk))],
         ]
     if bankroll is not None:
         rows.append([f"Risk of losing {amount(bankroll)}", f"{result.risk_of_ruin(bankroll):.2%}"])
-    terminal.table(["First seat", ""], rows)
+    terminal.table(["First seat", ""], rows + trip_rows(result, plan))
+    _show_any_caution(terminal, result)
+
+
+def _show_any_caution(terminal: Terminal, result: bj.Simulation) -> None:
     # The error of a single round is NaN, which this counts as not trusted.
     is_trusted = result.stderr <= _TRUSTED_ERROR * abs(result.mean)
     if not is_trusted:

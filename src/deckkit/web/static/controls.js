@@ -1,6 +1,6 @@
 // Which controls a player is offered, and where the keyboard's focus goes when they change.
 
-import { byId, isUsable, setText, showFault } from "./dom.js";
+import { byId, capitalized, isUsable, setText, showFault } from "./dom.js";
 import { ownPlayer } from "./felt.js";
 
 // The id of the control that was next to be used when the last state was shown.
@@ -24,7 +24,10 @@ export function showControls(state, isNewStep) {
   setText("add-bot", state.free_seats ? "Add bot" : "Table is full");
   byId("remove-bot").disabled = !state.players.some((player) => player.bot && !player.leaving);
   byId("actions").hidden = !you?.legal.length;
-  for (const button of byId("actions").children) button.hidden = !isOffered(state, button.value);
+  for (const button of byId("actions").children) {
+    button.hidden = !isOffered(state, button.value);
+    button.firstChild.textContent = capitalized(you?.action_names[button.value] ?? button.value);
+  }
   setText("offer", you?.offer ?? "");
   if (isNewStep) setText("advice", "");
   for (const input of [byId("name"), byId("amount")]) {

@@ -14,7 +14,8 @@ export const ownPlayer = (state) => state.players.find((player) => player.name =
 
 function resultText(hand) {
   const outcome = OUTCOMES[hand.outcome] ?? hand.outcome;
-  return hand.net_without_insurance === "0" ? outcome : `${outcome} ${hand.net_without_insurance}`;
+  if (hand.net_without_insurance === "0") return outcome;
+  return `${outcome} ${hand.net_without_insurance}${hand.bonus ? ` (${hand.bonus})` : ""}`;
 }
 
 function describeRound(state, own) {

@@ -3,8 +3,13 @@
 import { byId, capitalized, edgeText, element, onSubmit, remember, setText, showFault } from "./dom.js";
 
 const CHOICES = {
-  double_on: { any: "Any two cards", "9-11": "Hard 9 to 11", "10-11": "Hard 10 or 11", none: "None" },
-  surrender: { none: "Not allowed", late: "Unless the dealer has blackjack", early: "Even against a blackjack" },
+  double_on: { any: "Any total", "9-11": "Hard 9 to 11", "10-11": "Hard 10 or 11", none: "None" },
+  surrender: {
+    none: "Not allowed",
+    late: "Unless the dealer has blackjack",
+    early: "Even against a blackjack",
+    "early-ten": "Early, but not against an ace",
+  },
 };
 const UNREACHABLE = "the server cannot be reached; check your connection and try again";
 
@@ -18,6 +23,9 @@ function inputFor(name, value) {
     return select;
   }
   if (typeof value === "boolean") return element("input", { name, type: "checkbox", checked: value });
+  if (Array.isArray(value)) {
+    return element("textarea", { name, value: value.join("\n"), rows: 4, placeholder: "7-7-7 pays 3:1" });
+  }
   return element("input", { name, type: "text", value });
 }
 

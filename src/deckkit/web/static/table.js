@@ -77,9 +77,10 @@ export function joinTable(table, nameToSit) {
   }
 
   function showHint({ best, values }) {
+    const names = state.you.action_names;
     const ranked = Object.entries(values).sort((a, b) => b[1] - a[1])
-      .map(([action, value]) => `${action} ${value > 0 ? "+" : ""}${value.toFixed(3)}`);
-    setText("advice", `Best: ${best}. Average gain per chip bet: ${ranked.join(", ")}`);
+      .map(([action, value]) => `${names[action]} ${value > 0 ? "+" : ""}${value.toFixed(3)}`);
+    setText("advice", `Best: ${names[best]}. Average gain per chip bet: ${ranked.join(", ")}`);
   }
 
   function showState(next) {

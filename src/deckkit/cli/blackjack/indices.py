@@ -1,0 +1,77 @@
+"""``deckkit indices``: the index plays for a count and some rules, and how good the count is."""
+
+from typing import Annotated
+
+import typer
+
+from deckkit import blackjack as bj
+from deckkit.cli.blackjack import counting_options
+from deckkit.cli.blackjack.counting_options import count_text, count_word, read_bets, read_count
+from deckkit.cli.blackjack.options import takes_rules
+from deckkit.cli.shared import options
+from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.terminal import Terminal
+
+_PLAYS_SHOWN = 25
+
+
+def play_name(play: bj.Deviation) -> str:
+    return "insurance" if play.hand == "insurance" else f"{play.hand} v {play.upcard}"
+
+
+@takes_rules()
+def indices(
+    rules: bj.Rules,
+    count: counting_options.System = "hi-lo",
+    rounding: counting_options.Rounding = "floor",
+    deck_estimate: counting_options.DeckEstimate = "half",
+    bets: counting_options.Bets = None,
+    top: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help=f"How many. [default: {_PLAYS_SHOWN}; all in JSON]"),
+    ] = None,
+    quality: Annotated[
+        bool, typer.Option("--quality", help="Also the count's correlations and efficiency.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Work out a blackjack count's index plays, the most valuable first."""
+    system = read_count(count, rounding, deck_estimate)
+    ramp = None if bets is None else read_bets(bets)
+    terminal = Terminal()
+    with terminal.progress("Solving") as progress:
+        plays = bj.indices(rules, system, bets=ramp, progress=progress)
+        figures = _quality(system, rules) if quality else {}
+    if as_json:
+        fields = ("hand", "upcard", "index", "at_or_above", "below", "gain")
+        rows = [{name: getattr(play, name) for name in fields} for play in plays[:top]]
+        print_json({"rules": rules.to_dict(), "indices": rows, **figures})
+        return
+    terminal.say(f"{rules}\nIndices are by the {count_word(system)}.\n")
+    _show_plays(terminal, plays, top or _PLAYS_SHOWN)
+    if ramp is None:
+        terminal.say("Gains are for flat bets; give --bets to rank the plays for your ramp.")
+    for name, figure in figures.items():
+        terminal.say(f"{name.replace('_', ' ').capitalize()}: {figure:.2f}")
+
+
+def _quality(system: bj.Count, rules: bj.Rules) -> dict[str, float]:
+    return {
+        "betting_correlation": system.betting_correlation(rules),
+        "playing_efficiency": system.playing_efficiency(rules),
+        "insurance_correlation": system.insurance_correlation(rules),
+    }
+
+
+def _show_plays(terminal: Terminal, plays: tuple[bj.Deviation, ...], most: int) -> None:
+    gains = [play.gain or 0.0 for play in plays]
+    rows = [
+        [play_name(play), play.at_or_above, play.below, count_text(play.index), f"{100 * gain:.4f}"]
+        for play, gain in zip(plays[:most], gains, strict=False)
+    ]
+    terminal.table(["Hand", "At or above", "Below", "Index", "Units in 100 rounds"], rows, left=3)
+    if len(plays) > most:
+        share = sum(gains[:most]) / sum(gains)
+        terminal.say(
+            f"\nThese {most} of {len(plays)} plays have {share:.0%} of the gain; see --top."
+        )
