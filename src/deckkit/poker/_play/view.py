@@ -10,8 +10,7 @@ from deckkit.poker._play.events import Event
 from deckkit.poker._play.rules import Rules
 
 
-# A bot gets a view at every turn, and a frozen class without slots is quicker to make.
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Seat:
     """A player's place, as everyone sees it."""
 
@@ -26,7 +25,7 @@ class Seat:
     """Its cards, once they are turned up."""
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class View:
     """A frozen snapshot of the table, without the deck or anyone else's hidden cards."""
 
