@@ -155,7 +155,8 @@ class GameRules:
         for name, value in written.items():
             with reading.faults_placed_at(name, text):
                 if name not in known:
-                    raise RulesError(unknown_name("rule", name, known))
+                    keys = [*known, _PRESET_KEY] if cls._presets else known
+                    raise RulesError(unknown_name("rule", name, keys))
                 chosen[name] = cls.parse_field(name, value)
                 if cls._checks_each_line:
                     cls(**chosen)

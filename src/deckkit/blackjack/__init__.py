@@ -12,7 +12,7 @@ from deckkit.blackjack._exact.analysis import (
 )
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._exact.indices import indices
-from deckkit.blackjack._house.bonuses import Bonus
+from deckkit.blackjack._house.bonuses import Bonus, BonusesLike, BonusSuits
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.parsing import RanksLike, unseen_cards
@@ -32,13 +32,14 @@ from deckkit.blackjack._play.events import (
     SideResult,
 )
 from deckkit.blackjack._play.player import Player, check_bet
+from deckkit.blackjack._play.side_wagers import SideBetsLike
 from deckkit.blackjack._play.stats import Stats
 from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import Seat, View
 from deckkit.blackjack._simulation.result import Simulation
 from deckkit.blackjack._simulation.simulate import simulate
 from deckkit.blackjack._strategy.chart import Chart
-from deckkit.blackjack._strategy.count_tags import COUNTS
+from deckkit.blackjack._strategy.count_tags import COUNTS, Tags, TagsLike
 from deckkit.blackjack._strategy.counting import (
     Count,
     CountLike,
@@ -69,6 +70,8 @@ __all__ = [
     "Advice",
     "BetPlaced",
     "Bonus",
+    "BonusSuits",
+    "BonusesLike",
     "CardCounter",
     "CardDealt",
     "Chart",
@@ -97,11 +100,14 @@ __all__ = [
     "Settled",
     "Shuffled",
     "SideBet",
+    "SideBetsLike",
     "SideResult",
     "Simulation",
     "Stats",
     "Surrender",
     "Table",
+    "Tags",
+    "TagsLike",
     "View",
     "action_values",
     "advise",

@@ -121,6 +121,9 @@ def test_extra_rows_and_limits_are_read_back(rules, saved):
         ("doubled hard,16,H,S,S,S,S,S,S,S,S,S", "a doubled hand cannot hit"),
         ("doubled hard,16,S,S,S,S,S,S,S,S,S", "line 38"),
         ("doubled hard,sixteenish,S,S,S,S,S,S,S,S,S,S", "line 38"),
+        ("free pair,8,P,P,P,P,P,P,P,P,P,P", "only hard and soft totals"),
+        ("Double down rescue,8,9,10,A\n12-16,R,R,R,R", "as in 'doubled hard 12-16'"),
+        ("free hard,16,S<=3,S,S,S,S,S,S,S,S,S", "as in S<4"),
         ("free hard,16,P,S,S,S,S,S,S,S,S,S", "only a pair can split"),
         ("free hard,16,S4,S,S,S,S,S,S,S,S,S", "or S<4 if it means to hit with 4 or more"),
         ("free hard,16,H<4,S,S,S,S,S,S,S,S,S", "changes nothing"),
@@ -129,6 +132,12 @@ def test_extra_rows_and_limits_are_read_back(rules, saved):
 def test_faults_in_extra_rows_are_named(line, message):
     with pytest.raises(FormatError, match=message):
         bj.Chart.from_csv(bj.basic_strategy(bj.Rules()).to_csv() + line)
+
+
+def test_a_doubled_row_needs_no_second_choice():
+    text = bj.basic_strategy(bj.Rules()).to_csv() + "doubled hard,12-13,S,S,S,S,S,D,R,R,rescue,R"
+    chart = bj.Chart.from_csv(text)
+    assert [chart["doubled 13", upcard] for upcard in "678T"] == ["S", "Ds", "Rs", "Rs"]
 
 
 def test_extra_rows_as_columns_are_refused():

@@ -45,6 +45,13 @@ def test_the_sheet_keeps_to_the_tables_maximum_and_may_sit_out(deckkit):
     assert re.search(r"or more +100\b", sheet)
 
 
+def test_a_count_that_starts_below_zero_says_so(deckkit):
+    options = ("--rules", "spanish-21", "--count", "hi-lo", "--rounds", 1000, "--max-bet", 5)
+    run = deckkit("simulate", *options, "--bets", "0:8")
+    assert "running count starts at -24" in run.out
+    assert "over the table maximum" in run.err
+
+
 def test_simulate_works_the_indices_out(deckkit):
     options = ("--count", "ko", "--deviations", "auto", "--rounds", "50k", "--game-id", 1, "--json")
     report = json.loads(deckkit("simulate", *QUICK_RULES, *options).out)

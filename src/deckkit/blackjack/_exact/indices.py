@@ -53,7 +53,7 @@ def indices(
 
     They depart from :func:`basic_strategy`, and suit the rules' penetration and the count's way of
     rounding. Each has a :attr:`~Deviation.gain`, for flat bets or else for ``bets``. Those change
-    the order and which plays are worth listing, but no index. See :ref:`index-method`.
+    the order and which plays are worth listing, but no index. See :ref:`the method <index-method>`.
 
     >>> from deckkit import blackjack as bj
     >>> for play in bj.indices(bj.Rules(), "hi-lo", bets={2: 4, 4: 8})[:2]:

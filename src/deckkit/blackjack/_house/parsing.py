@@ -36,7 +36,9 @@ def read_ranks(cards: object) -> tuple[int, ...]:
         return _ranks_of(to_codes(cards))
     if isinstance(cards, Iterable) and not isinstance(cards, bytes):
         return tuple(rank for card in as_one_row(cards) for rank in read_ranks(card))
-    raise CardError(f"write a card as text, such as '6', not {quote(cards)}: 6 is a card's code")
+    raise CardError(
+        f"write a card as text, such as '6', not {quote(cards)}: a number is a card's code"
+    )
 
 
 def _read_text(text: str) -> tuple[int, ...]:

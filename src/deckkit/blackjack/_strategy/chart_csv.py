@@ -49,6 +49,7 @@ _STANDS = ("S",) * len(COLUMNS)
 _HIGHEST_SURE_HIT = 7
 _SPLIT_IF_DAS = {"H": "Ph", "S": "Ps", "Dh": "Pd"}
 _AFTER_A_DOUBLE = ("S", "Ds", "Rs")
+_AFTER_A_DOUBLE_IN_WORDS = {"r": "Rs", "rescue": "Rs", "d": "Ds", "redouble": "Ds"}
 _LEGEND_ENTRY = re.compile(r"\b([A-Za-z]{1,3}) ?[=:] ?([A-Za-z]{3,9})\b")
 
 
@@ -112,7 +113,16 @@ def _as_extra(word: str, hand: Hand) -> Hand:
     if not rows:
         label = hand.label
         raise FormatError(f"a chart has no row for a {word} {quote(label.text)}", line=label.line)
-    return hand._replace(rows=rows, may_be_note=False)
+    cells = hand.cells
+    if word == "doubled":  # Such a hand cannot hit, so its second choice need not be written.
+        cells = [
+            (
+                upcard,
+                field._replace(text=_AFTER_A_DOUBLE_IN_WORDS.get(field.text.lower(), field.text)),
+            )
+            for upcard, field in cells
+        ]
+    return hand._replace(rows=rows, cells=cells, may_be_note=False)
 
 
 def _chart_in(layout: Layout, text: str, loose_titles: bool) -> Cells:
@@ -169,6 +179,10 @@ def cell_fault(row: Row, text: str) -> str | None:
         return (
             f"is {quote(text)}, but a chart cannot follow a footnote; delete the {quote(mark)}, "
             f"and write the play that holds under your rules{_limit_advice(text, mark)}"
+        )
+    if cell is None and re.search("[<>≤≥]", text):
+        return (
+            f"is {quote(text)}; write a limit of 3 to 9 cards as in S<4, which hits with 4 or more"
         )
     if cell is None:
         return f"is {quote(text) if text else 'empty'}; write {listing(LEGEND)}"

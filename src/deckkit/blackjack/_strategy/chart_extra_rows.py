@@ -15,6 +15,8 @@ _WORD_BEFORE_KIND = re.compile(r"\b(doubled|free)[ _-](?=(?:hard|soft)\b)", re.I
 # Before the word there may be quotes, a table's border, or the index of a data frame.
 _EXTRA_ROW = re.compile(r"[\W\d]{0,40}" + _WORD_BEFORE_KIND.pattern, re.IGNORECASE)
 _LEAST_IN_A_HEADING = 3
+_ON_A_PAIR = re.compile(r"[\W\d]{0,40}(doubled|free)[ _-]pair\W{1,3}\w\W", re.IGNORECASE)
+_RESCUE_HEADING = re.compile(r"(rescue|forfeit|after doubling)\W{1,3}\d+\W{1,3}\d", re.IGNORECASE)
 
 
 def ordinary_part(text: str) -> str:
@@ -24,6 +26,14 @@ def ordinary_part(text: str) -> str:
         if len(_WORD_BEFORE_KIND.findall(line)) >= _LEAST_IN_A_HEADING:
             raise FormatError(
                 "doubled and free hands cannot be columns; give each hand a line", line=number
+            )
+        if _ON_A_PAIR.match(line):
+            raise FormatError("only hard and soft totals have doubled or free rows", line=number)
+        if _RESCUE_HEADING.search(line):
+            raise FormatError(
+                "a table of rescues is not read; give whole rows under the main heading, as in "
+                "'doubled hard 12-16', with Rs to rescue and S to stand",
+                line=number,
             )
     return "\n".join("" if _EXTRA_ROW.match(line) else line for line in lines)
 

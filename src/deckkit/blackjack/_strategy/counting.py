@@ -108,7 +108,7 @@ class Count:
     def betting_correlation(self, rules: Rules = _USUAL_RULES) -> float:
         """Return the correlation of the tags with the game's :func:`effects_of_removal`.
 
-        It says how well the count finds the rounds to bet on. See :ref:`count-quality`.
+        It says how well the count finds the rounds to bet on. See :ref:`the counting guide <count-quality>`.
 
         >>> from deckkit import blackjack as bj
         >>> round(bj.Count("hi-lo").betting_correlation(bj.Rules()), 2)
@@ -121,7 +121,7 @@ class Count:
     def playing_efficiency(self, rules: Rules = _USUAL_RULES) -> float:
         """Return the share that the count wins of what perfect index plays would add.
 
-        See :ref:`count-quality` for the method.
+        See :ref:`the counting guide <count-quality>` for the method.
         """
         from deckkit.blackjack._exact import count_quality
 

@@ -43,6 +43,12 @@ def count_text(count: float) -> str:
     return f"{count:+g}" if count else "0"
 
 
+def starting_count(count: bj.Count, rules: bj.Rules) -> str:
+    """Say where the running count starts, on which every index and bet depends."""
+    start = count.running(bj.Table(rules).view(None))
+    return f"After a shuffle the running count starts at {count_text(start)}."
+
+
 def count_word(count: bj.Count) -> str:
     """Say which count a system plays by."""
     return "true count" if count.balanced else "running count"

@@ -6,7 +6,13 @@ import typer
 
 from deckkit import blackjack as bj
 from deckkit.cli.blackjack import counting_options
-from deckkit.cli.blackjack.counting_options import count_text, count_word, read_bets, read_count
+from deckkit.cli.blackjack.counting_options import (
+    count_text,
+    count_word,
+    read_bets,
+    read_count,
+    starting_count,
+)
 from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json
@@ -47,7 +53,9 @@ def indices(
         rows = [{name: getattr(play, name) for name in fields} for play in plays[:top]]
         print_json({"rules": rules.to_dict(), "indices": rows, **figures})
         return
-    terminal.say(f"{rules}\nIndices are by the {count_word(system)}.\n")
+    terminal.say(
+        f"{rules}\nIndices are by the {count_word(system)}. {starting_count(system, rules)}\n"
+    )
     _show_plays(terminal, plays, top or _PLAYS_SHOWN)
     if ramp is None:
         terminal.say("Gains are for flat bets; give --bets to rank the plays for your ramp.")

@@ -42,7 +42,7 @@ _RULE_OPTIONS = {
     "min_bet": ("CHIPS", "The table minimum, or none."),
     "max_bet": ("CHIPS", "The table maximum, or none."),
     "ten_spots": (None, "The packs have their tens; Spanish 21's do not."),
-    "original_bets_only": (None, "A blackjack not peeked for takes only the first bet."),
+    "original_bets_only": (None, "With --no-dealer-peeks, a blackjack takes only the first bet."),
     "double_any_cards": (None, "A hand may double after it has hit."),
     "max_doubles": ("N", "How often a hand may double, 1 to 3."),
     "double_rescue": (None, "A doubled hand may give up, and keep the double."),

@@ -130,6 +130,13 @@ def _show_hands(terminal: Terminal, hands: list[_ShownHand]) -> None:
         terminal.show(Columns(boxes, padding=(0, 4)))
 
 
+def _verb(view: bj.View, acted: bj.Acted) -> str:
+    seat = view.seats[acted.seat]
+    if acted.action is bj.Action.SURRENDER and seat and seat.doubles[acted.hand_index]:
+        return "rescues the double"
+    return _VERBS[acted.action]
+
+
 def tell(terminal: Terminal, view: bj.View, event: object) -> None:
     """Narrate what the board alone would not show."""
     names = [printable(seat.name) if seat else "" for seat in view.seats]
@@ -138,8 +145,8 @@ def tell(terminal: Terminal, view: bj.View, event: object) -> None:
             line = (
                 "The shoe ran out: the discards come back." if mid_round else "The dealer shuffles."
             )
-        case bj.Acted(seat, _, action):
-            line = f"{names[seat]} {_VERBS[action]}."
+        case bj.Acted(seat):
+            line = f"{names[seat]} {_verb(view, event)}."
         case bj.DealerPeeked(blackjack):
             line = f"The dealer peeks: {'blackjack!' if blackjack else 'no blackjack.'}"
         case _:

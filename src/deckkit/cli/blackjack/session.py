@@ -16,6 +16,7 @@ from deckkit._frontends.chips import (
     read_bet,
 )
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
+from deckkit._frontends.wording import action_name
 from deckkit._seating import bot_name
 from deckkit._support.checks import listing, plural
 from deckkit._support.money import money_text
@@ -152,7 +153,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
         choices = listing(screen.choice_text(action, view) for action in view.legal_actions)
         action = self._ask_action(f"{name}: {choices}? (? for advice)", view)
         if self._sitting.has_trainer and own_seat:
-            self._review(bj.advise(view), action, own_seat.opening_bet)
+            self._review(view, action, own_seat.opening_bet)
         return action
 
     def _ask_action(self, question: str, view: bj.View) -> bj.Action:
@@ -163,15 +164,17 @@ class BlackjackSession(Session[bj.View, bj.Action]):
                 return action
             screen.show_advice(self.terminal, bj.advise(view), view)
 
-    def _review(self, advice: bj.Advice, action: bj.Action, bet: Fraction) -> None:
+    def _review(self, view: bj.View, action: bj.Action, bet: Fraction) -> None:
         """If an action was a mistake, say so and note what it costs."""
+        advice = bj.advise(view)
         share_of_bet = advice.cost(action)
         if share_of_bet > _LEAST_MISTAKE:
             chips = share_of_bet * float(bet)
             self._sitting.mistakes += 1
             self._sitting.mistake_cost += chips
+            best, chosen = (action_name(view, play) for play in (advice.best, action))
             verdict = (
-                f"Mistake: {advice.best} was best. To {action} costs {share_of_bet:.2%} of the bet "
+                f"Mistake: {best} was best. To {chosen} costs {share_of_bet:.2%} of the bet "
                 f"({chips:.2f} chips) on average."
             )
             self.terminal.say((verdict, "yellow"))

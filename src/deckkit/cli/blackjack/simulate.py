@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from deckkit import blackjack as bj
-from deckkit._support.checks import quote, unknown_name
+from deckkit._support.checks import quote, unknown_name, warn
 from deckkit._support.money import money_text, to_fraction, to_money
 from deckkit.cli.blackjack import counting_options
 from deckkit.cli.blackjack.bet_sheet import Plan, show_sheet, trip_rows
-from deckkit.cli.blackjack.counting_options import count_word, read_bets, read_count
+from deckkit.cli.blackjack.counting_options import count_word, read_bets, read_count, starting_count
 from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import finite_or_none, print_json, records
@@ -131,6 +131,10 @@ def simulate(
     ramp = None if bets is None else read_bets(bets, base_bet)
     unit_chips = rules.min_bet if unit is None else to_money("--unit", unit)
     most_units = None if spread is None else _most_units(rules, unit_chips)
+    if ramp is not None and rules.max_bet is not None:
+        top_bet = max(ramp.base, *ramp.steps.values()) * float(unit_chips or 1)
+        if top_bet > rules.max_bet:
+            warn(f"--bets goes up to {top_bet:,g}, over the table maximum, and is played as it is")
     plan = Plan(unit_chips, pace, hours, bankroll, _read_risk(risk))
     system = None if count is None else read_count(count, rounding, deck_estimate)
     terminal = Terminal()
@@ -165,6 +169,8 @@ def simulate(
         _show_figures(terminal, result, plan)
         if system is not None:
             _show_counts(terminal, result)
+    if system is not None:
+        terminal.say(f"\n{starting_count(system, rules)}")
     terminal.say(f"\nGame ID: {result.game_id}")
 
 
