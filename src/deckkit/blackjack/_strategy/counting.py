@@ -108,7 +108,8 @@ class Count:
     def betting_correlation(self, rules: Rules = _USUAL_RULES) -> float:
         """Return the correlation of the tags with the game's :func:`effects_of_removal`.
 
-        It says how well the count finds the rounds to bet on. See :ref:`the counting guide <count-quality>`.
+        It says how well the count finds the rounds to bet on. See
+        :ref:`the counting guide <count-quality>`.
 
         >>> from deckkit import blackjack as bj
         >>> round(bj.Count("hi-lo").betting_correlation(bj.Rules()), 2)
