@@ -106,7 +106,7 @@ def side_bet(
     >>> print(f"{bj.side_bet('21+3', decks=6).house_edge:.4%}")
     3.2386%
     >>> bj.side_bet("Royal Match", pays={"royal match": 25, "suited": "5:2"})
-    <SideBet: 'Royal Match' from 312 cards, house edge 6.670%>
+    <SideBet: 'Royal Match' from 312 cards, house edge 6.666%>
     """
     check_length("a side bet's name", name, _LONGEST_NAME, ArgumentError)
     usual_name = next((known for known in SIDE_BETS if _letters(known) == _letters(name)), None)
