@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit._support.checks import needs_extra, quote
+from deckkit.arrays import Columns
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from deckkit.blackjack import Chart, Simulation
     from deckkit.randomness import RngLike
 
-__all__ = ["bankroll_paths", "chart", "edge_by_count", "position_heatmap"]
+__all__ = ["bankroll_paths", "chart", "edge_by_count", "position_heatmap", "winnings"]
 
 CHART_INCHES = (4.6, 8)
 _STANDARD_ERRORS_FOR_95_PERCENT = 1.96
@@ -148,3 +149,33 @@ def _key(strategy: Chart) -> str:
     if plays != legend:
         lines.append("<4: hit instead with 4 or more cards")
     return "\n".join(lines)
+
+
+def winnings(results: Columns, *, ax: Axes | None = None) -> Axes:
+    """Show one player's running total in big blinds, beside the same without the luck of all-ins.
+
+    ``results`` is what :func:`deckkit.poker.hand_results` gives for that player.
+
+    >>> from deckkit import plot, poker
+    >>> table = poker.Table(poker.Rules(), [200, 200], names=["Ada", "Bob"], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> axes = plot.winnings(poker.hand_results([table.history()], player="Ada"))
+    """
+    needed = ("player", "big_blind", "net", "adjusted_net")
+    if not hasattr(results, "keys") or not all(name in results for name in needed):
+        raise ArgumentError(f"expected the table of poker.hand_results, not {quote(results)}")
+    players = set(results["player"].tolist())
+    if len(players) != 1:
+        raise ArgumentError(
+            f"the results are of {len(players):,} players; give hand_results one, as player="
+        )
+    ax = _axes(ax)
+    for column, label in (("net", "won"), ("adjusted_net", "all-in adjusted")):
+        big_blinds = np.asarray(results[column], float) / np.asarray(results["big_blind"], float)
+        ax.plot(np.append(0, big_blinds.cumsum()), label=label)
+    ax.axhline(0, color="black", linewidth=0.5)
+    ax.set(xlabel="hands", ylabel="big blinds")
+    ax.set_title(str(players.pop()), parse_math=False)
+    ax.legend(loc="upper left")
+    return ax

@@ -64,7 +64,7 @@ class GameRules:
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
-        """Read rules from TOML. Fields left out keep their defaults, or a blackjack preset's."""
+        """Read rules from TOML. Fields left out keep their defaults, or their preset's."""
         known = _fields_for_files(cls)
         text = files.clean_text(text)
         own_keys = [*known, reading.GAME_KEY]  # A file that names its game needs no guess.

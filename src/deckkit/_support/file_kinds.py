@@ -38,8 +38,8 @@ _TYPICAL_LINES = {
     # A chart's heading lists the dealer's upcards, from 2 to 10.
     CHART: r".{0,40}\b2\W{1,9}3\W{1,9}4\W{1,9}5\W{1,9}6\W{1,9}7\W{1,9}8\W{1,9}9\W{1,9}(10|T)\b",
     rules_of("poker"): (
-        r"(blinds|straddles|ante|big_blind_ante|ranking|omaha_cards|max_draw) *="
-        r"|game *= *.(holdem|omaha|draw)|limit *= *.(no|pot|fixed)-limit"
+        r"(blinds|straddles|ante|big_blind_ante|ranking|omaha_cards|max_draw|bring_in) *="
+        r"|game *= *.(holdem|omaha|draw|stud|triple|badugi)|limit *= *.(no|pot|fixed)-limit"
     ),
     rules_of("Hearts"): r"(queen_breaks_hearts|jack_of_diamonds|passing) *=",
     rules_of("Euchre"): r"stick_the_dealer *=",

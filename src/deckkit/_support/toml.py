@@ -23,6 +23,8 @@ _BARE_VALUE_FAULTS = ("Invalid value", "Expected newline", "Unclosed array", "Un
 # A value that has no quotes in it, up to the comma, bracket, comment or line end that follows it.
 _BARE_VALUE = re.compile(r"""[ \t]*(\w[^=,#\[\]{}"']*)(?:[,#\]}]|$)""")
 _BOOLEAN_OF_WORD = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+# JSON's NaN and Infinity are not TOML's, and int() refuses them.
+_JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
 
 
 def parse(
@@ -35,6 +37,34 @@ def parse(
         return tomllib.loads(text, parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise _explained(str(error), text, first_line) from None
+
+
+def parse_quickly(text: str) -> dict[str, object] | None:
+    """Parse TOML that has a whole field on each line, with decimals as ``Decimal``.
+
+    Return ``None`` for any other text, valid or not. Most such values are JSON too, apart from
+    their quotes, and that is read much faster.
+    """
+    fields: dict[str, object] = {}
+    for line in text.split("\n"):
+        key, _, value = line.partition(" = ")
+        if not key.isidentifier() or not key.isascii() or key in fields:
+            if line and not line.startswith("#"):
+                return None
+            continue
+        as_json = value if '"' in value else value.replace("'", '"')
+        try:
+            if "\\" in value or "{" in value or "null" in value or "\x7f" in value:
+                raise ValueError("JSON and TOML differ on these")
+            fields[key], length = _JSON.raw_decode(as_json)
+            if length < len(as_json):
+                raise ValueError("a comment, or a time of day")
+        except (ValueError, ArithmeticError, RecursionError):
+            try:
+                fields |= parse(line, Decimal)
+            except FormatError:
+                return None
+    return fields
 
 
 def _explained(message: str, text: str, first_line: int) -> FormatError:

@@ -19,6 +19,7 @@ from deckkit.cli.klondike.play import klondike
 from deckkit.cli.poker.odds import equity, evaluate
 from deckkit.cli.poker.play import play_poker
 from deckkit.cli.poker.replay import replay
+from deckkit.cli.poker.stats import stats
 from deckkit.cli.serve import serve
 from deckkit.cli.shared.terminal import printable
 from deckkit.cli.tricks.commands import euchre, hearts, spades
@@ -49,6 +50,7 @@ app.command("klondike")(klondike)
 app.command("deal")(deal)
 app.command("poker")(play_poker)
 app.command("replay")(replay)
+app.command("stats")(stats)
 app.command("evaluate")(evaluate)
 app.command("equity")(equity)
 

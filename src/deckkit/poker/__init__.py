@@ -10,10 +10,12 @@ from deckkit.poker._ranking.hand import Hand
 from deckkit.poker._ranking.labels import categories, category_labels, descriptions
 from deckkit.poker._ranking.rankings import (
     ACE_TO_FIVE,
+    BADUGI,
     DEUCE_TO_SEVEN,
     EIGHT_OR_BETTER,
     HIGH,
     SHORT_DECK,
+    CustomRanking,
     Ranking,
     ShortDeck,
     Wild,
@@ -28,24 +30,31 @@ if TYPE_CHECKING:
     from deckkit.poker._equity.outs import outs
     from deckkit.poker._equity.players import HoldingLike
     from deckkit.poker._histories.phh import History, parse_phh, read_phh, write_phh
+    from deckkit.poker._histories.reading import read_hands
     from deckkit.poker._histories.replay import Amount, Replay
     from deckkit.poker._play.actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
     from deckkit.poker._play.events import (
         Acted,
         BoardDealt,
+        Discarded,
         Drew,
         Event,
+        Exposed,
         Posted,
         Received,
         Returned,
         Showed,
         Won,
     )
-    from deckkit.poker._play.rules import GameName, Limit, Rules
+    from deckkit.poker._play.rules import PRESETS, Limit, Preset, Rules
+    from deckkit.poker._play.variants import GameName, Opener, Street, Variant
     from deckkit.poker._play.view import Seat, View
     from deckkit.poker._ranges.labels import starting_hands
     from deckkit.poker._ranges.range import Range
     from deckkit.poker._ranking.canonical import canonical
+    from deckkit.poker._statistics.action_table import action_table
+    from deckkit.poker._statistics.hand_results import hand_results
+    from deckkit.poker._statistics.player_stats import player_stats
     from deckkit.poker._table import Table
 else:
     __getattr__, __dir__ = lazy_names(
@@ -56,7 +65,8 @@ else:
             "_equity.draws": "DrawOdds draw_odds",
             "_equity.equity": "Equity equity",
             "_batch_equity.equity_batch": "EquityBatch equity_batch",
-            "_play.events": "Acted BoardDealt Drew Event Posted Received Returned Showed Won",
+            "_play.events": "Acted BoardDealt Discarded Drew Event Exposed Posted Received "
+            "Returned Showed Won",
             "_histories.phh": "History parse_phh read_phh write_phh",
             "_bots.opponent": "Decision Opponent Reason Style",
             "_equity.outs": "outs",
@@ -64,7 +74,12 @@ else:
             "_ranges.labels": "starting_hands",
             "_ranges.range": "Range",
             "_histories.replay": "Amount Replay",
-            "_play.rules": "GameName Limit Rules",
+            "_play.rules": "PRESETS Limit Preset Rules",
+            "_play.variants": "GameName Opener Street Variant",
+            "_histories.reading": "read_hands",
+            "_statistics.action_table": "action_table",
+            "_statistics.hand_results": "hand_results",
+            "_statistics.player_stats": "player_stats",
             "_table": "Table",
             "_play.view": "Seat View",
         },
@@ -72,9 +87,11 @@ else:
 
 __all__ = [
     "ACE_TO_FIVE",
+    "BADUGI",
     "DEUCE_TO_SEVEN",
     "EIGHT_OR_BETTER",
     "HIGH",
+    "PRESETS",
     "SHORT_DECK",
     "Acted",
     "Action",
@@ -82,13 +99,16 @@ __all__ = [
     "BoardDealt",
     "Call",
     "Category",
+    "CustomRanking",
     "Decision",
+    "Discarded",
     "Draw",
     "DrawOdds",
     "Drew",
     "Equity",
     "EquityBatch",
     "Event",
+    "Exposed",
     "Fold",
     "GameName",
     "Hand",
@@ -96,8 +116,10 @@ __all__ = [
     "HoldingLike",
     "LegalActions",
     "Limit",
+    "Opener",
     "Opponent",
     "Posted",
+    "Preset",
     "RaiseTo",
     "Range",
     "Ranking",
@@ -109,11 +131,14 @@ __all__ = [
     "Seat",
     "ShortDeck",
     "Showed",
+    "Street",
     "Style",
     "Table",
+    "Variant",
     "View",
     "Wild",
     "Won",
+    "action_table",
     "canonical",
     "categories",
     "category_labels",
@@ -123,8 +148,11 @@ __all__ = [
     "equity_batch",
     "evaluate",
     "evaluate_batch",
+    "hand_results",
     "outs",
     "parse_phh",
+    "player_stats",
+    "read_hands",
     "read_phh",
     "starting_hands",
     "strength",

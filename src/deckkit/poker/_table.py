@@ -186,8 +186,8 @@ class Table(ReplayingTable[Action], QuickToCopy):
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`.
 
         Text is such as ``"fold"``, ``"check"``, ``"call"``, ``"raise to 6"``, ``"bet 6"``,
-        ``"all in"``, ``"draw 2c 7d"`` or ``"stand pat"``. ``"all in"`` puts in the most that the
-        rules allow, which under a limit may be less than the stack.
+        ``"all in"``, ``"bring in"``, ``"draw 2c 7d"`` or ``"stand pat"``. ``"all in"`` puts in the
+        most that the rules allow, which under a limit may be less than the stack.
         """
         hand = self._hand
         if hand is None or hand.actor is None:
@@ -243,7 +243,7 @@ class Table(ReplayingTable[Action], QuickToCopy):
         )
 
     def history(self) -> History:
-        """Return the last hand as a history, with everyone's cards, for the games that PHH has."""
+        """Return the last hand as a history, with everyone's cards, if PHH can name its game."""
         if self._hand is None or self.turn is not None:
             raise IllegalActionError("there is no finished hand")
         names = [self._names_at_deal[seat] or "" for seat in self._hand.seats]

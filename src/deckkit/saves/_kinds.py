@@ -38,13 +38,16 @@ KINDS = (
     "blackjack.Table",
     # Poker
     "poker.Call",
+    "poker.CustomRanking",
     "poker.Draw",
     "poker.Fold",
     "poker.RaiseTo",
     "poker.Ranking",
     "poker.Rules",
     "poker.ShortDeck",
+    "poker.Street",
     "poker.Table",
+    "poker.Variant",
     "poker.Wild",
     # Solitaire
     "solitaire.Column",

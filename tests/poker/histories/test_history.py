@@ -31,9 +31,8 @@ def test_recorded_hands_reach_their_finishing_stacks(reference, tmp_path):
     assert gaps.count(0) == 592
     assert gaps.count(0.5) == 8
     wsop = poker.read_phh(reference / "poker" / "wsop_2023_43_day5.phhs")
-    known = [history for history in wsop if history.variant in ("NT", "FT", "PO")]
-    assert len(wsop) == 83
-    assert [largest_gap(history) for history in known] == [0] * 25
+    assert [largest_gap(history) for history in wsop] == [0] * 83
+    assert list(poker.read_hands(reference / "poker" / "wsop_2023_43_day5.phhs")) == wsop
     poker.write_phh(tmp_path / "again.phhs", wsop)
     assert poker.read_phh(tmp_path / "again.phhs") == wsop
 
@@ -93,7 +92,7 @@ def test_heads_up_blinds_and_antes_are_reversed():
         (["p3 sm 2c2d"], {}, "cannot show now"),
         (["p4 f"], {}, "no player 'p4'"),
         (["p3 sd 2c"], {}, "not an action"),
-        ([], {"variant": "'F7S'"}, "variant 'F7S'"),
+        ([], {"variant": "'XYZ'"}, "variant 'XYZ'"),
         ([], {"players": ["Ada"]}, "1 name for 3 stacks"),
         ([], {"antes": [0]}, "antes must list"),
         ([], {"min_bet": "'2'"}, "min_bet cannot be"),
@@ -126,5 +125,5 @@ def test_a_table_writes_its_hands(tmp_path):
     table.play("fold")
     poker.write_phh(tmp_path / "hand.phh", table.history())
     assert poker.read_phh(tmp_path / "hand.phh") == [table.history()]
-    with pytest.raises(RulesError, match="NT, FT and PO"):
-        table_after([9, 9], "f", game="draw").history()
+    with pytest.raises(RulesError, match="PHH has no such game"):
+        table_after([9, 9], "f", ranking=poker.Wild()).history()

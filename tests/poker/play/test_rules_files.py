@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, FormatError, Rank, dumps, loads, poker, to_plain
+from tests.poker.play.test_table import PINEAPPLE, any_preset
 
 LOWS = [poker.ACE_TO_FIVE, poker.DEUCE_TO_SEVEN, poker.EIGHT_OR_BETTER]
+LOWS.append(poker.CustomRanking(ace="low", lowest_wins=True, qualifier="9"))
 HIGHS = [poker.HIGH, poker.SHORT_DECK, poker.ShortDeck(trips_beat_straight=True)]
 chips = st.integers(1, 10**15)
 any_ranking = st.sampled_from(HIGHS + LOWS) | st.builds(
@@ -25,7 +27,7 @@ def any_rules(draw):
     ante = draw(st.just(0) | chips if big else chips)
     ranking = draw(any_ranking)
     fields = {
-        "game": draw(st.sampled_from(["holdem", "omaha", "draw"])),
+        "game": draw(st.sampled_from(["holdem", "omaha", "draw", "triple-draw", PINEAPPLE])),
         "limit": draw(st.sampled_from(["no-limit", "pot-limit", "fixed-limit"])),
         "blinds": (draw(st.integers(0, big)), big),
         "straddles": [2 * big, 5 * big][: draw(st.integers(0, 2)) if big else 0],
@@ -39,17 +41,19 @@ def any_rules(draw):
         "omaha_cards": draw(st.integers(4, 6)),
         "max_draw": draw(st.integers(0, 5)),
         "draw_four_to_ace": draw(st.booleans()),
+        "bring_in": 0,
+        "half_bet_reopens": draw(st.booleans()),
     }
     assert fields.keys() == attrs.fields_dict(poker.Rules).keys()
     return poker.Rules(**fields)
 
 
-@given(any_rules())
+@given(any_rules() | any_preset)
 def test_toml_round_trip(rules):
     assert poker.Rules.from_toml(rules.to_toml()) == rules
 
 
-@given(any_rules())
+@given(any_rules() | any_preset)
 def test_saved_round_trip(rules):
     assert loads(dumps(rules)) == rules
 
@@ -76,6 +80,7 @@ def test_format_1_keeps_opening():
     wild = poker.Wild(ranks="2", cards="Js Jh", bug=True, jokers=2)
     assert attrs.astuple(poker.Rules.from_toml(text)) == (
         "draw", "fixed-limit", (5, 10), (20,), 0, 10, None, 30, None, wild, None, 5, 2, False,
+        0, False,
     )  # fmt: skip
 
 
@@ -89,6 +94,7 @@ def test_format_1_keeps_opening():
         ("straddles = '2/4'\nblinds = '0/1'", {"blinds": (0, 1), "straddles": (2, 4)}),
         ("straddles = 'none'", {}),
         ("game = \"Hold'em\"\nlimit = 'Pot Limit'", {"limit": "pot-limit"}),
+        ("preset = 'Omaha 8'\nlow = 'none'", {"game": "omaha", "limit": "fixed-limit"}),
         ("cap = 'unlimited'", {"cap": None}),
         ("low = 'Eight or better'", {"low": poker.EIGHT_OR_BETTER}),
         ("ranking = 'DEUCE_TO_SEVEN'", {"ranking": poker.DEUCE_TO_SEVEN}),

@@ -1,4 +1,3 @@
-import copy
 import random
 from itertools import pairwise
 
@@ -16,8 +15,12 @@ from deckkit import (
     RulesError,
     poker,
 )
-from deckkit._event_log import EventLog
-from tests.conformance import Conformance
+
+TURN, RIVER = poker.Rules().variant.streets[2:]
+PINEAPPLE = poker.Variant(
+    "Pineapple",
+    [poker.Street("preflop", down=3), poker.Street("flop", discard=1, board=3), TURN, RIVER],
+)
 
 
 def table_after(stacks, actions="", hands=None, rest="", **rules):
@@ -351,7 +354,7 @@ def test_a_huge_stack_s_raises_are_never_listed():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: poker.Rules(game="stud"), RulesError, "game must"),
+        (lambda: poker.Rules(game="rummy"), RulesError, "game must"),
         (lambda: poker.Rules(blinds=(2, 1)), RulesError, "blinds must"),
         (lambda: poker.Rules(blinds=(0.5, 1)), RulesError, "blinds must"),
         (lambda: poker.Rules(blinds=(0, 0)), RulesError, "blinds or an ante"),
@@ -378,10 +381,19 @@ def random_action(legal, chooser):
     return legal[chooser.choice([0, second, second, -1, chooser.randrange(len(legal))])]
 
 
-any_rules = st.builds(
+any_limit = st.sampled_from(["no-limit", "pot-limit", "fixed-limit"])
+any_preset = st.builds(
+    lambda name, limit, reopens: poker.Rules.preset(name).replace(
+        limit=limit, half_bet_reopens=reopens
+    ),
+    st.sampled_from(poker.PRESETS),
+    any_limit,
+    st.booleans(),
+)
+any_rules = any_preset | st.builds(
     lambda game, limit, stakes, ranks: poker.Rules(game=game, limit=limit, **stakes, **ranks),
-    st.sampled_from(["holdem", "omaha", "draw"]),
-    st.sampled_from(["no-limit", "pot-limit", "fixed-limit"]),
+    st.sampled_from(["holdem", "omaha", "draw", PINEAPPLE]),
+    any_limit,
     st.sampled_from(
         [
             {},
@@ -421,52 +433,6 @@ def test_chips_are_conserved(rules, stacks, seed):
             # No one wins more from a rival than they risked.
             matched = sum(min(before[seat], other) for other in before) - before[seat]
             assert net <= matched + rules.big_blind_ante
-
-
-class TestHoldem(Conformance):
-    seats = 3
-    rules = poker.Rules()
-
-    def new_game(self, **source):
-        return poker.Table(self.rules, [60] * self.seats, **source)
-
-    def deal(self, game):
-        for seat, chips in enumerate(game.stacks):
-            if chips < 20:
-                game.add_chips(seat, 20)
-        game.deal()
-
-    def choose(self, actions, chooser):
-        return random_action(actions, chooser)
-
-    def change_secrets(self, game, seat):
-        hand = game._hand
-        deck = game._deck
-        for player, hole in enumerate(hand.holes):
-            if hand.seats[player] != seat:
-                hand.holes[player] = deck._left[: len(hole)]
-                deck._left = deck._left[len(hole) :] + hole
-
-    def cards_in_sight(self, game, seat):
-        hand = game._hand
-        own = b"" if seat is None else hand.holes[hand.seats.index(seat)]
-        return Cards(list(own + hand.board + b"".join(hand.shown.values())))
-
-    def test_a_leak_of_private_events_would_be_caught(self, monkeypatch):
-        monkeypatch.setattr(EventLog, "seen_by", lambda log, seat: log.with_secrets())
-        assert self.leaked_cards(seed=8)
-
-    def test_the_bot_does_not_depend_on_what_it_cannot_see(self):
-        bot = poker.Opponent(rng=2)
-        for game, _ in self.turns(1, rounds=4):
-            twin = copy.deepcopy(game)
-            self.change_secrets(twin, game.turn)
-            assert twin._hand.holes != game._hand.holes
-            assert bot.decide(twin.view(game.turn)) == bot.decide(game.view(game.turn))
-
-
-class TestDraw(TestHoldem):
-    rules = poker.Rules(game="draw", limit="fixed-limit", ranking=poker.Wild())
 
 
 def test_a_game_id_keeps_its_cards():

@@ -1,6 +1,7 @@
 """The ranking options that the poker commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
@@ -15,6 +16,7 @@ class RankingChoice(StrEnum):
     ACE_TO_FIVE = "ace-to-five"
     DEUCE_TO_SEVEN = "deuce-to-seven"
     EIGHT_OR_BETTER = "eight-or-better"
+    BADUGI = "badugi"
     SHORT_DECK = "short-deck"
     SHORT_DECK_TRIPS = "short-deck-trips"
 
@@ -36,12 +38,20 @@ HighLow = Annotated[
     bool, typer.Option("--high-low", help="Split the pot with an eight-or-better low.")
 ]
 Board = Annotated[str, typer.Option(metavar="CARDS", help="Shared cards.")]
+Histories = Annotated[
+    Path, typer.Argument(help="A file, a folder or a zip of PokerStars, GGPoker or PHH hands.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The files' encoding, such as cp1252.", show_default="UTF-8"),
+]
 
 
 _RANKING_WORDS = {
     RankingChoice.ACE_TO_FIVE: "lowest hand wins (ace-to-five)",
     RankingChoice.DEUCE_TO_SEVEN: "lowest hand wins (deuce-to-seven)",
     RankingChoice.EIGHT_OR_BETTER: "lowest hand wins (eight or better)",
+    RankingChoice.BADUGI: "lowest cards of different ranks and suits win",
     RankingChoice.SHORT_DECK: "short deck",
     RankingChoice.SHORT_DECK_TRIPS: "short deck where three of a kind beats a straight",
 }
@@ -74,6 +84,8 @@ def ranking_in_words(ranking: poker.Ranking) -> str | None:
     written = ranking.to_saved()
     if written.get("trips_beat_straight"):
         return _RANKING_WORDS[RankingChoice.SHORT_DECK_TRIPS]
+    if written["name"] == "custom":
+        return repr(ranking)
     if written["name"] != "wild":
         return _RANKING_WORDS.get(RankingChoice(str(written["name"])))
     wild = []

@@ -1,7 +1,6 @@
 """``deckkit poker``: its options, and setting the table for them."""
 
 import re
-from enum import StrEnum
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ from typing import Annotated
 import typer
 
 from deckkit import poker
-from deckkit._support.checks import listing, quote
+from deckkit._support.checks import listing, quote, unknown_name
 from deckkit.cli.poker.options import (
     Bug,
     HighLow,
@@ -20,6 +19,7 @@ from deckkit.cli.poker.options import (
     WildCards,
     WildRanks,
 )
+from deckkit.cli.poker.recording import Recorder
 from deckkit.cli.poker.session import PokerSession
 from deckkit.cli.poker.sitting import STYLES, Sitting
 from deckkit.cli.shared import options
@@ -31,6 +31,7 @@ _LOW_RANKINGS = (
     RankingChoice.ACE_TO_FIVE,
     RankingChoice.DEUCE_TO_SEVEN,
     RankingChoice.EIGHT_OR_BETTER,
+    RankingChoice.BADUGI,
 )
 # The options that set a field of the rules, where that is not just the option of the same name.
 _OPTIONS_BY_FIELD = {
@@ -40,10 +41,13 @@ _OPTIONS_BY_FIELD = {
 }
 
 
-class GameChoice(StrEnum):
-    DRAW = "draw"
-    HOLDEM = "holdem"
-    OMAHA = "omaha"
+_GAME_FIELDS = ("game", "ranking", "low", "max_draw", "blinds", "ante", "bring_in", "min_bet")
+
+
+def _preset(name: str) -> poker.Rules:
+    if name not in poker.PRESETS:
+        raise typer.BadParameter(unknown_name("game", name, poker.PRESETS), param_hint="--game")
+    return poker.Rules.preset(name)
 
 
 def play_poker(
@@ -52,19 +56,23 @@ def play_poker(
         Path | None,
         typer.Option("--rules", metavar="FILE", help="A TOML file, which other options override."),
     ] = None,
-    game: Annotated[GameChoice, typer.Option(help="Which game.")] = GameChoice.DRAW,
+    game: Annotated[str, typer.Option(metavar="NAME", help=f"{listing(poker.PRESETS)}.")] = "draw",
     limit: Annotated[
         str | None,
         typer.Option(
             metavar="KIND",
             help="no-limit, pot-limit or fixed-limit.",
-            show_default="pot-limit for Omaha, else no-limit",
+            show_default="the usual one for the game",
         ),
     ] = None,
     blinds: Annotated[
         str, typer.Option(metavar="SMALL/BIG", help="Further amounts are straddles.")
     ] = "1/2",
     ante: Annotated[int, typer.Option(help="Paid by everyone.")] = 0,
+    bring_in: Annotated[int | None, typer.Option(help="Paid by the worst card in stud.")] = None,
+    min_bet: Annotated[
+        int | None, typer.Option(help="The least bet, or fixed limit's small bet.")
+    ] = None,
     max_draw: Annotated[int, typer.Option(help="Most cards to exchange (four to an ace).")] = 3,
     players: options.Players = None,
     profile: options.Profiles = None,
@@ -82,31 +90,39 @@ def play_poker(
     game_id: options.GameId = None,
     save: options.Save = None,
     resume: options.Resume = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add each hand to this .phhs file.")
+    ] = None,
     text_suits: options.TextSuits = None,
     color: options.Color = None,
 ) -> None:
-    """Play five-card draw, hold'em or Omaha against the computer."""
+    """Play draw, hold'em, Omaha, stud and other poker against the computer."""
     small, big, *straddles = _read_blinds(blinds)
     chosen = RankingOptions(ranking, wild, wild_cards, jokers, bug)
     if high_low and ranking in _LOW_RANKINGS:
         raise ArgumentError(
             f"--high-low needs a high ranking, and --ranking {ranking} is a low one"
         )
-    changes: dict[str, object] = {
-        "game": game.value,
-        "limit": limit or ("pot-limit" if game is GameChoice.OMAHA else "no-limit"),
+    by_option: dict[str, object] = {
+        "limit": limit,
         "blinds": (small, big),
         "straddles": straddles,
         "ante": ante,
+        "bring_in": bring_in,
+        "min_bet": min_bet,
         "max_draw": max_draw,
         "ranking": chosen.ranking(),
         "low": poker.EIGHT_OR_BETTER if high_low else None,
     }
-    base = poker.Rules()
+    changes = {field: value for field, value in by_option.items() if _is_set(context, field)}
+    base = _preset(game)
     if rules_file is not None:
+        if is_given(context, "game"):  # It changes only what sets its game apart from hold'em.
+            usual = poker.Rules()
+            own = [name for name in _GAME_FIELDS if getattr(base, name) != getattr(usual, name)]
+            changes = {name: getattr(base, name) for name in ("game", *own)} | changes
         base = poker.Rules.read(rules_file)
-        changes = {field: value for field, value in changes.items() if _is_set(context, field)}
-    with options.named_as_options("limit", "blinds", "ante", "max_draw"):
+    with options.named_as_options("limit", "blinds", "ante", "max_draw", "bring_in", "min_bet"):
         rules = base.replace(**changes)
 
     saves = SaveFile(context, poker.Table, rules, save, resume)
@@ -124,6 +140,7 @@ def play_poker(
         styles = [*sitting.bots.values(), *sitting.waiting_bots]
         saves.check_options(
             rules_file=rules == table.rules,
+            game=_is_same_game(rules, table.rules, is_plain=game in ("draw", "holdem", "omaha")),
             chips=chips == sitting.buy_in,
             bots=bots == len(styles),
             style=all(kept == style for kept in styles),
@@ -133,7 +150,14 @@ def play_poker(
                 for option in setters
             },
         )
-    PokerSession(people, table, sitting).run()
+    recorder = None if record is None else Recorder(record, table.rules)
+    PokerSession(people, table, sitting, recorder).run()
+
+
+def _is_same_game(asked: poker.Rules, saved: poker.Rules, *, is_plain: bool) -> bool:
+    """Whether ``--game`` names a saved game. A plain one may have been given any ranking."""
+    same_hands = (asked.ranking, asked.low) == (saved.ranking, saved.low)
+    return asked.game == saved.game and (is_plain or same_hands)
 
 
 def _is_set(context: typer.Context, field: str) -> bool:

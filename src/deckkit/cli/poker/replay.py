@@ -4,13 +4,13 @@ import math
 import sys
 from contextlib import suppress
 from decimal import Decimal
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from deckkit import poker
 from deckkit._support.checks import quote
+from deckkit.cli.poker.options import Encoding, Histories
 from deckkit.cli.poker.screen import Narrator
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json
@@ -19,9 +19,9 @@ from deckkit.errors import ArgumentError, FormatError
 
 
 def replay(
-    file: Annotated[Path, typer.Argument(help="A .phh or .phhs file.")],
+    file: Histories,
     hand: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only the hand with this heading.")
+        str | None, typer.Option(metavar="NAME", help="Only the hand with this number or heading.")
     ] = None,
     step: Annotated[
         bool | None,
@@ -30,38 +30,37 @@ def replay(
     strict: Annotated[
         bool, typer.Option("--strict", help="Refuse a hand that breaks a house rule.")
     ] = False,
-    encoding: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="The file's encoding, such as cp1252.", show_default="UTF-8"
-        ),
-    ] = None,
+    encoding: Encoding = None,
     text_suits: options.TextSuits = None,
     as_json: options.Json = False,
 ) -> None:
     """Step through poker hand histories. Hands that cannot be replayed are reported and skipped."""
-    histories = poker.read_phh(file, encoding=encoding)
-    histories = [history for history in histories if hand in (None, history.name)]
-    if not histories:
-        raise ArgumentError(f"{file} has no hand {quote(hand)}")
+    every_hand = poker.read_hands(file, encoding=encoding)
+    histories = (history for history in every_hand if hand in (None, history.name))
     terminal = Terminal(text_suits=bool(text_suits))
     if step is None:
         step = terminal.console.is_terminal and sys.stdin.isatty()
     reports: list[dict[str, object]] = []
+    has_hand = has_fault = False
     with suppress(Quit):
         for history in histories:
+            has_hand = True
             try:
                 result = history.replay(strict=strict)
             except FormatError as error:
+                has_fault = True
                 reports.append({"hand": history.name, "error": str(error)})
                 print(f"deckkit: {printable(str(error))}", file=sys.stderr)
                 continue
-            reports.append(_report(history, result))
-            if not as_json:
+            if as_json:
+                reports.append(_report(history, result))
+            else:
                 _show(terminal, history, result, step)
+    if not has_hand:
+        raise ArgumentError(f"{file} has no hand {quote(hand)}")
     if as_json:
         print_json(reports)
-    raise typer.Exit(2 if any("error" in report for report in reports) else 0)
+    raise typer.Exit(2 if has_fault else 0)
 
 
 def _report(history: poker.History, result: poker.Replay) -> dict[str, object]:
@@ -71,7 +70,10 @@ def _report(history: poker.History, result: poker.Replay) -> dict[str, object]:
         "finished": result.finished,
         "stacks": list(map(str, result.stacks)),
     }
-    if any(map(math.isinf, result.stacks)):
+    is_from_a_site = "_rake" in history.fields
+    if is_from_a_site:
+        report |= {"players": list(history.players), "rake": str(result.rake)}
+    if is_from_a_site or any(map(math.isinf, result.stacks)):
         report["nets"] = list(map(str, result.nets))
     if result.notes:
         report["notes"] = list(result.notes)
@@ -85,11 +87,23 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
     narrator = Narrator(
         terminal, result.rules, names, lambda chips: _amount_text(chips * result.unit)
     )
-    terminal.rule(f"Hand {printable(history.name)}: {result.rules.limit} {result.rules.game}")
+    terminal.rule(f"Hand {printable(history.name)}: {_game_name(result.rules)}")
+    other_boards = result.boards[1:]
+    narrator.names_hands = not other_boards and not (result.rules.low and "_rake" in history.fields)
     for event in result.events:
         if step and isinstance(event, poker.Acted | poker.BoardDealt):
             terminal.ask("(Enter goes on, q quits)", str)
+        if isinstance(event, poker.Won):  # Any further boards come before the first win.
+            for board in other_boards:
+                terminal.show_cards(("Run again:", "bold"), board)
+            other_boards = ()
         narrator.tell(event)
+    for name, cash_out in zip(names, result.cash_outs, strict=True):
+        if cash_out:
+            verb = "gets" if cash_out > 0 else "pays"
+            terminal.say(f"{name} {verb} {_amount_text(max(cash_out, -cash_out))} for cashing out.")
+    if result.rake:
+        terminal.say(f"The house takes {_amount_text(result.rake)}.")
     for note in result.notes:
         terminal.say((f"Note: {printable(note)}.", "yellow"))
     if result.finished:
@@ -97,6 +111,16 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
     else:
         terminal.say("The history stops before the end of the hand.")
     _show_stacks(terminal, names, history, result)
+
+
+def _game_name(rules: poker.Rules) -> str:
+    """Name a game without its stakes, which the rules count in chips."""
+    words = [rules.limit, rules.game if isinstance(rules.game, str) else rules.variant.name]
+    if rules.low:
+        words.append("high-low")
+    if rules.ranking not in (poker.HIGH, poker.BADUGI):
+        words.append(f"({rules.ranking.to_saved()['name']})")
+    return " ".join(words)
 
 
 def _show_stacks(

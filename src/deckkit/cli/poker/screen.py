@@ -9,14 +9,13 @@ from deckkit.cards import Cards
 from deckkit.cli.poker.options import ranking_in_words
 from deckkit.cli.shared.terminal import Terminal, printable
 
-# Each street's name, and how many cards the board has once it is dealt.
-_STREETS = (("Flop", 3), ("Turn", 4), ("River", 5))
-
 
 def title(rules: poker.Rules) -> str:
     """Name the game, its stakes and any unusual ranking."""
-    text = f"Poker: {rules.replace(ranking=poker.HIGH)}"
     words = ranking_in_words(rules.ranking)
+    if rules.ranking == poker.BADUGI:  # Its cards may be too few for any other ranking.
+        return f"Poker: {rules}, {words}"
+    text = f"Poker: {rules.replace(ranking=poker.HIGH)}"
     return f"{text}, {words}" if words else text
 
 
@@ -35,11 +34,18 @@ class Narrator:
         self._rules = rules
         self._names = names
         self._amount_text = amount_text
-        self._streets = iter(_STREETS)
+        self._streets = iter(street for street in rules.variant.streets if street.board)
+        self._board_size = 0
+        self._face_up: dict[int, Cards] = {}
+        self.names_hands = True
+        """Whether a win says with what, which is wrong for a sum won on two boards or halves."""
         self._board = Cards()
         self._unknown_board_cards = 0  # A history may not record them all.
+        self._have_cards: set[int] = set()
         self._shown: dict[int, Cards] = {}
-        self._has_bet = False  # Whether this betting round has a bet, so that the next is a raise.
+        self._street_with_a_bet = (
+            -1
+        )  # The last that has one, so that the next bet there is a raise.
 
     def tell(self, event: object) -> None:
         """Print a line for an event, if it is one that players would see."""
@@ -49,20 +55,28 @@ class Narrator:
                 self._tell_board(event)
                 return
             case poker.Posted(seat, kind, amount):
-                if kind == "blind":
-                    self._has_bet = True
+                if kind in ("blind", "bring-in"):
+                    self._street_with_a_bet = 0
                 article = "an" if kind == "ante" else "a"
                 line = [f"posts {article} {kind} of {self._amount_text(amount)}"]
             case poker.Received(seat, cards):
-                line = ["has ", self._terminal.cards(cards) if cards else "unknown cards"]
+                if not cards and seat in self._have_cards:
+                    return
+                verb = "gets " if seat in self._have_cards else "has "
+                self._have_cards.add(seat)
+                line = [verb, self._terminal.cards(cards) if cards else "unknown cards"]
+            case poker.Exposed(seat, cards) if cards:
+                self._face_up[seat] = self._face_up.get(seat, Cards()) + cards
+                line = ["has ", self._terminal.cards(self._face_up[seat]), " face up"]
+            case poker.Discarded(seat, count):
+                line = [f"discards {count}"]
             case poker.Acted(seat):
                 line = [self._action_text(event)]
                 if event.all_in:
                     line.append(" and is all in")
                 if isinstance(event.action, poker.RaiseTo):
-                    self._has_bet = True
+                    self._street_with_a_bet = event.street
             case poker.Drew(seat, count):
-                self._has_bet = False
                 line = [f"draws {count}" if count else "stands pat (draws no cards)"]
             case poker.Returned(seat, amount):
                 line = [f"takes back {self._amount_text(amount)} that no one called"]
@@ -78,16 +92,17 @@ class Narrator:
         self._terminal.say(f"{self._names[seat]} ", *line, ".")
 
     def _tell_board(self, event: poker.BoardDealt) -> None:
-        street, size = next(self._streets)
+        # In stud, the last card is shared if the pack runs short.
+        street = next(self._streets, None) or poker.Street("shared card", board=len(event.cards))
         self._board += event.cards
-        self._unknown_board_cards = size - len(self._board)
-        self._has_bet = False
-        label = (f"{street}:", "bold")
+        self._board_size += street.board
+        self._unknown_board_cards = self._board_size - len(self._board)
+        label = (f"{street.name.capitalize() or 'Board'}:", "bold")
         self._terminal.show_cards(label, self._board, face_down=self._unknown_board_cards)
 
     def _action_text(self, event: poker.Acted) -> str:
         if isinstance(event.action, poker.RaiseTo):
-            verb = "raises to" if self._has_bet else "bets"
+            verb = "raises to" if self._street_with_a_bet == event.street else "bets"
             return f"{verb} {self._amount_text(event.action.amount)}"
         if isinstance(event.action, poker.Fold):
             return "folds"
@@ -98,21 +113,27 @@ class Narrator:
         if event.pot:
             text += f" from side pot {event.pot}"
         cards = self._shown.get(event.seat)
-        if cards and not self._unknown_board_cards:  # A hand is named only with the whole board.
+        if cards and self.names_hands and not self._unknown_board_cards:
             ranking = self._rules.low if event.low and self._rules.low else self._rules.ranking
-            use = self._rules.use if len(self._board) >= 3 else None
+            use = self._rules.use if _can_use(self._rules, cards, self._board) else None
             text += f" with {poker.evaluate(cards, board=self._board, ranking=ranking, use=use)}"
         return text
+
+
+def _can_use(rules: poker.Rules, cards: Cards, board: Cards) -> bool:
+    """Whether there are cards enough for a hand. Omaha's make none before the flop."""
+    return rules.use is None or (len(cards) >= rules.use and len(board) + rules.use >= 5)
 
 
 def show_seats(terminal: Terminal, view: poker.View) -> None:
     """Show the pot, and each player's bet and chips."""
     rows: list[list[str | Text]] = []
+    has_cards_up = any(seat.up for seat in view.seats if seat)
     for index, seat in enumerate(view.seats):
         if seat is None:
             continue
         name = printable(seat.name)
-        if index == view.button:
+        if index == view.button and not view.rules.variant.has_bring_in:
             name += " (button)"
         style = ""
         status = ""
@@ -124,9 +145,11 @@ def show_seats(terminal: Terminal, view: poker.View) -> None:
         if index == view.turn:
             style = "bold cyan"
         bet = str(seat.bet) if seat.bet else ""
-        rows.append([Text(name, style), status, bet, str(seat.chips)])
+        showing = [terminal.cards(seat.up)] if has_cards_up else []
+        rows.append([Text(name, style), status, *showing, bet, str(seat.chips)])
     terminal.say()
-    terminal.table([f"Pot {view.pot}", "", "Bet", "Chips"], rows, left=2)
+    words = [f"Pot {view.pot}", "", "Face up"] if has_cards_up else [f"Pot {view.pot}", ""]
+    terminal.table([*words, "Bet", "Chips"], rows, left=len(words))
 
 
 def show_own_cards(terminal: Terminal, view: poker.View) -> None:
@@ -135,7 +158,7 @@ def show_own_cards(terminal: Terminal, view: poker.View) -> None:
         terminal.show_cards("Board:", view.board)
     use = view.rules.use
     hand = ""
-    if view.board or use is None:  # Omaha's cards make no hand before the flop.
+    if _can_use(view.rules, view.cards, view.board):
         best = poker.evaluate(view.cards, board=view.board, ranking=view.rules.ranking, use=use)
         hand = f" ({best})"
     terminal.show_cards(f"Your cards{hand}:", in_order(view.cards))

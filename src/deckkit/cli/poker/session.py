@@ -10,8 +10,9 @@ from rich.text import Text
 
 from deckkit import poker
 from deckkit._seating import bot_name
-from deckkit._support.checks import listing, quote
+from deckkit._support.checks import listing, plural, quote
 from deckkit.cli.poker import screen
+from deckkit.cli.poker.recording import Recorder
 from deckkit.cli.poker.sitting import Sitting, seat_names
 from deckkit.cli.shared.people import People
 from deckkit.cli.shared.profiles import Account
@@ -25,11 +26,14 @@ class PokerSession(Session[poker.View, poker.Action]):
 
     account_name = "poker"
 
-    def __init__(self, people: People, table: poker.Table, sitting: Sitting) -> None:
+    def __init__(
+        self, people: People, table: poker.Table, sitting: Sitting, recorder: Recorder | None = None
+    ) -> None:
         super().__init__(people, table, table.game_id)
         self.title = screen.title(table.rules)
         self._table = table
         self._sitting = sitting
+        self._recorder = recorder
         for seat, style in sitting.bots.items():
             self._start_bot(seat, style)
         if not sitting.accounts:  # In a resumed game they have their seats already.
@@ -96,7 +100,10 @@ class PokerSession(Session[poker.View, poker.Action]):
         with self.terminal.private_screen(is_shared):
             screen.show_seats(self.terminal, view)
             screen.show_own_cards(self.terminal, view)
-            if legal.draws:
+            if legal.draws and legal.draws[0].cards:
+                count = plural(len(legal.draws[0].cards), "card")
+                question = f"Discard {count}: give places (1 3) or cards (2c 7d)."
+            elif legal.draws:
                 question = (
                     "Exchange which cards? Give places (1 3) or cards (2c 7d); Enter keeps all."
                 )
@@ -106,6 +113,8 @@ class PokerSession(Session[poker.View, poker.Action]):
 
     def finish(self) -> bool:
         table = self._table
+        if self._recorder is not None:
+            self._recorder.add(table.history())
         rows: list[list[str | Text]] = []
         for seat, name in seat_names(table).items():
             net = table.results[seat]
@@ -161,8 +170,10 @@ class PokerSession(Session[poker.View, poker.Action]):
 def _choices(legal: poker.LegalActions) -> list[str]:
     """List the betting actions as the question offers them."""
     choices = ["(F)old", f"(C)all {legal.to_call}"] if legal.to_call else ["(C)heck"]
+    verb = "(R)aise to" if legal.to_call else "(B)et"
+    if legal.is_bring_in:
+        choices = [f"(C)all the bring-in of {legal.to_call}"]
     if legal.min_raise_to is not None:
-        verb = "(R)aise to" if legal.to_call else "(B)et"
         if legal.min_raise_to == legal.max_raise_to:
             choices.append(f"{verb} {legal.min_raise_to}")
         else:
@@ -184,7 +195,7 @@ def _read_answer(view: poker.View, answer: str) -> poker.Action:
 
 def _read_draw(view: poker.View, text: str) -> poker.Action | None:
     """Read the cards to exchange, which may be given by their places on the screen."""
-    if re.fullmatch(r"[1-5\s,]*", text):
+    if re.fullmatch(rf"[1-{min(len(view.cards), 9)}\s,]*", text):
         shown = screen.in_order(view.cards)
         cards = [str(shown[int(place) - 1]) for place in re.findall(r"\d", text)]
         text = " ".join(["draw", *cards])

@@ -83,10 +83,17 @@ class Terminal:
         )
 
     def table(
-        self, headers: Sequence[str], rows: Iterable[Sequence[str | Text]], *, left: int = 1
+        self,
+        headers: Sequence[str],
+        rows: Iterable[Sequence[str | Text]],
+        *,
+        left: int = 1,
+        is_tight: bool = False,
     ) -> None:
         """Print a table whose first ``left`` columns are text and the rest figures."""
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        table = Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0 if is_tight else 1)
+        )
         for index, header in enumerate(headers):
             table.add_column(
                 Text(header), justify="left" if index < left else "right", overflow="fold"

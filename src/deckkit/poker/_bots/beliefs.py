@@ -17,10 +17,12 @@ import numpy as np
 
 from deckkit.arrays import FloatArray
 from deckkit.cards import to_codes
-from deckkit.poker._equity.question import evaluators_for
-from deckkit.poker._play.actions import RaiseTo
-from deckkit.poker._play.events import Acted, BoardDealt, Drew, Received
+from deckkit.poker._play.actions import Draw, RaiseTo
+from deckkit.poker._play.events import Acted, Drew, Received
 from deckkit.poker._play.view import View
+from deckkit.poker._ranking import badugi
+from deckkit.poker._ranking.evaluator import evaluator_for
+from deckkit.poker._ranking.rankings import Ranking
 from deckkit.randomness import RandomStream
 from deckkit.shuffles import _methods
 
@@ -73,12 +75,13 @@ class Beliefs(ABC):
         self._view = view
         self._random = random
         self._sample_size = sample_size
-        self._evaluators = evaluators_for(view.rules.ranking, view.rules.low)
-        """One for the ranking and, if the game has one, another for the low."""
         self._own_cards = view.cards.codes.view(np.uint8)
         received = [event.cards for event in view.events if isinstance(event, Received)]
+        others_up = [
+            seat.up for number, seat in enumerate(view.seats) if seat and number != view.seat
+        ]
         unseen = view.rules.ranking.pack._codes
-        for code in to_codes([*received, view.board]):
+        for code in to_codes([*received, *others_up, view.board]):
             unseen = unseen.replace(bytes([code]), b"", 1)
         self._unseen = np.frombuffer(unseen, np.uint8)
 
@@ -92,25 +95,22 @@ class Beliefs(ABC):
 
     def range_of(self, seat: int) -> FloatArray:
         """Weigh the hands by how well each explains what the seat has done."""
-        unweighted = np.append(0.0, np.ones(self._sample_size))
-        weights: FloatArray = unweighted / self._sample_size
+        unweighted = self._prior(seat)
+        weights: FloatArray = unweighted / unweighted.sum()
         maniac_range = unweighted
         maniac_odds = _MANIAC_ODDS
-        street = 0
+        street = draws_made = 0
         is_raised = False
         for event in self._view.events:
-            if isinstance(event, BoardDealt):
-                street += 1
-                is_raised = False
-            elif isinstance(event, Drew):
-                street = 1
-                is_raised = False
-                if event.seat == seat:
-                    likelihood = self._likelihood_of_draw(event.count)
-                    maniac_range *= likelihood
-                    weights *= likelihood
-                    weights /= weights.sum()
+            if isinstance(event, Drew) and event.seat == seat:
+                likelihood = self._likelihood_of_draw(draws_made, event.count)
+                draws_made += 1
+                maniac_range *= likelihood
+                weights *= likelihood
+                weights /= weights.sum()
             elif isinstance(event, Acted):
+                if event.street != street:
+                    street, is_raised = event.street, False
                 is_raise = isinstance(event.action, RaiseTo)
                 if event.seat == seat:
                     standings = percentiles(self.scores(street), weights)
@@ -129,14 +129,36 @@ class Beliefs(ABC):
         blend: FloatArray = (1 - maniac_chance) * weights + as_maniac
         return blend
 
-    def _likelihood_of_draw(self, count: int) -> FloatArray:
-        """Return how likely each hand is to exchange this many cards, in a game with a draw."""
+    def equities(self, weights: FloatArray, draws: list[Draw]) -> list[float]:
+        """Return the viewer's share against one player's range, after each of these draws."""
+        return [self.equity(weights)] * len(draws)
+
+    def _prior(self, seat: int) -> FloatArray:
+        """Mark the hands of the sample that a seat could hold with a 1."""
+        return np.append(0.0, np.ones(self._sample_size))
+
+    def _likelihood_of_draw(self, number: int, count: int) -> FloatArray:
+        """Return how likely each hand is to exchange this many cards, in a draw from the first."""
         return np.ones(self._sample_size + 1)
 
     def _deal(self, rows: int, cards: int) -> NDArray[np.uint8]:
         """Deal rows of unseen cards at random. No row repeats a card, but two rows may overlap."""
         picks = _methods.FisherYates().batch(rows, len(self._unseen), cards, self._random)
         return self._unseen.take(picks)
+
+
+def card_masks(rows: NDArray[np.uint8]) -> NDArray[np.uint64]:
+    """Return a number for each row of cards, in which the bit of each card's code is set."""
+    masks: NDArray[np.uint64] = np.bitwise_or.reduce(np.uint64(1) << rows, axis=1)
+    return masks
+
+
+def strengths_of(ranking: Ranking, hands: NDArray[np.uint8]) -> NDArray[np.int16]:
+    """Rank rows of cards without checking them. A row that repeats a card means nothing."""
+    if ranking._order.is_badugi:
+        return badugi.strengths(hands)
+    evaluator = evaluator_for(ranking)
+    return evaluator.strengths(evaluator.add_up(np.ascontiguousarray(hands)), hands.shape[1])
 
 
 def _likelihood_of_action(

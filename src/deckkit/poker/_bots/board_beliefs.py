@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray
-from deckkit.poker._bots.beliefs import Beliefs
-from deckkit.poker._equity.question import BOARD_SIZE
-from deckkit.poker._play.rules import board_sizes, hole_cards
+from deckkit.poker._bots.beliefs import Beliefs, card_masks
+from deckkit.poker._equity.question import BOARD_SIZE, evaluators_for
 from deckkit.poker._play.view import View
 from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, combos_of
 from deckkit.poker._ranking.hand_order import HAND_SIZE
@@ -42,7 +41,9 @@ class BoardBeliefs(Beliefs):
         self._use = view.rules.use
         self._effort = _HOLDEM_EFFORT if self._use is None else _OMAHA_EFFORT
         super().__init__(view, random, self._effort.hands)
-        sample = self._deal(self._sample_size, hole_cards(view.rules))
+        self._evaluators = evaluators_for(view.rules.ranking, view.rules.low)
+        """One for the ranking and, if the game has one, another for the low."""
+        sample = self._deal(self._sample_size, len(view.cards))
         self._hands = np.vstack([self._own_cards, sample])
         self._hand_parts = [
             evaluator.parts(self._hands, self._use) for evaluator in self._evaluators
@@ -75,10 +76,10 @@ class BoardBeliefs(Beliefs):
         """Score each hand by how many others it beats, on average, once the board is complete."""
         rules = self._view.rules
         is_ordinary_ranking = not rules.ranking._wild and not rules.ranking._order.lowest_wins
-        if street == 0 and rules.game == "holdem" and is_ordinary_ranking:
+        if street == 0 and len(self._own_cards) == 2 and is_ordinary_ranking:
             combos = COMBO_INDEX[self._hands[:, 0], self._hands[:, 1]]
             return np.asarray(_starting_hand_scores()[combos])
-        known = board_sizes(rules)[street]
+        known = sum(earlier.board for earlier in rules.variant.streets[: street + 1])
         strengths, possible = self._run_out(known, self._effort.boards_for_scores)
         beaten = np.zeros(possible.shape)
         for table in strengths:
@@ -96,7 +97,7 @@ class BoardBeliefs(Beliefs):
             count = 1
         to_come = self._deal(count, BOARD_SIZE - known)
         boards = np.hstack([np.tile(self._board[:known], (count, 1)), to_come])
-        shared_cards = _card_masks(self._hands)[:, np.newaxis] & _card_masks(to_come)
+        shared_cards = card_masks(self._hands)[:, np.newaxis] & card_masks(to_come)
         return self._strengths(boards), shared_cards == 0
 
     def _strengths(self, boards: NDArray[np.uint8]) -> list[NDArray[np.int16]]:
@@ -115,12 +116,6 @@ class BoardBeliefs(Beliefs):
                 evaluator.best(hand_parts[:, :, np.newaxis], board_parts[:, np.newaxis], size)
             )
         return tables
-
-
-def _card_masks(rows: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    """Return a number for each row of cards, in which the bit of each card's code is set."""
-    masks: NDArray[np.uint64] = np.bitwise_or.reduce(np.uint64(1) << rows, axis=1)
-    return masks
 
 
 def _hands_beaten(strengths: NDArray[np.int16]) -> NDArray[np.intp]:

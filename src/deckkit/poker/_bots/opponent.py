@@ -12,6 +12,7 @@ first of these that applies:
 from __future__ import annotations
 
 import zlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import attrs
@@ -23,9 +24,10 @@ from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, percentiles
 from deckkit.poker._bots.board_beliefs import BoardBeliefs
 from deckkit.poker._bots.draw_beliefs import DrawBeliefs
+from deckkit.poker._bots.stud_beliefs import StudBeliefs
 from deckkit.poker._play.actions import CALL, FOLD, Action, RaiseTo
-from deckkit.poker._play.events import Acted, BoardDealt, Drew
-from deckkit.poker._play.rules import board_sizes
+from deckkit.poker._play.events import Acted
+from deckkit.poker._play.rules import Rules
 from deckkit.poker._play.view import Seat, View
 from deckkit.randomness import Purpose, RandomStream, RngLike, side_stream, to_game_id
 
@@ -141,15 +143,13 @@ class _Turn:
         }
         self._rivals = [index for index in self._in_hand if index != seat]
         self._in_position = all(_acts_before(view, rival, seat) for rival in self._rivals)
-        self._is_last_round = view.street + 1 == len(board_sizes(view.rules))
-        self._beliefs: Beliefs = (
-            DrawBeliefs(view, random) if view.rules.game == "draw" else BoardBeliefs(view, random)
-        )
+        self._is_last_round = view.street + 1 == len(view.rules.variant.streets)
+        self._beliefs = _kind_of_beliefs(view.rules)(view, random)
         self._ranges = [self._beliefs.range_of(rival) for rival in self._rivals]
 
     def decide(self) -> Decision:
-        if self._view.legal_actions.draws and isinstance(self._beliefs, DrawBeliefs):
-            return self._best_draw(self._beliefs)
+        if self._view.legal_actions.draws:
+            return self._best_draw()
         equity = self._equity()
         bet = self._choose_bet()
         if bet is not None:
@@ -157,13 +157,13 @@ class _Turn:
             return Decision(action, reason, equity)
         if not self._to_call:
             return Decision(CALL, "check", equity)
-        if self._is_worth_calling(equity):
+        if self._view.legal_actions.is_bring_in or self._is_worth_calling(equity):
             return Decision(CALL, "call", equity)
         return Decision(FOLD, "fold", equity)
 
-    def _best_draw(self, beliefs: DrawBeliefs) -> Decision:
+    def _best_draw(self) -> Decision:
         draws = list(self._view.legal_actions.draws)
-        against_each = [beliefs.equities(weights, draws) for weights in self._ranges]
+        against_each = [self._beliefs.equities(weights, draws) for weights in self._ranges]
         against_all = np.prod(against_each, axis=0)
         return Decision(draws[against_all.argmax()], "draw", float(against_all.max()))
 
@@ -261,14 +261,27 @@ class _Turn:
         return self._view.pot - unmatched
 
 
+def _kind_of_beliefs(rules: Rules) -> Callable[[View, RandomStream], Beliefs]:
+    """Pick the beliefs that suit a game's streets. Those for stud can cope with any."""
+    first, *later = rules.variant.streets
+    if first.up or any(street.down or street.up or street.discard for street in later):
+        return StudBeliefs
+    if later and all(street.draw and not street.board for street in later):
+        return DrawBeliefs
+    is_badugi = any(ranking and ranking._order.is_badugi for ranking in (rules.ranking, rules.low))
+    has_usual_board = [street.board for street in later] == [3, 1, 1] and not is_badugi
+    is_usual = has_usual_board and first.down > 1 and not any(street.draw for street in later)
+    return BoardBeliefs if is_usual and rules.use in (None, 2) else StudBeliefs
+
+
 def _is_raised(view: View) -> bool:
     """Whether anyone has bet or raised in this round. A blind does not count."""
-    for event in reversed(view.events):
-        if isinstance(event, BoardDealt | Drew):
-            break
-        if isinstance(event, Acted) and isinstance(event.action, RaiseTo):
-            return True
-    return False
+    return any(
+        isinstance(event, Acted)
+        and event.street == view.street
+        and isinstance(event.action, RaiseTo)
+        for event in view.events
+    )
 
 
 def _acts_before(view: View, seat: int, other: int) -> bool:

@@ -79,6 +79,11 @@ class Question:
         given = listed_players(hands)
         self.players = [read_player(hand, use) for hand in given]
         check_high_low(ranking, low)
+        for used in (ranking, low):
+            if used is not None and used._order.is_badugi:
+                raise ArgumentError(
+                    "equity deals a board and ranks five cards, so it is not for badugi"
+                )
         self.ranking = ranking
         self.low = low
         self.board_codes = b"" if board is None else to_codes(board)

@@ -11,22 +11,20 @@ from deckkit._support import file_kinds, files, toml
 from deckkit._support.checks import quote
 from deckkit._support.files import FilePath
 from deckkit.cards import Cards
-from deckkit.errors import ArgumentError, DeckkitError, FormatError, RulesError
+from deckkit.errors import ArgumentError, DeckkitError, FormatError
 from deckkit.poker._histories import phh_text
 from deckkit.poker._histories import replay as _replay
-from deckkit.poker._histories.phh_fields import VARIANTS, Amount, FieldError, amounts
+from deckkit.poker._histories.phh_fields import Amount, FieldError, amounts
 from deckkit.poker._histories.phh_text import ParsedHand
+from deckkit.poker._histories.phh_variants import code_of
 from deckkit.poker._histories.replay import Replay
-from deckkit.poker._play.actions import Call, Fold, RaiseTo
-from deckkit.poker._play.events import Acted, BoardDealt, Event, Received, Showed
-from deckkit.poker._play.hand_state import HandState
-from deckkit.poker._play.rules import Rules, hole_cards, least_bet
-from deckkit.poker._ranking.rankings import HIGH
+from deckkit.poker._play.actions import Call, Draw, Fold, RaiseTo
+from deckkit.poker._play.dealt_hand import DealtHand
+from deckkit.poker._play.events import Acted, BoardDealt, Drew, Event, Posted, Received, Showed
+from deckkit.poker._play.rules import least_bet
 
 _LARGEST_FILE = 256 * 2**20
-_MOST_HOLE_CARDS = 4  # PHH has no code for Omaha with five or six.
-_TURN = 2  # The street from which fixed limit's big bet applies.
-_ENCODING_ADVICE = f"{files.ENCODING_ADVICE} (for deckkit replay, --encoding cp1252)"
+ENCODING_ADVICE = f"{files.ENCODING_ADVICE} (on the command line, --encoding cp1252)"
 
 
 @attrs.frozen
@@ -42,7 +40,7 @@ class History:
     """
 
     name: str
-    """Its heading in a file of many hands, or ``"1"``."""
+    """Its number at a site, its heading in a file of many hands, or ``"1"``."""
     fields: Mapping[str, object] = attrs.field(repr=False, hash=False)
     """Every field, with decimal amounts as ``Decimal``."""
     error: str | None = None
@@ -52,7 +50,7 @@ class History:
 
     @property
     def variant(self) -> str:
-        """The game's code. ``"NT"``, ``"FT"`` and ``"PO"`` can be replayed."""
+        """The game's code. For example, ``"NT"`` is no-limit hold'em."""
         return str(self.fields.get("variant", ""))
 
     @property
@@ -107,7 +105,9 @@ class History:
         elif isinstance(error, FormatError):
             reason = error.reason
             line = error.line
-        return FormatError(f"hand {quote(self.name)}: {reason}", path=source.path, line=line)
+        is_whole_file = isinstance(error, FormatError) and error.path is not None
+        hand = "" if is_whole_file else f"hand {quote(self.name)}: "
+        return FormatError(hand + reason, path=source.path, line=line)
 
     def _amounts(self, key: str) -> tuple[Amount, ...]:
         self._require_readable()
@@ -134,7 +134,7 @@ def parse_phh(text: str) -> list[History]:
     >>> [hand.finishing_stacks for hand in poker.parse_phh(table.history().to_phh())]
     [(201, 199)]
     """
-    return [_history(hand) for hand in _parse(files.clean_text(text, _LARGEST_FILE))]
+    return [history_from(hand) for hand in _parse(files.clean_text(text, _LARGEST_FILE))]
 
 
 def _parse(text: str, path: str | None = None) -> list[ParsedHand]:
@@ -142,7 +142,7 @@ def _parse(text: str, path: str | None = None) -> list[ParsedHand]:
         return phh_text.parse_hands(text, path)
 
 
-def _history(hand: ParsedHand) -> History:
+def history_from(hand: ParsedHand) -> History:
     history = History(hand.name, hand.fields, str(hand.fault) if hand.fault else None)
     # This is not an argument of History, so a copy with other fields does not claim these lines.
     object.__setattr__(history, "_parsed", hand)
@@ -167,8 +167,8 @@ def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
     def parse(text: str) -> list[History]:
         hands = _parse(text, str(path))
         if files.UNDECODED in text and (place := phh_text.first_undecoded_place(hands)):
-            files.warn_undecoded(f"{path}: {place}", _ENCODING_ADVICE)
-        return [_history(hand) for hand in hands]
+            files.warn_undecoded(f"{path}: {place}", ENCODING_ADVICE)
+        return [history_from(hand) for hand in hands]
 
     return files.read(path, parse, encoding, _LARGEST_FILE)
 
@@ -199,37 +199,51 @@ def _numbered(number: int, history: History) -> str:
     return f"[{number}]\n{history.to_phh()}"
 
 
-def history_of(hand: HandState, names: Sequence[str]) -> History:
+def history_of(hand: DealtHand, names: Sequence[str]) -> History:
     """Record a hand that a table has finished, given its players' names by position."""
     rules = hand.rules
-    variant = _variant_of(rules)
-    if variant == "FT":
-        bet_sizes = {"small_bet": least_bet(rules), "big_bet": least_bet(rules, _TURN)}
+    stakes: dict[str, object] = {"antes": list(hand.stakes.antes)}
+    if rules.variant.has_bring_in:
+        stakes["bring_in"] = rules.bring_in
     else:
-        bet_sizes = {"min_bet": least_bet(rules)}
-    labels = {seat: f"p{player + 1}" for player, seat in enumerate(hand.seats)}
-    actions = [_action_text(event, labels) for event in hand.log.with_secrets()]
+        stakes["blinds_or_straddles"] = list(hand.stakes.blinds)
+    if rules.limit == "fixed-limit":
+        stakes |= {"small_bet": least_bet(rules), "big_bet": least_bet(rules, street=-1)}
+    else:
+        stakes["min_bet"] = least_bet(rules)
     fields = {
-        "variant": variant,
+        "variant": code_of(rules),
         "ante_trimming_status": not hand.stakes.antes_are_dead,
-        "antes": list(hand.stakes.antes),
-        "blinds_or_straddles": list(hand.stakes.blinds),
-        **bet_sizes,
+        **stakes,
         "starting_stacks": list(hand.starting_stacks),
-        "actions": [action for action in actions if action is not None],
+        "actions": _actions_of(hand),
         "players": list(names),
         "finishing_stacks": list(hand.betting.stacks),
     }
     return History("1", fields)
 
 
-def _variant_of(rules: Rules) -> str:
-    """Return PHH's code for a game, or raise if it is not one that is written."""
-    if rules.ranking == HIGH and not rules.low and hole_cards(rules) <= _MOST_HOLE_CARDS:
-        for variant, game_and_limit in VARIANTS.items():
-            if game_and_limit == (rules.game, rules.limit):
-                return variant
-    raise RulesError(f"histories are written for NT, FT and PO, not {rules}")
+def _actions_of(hand: DealtHand) -> list[str]:
+    """Write a hand's actions. In a draw, PHH has everyone discard before anyone gets cards."""
+    labels = {seat: f"p{player + 1}" for player, seat in enumerate(hand.seats)}
+    draws = (action for action in hand.actions if isinstance(action, Draw))
+    actions: list[str] = []
+    replacements: list[str] = []
+    have_drawn: set[int] = set()
+    for event in hand.log.with_secrets():
+        text = _action_text(event, labels)
+        if isinstance(event, Received) and event.seat in have_drawn:
+            replacements += [text] if text and event.cards else []
+            continue
+        if not isinstance(event, Drew) or event.seat in have_drawn:  # That draw is over.
+            actions += replacements
+            replacements, have_drawn = [], set()
+        if isinstance(event, Drew):
+            have_drawn.add(event.seat)
+            text = f"{labels[event.seat]} sd {_unspaced(next(draws).cards)}".rstrip()
+        if text is not None:
+            actions.append(text)
+    return actions
 
 
 def _action_text(event: Event, labels: Mapping[int, str]) -> str | None:
@@ -241,6 +255,8 @@ def _action_text(event: Event, labels: Mapping[int, str]) -> str | None:
             return f"d db {_unspaced(cards)}"
         case Showed(seat, cards):
             return f"{labels[seat]} sm {_unspaced(cards)}"
+        case Posted(seat, "bring-in"):
+            return f"{labels[seat]} pb"
         case Acted(seat, RaiseTo(amount)):
             return f"{labels[seat]} cbr {amount}"
         case Acted(seat, Call()):

@@ -10,28 +10,26 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Context, Decimal
-from itertools import takewhile
-from typing import TypeAlias
+from functools import lru_cache
+from itertools import repeat, takewhile
+from operator import sub
+from typing import NamedTuple, TypeAlias
 
-from deckkit._support.checks import LARGEST_NUMBER, plural, quote
+from deckkit._support.checks import LARGEST_NUMBER, listing, plural, quote
 from deckkit._support.files import UNDECODED
 from deckkit.errors import FormatError, RulesError
+from deckkit.poker._histories.phh_variants import STANDARD, VARIANTS
 from deckkit.poker._play.rules import MOST_CHIPS, Rules, most_players
 from deckkit.poker._play.stakes import Stakes
-from deckkit.poker._ranking.rankings import HIGH
 
 Amount: TypeAlias = int | Decimal
 Fields: TypeAlias = Mapping[str, object]
 
-VARIANTS = {
-    "NT": ("holdem", "no-limit"),
-    "FT": ("holdem", "fixed-limit"),
-    "PO": ("omaha", "pot-limit"),
-}
-"""PHH's code for each game that can be replayed, with its game and limit."""
 UNKNOWN_STACK = Decimal("inf")
 _ENDLESS_CHIPS = 10**30
 """What an unknown stack is played with: far more than any hand can win or lose."""
+_SITE_LISTS = ("finishing_stacks", "_dead_blinds", "_cash_outs")
+_SITE_AMOUNTS = ("_rake", "_cap", "_cash_drop", "_unawarded")
 _MOST_PLACES = 8
 _MOST_ITEMS_QUOTED = 30
 _NUMBER = re.compile(r"(?:\d{1,30}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,2})?")
@@ -39,7 +37,7 @@ _NUMBER = re.compile(r"(?:\d{1,30}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,2}
 _NOISE = Decimal("1e-10")
 _RELATIVE_NOISE = Decimal("2e-15")
 # The caller's decimal context may be too coarse to hold an amount.
-_EXACT = Context(prec=80)
+EXACT = Context(prec=80)
 
 
 class FieldError(FormatError):
@@ -58,11 +56,15 @@ def amounts(fields: Fields, key: str, count: int | None = None) -> list[Amount]:
         raise FieldError(key, f"{key} is missing")
     if not isinstance(values, list | tuple) or count not in (None, len(values)):
         raise FieldError(key, f"{key} must list an amount for each player, not {_shown(values)}")
-    return [_amount(key, value) for value in values]
+    # Whole amounts are the usual case, and need no more than this test.
+    return [
+        value if type(value) is int and 0 <= value <= LARGEST_NUMBER else _amount(key, value)
+        for value in values
+    ]
 
 
 def _amount(key: str, value: object) -> Amount:
-    """Check one amount of the field ``key``. Only a blind can be negative, or a stack infinite."""
+    """Check one amount of the field ``key``. Few can be negative, and only a stack infinite."""
     if value is None:
         raise FieldError(key, f"{key} is missing")
     if isinstance(value, float):
@@ -71,7 +73,7 @@ def _amount(key: str, value: object) -> Amount:
     if isinstance(value, int | Decimal) and not isinstance(value, bool) and not is_nan:
         if -LARGEST_NUMBER <= value <= LARGEST_NUMBER:
             amount = _without_noise(value)
-            if amount >= 0 or key == "blinds_or_straddles":
+            if amount >= 0 or key in ("blinds_or_straddles", "_cash_outs"):
                 return amount
         elif key.endswith("stacks") and value == UNKNOWN_STACK:
             return value
@@ -99,30 +101,51 @@ def _without_noise(amount: Amount) -> Amount:
     """Read 0.6000000000000001, which a program that adds floats writes, as 0.6."""
     if isinstance(amount, int) or _places(amount) <= _MOST_PLACES:
         return amount
-    tolerance = max(_NOISE, _EXACT.multiply(amount.copy_abs(), _RELATIVE_NOISE))
+    tolerance = max(_NOISE, EXACT.multiply(amount.copy_abs(), _RELATIVE_NOISE))
     for places in range(_MOST_PLACES + 1):
-        rounded = _EXACT.quantize(amount, Decimal(f"1e-{places}"))
-        if _EXACT.subtract(amount, rounded).copy_abs() <= tolerance:
+        rounded = EXACT.quantize(amount, Decimal(f"1e-{places}"))
+        if EXACT.subtract(amount, rounded).copy_abs() <= tolerance:
             return rounded
     return amount
 
 
+@lru_cache(maxsize=4096)
 def raise_amount(text: str) -> Amount | None:
     """Read the amount of a ``cbr`` action, or return ``None`` if it is not one."""
     if not _NUMBER.fullmatch(text) or Decimal(text) > LARGEST_NUMBER:
         return None
-    return _without_noise(Decimal(text))
+    return int(text) if text.isdecimal() else _without_noise(Decimal(text))
 
 
-def _action_words(fields: Fields) -> list[list[str]]:
+def _action_words(fields: Fields) -> list[tuple[str, ...]]:
     """Split each action into words, leaving out its comment."""
     actions = fields.get("actions")
     if actions is None:
         raise FieldError("actions", "actions is missing")
-    if not isinstance(actions, list | tuple) or not all(isinstance(text, str) for text in actions):
+    if not isinstance(actions, list | tuple) or not all(map(isinstance, actions, repeat(str))):
         raise FieldError("actions", f"actions must be a list of text, not {quote(actions)}")
+    return list(map(_words, actions))
+
+
+@lru_cache(maxsize=2**14)  # Most actions come again and again.
+def _words(action: str) -> tuple[str, ...]:
     # Actions are written in ASCII, so an undecoded byte is taken for a no-break space.
-    return [text.partition("#")[0].replace(UNDECODED, " ").split() for text in actions]
+    return tuple(action.partition("#")[0].replace(UNDECODED, " ").split())
+
+
+class SiteTerms(NamedTuple):
+    """What a site did with a hand besides dealing it, in chips."""
+
+    rake: int
+    """With any other fees."""
+    cash_drop: int
+    """What the house added to the pot."""
+    unawarded: int
+    """What the house kept because its winner had cashed out."""
+    dead_blinds: list[int]
+    cash_outs: list[int]
+    finishing_stacks: list[int]
+    other_boards: list[str]
 
 
 class Record:
@@ -136,35 +159,62 @@ class Record:
         stacks = amounts(fields, "starting_stacks")
         self.actions = _action_words(fields)
         """The words of each action."""
+        self._names = fields.get("players")
+        is_stud = VARIANTS[variant]["game"] == "stud"
+        is_from_site = "_rake" in fields
+        lists = ["antes"] if is_stud else ["antes", "blinds_or_straddles"]
+        bet_keys = ["small_bet", "big_bet"] if variant.startswith("F") else ["min_bet"]
+        singles = [*bet_keys, "bring_in"] if is_stud else bet_keys.copy()
+        if with_winnings or is_from_site:
+            lists.append("winnings")
+        if is_from_site:
+            lists += [key for key in _SITE_LISTS if key in fields]
+            singles += [key for key in _SITE_AMOUNTS if key in fields]
         written = {"starting_stacks": stacks}
-        for key in ("antes", "blinds_or_straddles"):
+        for key in lists:
             written[key] = amounts(fields, key, len(stacks))
-        bet_keys = ("small_bet", "big_bet") if variant == "FT" else ("min_bet",)
-        for key in bet_keys:
+        for key in singles:
             written[key] = [_amount(key, fields.get(key))]
-        if with_winnings:
-            written["winnings"] = amounts(fields, "winnings", len(stacks))
         self._places = max(_most_places(written), self._places_in_raises())
+        self._scale: int = 10**self._places
         self.unit: Amount = Decimal(f"1e-{self._places}") if self._places else 1
         """The amount that one chip stands for."""
 
-        chips = {key: list(map(self.chips, values)) for key, values in written.items()}
-        self.stacks = chips["starting_stacks"]
+        chips = {key: self._all_chips(values) for key, values in written.items()}
+        cap = chips.get("_cap", [0])[0]
+        whole_stacks = chips["starting_stacks"]
+        self.stacks = [min(stack, cap) for stack in whole_stacks] if cap else whole_stacks
+        """What each player can bet."""
+        self.held_back = list(map(sub, whole_stacks, self.stacks))
+        """What they have beyond a capped game's limit."""
         self.winnings = chips.get("winnings", [])
+        self.site_terms = _site_terms(fields, chips) if is_from_site else None
         antes_are_dead = fields.get("ante_trimming_status") is not True
-        self.stakes = Stakes(chips["antes"], chips["blinds_or_straddles"], antes_are_dead)
+        blinds = chips.get("blinds_or_straddles") or [0] * len(stacks)
+        self.stakes = Stakes(chips["antes"], blinds, antes_are_dead)
         bet_sizes = [chips[key][0] for key in bet_keys]
         for key, size in zip(bet_keys, bet_sizes, strict=True):
             if size == 0:
                 raise FieldError(key, f"{key} must be more than 0")
         _check_players(fields, stacks)
-        self.rules = _rules(variant, self.stakes, small_bet=bet_sizes[0], big_bet=bet_sizes[-1])
+        bring_in = chips.get("bring_in", [0])[0]
+        self.rules = _rules(
+            variant, tuple(chips["antes"]), tuple(blinds), bet_sizes[0], bet_sizes[-1], bring_in
+        )
         _check_deck_serves(self.rules, len(stacks))
+
+    def _all_chips(self, values: list[Amount]) -> list[int]:
+        scale = self._scale
+        return [value * scale if type(value) is int else self.chips(value) for value in values]
+
+    def name_of(self, player: int) -> str:
+        """Name a player for a message."""
+        return quote(self._names[player]) if isinstance(self._names, list) else f"p{player + 1}"
 
     def _places_in_raises(self) -> int:
         most = 0
         for index, words in enumerate(self.actions):
-            if len(words) == 3 and words[1] == "cbr":
+            if len(words) == 3 and words[1] == "cbr" and not words[2].isdecimal():
                 most = max(most, _places(raise_amount(words[2]) or 0))
                 if most > _MOST_PLACES:
                     fault = f"amounts have more than {_MOST_PLACES} decimal places"
@@ -178,18 +228,40 @@ class Record:
     def chips(self, amount: Amount) -> int:
         """Turn one of the history's amounts into chips."""
         if isinstance(amount, int):
-            return amount * int(10**self._places)
-        return _ENDLESS_CHIPS if amount.is_infinite() else int(_EXACT.scaleb(amount, self._places))
+            return amount * self._scale
+        return _ENDLESS_CHIPS if amount.is_infinite() else int(EXACT.scaleb(amount, self._places))
 
     def amount(self, chips: int) -> Amount:
         """Turn chips back into the history's own amount."""
         if chips > _ENDLESS_CHIPS // 2:
             return UNKNOWN_STACK
-        return _EXACT.scaleb(chips, -self._places) if self._places else chips
+        return EXACT.scaleb(chips, -self._places) if self._places else chips
+
+    def all_amounts(self, chips: Iterable[int]) -> tuple[Amount, ...]:
+        counts = tuple(chips)
+        if not self._places and max(counts) < _ENDLESS_CHIPS // 2:  # The usual case, and quick.
+            return counts
+        return tuple(map(self.amount, counts))
 
     def text(self, chips: int) -> str:
         """Write chips as the history would."""
         return f"{Decimal(self.amount(chips)):f}"
+
+
+def _site_terms(fields: Fields, chips: Mapping[str, list[int]]) -> SiteTerms:
+    boards = fields.get("_other_boards", [])
+    if not isinstance(boards, list) or not all(isinstance(board, str) for board in boards):
+        raise FieldError("_other_boards", f"_other_boards must list text, not {quote(boards)}")
+    nothing = [0] * len(chips["starting_stacks"])
+    return SiteTerms(
+        rake=chips["_rake"][0],
+        cash_drop=chips.get("_cash_drop", nothing)[0],
+        unawarded=chips.get("_unawarded", nothing)[0],
+        dead_blinds=chips.get("_dead_blinds", nothing),
+        cash_outs=chips.get("_cash_outs", nothing),
+        finishing_stacks=chips.get("finishing_stacks", []),
+        other_boards=boards,
+    )
 
 
 def _variant(fields: Fields) -> str:
@@ -197,7 +269,9 @@ def _variant(fields: Fields) -> str:
     if variant is None:
         raise FieldError("variant", "variant is missing")
     if not isinstance(variant, str) or variant not in VARIANTS:
-        raise FieldError("variant", f"variant {quote(variant)} is not one of NT, FT and PO")
+        raise FieldError(
+            "variant", f"variant {quote(variant)} is not one of {listing(STANDARD, 'and')}"
+        )
     return variant
 
 
@@ -205,7 +279,9 @@ def _most_places(written: Mapping[str, Iterable[Amount]]) -> int:
     """Return the most decimal places of any amount, or raise if a field has too many."""
     most = 0
     for key, values in written.items():
-        most = max([most, *map(_places, values)])
+        for value in values:
+            if type(value) is not int:
+                most = max(most, _places(value))
         if most > _MOST_PLACES:
             raise FieldError(key, f"{key}: amounts have more than {_MOST_PLACES} decimal places")
     return most
@@ -225,7 +301,7 @@ def _check_players(fields: Fields, stacks: Sequence[Amount]) -> None:
 
 
 def _check_deck_serves(rules: Rules, players: int) -> None:
-    most = most_players(rules, len(HIGH.pack))
+    most = most_players(rules, len(rules.ranking.pack))
     if players > most:
         raise FieldError(
             "starting_stacks",
@@ -233,27 +309,41 @@ def _check_deck_serves(rules: Rules, players: int) -> None:
         )
 
 
-def _rules(variant: str, stakes: Stakes, small_bet: int, big_bet: int) -> Rules:
+@lru_cache(maxsize=1024)  # A file's hands share a few stakes.
+def _rules(
+    variant: str,
+    all_antes: tuple[int, ...],
+    all_blinds: tuple[int, ...],
+    small_bet: int,
+    big_bet: int,
+    bring_in: int,
+) -> Rules:
     """Describe the stakes as nearly as rules can. The hand is played from the stakes themselves."""
-    game, limit = VARIANTS[variant]
-    antes = [ante for ante in stakes.antes if ante]
-    ante = max(antes) if len(antes) > 1 else 0
-    blinds = sorted(map(abs, stakes.blinds[:2]))
-    if not any(blinds) and not ante:
+    is_stud = VARIANTS[variant]["game"] == "stud"
+    antes = [ante for ante in all_antes if ante]
+    has_one_ante = len(antes) == 1 and not is_stud
+    ante = 0 if has_one_ante else max(antes, default=0)
+    blinds = sorted(map(abs, all_blinds[:2]))
+    if not any(blinds) and not ante and not bring_in:
+        if is_stud:
+            raise FieldError("bring_in", "stud needs antes or a bring_in")
         blinds = [0, small_bet]  # Rules must have blinds or an ante.
+    if bring_in >= small_bet:
+        raise FieldError("bring_in", "bring_in must be less than a bet")
     # Rules work out the default big bet themselves, even one that is too large to be given.
     leave_to_default = big_bet == 2 * small_bet and big_bet > MOST_CHIPS
     rules = Rules().replace(
-        game=game,
-        limit=limit,
+        **VARIANTS[variant],
         blinds=blinds,
         ante=ante,
-        big_blind_ante=antes[0] if len(antes) == 1 else 0,
+        big_blind_ante=antes[0] if has_one_ante else 0,
+        bring_in=bring_in,
         min_bet=small_bet,
         big_bet=None if leave_to_default else big_bet,
-        cap=None,  # PHH does not record one.
+        cap=None,  # PHH records no cap, and no limit on a draw.
+        max_draw=5 if "D" in variant or variant.endswith("B") else Rules().max_draw,
     )
-    straddles = list(takewhile(lambda blind: blind > 0, stakes.blinds[2:]))
+    straddles = list(takewhile(lambda blind: blind > 0, all_blinds[2:]))
     if straddles:
         with suppress(RulesError):  # A third blind of less than double is no straddle.
             return rules.replace(straddles=straddles)

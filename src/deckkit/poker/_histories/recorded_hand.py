@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from deckkit._event_log import EVERYONE
-from deckkit.poker._play.events import Won
+from deckkit.poker._play import openers
+from deckkit.poker._play.actions import NO_ACTIONS
+from deckkit.poker._play.events import Posted, Won
 from deckkit.poker._play.hand_state import MUCKED, HandState, Stage
-from deckkit.poker._play.rules import Rules, board_sizes, hole_cards
+from deckkit.poker._play.rules import Rules
 from deckkit.poker._play.stakes import Stakes
+from deckkit.poker._play.variants import Street
+from deckkit.poker._ranking.rankings import Ranking
 
 
 class RecordedHand(HandState):
@@ -22,14 +26,32 @@ class RecordedHand(HandState):
         super().__init__(rules, list(range(len(stacks))), list(stacks), stakes)
         self.face_down: set[int] = set()
         """The players who neither mucked at the showdown nor showed a whole hand."""
+        self.cards_held = [0] * len(stacks)
+        """How many cards each player has, known or not."""
+        self.cards_face_up = 0
+        self.board_size = 0
+        self.other_boards: list[bytes] = []
+        """The further boards of a hand that was run more than once."""
+        self.next_to_bet = -1
+        """Who the history has bet next, which settles what the cards face up cannot."""
+        self.is_paid_by_site = False
+        """Whether the hand, once it is over, leaves the pot to :meth:`pay`."""
+        self.final_pots: list[tuple[int, list[int]]] = []
+
+    def post_dead_money(self, dead_blinds: Sequence[int], from_the_house: int) -> None:
+        self.betting.add_dead_money(from_the_house)
+        for player, blind in enumerate(dead_blinds):
+            if blind:
+                paid = self.betting.post_ante(player, blind, dead=True)
+                self.log.append((EVERYONE, Posted, player, "dead blind", paid))
 
     def is_known(self, player: int) -> bool:
-        """Whether the history gives all of a player's hole cards."""
-        return len(self.holes[player]) == hole_cards(self.rules)
+        """Whether the history gives all of a player's cards."""
+        return len(self.holes[player]) == self.cards_held[player]
 
     @property
     def is_board_known(self) -> bool:
-        return len(self.board) == board_sizes(self.rules)[-1]
+        return len(self.board) == self.board_size and self.is_dealt_in_full()
 
     @property
     def claimants(self) -> list[int]:
@@ -87,9 +109,47 @@ class RecordedHand(HandState):
             self.betting.stacks[player] += won
             if won:
                 self.log.append_event(EVERYONE, Won(player, won, pot=0, low=False))
+        self.final_pots = self.betting.pots()
         self.betting.empty_pot()
         self.stage = Stage.OVER
 
+    def won_on_all_boards(self) -> tuple[list[float], int]:
+        """Return what each player's cards win before any rake, and the most that odd chips add."""
+        boards = [self.board, *self.other_boards]
+        won = [0.0] * len(self.seats)
+        odd_chips = 0
+        for board in boards:
+            for _, amount, winners, _ in self.shares(board):
+                odd_chips += 1
+                for player in winners:
+                    won[player] += amount / len(winners) / len(boards)
+        return won, odd_chips
+
     def _award_pots(self) -> None:
         if self.is_board_known or len(self.claimants) < 2:
-            super()._award_pots()
+            if self.is_paid_by_site:
+                self.stage = Stage.OVER
+            else:
+                self.final_pots = self.betting.pots()
+                super()._award_pots()
+
+    def _strengths(self, ranking: Ranking | None, board: bytes) -> dict[int, int]:
+        return super()._strengths(ranking, board) if self.is_board_known else {}
+
+    def _offer_draw(self) -> None:
+        """Give the turn without listing the draws, since the cards may be unknown."""
+        self.actor = self.yet_to_draw[0]
+        self.legal = NO_ACTIONS
+
+    def _opener_by_cards(self, street: Street) -> int:
+        active = self.betting.active
+        if any(len(self.face_up[player]) < self.cards_face_up for player in active):
+            return max(0, self.next_to_bet)
+        if street.opener == "best-cards":  # Some houses break a tie by suit, and not by position.
+            tied = openers.best_cards(active, self.face_up, self.rules.ranking)
+            return (
+                self.next_to_bet
+                if self.next_to_bet in tied[1:] and self.betting.stacks[tied[0]]
+                else tied[0]
+            )
+        return super()._opener_by_cards(street)

@@ -1,31 +1,32 @@
 """Carrying out a history's actions: what is impossible raises, and what is unusual is noted.
 
-These are the PHH actions of the games that can be replayed. ``p1`` is the player at position 0,
-``d`` is the dealer, and ``??`` is an unknown card::
+These are PHH's actions. ``p1`` is the player at position 0, ``d`` is the dealer, and ``??`` is an
+unknown card::
 
-    d dh p1 AsKd    deal hole cards        p1 cc        check or call
+    d dh p1 AsKd    deal a player cards    p1 cc        check or call
     d db 2c7d9h     deal the board         p1 cbr 6     bet or raise to 6
-    p1 f            fold                   p1 sm AsKd   show; with no cards, muck
+    p1 f            fold                   p1 sd 2c     discard; with no cards, stand pat
+    p1 pb           pay the bring-in       p1 sm AsKd   show; with no cards, muck
 """
 
 from __future__ import annotations
 
-import re
+from itertools import islice
 from typing import NamedTuple
 
-from deckkit._support.checks import LARGEST_NUMBER, listing, plural, quote
-from deckkit.cards import Cards
+from deckkit._support.checks import LARGEST_NUMBER, listing, quote
 from deckkit.errors import DeckkitError, FormatError, IllegalActionError
 from deckkit.poker._histories.phh_fields import UNKNOWN_STACK, FieldError, Record, raise_amount
 from deckkit.poker._histories.recorded_hand import RecordedHand
+from deckkit.poker._histories.referee_cards import RecordedDealer, read_cards
 from deckkit.poker._play.actions import CALL, FOLD, Call, Fold, RaiseTo
 from deckkit.poker._play.hand_state import MUCKED, Stage
-from deckkit.poker._play.rules import hole_cards, least_bet
+from deckkit.poker._play.rules import MOST_SEATS, least_bet
 from deckkit.poker._play.stakes import Stakes
-from deckkit.poker._ranking.rankings import HIGH
 
-# A card of which only the rank or the suit is known is as good as unknown.
-_UNKNOWN_CARD = re.compile(r"\?[?cdhs]|[2-9TJQKA]\?")
+_POSITIONS = {f"p{position + 1}": position for position in range(MOST_SEATS)}
+_FIRST_DEALS = [("d", "dh", who) for who in _POSITIONS]
+_BETTING_VERBS = ("f", "cc", "cbr", "pb")
 
 
 class Reading(NamedTuple):
@@ -47,57 +48,68 @@ class Referee:
         self.record = record
         self.hand = RecordedHand(record.rules, record.stacks, reading.stakes)
         self.notes = list(reading.notes)
-        self._reading = reading
+        self.dealer = RecordedDealer(self.hand, (reading.first, reading.blind))
+        if record.site_terms is not None:
+            self.hand.is_paid_by_site = True
+            self.hand.post_dead_money(record.site_terms.dead_blinds, record.site_terms.cash_drop)
         self._strict = strict
+        self._players = len(record.stacks)
+        self._has_cards_up = record.rules.game == "stud"
         self._index = 0
         """Which of the history's actions is being performed."""
-        self._hole_size = hole_cards(record.rules)
-        self._holes: list[list[int | None]] = [[] for _ in record.stacks]
-        """The cards dealt to each player, which may come one at a time. ``None`` is unknown."""
-        self._next_street: list[int | None] = []
-        """The board cards of a street that is being dealt in parts. ``None`` is unknown."""
-        self._seen = b""
-        """Every known card so far, kept to refuse one that comes twice."""
-        self._started = False
         self._excused: list[int] = []
         """Who would be next, had the last action left anyone to bet against."""
+        self._street_of_raises = 0
         self._largest_raise = 0
-        """The most by which the bet has gone up at once in this round."""
+        """The most by which the bet has gone up at once on that street."""
         self._last_full_bet = reading.blind
-        """The latest bet of this round that was at least a whole bet above the one before."""
+        """The latest bet on that street that was at least a whole bet above the one before."""
 
     def play(self) -> None:
         """Perform every action, or raise a :class:`FieldError` that names the one at fault."""
+        actions = self.record.actions
         try:
-            for index, words in enumerate(self.record.actions):
+            for index in range(self._deal_at_once(), len(actions)):
                 self._index = index
-                if words:
+                if words := actions[index]:
                     self._perform(words)
-            self._require_whole_street()
-            if not self._started:
-                self._start()
+            self.dealer.require_whole_street()
+            self.dealer.start_if_undealt()
         except DeckkitError as error:
             action = self.record.action_name(self._index)
             raise FieldError("actions", f"{action}: {error}", self._index) from None
 
-    def _perform(self, words: list[str]) -> None:
-        if words[:2] != ["d", "db"]:
-            self._require_whole_street()
+    def _deal_at_once(self) -> int:
+        """Deal everyone's first cards in one step, if the history starts in the usual way.
+
+        Return how many actions that was. With 0 they are performed singly, which names any fault.
+        """
+        deals = self.record.actions[: self._players]
+        if self._has_cards_up or [words[:-1] for words in deals] != _FIRST_DEALS[: self._players]:
+            return 0
+        is_dealt = self.dealer.deal_whole_hands([words[-1] for words in deals])
+        return self._players if is_dealt else 0
+
+    def _perform(self, words: tuple[str, ...]) -> None:
+        if self.dealer.board_so_far and words[:2] != ("d", "db"):
+            self.dealer.require_whole_street()
         match words:
-            case ["d", "dh", who, cards]:
-                self._deal_hole(self._position(who), cards)
-            case ["d", "db", cards]:
-                self._deal_board(cards)
-            case [who, "f"]:
+            case (who, "f"):
                 self._fold_or_call(self._position(who), FOLD)
-            case [who, "cc"]:
+            case (who, "cc"):
                 self._fold_or_call(self._position(who), CALL)
-            case [who, "cbr", amount]:
+            case ("d", "dh", who, cards):
+                self._deal_hole(self._position(who), cards)
+            case (who, "cbr", amount):
                 self._raise(self._position(who), amount)
-            case [who, "sm"]:
-                self._show(self._position(who), "")
-            case [who, "sm", cards]:
-                self._show(self._position(who), cards)
+            case ("d", "db", cards):
+                self._deal_board(cards)
+            case (who, "sm") | (who, "sm", _):
+                self._show(self._position(who), "".join(words[2:]))
+            case (who, "pb") if self.hand.rules.bring_in:
+                self._pay_bring_in(self._position(who))
+            case (who, "sd") | (who, "sd", _) if self.hand.has_draw:
+                self._discard(self._position(who), "".join(words[2:]))
             case _:
                 raise FormatError("it is not an action of this variant")
 
@@ -109,96 +121,94 @@ class Referee:
 
     def _position(self, who: str) -> int:
         """Return the position of a player who is written as ``p1``, ``p2`` and so on."""
-        if not re.fullmatch(r"p[1-9]\d?", who) or int(who[1:]) > len(self._holes):
+        position = _POSITIONS.get(who, MOST_SEATS)
+        if position >= self._players:
             raise FormatError(f"there is no player {quote(who)}")
-        return int(who[1:]) - 1
+        return position
 
-    def _expected(self) -> str:
+    def _name(self, player: int) -> str:
+        """Name a player as the history's own text does."""
+        return self.record.name_of(player) if self.record.site_terms else f"p{player + 1}"
+
+    def _whose(self, player: int, thing: str) -> str:
+        name = self._name(player)
+        return f"the {thing} of {name}" if self.record.site_terms else f"{name}'s {thing}"
+
+    def expected(self) -> str:
         """Say what the hand is waiting for."""
-        if self.hand.actor is not None:
-            return f"it is p{self.hand.actor + 1}'s turn"
-        if self.hand.stage is Stage.BOARD:
-            return "the board is due"
-        if self.hand.stage is Stage.OVER:
+        hand = self.hand
+        if hand.stage is Stage.DRAWING:
+            player = self.dealer.next_to_discard
+            return "cards are due" if player is None else f"it is {self._whose(player, 'draw')}"
+        if hand.actor is not None:
+            return f"it is {self._whose(hand.actor, 'turn')}"
+        if hand.stage is Stage.DEALING:
+            return "the board is due" if hand.next_street.board else "cards are due"
+        if hand.stage is Stage.OVER:
             return "the hand is over"
         return "it is the showdown"
 
-    def _see(self, codes: bytes) -> None:
-        """Remember some cards, or raise if one has been seen before or is not in the pack."""
-        HIGH._check(self._seen + codes)
-        self._seen += codes
+    def _require_started(self) -> None:
+        if not self.dealer.started:
+            self.dealer.require_whole_holes()
+            raise IllegalActionError("not everyone has hole cards yet")
 
     def _deal_hole(self, player: int, text: str) -> None:
-        hole = self._holes[player]
-        cards = _read_cards(text)
-        if len(hole) == self._hole_size:
-            raise IllegalActionError(f"p{player + 1} already has cards")
-        if len(hole) + len(cards) > self._hole_size:
-            raise IllegalActionError(f"expected {plural(self._hole_size - len(hole), 'card')}")
-        self._see(_known(cards))
-        hole += cards
-        if all(len(hole) == self._hole_size for hole in self._holes):
-            self._start()
+        if self._has_cards_up:
+            self.hand.next_to_bet = self._next_to_bet()
+        self._excused = []
+        self.dealer.deal_hole(player, read_cards(text))
 
-    def _start(self) -> None:
-        self._require_whole_holes()
-        self._started = True
-        opening = self._reading.first, self._reading.blind
-        self.hand.start([_known(hole) for hole in self._holes], opening)
-
-    def _require_whole_holes(self) -> None:
-        for player, hole in enumerate(self._holes):
-            if 0 < len(hole) < self._hole_size:
-                raise IllegalActionError(
-                    f"expected {self._hole_size} cards for p{player + 1}, who has {len(hole)}"
+    def _next_to_bet(self) -> int:
+        """Look ahead past the dealer's actions, for who bets next; -1 if no one does."""
+        for words in islice(self.record.actions, self._index, None):
+            if words and words[0] != "d":
+                return (
+                    _POSITIONS.get(words[0], -1)
+                    if words[1:2] and words[1] in _BETTING_VERBS
+                    else -1
                 )
-
-    def _require_started(self) -> None:
-        if not self._started:
-            self._require_whole_holes()
-            raise IllegalActionError("not everyone has hole cards yet")
+        return -1
 
     def _deal_board(self, text: str) -> None:
         self._require_started()
-        hand = self.hand
-        cards = _read_cards(text)
-        if hand.stage is not Stage.BOARD:
-            raise IllegalActionError(f"no board card is due: {self._expected()}")
-        self._see(_known(cards))
-        due = hand.board_cards_due - len(self._next_street)
-        for card in cards:  # With everyone all in, one action may hold several streets.
-            if hand.stage is not Stage.BOARD:
-                raise IllegalActionError(f"expected {plural(due, 'card')}")
-            self._next_street.append(card)
-            if len(self._next_street) == hand.board_cards_due:
-                hand.deal_board(_known(self._next_street))
-                self._next_street = []
-                self._excused = []
-                self._largest_raise = self._last_full_bet = 0
+        if self._has_cards_up:
+            self.hand.next_to_bet = self._next_to_bet()
+        if not self.dealer.deal_board(read_cards(text)):
+            raise IllegalActionError(f"no board card is due: {self.expected()}")
+        self._excused = []
 
-    def _require_whole_street(self) -> None:
-        if self._next_street:
-            raise IllegalActionError(
-                f"expected {self.hand.board_cards_due} cards for the flop, "
-                f"which has {len(self._next_street)}"
-            )
+    def _discard(self, player: int, text: str) -> None:
+        self._require_started()
+        if player != self.dealer.next_to_discard:
+            raise IllegalActionError(self.expected())
+        self.dealer.discard(player, read_cards(text) if text else ())
+
+    def _pay_bring_in(self, player: int) -> None:
+        self._require_started()
+        if player == self.hand.actor and not self.hand.legal.is_bring_in:
+            raise IllegalActionError("no bring-in is due")
+        self._fold_or_call(player, CALL)
 
     def _fold_or_call(self, player: int, action: Fold | Call) -> None:
         """Fold, check or call. A player may fold when they could check, as people do."""
-        self._require_started()
         hand = self.hand
-        if player == hand.actor:
+        if player == hand.actor and hand.legal.can_call:
+            if action is FOLD and hand.legal.is_bring_in:
+                raise IllegalActionError(f"{self._name(player)} must pay the bring-in")
             next_players = hand.betting.waiting[1:]
             hand.bet(action)
-            self._excused = next_players if hand.may_show else []
-        elif action is CALL and hand.may_show and player in hand.betting.active:
+            self._excused = next_players if next_players and hand.is_betting_over else []
+            return
+        self._require_started()
+        if action is CALL and hand.is_betting_over and player in hand.betting.active:
             self._excused = []  # Some writers record a check by the one player with chips left.
         elif player in self._excused:
-            self._note(f"p{player + 1} folds with no one left to bet against")
+            self._note(f"{self._name(player)} folds with no one left to bet against")
             self._excused = []
             hand.show(player, MUCKED)
         else:
-            raise IllegalActionError(self._expected())
+            raise IllegalActionError(self.expected())
 
     def _raise(self, player: int, text: str) -> None:
         self._require_started()
@@ -208,9 +218,12 @@ class Referee:
             raise FormatError(
                 f"the amount must be a number like 6 or 0.25, of at most {LARGEST_NUMBER:,}"
             )
-        if player != hand.actor:
-            raise IllegalActionError(self._expected())
+        if player != hand.actor or not hand.legal.can_call:
+            raise IllegalActionError(self.expected())
         chips = self.record.chips(amount)
+        if self._street_of_raises != hand.betting.street:
+            self._street_of_raises = hand.betting.street
+            self._largest_raise = self._last_full_bet = 0
         self._check_raise(player, chips)
         self._largest_raise = max(self._largest_raise, chips - hand.betting.bet_to_match)
         if chips >= self._last_full_bet + least_bet(hand.rules, hand.betting.street):
@@ -221,9 +234,13 @@ class Referee:
         """Refuse a raise that no house would allow, and note one that the usual rules do not."""
         betting = self.hand.betting
         legal = self.hand.legal
+        if (legal.min_raise_to or 1) <= chips <= min(legal.max_raise_to or 0, LARGEST_NUMBER):
+            return
         all_in = betting.bets[player] + betting.stacks[player]
         if chips > all_in:
-            raise IllegalActionError(f"p{player + 1} has only {self.record.text(all_in)} to bet")
+            raise IllegalActionError(
+                f"{self._name(player)} has only {self.record.text(all_in)} to bet"
+            )
         if chips > LARGEST_NUMBER:
             most = self.record.text(LARGEST_NUMBER)
             unit = self.record.text(1)
@@ -268,7 +285,7 @@ class Referee:
                 choices.append(f"raise to {text(least)}")
             else:
                 choices.append(f"raise to {text(least)}-{text(most)}")
-        return f"p{player + 1} may only {listing(choices)}"
+        return f"{self._name(player)} may only {listing(choices)}"
 
     def _show(self, player: int, text: str) -> None:
         """Show or muck. ``text`` is the cards, ``-`` for those dealt, or empty for a muck."""
@@ -276,46 +293,17 @@ class Referee:
         hand = self.hand
         self._excused = []
         if text not in ("", "-"):
-            self._learn_hole(player, _read_cards(text))
+            self.dealer.learn_hole(player, read_cards(text))
         if hand.stage is Stage.OVER or player in hand.shown:  # Showing off changes nothing.
             return
-        if not hand.may_show:
-            raise IllegalActionError(f"p{player + 1} cannot show now: {self._expected()}")
+        if not hand.is_betting_over:
+            raise IllegalActionError(f"{self._name(player)} cannot show now: {self.expected()}")
         if player not in hand.betting.active:
             if not hand.face_down:  # Otherwise the showdown may be over, and only waiting to pay.
                 self._note(f"p{player + 1} has folded, and cannot show now for the pot")
         elif not text:
             hand.show(player, MUCKED)
-        elif hand.is_known(player):
+        elif hand.is_known(player) and hand.may_show:  # In stud or draw, it may yet change.
             hand.show(player, hand.holes[player])
         elif hand.stage is Stage.SHOWDOWN:
             hand.face_down.add(player)
-
-    def _learn_hole(self, player: int, cards: list[int | None]) -> None:
-        """Add the cards that a player shows to those known, or raise if the two disagree."""
-        dealt = self.hand.holes[player]
-        shown = _known(cards)
-        fresh = bytes(code for code in shown if code not in dealt)
-        if len(cards) != self._hole_size:
-            raise IllegalActionError(f"expected {plural(self._hole_size, 'card')}")
-        if len(dealt + fresh) > self._hole_size:
-            raise IllegalActionError(f"the player was dealt {Cards(list(dealt))}")
-        HIGH._check(shown)
-        self._see(fresh)
-        self.hand.holes[player] = dealt + fresh
-
-
-def _read_cards(text: str) -> list[int | None]:
-    """Return the code of each card in turn, with ``None`` for one that is unknown."""
-    first, *others = _UNKNOWN_CARD.split(text)
-    cards: list[int | None] = [*Cards(first)._codes]
-    for after_unknown in others:
-        cards += [None, *Cards(after_unknown)._codes]
-    if not cards:
-        raise FormatError(f"{quote(text)} names no card")
-    return cards
-
-
-def _known(cards: list[int | None]) -> bytes:
-    """Return the codes of the cards that are known."""
-    return bytes(code for code in cards if code is not None)

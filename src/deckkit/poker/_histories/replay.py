@@ -8,13 +8,16 @@ the actions. A showdown with unknown cards is then settled as far as the history
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from operator import add, sub
 
 import attrs
 
 from deckkit._support.checks import listing
+from deckkit.cards import Cards, from_codes
 from deckkit.poker._histories.phh_fields import Amount as Amount
 from deckkit.poker._histories.phh_fields import FieldError, Fields, Record
 from deckkit.poker._histories.referee import Reading, Referee
+from deckkit.poker._histories.site_payout import pay_as_recorded
 from deckkit.poker._play.events import Event
 from deckkit.poker._play.hand_state import Stage
 from deckkit.poker._play.rules import Rules
@@ -38,24 +41,44 @@ class Replay:
     """The change in each stack, in the history's own amounts, even if the stack is unknown."""
     notes: tuple[str, ...] = ()
     """Each house rule that the hand broke, and how a showdown with unknown cards was settled."""
+    rake: Amount = 0
+    """What the house took from the pot, other fees included, if the history records that."""
+    cash_outs: tuple[Amount, ...] = attrs.field(default=(), repr=False)
+    """The part of each net that the house paid or charged for cashing out."""
+    cards: tuple[Cards, ...] = attrs.field(default=(), repr=False)
+    """Each player's last cards, as far as they are known."""
+    boards: tuple[Cards, ...] = attrs.field(default=(), repr=False)
+    """The board, and any others if the hand was run more than once."""
+    pots: tuple[tuple[int, tuple[int, ...]], ...] = attrs.field(default=(), repr=False)
+    """Once it is finished, each pot as a count of :attr:`unit` and the seats that were in it."""
 
 
 def replay(fields: Fields, *, strict: bool) -> Replay:
     """Play a hand from its fields. With ``strict``, a broken house rule raises too."""
     referee = _play(Record(fields), strict)
-    if referee.hand.stage is Stage.SHOWDOWN:
+    terms = referee.record.site_terms
+    if terms is not None:
+        pay_as_recorded(referee, terms)
+    elif referee.hand.stage is Stage.SHOWDOWN:
         referee = _settle_unknown_cards(referee, fields, strict)
     record = referee.record
     hand = referee.hand
-    stacks = zip(hand.betting.stacks, hand.starting_stacks, strict=True)
+    stacks = hand.betting.stacks
+    nets = list(map(sub, stacks, hand.starting_stacks))
+    is_finished = hand.stage is Stage.OVER
     return Replay(
         record.rules,
-        stacks=tuple(map(record.amount, hand.betting.stacks)),
-        finished=hand.stage is Stage.OVER,
+        stacks=record.all_amounts(map(add, stacks, record.held_back)),
+        finished=is_finished,
         events=hand.log.with_secrets(),
         unit=record.unit,
-        nets=tuple(record.amount(after - before) for after, before in stacks),
+        nets=record.all_amounts(nets),
         notes=tuple(referee.notes),
+        rake=record.amount(terms.rake if terms else -sum(nets) * is_finished),
+        cash_outs=record.all_amounts(terms.cash_outs if terms else [0] * len(nets)),
+        cards=tuple(map(from_codes, hand.holes)),
+        boards=tuple(map(from_codes, [hand.board, *hand.other_boards])),
+        pots=tuple([(amount, tuple(seats)) for amount, seats in hand.final_pots]),
     )
 
 

@@ -23,7 +23,7 @@ class Fold:
 
 @attrs.frozen
 class Call:
-    """Match the bet as far as the chips allow, or check if there is none."""
+    """Match the bet as far as the chips allow, check if there is none, or pay the bring-in."""
 
     def __str__(self) -> str:
         return "call"
@@ -51,7 +51,10 @@ def _discards(cards: CardsLike) -> Cards:
 
 @attrs.frozen
 class Draw:
-    """Exchange these cards for new ones. With no cards, stand pat."""
+    """Exchange these cards for new ones, or on a street with a discard just throw them away.
+
+    With no cards, stand pat.
+    """
 
     cards: Cards = attrs.field(default=Cards(), converter=_discards)
 
@@ -63,7 +66,7 @@ Action: TypeAlias = Fold | Call | RaiseTo | Draw
 FOLD = Fold()
 CALL = Call()
 
-_RAISE_TEXT = re.compile(r"(?:raise|bet|r|b)(?: ?to)? ?(?P<amount>[1-9]\d{0,17})")
+_RAISE_TEXT = re.compile(r"(?:raise|bet|complete|r|b)(?: ?to)? ?(?P<amount>[1-9]\d{0,17})")
 _DRAW_TEXT = re.compile(r"(?:draw|discard|d) (?P<cards>.+)")
 _LONGEST_LISTED_SLICE = 100_000
 
@@ -93,12 +96,14 @@ class LegalActions(Sequence[Action]):
     """``None`` if no raise is legal."""
     max_raise_to: int | None = None
     draws: tuple[Draw, ...] = ()
-    """The exchanges allowed, when it is time to draw."""
+    """The exchanges allowed, when it is time to draw or discard."""
+    is_bring_in: bool = attrs.field(default=False, repr=False)
+    """Whether ``to_call`` is a bring-in, which the player must pay or complete."""
 
     @property
     def can_fold(self) -> bool:
         """Whether there is a bet to fold to."""
-        return self.to_call > 0
+        return self.to_call > 0 and not self.is_bring_in
 
     def parse(self, text: str) -> Action | None:
         """Read an action's text as :meth:`Table.play` does, or return ``None`` if it is no action.
@@ -109,6 +114,8 @@ class LegalActions(Sequence[Action]):
         if words in ("fold", "f"):
             return FOLD
         if words in ("call", "c", f"call {self.to_call}"):
+            return CALL
+        if self.is_bring_in and words in ("bring in", "bring-in", f"bring in {self.to_call}"):
             return CALL
         if words in ("check", "k") and not self.to_call:
             return CALL
@@ -127,7 +134,7 @@ class LegalActions(Sequence[Action]):
 
     def _other_than_raises(self) -> tuple[Action, ...]:
         """Return the actions that come before the raises in the sequence."""
-        if self.to_call:
+        if self.to_call and not self.is_bring_in:
             return FOLD, CALL
         if self.can_call:
             return (CALL,)
@@ -199,7 +206,9 @@ class LegalActions(Sequence[Action]):
         if self.draws:
             return _describe_draws(self.draws)
         choices = []
-        if self.to_call:
+        if self.is_bring_in:
+            choices.append(f"bring in {self.to_call}")
+        elif self.to_call:
             choices += ["fold", f"call {self.to_call}"]
         elif self.can_call:
             choices.append("check")
@@ -270,8 +279,10 @@ class _LongSlice(Sequence[Action]):
 
 def _describe_draws(draws: Sequence[Draw]) -> str:
     sizes = [len(draw.cards) for draw in draws]
+    if min(sizes):
+        return f"a discard of {sizes[0]} of your cards"
     text = f"a draw of {listing(sorted(set(sizes)))} of your cards"
     # There are five ways to exchange four cards. If only some are legal, they keep an ace.
-    if 0 < sizes.count(4) < 5:
+    if 0 < sizes.count(4) < 5 <= sizes.count(1):
         text += " (four only to an ace)"
     return text

@@ -15,6 +15,7 @@ from deckkit.poker._play.actions import LegalActions
 from deckkit.poker._play.rules import Rules, least_bet
 
 _YET_TO_ACT: Final = -1
+_NOT_KEPT: Final = -1
 
 
 @lru_cache(maxsize=1024)
@@ -28,6 +29,7 @@ class Betting:
     def __init__(self, rules: Rules, stacks: list[int]) -> None:
         players = len(stacks)
         self._rules = rules
+        self._half_bet_counts = rules.half_bet_reopens and rules.limit == "fixed-limit"
         self.stacks = stacks.copy()
         """Each player's chips that are not at stake."""
         self.bets = [0] * players
@@ -54,6 +56,13 @@ class Betting:
         """The full bets and raises of this round, which fixed limit caps."""
         self._acted_at = [_YET_TO_ACT] * players
         """The bet to match when each player last acted in this round."""
+        self._full_bet = _NOT_KEPT
+        """The last whole bet, while a raise counts from it and not from the bet to match.
+
+        That is so until a bring-in is completed, and throughout under ``half_bet_reopens``.
+        """
+        self.bring_in_due = 0
+        """What the next player must pay, unless they complete it to a whole bet."""
 
     def copy_from(self, other: Betting) -> None:
         """Take on the state of other betting under the same rules, sharing none of its lists."""
@@ -71,6 +80,8 @@ class Betting:
         self._full_raise = other._full_raise
         self._bets_made = other._bets_made
         self._acted_at = other._acted_at.copy()
+        self._full_bet = other._full_bet
+        self.bring_in_due = other.bring_in_due
 
     def __reduce__(self) -> tuple[object, ...]:
         # A compiled class can be made only through its constructor.
@@ -93,6 +104,11 @@ class Betting:
         self._unpaid_blinds += amount - paid
         return paid
 
+    def add_dead_money(self, amount: int) -> None:
+        """Put chips that are no player's into the main pot."""
+        self.pot += amount
+        self._dead_money += amount
+
     def open_round(self, street: int, first: int, blind: int = 0) -> None:
         """Start a round of betting at the player ``first``.
 
@@ -104,9 +120,16 @@ class Betting:
         self._acted_at = [_YET_TO_ACT] * len(self.stacks)
         self._full_raise = least if blind <= least or self._rules.limit == "fixed-limit" else blind
         self._bets_made = blind // least
+        self._full_bet = blind if self._half_bet_counts else _NOT_KEPT
         self._queue_from(first)
         if self.waiting:
             self.last_raiser = None
+
+    def require_bring_in(self) -> None:
+        """Have the first player of a round that has just opened pay the bring-in."""
+        if self.waiting:
+            self.bring_in_due = self.bet_to_match = self._rules.bring_in
+            self._full_bet = 0
 
     def active_from(self, first: int) -> list[int]:
         """Return the players who have not folded, in order of play from the position ``first``."""
@@ -130,7 +153,7 @@ class Betting:
         return False
 
     def legal_actions(self) -> LegalActions:
-        """Return what the next player may do."""
+        """Return what the next player may do, with a bring-in as a call."""
         rules = self._rules
         player = self.waiting[0]
         own_bet = self.bets[player]
@@ -145,10 +168,14 @@ class Betting:
         # A player who has acted may raise again only after a full raise. All-ins that each fall
         # short of one count together.
         acted_at = self._acted_at[player]
-        if acted_at != _YET_TO_ACT and to_match - acted_at < self._full_raise:
+        if self._full_bet != _NOT_KEPT:
+            if acted_at >= self._full_bet:
+                return _without_raising(to_call)
+            least = self._full_bet + self._full_raise
+        elif acted_at != _YET_TO_ACT and to_match - acted_at < self._full_raise:
             return _without_raising(to_call)
-
-        least = to_match + self._full_raise
+        else:
+            least = to_match + self._full_raise
         if least > all_in:
             least = all_in
         if rules.limit == "no-limit":
@@ -169,6 +196,7 @@ class Betting:
 
     def call(self, amount: int) -> None:
         player = self.waiting.pop(0)
+        self.bring_in_due = 0
         if amount:
             self._pay(player, amount)
         self._acted_at[player] = self.bet_to_match
@@ -179,7 +207,9 @@ class Betting:
         player = self.waiting[0]
         self._pay(player, amount - self.bets[player])
         raised_by = amount - self.bet_to_match
-        if raised_by >= self._full_raise:
+        if self._full_bet != _NOT_KEPT:
+            self._raise_from_full_bet(amount)
+        elif raised_by >= self._full_raise:
             self._bets_made += 1
             # Fixed limit keeps its step, even if a history records a larger raise.
             if self._rules.limit != "fixed-limit":
@@ -187,6 +217,21 @@ class Betting:
         self.last_raiser = player
         self.bet_to_match = self._acted_at[player] = amount
         self._queue_from(player, leave_out=player)
+
+    def _raise_from_full_bet(self, amount: int) -> None:
+        self.bring_in_due = 0
+        raised_by = amount - self._full_bet
+        if self._half_bet_counts:
+            if 2 * raised_by >= self._full_raise:
+                self._bets_made += 1
+                self._full_bet = amount
+        elif raised_by >= self._full_raise:
+            # The bring-in is completed. That is the first bet, so anyone may raise it.
+            self._bets_made += 1
+            self._full_bet = _NOT_KEPT
+            self._acted_at = [_YET_TO_ACT] * len(self.stacks)
+            if self._rules.limit != "fixed-limit":
+                self._full_raise = raised_by
 
     def close_round(self) -> tuple[int, int]:
         """Gather the bets, and give back the part of the largest that no one matched.

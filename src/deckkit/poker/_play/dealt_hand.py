@@ -12,8 +12,9 @@ from deckkit.cards import Cards, from_codes
 from deckkit.deck import Deck
 from deckkit.poker._play.actions import Action, Draw, Fold
 from deckkit.poker._play.hand_state import HandState, Stage
-from deckkit.poker._play.rules import Rules, hole_cards
+from deckkit.poker._play.rules import Rules, cards_that_may_be_shared
 from deckkit.poker._play.stakes import Stakes
+from deckkit.poker._play.variants import Street
 from deckkit.poker._play.view import Seat
 
 _OVER: Final = Stage.OVER  # Looking a member up on its enum is slow.
@@ -36,20 +37,22 @@ class DealtHand(HandState):
         """Shuffle the whole deck unless it is stacked, deal the hole cards, and start the hand."""
         if not deck._is_stacked:
             deck.reset().shuffle()
-        players = len(self.seats)
-        cards = self._take(deck, players * hole_cards(self.rules))
-        self.start([cards[player::players] for player in range(players)])
+        holes, face_up = self._deal_round_the_table(deck, self.streets[0], len(self.seats))
+        self.start(holes, face_up)
         self._act_as_dealer(deck)
 
     def play(self, action: Action, deck: Deck) -> None:
         """Carry out a legal action, and then whatever falls to the dealer."""
         if isinstance(action, Draw):
-            self.draw(action.cards, self._replacements(deck, len(action.cards)))
+            count = len(action.cards)
+            kept = from_codes(self.holes[self.actor or 0]) - action.cards
+            drawn = self._replacements(deck, count)._codes if self.next_street.draw else b""
+            self.draw(kept._codes, drawn, count)
             # The discards go on the pile only now, so that the player cannot draw them back.
             deck._discard_dealt(action.cards._codes)
             self._act_as_dealer(deck)
         else:
-            if self.rules.game == "draw" and isinstance(action, Fold):
+            if self.has_draw and isinstance(action, Fold):
                 # A folded hand joins the discards, which a later draw may need.
                 deck._discard_dealt(self.holes[self.betting.waiting[0]])
             self.bet(action)
@@ -79,6 +82,7 @@ class DealtHand(HandState):
         bet = self.betting.bets[player]
         in_hand = player in self.betting.active
         shown = from_codes(self.shown[player]) if player in self.shown else _NO_CARDS
+        face_up = self.face_up[player]
         seat = self._last_seen[player]
         if (
             seat is None
@@ -86,8 +90,11 @@ class DealtHand(HandState):
             or seat.bet != bet
             or seat.in_hand is not in_hand
             or seat.shown is not shown
+            or seat.up._codes != face_up
         ):
-            seat = Seat(name, chips, bet, in_hand, shown)
+            seat = Seat(
+                name, chips, bet, in_hand, shown, from_codes(face_up) if face_up else _NO_CARDS
+            )
             self._last_seen[player] = seat
         return seat
 
@@ -110,10 +117,41 @@ class DealtHand(HandState):
 
     def _take(self, deck: Deck, count: int) -> bytes:
         """Take cards from the deck, as codes."""
+        if self._dealt and self.has_draw:  # Draws may have used the deck up.
+            return self._replacements(deck, count)._codes
         # Only a stacked deck can run short, and take() says so.
         codes = deck.take(count)._codes if deck._is_stacked else deck._draw_codes(count)
         self._dealt += codes
         return codes
+
+    def _deal_round_the_table(
+        self, deck: Deck, street: Street, players: int
+    ) -> tuple[list[bytes], list[bytes] | None]:
+        """Deal a street one card at a time. Return each player's cards, and those face up."""
+        cards = self._take(deck, players * (street.down + street.up))
+        hands = [cards[player::players] for player in range(players)]
+        return hands, [hand[street.down :] for hand in hands] if street.up else None
+
+    def _deal_street(self, deck: Deck) -> None:
+        street = self.next_street
+        board_cards = street.board
+        if street.down or street.up:
+            players = len(self.betting.active)
+            if self._must_share_last_cards(deck, players):
+                board_cards += street.down + street.up
+            else:
+                hands, face_up = self._deal_round_the_table(deck, street, players)
+                self.deal_to_players(hands, face_up)
+        self.finish_dealing(self._take(deck, board_cards) if board_cards else None)
+
+    def _must_share_last_cards(self, deck: Deck, players: int) -> bool:
+        """Whether this is the last street, and the pack is too short to serve everyone."""
+        if self.betting.street + 2 < len(self.streets):
+            return False
+        for_each = cards_that_may_be_shared(self.rules.variant)
+        # A stacked deck may hold several hands, so it counts as one pack.
+        left = len(self.rules.ranking.pack) - len(self._dealt) if deck._is_stacked else len(deck)
+        return for_each > 0 and left < players * for_each + self.next_street.board
 
     def _replacements(self, deck: Deck, count: int) -> Cards:
         """Take the cards for a draw, bringing the discards back if the deck runs out."""
@@ -128,7 +166,7 @@ class DealtHand(HandState):
         return drawn
 
     def _act_as_dealer(self, deck: Deck) -> None:
-        """Deal the board and turn hands up, until a player must act or the hand is over.
+        """Deal streets and turn hands up, until a player must act or the hand is over.
 
         Then check that a stacked deck has dealt no card twice.
         """
@@ -137,7 +175,7 @@ class DealtHand(HandState):
                 for player in self.yet_to_show():
                     self.show(player, self.holes[player])
             else:
-                self.deal_board(self._take(deck, self.board_cards_due))
+                self._deal_street(deck)
         if deck._is_stacked:
             holes = b"".join([self.holes[player] for player in self.betting.active])
             self.rules.ranking._check(holes + self.board)

@@ -15,13 +15,21 @@ class Posted:
     """A seat made a forced bet."""
 
     seat: int
-    kind: Literal["ante", "blind"]
+    kind: Literal["ante", "blind", "bring-in", "dead blind"]
     amount: int
 
 
 @attrs.frozen
 class Received:
-    """A seat got hole cards, dealt or drawn. Only that seat's view has this event."""
+    """A seat got cards, dealt or drawn, any face up last. Only that seat's view has this event."""
+
+    seat: int
+    cards: Cards
+
+
+@attrs.frozen
+class Exposed:
+    """A seat was dealt these cards face up, as in stud."""
 
     seat: int
     cards: Cards
@@ -40,6 +48,8 @@ class Acted:
     pot: int
     """All the chips at stake before it."""
     all_in: bool
+    street: int = attrs.field(default=0, eq=False, repr=False)
+    """The round of betting, from 0."""
 
 
 @attrs.frozen
@@ -51,8 +61,16 @@ class Drew:
 
 
 @attrs.frozen
+class Discarded:
+    """A seat threw cards away, and got none for them."""
+
+    seat: int
+    count: int
+
+
+@attrs.frozen
 class BoardDealt:
-    """The flop, turn or river was dealt."""
+    """Shared cards were dealt, such as the flop."""
 
     cards: Cards
 
@@ -85,7 +103,9 @@ class Won:
     """Whether it was the low half."""
 
 
-Event: TypeAlias = Posted | Received | Acted | Drew | BoardDealt | Returned | Showed | Won
+Event: TypeAlias = (
+    Posted | Received | Exposed | Acted | Drew | Discarded | BoardDealt | Returned | Showed | Won
+)
 
 
 # A hand holds its cards as codes. The event log calls these to make the events that show cards.
@@ -93,6 +113,10 @@ Event: TypeAlias = Posted | Received | Acted | Drew | BoardDealt | Returned | Sh
 
 def received(seat: int, codes: bytes) -> Received:
     return Received(seat, from_codes(codes))
+
+
+def exposed(seat: int, codes: bytes) -> Exposed:
+    return Exposed(seat, from_codes(codes))
 
 
 def board_dealt(codes: bytes) -> BoardDealt:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from typing import Literal, TypeAlias, get_args
 
 import attrs
 
 from deckkit._rules_files.game_rules import GameRules
-from deckkit._rules_files.values import NONE
-from deckkit._support.checks import list_at_most, quote, whole_number
+from deckkit._rules_files.values import NONE, read_value
+from deckkit._support.checks import list_at_most, listing, quote, whole_number
 from deckkit._support.rule_fields import (
     in_range,
     is_bool,
@@ -21,17 +22,60 @@ from deckkit._support.rule_fields import (
     plain_optional_int,
 )
 from deckkit.errors import RulesError
+from deckkit.poker._play.variants import (
+    GameName,
+    Variant,
+    named_variant,
+    read_variant,
+    written_variant,
+)
+from deckkit.poker._ranking import badugi
 from deckkit.poker._ranking.hand_order import HAND_SIZE
-from deckkit.poker._ranking.rankings import EIGHT_OR_BETTER, HIGH, Ranking, check_high_low
+from deckkit.poker._ranking.rankings import (
+    ACE_TO_FIVE,
+    BADUGI,
+    DEUCE_TO_SEVEN,
+    EIGHT_OR_BETTER,
+    HIGH,
+    SHORT_DECK,
+    Ranking,
+    check_high_low,
+)
 from deckkit.poker._ranking.written import ranking_in_words, read_ranking, written_ranking
 
-GameName: TypeAlias = Literal["holdem", "omaha", "draw"]
 Limit: TypeAlias = Literal["no-limit", "pot-limit", "fixed-limit"]
+Preset: TypeAlias = Literal[
+    "holdem", "short-deck", "omaha", "omaha-8", "stud", "stud-8", "razz", "draw", "single-draw",
+    "triple-draw", "badugi",
+]  # fmt: skip
+
+_STUD: dict[str, object] = {
+    "game": "stud",
+    "limit": "fixed-limit",
+    "blinds": (0, 0),
+    "ante": 1,
+    "bring_in": 2,
+    "min_bet": 5,
+}
+_LOWBALL_DRAW: dict[str, object] = {"ranking": DEUCE_TO_SEVEN, "max_draw": HAND_SIZE}
+_PRESETS: dict[str, dict[str, object]] = {
+    "holdem": {},
+    "short-deck": {"ranking": SHORT_DECK},
+    "omaha": {"game": "omaha", "limit": "pot-limit"},
+    "omaha-8": {"game": "omaha", "limit": "fixed-limit", "low": EIGHT_OR_BETTER},
+    "stud": _STUD,
+    "stud-8": _STUD | {"low": EIGHT_OR_BETTER},
+    "razz": _STUD | {"ranking": ACE_TO_FIVE},
+    "draw": {"game": "draw"},
+    "single-draw": _LOWBALL_DRAW | {"game": "draw"},
+    "triple-draw": _LOWBALL_DRAW | {"game": "triple-draw", "limit": "fixed-limit"},
+    "badugi": {"game": "badugi", "limit": "fixed-limit", "ranking": BADUGI, "max_draw": 4},
+}
+PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 MOST_CHIPS = 10**15
 MOST_SEATS = 100
 """A bound on lists with an item for each seat. It is more than any deck can serve."""
-_TITLES = {"holdem": "hold'em", "omaha": "Omaha", "draw": "five-card draw"}
 # One amount in text such as "1,000/2,000" or "$1/$2".
 _WRITTEN_AMOUNT = re.compile(r"\s*[$£€]?(\d{1,19}|[1-9]\d{0,2}(?:,\d{3}){1,5})\s*")
 # What a file may write for the fields that can be None or empty.
@@ -74,6 +118,14 @@ def _straddles(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("straddles", amounts)
 
 
+def _check_game(_rules: object, _field: object, game: object) -> None:
+    if isinstance(game, Variant) or (isinstance(game, str) and game in get_args(GameName)):
+        return
+    if isinstance(game, str) and game in PRESETS:
+        raise RulesError(f"{game!r} is a preset, not a game: start from Rules.preset({game!r})")
+    raise RulesError(f"game must be {listing(map(repr, get_args(GameName)))}, not {quote(game)}")
+
+
 @attrs.frozen(kw_only=True)
 class Rules(GameRules):
     """A game, a betting structure and the stakes, in whole chips.
@@ -84,9 +136,11 @@ class Rules(GameRules):
     """
 
     rules_for = "poker"
+    _presets = _PRESETS
 
-    game: GameName = attrs.field(default="holdem", validator=one_of(*get_args(GameName)))
-    """``"holdem"``, ``"omaha"`` or ``"draw"``."""
+    game: GameName | Variant = attrs.field(default="holdem", validator=_check_game)
+    """``"holdem"``, ``"omaha"``, ``"draw"``, ``"stud"``, ``"triple-draw"``, ``"badugi"``, or a
+    :class:`Variant`. It says how cards are dealt; a :meth:`preset` sets the ranking too."""
     limit: Limit = attrs.field(default="no-limit", validator=one_of(*get_args(Limit)))
     """``"no-limit"``, ``"pot-limit"`` or ``"fixed-limit"``."""
     blinds: tuple[int, ...] = attrs.field(default=(1, 2), converter=_blinds)
@@ -102,11 +156,14 @@ class Rules(GameRules):
     min_bet: int | None = attrs.field(
         default=None, converter=plain_optional_int, validator=in_range(1, MOST_CHIPS, optional=True)
     )
-    """The least bet, which is fixed limit's small bet. By default the big blind, or the ante."""
+    """The least bet, which is fixed limit's small bet.
+
+    By default it is the big blind, or twice the bring-in, or the ante.
+    """
     big_bet: int | None = attrs.field(
         default=None, converter=plain_optional_int, validator=in_range(1, MOST_CHIPS, optional=True)
     )
-    """Fixed limit's bet from the turn or after the draw. By default twice the small bet."""
+    """Fixed limit's bet on the later streets. By default twice the small bet."""
     cap: int | None = attrs.field(
         default=4, converter=plain_optional_int, validator=in_range(1, 1000, optional=True)
     )
@@ -118,15 +175,21 @@ class Rules(GameRules):
     omaha_cards: int = attrs.field(default=4, converter=plain_int, validator=in_range(4, 6))
     """Hole cards in Omaha, from 4 to 6."""
     max_draw: int = attrs.field(default=3, converter=plain_int, validator=in_range(0, HAND_SIZE))
-    """The most cards that a player may exchange in draw."""
+    """The most cards that a player may exchange in a draw."""
     draw_four_to_ace: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """Whether a player who keeps only an ace (or a wild card) may exchange four."""
+    bring_in: int = attrs.field(default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS))
+    """In stud, what the worst card must bet, unless it completes to a whole bet."""
+    half_bet_reopens: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    """In fixed limit, whether an all-in of half a bet counts as one, and less is completed."""
 
     def __attrs_post_init__(self) -> None:
+        variant = self.variant
         check_high_low(self.ranking, self.low)
+        self._check_hands()
         if len(self.blinds) != 2 or self.blinds[0] > self.blinds[1]:
             raise RulesError(f"blinds must be a small and a big blind, not {self.blinds}")
-        if not (self.blinds[1] or self.ante):
+        if not (self.blinds[1] or self.ante or self.bring_in):
             raise RulesError("there must be blinds or an ante")
         if self.ante and self.big_blind_ante:
             raise RulesError("give ante or big_blind_ante, not both")
@@ -134,10 +197,55 @@ class Rules(GameRules):
         if any(not 0 < 2 * before <= after for before, after in pairwise(blinds)):
             raise RulesError(f"straddles must each be at least twice the blind before: {blinds}")
 
+        if variant.has_bring_in and (self.blinds[1] or self.big_blind_ante):
+            raise RulesError(
+                f"{variant.name} has an ante and a bring_in, not blinds: start from "
+                "Rules.preset('stud'), or give blinds=(0, 0)"
+            )
+        if self.bring_in and not variant.has_bring_in:
+            raise RulesError(f"{variant.name} has no bring_in, which is for stud")
+        if self.bring_in >= least_bet(self):
+            raise RulesError(
+                f"bring_in must be less than min_bet, but they are {self.bring_in} and "
+                f"{least_bet(self)}"
+            )
+
+    def _check_hands(self) -> None:
+        """Refuse a game whose cards do not make the hands that its rankings need."""
+        variant = self.variant
+        own, shared, use = variant.hole_cards, variant.board_cards, variant.use
+        for ranking in filter(None, (self.ranking, self.low)):
+            if ranking._order.is_badugi:
+                if use is not None or own + shared > badugi.MOST_CARDS:
+                    raise RulesError(f"the cards of {variant.name} cannot be ranked as badugi")
+            elif own + shared < HAND_SIZE:
+                raise RulesError(
+                    f"{variant.name} has too few cards for a hand of five; for badugi, start from "
+                    "Rules.preset('badugi')"
+                )
+        if use is not None and (own < use or shared < HAND_SIZE - use):
+            raise RulesError(f"{variant.name} has too few cards to use {use} of a player's own")
+
+    @staticmethod
+    def preset(name: Preset | str) -> Rules:
+        """Return the usual rules of one of the :data:`PRESETS`, at the smallest stakes.
+
+        >>> from deckkit import poker
+        >>> print(poker.Rules.preset("razz"))
+        fixed-limit seven-card stud, ace-to-five low, ante 1, bring-in 2, bets 5/10
+        """
+        return Rules().replace(**Rules._preset_fields(name))
+
+    @property
+    def variant(self) -> Variant:
+        """The streets of :attr:`game`."""
+        game = self.game
+        return game if isinstance(game, Variant) else named_variant(game, self.omaha_cards)
+
     @property
     def use(self) -> int | None:
         """How many hole cards a hand must use, for :func:`evaluate`: 2 in Omaha, else ``None``."""
-        return 2 if self.game == "omaha" else None
+        return self.variant.use
 
     @classmethod
     def parse_field(cls, name: str, written: object) -> object:
@@ -150,6 +258,14 @@ class Rules(GameRules):
         word = written.strip().lower() if isinstance(written, str) else ""
         if (name, word) in _WORDS_FOR_NOTHING:
             return _WORDS_FOR_NOTHING[name, word]
+        if name == "preset":
+            return word.replace(" ", "-") or written
+        if name == "game" and not isinstance(written, Variant):
+            if isinstance(written, dict):
+                return read_variant(written)
+            if word in PRESETS and word not in get_args(GameName):
+                raise RulesError(f'{word!r} is a preset, not a game: write preset = "{word}"')
+            return read_value(name, GameName, written)
         if name in ("ranking", "low") and written is not None:
             return read_ranking(name, written)
         return super().parse_field(name, written)
@@ -157,14 +273,16 @@ class Rules(GameRules):
     def _written_field(self, name: str, value: object) -> object:
         if isinstance(value, Ranking):
             return written_ranking(value)
+        if isinstance(value, Variant):
+            return written_variant(value)
         return super()._written_field(name, value)
 
     def __str__(self) -> str:
-        title = f"{self.limit} {_TITLES[self.game]}"
+        title = f"{self.limit} {self.variant.name}"
         if self.low:
             title += " high-low"
         parts = [title]
-        if self.ranking != HIGH:
+        if self.ranking != (BADUGI if self.game == "badugi" else HIGH):
             parts.append(ranking_in_words(self.ranking))
         if self.low and self.low != EIGHT_OR_BETTER:
             parts.append(ranking_in_words(self.low))
@@ -174,31 +292,46 @@ class Rules(GameRules):
             parts.append(f"ante {self.ante}")
         if self.big_blind_ante:
             parts.append(f"big-blind ante {self.big_blind_ante}")
+        if self.bring_in:
+            parts.append(f"bring-in {self.bring_in}")
+        if self.variant.has_bring_in and self.limit == "fixed-limit":
+            parts.append(f"bets {least_bet(self)}/{least_bet(self, street=-1)}")
         return ", ".join(parts)
 
 
-def hole_cards(rules: Rules) -> int:
-    """Return how many cards each player is dealt."""
-    if rules.game == "holdem":
-        return 2
-    if rules.game == "omaha":
-        return rules.omaha_cards
-    return HAND_SIZE
-
-
-def board_sizes(rules: Rules) -> tuple[int, ...]:
-    """Return the size of the board in each round of betting."""
-    return (0, 0) if rules.game == "draw" else (0, 3, 4, 5)
-
-
 def least_bet(rules: Rules, street: int = 0) -> int:
-    """Return the smallest opening bet. Fixed limit's big bet rules the later half of the rounds."""
-    small_bet = rules.min_bet or rules.blinds[1] or rules.ante
-    if rules.limit == "fixed-limit" and street >= len(board_sizes(rules)) // 2:
+    """Return the smallest opening bet on a street."""
+    small_bet = rules.min_bet or rules.blinds[1] or 2 * rules.bring_in or rules.ante
+    if rules.limit == "fixed-limit" and rules.variant.streets[street].big_bet:
         return rules.big_bet or 2 * small_bet
     return small_bet
 
 
 def most_players(rules: Rules, pack_size: int) -> int:
-    """Return how many players a pack can serve, leaving five cards for the board or a draw."""
-    return (pack_size - HAND_SIZE) // hole_cards(rules)
+    """Return how many players a pack can serve."""
+    for_each, besides = (
+        _cards_needed(rules.variant)
+        if isinstance(rules.game, Variant)
+        else _cards_needed_by_name(rules.game, rules.omaha_cards)
+    )
+    return (pack_size - besides) // for_each
+
+
+def _cards_needed(variant: Variant) -> tuple[int, int]:
+    """Return how many cards a hand needs for each player, and how many besides."""
+    for_each = sum(street.down + street.up for street in variant.streets)
+    besides = variant.board_cards + (HAND_SIZE if variant.has_draw else 0)
+    shared = cards_that_may_be_shared(variant)
+    return for_each - shared, besides + shared
+
+
+@cache  # Every new table asks, and a variant is slow to hash.
+def _cards_needed_by_name(game: GameName, omaha_cards: int) -> tuple[int, int]:
+    return _cards_needed(named_variant(game, omaha_cards))
+
+
+def cards_that_may_be_shared(variant: Variant) -> int:
+    """Count the last street's cards that go to the board if the pack cannot serve everyone."""
+    last = variant.streets[-1]
+    may_share = len(variant.streets) > 1 and variant.use is None and not variant.has_draw
+    return last.down + last.up if may_share else 0

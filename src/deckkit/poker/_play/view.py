@@ -23,6 +23,8 @@ class Seat:
     """Whether the seat was dealt in and has not folded."""
     shown: Cards = attrs.field(factory=Cards)
     """Its cards, once they are turned up."""
+    up: Cards = attrs.field(default=Cards(), repr=False)
+    """The cards that it was dealt face up."""
 
 
 @attrs.frozen
@@ -36,7 +38,7 @@ class View:
     legal_actions: LegalActions
     """Empty unless it is this seat's turn."""
     cards: Cards
-    """This seat's hole cards."""
+    """This seat's cards, face down or up."""
     board: Cards
     pot: int
     """All the chips at stake, this round's bets included."""

@@ -4,6 +4,7 @@ A hand's *strength* is its position in the list of all distinct five-card hands,
 Each module builds on those before it:
 
 - ``category``, ``hand_order``: that list, which is the only statement of what beats what.
+- ``badugi``: the one ranking whose hands are not five cards, and that has its own list.
 - ``rankings``: the public choices, each an order with a pack and any wild cards.
 - ``card_sums``: two numbers for each card, which are added up to describe a hand.
 - ``lookup_tables``, ``search``: from those sums to the strength of the best five cards.

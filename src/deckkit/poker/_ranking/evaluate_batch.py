@@ -17,7 +17,8 @@ from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, whole_number
 from deckkit.arrays import BoolArray, Int16Array
 from deckkit.batch._reading import BatchLike, reading_deals
-from deckkit.errors import ArgumentError
+from deckkit.errors import ArgumentError, NotEnoughCardsError
+from deckkit.poker._ranking import badugi
 from deckkit.poker._ranking.deal_rows import DealRows
 from deckkit.poker._ranking.evaluator import (
     COMPILED_HANDS_AT_ONCE,
@@ -46,7 +47,7 @@ class _Deals(DealRows):
         ranking: Ranking,
         use: int | None,
     ) -> None:
-        self._evaluator = evaluator_for(checked_ranking(ranking))
+        self._evaluator = evaluator_for(ranking)
         super().__init__(hands, boards, ranking)
         self._cards_a_player = self.held + self.shared
         self._check_sizes()
@@ -122,6 +123,38 @@ class _Deals(DealRows):
         return by_player[0] if self.players == 1 else np.concatenate(by_player)
 
 
+class _BadugiDeals(_Deals):
+    """Deals that are checked like any others, but ranked by ``badugi``."""
+
+    def __init__(
+        self, hands: NDArray[np.integer], boards: NDArray[np.integer], use: int | None
+    ) -> None:
+        super().__init__(hands, boards, HIGH, None)
+        badugi.check_size(self._cards_a_player, use)
+
+    def _check_sizes(self) -> None:
+        whole_number("the number of players", self.players, 1, MOST_CARDS)
+        if self.hands.count and not self._cards_a_player:
+            raise NotEnoughCardsError("a hand needs at least one card")
+
+    def block_size(self, workers: int) -> int:
+        return max(1, hands_at_once(workers) // self.players)
+
+    def rank(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
+        self._checked_sums(start, stop)
+        hands, boards = self.cards(start, stop)
+        for player in range(self.players):
+            out[player] = badugi.strengths(np.hstack([hands[:, player], boards]))
+
+
+def _deals(
+    hands: NDArray[np.integer], boards: NDArray[np.integer], ranking: Ranking, use: int | None
+) -> _Deals:
+    if checked_ranking(ranking)._order.is_badugi:
+        return _BadugiDeals(hands, boards, use)
+    return _Deals(hands, boards, ranking, use)
+
+
 def _mark_winners(strengths: NDArray[np.int16]) -> NDArray[np.bool_]:
     """Mark the best along the first axis. A low that does not qualify, at 0, never wins."""
     winning_strength = np.maximum(strengths.max(axis=0), 1)
@@ -152,7 +185,7 @@ def evaluate_batch(
         if hands.shape == (0,) and not isinstance(codes, str):  # An empty list has no rows.
             return np.empty(0, np.int16)
         one_player_a_deal = np.atleast_1d(hands)[..., None, :]
-        deals = _Deals(one_player_a_deal, boards, ranking, use)
+        deals = _deals(one_player_a_deal, boards, ranking, use)
         result = new_array((deals.hands.count,), np.int16)
 
         def rank_block(start: int, stop: int) -> None:
@@ -189,7 +222,7 @@ def winners_batch(
                 "reshape a row of cards into players, or to play the same hands on many boards, "
                 "give them as one deal: [hands]"
             )
-        deals = _Deals(held, boards, ranking, use)
+        deals = _deals(held, boards, ranking, use)
         result = new_array((deals.hands.count, deals.players), np.bool_)
 
         def rank_block(start: int, stop: int) -> None:

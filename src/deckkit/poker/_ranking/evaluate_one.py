@@ -22,7 +22,7 @@ from itertools import combinations
 from deckkit._compiled.build import IS_COMPILED
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.errors import CardError, NotEnoughCardsError
-from deckkit.poker._ranking import card_sums, high_lookup, lookup_tables
+from deckkit.poker._ranking import badugi, card_sums, high_lookup, lookup_tables
 from deckkit.poker._ranking.card_sums import (
     FLUSH_BITS,
     HIGH_FIELD,
@@ -85,7 +85,7 @@ def best_strength(
 ) -> tuple[bytes, int]:
     """Check a hand and its board, and return the cards that it may play and its strength.
 
-    With ``use``, those are the best five. Fewer than five cards have strength 0.
+    With ``use``, those are the best five. Fewer than five cards have strength 0, but in badugi.
     """
     together = codes + shared
     if ranking is HIGH and use is None:
@@ -95,6 +95,9 @@ def best_strength(
     checked_ranking(ranking)._check(together)
     if len(together) > MOST_CARDS:
         raise CardError(f"a hand has at most {MOST_CARDS} cards, not {len(together):,}")
+    if ranking._order.is_badugi:
+        badugi.check_size(len(together), use)
+        return badugi.best_of(together)
     if use is not None:
         use = checked_use(use, len(codes), len(shared))
         board_parts = list(combinations(shared, HAND_SIZE - use))
@@ -121,7 +124,7 @@ def _any_strength(
     codes, result = best_strength(
         read_hand(cards), b"" if board is None else to_codes(board), ranking, use
     )
-    if len(codes) < HAND_SIZE:
+    if len(codes) < HAND_SIZE and not result:
         raise too_few_for_strength(len(codes))
     return result
 

@@ -15,6 +15,7 @@ from deckkit._support.checks import plural
 from deckkit.cards import Cards, Rank, from_codes
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, NotEnoughCardsError
+from deckkit.poker._ranking import badugi
 from deckkit.poker._ranking.category import GROUPS, SUITED, Category
 from deckkit.poker._ranking.evaluator import evaluator_for
 from deckkit.poker._ranking.hand_order import HAND_SIZE, Pattern
@@ -69,9 +70,9 @@ class Hand:
     def strength(self) -> int:
         """From 1 to :attr:`Ranking.top`, or 0 for a low that does not qualify.
 
-        With fewer than five cards, raises :class:`~deckkit.NotEnoughCardsError`.
+        Except in badugi, fewer than five cards raise :class:`~deckkit.NotEnoughCardsError`.
         """
-        if len(self._codes) < HAND_SIZE:
+        if len(self._codes) < HAND_SIZE and not self._strength:
             raise too_few_for_strength(len(self._codes))
         return self._strength
 
@@ -101,6 +102,8 @@ class Hand:
     def _shape(self) -> _Shape:
         if not self.qualifies:
             return self._as_ace_to_five()._shape()
+        if self._ranking._order.is_badugi:
+            return Category.HIGH_CARD, badugi.PATTERNS[self._strength]
         if self._strength:
             hand_order = self._ranking._hand_order
             return hand_order.categories[self._strength], hand_order.patterns[self._strength]
@@ -204,6 +207,8 @@ class Hand:
     def __str__(self) -> str:
         if not self.qualifies:
             return NO_LOW
+        if self._ranking._order.is_badugi:
+            return badugi.describe(self._strength)
         category, pattern = self._shape()
         if category is Category.HIGH_CARD and self._ranking._order.lowest_wins:
             return "-".join(Rank(rank).letter for rank in pattern) + " low"

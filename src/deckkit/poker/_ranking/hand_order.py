@@ -29,6 +29,8 @@ class Order(NamedTuple):
     """From the highest down."""
     ace_starts_straight: bool = True
     lowest_wins: bool = False
+    is_badugi: bool = False
+    """Such hands are not of five cards, so ``badugi.py`` orders them instead."""
 
 
 class HandOrder:

@@ -28,6 +28,8 @@ def categories(strengths: ArrayLike, *, ranking: Ranking = HIGH) -> Int8Array:
     array([0, 8], dtype=int8)
     """
     values = _checked_strengths(strengths, ranking)
+    if ranking._order.is_badugi:  # No badugi has a pair, a straight or a flush.
+        return np.full(values.shape, Category.HIGH_CARD, np.int8)
     return np.asarray(ranking._hand_order.category_array[values])
 
 

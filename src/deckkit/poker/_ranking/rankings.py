@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from deckkit import packs
 from deckkit._support.checks import check_length, list_at_most, quote, unknown_name, whole_number
@@ -15,8 +15,9 @@ from deckkit._support.saved import Saved
 from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import ArgumentError, CardError, RulesError
-from deckkit.poker._ranking.category import STRAIGHTS, SUITED, Category
-from deckkit.poker._ranking.hand_order import HandOrder, Order, hand_order_of
+from deckkit.poker._ranking import badugi
+from deckkit.poker._ranking.category import GROUPS, STRAIGHTS, SUITED, Category
+from deckkit.poker._ranking.hand_order import HAND_SIZE, HandOrder, Order, hand_order_of
 
 _MOST_JOKERS = 8
 _LONGEST_RANKS = 1000
@@ -25,7 +26,7 @@ _ACE_LOW_RANKS = (*_HIGH_ORDER.ranks[1:], Rank.ACE)
 
 
 class Ranking:
-    """A way to rank hands: one of the constants, a :class:`ShortDeck` or a :class:`Wild`.
+    """A way to rank hands: a constant, :class:`ShortDeck`, :class:`Wild` or :class:`CustomRanking`.
 
     Rankings are immutable values. Under each, the greater strength wins.
     """
@@ -54,7 +55,7 @@ class Ranking:
     @property
     def top(self) -> int:
         """The strength of the best hand."""
-        return self._hand_order.top
+        return badugi.TOP if self._order.is_badugi else self._hand_order.top
 
     def to_saved(self) -> dict[str, object]:
         """Return the ranking's name and options, as saves and rules files hold them.
@@ -67,7 +68,7 @@ class Ranking:
         if options is None:
             raise ArgumentError(
                 f"the ranking {quote(self)} cannot be written: only the built-in rankings, "
-                "ShortDeck and Wild have a written form"
+                "ShortDeck, Wild and CustomRanking have a written form"
             )
         return options
 
@@ -95,6 +96,8 @@ class Ranking:
 
     @property
     def _hand_order(self) -> HandOrder:
+        if self._order.is_badugi:
+            raise RulesError("this needs five-card hands, so it does not work for badugi")
         return hand_order_of(self._order)
 
     @property
@@ -112,7 +115,10 @@ class Ranking:
             elif code in seen:
                 raise CardError(f"duplicate card {CARDS[code]}")
             elif code not in self._pack._codes:
-                raise CardError(f"{CARDS[code]} is not in this pack: a short deck starts at six")
+                lowest = Rank(min(self._pack._codes) // 4).label
+                raise CardError(
+                    f"{CARDS[code]} is not in this pack: a short deck starts at {lowest}"
+                )
             seen.add(code)
 
     def __eq__(self, other: object) -> bool:
@@ -258,6 +264,112 @@ def _ranks_in_word(word: str) -> list[Rank]:
     return [Rank.parse(singular or word)]
 
 
+class CustomRanking(Ranking):
+    """An order of five-card hands of your own.
+
+    :param categories: from the lowest up, as :class:`Category` or labels. Straights or flushes
+        that are left out count as high cards.
+    :param ace: ``"high"``, ``"low"``, or ``"both"``: high, but also below the lowest straight.
+    :param lowest_wins: whether the order is turned round, as in lowball.
+    :param lowest_rank: strips the pack of the ranks below it.
+    :param qualifier: for a low with aces low, the highest card of a hand that counts, such as
+        ``"9"``. Only five different ranks then count, whatever their suits.
+
+    >>> from deckkit import poker
+    >>> ace_to_six = poker.CustomRanking(ace="low", lowest_wins=True)
+    >>> print(poker.evaluate("As 2d 3h 4c 5s 6d Kh", ranking=ace_to_six))
+    6-4-3-2-A low
+    """
+
+    __slots__ = ("_arguments",)
+
+    def __init__(
+        self,
+        categories: str | Iterable[Category | str] = _HIGH_ORDER.categories,
+        *,
+        ace: Literal["high", "low", "both"] = "both",
+        lowest_wins: bool = False,
+        lowest_rank: str | Rank = "2",
+        qualifier: str | Rank | None = None,
+    ) -> None:
+        if ace not in ("high", "low", "both"):
+            raise RulesError(f"ace must be 'high', 'low' or 'both', not {quote(ace)}")
+        lowest = _one_rank("lowest_rank", lowest_rank)
+        if lowest > Rank.NINE:
+            raise RulesError(f"lowest_rank can be at most the nine, not the {lowest.label}")
+        order = Order(
+            categories=_read_categories(categories),
+            ranks=tuple(
+                rank
+                for rank in (_ACE_LOW_RANKS if ace == "low" else _HIGH_ORDER.ranks)
+                if rank >= lowest
+            ),
+            ace_starts_straight=ace == "both",
+            lowest_wins=_flag("lowest_wins", lowest_wins),
+        )
+        self._arguments: dict[str, object] = {}
+        if order.categories != _HIGH_ORDER.categories:
+            self._arguments["categories"] = ", ".join(
+                category.label for category in order.categories
+            )
+        if ace != "both":
+            self._arguments["ace"] = ace
+        if order.lowest_wins:
+            self._arguments["lowest_wins"] = True
+        if lowest != Rank.TWO:
+            self._arguments["lowest_rank"] = lowest.letter
+        if qualifier is not None:
+            highest = _one_rank("qualifier", qualifier)
+            if ace != "low" or not lowest_wins or highest not in order.ranks[: 1 - HAND_SIZE]:
+                raise RulesError(
+                    "a qualifier needs ace='low', lowest_wins=True and five ranks up to it"
+                )
+            counting = order.ranks[order.ranks.index(highest) :]
+            order = order._replace(categories=(Category.HIGH_CARD,), ranks=counting)
+            self._arguments["qualifier"] = highest.letter
+        call = ", ".join(f"{name}={value!r}" for name, value in self._arguments.items())
+        pack = Cards([card for card in packs.STANDARD if card.code // 4 >= lowest])
+        super().__init__(f"CustomRanking({call})", order, pack)
+
+    def _options(self) -> dict[str, object]:
+        return {"name": "custom", **self._arguments}
+
+
+def _one_rank(name: str, written: object) -> Rank:
+    ranks = _read_ranks(written)
+    if len(ranks) != 1:
+        raise RulesError(f"{name} must be one rank, such as '7', not {quote(written)}")
+    return ranks[0]
+
+
+def _read_categories(written: str | Iterable[Category | str]) -> tuple[Category, ...]:
+    """Read an order of categories, or raise unless it gives every hand one place."""
+    by_label = {category.label: category for category in _HIGH_ORDER.categories}
+    if not isinstance(written, Iterable):
+        raise RulesError(f"categories must be a list, from the lowest up, not {quote(written)}")
+    items = written.split(",") if isinstance(written, str) else written
+    categories = []
+    for item in list_at_most("categories", items, len(by_label), RulesError):
+        label = item.label if isinstance(item, Category) else str(item).strip().lower()
+        if label not in by_label:
+            raise RulesError(unknown_name("category", label, by_label))
+        categories.append(by_label[label])
+
+    needed = {category for category in by_label.values() if category in GROUPS}
+    if len(set(categories)) < len(categories) or not needed <= set(categories):
+        raise RulesError("categories must list each category once, bar straights and flushes")
+    if categories[0] is not Category.HIGH_CARD:
+        raise RulesError("categories must start with high card; for lowball, set lowest_wins")
+    # A straight flush is also a straight and a flush, so it could never rank below either.
+    runs_and_suits = [category for category in categories if category not in needed]
+    has_both = {Category.STRAIGHT, Category.FLUSH} <= set(runs_and_suits)
+    if runs_and_suits[2:] != [Category.STRAIGHT_FLUSH] * has_both or (
+        Category.STRAIGHT_FLUSH in runs_and_suits[:2]
+    ):
+        raise RulesError("a straight flush goes with both a straight and a flush, and above them")
+    return tuple(categories)
+
+
 HIGH = Ranking("HIGH", _HIGH_ORDER)
 DEUCE_TO_SEVEN = Ranking("DEUCE_TO_SEVEN", Order(ace_starts_straight=False, lowest_wins=True))
 ACE_TO_FIVE = Ranking(
@@ -279,17 +391,26 @@ EIGHT_OR_BETTER = Ranking(
     ),
 )
 SHORT_DECK = ShortDeck()
+BADUGI = Ranking("BADUGI", Order(ranks=_ACE_LOW_RANKS, lowest_wins=True, is_badugi=True))
 
 _WITHOUT_OPTIONS = {
     "high": HIGH,
     "ace-to-five": ACE_TO_FIVE,
     "deuce-to-seven": DEUCE_TO_SEVEN,
     "eight-or-better": EIGHT_OR_BETTER,
+    "badugi": BADUGI,
 }
 OPTION_TYPES: dict[str, dict[str, type]] = {
     **{name: {} for name in _WITHOUT_OPTIONS},
     "short-deck": {"trips_beat_straight": bool},
     "wild": {"ranks": str, "cards": str, "bug": bool, "jokers": int},
+    "custom": {
+        "categories": str,
+        "ace": str,
+        "lowest_wins": bool,
+        "lowest_rank": str,
+        "qualifier": str,
+    },
 }
 """The name of each ranking that can be written, with its options and their written types."""
 
@@ -298,6 +419,8 @@ def ranking_named(name: str, options: Mapping[str, Any]) -> Ranking:
     """Make the ranking of a name and options from :data:`OPTION_TYPES`."""
     if name == "wild":
         return Wild(**options)
+    if name == "custom":
+        return CustomRanking(**options)
     if name == "short-deck":
         return ShortDeck(**options)
     return _WITHOUT_OPTIONS[name]

@@ -14,6 +14,7 @@ _WORDS = {
     "deuce-to-seven": "deuce-to-seven low",
     "eight-or-better": "eight-or-better low",
     "short-deck": "short deck",
+    "badugi": "badugi hands",
 }
 _SHORT_DECK_TRIPS = "short-deck-trips"  # The command line's name, which a file may use too.
 _WILD_EXAMPLE = '{name = "wild", ranks = "2"}'
@@ -63,13 +64,17 @@ def _read_option(name: str, option: str, written: object) -> object:
     if option == "ranks":
         items = written if isinstance(written, list) else [written]
         return [item if isinstance(item, str) else read_value(option, Rank, item) for item in items]
+    if option == "categories" and isinstance(written, list):
+        return written
+    if option in ("lowest_rank", "qualifier"):
+        return read_value(option, Rank, written)
     return read_value(option, Cards if option == "cards" else known[option], written)
 
 
 def ranking_in_words(ranking: Ranking) -> str:
     """Describe a ranking to players: ``short deck``, or ``deuces and 2 jokers wild``."""
     options = ranking._options()
-    if options is None:
+    if options is None or options["name"] == "custom":
         return repr(ranking)
     if options["name"] == "wild":
         return _wild_in_words(ranking, options)

@@ -1,0 +1,55 @@
+"""PHH's codes for games: a letter for the limit, and then the game.
+
+PHH itself has the eleven in ``STANDARD``. The rest follow the same pattern, so that any hand from a
+site or a table can be written, but other programs will not know them.
+"""
+
+from __future__ import annotations
+
+from deckkit.errors import RulesError
+from deckkit.poker._play.rules import Rules
+from deckkit.poker._ranking.rankings import (
+    ACE_TO_FIVE,
+    BADUGI,
+    DEUCE_TO_SEVEN,
+    EIGHT_OR_BETTER,
+    HIGH,
+    SHORT_DECK,
+)
+
+STANDARD = ("NT", "FT", "NS", "PO", "FO/8", "F7S", "F7S/8", "FR", "N2L1D", "F2L3D", "FB")
+
+_LIMITS = {"N": "no-limit", "P": "pot-limit", "F": "fixed-limit"}
+_GAMES: dict[str, dict[str, object]] = {
+    "T": {"game": "holdem"},
+    "S": {"game": "holdem", "ranking": SHORT_DECK},
+    "O": {"game": "omaha"},
+    "O5": {"game": "omaha", "omaha_cards": 5},
+    "O6": {"game": "omaha", "omaha_cards": 6},
+    "7S": {"game": "stud"},
+    "R": {"game": "stud", "ranking": ACE_TO_FIVE},
+    "5D": {"game": "draw"},
+    "2L1D": {"game": "draw", "ranking": DEUCE_TO_SEVEN},
+    "2L3D": {"game": "triple-draw", "ranking": DEUCE_TO_SEVEN},
+    "B": {"game": "badugi", "ranking": BADUGI},
+}
+_GAMES |= {
+    f"{game}/8": _GAMES[game] | {"low": EIGHT_OR_BETTER} for game in ("T", "O", "O5", "O6", "7S")
+}
+
+VARIANTS = {
+    letter + code: {"limit": limit, "ranking": HIGH, "low": None, "omaha_cards": 4} | fields
+    for letter, limit in _LIMITS.items()
+    for code, fields in _GAMES.items()
+}
+"""For each code, the fields of the rules that it settles."""
+
+
+def code_of(rules: Rules) -> str:
+    """Return the code of a game, or raise if it has none."""
+    omaha_cards = rules.omaha_cards if rules.game == "omaha" else 4
+    settled = {name: getattr(rules, name) for name in ("game", "limit", "ranking", "low")}
+    for code, fields in VARIANTS.items():
+        if fields == settled | {"omaha_cards": omaha_cards}:
+            return code
+    raise RulesError(f"a history cannot be written for {rules}: PHH has no such game")

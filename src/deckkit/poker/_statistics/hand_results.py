@@ -1,0 +1,45 @@
+"""``hand_results``: what each player won in each hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from deckkit.arrays import Columns
+from deckkit.errors import FormatError
+from deckkit.poker._histories.phh import History
+from deckkit.poker._statistics.all_in_luck import adjusted_nets
+from deckkit.poker._statistics.replayed import as_columns, replayed
+
+_TYPES: dict[str, type] = {
+    **dict.fromkeys(("hand", "player", "position", "cards"), str),
+    **dict.fromkeys(("big_blind", "net", "adjusted_net"), float),
+}
+
+
+def hand_results(
+    histories: History | Iterable[History],
+    *,
+    player: str | None = None,
+    on_error: Callable[[FormatError], object] | None = None,
+) -> Columns:
+    """Tabulate a row for each player of each hand, with options as in :func:`player_stats`.
+
+    The columns are ``hand``, ``player``, ``position``, ``cards``, and in the history's own amounts
+    ``big_blind``, ``net`` and ``adjusted_net``, which is without the luck of an all-in.
+
+    >>> from deckkit import poker
+    >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> poker.hand_results([table.history()])["net"]
+    array([ 1., -1.])
+    """
+    rows: list[tuple[object, ...]] = []
+    for hand in replayed(histories, on_error):
+        seats = [seat for seat, name in enumerate(hand.names) if player in (None, name)]
+        adjusted = adjusted_nets(hand) if seats else []
+        for seat in seats:
+            who = hand.history.name, hand.names[seat], hand.positions[seat]
+            amounts = hand.big_blind, float(hand.replay.nets[seat]), adjusted[seat]
+            rows.append((*who, str(hand.replay.cards[seat]), *amounts))
+    return as_columns(rows, _TYPES)

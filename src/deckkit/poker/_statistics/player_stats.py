@@ -1,0 +1,108 @@
+"""``player_stats``: the usual figures of each player, or of each position."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from deckkit._support.checks import quote
+from deckkit.arrays import Columns
+from deckkit.errors import ArgumentError, FormatError
+from deckkit.poker._histories.phh import History
+from deckkit.poker._statistics.all_in_luck import adjusted_nets
+from deckkit.poker._statistics.habits import HABITS, habits_in
+from deckkit.poker._statistics.replayed import POSITIONS, as_columns, replayed
+
+_FIGURES = ("bb_per_100", "bb_per_100_stderr", "adjusted_bb_per_100", "adjusted_bb_per_100_stderr")
+
+
+class _Winnings:
+    """The sums for the mean of some results, and for its error."""
+
+    def __init__(self) -> None:
+        self._total = self._squares = 0.0
+
+    def add(self, big_blinds: float) -> None:
+        self._total += big_blinds
+        self._squares += big_blinds * big_blinds
+
+    def per_100(self, hands: int) -> tuple[float, float]:
+        """Return the mean of 100 hands, and its standard error."""
+        mean = self._total / hands
+        if hands < 2:
+            return 100 * mean, math.nan
+        variance = max(0.0, self._squares - hands * mean * mean) / (hands - 1)
+        return 100 * mean, 100 * math.sqrt(variance / hands)
+
+
+class _Record:
+    """The running counts of one row."""
+
+    def __init__(self) -> None:
+        self.hands = 0
+        self.chances = dict.fromkeys(HABITS, 0)
+        self.times = dict.fromkeys(HABITS, 0)
+        self.actual, self.adjusted = _Winnings(), _Winnings()
+
+    def figures(self) -> tuple[float, ...]:
+        shares = [
+            self.times[habit] / self.chances[habit] if self.chances[habit] else math.nan
+            for habit in HABITS
+        ]
+        return (
+            self.hands,
+            *shares,
+            *self.actual.per_100(self.hands),
+            *self.adjusted.per_100(self.hands),
+        )
+
+
+def player_stats(
+    histories: History | Iterable[History],
+    *,
+    by: Literal["player", "position"] = "player",
+    player: str | None = None,
+    on_error: Callable[[FormatError], object] | None = None,
+) -> Columns:
+    """Tabulate the :ref:`statistics <poker-statistics>` of each player, most hands first.
+
+    :param by: ``"position"`` gives a row for each position instead.
+    :param player: counts only this player's hands.
+    :param on_error: is given the fault of each hand that is left out, in place of one warning.
+
+    The hands are read once, and are not kept.
+
+    >>> from deckkit import poker
+    >>> table = poker.Table(poker.Rules(), [200, 200], names=["Ada", "Bob"], rng=1)
+    >>> table.deal()
+    >>> table.play("fold")
+    >>> stats = poker.player_stats([table.history()])
+    >>> stats["player"].tolist(), stats["bb_per_100"].tolist()
+    (['Ada', 'Bob'], [50.0, -50.0])
+    """
+    if by not in ("player", "position"):
+        raise ArgumentError(f"by must be 'player' or 'position', not {quote(by)}")
+    records: defaultdict[str, _Record] = defaultdict(_Record)
+    for hand in replayed(histories, on_error):
+        if player is not None and player not in hand.names:
+            continue
+        keys = hand.names if by == "player" else hand.positions
+        adjusted = adjusted_nets(hand)
+        for seat, habits in enumerate(habits_in(hand.replay)):
+            if player is not None and hand.names[seat] != player:
+                continue
+            record = records[keys[seat]]
+            record.hands += 1
+            record.actual.add(float(hand.replay.nets[seat]) / hand.big_blind)
+            record.adjusted.add(adjusted[seat] / hand.big_blind)
+            for habit, is_shown in habits.items():
+                record.chances[habit] += 1
+                record.times[habit] += is_shown
+    if by == "player":
+        in_order = sorted(records, key=lambda name: (-records[name].hands, name))
+    else:
+        in_order = sorted(records, key=POSITIONS.index)
+    types: dict[str, type] = {by: str, "hands": int, **dict.fromkeys(HABITS + _FIGURES, float)}
+    return as_columns([(key, *records[key].figures()) for key in in_order], types)
