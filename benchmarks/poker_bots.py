@@ -8,10 +8,11 @@ import random
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import lru_cache
 
 import numpy as np
 
-from deckkit import deal_batch, duplicate_match, poker
+from deckkit import Cards, deal_batch, duplicate_match, poker
 
 BIG_BLIND = 2
 STACK = 200
@@ -53,21 +54,25 @@ def always_raise(view: poker.View) -> poker.Action:
     return usual_draw(view) if view.legal_actions.draws else raise_by(view, 2 / 3)
 
 
+@lru_cache(maxsize=1000)
+def equity_against_random(cards: Cards, board: Cards) -> float:
+    """Sample it. A hand of five is taken as it stands, without any draw."""
+    if len(cards) == 5:
+        mine = poker.strength(cards)
+        theirs = poker.evaluate_batch(deal_batch(1000, 5, dead=cards, rng=1))
+    else:
+        dealt = deal_batch(1000, 7 - len(board), dead=cards + board, rng=1)
+        mine = poker.evaluate_batch(dealt[:, 2:], board=cards + board)
+        theirs = poker.evaluate_batch(dealt, board=board)
+    return (np.mean(mine > theirs) + np.mean(mine >= theirs)) / 2
+
+
 def honest(view: poker.View) -> poker.Action:
     """Bet and call by equity against a random hand, and never bluff."""
     legal = view.legal_actions
     if legal.draws:
         return usual_draw(view)
-    shown = len(view.board)
-    seed = random.getrandbits(32)
-    if view.rules.game == "draw":
-        mine = poker.strength(view.cards)
-        theirs = poker.evaluate_batch(deal_batch(1000, 5, dead=view.cards, rng=seed))
-    else:
-        dealt = deal_batch(1000, 7 - shown, dead=view.cards + view.board, rng=seed)
-        mine = poker.evaluate_batch(dealt[:, 2:], board=view.cards + view.board)
-        theirs = poker.evaluate_batch(dealt, board=view.board)
-    equity = (np.mean(mine > theirs) + np.mean(mine >= theirs)) / 2
+    equity = equity_against_random(view.cards, view.board)
     if equity > 0.7:
         return raise_by(view, 2 / 3)
     calls = equity > max(0.5, legal.to_call / (view.pot + legal.to_call))

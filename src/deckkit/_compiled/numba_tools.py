@@ -106,3 +106,38 @@ add_row: Callable[[tuple[int, int], NDArray[np.int64], int], tuple[int, int]] = 
     _define_add_row
 )
 """Return ``sums[0] + table[row, 0], sums[1] + table[row, 1]``, for a contiguous table."""
+
+
+LANES = 16
+
+
+def _define_add_lanes(
+    _typing_context: object, target: Any, row: Any, source: Any, source_row: Any, times: Any
+) -> object:
+    """Give Numba the signature of :func:`add_lanes`, and a function that writes its LLVM code."""
+
+    def write_code(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        vector = ir.VectorType(ir.FloatType(), LANES)
+
+        def address_of_row(argument: int) -> Any:
+            array = context.make_array(signature.args[argument])
+            start = array(context, builder, arguments[argument]).data
+            return builder.gep(
+                builder.bitcast(start, vector.as_pointer()), [arguments[argument + 1]]
+            )
+
+        factor = vector(ir.Undefined)
+        for lane in range(LANES):
+            factor = builder.insert_element(factor, arguments[-1], ir.IntType(32)(lane))
+        to_address, from_address = address_of_row(0), address_of_row(2)
+        product = builder.fmul(builder.load(from_address, align=4), factor)
+        builder.store(builder.fadd(builder.load(to_address, align=4), product), to_address, align=4)
+
+    return numba.void(target, numba.intp, source, numba.intp, numba.float32), write_code
+
+
+# With one lane at a time in place of this vector addition, a solve takes twice as long.
+add_lanes: Callable[[NDArray[np.float32], int, NDArray[np.float32], int, np.float32], None] = (
+    intrinsic(_define_add_lanes)
+)
+"""``target[row] += source[source_row] * times``, for contiguous rows of ``LANES`` items."""

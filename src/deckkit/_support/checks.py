@@ -5,8 +5,10 @@ from __future__ import annotations
 import inspect
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from decimal import Decimal
 from itertools import islice
+from numbers import Real
 from typing import TypeGuard, TypeVar
 
 import numpy as np
@@ -87,6 +89,15 @@ def whole_number(
     if isinstance(value, float) and value.is_integer() and least <= value <= LARGEST_NUMBER:
         message += f", which is a float: write {value:_.0f}"
     raise error(message)
+
+
+def real_number(name: str, value: object, least: float, most: float) -> float:
+    """Return ``value`` as a float within the bounds, or raise naming the argument."""
+    is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool | np.timedelta64)
+    with suppress(ArithmeticError, ValueError):  # It is too large for a float, or a signalling NaN.
+        if is_number and least <= (number := float(value)) <= most:  # type: ignore[arg-type]
+            return number
+    raise ArgumentError(f"{name} must be a number from {least:g} to {most:g}, not {quote(value)}")
 
 
 def list_at_most(

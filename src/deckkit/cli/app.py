@@ -20,6 +20,7 @@ from deckkit.cli.poker.odds import equity, evaluate
 from deckkit.cli.poker.play import play_poker
 from deckkit.cli.poker.replay import replay
 from deckkit.cli.poker.stats import stats
+from deckkit.cli.poker.strategy import show_range, solve
 from deckkit.cli.serve import serve
 from deckkit.cli.shared.terminal import printable
 from deckkit.cli.tricks.commands import euchre, hearts, spades
@@ -53,6 +54,8 @@ app.command("replay")(replay)
 app.command("stats")(stats)
 app.command("evaluate")(evaluate)
 app.command("equity")(equity)
+app.command("range")(show_range)
+app.command("solve")(solve)
 
 
 def _show_version(wanted: bool) -> None:

@@ -24,7 +24,8 @@ from deckkit.poker._ranking.rankings import (
 # Ranking a hand should not wait for the rest to load.
 if TYPE_CHECKING:
     from deckkit.poker._batch_equity.equity_batch import EquityBatch, equity_batch
-    from deckkit.poker._bots.opponent import Decision, Opponent, Reason, Style
+    from deckkit.poker._bots.decisions import Decision, Reason, Style
+    from deckkit.poker._bots.opponent import Opponent
     from deckkit.poker._equity.draws import DrawOdds, draw_odds
     from deckkit.poker._equity.equity import Equity, equity
     from deckkit.poker._equity.outs import outs
@@ -49,13 +50,18 @@ if TYPE_CHECKING:
     from deckkit.poker._play.rules import PRESETS, Limit, Preset, Rules
     from deckkit.poker._play.variants import GameName, Opener, Street, Variant
     from deckkit.poker._play.view import Seat, View
+    from deckkit.poker._ranges.holdings import breakdown_batch
     from deckkit.poker._ranges.labels import starting_hands
     from deckkit.poker._ranges.range import Range
     from deckkit.poker._ranking.canonical import canonical
+    from deckkit.poker._solver.solution import Node, Solution, Strategy
+    from deckkit.poker._solver.solve import solve
     from deckkit.poker._statistics.action_table import action_table
     from deckkit.poker._statistics.hand_results import hand_results
     from deckkit.poker._statistics.player_stats import player_stats
     from deckkit.poker._table import Table
+    from deckkit.poker._tournaments.icm import icm
+    from deckkit.poker._tournaments.push_fold import PushFold, push_fold
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
@@ -68,7 +74,8 @@ else:
             "_play.events": "Acted BoardDealt Discarded Drew Event Exposed Posted Received "
             "Returned Showed Won",
             "_histories.phh": "History parse_phh read_phh write_phh",
-            "_bots.opponent": "Decision Opponent Reason Style",
+            "_bots.decisions": "Decision Reason Style",
+            "_bots.opponent": "Opponent",
             "_equity.outs": "outs",
             "_equity.players": "HoldingLike",
             "_ranges.labels": "starting_hands",
@@ -80,6 +87,11 @@ else:
             "_statistics.action_table": "action_table",
             "_statistics.hand_results": "hand_results",
             "_statistics.player_stats": "player_stats",
+            "_ranges.holdings": "breakdown_batch",
+            "_solver.solution": "Node Solution Strategy",
+            "_solver.solve": "solve",
+            "_tournaments.icm": "icm",
+            "_tournaments.push_fold": "PushFold push_fold",
             "_table": "Table",
             "_play.view": "Seat View",
         },
@@ -116,10 +128,12 @@ __all__ = [
     "HoldingLike",
     "LegalActions",
     "Limit",
+    "Node",
     "Opener",
     "Opponent",
     "Posted",
     "Preset",
+    "PushFold",
     "RaiseTo",
     "Range",
     "Ranking",
@@ -131,6 +145,8 @@ __all__ = [
     "Seat",
     "ShortDeck",
     "Showed",
+    "Solution",
+    "Strategy",
     "Street",
     "Style",
     "Table",
@@ -139,6 +155,7 @@ __all__ = [
     "Wild",
     "Won",
     "action_table",
+    "breakdown_batch",
     "canonical",
     "categories",
     "category_labels",
@@ -149,11 +166,14 @@ __all__ = [
     "evaluate",
     "evaluate_batch",
     "hand_results",
+    "icm",
     "outs",
     "parse_phh",
     "player_stats",
+    "push_fold",
     "read_hands",
     "read_phh",
+    "solve",
     "starting_hands",
     "strength",
     "winners",

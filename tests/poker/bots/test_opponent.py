@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, Cards, Deck, duplicate_match, play_bots, poker
+from deckkit import ArgumentError, Deck, duplicate_match, play_bots, poker
 from tests.poker.play.test_table import any_rules, table_after
 
 
@@ -51,27 +51,55 @@ def test_betting_lowers_its_equity_and_pot_odds_decide_a_call():
     assert bot(large.view(0)) == poker.Fold()
 
 
-def test_bluffs_and_value_bets_share_their_sizes_and_bigger_bets_bluff_more(monkeypatch):
-    board = Cards("Kc9h4d2s7c")
-    bets = Counter()
-    views = []
-    for seed in range(200):
+def decisions_after(actions, board="", stacks=(200, 200), hands=150, **rules):
+    """Return what it does with each of some random hands."""
+    bot = poker.Opponent(rng=0)
+    found = {}
+    for seed in range(hands):
         deck = Deck(rng=seed).shuffle()
         deck.remove(board)
-        views.append(table_after([200, 200], "c,c,c,c,c,c,c", deck.deal(2, 2), board).view(1))
-    for decision in map(poker.Opponent(rng=0).decide, views):
-        if decision.reason != "check":
-            bets[decision.action.amount, decision.reason] += 1
-    assert set(bets) == {(amount, reason) for amount in (2, 3, 4) for reason in ("value", "bluff")}
+        table = table_after(list(stacks), actions, deck.deal(len(stacks), 2), board, **rules)
+        view = table.view(table.turn)
+        found[view.cards] = bot.decide(view)
+    return found
 
-    def reasons_with_only(size):
-        monkeypatch.setattr("deckkit.poker._bots.opponent._BET_SIZES", (size,))
-        return Counter(poker.Opponent(rng=1).decide(view).reason for view in views)
 
-    small = reasons_with_only(0.5)
-    large = reasons_with_only(1.0)
-    assert small["value"] == large["value"]
-    assert small["bluff"] < large["bluff"]
+def share_with(reason, decisions):
+    return sum(decision.reason == reason for decision in decisions.values()) / len(decisions)
+
+
+def test_it_bluffs_on_the_river_less_often_than_it_bets_for_value():
+    decisions = decisions_after("c,c,c,c,c,c,c", "Kc9h4d2s7c")
+    assert 0 < share_with("bluff", decisions) < share_with("value", decisions)
+
+
+@pytest.mark.parametrize("stacks", [(200, 200), (200, 200, 200)])
+def test_it_goes_on_with_fewer_hands_as_a_raise_grows(stacks):
+    folds = [share_with("fold", decisions_after(str(to), stacks=stacks)) for to in (4, 12, 62, 200)]
+    assert folds[0] < folds[1] < folds[2] <= folds[3] + 0.03
+
+
+def test_it_checks_some_strong_hands_and_defends_after_checking():
+    board = "Kc9h4d"
+    first = decisions_after("c,c", board, hands=400)
+    checked = {cards for cards, decision in first.items() if decision.reason == "check"}
+    assert any(poker.Range("random").filter(board, "top pair").weight(cards) for cards in checked)
+    facing_half_the_pot = decisions_after("c,c,c,2", board, hands=400)
+    assert share_with("fold", {cards: facing_half_the_pot[cards] for cards in checked}) < 0.5
+
+
+def test_it_plays_push_or_fold_when_short():
+    solution = poker.push_fold(8)
+    for actions, hands in (("", solution.push), ("16", solution.call)):
+        decisions = decisions_after(actions, stacks=(16, 99))
+        agree = [(own.reason != "fold") == hands.weight(cards) for cards, own in decisions.items()]
+        assert sum(agree) > 0.97 * len(agree)
+
+
+def test_a_long_raising_war_is_still_answered():
+    table = table_after([10**9] * 2, ",".join(map(str, range(4, 60, 2))))
+    play_bots(table, poker.Opponent(rng=1))
+    assert sum(table.stacks) == 2 * 10**9
 
 
 def test_styles_differ():

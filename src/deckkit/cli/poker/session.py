@@ -12,6 +12,7 @@ from deckkit import poker
 from deckkit._seating import bot_name
 from deckkit._support.checks import listing, plural, quote
 from deckkit.cli.poker import screen
+from deckkit.cli.poker.advice import advice
 from deckkit.cli.poker.recording import Recorder
 from deckkit.cli.poker.sitting import Sitting, seat_names
 from deckkit.cli.shared.people import People
@@ -19,6 +20,8 @@ from deckkit.cli.shared.profiles import Account
 from deckkit.cli.shared.session import Session
 from deckkit.cli.shared.terminal import signed
 from deckkit.errors import IllegalActionError
+
+_POT_SIZE = re.compile(r"(?:(?:raise|bet|r|b) )?(?:(?P<half>half(?: pot)?)|pot)")
 
 
 class PokerSession(Session[poker.View, poker.Action]):
@@ -86,6 +89,8 @@ class PokerSession(Session[poker.View, poker.Action]):
         self.terminal.rule(f"Hand {self._sitting.hands}")
         names = seat_names(self._table)
         by_seat = [names.get(seat, "") for seat in range(len(self._table.stacks))]
+        if self._sitting.hands == 1:
+            self.terminal.say(('Type ? for advice. "pot" and "half" are sizes of bet.', "dim"))
         self._narrator = screen.Narrator(self.terminal, self._table.rules, by_seat)
 
     def tell(self, event: object) -> None:
@@ -109,7 +114,10 @@ class PokerSession(Session[poker.View, poker.Action]):
                 )
             else:
                 question = listing(_choices(legal)) + "?"
-            return self.terminal.ask(f"{name}: {question}", partial(_read_answer, view))
+            read = partial(_read_answer, view)
+            while (action := self.terminal.ask(f"{name}: {question}", read)) is None:
+                self.terminal.say(advice(view))
+            return action
 
     def finish(self) -> bool:
         table = self._table
@@ -181,11 +189,13 @@ def _choices(legal: poker.LegalActions) -> list[str]:
     return choices
 
 
-def _read_answer(view: poker.View, answer: str) -> poker.Action:
-    """Return the legal action that an answer names, or raise saying what would do."""
+def _read_answer(view: poker.View, answer: str) -> poker.Action | None:
+    """Return the legal action that an answer names, or ``None`` if it asks for advice."""
     legal = view.legal_actions
     text = answer.lower()
-    action = _read_draw(view, text) if legal.draws else _read_bet(legal, text)
+    if text in ("?", "hint", "help"):
+        return None
+    action = _read_draw(view, text) if legal.draws else _read_bet(view, text)
     if action is None or action not in legal:
         wanted = f"{legal}, naming each once" if legal.draws else listing(_choices(legal))
         fault = f"{quote(answer)} will not do: " if answer else ""
@@ -202,8 +212,15 @@ def _read_draw(view: poker.View, text: str) -> poker.Action | None:
     return view.legal_actions.parse(text) or view.legal_actions.parse(f"draw {text}")
 
 
-def _read_bet(legal: poker.LegalActions, text: str) -> poker.Action | None:
+def _read_bet(view: poker.View, text: str) -> poker.Action | None:
     """Read a betting action. A bare "raise" is the least raise, and a bare number is a raise."""
+    legal = view.legal_actions
+    share = _POT_SIZE.fullmatch(text)
+    if share and legal.min_raise_to and legal.max_raise_to:
+        own = view.seats[view.seat or 0]
+        pot = view.pot + legal.to_call
+        amount = (own.bet if own else 0) + legal.to_call + (pot // 2 if share["half"] else pot)
+        return poker.RaiseTo(min(max(amount, legal.min_raise_to), legal.max_raise_to))
     if text in ("r", "b", "raise", "bet") and legal.min_raise_to:
         return poker.RaiseTo(legal.min_raise_to)
     return legal.parse(f"raise {text}" if text.isdecimal() else text)

@@ -11,12 +11,13 @@ So the viewer's hand is scored along with the rest, but its weight in any range 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from deckkit.arrays import FloatArray
 from deckkit.cards import to_codes
+from deckkit.poker._bots.habits import habit_of, percentiles
 from deckkit.poker._play.actions import Draw, RaiseTo
 from deckkit.poker._play.events import Acted, Drew, Received
 from deckkit.poker._play.view import View
@@ -32,37 +33,11 @@ if TYPE_CHECKING:
 OWN_HAND = 0
 
 
-class _Habit(NamedTuple):
-    """Which hands a player takes an action with."""
-
-    with_any_hand: float
-    """How likely the action is even with a weak hand."""
-    from_percentile: float
-    """How far up the player's range a hand must be for the action to be the usual one."""
-
-
-_OPEN = _Habit(with_any_hand=0.08, from_percentile=0.45)
-_BET = _Habit(with_any_hand=0.15, from_percentile=0.65)
-_RAISE = _Habit(with_any_hand=0.05, from_percentile=0.82)
-_CALL = _Habit(with_any_hand=0.12, from_percentile=0.35)
-_CHECKS_STRONG_HANDS = 0.1
-_SOFTNESS = 0.06
-"""How gradually, in percentiles, a habit sets in."""
-
 # A maniac raises with anything, so the betting says nothing about a maniac's hand. Each raise makes
 # it likelier that a player is one, and any other action makes it less likely.
 _MANIAC_ODDS = 0.03
 _MANIAC_RAISES = 0.95
 _LEAST_MANIAC_CHANCE = 0.04
-
-
-def percentiles(scores: FloatArray, weights: FloatArray) -> FloatArray:
-    """Return the share of a range that each score beats, from 0 to 1, counting ties as half."""
-    _, levels = np.unique(scores, return_inverse=True)
-    at_level = np.bincount(levels, weights)
-    beaten = at_level.cumsum() - at_level / 2
-    shares: FloatArray = beaten[levels] / at_level.sum()
-    return shares
 
 
 class Beliefs(ABC):
@@ -114,7 +89,7 @@ class Beliefs(ABC):
                 is_raise = isinstance(event.action, RaiseTo)
                 if event.seat == seat:
                     standings = percentiles(self.scores(street), weights)
-                    weights *= _likelihood_of_action(event, standings, street, is_raised)
+                    weights *= habit_of(event, is_raised=is_raised).likelihood(standings)
                     chance_if_maniac = _MANIAC_RAISES if is_raise else 1 - _MANIAC_RAISES
                     chance_otherwise = weights.sum()
                     maniac_odds *= chance_if_maniac / chance_otherwise
@@ -159,27 +134,3 @@ def strengths_of(ranking: Ranking, hands: NDArray[np.uint8]) -> NDArray[np.int16
         return badugi.strengths(hands)
     evaluator = evaluator_for(ranking)
     return evaluator.strengths(evaluator.add_up(np.ascontiguousarray(hands)), hands.shape[1])
-
-
-def _likelihood_of_action(
-    acted: Acted, standings: FloatArray, street: int, is_raised: bool
-) -> FloatArray:
-    """Return how likely an action is with each hand, given its percentile in the actor's range."""
-    if isinstance(acted.action, RaiseTo):
-        if is_raised:
-            habit = _RAISE
-        elif street == 0:
-            habit = _OPEN
-        else:
-            habit = _BET
-    elif acted.paid:
-        habit = _CALL
-    else:  # A check, which is what a player does with the hands that they do not bet.
-        return 1 - (1 - _CHECKS_STRONG_HANDS) * _soft_step(standings, _BET.from_percentile)
-    return habit.with_any_hand + _soft_step(standings, habit.from_percentile)
-
-
-def _soft_step(standings: FloatArray, threshold: float) -> FloatArray:
-    """Return about 0 well below the threshold and about 1 well above it, along a logistic curve."""
-    steps: FloatArray = 1 / (1 + np.exp((threshold - standings) / _SOFTNESS))
-    return steps

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from deckkit.arrays import FloatArray
 from deckkit.poker._bots.beliefs import Beliefs, card_masks
 from deckkit.poker._equity.question import BOARD_SIZE, evaluators_for
 from deckkit.poker._play.view import View
-from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBO_INDEX, COMBOS, combos_of
+from deckkit.poker._ranges.starting_hands import COMBO_INDEX, places_in_order
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.high_low import first_share_against_each
 from deckkit.randomness import RandomStream
@@ -78,12 +77,12 @@ class BoardBeliefs(Beliefs):
         is_ordinary_ranking = not rules.ranking._wild and not rules.ranking._order.lowest_wins
         if street == 0 and len(self._own_cards) == 2 and is_ordinary_ranking:
             combos = COMBO_INDEX[self._hands[:, 0], self._hands[:, 1]]
-            return np.asarray(_starting_hand_scores()[combos])
+            return np.asarray(-places_in_order()[combos], float)
         known = sum(earlier.board for earlier in rules.variant.streets[: street + 1])
         strengths, possible = self._run_out(known, self._effort.boards_for_scores)
         beaten = np.zeros(possible.shape)
         for table in strengths:
-            beaten += _hands_beaten(table)
+            beaten += hands_beaten(table)
         boards_possible = np.maximum(possible.sum(axis=1), 1)
         scores: FloatArray = (beaten * possible).sum(axis=1) / boards_possible
         return scores
@@ -118,7 +117,7 @@ class BoardBeliefs(Beliefs):
         return tables
 
 
-def _hands_beaten(strengths: NDArray[np.int16]) -> NDArray[np.intp]:
+def hands_beaten(strengths: NDArray[np.int16]) -> NDArray[np.intp]:
     """Count, for each hand on each board, the hands that are weaker on that board."""
     hands, boards = strengths.shape
     # Lifting each board's strengths above those of the board before lets one sort serve them all.
@@ -126,12 +125,3 @@ def _hands_beaten(strengths: NDArray[np.int16]) -> NDArray[np.intp]:
     lower_keys = np.searchsorted(np.sort(keys, axis=None), keys)
     beaten: NDArray[np.intp] = lower_keys % hands  # Leave out the keys of the earlier boards.
     return beaten
-
-
-@cache
-def _starting_hand_scores() -> FloatArray:
-    """Return a score for each of the 1,326 hold'em hands, by the usual order of starting hands."""
-    scores = np.zeros(len(COMBOS))
-    for place, starting_hand in enumerate(BEST_FIRST):
-        scores[combos_of(starting_hand)] = -place
-    return scores

@@ -8,7 +8,8 @@ import numpy as np
 
 from deckkit.arrays import FloatArray
 from deckkit.cards import Rank
-from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, percentiles, strengths_of
+from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, strengths_of
+from deckkit.poker._bots.habits import percentiles
 from deckkit.poker._play.actions import Draw
 from deckkit.poker._play.view import View
 from deckkit.poker._ranking import badugi
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 _SAMPLE_SIZE = 1200
 _TRIALS_OF_EACH_DRAW = 400
 _TRIALS_FOR_A_SCORE = 5
-_UNUSUAL_DRAW = 0.03
-"""How likely a player is to exchange another number of cards than is usual for the hand."""
+_UNUSUAL_DRAW = 0.2
+"""The odds that a draw of some number of cards is made by a hand that usually takes another."""
 _LARGE_DRAW = 3
 """Draws of this many cards or more all tell the same about a hand."""
 
@@ -42,7 +43,7 @@ class DrawBeliefs(Beliefs):
         self._draw_sizes = []
         """By draw, how many cards each hand exchanges."""
         for replacements in dealt[1:]:
-            kept = _usually_kept(self._ranking, hands)
+            kept = usually_kept(self._ranking, hands)
             self._draw_sizes.append(self._size - kept.sum(axis=1))
             hands = np.where(kept, hands, np.vstack([self._own_cards, replacements]))
             hands[OWN_HAND] = self._own_cards
@@ -81,7 +82,7 @@ class DrawBeliefs(Beliefs):
         self, hands: NDArray[np.uint8], piles: list[NDArray[np.uint8]]
     ) -> NDArray[np.int16]:
         for replacements in piles:
-            hands = np.where(_usually_kept(self._ranking, hands), hands, replacements)
+            hands = np.where(usually_kept(self._ranking, hands), hands, replacements)
         return strengths_of(self._ranking, hands)
 
     def equity(self, weights: FloatArray) -> float:
@@ -108,8 +109,13 @@ class DrawBeliefs(Beliefs):
         return shares
 
     def _likelihood_of_draw(self, number: int, count: int) -> FloatArray:
-        is_usual = np.minimum(self._draw_sizes[number], _LARGE_DRAW) == min(count, _LARGE_DRAW)
-        return np.where(is_usual, 1, _UNUSUAL_DRAW)
+        return likelihood_of_draw(self._draw_sizes[number], count)
+
+
+def likelihood_of_draw(usual_counts: NDArray[np.intp], count: int) -> FloatArray:
+    """Return how likely each hand is to exchange so many cards, given how many it usually would."""
+    is_usual = np.minimum(usual_counts, _LARGE_DRAW) == min(count, _LARGE_DRAW)
+    return np.where(is_usual, 1, _UNUSUAL_DRAW * max(is_usual.mean(), 1e-3))
 
 
 def _kept_for_badugi(hands: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -123,7 +129,7 @@ def _kept_for_badugi(hands: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return np.asarray(~is_spoilt & (is_whole | (heights <= Rank.EIGHT + 1)))
 
 
-def _usually_kept(ranking: Ranking, hands: NDArray[np.uint8]) -> NDArray[np.bool_]:
+def usually_kept(ranking: Ranking, hands: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """Mark the cards of each hand that a player would keep.
 
     That is the first of these that the hand has: a straight or better; pairs and wild cards; four

@@ -1,93 +1,18 @@
-"""A computer poker player.
-
-At each decision it works out a range for every other player (see ``beliefs``). It then takes the
-first of these that applies:
-
-1. Bet or raise for value, if its hand is likely enough to be ahead of all those ranges.
-2. Bluff, with as many of its other hands as keep a call from being profitable.
-3. Check, if that is free.
-4. Call if its equity covers the pot odds, and otherwise fold.
-"""
+"""A computer poker player, which picks the soundest way that it has to decide each turn."""
 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
-
-import attrs
-import numpy as np
 
 from deckkit._support.checks import quote, unknown_name
-from deckkit.arrays import FloatArray
 from deckkit.errors import ArgumentError, IllegalActionError
-from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, percentiles
-from deckkit.poker._bots.board_beliefs import BoardBeliefs
-from deckkit.poker._bots.draw_beliefs import DrawBeliefs
-from deckkit.poker._bots.stud_beliefs import StudBeliefs
-from deckkit.poker._play.actions import CALL, FOLD, Action, RaiseTo
-from deckkit.poker._play.events import Acted
-from deckkit.poker._play.rules import Rules
-from deckkit.poker._play.view import Seat, View
-from deckkit.randomness import Purpose, RandomStream, RngLike, side_stream, to_game_id
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Style: TypeAlias = Literal["balanced", "tight", "loose", "aggressive"]
-Reason: TypeAlias = Literal["value", "bluff", "call", "check", "fold", "draw"]
-
-
-class _Leanings(NamedTuple):
-    """How a style departs from balanced play."""
-
-    bet_margin: float
-    """Added to the chance of being ahead that a value bet needs."""
-    call_margin: float
-    """Added to the equity that a call needs."""
-    bluffing: float
-    """Multiplies the share of hands that bluff."""
-
-
-_STYLES = {
-    "balanced": _Leanings(bet_margin=0, call_margin=0, bluffing=1),
-    "tight": _Leanings(bet_margin=0.05, call_margin=0.04, bluffing=0.6),
-    "loose": _Leanings(bet_margin=-0.03, call_margin=-0.05, bluffing=1),
-    "aggressive": _Leanings(bet_margin=-0.08, call_margin=0, bluffing=1.3),
-}
-_BET_SIZES = (0.5, 0.75, 1.0)
-"""As shares of the pot."""
-
-# The chance of being ahead that it takes to open the first round, to bet, and to raise. It takes
-# a little less in position, which means acting after all the others.
-_TO_OPEN = 0.38
-_TO_BET = 0.68
-_TO_RAISE = 0.93
-_POSITION_MARGIN = 0.03
-
-# Its picture of its own range holds more value hands than it really has; measured in self-play.
-_BLUFF_SCALE = 0.75
-_WEIGHT_OF_BEING_AHEAD = 0.1
-"""In choosing semi-bluffs, how much being ahead counts beside the chance to improve."""
-
-_DEFENCE_DISCOUNT = 0.9
-"""A hand that is too high in its range to fold needs only this share of the pot odds."""
-_CHANCE_OF_STAYING = 0.5
-"""How much a player who has yet to match the bet counts against its equity."""
-# With betting still to come, a hand gets to show down only this share of its equity.
-_REALISED_IN_POSITION = 0.95
-_REALISED_OUT_OF_POSITION = 0.82
-
-
-@attrs.frozen
-class Decision:
-    """An action that an :class:`Opponent` chose, and why."""
-
-    action: Action
-    reason: Reason
-    """A ``"bluff"`` before the last round of betting is a semi-bluff."""
-    equity: float
-    """The bot's estimate of its equity, against the ranges that the betting suggests."""
+from deckkit.poker._bots.decisions import STYLES, Decision, Style
+from deckkit.poker._bots.rules_of_thumb import Turn
+from deckkit.poker._bots.short_stacks import decide_by_push_fold
+from deckkit.poker._bots.solved_rounds import decide_by_solving
+from deckkit.poker._play.actions import Action
+from deckkit.poker._play.view import View
+from deckkit.randomness import Purpose, RngLike, side_stream, to_game_id
 
 
 class Opponent:
@@ -104,8 +29,8 @@ class Opponent:
     """
 
     def __init__(self, style: Style = "balanced", *, rng: RngLike = None) -> None:
-        if not isinstance(style, str) or style not in _STYLES:
-            raise ArgumentError(unknown_name("style", style, _STYLES))
+        if not isinstance(style, str) or style not in STYLES:
+            raise ArgumentError(unknown_name("style", style, STYLES))
         self._style = style
         self._seed = to_game_id(rng)
 
@@ -126,165 +51,9 @@ class Opponent:
         situation = f"{view.cards}/{view.board}/{view.pot}/{len(view.events)}/{view.seats}"
         fingerprint = zlib.crc32(situation.encode(errors="replace"))
         random = side_stream(self._seed, Purpose.BOT, fingerprint)
-        return _Turn(view, view.seat, _STYLES[self._style], random).decide()
-
-
-class _Turn:
-    """The reasoning behind one decision."""
-
-    def __init__(self, view: View, seat: int, leanings: _Leanings, random: RandomStream) -> None:
-        self._view = view
-        self._seat = seat
-        self._leanings = leanings
-        self._random = random
-        self._to_call = view.legal_actions.to_call
-        self._in_hand: dict[int, Seat] = {
-            index: player for index, player in enumerate(view.seats) if player and player.in_hand
-        }
-        self._rivals = [index for index in self._in_hand if index != seat]
-        self._in_position = all(_acts_before(view, rival, seat) for rival in self._rivals)
-        self._is_last_round = view.street + 1 == len(view.rules.variant.streets)
-        self._beliefs = _kind_of_beliefs(view.rules)(view, random)
-        self._ranges = [self._beliefs.range_of(rival) for rival in self._rivals]
-
-    def decide(self) -> Decision:
-        if self._view.legal_actions.draws:
-            return self._best_draw()
-        equity = self._equity()
-        bet = self._choose_bet()
-        if bet is not None:
-            action, reason = bet
-            return Decision(action, reason, equity)
-        if not self._to_call:
-            return Decision(CALL, "check", equity)
-        if self._view.legal_actions.is_bring_in or self._is_worth_calling(equity):
-            return Decision(CALL, "call", equity)
-        return Decision(FOLD, "fold", equity)
-
-    def _best_draw(self) -> Decision:
-        draws = list(self._view.legal_actions.draws)
-        against_each = [self._beliefs.equities(weights, draws) for weights in self._ranges]
-        against_all = np.prod(against_each, axis=0)
-        return Decision(draws[against_all.argmax()], "draw", float(against_all.max()))
-
-    def _equity(self) -> float:
-        """Estimate the share of the pot, as the product of the shares against each rival."""
-        largest_bet = max(player.bet for player in self._view.seats if player)
-        against_each = []
-        for rival, weights in zip(self._rivals, self._ranges, strict=True):
-            player = self._in_hand[rival]
-            equity = self._beliefs.equity(weights)
-            may_yet_fold = player.bet < largest_bet and player.chips > 0
-            against_each.append(equity**_CHANCE_OF_STAYING if may_yet_fold else equity)
-        return float(np.prod(against_each))
-
-    def _choose_bet(self) -> tuple[RaiseTo, Reason] | None:
-        """Return a bet or raise with its reason, or ``None`` if it cannot or will not make one."""
-        legal = self._view.legal_actions
-        if legal.min_raise_to is None or legal.max_raise_to is None:
-            return None
-        # The size is picked before the hand is looked at, so it tells nothing.
-        bet_after_call = self._in_hand[self._seat].bet + self._to_call
-        pot_after_call = self._view.pot + self._to_call
-        wanted_size = _BET_SIZES[self._random.below(len(_BET_SIZES))]
-        wanted = bet_after_call + round(wanted_size * pot_after_call)
-        amount = min(max(wanted, legal.min_raise_to), legal.max_raise_to)
-        size = (amount - bet_after_call) / pot_after_call
-
-        scores = self._beliefs.scores(self._view.street)
-        chance_ahead = np.prod([percentiles(scores, weights) for weights in self._ranges], axis=0)
-        bets_for_value = chance_ahead > self._needed_for_value()
-        if bets_for_value[OWN_HAND]:
-            return RaiseTo(amount), "value"
-        if self._should_bluff(size, chance_ahead, bets_for_value):
-            return RaiseTo(amount), "bluff"
-        return None
-
-    def _needed_for_value(self) -> float:
-        """Return the chance of being ahead above which a hand bets for value."""
-        if _is_raised(self._view):
-            needed = _TO_RAISE
-        elif self._view.street == 0 and self._to_call:
-            needed = _TO_OPEN
-        else:
-            needed = _TO_BET
-        needed += self._leanings.bet_margin
-        return needed - _POSITION_MARGIN if self._in_position else needed
-
-    def _should_bluff(
-        self, size: float, chance_ahead: FloatArray, bets_for_value: NDArray[np.bool_]
-    ) -> bool:
-        """Whether its hand is among the best bluffs of its range, for a bet of ``size`` pots."""
-        if _is_raised(self._view) and not self._is_last_round and self._random.below(2):
-            return False  # Half of the semi-bluffing hands call or fold instead.
-        own_range = self._beliefs.range_of(self._seat)
-        # With size / (1 + size) bluffs to each value bet, a call breaks even.
-        balanced_share = own_range[bets_for_value].sum() * size / (1 + size)
-        bluff_share = balanced_share * _BLUFF_SCALE * self._leanings.bluffing / len(self._rivals)
-
-        merit = self._merit_as_bluff(own_range, chance_ahead)
-        candidates = np.where(bets_for_value, 0, own_range)
-        better = candidates[merit > merit[OWN_HAND]].sum()
-        equal = candidates[merit == merit[OWN_HAND]].sum()
-        share_before_it = better + equal * self._random.below(100) / 100  # Ties go by chance.
-        return bool(share_before_it < bluff_share)
-
-    def _merit_as_bluff(self, own_range: FloatArray, chance_ahead: FloatArray) -> FloatArray:
-        """Score the hands as bluffs: the weakest at the end, and before that the best draws."""
-        if self._is_last_round:
-            return -chance_ahead
-        with_cards_to_come = percentiles(self._beliefs.scores(self._view.street), own_range)
-        as_made = percentiles(self._beliefs.made_scores, own_range)
-        return with_cards_to_come - as_made + _WEIGHT_OF_BEING_AHEAD * chance_ahead
-
-    def _is_worth_calling(self, equity: float) -> bool:
-        if not self._is_last_round and not self._call_ends_betting():
-            equity *= _REALISED_IN_POSITION if self._in_position else _REALISED_OUT_OF_POSITION
-        pot_odds = self._to_call / (self._pot_within_reach() + self._to_call)
-        # Folding more of its range than this would let any two cards bet at a profit.
-        most_to_fold = pot_odds / (1 - pot_odds) * len(self._rivals)
-        scores = self._beliefs.scores(self._view.street)
-        own_percentile = percentiles(scores, self._beliefs.range_of(self._seat))[OWN_HAND]
-        needed = pot_odds * _DEFENCE_DISCOUNT if own_percentile > most_to_fold else pot_odds
-        return equity >= needed + self._leanings.call_margin
-
-    def _call_ends_betting(self) -> bool:
-        """Whether a call would put it all in, or all its rivals are all in already."""
-        if self._in_hand[self._seat].chips == self._to_call:
-            return True
-        return not any(self._in_hand[rival].chips for rival in self._rivals)
-
-    def _pot_within_reach(self) -> int:
-        """Return the pot without the parts of bets that its call would be too short to match."""
-        matched = self._in_hand[self._seat].bet + self._to_call
-        unmatched = sum(max(0, player.bet - matched) for player in self._view.seats if player)
-        return self._view.pot - unmatched
-
-
-def _kind_of_beliefs(rules: Rules) -> Callable[[View, RandomStream], Beliefs]:
-    """Pick the beliefs that suit a game's streets. Those for stud can cope with any."""
-    first, *later = rules.variant.streets
-    if first.up or any(street.down or street.up or street.discard for street in later):
-        return StudBeliefs
-    if later and all(street.draw and not street.board for street in later):
-        return DrawBeliefs
-    is_badugi = any(ranking and ranking._order.is_badugi for ranking in (rules.ranking, rules.low))
-    has_usual_board = [street.board for street in later] == [3, 1, 1] and not is_badugi
-    is_usual = has_usual_board and first.down > 1 and not any(street.draw for street in later)
-    return BoardBeliefs if is_usual and rules.use in (None, 2) else StudBeliefs
-
-
-def _is_raised(view: View) -> bool:
-    """Whether anyone has bet or raised in this round. A blind does not count."""
-    return any(
-        isinstance(event, Acted)
-        and event.street == view.street
-        and isinstance(event.action, RaiseTo)
-        for event in view.events
-    )
-
-
-def _acts_before(view: View, seat: int, other: int) -> bool:
-    """Whether a seat acts before another in the later rounds, which start left of the button."""
-    first = (view.button or 0) + 1
-    return (seat - first) % len(view.seats) < (other - first) % len(view.seats)
+        leanings = STYLES[self._style]
+        return (
+            decide_by_push_fold(view, random)
+            or decide_by_solving(view, leanings, random)
+            or Turn(view, view.seat, leanings, random).decide()
+        )

@@ -14,20 +14,18 @@ or None if the name is not of its form, so that the next reader can try. The for
 from __future__ import annotations
 
 import re
-from functools import cache
-from itertools import accumulate
 
 import numpy as np
 
-from deckkit.arrays import BoolArray, FloatArray
+from deckkit.arrays import BoolArray
 from deckkit.cards import Rank, _notation
 from deckkit.cards._notation import RANK_LETTERS, SUIT_LETTERS
 from deckkit.errors import CardError
 from deckkit.poker._ranges.starting_hands import (
-    BEST_FIRST,
     COMBO_INDEX,
     COMBOS,
     Kind,
+    best_kinds,
     combo_of,
     combos_of,
 )
@@ -88,20 +86,8 @@ def _band(one_end: float, other_end: float) -> list[int] | None:
     start, stop = sorted([one_end, other_end])
     if stop > 100:
         return None
-    kinds = BEST_FIRST[_kinds_in_top(start) : _kinds_in_top(stop)]
+    kinds = best_kinds(stop)[len(best_kinds(start)) :]
     return [combo for kind in kinds for combo in combos_of(kind)]
-
-
-@cache
-def _running_sizes() -> FloatArray:
-    """Return how many combinations the best 0, 1, 2, ... kinds hold."""
-    return np.array([0, *accumulate(len(combos_of(kind)) for kind in BEST_FIRST)], np.float64)
-
-
-def _kinds_in_top(percent: float) -> int:
-    """Count the best kinds that come nearest to a percentage of hands; above 0, at least one."""
-    nearest = int(abs(_running_sizes() - percent * len(COMBOS) / 100).argmin())
-    return max(nearest, 1) if percent > 0 else nearest
 
 
 def _kind(first: str, second: str, suits: str) -> Kind | None:

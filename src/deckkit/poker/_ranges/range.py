@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from typing import Any, Literal
 
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import list_at_most, quote
-from deckkit.arrays import FloatArray
-from deckkit.cards import Cards, CardsLike, Rank, from_codes, to_codes
-from deckkit.errors import CardError
-from deckkit.poker._ranges import notation, writing
-from deckkit.poker._ranges.starting_hands import COMBOS, combo_of, combos_of, grid_cell
+from deckkit._support.checks import list_at_most, quote, real_number, unknown_name
+from deckkit.arrays import BoolArray, FloatArray
+from deckkit.cards import Cards, CardsLike, from_codes, to_codes
+from deckkit.errors import ArgumentError, CardError
+from deckkit.poker._ranges import grids, holdings, notation, writing
+from deckkit.poker._ranges.starting_hands import (
+    COMBOS,
+    ORDERS,
+    Kind,
+    best_kinds,
+    combo_of,
+    combos_of,
+)
 
 _MOST_LISTED = 100_000
 
@@ -76,9 +83,107 @@ class Range:
     def without(self, cards: CardsLike) -> Range:
         """Return the range less the combinations that hold any of these cards."""
         is_blocked = np.isin(COMBOS, Cards(cards).codes).any(axis=1)
-        smaller = Range(self)
-        smaller._weights = np.where(is_blocked, 0.0, self._weights)
-        return smaller
+        return _sharing(np.where(is_blocked, 0.0, self._weights))
+
+    @property
+    def weights(self) -> FloatArray:
+        """A new array of all 1,326 weights, in the order of ``list(Range("random"))``."""
+        return self._weights.copy()
+
+    @staticmethod
+    def from_weights(weights: Sequence[float] | FloatArray) -> Range:
+        """Make a range from what :attr:`weights` gives."""
+        wanted = f"expected {len(COMBOS):,} weights from 0 to 1"
+        if not isinstance(weights, Sized) or len(weights) != len(COMBOS):
+            raise ArgumentError(f"{wanted}, not {quote(weights)}")
+        array = np.array(weights, dtype=object if isinstance(weights, list | tuple) else None)
+        if array.ndim == 1 and array.dtype.kind == "O":
+            array = np.array([real_number("a weight", item, 0, 1) for item in array])
+        if array.ndim != 1 or array.dtype.kind not in "biuf":
+            raise ArgumentError(f"{wanted}, not {quote(weights)}")
+        if len(faults := np.flatnonzero(~((array >= 0) & (array <= 1)))):
+            raise ArgumentError(f"{wanted}, but item {faults[0]} is {quote(array[faults[0]])}")
+        return _sharing(array + np.float64(0))  # Adding also turns -0.0 into 0.0.
+
+    @staticmethod
+    def top(percent: float, *, order: Literal["heads-up", "multiway"] = "heads-up") -> Range:
+        """Return the best hands, by equity against one random hand or against three.
+
+        ``"heads-up"`` is the order of ``Range("30%")``. ``"multiway"`` values suited and connected
+        hands more, and weak aces less.
+
+        >>> from deckkit import poker
+        >>> hands = poker.Range.top(30, order="multiway")
+        >>> "T9s" in hands, "A3o" in hands
+        (True, False)
+        """
+        if not isinstance(order, str) or order not in ORDERS:
+            raise ArgumentError(unknown_name("order", order, ORDERS))
+        weights = np.zeros(len(COMBOS))
+        for kind in best_kinds(real_number("percent", percent, 0, 100), order):
+            weights[combos_of(kind)] = 1
+        return _sharing(weights)
+
+    def breakdown(self, board: CardsLike) -> dict[str, float]:
+        """Return the share of the range that has each :ref:`holding <holdings>` on a board.
+
+        Hands that the board blocks are left out. The made hands add up to 1; draws overlap them.
+
+        >>> from deckkit import poker
+        >>> shares = poker.Range("AK,77").breakdown("Kh 7h 2c")
+        >>> shares["top pair"], shares["set"]
+        (0.8, 0.2)
+        """
+        weights, marks = self._marks(board)
+        shares = marks @ weights / (weights.sum() or 1)
+        return dict(zip(holdings.HOLDINGS, shares.tolist(), strict=True))
+
+    def filter(self, board: CardsLike, *names: str) -> Range:
+        """Return the hands that have any of these :ref:`holdings <holdings>` on a board.
+
+        >>> from deckkit import poker
+        >>> poker.Range("AK,77").filter("Kh 7h 2c", "set")
+        Range('7s7d,7s7c,7d7c')
+        """
+        if not names:
+            raise ArgumentError("name one or more holdings, as in filter(board, 'top pair', 'set')")
+        for name in names:
+            if not isinstance(name, str) or name not in holdings.HOLDINGS:
+                raise ArgumentError(unknown_name("holding", name, holdings.HOLDINGS))
+        weights, marks = self._marks(board)
+        return _sharing(weights * marks[list(map(holdings.HOLDINGS.index, names))].any(axis=0))
+
+    def _marks(self, board: CardsLike) -> tuple[FloatArray, BoolArray]:
+        """Return the weights that a board leaves, and a row of marks for each holding."""
+        cards = holdings.read_board(board)
+        weights = self.without(cards)._weights
+        held = weights.nonzero()[0]
+        marks = np.zeros((len(holdings.HOLDINGS), len(COMBOS)), np.bool_)
+        boards = np.tile(cards.codes.view(np.uint8), (len(held), 1))
+        marks[:, held] = holdings.marks_of(COMBOS[held], boards)
+        return weights, marks
+
+    def __or__(self, other: Range | str) -> Range:
+        """Give each combination the greater of its two weights."""
+        return _sharing(np.maximum(self._weights, Range(other)._weights))
+
+    def __and__(self, other: Range | str) -> Range:
+        """Give each combination the lesser of its two weights."""
+        return _sharing(np.minimum(self._weights, Range(other)._weights))
+
+    def __sub__(self, other: Range | str) -> Range:
+        """Take the other's weight from each combination, down to 0."""
+        return _sharing(np.maximum(self._weights - Range(other)._weights, 0))
+
+    def __mul__(self, factor: float) -> Range:
+        """Scale every weight. None may pass 1."""
+        scaled = self._weights * abs(real_number("a range's factor", factor, 0, 1e300))
+        if scaled.max() > 1:
+            raise ArgumentError(f"scaling by {quote(factor)} would take a weight past 1")
+        return _sharing(scaled)
+
+    __rmul__ = __mul__
+    __array_ufunc__ = None  # So that a NumPy number on the left does not iterate over the range.
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._weights))
@@ -104,22 +209,20 @@ class Range:
         return f"Range('{self}')"
 
     def _repr_html_(self) -> str:
-        def cell(row: int, column: int) -> str:
-            kind = grid_cell(row, column)
+        def paint(kind: Kind) -> tuple[str, str]:
             filled = f"{self._weights[combos_of(kind)].mean():.0%}"
-            empty = "#dfe3ea" if row == column else "#f4f4f4"
-            style = (
-                f"background:linear-gradient(to top,#6cc58a {filled},{empty} {filled});color:#111;"
-                "border:1px solid #fff;padding:0;width:32px;height:26px;text-align:center"
-            )
-            return f'<td style="{style}" title="{filled}">{kind}</td>'
+            stops = f"#6cc58a {filled},{grids.empty_colour(kind)} {filled}"
+            return f"linear-gradient(to top,{stops})", filled
 
-        grid = range(len(Rank))
-        rows = "".join(f"<tr>{''.join(cell(row, column) for column in grid)}</tr>" for row in grid)
-        return (
-            f'<table style="border-collapse:collapse;font:11px sans-serif">{rows}</table>'
-            f"<div>{len(self):,} combinations, {self.share:.1%} of hands</div>"
-        )
+        summary = f"<div>{len(self):,} combinations, {self.share:.1%} of hands</div>"
+        return grids.html_grid(paint) + summary
+
+
+def _sharing(weights: FloatArray) -> Range:
+    """Make a range of weights that are sound, and that nothing will change."""
+    hands = Range.__new__(Range)
+    hands._weights = weights
+    return hands
 
 
 def _labelled_weights(hands: Any) -> Iterable[tuple[Any, object]] | None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import cache
-from itertools import combinations, product
+from itertools import accumulate, combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
+from deckkit.arrays import FloatArray, IntArray
 from deckkit.cards import Rank
 from deckkit.cards._notation import BLACK_JOKER, RANK_LETTERS
 
@@ -73,7 +74,45 @@ T9o J8o K3o Q6o Q3s 98s T7s J6s K2o 22 Q2s Q5o J5s T8o J7o Q4o 97s J4s T6s J3s Q
 65s 84s 95o T3o 92s 76o 74s T2o 54s 85o 64s 83s 94o 75o 82s 73s 93o 65o 53s 63s 84o 92o 43s 74o 72s
 54o 64o 52s 62s 83o 42s 82o 73o 53o 63o 32s 43o 72o 52o 62o 42o 32o
 """
-BEST_FIRST = tuple(
-    Kind(RANK_LETTERS.index(name[0]), RANK_LETTERS.index(name[1]), name[2:])
-    for name in _BEST_FIRST.split()
-)
+# By all-in equity against three random hands, from 10,000,000 sampled deals each.
+_BEST_FIRST_MULTIWAY = """
+AA KK QQ JJ TT AKs 99 AQs AKo AJs KQs 88 ATs KJs AQo QJs KTs AJo KQo QTs A9s 77 ATo JTs KJo A8s K9s
+QJo KTo A7s Q9s A5s 66 QTo A6s J9s A9o A4s T9s K8s JTo A3s K7s A8o Q8s K9o A2s J8s K6s 55 T8s A7o
+98s Q9o K5s A5o J9o Q7s T9o K4s A6o A4o K8o J7s Q6s T7s K3s 97s 87s A3o 44 Q5s K7o K2s Q8o Q4s J8o
+A2o T8o K6o J6s 76s T6s 98o Q3s 86s 96s J5s K5o Q2s J4s 33 Q7o 65s K4o 75s J7o J3s T5s T7o Q6o 85s
+87o 95s 97o K3o T4s J2s 54s Q5o 64s T3s K2o 22 74s Q4o T2s 84s 76o J6o 94s 86o T6o 53s 96o 93s Q3o
+J5o 63s 43s 92s Q2o 73s J4o 65o 83s 75o 52s 82s 85o T5o J3o 95o 42s 54o 62s T4o J2o 72s 64o 32s T3o
+74o 84o T2o 94o 53o 93o 63o 43o 92o 73o 83o 52o 82o 42o 62o 72o 32o
+"""
+
+
+def _kinds(names: str) -> tuple[Kind, ...]:
+    return tuple(
+        Kind(RANK_LETTERS.index(name[0]), RANK_LETTERS.index(name[1]), name[2:])
+        for name in names.split()
+    )
+
+
+BEST_FIRST = _kinds(_BEST_FIRST)
+ORDERS = {"heads-up": BEST_FIRST, "multiway": _kinds(_BEST_FIRST_MULTIWAY)}
+
+
+@cache
+def _running_sizes(order: str) -> FloatArray:
+    """Return how many combinations the best 0, 1, 2, ... kinds hold."""
+    return np.array([0, *accumulate(len(combos_of(kind)) for kind in ORDERS[order])], np.float64)
+
+
+def best_kinds(percent: float, order: str = "heads-up") -> tuple[Kind, ...]:
+    """Return the best kinds that come nearest to a percentage of hands; above 0, at least one."""
+    nearest = int(abs(_running_sizes(order) - percent * len(COMBOS) / 100).argmin())
+    return ORDERS[order][: max(nearest, 1) if percent > 0 else nearest]
+
+
+@cache
+def places_in_order() -> IntArray:
+    """Return the place of each combination's kind in ``BEST_FIRST``."""
+    places = np.zeros(len(COMBOS), np.int64)
+    for place, kind in enumerate(BEST_FIRST):
+        places[combos_of(kind)] = place
+    return places

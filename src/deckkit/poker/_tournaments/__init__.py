@@ -1,0 +1,1 @@
+"""Sums for tournaments: what chips are worth (``icm``), and short stacks (``push_fold``)."""
