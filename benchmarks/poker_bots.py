@@ -118,6 +118,7 @@ def match(game: str, rival, deals: int) -> str:
         shares = [
             f"{size} pot {bets[size, 'bluff'] / count:.0%} of {count}"
             for size, count in made.items()
+            if count
         ]
         speed = f"{np.mean(times) * 1e3:.1f} ms a decision"
         return f"{game:<7}last-round bluffs against itself: {', '.join(shares)}; {speed}"
@@ -129,14 +130,18 @@ def match(game: str, rival, deals: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=4000)
-    deals = parser.parse_args().deals
+    parser.add_argument("--games", nargs="+", default=["holdem", "draw"])
+    parser.add_argument("--only", help="one rival, such as honest")
+    options = parser.parse_args()
+    deals = options.deals
     heading(f"Poker bot, {deals:,} deals played both ways")
     rivals = random_player, always_call, always_raise, honest, None
     with ProcessPoolExecutor() as pool:
         jobs = [
             pool.submit(match, game, rival, deals)
-            for game in ("holdem", "draw")
+            for game in options.games
             for rival in rivals
+            if options.only in (None, getattr(rival, "__name__", "itself"))
         ]
         for job in jobs:
             print(job.result(), flush=True)

@@ -29,7 +29,10 @@ html_css_files = ["manual.css"]
 nitpicky = True
 # The build works offline, so names from other projects are not linked.
 nitpick_ignore_regex = [
-    ("py:.*", r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os)\..*"),
+    (
+        "py:.*",
+        r"(np|numpy|collections|typing|enum|matplotlib|fractions|decimal|pathlib|os|random)\..*",
+    ),
     (
         "py:.*",
         r"_Orders|NDArray|ArrayLike|Axes|Sequence|Iterable|Iterator|Mapping|MutableSequence|Self",

@@ -16,6 +16,7 @@ from deckkit import (
     Pile,
     RandomStream,
     Rank,
+    SearchBot,
     Shuffle,
     ShuffleName,
     Suit,
@@ -128,9 +129,20 @@ def own_games() -> None:
     json.dumps(to_plain(game.view(0)))
 
 
+def search() -> None:
+    game = tricks.Euchre(rng=1)
+    game.deal()
+    game.play(SearchBot(4, rng=1)(game.view(0)))
+    table = poker.Table(poker.Rules(), [9, 9], rng=1)
+    table.deal()
+    table.play(SearchBot(4, rng=1)(table.view(1)))
+    assert_type(table.view(0).sample_game(1).payoffs, tuple[int, ...])
+
+
 if __name__ == "__main__":
     decks()
     hands()
     blackjack()
     trick_games()
     own_games()
+    search()

@@ -23,16 +23,19 @@ from deckkit.errors import (
     NotEnoughCardsError,
     RulesError,
 )
-from deckkit.game import Bot, Game, play_bots
+from deckkit.game import Bot, Game, SearchableGame, SearchableView, play_bots
 from deckkit.pile import Pile
 from deckkit.randomness import RandomStream, RngLike
 from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, solitaire, tricks
+    from deckkit import envs as envs
+    from deckkit import testing as testing
     from deckkit._rules_files.game_rules import GameRules
     from deckkit.matches import MatchResult, duplicate_match
     from deckkit.saves import dumps, loads, to_plain
+    from deckkit.search import SearchBot
 else:
     # These are imported on first use, so that ``import deckkit`` loads no game.
     __getattr__, __dir__ = lazy_names(
@@ -42,16 +45,19 @@ else:
             "blackjack": "blackjack",
             "classic": "classic",
             "cli": "cli",
+            "envs": "envs",
             "matches": "MatchResult duplicate_match",
             "plot": "plot",
             "poker": "poker",
             "saves": "dumps loads to_plain",
+            "search": "SearchBot",
             "solitaire": "solitaire",
+            "testing": "testing",
             "tricks": "tricks",
         },
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ArgumentError",
@@ -83,6 +89,9 @@ __all__ = [
     "RulesError",
     "Saveable",
     "Saved",
+    "SearchBot",
+    "SearchableGame",
+    "SearchableView",
     "Shuffle",
     "ShuffleName",
     "Suit",

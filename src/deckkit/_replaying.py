@@ -19,12 +19,15 @@ ActionT = TypeVar("ActionT")
 
 NOTHING_TO_UNDO = "cannot undo: no action has been taken in this round"
 DECK_WAS_CHANGED = "its deck has been changed from outside the game"
+WAS_SAMPLED = "this round was sampled from a view; use copy.copy to keep a position"
 
 
 class ReplayingTable(ABC, Generic[ActionT]):
     """The part of a poker or blackjack table that undoes an action, by replaying the round."""
 
     _seating: Seating[Any]
+    _is_sampled = False
+    """Whether the round was made up from a view, so that the deck cannot deal it again."""
 
     @abstractmethod
     def _played(self) -> list[ActionT]:
@@ -41,13 +44,15 @@ class ReplayingTable(ABC, Generic[ActionT]):
     @property
     def can_undo(self) -> bool:
         """Whether there is an action for :meth:`undo` to take back."""
-        return self._seating.names_at_deal is None and bool(self._played())
+        return not self._is_sampled and self._seating.names_at_deal is None and bool(self._played())
 
     def undo(self) -> None:
         """Take back the last action of this round, even one that ended it.
 
         That is possible until the next deal, or until someone joins, leaves or adds chips.
         """
+        if self._is_sampled:
+            raise IllegalActionError(f"cannot undo: {WAS_SAMPLED}")
         actions = self._played()
         if not actions:
             raise IllegalActionError(NOTHING_TO_UNDO)
@@ -58,6 +63,10 @@ class ReplayingTable(ABC, Generic[ActionT]):
         if not self._replays_to_here():
             raise IllegalActionError(f"cannot undo the round: {DECK_WAS_CHANGED}")
         self._play_again(actions[:-1])
+
+    def _refuse_to_save_a_sample(self) -> None:
+        if self._is_sampled:
+            raise ArgumentError(f"cannot save the table: {WAS_SAMPLED}")
 
     def _saved_actions(self) -> list[str]:
         """Return this round's actions as text, or raise if loading would not lead back here."""

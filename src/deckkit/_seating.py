@@ -43,6 +43,11 @@ class Seating(Generic[ChipsT]):
         self.names_at_deal = None
         self.vacated.clear()
 
+    def fill(self, names: list[str | None], stacks: list[ChipsT]) -> None:
+        """Seat these players, at a table that has had none."""
+        self.names[:], self.stacks[:] = names, stacks
+        self._empty_seats = [seat for seat, name in enumerate(names) if name is None]
+
     def count_players(self) -> int:
         return len(self.names) - len(self._empty_seats)
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol, SupportsFloat, TypeVar
 
 from deckkit._support.checks import plural, quote
 from deckkit.errors import ArgumentError
+from deckkit.randomness import RngLike
 
 ActionT = TypeVar("ActionT")
 ViewT = TypeVar("ViewT")
@@ -43,6 +44,38 @@ class Game(Protocol[ViewT_co, ActionT]):
 
     def view(self, seat: int | None, /) -> ViewT_co:
         """Return a frozen snapshot of all that a seat, or a spectator, may know."""
+        ...
+
+
+class SearchableGame(Game[ViewT_co, ActionT], Protocol):
+    """A game that :class:`SearchBot` can play out. ``copy.copy`` gives an independent game."""
+
+    @property
+    def payoffs(self) -> Sequence[SupportsFloat]:
+        """A number for each seat, for this round. More is better."""
+        ...
+
+
+class SearchableView(Protocol[ActionT]):
+    """A view from which :class:`SearchBot` can play, as every one of deckkit's is."""
+
+    @property
+    def seat(self) -> int | None:
+        """Whose view this is."""
+        ...
+
+    @property
+    def legal_actions(self) -> Collection[ActionT]:
+        """What that seat may do."""
+        ...
+
+    @property
+    def events(self) -> Sequence[object]:
+        """What it has seen happen in this round."""
+        ...
+
+    def sample_game(self, rng: RngLike = None) -> SearchableGame[object, ActionT]:
+        """Return a game whose view for that seat equals this one, and is otherwise random."""
         ...
 
 

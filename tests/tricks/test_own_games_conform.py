@@ -1,6 +1,9 @@
 """Users' trick games pass the same suite as deckkit's, saving and undo included."""
 
-from deckkit import Cards
+import attrs
+import pytest
+
+from deckkit import ArgumentError, Cards, testing
 from tests.conformance import Conformance
 from tests.tricks.own_games import Briscola, OhHell
 
@@ -34,3 +37,21 @@ class TestBriscola(TestOhHell):
 
     def new_game(self, **source):
         return Briscola(None, **source)
+
+
+class TestWithThePublicSuiteAlone(testing.Conformance):
+    seats = 3
+
+    def new_game(self, **source):
+        return OhHell(bonus=10, **source)
+
+    def test_a_view_that_gives_a_card_away_is_caught(self, monkeypatch):
+        view = OhHell.view
+
+        def leaking(game, seat):
+            honest = view(game, seat)
+            return attrs.evolve(honest, cards=honest.cards + game.hands[1][:1])
+
+        monkeypatch.setattr(OhHell, "view", leaking)
+        with pytest.raises((AssertionError, ArgumentError)):
+            self.test_a_sampled_game_has_the_same_view_and_plays_on()

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 from functools import partial
+from random import Random
 from typing import Self
 
 from deckkit import packs
@@ -22,6 +23,7 @@ from deckkit.deck import Deck
 from deckkit.errors import (
     ArgumentError,
     CardError,
+    DeckkitError,
     FormatError,
     IllegalActionError,
     NotEnoughCardsError,
@@ -34,6 +36,7 @@ from deckkit.poker._play.events import Event
 from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, most_players
 from deckkit.poker._play.stakes import stakes_of
 from deckkit.poker._play.view import Seat, View
+from deckkit.poker._sampling import sample_hand
 from deckkit.randomness import RngLike
 
 _COPIED_BY_TABLE = frozenset(
@@ -121,6 +124,11 @@ class Table(ReplayingTable[Action], QuickToCopy):
         return tuple(nets)
 
     @property
+    def payoffs(self) -> tuple[int, ...]:
+        """The :attr:`results`, under the name that every game has."""
+        return self.results
+
+    @property
     def button(self) -> int | None:
         """The button's seat: the last in the first hand, and then the next with chips.
 
@@ -181,6 +189,7 @@ class Table(ReplayingTable[Action], QuickToCopy):
         else:
             button = next_button(self._rules, self._hand.seats, playing)
         self._start_hand(playing, button)
+        self._is_sampled = False
 
     def play(self, action: Action | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`.
@@ -249,7 +258,39 @@ class Table(ReplayingTable[Action], QuickToCopy):
         names = [self._names_at_deal[seat] or "" for seat in self._hand.seats]
         return history_of(self._hand, names)
 
+    @staticmethod
+    def _sampled_from(view: View, rng: RngLike) -> Table:
+        table = Table(view.rules, rng=rng)
+        names = [seat.name if seat else None for seat in view.seats]
+        if view.button is None:
+            table._seating.fill(names, [seat.chips if seat else 0 for seat in view.seats])
+            return table
+        try:
+            table._play_sampled(view, names)
+            fits = view.turn is not None or table.view(view.seat) == view
+        except (DeckkitError, LookupError, ValueError):
+            fits = False
+        if not fits:
+            raise ArgumentError(
+                "cannot sample a hand once its seats have changed, "
+                "or if its deck is not the pack of its rules"
+            )
+        return table
+
+    def _play_sampled(self, view: View, names: list[str | None]) -> None:
+        """Play a view's hand from a stacked deck, and then go on with the real one."""
+        deck = self._deck
+        sampled = sample_hand(view, Random(deck.game_id))
+        self._seating.fill(names, sampled.stacks)
+        self._deck = Deck.stacked(from_codes(sampled.dealt), rng=0)
+        self._start_hand(sorted(sampled.seats), view.button or 0)
+        for action in sampled.actions:
+            self.play(action)
+        deck._left, deck._discards = sampled.left, sampled.discards
+        self._deck, self._is_sampled = deck, True
+
     def to_saved(self) -> dict[str, object]:
+        self._refuse_to_save_a_sample()
         if self._before_deal is None:
             return {"rules": self._rules, "deck": self._deck, **self._seating.saved_fields(None)}
         mark, stacks = self._before_deal

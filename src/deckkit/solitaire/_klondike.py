@@ -119,6 +119,11 @@ class Klondike:
         return self._positions[-1].outcome
 
     @property
+    def payoffs(self) -> tuple[int]:
+        """How many cards are on the foundations, for the one seat. A win is 52."""
+        return (self._positions[-1].layout.on_foundations,)
+
+    @property
     def can_undo(self) -> bool:
         """Whether this round has an action to take back."""
         return bool(self._actions)
@@ -187,6 +192,8 @@ class Klondike:
 
     def to_saved(self) -> dict[str, object]:
         """For :func:`~deckkit.dumps`: the rules, the deck before the deal, and the actions."""
+        if self._deck_before_deal is None and self._events:
+            raise ArgumentError("cannot save the game: this round was sampled from a view")
         if self._deck_before_deal is None:
             return {"rules": self.rules, "deck": copy(self._deck), "actions": None}
         actions = [str(action) for action in self._actions]
@@ -235,9 +242,9 @@ class Klondike:
         if not moves and not layout.may_draw_one_of(layout.wanted_anywhere()):
             self._end_round(layout, "stuck")
             return
-        legal: tuple[KlondikeAction, ...]
-        legal = (*moves, _DRAW, _GIVE_UP) if layout.can_draw else (*moves, _GIVE_UP)
-        self._positions.append(_Position(layout, legal, None, len(self._events)))
+        self._positions.append(
+            _Position(layout, _actions_at(layout, moves), None, len(self._events))
+        )
 
     def _end_round(self, layout: Layout, outcome: Outcome) -> None:
         self._events.append(Ended(outcome))
@@ -266,6 +273,21 @@ class Klondike:
         on_foundations = self._positions[-1].layout.on_foundations
         state = self.outcome or ("not dealt" if self.turn is None else "in play")
         return f"<Klondike: {state}, {on_foundations} of 52 cards on the foundations>"
+
+
+def sample_game(view: KlondikeView, rng: RngLike) -> Klondike:
+    """Make a game that shows what a view does, with the other cards shuffled."""
+    twin = Klondike(view.rules, rng=rng)
+    if view.events:
+        layout = Layout.seen_in(view, twin._deck.shuffle())
+        legal = () if view.outcome else view.legal_actions or _actions_at(layout, layout.moves())
+        twin._events = list(view.events)
+        twin._positions = [_Position(layout, legal, view.outcome, len(view.events))]
+    return twin
+
+
+def _actions_at(layout: Layout, moves: list[Move]) -> tuple[KlondikeAction, ...]:
+    return (*moves, _DRAW, _GIVE_UP) if layout.can_draw else (*moves, _GIVE_UP)
 
 
 def _take_pack(deck: Deck) -> Cards:

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from deckkit import Card, Cards, Pile, Suit, packs
+from deckkit import Card, Cards, Deck, Pile, Suit, packs
 from deckkit.solitaire._actions import Move
 from deckkit.solitaire._events import Drew, Event, Moved, Place, TurnedOver, TurnedUp
 from deckkit.solitaire._piles import RestingColumn, RestingFoundation, RestingPile, bits_of
 from deckkit.solitaire._rules import COLUMNS, KlondikeRules, cards_within_reach, has_another_pass
+from deckkit.solitaire._view import KlondikeView
 
 _PACK_SIZE = len(packs.STANDARD)
 _NO_CARDS = Cards()
@@ -45,6 +46,23 @@ class Layout(NamedTuple):
             events.append(_turn_up(piles[row], row))
         tableau = tuple(RestingColumn(pile, index) for index, pile in enumerate(piles))
         return cls(rules, tableau, stock=RestingPile(stock)), events
+
+    @classmethod
+    def seen_in(cls, view: KlondikeView, deck: Deck) -> Layout:
+        """Lay out what a view shows, with the rest of a shuffled deck face down."""
+        runs = [column.face_up for column in view.tableau]
+        deck.remove(sum([*runs, *view.foundations], view.waste + view.known_stock))
+        tableau = [
+            RestingColumn(
+                Pile(deck.take(column.face_down) + column.face_up, face_down=column.face_down),
+                index,
+            )
+            for index, column in enumerate(view.tableau)
+        ]
+        foundations = [RestingFoundation(Pile(view.foundations[suit]), suit) for suit in Suit]
+        stock = view.known_stock[::-1] or deck.take(view.stock_size)
+        piles = RestingPile(Pile(stock, face_down=len(stock))), RestingPile(Pile(view.waste))
+        return cls(view.rules, tuple(tableau), tuple(foundations), *piles, view.pass_number)
 
     # What can be seen and done
 

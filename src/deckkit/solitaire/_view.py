@@ -1,11 +1,16 @@
 """What the player of Klondike may know."""
 
+from typing import TYPE_CHECKING
+
 import attrs
 
-from deckkit import Card, Cards
+from deckkit import Card, Cards, RngLike
 from deckkit.solitaire._actions import KlondikeAction
 from deckkit.solitaire._events import Event, Outcome
 from deckkit.solitaire._rules import KlondikeRules
+
+if TYPE_CHECKING:
+    from deckkit.solitaire._klondike import Klondike
 
 
 @attrs.frozen
@@ -54,3 +59,9 @@ class KlondikeView:
     """``"won"``, ``"stuck"`` or ``"gave up"``; ``None`` until the round is over."""
     events: tuple[Event, ...]
     """All that has happened in this round."""
+
+    def sample_game(self, rng: RngLike = None) -> "Klondike":
+        """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        from deckkit.solitaire._klondike import sample_game  # It imports this module.
+
+        return sample_game(self, rng)

@@ -33,6 +33,7 @@ ENGINES_OWN = frozenset(
         "_results",
         "_rules",
         "_scores",
+        "_trail",
         "_trick",
         "_tricks",
         "_turn",

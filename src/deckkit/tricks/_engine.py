@@ -34,6 +34,7 @@ from deckkit.cards import Card, Cards, Suit, from_codes
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
 from deckkit.randomness import RngLike
+from deckkit.tricks._trail import Moment, Trail
 from deckkit.tricks._trick import Trick, Trumps
 from deckkit.tricks._view import ChoiceT, Drew, RulesT, Scored, TrickWon, View
 
@@ -59,6 +60,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
     hand_size: ClassVar[int] = 13
     stock_size: ClassVar[int] = 0
     """Cards to take after the hands, such as one to turn up."""
+    lowest_wins: ClassVar[bool] = False
+    """Whether points are penalties, as in Hearts."""
 
     def __init__(self, rules: RulesT, *, rng: RngLike = None, deck: Deck | None = None) -> None:
         deck = given_deck(deck, rng)
@@ -82,6 +85,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._requests = 0
         """How often a seat has been asked or the hand ended, to tell whether a hook did either."""
         self._answers: list[Answer] = []
+        self._trail = Trail()
         self._can_share_records = True
         """Whether none of this hand's events and options can change, so that copies share them."""
 
@@ -133,6 +137,18 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         return self._results
 
     @property
+    def payoffs(self) -> tuple[int, ...]:
+        """The :attr:`results`, or with :attr:`lowest_wins` their negatives, so more is better."""
+        own: tuple[int, ...] | None = vars(self).get("payoffs")
+        if own is not None:
+            return own
+        return tuple(-points for points in self._results) if self.lowest_wins else self._results
+
+    @payoffs.setter
+    def payoffs(self, own: tuple[int, ...]) -> None:
+        vars(self)["payoffs"] = own  # A game written for 0.1.0 may use this name for itself.
+
+    @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's total in the match."""
         return self._scores
@@ -148,8 +164,10 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
             raise IllegalActionError("cannot deal until the hand is over")
         if self.winners:
             raise IllegalActionError("the match is over")
+        self._deal_cards(self._take_for_deal(self.seats * self.hand_size + self.stock_size))
+
+    def _deal_cards(self, cards: Cards) -> None:
         in_hands = self.seats * self.hand_size
-        cards = self._take_for_deal(in_hands + self.stock_size)
         self._answers = []
         self.hands_dealt += 1
         first_seat = self.dealer + 1
@@ -161,7 +179,16 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._tricks = ()
         self._log = EventLog()
         self._can_share_records = True
+        self._trail = Trail(None, (Moment(0, None, None, tuple(self.hands)),))
         self.begin()
+        self._note_moment()
+
+    def _note_moment(self, decider: int | None = None, action: object = None) -> None:
+        plays = len(self._trick.plays)
+        for trick in self._tricks:
+            plays += len(trick.plays)
+        moment = Moment(plays, decider, action, tuple(self.hands))
+        self._trail = Trail(self._trail.start, (*self._trail.moments, moment))
 
     def play(self, action: Card | ChoiceT | Cards | str) -> None:
         """Act for the seat whose turn it is, or raise :class:`~deckkit.IllegalActionError`."""
@@ -181,6 +208,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
             self._play_card(seat, chosen)
         else:
             self.decide(seat, chosen)
+            self._note_moment(seat, answer[1])
         self._answers.append(answer)
 
     def view(self, seat: int | None) -> View[RulesT, ChoiceT]:
@@ -200,8 +228,11 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
             self._trick,
             self.tricks,
             self._scores,
-            self._log.seen_by(seat),
+            self._events_for(seat),
         )
+
+    def _events_for(self, seat: int | None) -> tuple[object, ...]:
+        return self._log.seen_by(seat)
 
     def begin(self) -> None:
         """Hook: after the deal, call :meth:`ask` or :meth:`start_play`."""
@@ -381,6 +412,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
             self._tricks = self._tricks[:-1]
             self._log.truncate(log_length_before)
             raise
+        if self.hands != hands_before_hooks:
+            self._note_moment()
 
     def _go_on_after_trick(self, winner: int, last_to_play: int) -> None:
         requests_before = self._requests

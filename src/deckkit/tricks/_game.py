@@ -16,11 +16,13 @@ from deckkit._base_deck import Mark
 from deckkit._copying import Memo, QuickToCopy, copy_of
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.saved import Saved
+from deckkit.cards import from_codes
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, FormatError, IllegalActionError
 from deckkit.tricks import _attributes
 from deckkit.tricks._attributes import Attributes, are_alike, attributes_of
 from deckkit.tricks._engine import Answer, Engine
+from deckkit.tricks._trail import Marker, Start, Trail, with_origin
 from deckkit.tricks._view import ChoiceT, RulesT
 
 _NOT_REPEATABLE = (
@@ -29,7 +31,7 @@ _NOT_REPEATABLE = (
 )
 _COPIED_BY_ENGINE = frozenset(
     {"_answers", "_before_deal", "_deck", "_legal", "_log", "_playing"}
-    | {"_results", "_scores", "_tricks"}
+    | {"_results", "_scores", "_trail", "_tricks"}
 )
 """The attributes that ``__deepcopy__`` shares, or copies in a quicker way than the rest."""
 
@@ -85,6 +87,60 @@ class TrickGame(Engine[RulesT, ChoiceT], QuickToCopy):
         )
         super().deal()
         self._before_deal = before_deal
+        start = self._start_with(
+            attributes, are_simple, before_deal.hands_dealt, before_deal.scores
+        )
+        self._trail = Trail(start, self._trail.moments)
+
+    def _start_with(
+        self,
+        attributes: Attributes | str,
+        are_simple: bool,
+        hands_dealt: int,
+        scores: tuple[int, ...],
+    ) -> Start:
+        if not are_simple and not isinstance(attributes, str):  # No view may lead to the game.
+            attributes, _ = _attributes.copied(attributes, self, Marker.THE_GAME)
+        return Start(type(self), hands_dealt, scores, attributes)
+
+    def _events_for(self, seat: int | None) -> tuple[object, ...]:
+        trail = self._trail
+        start = trail.start
+        if start is None:
+            if trail.moments:  # A hook is asking, in the middle of the deal.
+                return self._log.seen_by(seat)
+            copied = _attributes.copied(attributes_of(self), self, self)
+            start = self._start_with(*copied, self.hands_dealt, self._scores)
+        return with_origin(self._log.seen_by(seat), trail.origin_for(seat, start))
+
+    @classmethod
+    def _as_at(cls, start: Start, rules: Any, game_id: int) -> Self:
+        """Make a game that stands before a deal, as loading does."""
+        game = object.__new__(cls)
+        attributes = start.attributes
+        if not isinstance(attributes, str):
+            attributes, _ = _attributes.copied(attributes, Marker.THE_GAME, game)
+        if isinstance(attributes, str):
+            raise ArgumentError(f"cannot sample the game: {attributes}")
+        vars(game).update(attributes)
+        Engine.__init__(game, rules, rng=game_id)
+        game.hands_dealt, game._scores = start.hands_dealt, start.scores
+        game._trail = Trail(start)
+        game.check_loaded()
+        return game
+
+    def _deal_sampled(self, codes: list[int]) -> None:
+        """Deal from this order of the pack. The deck is left for later hands."""
+        start, scores = self._trail.start, self._scores
+        self._deal_cards(from_codes(bytes(codes[: self.seats * self.hand_size + self.stock_size])))
+        self._trail = Trail(start, self._trail.moments)
+        self._before_deal = _BeforeDeal(
+            self._deck._mark(),
+            self.hands_dealt - 1,
+            scores,
+            _replaying.WAS_SAMPLED,
+            can_be_shared=True,
+        )
 
     @property
     def can_undo(self) -> bool:
@@ -116,7 +172,8 @@ class TrickGame(Engine[RulesT, ChoiceT], QuickToCopy):
     def check_loaded(self) -> None:
         """Hook: raise if the attributes that a save gave the game make no sense.
 
-        It runs in place of ``__init__``, so it is also where to make the ``unsaved`` ones again.
+        In a loaded or sampled game it runs in place of ``__init__``,
+        so it is also where to make the ``unsaved`` ones again.
         """
 
     def to_saved(self) -> dict[str, object]:

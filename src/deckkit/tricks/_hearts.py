@@ -118,6 +118,7 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     26
     """
 
+    lowest_wins: ClassVar[bool] = True
     unsaved: ClassVar[tuple[str, ...]] = ("_passes",)
 
     def __init__(

@@ -13,6 +13,7 @@ from deckkit.tricks._hearts import (
     PassCards,
     penalty,
 )
+from deckkit.tricks._trick import any_played
 from deckkit.tricks._view import check_view
 
 # An ordinary card's danger is about its rank, from 0 for a two to 12 for an ace. These are not.
@@ -27,6 +28,9 @@ _WORTH_OF_GUARD = 8
 _RISK_OF_SURE_WINNER = 2
 _RISK_OF_TAKING_QUEEN = 2
 
+_SUITS = [frozenset(Card(rank, suit) for rank in Rank) for suit in Suit]
+_WHOLE_PACK = frozenset[Card]().union(*_SUITS)
+
 
 def hearts_bot(view: HeartsView) -> Card | PassCards:
     """A bot that passes its riskiest cards, ducks tricks, sheds points and never shoots the moon.
@@ -40,18 +44,23 @@ def hearts_bot(view: HeartsView) -> Card | PassCards:
     check_view(view, HeartsRules, "Hearts")
     if not view.legal_actions:
         raise IllegalActionError("it is not this seat's turn")
-    played = Cards([card for trick in (*view.tricks, view.trick) for card in trick.cards])
-    queen_is_played = QUEEN_OF_SPADES in played
-    worst_first = sorted(view.cards, key=lambda card: -_danger(view, card, queen_is_played))
     if view.phase == "pass":
-        return PassCards(worst_first[:PASSED_CARDS])
+        return PassCards(_worst_first(view, view.cards)[:PASSED_CARDS])
     playable = view.playable
     led = view.trick.led
     if led is None:
-        return min(playable, key=lambda card: _risk_of_leading(view, card, played))
+        played = {play.card for trick in view.tricks for play in trick.plays}
+        unseen = _WHOLE_PACK.difference(played, view.cards)
+        queen_is_played = QUEEN_OF_SPADES in played
+        return min(playable, key=lambda card: _risk_of_leading(card, unseen, queen_is_played))
     if playable[0].suit == led.suit:
         return _follow_suit(view, playable)
-    return next(card for card in worst_first if card in playable)
+    return _worst_first(view, playable)[0]
+
+
+def _worst_first(view: HeartsView, cards: Cards) -> list[Card]:
+    queen_is_played = any_played((*view.tricks, view.trick), bytes([QUEEN_OF_SPADES.code]))
+    return sorted(cards, key=lambda card: -_danger(view, card, queen_is_played))
 
 
 def _danger(view: HeartsView, card: Card, queen_is_played: bool) -> float:
@@ -69,13 +78,12 @@ def _danger(view: HeartsView, card: Card, queen_is_played: bool) -> float:
     return card.rank + 2 * penalty(card) - suit_length / 2
 
 
-def _risk_of_leading(view: HeartsView, card: Card, played: Cards) -> float:
+def _risk_of_leading(card: Card, all_unseen: frozenset[Card], queen_is_played: bool) -> float:
     """Return a number that is greater the likelier a lead is to take the trick, or the queen."""
-    whole_suit = [Card(rank, card.suit) for rank in Rank]
-    unseen = [other for other in whole_suit if other not in played and other not in view.cards]
+    unseen = all_unseen & _SUITS[card.suit]
     lower = [other for other in unseen if other < card]
     risk = len(lower) / len(unseen) if unseen else _RISK_OF_SURE_WINNER
-    if card.suit is Suit.SPADES and card.rank >= Rank.QUEEN and QUEEN_OF_SPADES not in played:
+    if card.suit is Suit.SPADES and card.rank >= Rank.QUEEN and not queen_is_played:
         risk += _RISK_OF_TAKING_QUEEN
     # Between like risks, prefer the suit that more players can follow.
     return risk - len(unseen) / 50

@@ -207,6 +207,7 @@ class Spades(TrickGame[SpadesRules, int]):
         return SpadesView(*common, bids=self.bids, bags=self.bags)  # type: ignore[misc]
 
     def check_loaded(self) -> None:
+        vars(self).setdefault("_bids", [None] * self.seats)
         most = min(self.rules.bag_limit - 1, self.hands_dealt * self.hand_size)
         bags: object = self._bags
         are_two = isinstance(bags, list) and len(bags) == len(_SIDES)

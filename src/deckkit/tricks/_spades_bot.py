@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from deckkit import packs
 from deckkit.cards import Card, Rank, Suit
@@ -118,6 +119,11 @@ def _strength(card: Card) -> tuple[bool, Rank]:
     return card.suit is Suit.SPADES, card.rank
 
 
+_SUITS = [
+    bytes([card.code for card in packs.STANDARD.sorted() if card.suit is suit]) for suit in Suit
+]
+
+
 class _CardPlay:
     """What a seat can work out from its view at one turn, and the card that it chooses."""
 
@@ -134,20 +140,26 @@ class _CardPlay:
         self.winners = [card for card in self.cards if self.trick.would_win(card)]
         self.losers = [card for card in self.cards if card not in self.winners]
 
-        seen = set(view.cards)
-        self.voids: set[tuple[int, Suit]] = set()
-        """Each seat and suit such that the seat has failed to follow it."""
-        for trick in (*view.tricks, view.trick):
-            for play in trick.plays:
-                seen.add(play.card)
-                suit_led = trick.plays[0].card.suit
-                if play.card.suit is not suit_led:
-                    self.voids.add((play.seat, suit_led))
-        self.unseen = [card for card in packs.STANDARD if card not in seen]
-
         have_played = {seat, *(play.seat for play in self.trick.plays)}
         self.yet_to_play = [other for other in range(len(view.bids)) if other not in have_played]
         self.opponents_to_play = [other for other in self.yet_to_play if other != self.partner]
+
+    @cached_property
+    def voids(self) -> set[tuple[int, Suit]]:
+        """Each seat and suit such that the seat has failed to follow it."""
+        return {
+            (play.seat, trick.plays[0].card.suit)
+            for trick in (*self.view.tricks, self.trick)
+            for play in trick.plays[1:]
+            if play.card.suit is not trick.plays[0].card.suit
+        }
+
+    @cached_property
+    def unseen(self) -> list[list[int]]:
+        """By suit, the codes of the cards in other hands, from the lowest up."""
+        tricks = (*self.view.tricks, self.trick)
+        seen = bytes([play.card.code for trick in tricks for play in trick.plays])
+        return [list(codes.translate(None, seen + self.view.cards._codes)) for codes in _SUITS]
 
     def choose(self) -> Card:
         """Return the card to play. A nil is worth more than most bids, so nils come first."""
@@ -178,13 +190,13 @@ class _CardPlay:
 
     def _higher_unseen(self, card: Card) -> int:
         """Count the cards of the same suit, in other hands, that beat this one."""
-        return sum(1 for other in self.unseen if other.suit is card.suit and other > card)
+        return len([code for code in self.unseen[card.suit] if code > card.code])
 
     def _may_be_trumped(self, suit: Suit) -> bool:
         """Return whether an opponent who is yet to play is likely to trump a lead of this suit."""
-        if suit is Suit.SPADES or not _of_suit(self.unseen, Suit.SPADES):
+        if suit is Suit.SPADES or not self.unseen[Suit.SPADES]:
             return False
-        is_nearly_gone = len(_of_suit(self.unseen, suit)) < len(self.yet_to_play)
+        is_nearly_gone = len(self.unseen[suit]) < len(self.yet_to_play)
         return any(
             (is_nearly_gone or (other, suit) in self.voids)
             and (other, Suit.SPADES) not in self.voids
@@ -245,7 +257,7 @@ class _CardPlay:
         return self.winners[-1]
 
     def _chance_of_winning_lead(self, card: Card) -> float:
-        in_other_hands = len(_of_suit(self.unseen, card.suit))
+        in_other_hands = len(self.unseen[card.suit])
         if not in_other_hands:
             return 1.0
         return 1 - self._higher_unseen(card) / in_other_hands

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import attrs
 
 from deckkit._copying import never_changes
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
+from deckkit.randomness import RngLike
 from deckkit.tricks._trick import Trick
+
+if TYPE_CHECKING:
+    from deckkit.tricks._game import TrickGame
 
 RulesT = TypeVar("RulesT")
 ChoiceT = TypeVar("ChoiceT")
@@ -67,6 +71,12 @@ class View(Generic[RulesT, ChoiceT]):
     def playable(self) -> Cards:
         """The legal actions that are cards."""
         return Cards([action for action in self.legal_actions if isinstance(action, Card)])
+
+    def sample_game(self, rng: RngLike = None) -> TrickGame[RulesT, ChoiceT]:
+        """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        from deckkit.tricks._sampling.sample import sample_game  # It imports the engine.
+
+        return sample_game(self, rng)
 
 
 def check_view(view: object, rules: type, game: str) -> None:

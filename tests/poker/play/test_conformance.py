@@ -47,7 +47,7 @@ class TestHoldem(Conformance):
 
     def test_the_bot_does_not_depend_on_what_it_cannot_see(self):
         bot = poker.Opponent(rng=2)
-        for game, _ in self.turns(1, rounds=2):
+        for game, _ in self._turns(1, rounds=2):
             twin = copy.deepcopy(game)
             self.change_secrets(twin, game.turn)
             assert twin._hand.holes != game._hand.holes

@@ -29,6 +29,7 @@ from deckkit.blackjack._house.shoe import Shoe, ShoeMark
 from deckkit.blackjack._play.events import Acted, Event, Result, result_of
 from deckkit.blackjack._play.player import Player, checked_bet
 from deckkit.blackjack._play.round import Box, Round
+from deckkit.blackjack._play.sampling import sample_shoe, sampled_round
 from deckkit.blackjack._play.side_wagers import (
     SideBetsLike,
     Wagers,
@@ -44,6 +45,7 @@ from deckkit.errors import ArgumentError, FormatError, IllegalActionError
 from deckkit.game import Bot, bot_for
 from deckkit.randomness import RngLike
 
+_NO_CARDS = Deck.stacked("", rng=0)
 _NO_ROUND = "no round is in play: deal first"
 _COPIED_BY_TABLE = frozenset(
     {"_before_deal", "_seated", "_records", "_round", "_rulebook", "_rules"}
@@ -167,6 +169,15 @@ class Table(ReplayingTable[Action], QuickToCopy):
         return tuple(results)
 
     @property
+    def payoffs(self) -> tuple[Fraction, ...]:
+        """Each seat's net over its hands, insurance and side bets; 0 until the round is over."""
+        nets: list[Amount] = [0] * len(self._seating.names)
+        for box in self._round.boxes:
+            for _, net, *_ in box.payouts:
+                nets[box.seat] += net
+        return tuple(map(to_exact, nets))
+
+    @property
     def stats(self) -> dict[str, Stats]:
         """By name, the record of everyone who has sat here and was not forgotten on leaving."""
         return self._records_so_far().stats()
@@ -266,7 +277,23 @@ class Table(ReplayingTable[Action], QuickToCopy):
             self._seating.name_at(seat)
         return self._view(seat)
 
+    @staticmethod
+    def _sampled_from(view: View, rng: RngLike) -> Table:
+        shoe, hole = sample_shoe(view, rng)
+        table = Table(view.rules, deck=_NO_CARDS)
+        places = [raw[:2] if raw else (None, 0) for raw in view._places]
+        names = [name for name, _ in places]
+        table._seating.fill(names, [chips for _, chips in places])
+        table._seated = {name for name in names if name}
+        for name in filter(None, names):
+            table._records.enrol(name)
+        table._shoe, table._is_sampled = shoe, True
+        table._round = sampled_round(view, hole, shoe, table._seating.stacks)
+        table._is_recorded = view.turn is None
+        return table
+
     def to_saved(self) -> dict[str, object]:
+        self._refuse_to_save_a_sample()
         if self._before_deal is None:
             mark, stacks, bets, wagers = self._shoe.mark(), None, None, None
         else:
@@ -327,7 +354,7 @@ class Table(ReplayingTable[Action], QuickToCopy):
         wagers = None if side_bets is None else checked_wagers(side_bets, bets, self._seating)
         before_deal = self._shoe.mark(), self._seating.stacks.copy(), bets, wagers
         current.deal(bets, wagers)
-        self._before_deal = before_deal
+        self._before_deal, self._is_sampled = before_deal, False
         if self._is_recorded:
             self._is_recorded = False
             self._seating.forget_changes()

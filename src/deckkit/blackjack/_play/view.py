@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import ClassVar, Final, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Final, TypeAlias
 
 import attrs
 
@@ -21,6 +21,10 @@ from deckkit.blackjack._play.events import Event, Payout, Result, result_of
 from deckkit.blackjack._play.side_wagers import Wagers
 from deckkit.cards import CARDS, Card, Cards, from_codes
 from deckkit.errors import IllegalActionError
+from deckkit.randomness import RngLike
+
+if TYPE_CHECKING:
+    from deckkit.blackjack._play.table import Table
 
 RawSeat: TypeAlias = tuple[
     str, Amount, tuple[Hand, ...], tuple[Stake, ...], Amount, Amount, Wagers, tuple[Payout, ...]
@@ -142,6 +146,12 @@ class View:
             for action in self.legal_actions
             if rulings.is_free(self.rules, situation, action)
         )
+
+    def sample_game(self, rng: RngLike = None) -> Table:
+        """Return a table that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        from deckkit.blackjack._play.table import Table  # It imports this module.
+
+        return Table._sampled_from(self, rng)
 
     def _acting_seat(self) -> RawSeat:
         raw = self._places[self.seat] if self.legal_actions and self.seat is not None else None

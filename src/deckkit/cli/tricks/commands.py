@@ -1,16 +1,24 @@
 """``deckkit hearts``, ``deckkit euchre`` and ``deckkit spades``: their options and titles."""
 
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
-from deckkit import GameRules, tricks
+from deckkit import Bot, GameRules, SearchBot, tricks
 from deckkit.cli.shared import options
 from deckkit.cli.shared.people import People
 from deckkit.cli.shared.saving import SaveFile, is_given
 from deckkit.cli.tricks.session import AnyGame, TrickSession
 
+
+class Level(StrEnum):
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+LevelOption = Annotated[Level, typer.Option(help="Hard bots search, for up to a second a move.")]
 Name = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Your name.", show_default="asked")
 ]
@@ -26,6 +34,7 @@ def hearts(
     context: typer.Context,
     player: Name = None,
     rules_file: RulesFile = None,
+    level: LevelOption = Level.NORMAL,
     queen_breaks_hearts: Annotated[
         bool, typer.Option(help="The queen of spades breaks hearts.")
     ] = False,
@@ -53,13 +62,14 @@ def hearts(
     game, saves = _open_game(context, tricks.Hearts(rules, rng=game_id), save, resume)
     people = People([player] if player else None, None, text_suits, color, saves)
     title = f"Hearts to {game.rules.target}: the lowest score wins."
-    TrickSession(people, game, tricks.hearts_bot, title).run()
+    TrickSession(people, game, _bot(level, tricks.hearts_bot, game), title).run()
 
 
 def euchre(
     context: typer.Context,
     player: Name = None,
     rules_file: RulesFile = None,
+    level: LevelOption = Level.NORMAL,
     stick_the_dealer: Annotated[bool, typer.Option(help="The dealer may not pass twice.")] = False,
     target: Annotated[int, typer.Option(help="The score that wins the match.")] = 10,
     game_id: options.GameId = None,
@@ -75,13 +85,14 @@ def euchre(
     game, saves = _open_game(context, tricks.Euchre(rules, rng=game_id), save, resume)
     people = People([player] if player else None, None, text_suits, color, saves)
     title = f"Euchre to {game.rules.target}: North is your partner."
-    TrickSession(people, game, tricks.euchre_bot, title).run()
+    TrickSession(people, game, _bot(level, tricks.euchre_bot, game), title).run()
 
 
 def spades(
     context: typer.Context,
     player: Name = None,
     rules_file: RulesFile = None,
+    level: LevelOption = Level.NORMAL,
     target: Annotated[int, typer.Option(help="The score that wins the match.")] = 500,
     losing_score: Annotated[
         str, typer.Option(metavar="SCORE", help="A side loses at this score, such as -200.")
@@ -121,7 +132,11 @@ def spades(
     game, saves = _open_game(context, tricks.Spades(rules, rng=game_id), save, resume)
     people = People([player] if player else None, None, text_suits, color, saves)
     title = f"Spades to {game.rules.target}: North is your partner."
-    TrickSession(people, game, tricks.spades_bot, title).run()
+    TrickSession(people, game, _bot(level, tricks.spades_bot, game), title).run()
+
+
+def _bot(level: Level, usual: Bot[Any, Any], game: AnyGame) -> Bot[Any, Any]:
+    return SearchBot(policy=usual, rng=game.game_id) if level is Level.HARD else usual
 
 
 def _chosen_rules(

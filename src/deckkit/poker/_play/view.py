@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import attrs
 
 from deckkit.cards import Cards
 from deckkit.poker._play.actions import LegalActions
 from deckkit.poker._play.events import Event
 from deckkit.poker._play.rules import Rules
+from deckkit.randomness import RngLike
+
+if TYPE_CHECKING:
+    from deckkit.poker._table import Table
 
 
 @attrs.frozen
@@ -49,3 +55,9 @@ class View:
     """``None`` marks an empty seat."""
     events: tuple[Event, ...]
     """This hand's public events, and this seat's :class:`Received`."""
+
+    def sample_game(self, rng: RngLike = None) -> Table:
+        """Return a table that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        from deckkit.poker._table import Table  # It imports this module.
+
+        return Table._sampled_from(self, rng)

@@ -1,0 +1,82 @@
+"""What an environment needs of a game: numbers for its actions, and an array for its views."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from deckkit._support.checks import is_integer, quote
+from deckkit.cards import Card
+from deckkit.errors import ArgumentError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+CARDS = 52
+RENDER_MODES = ["ansi", "human"]
+
+
+class Coding(ABC):
+    """Translates for one game. Apart from dealing and paying, it sees only views."""
+
+    seats = 1
+    actions: int
+    """How many numbers there are for actions."""
+    observation_size: int
+    counts: tuple[int, ...] | None = None
+    """For an observation of small whole numbers, how many values each can take."""
+
+    @abstractmethod
+    def next_round(self, last: Any, game_id: int) -> Any:
+        """Return a game with a round dealt. ``last`` is the one before, unless there is a seed."""
+
+    @abstractmethod
+    def choices(self, view: Any) -> dict[int, object]:
+        """Return the legal actions by number."""
+
+    @abstractmethod
+    def observe(self, view: Any) -> NDArray[Any]: ...
+
+    @abstractmethod
+    def describe(self, view: Any) -> str: ...
+
+    def completed(self, choice: object) -> object:
+        """Return the action to play for a choice, or ``None`` if it is only a part of one."""
+        return choice
+
+    def reward_unit(self) -> float:
+        """Return the payoff that makes a reward of 1."""
+        return 1
+
+    def mask(self, choices: Iterable[int]) -> NDArray[np.int8]:
+        marks = bytearray(self.actions)
+        for number in choices:
+            marks[number] = 1
+        return np.frombuffer(marks, np.int8)
+
+    def number_of(self, action: object) -> int:
+        """Read what an agent gave, which may be an array of no dimensions."""
+        number = action.item() if isinstance(action, np.ndarray) and not action.ndim else action
+        if not is_integer(number) or not 0 <= number < self.actions:
+            raise ArgumentError(f"an action is from 0 to {self.actions - 1}, not {quote(action)}")
+        return int(number)
+
+
+def mark_cards(row: NDArray[np.float32], cards: Iterable[Card]) -> None:
+    for card in cards:
+        row[card.code] = 1
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ArgumentError(f"render_mode must be 'ansi', 'human' or None, not {quote(mode)}")
+    return mode
+
+
+def rendered(text: str, mode: str | None) -> str | None:
+    if mode == "human":
+        print(text)
+    return text if mode == "ansi" else None

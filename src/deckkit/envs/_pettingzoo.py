@@ -1,0 +1,118 @@
+"""PettingZoo's interface, for a game whose seats take turns."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
+
+from deckkit.envs._coding import RENDER_MODES, Coding, checked_render_mode, rendered
+from deckkit.errors import IllegalActionError
+from deckkit.randomness import to_game_id
+
+
+class TurnTakingEnv(AECEnv):  # type: ignore[misc]
+    def __init__(self, name: str, coding: Coding, render_mode: str | None) -> None:
+        super().__init__()
+        self.metadata = {
+            "name": f"deckkit_{name}_v0",
+            "render_modes": RENDER_MODES,
+            "is_parallelizable": False,
+        }
+        self.render_mode = checked_render_mode(render_mode)
+        self.possible_agents = [f"player_{seat}" for seat in range(coding.seats)]
+        self.agents: list[str] = []
+        self.action_spaces = {
+            agent: spaces.Discrete(coding.actions) for agent in self.possible_agents
+        }
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, (coding.observation_size,), np.float32),
+                action_mask=spaces.Box(0, 1, (coding.actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._coding = coding
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._game: Any = None
+        self._later_ids = Random()
+        """The game IDs for any new games that later episodes need."""
+        self._turn_view: Any = None
+        self._choices: dict[int, object] = {}
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None or self._game is None:
+            game_id, self._game = to_game_id(seed), None
+            self._later_ids.seed(game_id)
+        else:
+            game_id = self._later_ids.getrandbits(128)
+        self._game = self._coding.next_round(self._game, game_id)
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[0]
+        self._go_on()
+
+    def view(self, agent: str) -> Any:
+        """Return an agent's own view, for one of deckkit's bots."""
+        if self._game is None:
+            raise IllegalActionError("no episode is in play: call reset first")
+        seat = self._seats[agent]
+        return self._turn_view if seat == self._game.turn else self._game.view(seat)
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        view = self.view(agent)
+        choices = self._choices if view is self._turn_view else ()
+        return {
+            "observation": self._coding.observe(view),
+            "action_mask": self._coding.mask(choices),
+        }
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise IllegalActionError("no episode is in play: call reset first")
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        number = self._coding.number_of(action)
+        if number not in self._choices:
+            raise IllegalActionError(
+                f"action {number} is masked: choose from {sorted(self._choices)}"
+            )
+        whole = self._coding.completed(self._choices[number])
+        if whole is not None:
+            self._game.play(whole)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        seat = self._game.turn
+        if seat is None:
+            self._turn_view, self._choices = None, {}
+            unit = self._coding.reward_unit()
+            for agent, payoff in zip(self.agents, self._game.payoffs, strict=True):
+                self.rewards[agent] = self._cumulative_rewards[agent] = payoff / unit
+                self.terminations[agent] = True
+        else:
+            self.agent_selection = self.possible_agents[seat]
+            self._turn_view = self._game.view(seat)
+            self._choices = self._coding.choices(self._turn_view)
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        return rendered(self._coding.describe(self.view(self.agent_selection)), self.render_mode)
+
+    def close(self) -> None:
+        """Do nothing, since nothing is held open."""

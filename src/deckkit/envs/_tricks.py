@@ -1,0 +1,118 @@
+"""Hearts, Euchre and Spades as numbers. Seats are counted from the observer, to the left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from deckkit import tricks
+from deckkit.cards import Card, Cards, Suit
+from deckkit.envs._coding import CARDS, Coding, mark_cards
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_GAMES: dict[str, Callable[..., tricks.TrickGame[Any, Any]]] = {
+    "hearts": tricks.Hearts,
+    "euchre": tricks.Euchre,
+    "spades": tricks.Spades,
+}
+_BIDS: dict[str, list[object]] = {
+    "hearts": [],
+    "euchre": [
+        tricks.Bid(),
+        *(tricks.Bid(suit, alone) for suit in Suit for alone in (False, True)),
+    ],
+    "spades": list(range(14)),
+}
+_SEATS = 4
+# The rows of cards. The last three each have one for every seat.
+_HAND, _GIVEN_UP, _SHOWN, _IN_TRICK, _PLAYED, _TAKEN, _ROWS = 0, 1, 2, 3, 7, 11, 15
+# The rows of four that follow them.
+_TRUMPS, _DEALER, _LEADER, _PASSING_TO, _FOURS = range(5)
+
+
+class TrickCoding(Coding):
+    seats = _SEATS
+
+    def __init__(self, name: str, rules: object) -> None:
+        self._kind, self._rules = _GAMES[name], rules
+        self._kind(rules, rng=0)  # This checks the rules.
+        self._bids = {bid: number for number, bid in enumerate(_BIDS[name])}
+        self.actions = CARDS + len(self._bids)
+        self.observation_size = _ROWS * CARDS + _FOURS * 4 + _SEATS * len(self._bids)
+        self._picked: list[Card] = []
+        """The part of a pass that has been chosen. A pass takes a step for each card."""
+        self._pass_size = 0
+
+    def next_round(self, last: tricks.TrickGame[Any, Any] | None, game_id: int) -> Any:
+        self._picked = []
+        goes_on = last is not None and last.turn is None and not last.winners
+        game = last if last is not None and goes_on else self._kind(self._rules, rng=game_id)
+        game.deal()
+        return game
+
+    def choices(self, view: tricks.View[Any, Any]) -> dict[int, object]:
+        first = view.legal_actions[0]
+        self._pass_size = len(first.cards) if isinstance(first, tricks.PassCards) else 0
+        return {
+            action.code if isinstance(action, Card) else CARDS + self._bids[action]: action
+            for action in (view.cards - self._picked if self._pass_size else view.legal_actions)
+        }
+
+    def completed(self, choice: object) -> object:
+        if not self._pass_size or not isinstance(choice, Card):
+            return choice
+        self._picked.append(choice)
+        if len(self._picked) < self._pass_size:
+            return None
+        cards, self._picked = Cards(self._picked), []
+        return tricks.PassCards(cards)
+
+    def observe(self, view: tricks.View[Any, Any]) -> NDArray[np.float32]:
+        observation = np.zeros(self.observation_size, np.float32)
+        rows = observation[: _ROWS * CARDS].reshape(_ROWS, CARDS)
+        fours = observation[rows.size : rows.size + _FOURS * 4].reshape(_FOURS, 4)
+        bids = observation[rows.size + fours.size :].reshape(_SEATS, len(self._bids))
+        own = view.seat or 0
+        place = [(seat - own) % _SEATS for seat in range(_SEATS)]
+        mark_cards(rows[_HAND], view.cards)
+        mark_cards(rows[_GIVEN_UP], self._picked if view.legal_actions else [])
+        for play in view.trick.plays:
+            rows[_IN_TRICK + place[play.seat], play.card.code] = 1
+        for event in view.events:
+            match event:
+                case tricks.Played():
+                    pass
+                case tricks.TrickWon(taker, trick):
+                    for play in trick.plays:
+                        rows[_PLAYED + place[play.seat], play.card.code] = 1
+                        rows[_TAKEN + place[taker], play.card.code] = 1
+                case tricks.CardsPassed(giver, _, cards):
+                    mark_cards(rows[_GIVEN_UP if giver == own else _SHOWN], cards)
+                case tricks.Discarded(_, card):
+                    rows[_GIVEN_UP, card.code] = 1
+                case tricks.TurnedUp(card):
+                    rows[_SHOWN, card.code] = 1
+                case tricks.Passing(steps):
+                    fours[_PASSING_TO, steps] = 1
+                case tricks.Called(seat, bid):
+                    bids[place[seat], self._bids[bid]] = 1
+                case tricks.TricksBid(seat, count):
+                    bids[place[seat], count] = 1
+        if view.trick.trumps.suit is not None:
+            fours[_TRUMPS, view.trick.trumps.suit] = 1
+        fours[_DEALER, place[view.dealer]] = 1
+        if view.trick.plays:
+            fours[_LEADER, place[view.trick.plays[0].seat]] = 1
+        return observation
+
+    def describe(self, view: tricks.View[Any, Any]) -> str:
+        trumps = view.trick.trumps.suit
+        trick = ", ".join(f"player_{play.seat} {play.card}" for play in view.trick.plays)
+        return (
+            f"Phase: {view.phase}  Trumps: {'none' if trumps is None else trumps.label}  "
+            f"Scores: {list(view.scores)}\nTrick: {trick}\nplayer_{view.seat}: {view.cards}"
+        )

@@ -1,0 +1,267 @@
+"""The checks that every one of deckkit's games passes, to run on a game of your own."""
+
+from __future__ import annotations
+
+import copy
+import json
+import pickle
+import random
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+from unittest import TestCase
+
+from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.game import play_bots
+from deckkit.saves import dumps, loads, to_plain
+from deckkit.search import SearchBot
+
+__all__ = ["Conformance"]
+
+# These say what differs when they fail, and need no test runner.
+_CHECKS = TestCase()
+_equal, _true, _refused = _CHECKS.assertEqual, _CHECKS.assertTrue, _CHECKS.assertRaises
+
+
+class Conformance:
+    """Tests for a game. Give a subclass :attr:`seats` and :meth:`new_game`, and run it in pytest.
+
+    The game must last for seven rounds. To leave a test out, set its name to ``None``.
+
+    >>> from deckkit import testing, tricks
+    >>> class TestEuchre(testing.Conformance):
+    ...     seats = 4
+    ...     def new_game(self, **source):
+    ...         return tricks.Euchre(tricks.EuchreRules(target=99), **source)
+    >>> TestEuchre().test_a_game_id_replays()
+    """
+
+    seats: int
+    """How many seats the game has."""
+    types: tuple[type[Any], ...] = ()
+    """The classes that loading it must admit, besides its own."""
+
+    def new_game(self, **source: Any) -> Any:
+        """Make a game, passing on the ``rng`` that is given, if one is."""
+        raise NotImplementedError("a subclass of Conformance must have new_game")
+
+    def deal(self, game: Any) -> None:
+        """Start a round. Override this if the game's ``deal`` takes arguments."""
+        game.deal()
+
+    def choose(self, actions: Collection[Any], chooser: random.Random) -> Any:
+        """Pick an action. Override this if there are very many, or if random play never ends."""
+        return chooser.choice(list(actions))
+
+    def _turns(self, seed: int, rounds: int = 6) -> Iterator[tuple[Any, Any]]:
+        """Yield a game at each turn of some random play, with the action that comes next."""
+        game = self.new_game(rng=seed)
+        chooser = random.Random(seed)
+        for _ in range(rounds):
+            self.deal(game)
+            while game.turn is not None:
+                action = self.choose(game.legal_actions, chooser)
+                yield game, action
+                game.play(action)
+
+    def _some_turns(self, seed: int, about: int) -> list[Any]:
+        """List copies of a game at about so many turns of two rounds, and when they are over."""
+        step = 1 + sum(1 for _ in self._turns(seed, rounds=2)) // about
+        copies = []
+        for index, (game, _) in enumerate(self._turns(seed, rounds=2)):
+            if index % step == 0:
+                copies.append(copy.deepcopy(game))
+        return [*copies, game]
+
+    def _state(self, game: Any) -> object:
+        views = [game.view(seat) for seat in (None, *range(self.seats))]
+        return game.turn, tuple(game.legal_actions), game.events, views
+
+    def _finish(self, game: Any) -> None:
+        chooser = random.Random(0)
+        while game.turn is not None:
+            game.play(self.choose(game.legal_actions, chooser))
+
+    def _play_on(self, game: Any) -> object:
+        """Finish the round at random and deal the next, and return the state after each."""
+        self._finish(game)
+        finished = self._state(game)
+        self.deal(game)
+        return finished, self._state(game)
+
+    def _reloaded(self, game: Any) -> Any:
+        return loads(dumps(game), types=list({*self.types, type(game)}))
+
+    def test_between_rounds_no_one_acts(self) -> None:
+        *_, (finished, action) = self._turns(1)
+        for game in (self.new_game(rng=1), finished):
+            _equal(game.turn, None)
+            _equal(len(game.legal_actions), 0)
+            _refused(IllegalActionError, game.play, action)
+
+    def test_legal_actions_are_a_collection_with_text_forms(self) -> None:
+        chooser = random.Random(2)
+        for game, _ in self._turns(2, rounds=2):
+            actions = list(game.legal_actions)
+            _true(actions, "a seat has the turn, but no legal action")
+            _equal(len(set(actions)), len(game.legal_actions), "an action is listed twice")
+            for action in chooser.sample(actions, min(3, len(actions))):
+                _CHECKS.assertIn(action, game.legal_actions)
+                by_value, by_text = copy.deepcopy(game), copy.deepcopy(game)
+                by_value.play(action)
+                by_text.play(str(action))
+                _equal(self._state(by_value), self._state(by_text))
+
+    def test_a_refusal_names_what_is_legal_and_changes_nothing(self) -> None:
+        earlier: dict[object, None] = {}
+        for game, action in self._turns(3):
+            before = self._state(game)
+            illegal = [other for other in earlier if other not in game.legal_actions][-4:]
+            for wrong in [*illegal, "nonsense", "", 1.5, []]:
+                _CHECKS.assertRaisesRegex(IllegalActionError, "choose", game.play, wrong)
+            _refused(IllegalActionError, self.deal, game)
+            _equal(self._state(game), before)
+            earlier[action] = None
+
+    def _check_clones(self, clone: Callable[[Any], Any]) -> None:
+        for game in [self.new_game(rng=4), *self._some_turns(4, about=12)]:
+            before = self._state(game)
+            twin = clone(game)
+            _equal(self._state(twin), before)
+            twins_future = self._play_on(twin)
+            _equal(self._state(game), before, "playing a copy changed the original")
+            _equal(twins_future, self._play_on(game))
+
+    def test_a_copy_goes_on_identically_and_independently(self) -> None:
+        self._check_clones(copy.copy)
+        self._check_clones(copy.deepcopy)
+
+    def test_a_pickled_game_goes_on_identically(self) -> None:
+        self._check_clones(lambda game: pickle.loads(pickle.dumps(game)))
+
+    def test_a_saved_game_goes_on_identically(self) -> None:
+        self._check_clones(self._reloaded)
+
+    def test_a_loaded_game_saves_as_the_same_text(self) -> None:
+        for game in self._some_turns(10, about=4):
+            _equal(dumps(self._reloaded(game)), dumps(game))
+            _equal(self._reloaded(game).game_id, game.game_id)
+
+    def test_a_save_does_not_grow_with_the_rounds(self) -> None:
+        game = self.new_game(rng=11)
+        self.deal(game)
+        sizes = []
+        for _ in range(5):
+            self._play_on(game)
+            sizes.append(len(dumps(game)))
+        _CHECKS.assertLess(max(sizes), 1.2 * sizes[0])
+
+    def _check_undo(self, before_undoing: Callable[[Any], Any]) -> None:
+        game = self.new_game(rng=13)
+        chooser = random.Random(13)
+        _equal(game.can_undo, False)
+        self._play_on(game)
+        self._play_on(game)
+        steps = []
+        while game.turn is not None:
+            action = self.choose(game.legal_actions, chooser)
+            steps.append((self._state(game), action))
+            game.play(action)
+        finished = dumps(game)
+        game = before_undoing(game)
+        for state, _ in reversed(steps):
+            _equal(game.can_undo, True)
+            game.undo()
+            _equal(self._state(game), state)
+        _equal(game.can_undo, False)
+        _refused(IllegalActionError, game.undo)
+        for _, action in steps:
+            game.play(action)
+        _equal(dumps(game), finished)
+
+    def test_undo_goes_back_through_the_round_and_no_further(self) -> None:
+        self._check_undo(lambda game: game)
+        self._check_undo(self._reloaded)
+
+    def test_views_events_and_actions_are_ready_for_json(self) -> None:
+        for game in self._some_turns(14, about=6):
+            for value in (game.view(game.turn), game.events, list(game.legal_actions[:3])):
+                plain = to_plain(value)
+                _equal(json.loads(json.dumps(plain, allow_nan=False)), plain)
+            _refused(ArgumentError, to_plain, game)
+
+    def test_a_game_id_replays(self) -> None:
+        first, again, other = (
+            [self._state(game) for game, _ in self._turns(seed, rounds=2)] for seed in (5, 5, 6)
+        )
+        _equal(first, again)
+        _true(first != other, "two game IDs gave the same game")
+        game = self.new_game()
+        twin = self.new_game(rng=game.game_id)
+        self.deal(game)
+        self.deal(twin)
+        _equal(self._state(game), self._state(twin))
+
+    def test_views_are_frozen_snapshots(self) -> None:
+        kept = []
+        for game, _ in self._turns(7, rounds=2):
+            view = game.view(game.turn)
+            _equal(tuple(view.legal_actions), tuple(game.legal_actions))
+            _equal((view.turn, view.rules), (game.turn, game.rules))
+            for seat in (None, *range(self.seats)):
+                _equal(bool(game.view(seat).legal_actions), seat == game.turn)
+            _equal(game.view(None).events, game.events)
+            _refused(AttributeError, setattr, view, "turn", 0)
+            kept.append((view, copy.deepcopy(view)))
+        for view, as_it_was in kept:
+            _equal(view, as_it_was, "a view changed as the game went on")
+
+    def test_bad_seats_are_refused(self) -> None:
+        for seat in (-1, self.seats, "0", 0.0):
+            _refused(ArgumentError, self.new_game(rng=1).view, seat)
+
+    def test_bots_play_until_a_person_must(self) -> None:
+        chooser = random.Random(9)
+
+        def bot(view: Any) -> Any:
+            return self.choose(view.legal_actions, chooser)
+
+        game, _ = next(self._turns(9))
+        person = game.turn
+        play_bots(game, [None if seat == person else bot for seat in range(self.seats)])
+        _equal(game.turn, person)
+        play_bots(game, bot)
+        _equal(game.turn, None)
+
+    def test_a_sampled_game_has_the_same_view_and_plays_on(self) -> None:
+        for game in [self.new_game(rng=15), *self._some_turns(15, about=10)]:
+            for seat in dict.fromkeys([game.turn, None, 0]):
+                view = game.view(seat)
+                world = view.sample_game(1)
+                _equal(world.view(seat), view)
+                _equal(self._play_on(world), self._play_on(game.view(seat).sample_game(1)))
+
+    def test_samples_depend_on_the_view_alone(self) -> None:
+        """If two games look alike to a seat, so that only their secrets differ, so do samples."""
+        for game in self._some_turns(16, about=6):
+            view = game.view(game.turn)
+            look_alike = view.sample_game(1).view(game.turn)
+            _equal(self._play_on(view.sample_game(2)), self._play_on(look_alike.sample_game(2)))
+
+    def test_samples_differ(self) -> None:
+        game, _ = next(self._turns(17))
+        first, *others = (self._play_on(game.view(game.turn).sample_game(rng)) for rng in range(5))
+        _true(any(other != first for other in others), "every sample went on in the same way")
+
+    def test_each_seat_has_a_payoff(self) -> None:
+        payoffs = set()
+        for seed in range(8):
+            game = self.new_game(rng=seed)
+            self.deal(game)
+            self._finish(game)
+            _equal(len(game.payoffs), self.seats)
+            payoffs.add(tuple(map(float, game.payoffs)))
+        _true(len(payoffs) > 1, "every round had the same payoffs")
+
+    def test_a_search_picks_a_legal_action(self) -> None:
+        for game in self._some_turns(18, about=3)[:-1]:
+            _CHECKS.assertIn(SearchBot(4, rng=1)(game.view(game.turn)), game.legal_actions)

@@ -1,0 +1,121 @@
+import warnings
+from functools import partial
+
+import numpy as np
+import pytest
+
+from deckkit import ArgumentError, Card, IllegalActionError, envs, poker, solitaire, tricks
+from deckkit import blackjack as bj
+from tests.programs import EXAMPLES, run
+
+pytest.importorskip("pettingzoo")
+
+IN_TURNS = {
+    "hearts": partial(envs.pettingzoo_env, "hearts"),
+    "euchre": partial(envs.pettingzoo_env, "euchre"),
+    "spades": partial(envs.pettingzoo_env, "spades"),
+    "holdem": partial(envs.pettingzoo_env, "poker", stacks=[50, 200, 90], bets=[0.3, 1, 2]),
+    "razz": partial(envs.pettingzoo_env, "poker", rules=poker.Rules.preset("razz")),
+    "wild draw": partial(
+        envs.pettingzoo_env, "poker", rules=poker.Rules(game="draw", ranking=poker.Wild(jokers=4))
+    ),
+}
+ALONE = {
+    "blackjack": partial(envs.gymnasium_env, "blackjack"),
+    "spanish-21": partial(envs.gymnasium_env, "blackjack", rules=bj.Rules.preset("spanish-21")),
+    "klondike": partial(envs.gymnasium_env, "klondike", rules=solitaire.KlondikeRules(draw=3)),
+}
+
+
+@pytest.mark.parametrize("make", IN_TURNS.values(), ids=IN_TURNS)
+def test_pettingzoos_own_tests(make):
+    with warnings.catch_warnings(action="ignore"):  # It advises against masks in a dict.
+        from pettingzoo.test import api_test, render_test, seed_test
+
+        api_test(make(), num_cycles=300)
+        seed_test(make, num_cycles=100)
+        render_test(make)
+
+
+@pytest.mark.parametrize("make", ALONE.values(), ids=ALONE)
+def test_gymnasiums_own_checks(make):
+    from gymnasium.utils.env_checker import check_env
+
+    with warnings.catch_warnings(action="ignore"):  # It has no entry in Gymnasium's registry.
+        check_env(make(render_mode="ansi"))
+
+
+def test_an_episode_of_hearts_is_the_game_of_its_seed():
+    env, game = envs.pettingzoo_env("hearts"), tricks.Hearts(rng=5)
+    env.reset(seed=5)
+    game.deal()
+    while game.turn is not None:
+        view = game.view(game.turn)
+        hand = env.observe(f"player_{game.turn}")["observation"][:52]
+        assert hand.nonzero()[0].tolist() == sorted(view.cards.codes)
+        action = tricks.hearts_bot(view)
+        game.play(action)
+        for card in [action] if isinstance(action, Card) else action.cards:
+            env.step(card.code)
+    assert tuple(env.rewards.values()) == game.payoffs
+
+
+def test_poker_sizes_and_rewards_in_big_blinds():
+    env = envs.pettingzoo_env("poker", bets=[0.5, 1])
+    env.reset(seed=1)
+    assert env.observe("player_1")["action_mask"].tolist() == [1, 1, 1, 1, 1]
+    assert not env.observe("player_0")["action_mask"].any()
+    env.step(3)
+    assert env.view("player_0").legal_actions.to_call == 4
+    env.step(0)
+    assert env.rewards == {"player_0": -1, "player_1": 1}
+
+
+def test_blackjack_pays_what_a_table_does():
+    env, table = (
+        envs.gymnasium_env("blackjack"),
+        bj.Table(bj.Rules(), [bj.Player("Ada", 999)], rng=3),
+    )
+    chart = bj.basic_strategy(bj.Rules())
+    for episode in range(300):
+        env.reset(seed=None if episode else 3)
+        table.play_round([1], chart)
+        is_over = False
+        while not is_over:
+            action = chart(env.view) if env.view.legal_actions else bj.Action.STAND
+            _, reward, is_over, _, _ = env.step(list(bj.Action).index(action))
+        assert reward == table.payoffs[0]
+
+
+def test_a_masked_action_changes_nothing():
+    env = envs.gymnasium_env("klondike")
+    before, info = env.reset(seed=1)
+    after, reward, _, _, info = env.step(int(info["action_mask"].argmin()))
+    assert np.array_equal(before, after)
+    assert (reward, info["illegal_action"]) == (0, True)
+    in_turns = envs.pettingzoo_env("spades")
+    in_turns.reset(seed=1)
+    with pytest.raises(IllegalActionError, match="masked"):
+        in_turns.step(0)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: envs.pettingzoo_env("blackjack"), "use gymnasium_env"),
+        (lambda: envs.gymnasium_env("blackjak"), "did you mean 'blackjack'"),
+        (lambda: envs.pettingzoo_env("hearts", rules=bj.Rules()), "expected HeartsRules"),
+        (lambda: envs.pettingzoo_env("hearts", bets=[1]), "only for poker"),
+        (lambda: envs.pettingzoo_env("poker", stacks=[5]), "two or more seats"),
+        (lambda: envs.gymnasium_env("klondike", render_mode="rgb_array"), "render_mode"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(ArgumentError, match=message):
+        call()
+
+
+def test_the_example_learns_most_of_the_game():
+    out = run(EXAMPLES / "learn_blackjack.py", 15_000).stdout
+    learnt = float(out.split("rounds: ")[1].partition("%")[0])
+    assert -10 < learnt < 2  # Random play loses about half of each bet.
