@@ -119,3 +119,16 @@ def test_the_example_learns_most_of_the_game():
     out = run(EXAMPLES / "learn_blackjack.py", 15_000).stdout
     learnt = float(out.split("rounds: ")[1].partition("%")[0])
     assert -10 < learnt < 2  # Random play loses about half of each bet.
+
+
+def test_a_bot_can_take_a_turn():
+    env = envs.pettingzoo_env("spades")
+    env.reset(seed=1)
+    while not env.terminations[env.agent_selection]:
+        env.play(tricks.spades_bot(env.view(env.agent_selection)))
+    assert any(env.rewards.values())
+    with pytest.raises(ArgumentError, match="unknown agent 0"):
+        env.view(0)
+    alone = envs.gymnasium_env("klondike")
+    alone.reset(seed=1)
+    assert not alone.play(solitaire.klondike_hint(alone.view))[-1]["illegal_action"]

@@ -52,3 +52,25 @@ def test_ending_a_hand_with_too_few_points_changes_nothing():
     with pytest.raises(ArgumentError, match=r"end_hand\(\) must be given .* not 3 values"):
         game.end_hand([1, 2, 3])
     assert game.results == (0, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("hooks", "message"),
+    [
+        ({"begin": lambda game: None}, r"begin\(\) did not say"),
+        (
+            {"begin": lambda game: game.ask(0, "bid", [1]), "decide": lambda *_: None},
+            r"decide\(\) did not say",
+        ),
+        ({"playable": lambda game, seat: ""}, "has no card that it may"),
+    ],
+)
+def test_a_hook_that_leaves_the_game_stuck_warns(hooks, message):
+    def first_turn(game):
+        game.deal()
+        for action in game.legal_actions[:1]:
+            game.play(action)
+
+    kind = type("Stuck", (tricks.TrickGame,), {"score": lambda game: [0] * 4, **hooks})
+    with pytest.warns(DeckkitWarning, match=message):
+        first_turn(kind(None, rng=1))

@@ -47,6 +47,10 @@ class Coding(ABC):
         """Return the action to play for a choice, or ``None`` if it is only a part of one."""
         return choice
 
+    def drop_part(self) -> None:
+        """Forget any part of an action that has been chosen."""
+        return
+
     def reward_unit(self) -> float:
         """Return the payoff that makes a reward of 1."""
         return 1

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 import numpy as np
 
+from deckkit._support.checks import quote
 from deckkit.envs._coding import RENDER_MODES, Coding, checked_render_mode, rendered
 from deckkit.errors import IllegalActionError
 
@@ -75,6 +76,13 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
         if self.render_mode == "human":
             self.render()
         return coding.observe(view), {"action_mask": coding.mask(self._choices)}
+
+    def play(self, action: object) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
+        """Step with one of the game's own actions, such as a bot's, in place of a number."""
+        for number, choice in self._choices.items():
+            if str(choice) == str(action):
+                return self.step(number)
+        raise IllegalActionError(f"{quote(str(action))} is not legal now")
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Return the mask, by the name that Stable-Baselines3's MaskablePPO looks for."""

@@ -9,8 +9,9 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from deckkit._support.checks import unknown_name
 from deckkit.envs._coding import RENDER_MODES, Coding, checked_render_mode, rendered
-from deckkit.errors import IllegalActionError
+from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.randomness import to_game_id
 
 
@@ -69,7 +70,9 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
         """Return an agent's own view, for one of deckkit's bots."""
         if self._game is None:
             raise IllegalActionError("no episode is in play: call reset first")
-        seat = self._seats[agent]
+        seat = self._seats.get(agent)
+        if seat is None:
+            raise ArgumentError(unknown_name("agent", agent, self._seats))
         return self._turn_view if seat == self._game.turn else self._game.view(seat)
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -94,6 +97,13 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
         whole = self._coding.completed(self._choices[number])
         if whole is not None:
             self._game.play(whole)
+        self._go_on()
+
+    def play(self, action: object) -> None:
+        """Step with one of the game's own actions, such as a bot's, in place of a number."""
+        self.view(self.possible_agents[0])  # This raises if there is no game yet.
+        self._game.play(action)
+        self._coding.drop_part()
         self._go_on()
 
     def _go_on(self) -> None:

@@ -71,6 +71,9 @@ class TrickCoding(Coding):
         cards, self._picked = Cards(self._picked), []
         return tricks.PassCards(cards)
 
+    def drop_part(self) -> None:
+        self._picked = []
+
     def observe(self, view: tricks.View[Any, Any]) -> NDArray[np.float32]:
         observation = np.zeros(self.observation_size, np.float32)
         rows = observation[: _ROWS * CARDS].reshape(_ROWS, CARDS)

@@ -180,8 +180,17 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._log = EventLog()
         self._can_share_records = True
         self._trail = Trail(None, (Moment(0, None, None, tuple(self.hands)),))
+        requests_before = self._requests
         self.begin()
+        self._warn_if_no_request("begin", requests_before)
         self._note_moment()
+
+    def _warn_if_no_request(self, hook: str, requests_before: int) -> None:
+        if self._requests == requests_before:
+            warn(
+                f"{type(self).__name__}.{hook}() did not say what comes next, so the turn stays as "
+                "it was: end it with ask, start_play or end_hand"
+            )
 
     def _note_moment(self, decider: int | None = None, action: object = None) -> None:
         plays = len(self._trick.plays)
@@ -207,7 +216,9 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         if self._phase == "play" and isinstance(chosen, Card):
             self._play_card(seat, chosen)
         else:
+            requests_before = self._requests
             self.decide(seat, chosen)
+            self._warn_if_no_request("decide", requests_before)
             self._note_moment(seat, answer[1])
         self._answers.append(answer)
 
@@ -384,6 +395,11 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         while seat not in self._playing:
             seat = self.left_of(seat)
         self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
+        if not self._legal:
+            warn(
+                f"seat {seat} must play, but has no card that it may: give every seat as many "
+                "cards, or name it in start_play's sitting_out"
+            )
 
     def _play_card(self, seat: int, card: Card) -> None:
         """Play a legal card, and finish the trick and the hand if it is their last."""

@@ -235,3 +235,8 @@ def test_a_line_that_leads_nowhere_says_why(line, message):
     solution = poker.solve(NUTS_OR_AIR, board="2c3d7h8s", pot=100, stack=50, accuracy=0.5)
     with pytest.raises((ArgumentError, CardError), match=message):
         solution.strategy(*line)
+
+
+def test_a_lock_on_hands_that_are_not_in_the_range_warns():
+    with pytest.warns(DeckkitWarning, match="never holds 'JJ'"):
+        poker.solve(NUTS_OR_AIR, **RIVER, stack=100, locks={("bet",): {"call": "JJ"}})

@@ -140,3 +140,9 @@ def test_the_plot_has_both_running_totals():
     axes = plot.winnings(poker.hand_results(HANDS, player=SB), ax=figure.subplots())
     curves = [line.get_ydata() for line in axes.get_lines() if line.get_label()[0] != "_"]
     assert [list(curve) for curve in curves] == [[0, 10.5, 10, 9.5, 15.5]] * 2
+
+
+@pytest.mark.parametrize("tabulate", [poker.player_stats, poker.hand_results])
+def test_a_player_who_is_in_no_hand_warns(tabulate):
+    with pytest.warns(DeckkitWarning, match="no hand has the player 'seat 0'"):
+        tabulate(HANDS, player="seat 0")

@@ -73,6 +73,10 @@ def read_hands(
     """
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"expected the path of a file or a folder, not {quote(path)}")
+    if isinstance(path, str) and "\n" in path:
+        raise ArgumentError(
+            "expected a path, not the text of a hand: save the text to a file first"
+        )
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function, not {quote(progress)}")
     try:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from deckkit._support.checks import quote
+from deckkit._support.checks import quote, warn
 from deckkit.cards import from_codes
 from deckkit.errors import ArgumentError
 from deckkit.poker._ranges.range import Range
@@ -34,7 +34,10 @@ def apply_locks(game: Game, locks: LocksLike, stack: int) -> None:
         unnamed = list(range(len(decision.actions)))
         for action, frequencies in strategy.items():
             index = action_index(tree, decision, action, stack)
-            fixed[index] += Range(frequencies)._weights[hands.combos]
+            given = Range(frequencies)
+            fixed[index] += given._weights[hands.combos]
+            if given and not fixed[index].any():
+                warn(f"in the lock at {quote(line)}, the player never holds {quote(str(given))}")
             unnamed = [other for other in unnamed if other != index]
         left_over = 1 - fixed.sum(axis=0)
         is_possible = ~np.isin(hands.cards, board.codes).any(axis=1)

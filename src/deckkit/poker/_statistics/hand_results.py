@@ -35,9 +35,9 @@ def hand_results(
     array([ 1., -1.])
     """
     rows: list[tuple[object, ...]] = []
-    for hand in replayed(histories, on_error):
+    for hand in replayed(histories, on_error, player):
         seats = [seat for seat, name in enumerate(hand.names) if player in (None, name)]
-        adjusted = adjusted_nets(hand) if seats else []
+        adjusted = adjusted_nets(hand)
         for seat in seats:
             who = hand.history.name, hand.names[seat], hand.positions[seat]
             amounts = hand.big_blind, float(hand.replay.nets[seat]), adjusted[seat]

@@ -85,9 +85,7 @@ def player_stats(
     if by not in ("player", "position"):
         raise ArgumentError(f"by must be 'player' or 'position', not {quote(by)}")
     records: defaultdict[str, _Record] = defaultdict(_Record)
-    for hand in replayed(histories, on_error):
-        if player is not None and player not in hand.names:
-            continue
+    for hand in replayed(histories, on_error, player):
         keys = hand.names if by == "player" else hand.positions
         adjusted = adjusted_nets(hand)
         for seat, habits in enumerate(habits_in(hand.replay)):

@@ -42,14 +42,20 @@ class ReplayedHand(NamedTuple):
 
 
 def replayed(
-    histories: History | Iterable[History], on_error: Callable[[FormatError], object] | None
+    histories: History | Iterable[History],
+    on_error: Callable[[FormatError], object] | None,
+    player: str | None = None,
 ) -> Iterator[ReplayedHand]:
-    """Yield each hand that replays to its end. Without ``on_error``, warn once of the others."""
+    """Yield each hand that replays to its end, and that has the player if one is named.
+
+    Without ``on_error``, warn once of those that do not replay.
+    """
     if isinstance(histories, History):
         histories = [histories]
     if isinstance(histories, str) or not isinstance(histories, Iterable):
         raise ArgumentError(f"expected histories, as from read_hands(path), not {quote(histories)}")
     left_out, first_fault = 0, None
+    has_player = player is None
     for history in histories:
         if not isinstance(history, History):
             raise ArgumentError(f"expected a History, not {quote(history)}")
@@ -60,7 +66,11 @@ def replayed(
                 on_error(fault)
             left_out, first_fault = left_out + 1, first_fault or fault
             continue
-        yield hand
+        if player is None or player in hand.names:
+            has_player = True
+            yield hand
+    if not has_player:
+        warn(f"no hand has the player {quote(player)}; a name must match exactly, in case too")
     if left_out and on_error is None:
         warn(
             f"{plural(left_out, 'hand')} left out; give on_error= to see each. "
