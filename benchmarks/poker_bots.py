@@ -108,7 +108,10 @@ def match(game: str, rival, deals: int) -> str:
         return table
 
     def per_100(table: poker.Table) -> list[float]:
-        return [100 * net / BIG_BLIND for net in table.results]
+        """Pay an all-in at its equity, which takes out some of the luck."""
+        results = poker.hand_results(table.history())
+        by_name = dict(zip(results["player"], results["adjusted_net"], strict=True))
+        return [100 * by_name[f"Seat {seat}"] / BIG_BLIND for seat in (0, 1)]
 
     result = duplicate_match(
         deal, [watched, watched if rival is None else rival], per_100, deals, rng=1

@@ -9,10 +9,16 @@ from collections import defaultdict
 
 from deckkit import blackjack as bj
 from deckkit import envs
+from deckkit.arrays import Int8Array, IntArray
 
 # Without a cut card every round comes from a full shoe, as the exact value assumes.
 RULES = bj.Rules(decks=6, penetration=0)
 EXPLORING = 0.2
+
+
+def situation(observation: IntArray, info: dict[str, Int8Array]) -> tuple[bytes, list[int]]:
+    """Return the total, its softness, the upcard and any pair; and the legal actions."""
+    return observation[:4].tobytes(), info["action_mask"].nonzero()[0].tolist()
 
 
 def main() -> None:
@@ -24,22 +30,19 @@ def main() -> None:
     visits: defaultdict[tuple[bytes, int], int] = defaultdict(int)
 
     def play_round(*, learning: bool) -> float:
-        observation, info = env.reset()
-        is_over, won = False, 0.0
-        while not is_over:
-            state, legal = observation.tobytes(), info["action_mask"].nonzero()[0].tolist()
+        state, legal = situation(*env.reset())
+        won = 0.0
+        while legal:
             action = max(legal, key=lambda action: values[state, action])
             if learning and chooser.random() < EXPLORING:
                 action = chooser.choice(legal)
-            observation, reward, is_over, _, info = env.step(action)
-            won += reward
+            observation, reward, _, _, info = env.step(action)
+            taken, won = (state, action), won + reward
+            state, legal = situation(observation, info)
             if learning:
-                following = info["action_mask"].nonzero()[0].tolist()
-                later = max((values[observation.tobytes(), one] for one in following), default=0)
-                visits[state, action] += 1
-                values[state, action] += (reward + later - values[state, action]) / visits[
-                    state, action
-                ]
+                later = max((values[state, following] for following in legal), default=0)
+                visits[taken] += 1
+                values[taken] += (reward + later - values[taken]) / visits[taken]
         return won
 
     for _ in range(rounds):

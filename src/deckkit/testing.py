@@ -76,8 +76,8 @@ class Conformance:
         views = [game.view(seat) for seat in (None, *range(self.seats))]
         return game.turn, tuple(game.legal_actions), game.events, views
 
-    def _finish(self, game: Any) -> None:
-        chooser = random.Random(0)
+    def _finish(self, game: Any, seed: int = 0) -> None:
+        chooser = random.Random(seed)
         while game.turn is not None:
             game.play(self.choose(game.legal_actions, chooser))
 
@@ -257,7 +257,7 @@ class Conformance:
         for seed in range(8):
             game = self.new_game(rng=seed)
             self.deal(game)
-            self._finish(game)
+            self._finish(game, seed)
             _equal(len(game.payoffs), self.seats)
             payoffs.add(tuple(map(float, game.payoffs)))
         _true(len(payoffs) > 1, "every round had the same payoffs")

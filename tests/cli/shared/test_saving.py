@@ -219,12 +219,15 @@ CONTRADICTIONS = {
         --rules single-deck; --decks 3; --hit-soft-17; --blackjack-pays 6:5; --double-on none;
         --no-double-after-split; --max-split-hands 3; --no-resplit-aces; --no-hit-split-aces;
         --no-dealer-peeks; --surrender early; --insurance; --charlie 7; --penetration 0.3;
-        --split-by-rank; --one-card-after-split; --any-21-wins; --min-bet 2; --max-bet 90""",
+        --split-by-rank; --one-card-after-split; --any-21-wins; --min-bet 2; --max-bet 90;
+        --no-ten-spots; --original-bets-only; --double-any-cards; --max-doubles 2; --double-rescue;
+        --push-22; --free-doubles; --free-splits; --blackjack-always-wins; --no-bonuses-after-split;
+        --bonuses 7-7-7_pays_2:1""",
     "poker": """
         --players Ada,Bob; --profile Ada; --chips 50; --bots 3; --style tight; --game-id 2;
         --rules other.toml; --game draw; --limit pot-limit; --blinds 2/4; --blinds 1/2/4; --ante 1;
         --max-draw 5; --ranking short-deck; --wild 2; --wild-cards Js; --jokers 1; --bug;
-        --high-low""",
+        --high-low; --min-bet 3""",
 }
 
 
@@ -235,7 +238,8 @@ def test_each_option_that_contradicts_the_game_is_named(deckkit, begin, path, mo
     text = begin(game)
     for option in CONTRADICTIONS[game].split(";"):
         flag = option.split()[0].replace("--no-", "--")
-        assert_refused(deckkit(game, "--resume", path, *option.split()), f"{flag} differs")
+        words = [word.replace("_", " ") for word in option.split()]
+        assert_refused(deckkit(game, "--resume", path, *words), f"{flag} differs")
     assert path.read_text() == text
 
 
@@ -243,7 +247,13 @@ def test_each_option_that_contradicts_the_game_is_named(deckkit, begin, path, mo
 def test_no_option_is_left_out_of_the_contradictions(game):
     tried = set(CONTRADICTIONS[game].replace("--no-", "--").replace(";", " ").split())
     offered = {option.opts[0] for option in typer.main.get_command(app).commands[game].params}
-    assert offered - tried - {"--trainer"} == {"--save", "--resume", "--text-suits", "--color"}
+    # The first two are no part of a game. A bring-in is refused sooner, as no rule of hold'em.
+    assert offered - tried - {"--trainer", "--record", "--bring-in"} == {
+        "--save",
+        "--resume",
+        "--text-suits",
+        "--color",
+    }
 
 
 @each_game

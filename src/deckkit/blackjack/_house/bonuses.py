@@ -82,7 +82,7 @@ class Bonus:
         """Read a bonus as ``str`` writes it: any suits, the hand, "pays", and the odds."""
         name, pays, odds = " ".join(str(text).lower().split()).partition(" pays ")
         if not pays:
-            raise RulesError(f"write bonuses like {_EXAMPLES}, not {quote(text)}")
+            raise RulesError(f"bonuses must be written like {_EXAMPLES}, not {quote(text)}")
         return _named(name, odds)
 
     def __str__(self) -> str:
