@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import accumulate, cycle, pairwise
+from typing import Self
 
 import attrs
 import numpy as np
@@ -110,15 +111,22 @@ class Solution:
     "7h"``. ``"bet"`` or ``"raise"`` is enough where there is only one, and so is ``"all in"``.
     """
 
-    def __init__(
-        self, game: Game, pot: int, stack: int, exploitability: float, iterations: int
-    ) -> None:
-        self._game, self._pot, self._stack = game, pot, stack
-        self.value: float = pot * (0.5 + game.mean_value(Pass(0)))
-        """The chips that the first player takes from the pot on average, less those they add."""
-        self.exploitability: float = pot * exploitability
-        """The mean of the chips that each player would gain by a best response to the other."""
-        self.iterations: int = iterations
+    value: float
+    """The chips that the first player takes from the pot on average, less those they add."""
+    exploitability: float
+    """The mean of the chips that each player would gain by a best response to the other."""
+    iterations: int
+    _game: Game
+    _pot: int
+    _stack: int
+
+    @classmethod
+    def _of(cls, game: Game, pot: int, stack: int, exploitability: float, iterations: int) -> Self:
+        solution = cls()
+        solution._game, solution._pot, solution._stack = game, pot, stack
+        solution.value = pot * (0.5 + game.mean_value(Pass(0)))
+        solution.exploitability, solution.iterations = pot * exploitability, iterations
+        return solution
 
     def __repr__(self) -> str:
         return f"<Solution: value {self.value:.2f}, exploitability {self.exploitability:.2f}>"

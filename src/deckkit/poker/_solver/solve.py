@@ -120,7 +120,7 @@ def solve(
             f"after max_iterations={max_iterations:,} the exploitability is "
             f"{exploitability:.2g} of the pot, which is more than accuracy={accuracy:g}"
         )
-    return Solution(game, pot, stack, exploitability, iterations)
+    return Solution._of(game, pot, stack, exploitability, iterations)
 
 
 def _possible_ranges(ranges: Sequence[HoldingLike], board: Cards) -> list[Range]:
