@@ -113,7 +113,8 @@ def main() -> None:
             if name == "sampling":
                 time_sampling()
             elif name == "klondike":
-                rollouts = options.rollouts // 8  # A round has ten times as many decisions.
+                # A round has many more decisions than a hand of tricks, and longer rollouts.
+                rollouts = options.rollouts // 16
                 search, hint = np.transpose(list(pool.map(partial(klondike_wins, rollouts), deals)))
                 gain = with_interval(search.astype(int) - hint)
                 print(f"klondike: wins {search.mean():.1%}, the hint {hint.mean():.1%}; {gain}")

@@ -4,7 +4,7 @@ import re
 import attrs
 import pytest
 
-from deckkit import dumps, tricks
+from deckkit import SearchBot, dumps, tricks
 from deckkit.cli.tricks import commands
 from tests.cli.keyboard import lines
 
@@ -186,3 +186,18 @@ def test_a_finished_match_is_not_resumed(deckkit, tmp_path):
     options = ["--player", "Ada", "--game-id", 1, "--target", 1, "--save", path]
     deckkit("spades", *options, typed=lines(1, 1, *ANY_CARD * 13))
     assert "is finished" in deckkit("spades", "--resume", path).err
+
+
+def test_the_hard_level_searches(deckkit, monkeypatch):
+    asked = []
+
+    def search(bot, view):
+        asked.append(view.seat)
+        return tricks.euchre_bot(view)
+
+    monkeypatch.setattr(SearchBot, "__call__", search)
+    options = ["euchre", "--player", "Ada", "--game-id", 1]
+    deckkit(*options, typed=lines(1, "pass"))
+    assert not asked
+    deckkit(*options, "--level", "hard", typed=lines(1, "pass"))
+    assert asked

@@ -18,7 +18,9 @@ class Level(StrEnum):
     HARD = "hard"
 
 
-LevelOption = Annotated[Level, typer.Option(help="Hard bots search, for up to a second a move.")]
+LevelOption = Annotated[
+    Level, typer.Option(help="Hard bots search, for up to about a second a move.")
+]
 Name = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Your name.", show_default="asked")
 ]
