@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import ClassVar, cast
+from typing import ClassVar, NamedTuple, cast
 
 import attrs
 
@@ -112,8 +112,7 @@ class SpadesView(View[SpadesRules, int]):
     """The bags of each seat's side. A hand's bags are added when it is scored."""
 
 
-@attrs.frozen
-class Contract:
+class Contract(NamedTuple):
     """How one side stands against its bids, during a hand or after it."""
 
     bid: int
@@ -127,24 +126,32 @@ class Contract:
     failed_nils: tuple[int, ...]
 
 
+def takers_of(tricks: Iterable[Trick]) -> list[int]:
+    """Return the seat that took each trick."""
+    return [trick.best.seat for trick in tricks]
+
+
 def contract_of(
-    side: int, bids: Sequence[int | None], tricks: Iterable[Trick], rules: SpadesRules
+    side: int, bids: Sequence[int | None], takers: list[int], rules: SpadesRules
 ) -> Contract:
-    """Return how a side stands after these tricks. The game and its bot both count this way."""
-    seats = (side, partner(side))
-    takers = [trick.best.seat for trick in tricks]
-    nils = [seat for seat in seats if bids[seat] == NIL]
-    bid = sum(bids[seat] or 0 for seat in seats)
-    taken = sum(takers.count(seat) for seat in seats)
-    wasted = 0 if rules.nil_tricks_count else sum(takers.count(seat) for seat in nils)
-    counted = taken - wasted
-    return Contract(
-        bid=bid,
-        needed=max(0, bid - counted),
-        bags=max(0, counted - bid) + wasted,
-        clean_nils=tuple(seat for seat in nils if seat not in takers),
-        failed_nils=tuple(seat for seat in nils if seat in takers),
-    )
+    """Return how a side stands after some tricks. The game and its bot both count this way."""
+    bid = counted = wasted = 0
+    clean_nils: tuple[int, ...] = ()
+    failed_nils: tuple[int, ...] = ()
+    for seat in side, partner(side):
+        bid += bids[seat] or 0
+        taken = takers.count(seat)
+        is_nil = bids[seat] == NIL
+        if is_nil and taken:
+            failed_nils += (seat,)
+        elif is_nil:
+            clean_nils += (seat,)
+        if is_nil and not rules.nil_tricks_count:
+            wasted += taken
+        else:
+            counted += taken
+    needed, bags = max(0, bid - counted), max(0, counted - bid) + wasted
+    return Contract(bid, needed, bags, clean_nils, failed_nils)
 
 
 class Spades(TrickGame[SpadesRules, int]):
@@ -190,7 +197,7 @@ class Spades(TrickGame[SpadesRules, int]):
     @property
     def bags(self) -> tuple[int, ...]:
         """The bags of each seat's side. A hand's bags are added when it is scored."""
-        return tuple([self._bags[team(seat)] for seat in range(self.seats)])
+        return tuple(self._bags) * 2  # The sides sit alternately.
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -267,7 +274,7 @@ class Spades(TrickGame[SpadesRules, int]):
         return for_bid + for_nils + contract.bags - penalty
 
     def _contract_of(self, side: int) -> Contract:
-        return contract_of(side, self._bids, self.tricks, self.rules)
+        return contract_of(side, self._bids, takers_of(self.tricks), self.rules)
 
     def _settle_bags(self, side: int, contract: Contract) -> tuple[int, int]:
         """Return the points that a side's bags cost it in this hand, and the bags that it keeps."""

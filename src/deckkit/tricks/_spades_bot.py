@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import cast
 
 from deckkit import packs
-from deckkit.cards import Card, Rank, Suit
+from deckkit.cards import CARDS, SUIT_OF_CODE, Card, Rank, Suit, to_codes
 from deckkit.errors import IllegalActionError
-from deckkit.tricks._spades import NIL, TRICKS_IN_A_HAND, SpadesRules, SpadesView, contract_of
+from deckkit.tricks._spades import (
+    NIL,
+    TRICKS_IN_A_HAND,
+    SpadesRules,
+    SpadesView,
+    contract_of,
+    takers_of,
+)
 from deckkit.tricks._trick import partner, team
 from deckkit.tricks._view import check_view
 
@@ -65,7 +74,7 @@ def spades_bot(view: SpadesView) -> Card | int:
 
 def _of_suit(cards: Iterable[Card], suit: Suit) -> list[Card]:
     """Return the cards of one suit, from low to high."""
-    return sorted(card for card in cards if card.suit is suit)
+    return [CARDS[code] for code in sorted(to_codes(cards)) if code in _SUITS[suit]]
 
 
 def _choose_bid(view: SpadesView, seat: int) -> int:
@@ -114,11 +123,8 @@ def _chance_of_nil(hand: Sequence[Card]) -> float:
     return chance
 
 
-def _strength(card: Card) -> tuple[bool, Rank]:
-    """Order cards by how likely they are to take a trick: by rank, with the spades on top."""
-    return card.suit is Suit.SPADES, card.rank
-
-
+_STRENGTHS = {card: (card.suit is Suit.SPADES, card.rank) for card in packs.STANDARD}
+"""Orders cards by how likely they are to take a trick: by rank, with the spades on top."""
 _SUITS = [
     bytes([card.code for card in packs.STANDARD.sorted() if card.suit is suit]) for suit in Suit
 ]
@@ -132,34 +138,42 @@ class _CardPlay:
         self.seat = seat
         self.partner = partner(seat)
         self.trick = view.trick
-        self.ours = contract_of(team(seat), view.bids, view.tricks, view.rules)
-        self.theirs = contract_of(1 - team(seat), view.bids, view.tricks, view.rules)
+        takers = takers_of(view.tricks)
+        self.ours = contract_of(team(seat), view.bids, takers, view.rules)
+        self.theirs = contract_of(1 - team(seat), view.bids, takers, view.rules)
 
-        self.cards = sorted(view.playable, key=_strength)
+        self.cards = sorted(
+            cast("tuple[Card, ...]", view.legal_actions), key=_STRENGTHS.__getitem__
+        )
         """The cards that may be played, the weakest first. So are the next two lists."""
-        self.winners = [card for card in self.cards if self.trick.would_win(card)]
-        self.losers = [card for card in self.cards if card not in self.winners]
+        self.winners: list[Card] = []
+        self.losers: list[Card] = []
+        for card in self.cards:
+            (self.winners if self.trick.would_win(card) else self.losers).append(card)
 
-        have_played = {seat, *(play.seat for play in self.trick.plays)}
+        have_played = {seat, *[play.seat for play in self.trick.plays]}
         self.yet_to_play = [other for other in range(len(view.bids)) if other not in have_played]
         self.opponents_to_play = [other for other in self.yet_to_play if other != self.partner]
 
     @cached_property
     def voids(self) -> set[tuple[int, Suit]]:
         """Each seat and suit such that the seat has failed to follow it."""
-        return {
-            (play.seat, trick.plays[0].card.suit)
-            for trick in (*self.view.tricks, self.trick)
-            for play in trick.plays[1:]
-            if play.card.suit is not trick.plays[0].card.suit
-        }
+        voids = set()
+        for trick in (*self.view.tricks, self.trick):
+            if trick.plays:
+                led = trick.plays[0].card.suit
+                for play in trick.plays:
+                    if play.card.code not in _SUITS[led]:
+                        voids.add((play.seat, led))
+        return voids
 
     @cached_property
-    def unseen(self) -> list[list[int]]:
+    def unseen(self) -> list[bytes]:
         """By suit, the codes of the cards in other hands, from the lowest up."""
         tricks = (*self.view.tricks, self.trick)
         seen = bytes([play.card.code for trick in tricks for play in trick.plays])
-        return [list(codes.translate(None, seen + self.view.cards._codes)) for codes in _SUITS]
+        seen += self.view.cards._codes
+        return [codes.translate(None, seen) for codes in _SUITS]
 
     def choose(self) -> Card:
         """Return the card to play. A nil is worth more than most bids, so nils come first."""
@@ -190,7 +204,8 @@ class _CardPlay:
 
     def _higher_unseen(self, card: Card) -> int:
         """Count the cards of the same suit, in other hands, that beat this one."""
-        return len([code for code in self.unseen[card.suit] if code > card.code])
+        unseen = self.unseen[card.suit]
+        return len(unseen) - bisect(unseen, card.code)
 
     def _may_be_trumped(self, suit: Suit) -> bool:
         """Return whether an opponent who is yet to play is likely to trump a lead of this suit."""
@@ -213,7 +228,7 @@ class _CardPlay:
         return not self._higher_unseen(card) and not self._may_be_trumped(card.suit)
 
     def _length(self, suit: Suit) -> int:
-        return len(_of_suit(self.view.cards, suit))
+        return self.view.cards._codes.translate(SUIT_OF_CODE).count(suit)
 
     def _least_useful(self) -> Card:
         """Return the card to give up when tricks are wanted, but not this one."""

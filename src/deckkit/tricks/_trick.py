@@ -172,16 +172,26 @@ class Trick:
         """The play that is winning. Of two equal cards, the first wins."""
         if not self.plays:
             raise IllegalActionError("no card has been led")
-        best = self.trumps._tables.best(self.plays) if type(self.trumps) is Trumps else None
+        best = self._best_in_tables
         if best is None:
             led = self.plays[0].card
             best = max(self.plays, key=lambda play: self.trumps.power(play.card, led))
         return best
 
+    @cached_property
+    def _best_in_tables(self) -> Played | None:
+        """It is kept, because bots and scores ask about each finished trick again and again."""
+        return self.trumps._tables.best(self.plays) if type(self.trumps) is Trumps else None
+
     def would_win(self, card: Card) -> bool:
         """Return whether a card would beat all those played so far."""
-        led = self.led
-        return led is None or self.trumps.power(card, led) > self.trumps.power(self.best.card, led)
+        if not self.plays:
+            return True
+        led, best = self.plays[0].card, self.best.card
+        wins = self.trumps._tables.beats(card, best, led) if type(self.trumps) is Trumps else None
+        if wins is None:
+            wins = self.trumps.power(card, led) > self.trumps.power(best, led)
+        return wins
 
     def plus(self, seat: int, card: Card) -> Trick:
         """Return the trick with one more card."""

@@ -60,6 +60,14 @@ class TrumpTables:
             return None
         return codes.translate(None, others)
 
+    def beats(self, card: Card, other: Card, led: Card) -> bool | None:
+        """Return whether a card has more power than another."""
+        try:
+            powers = self._powers[led.code]
+            return powers[card.code] > powers[other.code]
+        except (KeyError, AttributeError):  # A card is not covered, or is not a Card at all.
+            return None
+
     def best(self, plays: Sequence[Played]) -> Played | None:
         """Return the first of the plays with the greatest power."""
         best, best_power = None, -1
