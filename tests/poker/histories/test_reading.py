@@ -37,12 +37,22 @@ def test_another_encoding_must_be_named(tmp_path):
         assert results(tmp_path / "hands") == [97]
 
 
+def test_a_zip_beside_its_unpacked_copy_is_warned_of_once(tmp_path):
+    with zipfile.ZipFile(tmp_path / "hands.zip", "w") as archive:
+        archive.writestr("a.txt", RAKED)
+        archive.writestr("b.txt", NAMED)
+        archive.extractall(tmp_path)
+    with pytest.warns(DeckkitWarning, match=r"hands.zip/a.txt starts with the same hand") as given:
+        assert results(tmp_path) == [97] * 4
+    assert len(given) == 1
+
+
 def test_a_folder_is_read_with_its_zips_and_names_what_is_not_a_history(tmp_path):
     (tmp_path / "a.txt").write_text(RAKED)
     (tmp_path / "b").mkdir()
     (tmp_path / "b" / "one.phh").write_text(PHH)
     with zipfile.ZipFile(tmp_path / "c.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("march/hands.txt", RAKED * 2)
+        archive.writestr("march/hands.txt", NAMED * 2)
         archive.writestr("__MACOSX/march/._hands.txt", b"\0\5\26\7")
     (tmp_path / "notes.txt").write_text("Play tighter.")
     (tmp_path / "table.png").write_bytes(b"\x89PNG")

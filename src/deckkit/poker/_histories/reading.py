@@ -16,7 +16,7 @@ from typing import IO
 
 from deckkit._support import file_kinds, files
 from deckkit._support.blocks import Progress
-from deckkit._support.checks import quote
+from deckkit._support.checks import quote, warn
 from deckkit._support.files import UNDECODED, FilePath
 from deckkit.errors import ArgumentError, FormatError
 from deckkit.poker._histories import phh_text
@@ -108,6 +108,7 @@ def _all_hands(top: Path, encoding: str | None, progress: Progress | None) -> It
     # The faults of whole files wait for a hand, since without any the first is raised instead.
     faults: list[FormatError] = []
     has_hands = False
+    copies = _CopiedFiles()
     for path, size in zip(paths, sizes, strict=True):
         with path.open("rb") as file:
             reported = 0
@@ -116,6 +117,7 @@ def _all_hands(top: Path, encoding: str | None, progress: Progress | None) -> It
                     faults.append(item)
                     continue
                 has_hands = True
+                copies.note(item)
                 yield from map(_unreadable_file, faults)
                 faults.clear()
                 yield history_from(item)
@@ -128,6 +130,30 @@ def _all_hands(top: Path, encoding: str | None, progress: Progress | None) -> It
     if not has_hands:
         raise faults[0] if faults else FormatError("it has no hand history", path=str(top))
     yield from map(_unreadable_file, faults)
+
+
+class _CopiedFiles:
+    """Warns once if two files start with the same hand, as a zip and its unpacked copy do.
+
+    Only the first hand of each file is kept, so that memory does not grow with the hands.
+    """
+
+    def __init__(self) -> None:
+        self._path: str | None = None
+        self._path_by_first_hand: dict[int, str | None] = {}
+        self._has_warned = False
+
+    def note(self, hand: ParsedHand) -> None:
+        if hand.source.path == self._path or hand.fault or self._has_warned:
+            return
+        self._path = hand.source.path
+        earlier = self._path_by_first_hand.setdefault(hash(repr(hand.fields)), self._path)
+        if earlier != self._path:
+            self._has_warned = True
+            warn(
+                f"{self._path} starts with the same hand as {earlier}: "
+                "the hands of a copy count twice, so keep only one of the files"
+            )
 
 
 def _unreadable_file(fault: FormatError) -> History:
