@@ -63,6 +63,8 @@ class Coding(ABC):
 
     def number_of(self, action: object) -> int:
         """Read what an agent gave, which may be an array of no dimensions."""
+        if type(action) is int and 0 <= action < self.actions:  # The usual case, checked quickly.
+            return action
         number = action.item() if isinstance(action, np.ndarray) and not action.ndim else action
         if not is_integer(number) or not 0 <= number < self.actions:
             raise ArgumentError(f"an action is from 0 to {self.actions - 1}, not {quote(action)}")

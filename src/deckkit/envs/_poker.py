@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from deckkit import poker
 from deckkit._support.checks import list_at_most, quote, real_number
 from deckkit.cards import Card
-from deckkit.envs._coding import CARDS, Coding, mark_cards
+from deckkit.envs._coding import CARDS, Coding
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class PokerCoding(Coding):
         if not isinstance(bets, Iterable | None):
             raise ArgumentError(f"bets must be a list of shares of the pot, not {quote(bets)}")
         shares = list_at_most("bets", (0.5, 1) if bets is None else bets, _MOST_BETS)
-        self._shares = [real_number("each of the bets", share, 0, 100) for share in shares]
+        self._shares = tuple(real_number("each of the bets", share, 0, 100) for share in shares)
         self.seats = len(self._stacks)
         self._all_chips = sum(self._stacks)
         streets = rules.variant.streets
@@ -51,15 +52,14 @@ class PokerCoding(Coding):
         self._row_cards = (2 + self.seats) * _WITH_JOKERS
         self._for_a_seat = _FACTS + 2 * self._streets
         self.observation_size = self._row_cards + self.seats * self._for_a_seat + self._streets + 2
+        self._starts_by_observer = [self._starts_for(seat) for seat in range(self.seats)]
 
     def next_round(self, last: poker.Table | None, game_id: int) -> poker.Table:
         table = last
         if table is None or table.turn is not None:
             table = poker.Table(self._rules, self._stacks, rng=game_id)
         else:  # Every hand starts with the same stacks, and the button moves on.
-            for seat, chips in enumerate(self._stacks):
-                table.leave(seat)
-                table.join(chips)
+            table._replace_stacks(self._stacks)
         table.deal()
         return table
 
@@ -74,48 +74,57 @@ class PokerCoding(Coding):
                 self._first_draw + sum(1 << place for place in _places_of(draw, held)): draw
                 for draw in legal.draws
             }
-        choices: dict[int, object] = {_CALL: poker.Call()}
-        if legal.can_fold:
-            choices[_FOLD] = poker.Fold()
         own = view.seats[view.seat or 0]
-        if own and legal.min_raise_to and legal.max_raise_to:
-            choices[self._first_draw - 1] = poker.RaiseTo(legal.max_raise_to)
-            for number, share in enumerate(self._shares, _FIRST_BET):
-                amount = own.bet + legal.to_call + int(share * (view.pot + legal.to_call))
-                if (amount := max(amount, legal.min_raise_to)) < legal.max_raise_to:
-                    choices[number] = poker.RaiseTo(amount)
-        return choices
+        return _bets_by_number(
+            self._shares,
+            legal.can_fold,
+            legal.to_call,
+            legal.min_raise_to,
+            legal.max_raise_to,
+            own.bet if own else 0,
+            view.pot,
+        )
 
     def observe(self, view: poker.View) -> NDArray[np.float32]:
         observation = np.zeros(self.observation_size, np.float32)
-        mark_cards(observation, view.cards)
-        mark_cards(observation[_WITH_JOKERS:], view.board)
-        own, total = view.seat or 0, self._all_chips
-        places = [(seat - own) % self.seats for seat in range(self.seats)]
-        facts = [[0.0] * self._for_a_seat for _ in places]
+        items: Any = observation.data  # Writing one item is quicker here than in the array.
+        for code in view.cards._codes:
+            items[code] = 1.0
+        for code in view.board._codes:
+            items[_WITH_JOKERS + code] = 1.0
+
+        total = self._all_chips
+        cards_at, facts_at = self._starts_by_observer[view.seat or 0]
         for number, seat in enumerate(view.seats):
             if seat is not None:
-                place = places[number]
-                facts[place][:_FACTS] = (
-                    seat.chips / total,
-                    seat.bet / total,
-                    seat.in_hand,
-                    number == view.button,
-                )
-                if seat.up or seat.shown:
-                    mark_cards(observation[(2 + place) * _WITH_JOKERS :], seat.shown or seat.up)
-        draws_made = [0] * self.seats
+                start = facts_at[number]
+                items[start + _CHIPS] = seat.chips / total
+                items[start + _BET] = seat.bet / total
+                items[start + _IN_HAND] = seat.in_hand
+                for code in seat.shown._codes or seat.up._codes:
+                    items[cards_at[number] + code] = 1.0
+        items[facts_at[view.button or 0] + _BUTTON] = 1.0
+
+        drawers: list[int] = []
         for event in view.events:
             if type(event) is poker.Acted:
-                facts[places[event.seat]][_FACTS + event.street] += event.paid / total
+                items[facts_at[event.seat] + _FACTS + event.street] += event.paid / total
             elif type(event) is poker.Drew:
-                column = _FACTS + self._streets + draws_made[event.seat]
-                facts[places[event.seat]][column] = event.count / self._most_cards
-                draws_made[event.seat] += 1
-        last = [0.0] * self._streets + [view.pot / total, view.legal_actions.to_call / total]
-        last[view.street] = 1
-        observation[self._row_cards :] = [fact for row in facts for fact in row] + last
+                column = _FACTS + self._streets + drawers.count(event.seat)
+                items[facts_at[event.seat] + column] = event.count / self._most_cards
+                drawers.append(event.seat)
+        items[view.street - self._streets - 2] = 1.0
+        items[-2] = view.pot / total
+        items[-1] = view.legal_actions.to_call / total
         return observation
+
+    def _starts_for(self, observer: int) -> tuple[list[int], list[int]]:
+        """Return where each seat's cards start in an observation, and where its facts do."""
+        places = [(seat - observer) % self.seats for seat in range(self.seats)]
+        return (
+            [(2 + place) * _WITH_JOKERS for place in places],
+            [self._row_cards + place * self._for_a_seat for place in places],
+        )
 
     def describe(self, view: poker.View) -> str:
         lines = [f"Board: {view.board}  Pot: {view.pot}"]
@@ -125,6 +134,29 @@ class PokerCoding(Coding):
                 state = f"bet {seat.bet}" if seat.in_hand else "folded"
                 lines.append(f"player_{number}: {seat.chips} chips, {state}  {cards}".rstrip())
         return "\n".join(lines)
+
+
+@lru_cache(maxsize=4096)  # Every hand starts from the same stacks, so the same turns come again.
+def _bets_by_number(
+    shares: tuple[float, ...],
+    can_fold: bool,
+    to_call: int,
+    least: int | None,
+    most: int | None,
+    own_bet: int,
+    pot: int,
+) -> dict[int, object]:
+    """Number the actions of a turn of betting, where raises go from ``least`` to ``most``."""
+    choices: dict[int, object] = {_CALL: poker.Call()}
+    if can_fold:
+        choices[_FOLD] = poker.Fold()
+    if least and most:
+        choices[_FIRST_BET + len(shares)] = poker.RaiseTo(most)
+        for number, share in enumerate(shares, _FIRST_BET):
+            amount = max(least, own_bet + to_call + int(share * (pot + to_call)))
+            if amount < most:
+                choices[number] = poker.RaiseTo(amount)
+    return choices
 
 
 def _places_of(draw: poker.Draw, held: list[Card]) -> list[int]:

@@ -180,6 +180,10 @@ class Table(ReplayingTable[Action], QuickToCopy):
         seat = self._checked_seat(seat)
         self._seating.add_chips(seat, whole_number("chips", chips, 1, MOST_CHIPS))
 
+    def _replace_stacks(self, stacks: Iterable[int]) -> None:
+        """Give every seat new chips unchecked, just before a deal, for the learning environment."""
+        self._seating.stacks[:] = stacks
+
     def deal(self) -> None:
         """Move the button, take the antes and blinds, and deal a hand."""
         self._require_no_hand("deal")
@@ -216,40 +220,17 @@ class Table(ReplayingTable[Action], QuickToCopy):
 
     def view(self, seat: int | None) -> View:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
-        if seat is not None:
+        if seat is not None and not (type(seat) is int and seat in self._positions):
             seat = self._checked_seat(seat)
-        hand = self._hand
-        turn = self.turn
-        if hand is None:
-            hole = b""
-            events: tuple[Event, ...] = ()
-        elif seat in self._positions:
-            hole = hand.holes[self._positions[seat]]
-            events = hand.log.seen_by(seat)
-        else:
-            # Someone who has since taken a seat does not see the cards that were dealt to it.
-            hole = b""
-            events = hand.log.seen_by(None)
-        legal_actions = self.legal_actions if seat == turn else NO_ACTIONS
-        cards = from_codes(hole)
-        board = from_codes(hand.board if hand else b"")
-        pot = hand.betting.pot if hand else 0
-        street = hand.betting.street if hand else 0
-        seats = self._public_seats()
-        # Passing these by name would take as long again.
-        return View(
-            self._rules,
-            seat,
-            turn,
-            legal_actions,
-            cards,
-            board,
-            pot,
-            street,
-            self._button,
-            seats,
-            events,
+        hand, seating = self._hand, self._seating
+        if hand is not None:
+            legal = self.legal_actions
+            return hand.view(seat, legal, self._positions, seating.names, seating.stacks)
+        seats = tuple(
+            None if name is None else Seat(name, chips)
+            for name, chips in zip(seating.names, seating.stacks, strict=True)
         )
+        return View(self._rules, seat, None, NO_ACTIONS, Cards(), Cards(), 0, 0, None, seats, ())
 
     def history(self) -> History:
         """Return the last hand as a history, with everyone's cards, if PHH can name its game."""
@@ -344,21 +325,6 @@ class Table(ReplayingTable[Action], QuickToCopy):
         if len(playing) < 2:
             raise IllegalActionError("a hand needs two players with chips")
         return playing
-
-    def _public_seats(self) -> tuple[Seat | None, ...]:
-        """Return each seat as everyone sees it."""
-        hand = self._hand
-        stacks = self.stacks
-        seats: list[Seat | None] = []
-        for seat, name in enumerate(self._seating.names):
-            player = self._positions.get(seat)
-            if name is None:
-                seats.append(None)
-            elif hand is None or player is None:
-                seats.append(Seat(name, stacks[seat]))
-            else:
-                seats.append(hand.seen_by_all(player, name, stacks[seat]))
-        return tuple(seats)
 
     def _checked_seat(self, seat: int) -> int:
         """Return a seat as a plain ``int``, or raise if no one is in it."""

@@ -10,12 +10,12 @@ from typing import Final
 
 from deckkit.cards import Cards, from_codes
 from deckkit.deck import Deck
-from deckkit.poker._play.actions import Action, Draw, Fold
+from deckkit.poker._play.actions import NO_ACTIONS, Action, Draw, Fold, LegalActions
 from deckkit.poker._play.hand_state import HandState, Stage
 from deckkit.poker._play.rules import Rules, cards_that_may_be_shared
 from deckkit.poker._play.stakes import Stakes
 from deckkit.poker._play.variants import Street
-from deckkit.poker._play.view import Seat
+from deckkit.poker._play.view import Seat, View
 
 _OVER: Final = Stage.OVER  # Looking a member up on its enum is slow.
 _NO_CARDS: Final = Cards()
@@ -31,7 +31,7 @@ class DealtHand(HandState):
         self._dealt = b""
         """Every card that has come from the deck, in order."""
         self._last_seen: list[Seat | None] = [None] * len(seats)
-        """What :meth:`seen_by_all` last returned for each player."""
+        """What :meth:`_seen_by_all` last returned for each player."""
 
     def deal(self, deck: Deck) -> None:
         """Shuffle the whole deck unless it is stacked, deal the hole cards, and start the hand."""
@@ -74,7 +74,47 @@ class DealtHand(HandState):
         for player, seat in enumerate(self.seats):
             stacks[seat] = self.betting.stacks[player]
 
-    def seen_by_all(self, player: int, name: str, chips: int) -> Seat:
+    def view(
+        self,
+        seat: int | None,
+        legal: LegalActions,
+        positions: dict[int, int],
+        names: list[str | None],
+        stacks: list[int],
+    ) -> View:
+        """Return what a seat may know. The last three arguments are the table's, by seat.
+
+        ``positions`` has only the players who are still at the table, so someone who has since
+        taken a seat does not see the cards that were dealt to it.
+        """
+        betting = self.betting
+        turn = None if self.actor is None else self.seats[self.actor]
+        places: list[Seat | None] = []
+        for number, name in enumerate(names):
+            player = positions.get(number)
+            if name is None:
+                places.append(None)
+            elif player is None:
+                places.append(Seat(name, stacks[number]))
+            else:
+                chips = stacks[number] if turn is None else betting.stacks[player]
+                places.append(self._seen_by_all(player, name, chips))
+        player = None if seat is None else positions.get(seat)
+        return View(  # Passing these by name would take as long again.
+            self.rules,
+            seat,
+            turn,
+            legal if seat == turn else NO_ACTIONS,
+            _NO_CARDS if player is None else from_codes(self.holes[player]),
+            from_codes(self.board) if self.board else _NO_CARDS,
+            betting.pot,
+            betting.street,
+            self.seats[-1],
+            tuple(places),
+            self.log.seen_by(None if player is None else seat),
+        )
+
+    def _seen_by_all(self, player: int, name: str, chips: int) -> Seat:
         """Return a player's place as everyone sees it.
 
         An action changes few places, so the last one is used again if it is still true.
