@@ -24,6 +24,7 @@ GAMES = {
     "spades": (tricks.Spades, tricks.spades_bot),
 }
 SAMPLES = 200
+REPEATS = 5
 
 
 def part_way(game, bot, actions: int, *bets):
@@ -33,7 +34,7 @@ def part_way(game, bot, actions: int, *bets):
     return game
 
 
-def time_sampling() -> None:
+def views_part_way() -> dict:
     games = {
         "hold'em": part_way(poker.Table(poker.Rules(), [200] * 6, rng=1), lambda _: "call", 9),
         "blackjack": part_way(bj.Table(bj.Rules(), [bj.Player("Ada")], rng=1), None, 0, [1]),
@@ -43,16 +44,23 @@ def time_sampling() -> None:
             for name, (kind, bot) in GAMES.items()
         },
     }
-    for name, game in games.items():
-        view = game.view(game.turn)
-        alone(
-            Work(
-                f"sample_game, {name}",
-                lambda view=view: list(map(view.sample_game, range(SAMPLES))),
-                SAMPLES,
-            )
-        )
-        alone(Work("  the first of a view", lambda game=game: game.view(game.turn).sample_game(1)))
+    return {name: game.view(game.turn) for name, game in games.items()}
+
+
+def time_sampling() -> None:
+    # The first sample of a turn works out what later ones reuse, so it is timed on new games.
+    unsampled = [views_part_way() for _ in range(REPEATS)]
+    for name, view in views_part_way().items():
+        samples = partial(sample_each, [view] * SAMPLES)
+        alone(Work(f"sample_game, {name}", samples, SAMPLES), REPEATS)
+        fresh = [views[name] for views in unsampled]
+        first = Work("  the first of a turn", lambda fresh=fresh: fresh.pop().sample_game(1))
+        alone(first, REPEATS)
+
+
+def sample_each(views: list) -> None:
+    for game_id, view in enumerate(views):
+        view.sample_game(game_id)
 
 
 def gain_on_deal(name: str, rollouts: int, game_id: int) -> tuple[float, float]:

@@ -130,3 +130,29 @@ def test_a_game_may_keep_payoffs_of_its_own():
     game = Tiny(None)
     game.payoffs = (3, 2, 1)
     assert game.payoffs == (3, 2, 1)
+
+
+def test_copies_that_part_ways_do_not_share_what_a_sample_worked_out():
+    game = tricks.Spades(rng=1)
+    game.deal()
+    for bid in (3, 3, 3, 3):
+        game.play(bid)
+    twin = copy.copy(game)
+    game.play(game.legal_actions[0])
+    twin.play(twin.legal_actions[-1])
+    for one in (game, twin, game):
+        assert one.view(1).sample_game(5).view(1) == one.view(1)
+    unshared = pickle.loads(pickle.dumps(twin))
+    assert twin.view(1).sample_game(5).hands == unshared.view(1).sample_game(5).hands
+
+
+def test_a_sampled_hearts_offers_every_pass_that_is_still_to_come():
+    game = tricks.Hearts(rng=1)
+    game.deal()
+    game.play(game.legal_actions[0])
+    world = game.view(0).sample_game(1)
+    assert len(world.legal_actions) == 286
+    while world.turn is not None:
+        world.play(world.legal_actions[0])
+    world.deal()
+    assert len(world.legal_actions) == 286

@@ -313,7 +313,7 @@ class Cards(Sequence[Card]):
         return from_codes(to_codes(other) + self._codes)
 
     def __sub__(self, other: CardsLike) -> Cards:
-        return from_codes(without(self._codes, to_codes(other), quote(str(self))))
+        return from_codes(without(self._codes, to_codes(other)))
 
     def __eq__(self, other: object) -> bool:
         return self._codes == other._codes if isinstance(other, Cards) else NotImplemented
@@ -417,18 +417,20 @@ def as_one_row(cards: object) -> Sequence[object]:
     return [cards]
 
 
-def without(codes: bytes, unwanted: bytes, place: str) -> bytes:
-    """Remove the first copy of each unwanted card; ``place`` names ``codes`` in an error."""
+def without(codes: bytes, unwanted: bytes, place: str | None = None) -> bytes:
+    """Remove the first copy of each unwanted card. ``place`` may name ``codes`` in an error."""
     if len(unwanted) == 1 and unwanted[0] in codes:  # Playing one card is the usual case.
         return codes.replace(unwanted, b"", 1)
+    left = codes
     for code in dict.fromkeys(unwanted):
         asked = unwanted.count(code)
-        held = codes.count(code)
-        if not held:
-            raise CardError(f"{CARDS[code]} is not in {place}")
+        held = left.count(code)
         if held < asked:
+            place = place or quote(_notation.write(codes))
+            if not held:
+                raise CardError(f"{CARDS[code]} is not in {place}")
             raise CardError(
                 f"{CARDS[code]} is named {asked} times but is in {place} {plural(held, 'time')}"
             )
-        codes = codes.replace(bytes([code]), b"", asked)
-    return codes
+        left = left.replace(_ONE_CODE[code], b"", asked)
+    return left

@@ -7,6 +7,7 @@ first played again on a new game, and nothing is undone or saved unless that end
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import deepcopy
 from numbers import Number
 from typing import Any, ClassVar, NamedTuple, Self
@@ -22,7 +23,7 @@ from deckkit.errors import ArgumentError, FormatError, IllegalActionError
 from deckkit.tricks import _attributes
 from deckkit.tricks._attributes import Attributes, are_alike, attributes_of
 from deckkit.tricks._engine import Answer, Engine
-from deckkit.tricks._trail import Marker, Start, Trail, with_origin
+from deckkit.tricks._trail import Marker, Start, Trail
 from deckkit.tricks._view import ChoiceT, RulesT
 
 _NOT_REPEATABLE = (
@@ -111,7 +112,7 @@ class TrickGame(Engine[RulesT, ChoiceT], QuickToCopy):
                 return self._log.seen_by(seat)
             copied = _attributes.copied(attributes_of(self), self, self)
             start = self._start_with(*copied, self.hands_dealt, self._scores)
-        return with_origin(self._log.seen_by(seat), trail.origin_for(seat, start))
+        return trail.events_for(seat, start, self._log.seen_by(seat))
 
     @classmethod
     def _as_at(cls, start: Start, rules: Any, game_id: int) -> Self:
@@ -128,6 +129,9 @@ class TrickGame(Engine[RulesT, ChoiceT], QuickToCopy):
         game._trail = Trail(start)
         game.check_loaded()
         return game
+
+    def _foresee(self, decisions: Sequence[Any]) -> None:
+        """Learn the decisions that a sampled hand is about to take, in case that saves work."""
 
     def _deal_sampled(self, codes: list[int]) -> None:
         """Deal from this order of the pack. The deck is left for later hands."""

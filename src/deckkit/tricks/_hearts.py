@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations, starmap
 from typing import Any, ClassVar, TypeAlias
@@ -119,7 +120,10 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     """
 
     lowest_wins: ClassVar[bool] = True
-    unsaved: ClassVar[tuple[str, ...]] = ("_passes",)
+    unsaved: ClassVar[tuple[str, ...]] = ("_passes", "_foreseen")
+
+    _foreseen: tuple[PassCards, ...] = ()
+    """The next passes, while a sampled hand is played up to its view."""
 
     def __init__(
         self, rules: HeartsRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
@@ -151,14 +155,23 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         """Ask the next seat for its pass. Once all have chosen, hand the cards over and play."""
         next_seat = len(self._passes)
         if self._pass_steps and next_seat < self.seats:
-            choices = combinations(sorted(self.hands[next_seat]._codes), PASSED_CARDS)
-            self.ask(next_seat, "pass", starmap(_pass_of, choices))
+            self.ask(next_seat, "pass", self._passes_for(next_seat))
             return
         for passed in self._passes:
             self.hands[passed.to] += passed.cards
             self.announce(passed, only=passed.to)
         leader = next(seat for seat, hand in enumerate(self.hands) if _OPENING_LEAD in hand)
         self.start_play(leader)
+
+    def _passes_for(self, seat: int) -> Iterable[PassCards]:
+        if self._foreseen:  # Listing all 286 would take as long as the rest of the sample.
+            only, self._foreseen = self._foreseen[:1], self._foreseen[1:]
+            return only
+        return starmap(_pass_of, combinations(sorted(self.hands[seat]._codes), PASSED_CARDS))
+
+    def _foresee(self, decisions: Sequence[Any]) -> None:
+        if type(self) is Hearts:  # A subclass may have other decisions.
+            self._foreseen = tuple(decisions)
 
     def decide(self, seat: int, action: Card | PassCards) -> None:
         cards = action.cards if isinstance(action, PassCards) else Cards(action)

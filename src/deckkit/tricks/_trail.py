@@ -50,14 +50,25 @@ class Origin(NamedTuple):
 class Trail:
     """The moments of one hand. It never changes, so copies of a game share it."""
 
-    __slots__ = ("_origins", "moments", "start")
+    __slots__ = ("_last_events", "_origins", "moments", "start")
 
     def __init__(self, start: Start | None = None, moments: tuple[Moment, ...] = ()) -> None:
         self.start = start
         self.moments = moments
         self._origins: dict[int | None, Origin] = {}
+        self._last_events: dict[int | None, tuple[tuple[object, ...], EventsWithOrigin]] = {}
 
-    def origin_for(self, seat: int | None, start: Start) -> Origin:
+    def events_for(
+        self, seat: int | None, start: Start, seen: tuple[object, ...]
+    ) -> EventsWithOrigin:
+        """Return a view's events. Views of one turn share them, and so share a sample's plan."""
+        last_seen, events = self._last_events.get(seat, (None, None))
+        if events is None or last_seen is not seen or events.origin.start is not start:
+            events = with_origin(seen, self._origin_for(seat, start))
+            self._last_events[seat] = seen, events
+        return events
+
+    def _origin_for(self, seat: int | None, start: Start) -> Origin:
         origin = self._origins.get(seat)
         if origin is None or origin.start is not start:
             known = [

@@ -86,14 +86,17 @@ class _Sampler:
         new_codes = dict(zip(self.plan.deal, deal, strict=True))
         game: AnyGame = self._start.kind._as_at(self._start, view.rules, game_id)
         skips_plays = self._can_skip_plays and self._plays and view.turn is not None
+        steps = self._decisions if skips_plays else self.plan.steps
+        actions = [
+            renamed(step.action, new_codes) if step.follows_cards else step.action for step in steps
+        ]
+        game._foresee(actions[: len(self._decisions)])
         try:
             game._deal_sampled(deal)
-            for seat, action, _, follows_cards in (
-                self._decisions if skips_plays else self.plan.steps
-            ):
-                if game.turn != seat:
+            for step, action in zip(steps, actions, strict=True):
+                if game.turn != step.seat:
                     return None
-                game.play(renamed(action, new_codes) if follows_cards else action)
+                game.play(action)
             fits = self._skip_plays(game, view) if skips_plays else game.view(view.seat) == view
         except DeckkitError:
             return None
