@@ -63,14 +63,14 @@ def sample_each(views: list) -> None:
         view.sample_game(game_id)
 
 
-def gain_on_deal(name: str, rollouts: int, game_id: int) -> tuple[float, float]:
-    """Return the gain, and the seconds of the slowest move."""
+def gain_on_deal(name: str, rollouts: int, game_id: int) -> tuple[float, list[float]]:
+    """Return the gain, and the seconds that each move took."""
     kind, usual = GAMES[name]
     search, seat = SearchBot(rollouts, policy=usual, rng=1), game_id % 4
     opponents = [
         other for other in range(4) if other != seat and (name == "hearts" or (other - seat) % 2)
     ]
-    seconds = [0.0]
+    seconds = []
 
     def timed(view):
         start = time.process_time()
@@ -84,7 +84,7 @@ def gain_on_deal(name: str, rollouts: int, game_id: int) -> tuple[float, float]:
         game.deal()
         play_bots(game, [bot if other == seat else usual for other in range(4)])
         margins.append(game.payoffs[seat] - np.take(game.payoffs, opponents).mean())
-    return margins[0] - margins[1], max(seconds)
+    return margins[0] - margins[1], seconds
 
 
 def klondike_wins(rollouts: int, game_id: int) -> list[bool]:
@@ -112,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", nargs="*", default=["sampling", *GAMES, "klondike"])
     parser.add_argument("--deals", type=int, default=400)
-    parser.add_argument("--rollouts", type=int, default=200)
+    parser.add_argument("--rollouts", type=int, default=120, help="as at the hard level")
     options = parser.parse_args()
     heading(f"Search, {options.deals} deals")
     deals = range(options.deals)
@@ -122,16 +122,18 @@ def main() -> None:
                 time_sampling()
             elif name == "klondike":
                 # A round has many more decisions than a hand of tricks, and longer rollouts.
-                rollouts = options.rollouts // 16
+                rollouts = options.rollouts // 10
                 search, hint = np.transpose(list(pool.map(partial(klondike_wins, rollouts), deals)))
                 gain = with_interval(search.astype(int) - hint)
                 print(f"klondike: wins {search.mean():.1%}, the hint {hint.mean():.1%}; {gain}")
             else:
-                gains, seconds = np.transpose(
-                    list(pool.map(partial(gain_on_deal, name, options.rollouts), deals))
-                )
+                played = list(pool.map(partial(gain_on_deal, name, options.rollouts), deals))
+                gains = [gain for gain, _ in played]
+                seconds = np.concatenate([moves for _, moves in played])
                 print(
-                    f"{name}: {with_interval(gains)} a hand; slowest move {seconds.max():.2f} s",
+                    f"{name}: {with_interval(gains)} a hand; a move takes {seconds.mean():.2f} s, "
+                    f"{np.percentile(seconds, 99):.2f} s at the 99th percentile "
+                    f"and {seconds.max():.2f} s at most",
                     flush=True,
                 )
 

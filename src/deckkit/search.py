@@ -17,7 +17,7 @@ from deckkit.game import ActionT, SearchableView
 from deckkit.randomness import RngLike, to_game_id
 
 _MOST_ROLLOUTS = 10**7
-_ROLLOUTS_AN_ACTION = 12
+_ROLLOUTS_AN_ACTION = 8
 """The budget is spread over no more actions than can each have about this many."""
 _LONGEST_ROLLOUT = 2000
 """After so many actions a round is scored as it stands, in case it would never end."""

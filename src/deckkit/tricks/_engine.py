@@ -224,11 +224,17 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
 
     def view(self, seat: int | None) -> View[RulesT, ChoiceT]:
         """Return a frozen snapshot of what a seat, or with ``None`` a spectator, may know."""
-        if seat is not None and not (is_integer(seat) and 0 <= seat < self.seats):
-            raise ArgumentError(f"there is no seat {quote(seat)}")
+        return View(*self._fields_of_view(seat))
+
+    def _fields_of_view(self, seat: int | None) -> tuple[Any, ...]:
+        """Return the arguments of a :class:`View` in order, to which a game may add its own."""
+        if seat is not None:
+            is_whole_number = type(seat) is int or is_integer(seat)  # The first test is quicker.
+            if not (is_whole_number and 0 <= seat < self.seats):
+                raise ArgumentError(f"there is no seat {quote(seat)}")
         legal_actions = self._legal if seat == self._turn else ()
         cards = _NO_CARDS if seat is None else self._trick.trumps.sorted(self.hands[seat])
-        return View(  # Keywords would be slower, and a bot gets a view for every decision.
+        return (
             self._rules,
             seat,
             self._turn,

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from deckkit.cards import Card, Cards, Rank, Suit
+from bisect import bisect
+from collections.abc import Iterable
+from typing import cast
+
+from deckkit.cards import SUIT_OF_CODE, Card, Rank, Suit
 from deckkit.errors import IllegalActionError
 from deckkit.tricks._hearts import (
     JACK_OF_DIAMONDS,
@@ -13,7 +17,7 @@ from deckkit.tricks._hearts import (
     PassCards,
     penalty,
 )
-from deckkit.tricks._trick import any_played
+from deckkit.tricks._trick import CODES_BY_SUIT, any_played
 from deckkit.tricks._view import check_view
 
 # An ordinary card's danger is about its rank, from 0 for a two to 12 for an ace. These are not.
@@ -27,9 +31,6 @@ _WORTH_OF_GUARD = 8
 # The risk of a lead is about the chance that it wins the trick. These leads are worse than any.
 _RISK_OF_SURE_WINNER = 2
 _RISK_OF_TAKING_QUEEN = 2
-
-_SUITS = [frozenset(Card(rank, suit) for rank in Rank) for suit in Suit]
-_WHOLE_PACK = frozenset[Card]().union(*_SUITS)
 
 
 def hearts_bot(view: HeartsView) -> Card | PassCards:
@@ -46,19 +47,19 @@ def hearts_bot(view: HeartsView) -> Card | PassCards:
         raise IllegalActionError("it is not this seat's turn")
     if view.phase == "pass":
         return PassCards(_worst_first(view, view.cards)[:PASSED_CARDS])
-    playable = view.playable
+    playable = list(cast("tuple[Card, ...]", view.legal_actions))
     led = view.trick.led
     if led is None:
-        played = {play.card for trick in view.tricks for play in trick.plays}
-        unseen = _WHOLE_PACK.difference(played, view.cards)
-        queen_is_played = QUEEN_OF_SPADES in played
+        played = bytes([play.card.code for trick in view.tricks for play in trick.plays])
+        unseen = [codes.translate(None, played + view.cards._codes) for codes in CODES_BY_SUIT]
+        queen_is_played = QUEEN_OF_SPADES.code in played
         return min(playable, key=lambda card: _risk_of_leading(card, unseen, queen_is_played))
     if playable[0].suit == led.suit:
         return _follow_suit(view, playable)
     return _worst_first(view, playable)[0]
 
 
-def _worst_first(view: HeartsView, cards: Cards) -> list[Card]:
+def _worst_first(view: HeartsView, cards: Iterable[Card]) -> list[Card]:
     queen_is_played = any_played((*view.tricks, view.trick), bytes([QUEEN_OF_SPADES.code]))
     return sorted(cards, key=lambda card: -_danger(view, card, queen_is_played))
 
@@ -74,28 +75,27 @@ def _danger(view: HeartsView, card: Card, queen_is_played: bool) -> float:
     if view.rules.jack_of_diamonds and card.suit is Suit.DIAMONDS and card.rank >= Rank.JACK:
         return _DANGER_OF_JACK if card == JACK_OF_DIAMONDS else _DANGER_OF_DIAMOND_ABOVE_JACK
     # Points add to the danger. A long suit lessens it, since there are other cards to play.
-    suit_length = sum(1 for held in view.cards if held.suit is card.suit)
+    suit_length = view.cards._codes.translate(SUIT_OF_CODE).count(card.suit)
     return card.rank + 2 * penalty(card) - suit_length / 2
 
 
-def _risk_of_leading(card: Card, all_unseen: frozenset[Card], queen_is_played: bool) -> float:
+def _risk_of_leading(card: Card, unseen_by_suit: list[bytes], queen_is_played: bool) -> float:
     """Return a number that is greater the likelier a lead is to take the trick, or the queen."""
-    unseen = all_unseen & _SUITS[card.suit]
-    lower = [other for other in unseen if other < card]
-    risk = len(lower) / len(unseen) if unseen else _RISK_OF_SURE_WINNER
+    unseen = unseen_by_suit[card.suit]
+    risk = bisect(unseen, card.code) / len(unseen) if unseen else _RISK_OF_SURE_WINNER
     if card.suit is Suit.SPADES and card.rank >= Rank.QUEEN and not queen_is_played:
         risk += _RISK_OF_TAKING_QUEEN
     # Between like risks, prefer the suit that more players can follow.
     return risk - len(unseen) / 50
 
 
-def _follow_suit(view: HeartsView, playable: Cards) -> Card:
+def _follow_suit(view: HeartsView, playable: list[Card]) -> Card:
     """Choose among cards of the suit led: as a rule, the highest that loses the trick."""
     trick = view.trick
-    losers = [card for card in playable if not trick.would_win(card)]
+    winners, losers = trick._winners_and_losers(playable)
     if QUEEN_OF_SPADES in losers:
         return QUEEN_OF_SPADES
-    winners = [card for card in playable if trick.would_win(card) and card != QUEEN_OF_SPADES]
+    winners = [card for card in winners if card != QUEEN_OF_SPADES]
     is_last = len(trick.plays) == len(view.scores) - 1
     if winners and view.rules.jack_of_diamonds and QUEEN_OF_SPADES not in trick.cards:
         if is_last and JACK_OF_DIAMONDS in winners:
@@ -105,7 +105,7 @@ def _follow_suit(view: HeartsView, playable: Cards) -> Card:
 
     # Be rid of a high card when the trick can hold no points, or must be taken anyway.
     is_first_trick = not view.tricks
-    has_points = any(map(penalty, trick.cards))
+    has_points = any(penalty(play.card) for play in trick.plays)
     if winners and (is_first_trick or (is_last and not (has_points and losers))):
         return max(winners)
     if losers:

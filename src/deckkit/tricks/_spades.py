@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
-from typing import ClassVar, NamedTuple, cast
+from typing import Any, ClassVar, NamedTuple, cast
 
 import attrs
 
@@ -35,7 +34,6 @@ _MOST_POINTS = 10**6
 _BIDS_BY_TEXT = {"nil": NIL} | {str(count): count for count in range(TRICKS_IN_A_HAND + 1)}
 _TRUMPS = Trumps(Suit.SPADES)
 _SPADES = to_codes([card for card in packs.STANDARD if card.suit is Suit.SPADES])
-_fields_of_view = attrgetter(*attrs.fields_dict(View))
 
 
 @never_changes
@@ -210,8 +208,8 @@ class Spades(TrickGame[SpadesRules, int]):
         return tuple(seat for seat, score in enumerate(self.scores) if score == highest)
 
     def view(self, seat: int | None) -> SpadesView:
-        common = _fields_of_view(super().view(seat))
-        return SpadesView(*common, bids=self.bids, bags=self.bags)  # type: ignore[misc]
+        fields: tuple[Any, ...] = (*self._fields_of_view(seat), self.bids, self.bags)
+        return SpadesView(*fields)
 
     def check_loaded(self) -> None:
         vars(self).setdefault("_bids", [None] * self.seats)

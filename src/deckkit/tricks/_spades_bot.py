@@ -18,7 +18,7 @@ from deckkit.tricks._spades import (
     contract_of,
     takers_of,
 )
-from deckkit.tricks._trick import partner, team
+from deckkit.tricks._trick import CODES_BY_SUIT, partner, team
 from deckkit.tricks._view import check_view
 
 _SIDE_SUITS = (Suit.CLUBS, Suit.DIAMONDS, Suit.HEARTS)
@@ -74,7 +74,7 @@ def spades_bot(view: SpadesView) -> Card | int:
 
 def _of_suit(cards: Iterable[Card], suit: Suit) -> list[Card]:
     """Return the cards of one suit, from low to high."""
-    return [CARDS[code] for code in sorted(to_codes(cards)) if code in _SUITS[suit]]
+    return [CARDS[code] for code in sorted(to_codes(cards)) if code in CODES_BY_SUIT[suit]]
 
 
 def _choose_bid(view: SpadesView, seat: int) -> int:
@@ -125,9 +125,6 @@ def _chance_of_nil(hand: Sequence[Card]) -> float:
 
 _STRENGTHS = {card: (card.suit is Suit.SPADES, card.rank) for card in packs.STANDARD}
 """Orders cards by how likely they are to take a trick: by rank, with the spades on top."""
-_SUITS = [
-    bytes([card.code for card in packs.STANDARD.sorted() if card.suit is suit]) for suit in Suit
-]
 
 
 class _CardPlay:
@@ -146,14 +143,16 @@ class _CardPlay:
             cast("tuple[Card, ...]", view.legal_actions), key=_STRENGTHS.__getitem__
         )
         """The cards that may be played, the weakest first. So are the next two lists."""
-        self.winners: list[Card] = []
-        self.losers: list[Card] = []
-        for card in self.cards:
-            (self.winners if self.trick.would_win(card) else self.losers).append(card)
+        self.winners, self.losers = self.trick._winners_and_losers(self.cards)
 
-        have_played = {seat, *[play.seat for play in self.trick.plays]}
-        self.yet_to_play = [other for other in range(len(view.bids)) if other not in have_played]
-        self.opponents_to_play = [other for other in self.yet_to_play if other != self.partner]
+        seats = len(view.bids)
+        self.yet_to_play = [(seat + gap) % seats for gap in range(1, seats - len(self.trick.plays))]
+        self.opponents_to_play = self.yet_to_play[::2]
+
+        self.seen = view.cards._codes + bytes(
+            [play.card.code for trick in (*view.tricks, self.trick) for play in trick.plays]
+        )
+        """The codes of the cards that are in no other hand."""
 
     @cached_property
     def voids(self) -> set[tuple[int, Suit]]:
@@ -163,17 +162,13 @@ class _CardPlay:
             if trick.plays:
                 led = trick.plays[0].card.suit
                 for play in trick.plays:
-                    if play.card.code not in _SUITS[led]:
+                    if play.card.code not in CODES_BY_SUIT[led]:
                         voids.add((play.seat, led))
         return voids
 
-    @cached_property
-    def unseen(self) -> list[bytes]:
-        """By suit, the codes of the cards in other hands, from the lowest up."""
-        tricks = (*self.view.tricks, self.trick)
-        seen = bytes([play.card.code for trick in tricks for play in trick.plays])
-        seen += self.view.cards._codes
-        return [codes.translate(None, seen) for codes in _SUITS]
+    def _unseen(self, suit: Suit) -> bytes:
+        """Return the codes of a suit's cards that are in other hands, from the lowest up."""
+        return CODES_BY_SUIT[suit].translate(None, self.seen)
 
     def choose(self) -> Card:
         """Return the card to play. A nil is worth more than most bids, so nils come first."""
@@ -204,14 +199,14 @@ class _CardPlay:
 
     def _higher_unseen(self, card: Card) -> int:
         """Count the cards of the same suit, in other hands, that beat this one."""
-        unseen = self.unseen[card.suit]
+        unseen = self._unseen(card.suit)
         return len(unseen) - bisect(unseen, card.code)
 
     def _may_be_trumped(self, suit: Suit) -> bool:
         """Return whether an opponent who is yet to play is likely to trump a lead of this suit."""
-        if suit is Suit.SPADES or not self.unseen[Suit.SPADES]:
+        if suit is Suit.SPADES or not self._unseen(Suit.SPADES):
             return False
-        is_nearly_gone = len(self.unseen[suit]) < len(self.yet_to_play)
+        is_nearly_gone = len(self._unseen(suit)) < len(self.yet_to_play)
         return any(
             (is_nearly_gone or (other, suit) in self.voids)
             and (other, Suit.SPADES) not in self.voids
@@ -272,7 +267,7 @@ class _CardPlay:
         return self.winners[-1]
 
     def _chance_of_winning_lead(self, card: Card) -> float:
-        in_other_hands = len(self.unseen[card.suit])
+        in_other_hands = len(self._unseen(card.suit))
         if not in_other_hands:
             return 1.0
         return 1 - self._higher_unseen(card) / in_other_hands

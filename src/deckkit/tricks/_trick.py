@@ -14,6 +14,9 @@ from deckkit.cards import Card, Cards, CardsLike, Rank, Suit, from_codes, to_cod
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.tricks._trump_tables import TrumpTables
 
+CODES_BY_SUIT = [to_codes([Card(rank, suit) for rank in Rank]) for suit in Suit]
+"""The codes of each suit's cards, from the lowest up."""
+
 
 def _cards(cards: CardsLike) -> Cards:
     return Cards(cards)
@@ -170,10 +173,10 @@ class Trick:
     @property
     def best(self) -> Played:
         """The play that is winning. Of two equal cards, the first wins."""
-        if not self.plays:
-            raise IllegalActionError("no card has been led")
         best = self._best_in_tables
         if best is None:
+            if not self.plays:
+                raise IllegalActionError("no card has been led")
             led = self.plays[0].card
             best = max(self.plays, key=lambda play: self.trumps.power(play.card, led))
         return best
@@ -181,17 +184,23 @@ class Trick:
     @cached_property
     def _best_in_tables(self) -> Played | None:
         """It is kept, because bots and scores ask about each finished trick again and again."""
-        return self.trumps._tables.best(self.plays) if type(self.trumps) is Trumps else None
+        is_in_tables = self.plays and type(self.trumps) is Trumps
+        return self.trumps._tables.best(self.plays) if is_in_tables else None
 
     def would_win(self, card: Card) -> bool:
         """Return whether a card would beat all those played so far."""
+        led = self.led
+        return led is None or self.trumps.power(card, led) > self.trumps.power(self.best.card, led)
+
+    def _winners_and_losers(self, cards: list[Card]) -> tuple[list[Card], list[Card]]:
+        """Part some cards by :meth:`would_win`, in one go for the bots that a search calls."""
         if not self.plays:
-            return True
-        led, best = self.plays[0].card, self.best.card
-        wins = self.trumps._tables.beats(card, best, led) if type(self.trumps) is Trumps else None
-        if wins is None:
-            wins = self.trumps.power(card, led) > self.trumps.power(best, led)
-        return wins
+            return cards, []
+        is_in_tables = type(self.trumps) is Trumps
+        winners = self.trumps._tables.winners(cards, self.plays) if is_in_tables else None
+        if winners is None:
+            winners = [card for card in cards if self.would_win(card)]
+        return winners, [card for card in cards if card not in winners]
 
     def plus(self, seat: int, card: Card) -> Trick:
         """Return the trick with one more card."""

@@ -60,11 +60,12 @@ class TrumpTables:
             return None
         return codes.translate(None, others)
 
-    def beats(self, card: Card, other: Card, led: Card) -> bool | None:
-        """Return whether a card has more power than another."""
+    def winners(self, cards: Sequence[Card], plays: Sequence[Played]) -> list[Card] | None:
+        """Return the cards that have more power than any of the plays."""
         try:
-            powers = self._powers[led.code]
-            return powers[card.code] > powers[other.code]
+            powers = self._powers[plays[0].card.code]
+            to_beat = max([powers[play.card.code] for play in plays])
+            return [card for card in cards if powers[card.code] > to_beat]
         except (KeyError, AttributeError):  # A card is not covered, or is not a Card at all.
             return None
 

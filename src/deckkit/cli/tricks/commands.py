@@ -12,6 +12,9 @@ from deckkit.cli.shared.people import People
 from deckkit.cli.shared.saving import SaveFile, is_given
 from deckkit.cli.tricks.session import AnyGame, TrickSession
 
+_HARD_ROLLOUTS = 120
+"""So many keep the longest searches, at the start of a hand, to about half a second."""
+
 
 class Level(StrEnum):
     NORMAL = "normal"
@@ -138,7 +141,9 @@ def spades(
 
 
 def _bot(level: Level, usual: Bot[Any, Any], game: AnyGame) -> Bot[Any, Any]:
-    return SearchBot(policy=usual, rng=game.game_id) if level is Level.HARD else usual
+    if level is Level.HARD:
+        return SearchBot(_HARD_ROLLOUTS, policy=usual, rng=game.game_id)
+    return usual
 
 
 def _chosen_rules(
