@@ -132,3 +132,9 @@ def test_a_bot_can_take_a_turn():
     alone = envs.gymnasium_env("klondike")
     alone.reset(seed=1)
     assert not alone.play(solitaire.klondike_hint(alone.view))[-1]["illegal_action"]
+
+
+@pytest.mark.parametrize("method", ["last", "render"])
+def test_looking_before_the_first_episode_says_to_reset(method):
+    with pytest.raises(IllegalActionError, match="call reset first"):
+        getattr(envs.pettingzoo_env("poker"), method)()

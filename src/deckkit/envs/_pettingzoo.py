@@ -26,6 +26,7 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(coding.seats)]
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
         self.action_spaces = {
             agent: spaces.Discrete(coding.actions) for agent in self.possible_agents
         }
