@@ -47,6 +47,12 @@ def test_a_bad_hand_is_reported_and_the_rest_are_counted(stats):
     assert json.loads(run.out)[0]["hands"] == 1
 
 
+def test_a_file_that_cannot_be_read_is_not_counted_as_one_hand(deckkit, tmp_path):
+    (tmp_path / "good.txt").write_text(RAKED, "utf-8")
+    (tmp_path / "damaged.txt").write_text(RAKED * 3 + "\0", "utf-8")
+    assert "left out 1 file\n" in deckkit("stats", tmp_path).err
+
+
 def test_the_picture(stats, tmp_path):
     pytest.importorskip("matplotlib")
     assert stats(RAKED, "--plot", tmp_path / "won.png").status == 0

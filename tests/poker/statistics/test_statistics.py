@@ -128,6 +128,13 @@ def test_a_hand_that_is_left_out_is_reported():
     assert "does not say how it ended" in str(faults[1])
 
 
+def test_files_that_are_left_out_are_counted_apart_from_hands(tmp_path):
+    (tmp_path / "unfinished.phh").write_text(phh(DEALT), "utf-8")
+    (tmp_path / "damaged.phhs").write_text(phh(DEALT) + "\0", "utf-8")
+    with pytest.warns(DeckkitWarning, match="1 hand and 1 file left out"):
+        poker.player_stats(poker.read_hands(tmp_path))
+
+
 @pytest.mark.parametrize("tabulate", [poker.action_table, poker.player_stats, poker.hand_results])
 def test_no_hands_give_empty_columns_and_a_path_is_refused(tabulate):
     assert tabulate([])["player"].shape == (0,)

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from deckkit import plot, poker
-from deckkit._support.checks import needs_extra, plural, quote
+from deckkit._support.checks import needs_extra, quote
+from deckkit._support.left_out import LeftOut
 from deckkit.arrays import Columns
 from deckkit.cli.poker.options import Encoding, Histories
 from deckkit.cli.shared import options
@@ -86,20 +87,21 @@ def stats(
 
 
 class _Faults:
-    """Reports the first hands that are left out, and counts them all."""
+    """Reports the first hands and files that are left out, and counts them all."""
 
     def __init__(self) -> None:
-        self._count = 0
+        self._left_out = LeftOut()
 
     def report(self, fault: FormatError) -> None:
-        self._count += 1
-        if self._count <= _FAULTS_SHOWN:
+        self._left_out.add(fault)
+        if len(self._left_out) <= _FAULTS_SHOWN:
             print(f"deckkit: {printable(str(fault))}", file=sys.stderr)
 
     def sum_up(self) -> None:
-        if self._count:
-            more = "; deckkit replay --json lists them all" if self._count > _FAULTS_SHOWN else ""
-            print(f"deckkit: left out {plural(self._count, 'hand')}{more}", file=sys.stderr)
+        if self._left_out:
+            are_all_shown = len(self._left_out) <= _FAULTS_SHOWN
+            more = "" if are_all_shown else "; deckkit replay --json lists them all"
+            print(f"deckkit: left out {self._left_out}{more}", file=sys.stderr)
 
 
 def _check_picture(picture: Path, has_player: bool) -> None:

@@ -10,6 +10,7 @@ import attrs
 from deckkit._support import file_kinds, files, toml
 from deckkit._support.checks import quote
 from deckkit._support.files import FilePath
+from deckkit._support.left_out import UnreadableFileError
 from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, DeckkitError, FormatError
 from deckkit.poker._histories import phh_text
@@ -105,9 +106,9 @@ class History:
         elif isinstance(error, FormatError):
             reason = error.reason
             line = error.line
-        is_whole_file = isinstance(error, FormatError) and error.path is not None
-        hand = "" if is_whole_file else f"hand {quote(self.name)}: "
-        return FormatError(hand + reason, path=source.path, line=line)
+            if error.path is not None:
+                return UnreadableFileError(reason, path=source.path, line=line)
+        return FormatError(f"hand {quote(self.name)}: {reason}", path=source.path, line=line)
 
     def _amounts(self, key: str) -> tuple[Amount, ...]:
         self._require_readable()

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckkit._support.checks import plural, quote, warn
+from deckkit._support.checks import quote, warn
+from deckkit._support.left_out import LeftOut
 from deckkit.arrays import Columns
 from deckkit.errors import ArgumentError, FormatError
 from deckkit.poker._histories.phh import History
@@ -54,7 +55,7 @@ def replayed(
         histories = [histories]
     if isinstance(histories, str) or not isinstance(histories, Iterable):
         raise ArgumentError(f"expected histories, as from read_hands(path), not {quote(histories)}")
-    left_out, first_fault = 0, None
+    left_out, first_fault = LeftOut(), None
     has_player = player is None
     for history in histories:
         if not isinstance(history, History):
@@ -64,7 +65,8 @@ def replayed(
         except FormatError as fault:
             if on_error is not None:
                 on_error(fault)
-            left_out, first_fault = left_out + 1, first_fault or fault
+            left_out.add(fault)
+            first_fault = first_fault or fault
             continue
         if player is None or player in hand.names:
             has_player = True
@@ -72,10 +74,7 @@ def replayed(
     if not has_player:
         warn(f"no hand has the player {quote(player)}; a name must match exactly, in case too")
     if left_out and on_error is None:
-        warn(
-            f"{plural(left_out, 'hand')} left out; give on_error= to see each. "
-            f"The first: {first_fault}"
-        )
+        warn(f"{left_out} left out; give on_error= to see each. The first: {first_fault}")
 
 
 def _replayed(history: History) -> ReplayedHand:
