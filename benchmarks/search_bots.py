@@ -63,10 +63,13 @@ def sample_each(views: list) -> None:
         view.sample_game(game_id)
 
 
-def gain_on_deal(name: str, rollouts: int, game_id: int) -> tuple[float, list[float]]:
+def gain_on_deal(
+    name: str, rollouts: int, has_policy: bool, game_id: int
+) -> tuple[float, list[float]]:
     """Return the gain, and the seconds that each move took."""
     kind, usual = GAMES[name]
-    search, seat = SearchBot(rollouts, policy=usual, rng=1), game_id % 4
+    search = SearchBot(rollouts, policy=usual if has_policy else None, rng=1)
+    seat = game_id % 4
     opponents = [
         other for other in range(4) if other != seat and (name == "hearts" or (other - seat) % 2)
     ]
@@ -113,6 +116,7 @@ def main() -> None:
     parser.add_argument("--games", nargs="*", default=["sampling", *GAMES, "klondike"])
     parser.add_argument("--deals", type=int, default=400)
     parser.add_argument("--rollouts", type=int, default=120, help="as at the hard level")
+    parser.add_argument("--no-policy", action="store_true", help="play tricks out at random")
     options = parser.parse_args()
     heading(f"Search, {options.deals} deals")
     deals = range(options.deals)
@@ -127,7 +131,8 @@ def main() -> None:
                 gain = with_interval(search.astype(int) - hint)
                 print(f"klondike: wins {search.mean():.1%}, the hint {hint.mean():.1%}; {gain}")
             else:
-                played = list(pool.map(partial(gain_on_deal, name, options.rollouts), deals))
+                play = partial(gain_on_deal, name, options.rollouts, not options.no_policy)
+                played = list(pool.map(play, deals))
                 gains = [gain for gain, _ in played]
                 seconds = np.concatenate([moves for _, moves in played])
                 print(
