@@ -12,6 +12,7 @@ from deckkit import ArgumentError, CardError, RandomStream, deal_batch, packs, p
 from deckkit import blackjack as bj
 from deckkit._compiled import engine_choice
 from tests.blackjack.strategies import any_rules
+from tests.poker.ranking.odd_orders import FLUSH_BELOW_EVERY_MADE_HAND
 from tests.programs import run
 
 needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast extra")
@@ -24,6 +25,7 @@ RANKINGS = [
     poker.DEUCE_TO_SEVEN,
     poker.Wild(ranks="2 3", jokers=8),
     poker.Wild(bug=True),
+    FLUSH_BELOW_EVERY_MADE_HAND,
 ]
 
 

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from deckkit import CardError, deal_batch, poker
 from tests.compiled.test_engines import needs_numba, on_both_engines
+from tests.poker.ranking.odd_orders import ODD_ORDERS
 
 pytestmark = needs_numba
 
-RANKINGS = [poker.HIGH, poker.ACE_TO_FIVE, poker.EIGHT_OR_BETTER]
+RANKINGS = [poker.HIGH, poker.ACE_TO_FIVE, poker.EIGHT_OR_BETTER, *ODD_ORDERS]
 ROWS = 700  # Two whole strips and part of a third.
 
 

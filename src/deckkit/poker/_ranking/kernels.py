@@ -89,7 +89,8 @@ def rank(
         board_ways = choices(shared, HAND_SIZE - use)
         tables = tables_for(evaluator, HAND_SIZE)
         return _rank_deals_by_parts(tables, hands, boards, hand_ways, board_ways, out)
-    if players == 1 and held + shared == seven_card_kernel.CARDS and not evaluator.is_wild:
+    is_one_hand_of_seven = players == 1 and held + shared == seven_card_kernel.CARDS
+    if is_one_hand_of_seven and seven_card_kernel.can_rank(evaluator):
         ranked = seven_card_kernel.rank(evaluator, hands[:, 0], boards, out[0])
         if ranked == len(hands):
             return ranked

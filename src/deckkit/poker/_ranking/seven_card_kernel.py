@@ -17,8 +17,9 @@ A key has a *digit* of four bits for each card, in rising order: 1 for a deuce t
     card    0   1   2   3   4   5   6  whether it is a flush
            (the low half)  (the high half)
 
-Seven cards that hold a flush hold nothing better outside its suit. So in a flush, a card of another
-suit repeats the digit before it, or is 0 if it comes first, and the key names only the flush.
+In the orders that ``can_rank`` accepts, seven cards that hold a flush hold nothing better outside
+its suit. So in a flush, a card of another suit repeats the digit before it, or is 0 if it comes
+first, and the key names only the flush.
 
 The second pass is fast only while LLVM can vectorise it. That is why it has no branches, and why
 each result is cast back to a byte: Numba would widen it to 64 bits.
@@ -37,6 +38,7 @@ from numpy import uint8
 from deckkit._compiled.numba_tools import kernel, step
 from deckkit._compiled.transposing import TILE_ROWS, transpose_tile
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, RANK_KEYS, RANKS, SUITS
+from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluator import Evaluator
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 
@@ -53,6 +55,12 @@ _DIGIT_BITS = 4
 _DIGITS = RANKS + 1
 _LOW_CARDS = 4
 _KEY_BYTES = 4
+_POSSIBLE_BESIDE_A_FLUSH = {
+    Category.PAIR,
+    Category.TWO_PAIR,
+    Category.THREE_OF_A_KIND,
+    Category.STRAIGHT,
+}
 
 
 class _Tables(NamedTuple):
@@ -65,6 +73,16 @@ class _Tables(NamedTuple):
     """The pack runs from this card up to the ace of spades."""
     flush_size: int
     """How many cards of a suit make a flush: more than a hand has, if flushes do not count."""
+
+
+def can_rank(evaluator: Evaluator) -> bool:
+    """Whether no card is wild, and a flush beats whatever else its seven cards could make."""
+    if evaluator.is_wild:
+        return False
+    categories = evaluator.hand_order.order.categories
+    if Category.FLUSH not in categories:
+        return True
+    return _POSSIBLE_BESIDE_A_FLUSH.isdisjoint(categories[categories.index(Category.FLUSH) :])
 
 
 def rank(evaluator: Evaluator, hands: _Bytes, boards: _Bytes, out: _Strengths) -> int:
