@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TextIO, TypeAlias, TypeVar
 
 from deckkit._support.checks import check_length, quote, warn
-from deckkit._support.file_kinds import binary_kind
 from deckkit.errors import ArgumentError, FormatError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -24,30 +25,45 @@ UNDECODED = "\N{REPLACEMENT CHARACTER}"
 ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
 
 
-def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
-    """Read a text file, with any line ends turned into ``\\n``.
+@contextmanager
+def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
+    """Open a user's text file, with any line ends turned into ``\\n``.
 
-    Without an ``encoding`` it is UTF-8, or what its byte-order mark says. A byte that cannot be
-    decoded becomes :data:`UNDECODED`, since most such bytes are in comments and titles.
+    This is the one place where bytes become text. A byte-order mark decides the encoding, then
+    ``encoding``, and otherwise it is UTF-8. A byte that does not fit raises :class:`FormatError`.
     """
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"expected the path of a file, not {quote(path)}")
     with Path(path).open("rb") as file:
-        data = file.read(most_bytes + 1)
-    if len(data) > most_bytes:
+        marked = json.detect_encoding(file.peek(4))
+        chosen = (encoding or marked) if marked == "utf-8" else marked
+        try:
+            text = io.TextIOWrapper(file, chosen)
+        except (LookupError, TypeError, ValueError):
+            raise ArgumentError(
+                f"encoding must name a text encoding, such as 'cp1252', not {quote(encoding)}"
+            ) from None
+        try:
+            with text:
+                yield text
+        except UnicodeDecodeError as error:
+            nearby = error.object[max(0, error.start - 10) : error.end + 10]
+            raise FormatError(
+                f"expected text in {chosen}, but found the bytes {quote(nearby)[1:]}; save it as "
+                "UTF-8 text, or name its encoding, as in encoding='cp1252' or --encoding cp1252",
+                path=str(path),
+            ) from None
+
+
+def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
+    """Read the whole of a text file, as :func:`open_text` decodes it."""
+    with open_text(path, encoding) as file:
+        text = file.read(most_bytes + 1)
+    if len(text) > most_bytes:
         limit = f"{most_bytes // _MEBIBYTE} MiB"
         raise FormatError(f"it is larger than the limit of {limit}", path=str(path))
-    kind = binary_kind(data)
-    if kind is not None:
-        raise FormatError(f"it is {kind}, not a text file; export or unpack it", path=str(path))
-    try:
-        text = data.decode(encoding or json.detect_encoding(data), errors="replace")
-    except (LookupError, TypeError, ValueError):
-        raise ArgumentError(
-            f"encoding must name a text encoding, such as 'cp1252', not {quote(encoding)}"
-        ) from None
     if "\0" in text:
-        raise FormatError("it is not a text file; save it as UTF-8", path=str(path))
+        raise FormatError("it is not a text file; save it as UTF-8 text", path=str(path))
     return clean_text(text, most_bytes)
 
 
@@ -90,17 +106,22 @@ def check_writable(text: str, place: str) -> None:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    """Replace a file in one step, so that a crash leaves the old file or the new, never half."""
+    """Write a file in UTF-8, in one step as :func:`write_bytes` does."""
     check_writable(text, f"the text for {path}")
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """Replace a file in one step, so that a crash leaves the old file or the new, never half."""
     target = Path(path)
     if target.exists() and not target.is_file():  # A pipe or a device cannot be replaced.
-        target.write_text(text, "utf-8")
+        target.write_bytes(data)
         return
     target = target.resolve()  # A symbolic link stays, and the file that it names is replaced.
     draft = target.with_name(f".deckkit-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            file.write(text)
+        with draft.open("xb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

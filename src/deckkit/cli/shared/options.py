@@ -9,13 +9,20 @@ import typer
 
 from deckkit._frontends.renaming import with_names
 from deckkit._support.checks import plural
-from deckkit.errors import RulesError
+from deckkit.errors import ArgumentError, RulesError
 
 GameId = Annotated[
     int | None,
     typer.Option(min=0, help="Deal the cards of an earlier game again.", show_default="random"),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="The encoding of the files read, such as cp1252.", show_default="UTF-8"
+    ),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 TextSuits = Annotated[
     bool | None,
     typer.Option("--text-suits/--symbol-suits", help="Write suits as words.", show_default=False),
@@ -49,6 +56,12 @@ Resume = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Go on with a saved game, and keep saving it."),
 ]
+
+
+def check_output(path: Path | None, force: bool) -> None:
+    """Refuse to replace a file, unless ``--force`` was given. Call it before any long work."""
+    if path is not None and path.is_file() and not force:
+        raise ArgumentError(f"{path} exists already; give --force to replace it")
 
 
 @contextmanager
