@@ -1,13 +1,23 @@
 """Keeping the hands of ``deckkit poker`` in a PHH file, as each one ends."""
 
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import filelock
+
 from deckkit import poker
-from deckkit.errors import ArgumentError
+from deckkit.errors import ArgumentError, DeckkitError
+
+_OWNER_ONLY = 0o600  # A record holds everyone's cards, as a save does.
+_SECONDS_TO_WAIT = 10
+_HEADING = re.compile(rb"^(?:\xef\xbb\xbf)?\[(\d+)\]", re.MULTILINE)
 
 
 class Recorder:
-    """Adds hands to a ``.phhs`` file, after any that it has."""
+    """Adds whole hands to a ``.phhs`` file, after any that it has. Games can share a file."""
 
     def __init__(self, path: Path, rules: poker.Rules) -> None:
         """Refuse a game or a file that will not do, before anyone plays."""
@@ -16,17 +26,48 @@ class Recorder:
         _try_writing(rules)
         self._path = path
         self._last_number = 0
-        if path.exists() and path.stat().st_size:
-            for history in poker.read_hands(path):
-                if history.error or not history.name.isdecimal() or "_rake" in history.fields:
+        self._bytes_seen = 0
+        """How much of the file has been searched for the numbers in use."""
+        path.touch(_OWNER_ONLY)
+        with self._locked():
+            if (content := path.read_bytes()).strip():
+                numbers = [number.decode() for number in _HEADING.findall(content)]
+                hands = poker.read_phh(path) if numbers else []
+                if not numbers or numbers != [hand.error or hand.name for hand in hands]:
                     raise ArgumentError(f"{path} has more than numbered PHH hands; name a new file")
-                self._last_number = max(self._last_number, int(history.name))
-        path.touch()
+        with suppress(OSError):  # Some file systems have no permissions to set.
+            path.chmod(_OWNER_ONLY)
 
     def add(self, history: poker.History) -> None:
-        self._last_number += 1
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write(f"\n[{self._last_number}]\n{history.to_phh()}")
+        """Add a hand under the next number. If it cannot be written whole, none of it stays."""
+        with self._locked():
+            self._path.touch(_OWNER_ONLY)
+            with self._path.open("r+b", buffering=0) as file:
+                file.seek(self._bytes_seen)
+                numbers = map(int, _HEADING.findall(file.readall()))  # Other games add hands too.
+                self._last_number = max([self._last_number, *numbers])
+                self._bytes_seen = file.seek(0, os.SEEK_END)
+                unwritten = f"\n[{self._last_number + 1}]\n{history.to_phh()}".encode()
+                try:
+                    while unwritten:  # A disk that is nearly full takes a part, and then raises.
+                        unwritten = unwritten[file.write(unwritten) :]
+                    os.fsync(file.fileno())
+                except OSError as error:
+                    raise OSError(error.errno, error.strerror, str(self._path)) from None
+                finally:
+                    if unwritten:
+                        file.truncate(self._bytes_seen)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        target = self._path.resolve()
+        try:
+            with filelock.FileLock(target.with_name(f".{target.name}.lock"), _SECONDS_TO_WAIT):
+                yield
+        except filelock.Timeout:
+            raise DeckkitError(
+                f"another game has kept {self._path} locked for {_SECONDS_TO_WAIT} seconds"
+            ) from None
 
 
 def _try_writing(rules: poker.Rules) -> None:
