@@ -6,6 +6,7 @@ Each function draws on ``ax``, or on a new figure, and returns the axes. In a sc
 
 from __future__ import annotations
 
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
     from deckkit.blackjack import Chart, Simulation
     from deckkit.randomness import RngLike
@@ -27,6 +28,7 @@ __all__ = ["bankroll_paths", "chart", "edge_by_count", "position_heatmap", "winn
 CHART_INCHES = (4.6, 8)
 _STANDARD_ERRORS_FOR_95_PERCENT = 1.96
 _KEY_ENTRIES_PER_LINE = 3
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
@@ -37,6 +39,11 @@ def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
         import matplotlib.pyplot as plt
     _, new_axes = plt.subplots(figsize=size, layout="constrained")
     return new_axes
+
+
+def _label(text: object) -> str:
+    """Replace control characters in a user's text, since an SVG cannot hold them."""
+    return _NOT_TEXT.sub("?", str(text))
 
 
 def position_heatmap(matrix: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -133,7 +140,9 @@ def chart(strategy: Chart, *, title: str = "", ax: Axes | None = None) -> Axes:
     ax.set_xticks(range(len(upcards)), upcards)
     ax.set_yticks(range(len(hands)), hands, fontsize=8)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
-    ax.set_title(textwrap.fill(str(title), 50), fontsize=9, parse_math=False)
+    ax.set_title(
+        "\n".join(map(_label, textwrap.wrap(str(title), 50))), fontsize=9, parse_math=False
+    )
     ax.set_xlabel(_key(strategy), size=7)
     return ax
 
@@ -154,7 +163,8 @@ def _key(strategy: Chart) -> str:
 def winnings(results: Columns, *, ax: Axes | None = None) -> Axes:
     """Show one player's running total in big blinds, beside the same without the luck of all-ins.
 
-    ``results`` is what :func:`deckkit.poker.hand_results` gives for that player.
+    ``results`` is what :func:`deckkit.poker.hand_results` gives for that player. Each game, kind
+    and currency in it has its own pair of lines.
 
     >>> from deckkit import plot, poker
     >>> table = poker.Table(poker.Rules(), [200, 200], names=["Ada", "Bob"], rng=1)
@@ -171,11 +181,27 @@ def winnings(results: Columns, *, ax: Axes | None = None) -> Axes:
             f"the results are of {len(players):,} players; give hand_results one, as player="
         )
     ax = _axes(ax)
-    for column, label in (("net", "won"), ("adjusted_net", "all-in adjusted")):
-        big_blinds = np.asarray(results[column], float) / np.asarray(results["big_blind"], float)
-        ax.plot(np.append(0, big_blinds.cumsum()), label=label)
+    settings = [results[name] for name in ("game", "kind", "currency") if name in results]
+    games = np.array([", ".join(filter(None, words)) for words in zip(*settings, strict=True)])
+    nets = np.array([results["net"], results["adjusted_net"]], float)
+    big_blinds = nets / np.asarray(results["big_blind"], float)
+    names = list(dict.fromkeys(games))
+    if len(names) < 2:
+        won, adjusted = _running_totals(big_blinds)
+        ax.plot(won, label="won")
+        ax.plot(adjusted, label="all-in adjusted")
+    else:
+        for name in names:
+            won, adjusted = _running_totals(big_blinds[:, games == name])
+            (line,) = ax.plot(won, label=_label(name).replace("$", r"\$"))
+            ax.plot(adjusted, ":", color=line.get_color())
+        ax.plot([], ":", color="grey", label="all-in adjusted")
     ax.axhline(0, color="black", linewidth=0.5)
     ax.set(xlabel="hands", ylabel="big blinds")
-    ax.set_title(str(players.pop()), parse_math=False)
+    ax.set_title(_label(players.pop()), parse_math=False)
     ax.legend(loc="upper left")
     return ax
+
+
+def _running_totals(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.insert(rows.cumsum(axis=1), 0, 0, axis=1)

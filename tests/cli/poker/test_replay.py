@@ -49,13 +49,15 @@ def test_unknown_board_cards_are_face_down_and_make_no_hand(replay):
 
 def test_unreadable_finishing_stacks_do_not_stop_the_file(replay):
     run = replay(f"[1]\n{phh(FOLDS, finishing_stacks=[-1, 0, 0])}[2]\n{phh(FOLDS)}")
-    assert "finishing_stacks cannot be -1" in run.out
+    assert "finishing_stacks cannot be -1" in run.err
     assert "Hand 2" in run.out
 
 
 def test_encoding(replay):
     text = phh(FOLDS, players=["José", "Bob", "Cy"])
-    assert replay(text, saved_as="cp1252").err.count("warning") == 1
+    refused = replay(text, saved_as="cp1252")
+    assert (refused.status, refused.out) == (2, "")
+    assert "--encoding cp1252" in refused.err
     run = replay(text, "--encoding", "cp1252", saved_as="cp1252")
     assert "José folds" in run.out
     assert run.err == ""

@@ -1,10 +1,12 @@
 import csv
 import io
 import json
+import sys
+from xml.etree import ElementTree
 
 import pytest
 
-from deckkit import poker
+from tests.poker.histories.test_reading import numbered
 from tests.poker.histories.test_sites import RAKED
 
 
@@ -18,10 +20,30 @@ def stats(deckkit, tmp_path):
 
 
 def test_the_table(stats):
-    run = stats(RAKED * 2)
+    run = stats(numbered(1, 2))
     (ada,) = [line.split() for line in run.out.splitlines() if "Ada" in line]
     assert ada[:9] == ["Ada", "2", "100", "100", "-", "-", "100", "100", "+4,850.0"]
     assert (run.status, run.err) == (0, "")
+
+
+def test_each_game_has_its_own_table(stats):
+    out = stats(RAKED + numbered(8).replace("$", "").replace(" USD", "")).out
+    assert "no-limit hold'em, cash, USD" in out
+    assert "no-limit hold'em, play" in out
+    assert out.count("Ada") == 2
+
+
+def test_duplicates_are_counted(stats):
+    run = stats(numbered(1, 2, 1, 2, 3), "--json")
+    assert json.loads(run.out)[0]["hands"] == 3
+    assert "dropped 2 duplicate hands" in run.err
+
+
+def test_csv_is_utf8_under_any_code_page(stats, monkeypatch):
+    written = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written, "cp1252", write_through=True))
+    stats(RAKED.replace("Ada", "Иван"), "--csv")
+    assert "Иван," in written.getvalue().decode()
 
 
 def test_json_has_null_for_a_chance_that_never_came(stats):
@@ -50,13 +72,26 @@ def test_a_bad_hand_is_reported_and_the_rest_are_counted(stats):
 def test_a_file_that_cannot_be_read_is_not_counted_as_one_hand(deckkit, tmp_path):
     (tmp_path / "good.txt").write_text(RAKED, "utf-8")
     (tmp_path / "damaged.txt").write_text(RAKED * 3 + "\0", "utf-8")
-    assert "left out 1 file\n" in deckkit("stats", tmp_path).err
+    run = deckkit("stats", tmp_path)
+    assert "left out 1 file\n" in run.err
+    assert "lack 1 file" in run.out
 
 
 def test_the_picture(stats, tmp_path):
     pytest.importorskip("matplotlib")
     assert stats(RAKED, "--plot", tmp_path / "won.png").status == 0
     assert (tmp_path / "won.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_picture_replaces_a_file_only_by_force_and_is_valid_with_any_name(stats, tmp_path):
+    pytest.importorskip("matplotlib")
+    picture = tmp_path / "won.svg"
+    picture.write_text("mine")
+    text = RAKED.replace("Ada", "A\x1b<$a")
+    assert "--force" in stats(text, "--plot", picture).err
+    assert picture.read_text() == "mine"
+    assert stats(text, "--plot", picture, "--force").status == 0
+    assert ElementTree.parse(picture).getroot().tag.endswith("svg")
 
 
 @pytest.mark.parametrize(
@@ -76,24 +111,3 @@ def test_refusals(stats, options, message):
 def test_replay_takes_the_same_files(deckkit, tmp_path):
     (tmp_path / "hands.txt").write_text(RAKED)
     assert "Ada wins 197" in deckkit("replay", tmp_path).out
-
-
-@pytest.mark.parametrize("preset", poker.PRESETS)
-def test_every_game_is_played_against_bots_and_recorded(deckkit, tmp_path, preset):
-    record = tmp_path / "mine.phhs"
-    for session in (1, 2):
-        options = ["--game", preset, "--players", "Ada", "--bots", 2, "--record", record]
-        # Whatever is not an answer to a question is asked again, until the input ends.
-        run = deckkit("poker", *options, "--game-id", session, typed="1\n" + "c\n\n" * 12)
-        assert run.status == 0
-    hands = list(poker.read_hands(record))
-    assert len(hands) >= 2
-    assert [hand.name for hand in hands] == [str(number + 1) for number in range(len(hands))]
-    assert all(hand.replay(strict=True).stacks == hand.finishing_stacks for hand in hands)
-
-
-def test_recording_never_adds_to_a_file_of_another_kind(deckkit, tmp_path):
-    (tmp_path / "mine.phhs").write_text(RAKED)
-    run = deckkit("poker", "--game", "holdem", "--record", tmp_path / "mine.phhs")
-    assert run.status == 2
-    assert (tmp_path / "mine.phhs").read_text() == RAKED

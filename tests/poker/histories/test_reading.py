@@ -9,13 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, DeckkitWarning, FormatError, poker
+from deckkit import ArgumentError, FormatError, poker
 from deckkit._support import toml
 from tests.poker.histories.test_history import DEALT, phh
 from tests.poker.histories.test_sites import RAKED
 
 PHH = phh([*DEALT, "p3 f", "p1 f"])
 NAMED = RAKED.replace("Ada", "Zoë")
+
+
+def numbered(*numbers, text=RAKED):
+    return "".join(text.replace("#7", f"#{number}") for number in numbers)
 
 
 def results(path, **options):
@@ -25,41 +29,45 @@ def results(path, **options):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
-    (tmp_path / "hands").write_text(NAMED * 2, encoding, newline=newline)
+    (tmp_path / "hands").write_text(numbered(1, 2, text=NAMED), encoding, newline=newline)
     hands = list(poker.read_hands(tmp_path / "hands"))
     assert [(hand.players[0], hand.replay().nets[0]) for hand in hands] == [("Zoë", 97)] * 2
 
 
-def test_another_encoding_must_be_named(tmp_path):
-    (tmp_path / "hands").write_text(NAMED, "cp1252")
-    assert next(poker.read_hands(tmp_path / "hands", encoding="cp1252")).players[0] == "Zoë"
-    with pytest.warns(DeckkitWarning, match="cp1252"):
-        assert results(tmp_path / "hands") == [97]
-
-
-def test_a_zip_beside_its_unpacked_copy_is_warned_of_once(tmp_path):
+@pytest.mark.parametrize("hands_before", [0, 200])
+@pytest.mark.parametrize("name", ["hands.txt", "hands.zip"])
+def test_another_encoding_must_be_named(tmp_path, name, hands_before):
+    (tmp_path / "hands.txt").write_text(numbered(*range(10, 10 + hands_before)) + NAMED, "cp1252")
     with zipfile.ZipFile(tmp_path / "hands.zip", "w") as archive:
-        archive.writestr("a.txt", RAKED)
-        archive.writestr("b.txt", NAMED)
-        archive.extractall(tmp_path)
-    with pytest.warns(DeckkitWarning, match=r"hands.zip/a.txt starts with the same hand") as given:
-        assert results(tmp_path) == [97] * 4
-    assert len(given) == 1
+        archive.write(tmp_path / "hands.txt", "hands.txt")
+    *_, last = poker.read_hands(tmp_path / name, encoding="cp1252")
+    assert last.players[0] == "Zoë"
+    with pytest.raises(FormatError, match=r"hands\.txt: .*encoding='cp1252'"):
+        next(poker.read_hands(tmp_path / name))
 
 
-def test_a_folder_is_read_with_its_zips_and_names_what_is_not_a_history(tmp_path):
+def test_a_folder_is_read_with_its_zips_and_names_all_that_is_not(tmp_path):
     (tmp_path / "a.txt").write_text(RAKED)
     (tmp_path / "b").mkdir()
     (tmp_path / "b" / "one.phh").write_text(PHH)
     with zipfile.ZipFile(tmp_path / "c.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("march/hands.txt", NAMED * 2)
+        archive.writestr("march/hands.txt", numbered(*range(10, 310)))
         archive.writestr("__MACOSX/march/._hands.txt", b"\0\5\26\7")
+        archive.writestr("march/inner.zip", b"PK")
+    (tmp_path / "d.txt.gz").write_bytes(b"\x1f\x8b")
+    (tmp_path / "e.zip").write_bytes(b"PK\x03\x04 and no more")
     (tmp_path / "notes.txt").write_text("Play tighter.")
-    (tmp_path / "table.png").write_bytes(b"\x89PNG")
+    for without_hands in (".DS_Store", "desktop.ini", "empty.txt"):
+        (tmp_path / without_hands).touch()
     calls = []
-    *nets, fault = results(tmp_path, progress=lambda *done_and_total: calls.append(done_and_total))
-    assert nets == [97, -1, 97, 97]
-    assert "notes.txt: it is not a hand history" in fault
+    *nets, inner, packed, damaged, notes = results(
+        tmp_path, progress=lambda *done_and_total: calls.append(done_and_total)
+    )
+    assert nets == [97, -1] + [97] * 300
+    assert "c.zip/march/inner.zip: it is not read" in inner
+    assert "d.txt.gz: it is not read" in packed
+    assert "e.zip: the zip is damaged" in damaged
+    assert "notes.txt: expected PHH" in notes
     assert calls == sorted(calls)
     assert calls[-1][0] == calls[-1][1]
 
@@ -67,17 +75,42 @@ def test_a_folder_is_read_with_its_zips_and_names_what_is_not_a_history(tmp_path
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"Winamax Poker - CashGame - HandId: #1\nSeat 1: a (5)", "Winamax, an unknown site"),
-        (b"Lucky Hand #5: Hold'em\nSeat 1: a (5)", "an unknown site, and starts .Lucky Hand"),
+        (b"Lucky Hand #5: Hold'em\nSeat 1: a (5)", "expected PHH.*not .Lucky Hand"),
+        (b"Lucky Poker Hand #5: Hold'em\nSeat 1: a (5)", "expected PHH.*not .Lucky Poker"),
         (b"", "it is empty"),
-        (b"PK\x03\x04 and no more", "the zip is damaged"),
-        (b"%PDF-1.7", "PDF"),
+        (b"%PDF-1.7\0", "not a text file"),
     ],
 )
-def test_a_file_without_a_hand_says_what_it_is(tmp_path, content, message):
+def test_a_file_without_a_hand_says_what_was_expected(tmp_path, content, message):
     (tmp_path / "hands.txt").write_bytes(content)
     with pytest.raises(FormatError, match=message):
         results(tmp_path / "hands.txt")
+
+
+def test_a_hand_of_another_room_among_others_is_named(tmp_path):
+    other = RAKED.replace("PokerStars", "Lucky Star Club Poker")
+    (tmp_path / "hands.txt").write_text(numbered(1) + other + numbered(2))
+    first, fault, last = results(tmp_path)
+    assert first == last == 97
+    assert "line 24: expected PHH" in fault
+
+
+def test_a_lone_phh_hand_is_named_by_its_number(tmp_path):
+    for number in (41, 42):
+        (tmp_path / f"{number}.phh").write_text(f"{PHH}hand = {number}\n")
+    assert [hand.name for hand in poker.read_hands(tmp_path)] == ["41", "42"]
+    assert poker.read_phh(tmp_path / "42.phh")[0].name == "42"
+
+
+def test_a_broken_hand_is_not_taken_for_a_table_of_the_hand_before():
+    _, broken = poker.parse_phh(f"{PHH}[2]\n{PHH}min_bet")
+    assert "not valid TOML" in broken.error
+
+
+@pytest.mark.parametrize("heading", ["", "[1]\n"])
+def test_a_line_of_a_long_string_is_no_heading(heading):
+    (hand,) = poker.parse_phh(f'{heading}{PHH}_notes = """\n[2]\n"""\n')
+    assert hand.replay().nets == (-1, 1, 0)
 
 
 def test_bad_arguments_are_refused_at_once(tmp_path):
@@ -87,8 +120,10 @@ def test_bad_arguments_are_refused_at_once(tmp_path):
         poker.read_hands(tmp_path, encoding="klingon")
 
 
-@pytest.mark.parametrize("text", [RAKED, "[{}]\n" + PHH + "\n"], ids=["site", "PHH"])
-def test_memory_does_not_grow_with_the_file(tmp_path, text):
+@pytest.mark.parametrize(
+    "text", [RAKED.replace("#7", "#{}"), "[{}]\n" + PHH + "\n"], ids=["site", "PHH"]
+)
+def test_memory_grows_only_by_a_fingerprint_a_hand(tmp_path, text):
     def peak(hands):
         (tmp_path / "hands").write_text("".join(map(text.format, range(hands))))
         tracemalloc.start()
@@ -99,7 +134,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path, text):
             tracemalloc.stop()
 
     few = peak(1000)
-    assert peak(3000) < 1.3 * few
+    assert peak(3000) < few + 2000 * 150
 
 
 def test_every_hand_of_a_mixed_game_replays(reference):

@@ -145,10 +145,9 @@ def test_a_hand_by_the_usual_rules_has_no_notes():
         (["p1 sm ????", "p2 sm KsKd", "p3 sm ????"], None, (0, 230, 0)),
         (["p1 sm ????", "p2 sm KsKd", "p1 sm AsAd", "p3 sm"], None, (230, 0, 0)),
         (["p1 sm ????", "p2 sm KsKd", "p3 sm ????"], [0, 140, 90], (0, 140, 90)),
-        (["p1 sm ????", "p2 sm KsKd", "p3 sm ????"], [0, 225, 0], (0, 230, 0)),
+        (["p1 sm ????", "p2 sm KsKd", "p3 sm ????"], [0, 225, 0], (0, 225, 0)),
         ([], [70, 70, 90], (70, 70, 90)),
         ([], [0, 227.25, 0], (0, Decimal("227.25"), 0)),
-        (["p1 sm AsAd", "p2 sm KsKd", "p3 sm"], [0, 230, 0], (230, 0, 0)),
     ],
 )
 def test_no_winner_is_guessed(shows, winnings, stacks):
@@ -159,17 +158,72 @@ def test_no_winner_is_guessed(shows, winnings, stacks):
 
 
 @pytest.mark.parametrize("winnings", [[231, 0, 0], [0, 0, 91], [0, 9, 0], [130, -100, -30], [230]])
-def test_winnings_that_cannot_be_true_are_not_paid(winnings):
-    hand = history([*HIDDEN, *ALL_IN, *BOARD, "p2 sm"], winnings=winnings)
-    assert not hand.replay().finished
-    assert "not used" in hand.replay().notes[0]
-    with pytest.raises(FormatError, match=r"line 7: .*winnings"):
-        hand.replay(strict=True)
+def test_winnings_that_cannot_be_true_are_refused(winnings):
+    with pytest.raises(FormatError, match=r"line 7: .*(winnings|cannot win)"):
+        replay([*HIDDEN, *ALL_IN, *BOARD, "p2 sm"], winnings=winnings)
 
 
-def test_a_rake_in_the_winnings_is_noted():
-    notes = replay([*HIDDEN, *ALL_IN, *BOARD], winnings=[227.5, 0, 0]).notes
-    assert "leave 2.5 for the house" in notes[0]
+ACES_WIN = [*DEALT, "p3 f", "p1 cbr 100", "p2 cc", *BOARD]
+ACES_SPLIT = [action.replace("KsKd", "AhAc") for action in ACES_WIN]
+UNSEEN = [*HIDDEN, *ACES_WIN[3:]]
+
+
+@pytest.mark.parametrize(
+    ("actions", "recorded", "nets", "rake"),
+    [
+        (ACES_WIN, {"winnings": [190, 0, 0]}, (90, -100, 0), 10),
+        (ACES_WIN, {"winnings": [197.5, 0, 0]}, (97.5, -100, 0), 2.5),
+        (ACES_WIN, {"winnings": [0, 0, 0]}, (100, -100, 0), 0),
+        (ACES_WIN, {"finishing_stacks": [199, 0, 30]}, (99, -100, 0), 1),
+        (ACES_WIN, {"winnings": [190, 0, 0], "finishing_stacks": [190, 0, 30]}, (90, -100, 0), 10),
+        (ACES_SPLIT, {"winnings": [95, 95, 0]}, (-5, -5, 0), 10),
+        (UNSEEN, {"winnings": [0, 190, 0]}, (-100, 90, 0), 10),
+        (UNSEEN, {"finishing_stacks": [0, 190, 30]}, (-100, 90, 0), 10),
+        ([*DEALT, "p3 cbr 20", "p1 f", "p2 f"], {"winnings": [0, 0, 4]}, (-1, -2, 2), 1),
+    ],
+)
+def test_a_recorded_result_is_after_rake(actions, recorded, nets, rake):
+    result = history(actions, **recorded).replay(strict=True)
+    assert (result.nets, result.rake, result.finished) == (nets, rake, True)
+
+
+@pytest.mark.parametrize(
+    ("actions", "recorded"),
+    [
+        (ACES_WIN, {"winnings": [0, 190, 0]}),
+        (ACES_WIN, {"winnings": [201, 0, 0]}),
+        (ACES_SPLIT, {"winnings": [100, 0, 0]}),
+        (ACES_WIN, {"finishing_stacks": [0, 200, 30]}),
+        (ACES_WIN, {"finishing_stacks": [200, 0, 25]}),
+        (ACES_WIN, {"winnings": [190, 0, 0], "finishing_stacks": [180, 0, 30]}),
+    ],
+)
+def test_a_recorded_result_that_the_play_contradicts_is_refused(actions, recorded):
+    with pytest.raises(FormatError, match="does not add up"):
+        replay(actions, **recorded)
+
+
+@pytest.mark.parametrize("net", [-10, -5])
+def test_the_finishing_stacks_say_whether_a_short_blind_was_called_in_full(net):
+    actions = ["d dh p1 KsKd", "d dh p2 QsQd", "d dh p3 AsAd", "p3 cc", "p1 cc"]
+    checks = [step for street in BOARD for step in (street, "p1 cc", "p3 cc")]
+    stakes = {"blinds_or_straddles": [5, 10, 0], "min_bet": 10, "starting_stacks": [90, 3, 90]}
+    stacks = [90 + net, 0, 93 - net]
+    assert replay(actions + checks, **stakes, finishing_stacks=stacks).nets == (net, -3, 3 - net)
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        ["p3 f", "p1 cbr 6", "p2 f"],
+        ["p3 f", "p1 cc", "p2 cc", *(step for db in BOARD for step in (db, "p1 cc", "p2 cc"))],
+    ],
+    ids=["a fold", "a showdown"],
+)
+def test_a_trimmed_ante_comes_back_before_the_deal(actions):
+    trimmed = history(DEALT + actions, antes=[0, 2, 0], ante_trimming_status="true")
+    assert trimmed.replay(strict=True).nets == (2, -2, 0)
+    assert replay(DEALT + actions, antes=[0, 2, 0]).nets == (4, -4, 0)
 
 
 @pytest.mark.parametrize("flop", ["??????", "2c????", "2c7d?h", "2c7dQ?"])
@@ -341,6 +395,24 @@ def test_a_hand_without_a_heading_does_not_hide_those_after_it():
 def test_only_histories_are_written(tmp_path, histories):
     with pytest.raises(ArgumentError, match="History"):
         poker.write_phh(tmp_path / "hands.phhs", histories)
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+def test_a_file_has_the_form_that_its_suffix_names(tmp_path, as_list):
+    pokerkit = pytest.importorskip("pokerkit")
+    hand = history(ACES_WIN)
+    for name in ("one.phh", "one.PHHS"):
+        poker.write_phh(tmp_path / name, [hand] if as_list else hand)
+    alone = pokerkit.HandHistory.loads((tmp_path / "one.phh").read_text())
+    (among_many,) = pokerkit.HandHistory.loads_all((tmp_path / "one.PHHS").read_text())
+    assert alone.actions == among_many.actions == ACES_WIN
+
+
+@pytest.mark.parametrize("hands", [0, 2])
+def test_a_phh_file_holds_one_hand(tmp_path, hands):
+    with pytest.raises(ArgumentError, match=r"\.phhs"):
+        poker.write_phh(tmp_path / "hands.phh", [history(ACES_WIN)] * hands)
+    assert not list(tmp_path.iterdir())
 
 
 WORDS = [*HIDDEN, *BOARD, "d db ??", "d dh p1 As"] + [

@@ -72,6 +72,10 @@ CASES = {
         RAKED.replace("Rake $3", "Rake $1.5 | Jackpot $1 | Bingo $0.5 | Tax $0"),
         [97, -100, 0, 0],
     ),
+    "a raise that counts from the player's own bet": (
+        RAKED.replace("raises $98", "raises $99"),
+        [97, -100, 0, 0],
+    ),
     "euros": (RAKED.replace("$", "€").replace("USD", "EUR"), [97, -100, 0, 0]),
     "a tournament": (
         RAKED.replace("$", "").replace(
@@ -180,10 +184,12 @@ def test_what_sites_add_to_a_hand(read, text, nets):
         ("[2c 7d 9h] [3s]", "[2c 7d 8h] [3s]", 15, "does not follow"),
         ("Hold'em No Limit", "Razz Limit", 1, "only hold'em and Omaha"),
         ("Total pot", "Tot", 1, "cut off"),
+        ("raises $98 to", "raises $7 to", 12, "a raise of 7 is not to 100"),
+        ("Rake $3", "Rake $3\nTable 5\n** Dealing **\nTotal pot $9", 24, "another hand follows"),
     ],
 )
 def test_a_hand_that_does_not_add_up_is_reported_and_the_rest_go_on(read, old, new, line, message):
-    bad, good = read(RAKED.replace(old, new) + RAKED)
+    bad, good = read(RAKED.replace(old, new) + RAKED.replace("#7", "#8"))
     with pytest.raises(FormatError, match=f"hand '7': .*{message}") as raised:
         bad.replay()
     assert line is None or raised.value.line == line

@@ -7,8 +7,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from deckkit import ArgumentError, Cards, DeckkitWarning, packs, plot, poker
+from deckkit import ArgumentError, Cards, FormatError, packs, plot, poker
 from tests.poker.histories.test_history import DEALT, phh
+from tests.poker.histories.test_sites import RAKED
 from tests.poker.play.test_table import table_after
 
 SB, BB, BTN = "Seat 0", "Seat 1", "Seat 2"
@@ -40,7 +41,7 @@ def row_of(table, key):
     ("figure", "shares"),
     [
         ("hands", [4, 4, 4]),
-        ("vpip", [2 / 4, 2 / 4, 3 / 4]),
+        ("vpip", [2 / 4, 2 / 3, 3 / 4]),
         ("pfr", [1 / 4, 0, 3 / 4]),
         ("three_bet", [1 / 3, 0 / 2, math.nan]),
         ("continuation_bet", [1 / 1, math.nan, 0 / 1]),
@@ -50,6 +51,21 @@ def row_of(table, key):
 )
 def test_habits(figure, shares):
     np.testing.assert_allclose(poker.player_stats(HANDS)[figure], shares)
+
+
+@pytest.mark.parametrize(
+    ("actions", "stacks", "shares"),
+    [
+        ("f, f", (100, 100, 100), [math.nan] * 3),  # A walk.
+        ("all in, f, c", (100, 100, 20), [1, math.nan, math.nan]),  # No one can call a raise.
+        ("50, f, c", (100, 20, 100), [1, math.nan, math.nan]),  # A call takes all that they have.
+        ("6, f, c" + ", c" * 6, (100, 100, 100), [1, 0, 0]),
+        ("6, f", (100, 2, 100), [math.nan] * 3),  # The blind has put them all in.
+    ],
+)
+def test_a_chance_counts_only_if_the_big_blind_could_take_it(actions, stacks, shares):
+    row = row_of(poker.player_stats(hand(actions, stacks)), BB)
+    np.testing.assert_equal([row["vpip"], row["pfr"], row["three_bet"]], shares)
 
 
 @pytest.mark.parametrize("name", NETS)
@@ -65,7 +81,7 @@ def test_winnings_and_their_error(name):
 def test_by_position():
     table = poker.player_stats(HANDS, by="position")
     assert table["position"].tolist() == ["BTN", "SB", "BB"]
-    assert table["vpip"].tolist() == [0.75, 0.5, 0.5]
+    assert table["vpip"].tolist() == [3 / 4, 2 / 4, 2 / 3]
     assert poker.player_stats(HANDS, by="position", player=BB)["position"].tolist() == ["BB"]
 
 
@@ -118,21 +134,43 @@ def test_the_action_table():
     ]
 
 
-def test_a_hand_that_is_left_out_is_reported():
+@pytest.mark.parametrize("tabulate", [poker.action_table, poker.player_stats, poker.hand_results])
+def test_a_hand_is_left_out_only_on_request(tabulate):
     hands = [*HANDS, *poker.parse_phh(phh([*DEALT, "p1 f"])), *poker.parse_phh(phh(DEALT))]
-    with pytest.warns(DeckkitWarning, match="2 hands left out"):
-        assert poker.player_stats(hands)["hands"].tolist() == [4, 4, 4]
+    with pytest.raises(FormatError, match=r"p3's turn.*on_error="):
+        tabulate(hands)
     faults = []
-    poker.action_table(hands, on_error=faults.append)
+    np.testing.assert_equal(tabulate(hands, on_error=faults.append), tabulate(HANDS))
     assert len(faults) == 2
     assert "does not say how it ended" in str(faults[1])
 
 
-def test_files_that_are_left_out_are_counted_apart_from_hands(tmp_path):
-    (tmp_path / "unfinished.phh").write_text(phh(DEALT), "utf-8")
-    (tmp_path / "damaged.phhs").write_text(phh(DEALT) + "\0", "utf-8")
-    with pytest.warns(DeckkitWarning, match="1 hand and 1 file left out"):
-        poker.player_stats(poker.read_hands(tmp_path))
+def test_a_file_is_left_out_only_on_request(tmp_path):
+    (tmp_path / "hands.txt").write_text(RAKED, "utf-8")
+    (tmp_path / "more.xml").write_text("<hands/>", "utf-8")
+    with pytest.raises(FormatError, match=r"more\.xml: it is not read.*on_error="):
+        poker.player_stats(poker.read_hands(tmp_path), player="Ada")
+
+
+def test_a_broken_hand_of_other_players_is_no_part_of_ones_own():
+    others = poker.parse_phh(phh([*DEALT, "p1 f"], players=["Ada", "Bob", "Cy"]))
+    assert poker.player_stats(HANDS + others, player=SB)["hands"].tolist() == [4]
+
+
+@pytest.mark.parametrize("unknown", ["", " ", "Anonymous"])
+def test_unknown_players_are_not_one_person(unknown):
+    hands = poker.parse_phh(phh([*DEALT, "p3 f", "p1 f"], players=[unknown, unknown, "Cy"]))
+    assert poker.player_stats(hands)["player"].tolist() == ["Cy"]
+    assert poker.hand_results(hands)["player"].tolist() == ["", "", "Cy"]
+    with pytest.raises(ArgumentError, match="no hand of"):
+        poker.hand_results(hands, player=unknown)
+
+
+def test_hands_without_names_have_figures_only_by_position():
+    hands = poker.parse_phh(phh([*DEALT, "p3 f", "p1 f"]))
+    assert poker.player_stats(hands, by="position")["bb_per_100"].tolist() == [0, -50, 50]
+    with pytest.raises(ArgumentError, match="by='position'"):
+        poker.player_stats(hands)
 
 
 @pytest.mark.parametrize("tabulate", [poker.action_table, poker.player_stats, poker.hand_results])
@@ -150,6 +188,6 @@ def test_the_plot_has_both_running_totals():
 
 
 @pytest.mark.parametrize("tabulate", [poker.player_stats, poker.hand_results])
-def test_a_player_who_is_in_no_hand_warns(tabulate):
-    with pytest.warns(DeckkitWarning, match="no hand has the player 'seat 0'"):
+def test_a_player_who_is_in_no_hand_is_refused(tabulate):
+    with pytest.raises(ArgumentError, match="no hand of 'seat 0'"):
         tabulate(HANDS, player="seat 0")

@@ -10,7 +10,7 @@ import typer
 
 from deckkit import poker
 from deckkit._support.checks import quote
-from deckkit.cli.poker.options import Encoding, Histories
+from deckkit.cli.poker.options import Histories
 from deckkit.cli.poker.screen import Narrator
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json
@@ -30,7 +30,7 @@ def replay(
     strict: Annotated[
         bool, typer.Option("--strict", help="Refuse a hand that breaks a house rule.")
     ] = False,
-    encoding: Encoding = None,
+    encoding: options.Encoding = None,
     text_suits: options.TextSuits = None,
     as_json: options.Json = False,
 ) -> None:
@@ -70,10 +70,10 @@ def _report(history: poker.History, result: poker.Replay) -> dict[str, object]:
         "finished": result.finished,
         "stacks": list(map(str, result.stacks)),
     }
-    is_from_a_site = "_rake" in history.fields
-    if is_from_a_site:
+    has_rake = "_rake" in history.fields or result.rake
+    if has_rake:
         report |= {"players": list(history.players), "rake": str(result.rake)}
-    if is_from_a_site or any(map(math.isinf, result.stacks)):
+    if has_rake or any(map(math.isinf, result.stacks)):
         report["nets"] = list(map(str, result.nets))
     if result.notes:
         report["notes"] = list(result.notes)
@@ -87,9 +87,11 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
     narrator = Narrator(
         terminal, result.rules, names, lambda chips: _amount_text(chips * result.unit)
     )
-    terminal.rule(f"Hand {printable(history.name)}: {_game_name(result.rules)}")
+    terminal.rule(f"Hand {printable(history.name)}: {history.game}")
     other_boards = result.boards[1:]
-    narrator.names_hands = not other_boards and not (result.rules.low and "_rake" in history.fields)
+    # Recorded winnings do not say which half of a high-low pot they are.
+    is_paid_as_recorded = "winnings" in history.fields or result.rake
+    narrator.names_hands = not other_boards and not (result.rules.low and is_paid_as_recorded)
     for event in result.events:
         if step and isinstance(event, poker.Acted | poker.BoardDealt):
             terminal.ask("(Enter goes on, q quits)", str)
@@ -106,21 +108,9 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
         terminal.say(f"The house takes {_amount_text(result.rake)}.")
     for note in result.notes:
         terminal.say((f"Note: {printable(note)}.", "yellow"))
-    if result.finished:
-        _compare_with_record(terminal, history, result)
-    else:
+    if not result.finished:
         terminal.say("The history stops before the end of the hand.")
     _show_stacks(terminal, names, history, result)
-
-
-def _game_name(rules: poker.Rules) -> str:
-    """Name a game without its stakes, which the rules count in chips."""
-    words = [rules.limit, rules.game if isinstance(rules.game, str) else rules.variant.name]
-    if rules.low:
-        words.append("high-low")
-    if rules.ranking not in (poker.HIGH, poker.BADUGI):
-        words.append(f"({rules.ranking.to_saved()['name']})")
-    return " ".join(words)
 
 
 def _show_stacks(
@@ -132,18 +122,6 @@ def _show_stacks(
         sign = "+" if net > 0 else ""
         rows.append([name, _amount_text(before), _amount_text(after), sign + _amount_text(net)])
     terminal.table(["Player", "Before", "After", "Net"], rows)
-
-
-def _compare_with_record(terminal: Terminal, history: poker.History, result: poker.Replay) -> None:
-    """Say so if the history's own finishing stacks are not those of the replay."""
-    try:
-        recorded = history.finishing_stacks
-    except FormatError as error:  # The replay did not need them, and other hands may follow.
-        terminal.say((f"Note: {printable(error.reason)}.", "yellow"))
-        return
-    if recorded is not None and recorded != result.stacks:
-        stacks = ", ".join(map(_amount_text, recorded))
-        terminal.say((f"The history records other finishing stacks: {stacks}.", "yellow"))
 
 
 def _amount_text(amount: poker.Amount) -> str:

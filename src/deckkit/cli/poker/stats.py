@@ -1,6 +1,7 @@
 """``deckkit stats``: the statistics of the players in some hand histories."""
 
 import csv
+import io
 import math
 import sys
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import Annotated
 import typer
 
 from deckkit import plot, poker
-from deckkit._support.checks import needs_extra, quote
+from deckkit._support import files
+from deckkit._support.checks import needs_extra, plural, quote
 from deckkit._support.left_out import LeftOut
-from deckkit.arrays import Columns
-from deckkit.cli.poker.options import Encoding, Histories
+from deckkit.cli.poker.options import Histories
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json, records
 from deckkit.cli.shared.terminal import Terminal, printable
@@ -56,7 +57,8 @@ def stats(
             "--plot", metavar="FILE", help="Draw the winnings of --player, or of the first row."
         ),
     ] = None,
-    encoding: Encoding = None,
+    force: options.Force = False,
+    encoding: options.Encoding = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -65,10 +67,13 @@ def stats(
         raise ArgumentError("give --csv or --json, not both")
     if picture is not None:
         _check_picture(picture, has_player=player is not None or not by_position)
+        options.check_output(picture, force)
     terminal = Terminal()
     faults = _Faults()
     with terminal.progress("Reading") as progress:
-        hands = poker.read_hands(path, encoding=encoding, progress=progress)
+        hands = poker.read_hands(
+            path, encoding=encoding, progress=progress, on_duplicate=faults.count_duplicate
+        )
         by = "position" if by_position else "player"
         table = poker.player_stats(hands, by=by, player=player, on_error=faults.report)  # type: ignore[arg-type]
     faults.sum_up()
@@ -83,25 +88,36 @@ def stats(
     elif as_csv:
         _print_csv(rows[:top])
     else:
-        _show(terminal, table, top or _ROWS_SHOWN)
+        _show(terminal, rows, top or _ROWS_SHOWN)
+        if faults.left_out:
+            terminal.say(
+                (f"These figures lack {faults.left_out} that could not be read.", "yellow")
+            )
 
 
 class _Faults:
-    """Reports the first hands and files that are left out, and counts them all."""
+    """Reports the first hands and files that are left out, and counts them and duplicates."""
 
     def __init__(self) -> None:
-        self._left_out = LeftOut()
+        self.left_out = LeftOut()
+        self._duplicates = 0
+
+    def count_duplicate(self, _history: poker.History) -> None:
+        self._duplicates += 1
 
     def report(self, fault: FormatError) -> None:
-        self._left_out.add(fault)
-        if len(self._left_out) <= _FAULTS_SHOWN:
+        self.left_out.add(fault)
+        if len(self.left_out) <= _FAULTS_SHOWN:
             print(f"deckkit: {printable(str(fault))}", file=sys.stderr)
 
     def sum_up(self) -> None:
-        if self._left_out:
-            are_all_shown = len(self._left_out) <= _FAULTS_SHOWN
+        if self._duplicates:
+            dropped = plural(self._duplicates, "duplicate hand")
+            print(f"deckkit: dropped {dropped}; each hand counts once", file=sys.stderr)
+        if self.left_out:
+            are_all_shown = len(self.left_out) <= _FAULTS_SHOWN
             more = "" if are_all_shown else "; deckkit replay --json lists them all"
-            print(f"deckkit: left out {self._left_out}{more}", file=sys.stderr)
+            print(f"deckkit: left out {self.left_out}{more}", file=sys.stderr)
 
 
 def _check_picture(picture: Path, has_player: bool) -> None:
@@ -123,15 +139,20 @@ def _save_picture(
         results = poker.hand_results(hands, player=player, on_error=lambda _reported: None)
     figure = Figure((8, 4.5), layout="constrained")
     plot.winnings(results, ax=figure.subplots())
-    figure.savefig(picture, dpi=150)
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format=picture.suffix[1:].lower(), dpi=150)
+    files.write_bytes(picture, drawn.getvalue())
 
 
 def _print_csv(rows: list[dict[str, object]]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page lacks most names' letters.
+        sys.stdout.reconfigure(encoding="utf-8")
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(rows[0])
     for row in rows:
-        name, *figures = row.values()
-        writer.writerow([_as_text(printable(str(name))), *figures])
+        writer.writerow(
+            _as_text(printable(cell)) if isinstance(cell, str) else cell for cell in row.values()
+        )
 
 
 def _as_text(name: str) -> str:
@@ -146,22 +167,26 @@ def _figure(value: object, pattern: str, times: int = 1) -> str:
     )
 
 
-def _show(terminal: Terminal, table: Columns, most: int) -> None:
-    rows = records(table)
-    key = next(iter(table))
-    cells = [
-        [
-            printable(str(row[key])) or "stud",
-            f"{row['hands']:,}",
-            *(_figure(row[share], "{:.0f}", times=100) for share in _SHARES),
-            _figure(row["bb_per_100"], "{:+,.1f}"),
-            _figure(row["bb_per_100_stderr"], "{:,.0f}"),
-            _figure(row["adjusted_bb_per_100"], "{:+,.1f}"),
-        ]
-        for row in rows[:most]
-    ]
+def _show(terminal: Terminal, rows: list[dict[str, object]], most: int) -> None:
+    """Show the first rows, in a table for each game, kind and currency."""
+    key = next(iter(rows[0]))
+    tables: dict[str, list[list[str]]] = {}
+    for row in rows[:most]:
+        title = ", ".join(str(row[name]) for name in ("game", "kind", "currency") if row[name])
+        tables.setdefault(printable(title), []).append(
+            [
+                printable(str(row[key])) or "stud",
+                f"{row['hands']:,}",
+                *(_figure(row[share], "{:.0f}", times=100) for share in _SHARES),
+                _figure(row["bb_per_100"], "{:+,.1f}"),
+                _figure(row["bb_per_100_stderr"], "{:,.0f}"),
+                _figure(row["adjusted_bb_per_100"], "{:+,.1f}"),
+            ]
+        )
     headings = [key.capitalize(), "Hands", *_SHARES.values(), "bb/100", "+/-", "Adj."]
-    terminal.table(headings, cells, is_tight=True)
+    for title, cells in tables.items():
+        terminal.rule(title)
+        terminal.table(headings, cells, is_tight=True)
     terminal.say((f"\n{_KEY}", "dim"))
     if len(rows) > most:
         terminal.say(f"These are {most} of {len(rows):,} rows; see --top and --player.")

@@ -1,8 +1,8 @@
-"""Paying a hand as its site did, once the engine has shown that the site's figures add up.
+"""Paying the winnings that a history records, once the engine has shown that they add up.
 
-A site takes its fees out of the pots in its own way, so its winnings are what is paid. But each
-player must have put in what the engine says, the winnings and the fees must make up the pot, and no
-one may get more than their cards won.
+A house takes its fees out of the pots in its own way, so the recorded winnings are what is paid.
+But no one may get more than their cards won. In a site's hand, each player must also have put in
+what the engine says, and the winnings and the fees must make up the pot.
 """
 
 from __future__ import annotations
@@ -14,13 +14,19 @@ from deckkit.poker._histories.referee_cards import known, read_cards
 from deckkit.poker._play.hand_state import Stage
 
 
-def pay_as_recorded(referee: Referee, terms: SiteTerms) -> None:
+def pay_as_recorded(referee: Referee) -> None:
     hand, record = referee.hand, referee.record
+    terms, winnings = record.site_terms, record.winnings
     if hand.stage not in (Stage.SHOWDOWN, Stage.OVER):
+        if terms is None:  # PHH may stop at any point.
+            return
         raise FieldError(
             "actions", f"the hand stops early: {referee.expected()}", len(record.actions) - 1
         )
-    winnings = record.winnings
+    if terms is None:
+        _check_winners(referee, None)
+        hand.pay(winnings)
+        return
     hand.other_boards = _other_boards(referee, terms)
     paid_out = sum(winnings) + terms.rake + terms.unawarded
     if paid_out != hand.betting.pot:
@@ -53,7 +59,7 @@ def _other_boards(referee: Referee, terms: SiteTerms) -> list[bytes]:
     return boards
 
 
-def _check_winners(referee: Referee, terms: SiteTerms) -> None:
+def _check_winners(referee: Referee, terms: SiteTerms | None) -> None:
     hand, record = referee.hand, referee.record
     winnings = record.winnings
     if not hand.can_pay(winnings):
@@ -67,12 +73,16 @@ def _check_winners(referee: Referee, terms: SiteTerms) -> None:
             return
     won_by_cards, odd_chips = hand.won_on_all_boards()
     for player, (collected, won) in enumerate(zip(winnings, won_by_cards, strict=True)):
-        if collected > won + odd_chips:
+        # Where no rake is stated, a winner's share that is missing would pass for one.
+        is_passed_over = terms is None and not collected and won > odd_chips
+        if collected > won + odd_chips or is_passed_over:
             raise FieldError(
                 "winnings",
                 f"it does not add up: {record.name_of(player)} collects {record.text(collected)}, "
                 f"but their cards win {record.text(round(won))}",
             )
+    if terms is None:
+        return
     cashed_out = sum(won for won, paid in zip(won_by_cards, terms.cash_outs, strict=True) if paid)
     if terms.unawarded > cashed_out + odd_chips:
         raise FieldError("winnings", "it does not add up: no one collects a part of the pot")

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 
 import attrs
 
-from deckkit._support import file_kinds, files, toml
+from deckkit._support import files, toml
 from deckkit._support.checks import quote
 from deckkit._support.files import FilePath
 from deckkit._support.left_out import UnreadableFileError
@@ -17,7 +18,7 @@ from deckkit.poker._histories import phh_text
 from deckkit.poker._histories import replay as _replay
 from deckkit.poker._histories.phh_fields import Amount, FieldError, amounts
 from deckkit.poker._histories.phh_text import ParsedHand
-from deckkit.poker._histories.phh_variants import code_of
+from deckkit.poker._histories.phh_variants import VARIANTS, code_of, game_name
 from deckkit.poker._histories.replay import Replay
 from deckkit.poker._play.actions import Call, Draw, Fold, RaiseTo
 from deckkit.poker._play.dealt_hand import DealtHand
@@ -25,7 +26,6 @@ from deckkit.poker._play.events import Acted, BoardDealt, Drew, Event, Posted, R
 from deckkit.poker._play.rules import least_bet
 
 _LARGEST_FILE = 256 * 2**20
-ENCODING_ADVICE = f"{files.ENCODING_ADVICE} (on the command line, --encoding cp1252)"
 
 
 @attrs.frozen
@@ -41,7 +41,7 @@ class History:
     """
 
     name: str
-    """Its number at a site, its heading in a file of many hands, or ``"1"``."""
+    """Its heading in a PHH file of many hands, or else its number, or ``"1"``."""
     fields: Mapping[str, object] = attrs.field(repr=False, hash=False)
     """Every field, with decimal amounts as ``Decimal``."""
     error: str | None = None
@@ -53,6 +53,11 @@ class History:
     def variant(self) -> str:
         """The game's code. For example, ``"NT"`` is no-limit hold'em."""
         return str(self.fields.get("variant", ""))
+
+    @property
+    def game(self) -> str:
+        """The game in words, such as ``"pot-limit Omaha"``, or its code if that is unknown."""
+        return game_name(self.variant) if self.variant in VARIANTS else self.variant
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -135,12 +140,11 @@ def parse_phh(text: str) -> list[History]:
     >>> [hand.finishing_stacks for hand in poker.parse_phh(table.history().to_phh())]
     [(201, 199)]
     """
-    return [history_from(hand) for hand in _parse(files.clean_text(text, _LARGEST_FILE))]
+    return _parse(files.clean_text(text, _LARGEST_FILE))
 
 
-def _parse(text: str, path: str | None = None) -> list[ParsedHand]:
-    with file_kinds.naming_other_kinds(text, file_kinds.PHH):
-        return phh_text.parse_hands(text, path)
+def _parse(text: str, path: str | None = None) -> list[History]:
+    return list(map(history_from, phh_text.parse_hands(text, path)))
 
 
 def history_from(hand: ParsedHand) -> History:
@@ -153,8 +157,7 @@ def history_from(hand: ParsedHand) -> History:
 def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
     """Read the hands of a file of up to 256 MiB, as :func:`parse_phh` does.
 
-    ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark. Without it,
-    a name or other value that cannot be decoded gives a :class:`~deckkit.DeckkitWarning`.
+    ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.
 
     >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
@@ -164,18 +167,13 @@ def read_phh(path: FilePath, *, encoding: str | None = None) -> list[History]:
     >>> poker.read_phh("hand.phh")[0].replay().stacks
     (201, 199)
     """
-
-    def parse(text: str) -> list[History]:
-        hands = _parse(text, str(path))
-        if files.UNDECODED in text and (place := phh_text.first_undecoded_place(hands)):
-            files.warn_undecoded(f"{path}: {place}", ENCODING_ADVICE)
-        return [history_from(hand) for hand in hands]
-
-    return files.read(path, parse, encoding, _LARGEST_FILE)
+    return files.read(path, lambda text: _parse(text, str(path)), encoding, _LARGEST_FILE)
 
 
 def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
-    """Save one hand as a ``.phh`` file, or a list of hands as a ``.phhs`` file, numbered from 1.
+    """Save one hand as a ``.phh`` file, or any number as a ``.phhs`` file, headed from 1.
+
+    Under any other suffix, a hand is written in the first form and a list in the second.
 
     >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
@@ -185,19 +183,21 @@ def write_phh(path: FilePath, histories: History | Iterable[History]) -> None:
     """
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"the path comes first, not {quote(path)}")
-    if isinstance(histories, History):
-        text = histories.to_phh()
-    elif isinstance(histories, Iterable) and not isinstance(histories, str):
-        text = "\n".join(_numbered(number, hand) for number, hand in enumerate(histories, 1))
-    else:
+    if isinstance(histories, str) or not isinstance(histories, History | Iterable):
         raise ArgumentError(f"expected a History or a list of them, not {quote(histories)}")
-    files.write_text(path, text)
-
-
-def _numbered(number: int, history: History) -> str:
-    if not isinstance(history, History):
-        raise ArgumentError(f"hand {number} must be a History, not {quote(history)}")
-    return f"[{number}]\n{history.to_phh()}"
+    texts = []
+    for number, hand in enumerate([histories] if isinstance(histories, History) else histories, 1):
+        if not isinstance(hand, History):
+            raise ArgumentError(f"hand {number} must be a History, not {quote(hand)}")
+        texts.append(hand.to_phh())
+    suffix = PurePath(path).suffix.lower()
+    if suffix == ".phhs" or (suffix != ".phh" and not isinstance(histories, History)):
+        texts = [f"[{number}]\n{text}" for number, text in enumerate(texts, 1)]
+    elif len(texts) != 1:
+        raise ArgumentError(
+            f"a .phh file holds one hand, not {len(texts):,}; end its name in .phhs"
+        )
+    files.write_text(path, "\n".join(texts))
 
 
 def history_of(hand: DealtHand, names: Sequence[str]) -> History:

@@ -16,7 +16,6 @@ from operator import sub
 from typing import NamedTuple, TypeAlias
 
 from deckkit._support.checks import LARGEST_NUMBER, listing, plural, quote
-from deckkit._support.files import UNDECODED
 from deckkit.errors import FormatError, RulesError
 from deckkit.poker._histories.phh_variants import STANDARD, VARIANTS
 from deckkit.poker._play.rules import MOST_CHIPS, Rules, most_players
@@ -129,8 +128,7 @@ def _action_words(fields: Fields) -> list[tuple[str, ...]]:
 
 @lru_cache(maxsize=2**14)  # Most actions come again and again.
 def _words(action: str) -> tuple[str, ...]:
-    # Actions are written in ASCII, so an undecoded byte is taken for a no-break space.
-    return tuple(action.partition("#")[0].replace(UNDECODED, " ").split())
+    return tuple(action.partition("#")[0].split())
 
 
 class SiteTerms(NamedTuple):
@@ -149,12 +147,9 @@ class SiteTerms(NamedTuple):
 
 
 class Record:
-    """What a hand's fields say, counted in chips of the smallest unit that they write.
+    """What a hand's fields say, counted in chips of the smallest unit that they write."""
 
-    ``winnings`` are read only on request: a rake in cents must not change how a pot splits.
-    """
-
-    def __init__(self, fields: Fields, *, with_winnings: bool = False) -> None:
+    def __init__(self, fields: Fields) -> None:
         variant = _variant(fields)
         stacks = amounts(fields, "starting_stacks")
         self.actions = _action_words(fields)
@@ -165,7 +160,8 @@ class Record:
         lists = ["antes"] if is_stud else ["antes", "blinds_or_straddles"]
         bet_keys = ["small_bet", "big_bet"] if variant.startswith("F") else ["min_bet"]
         singles = [*bet_keys, "bring_in"] if is_stud else bet_keys.copy()
-        if with_winnings or is_from_site:
+        # Some programs write winnings of 0 for everyone when they do not know them.
+        if is_from_site or ("winnings" in fields and any(amounts(fields, "winnings"))):
             lists.append("winnings")
         if is_from_site:
             lists += [key for key in _SITE_LISTS if key in fields]
@@ -188,6 +184,7 @@ class Record:
         self.held_back = list(map(sub, whole_stacks, self.stacks))
         """What they have beyond a capped game's limit."""
         self.winnings = chips.get("winnings", [])
+        """What each player collects after rake; empty if the history does not say."""
         self.site_terms = _site_terms(fields, chips) if is_from_site else None
         antes_are_dead = fields.get("ante_trimming_status") is not True
         blinds = chips.get("blinds_or_straddles") or [0] * len(stacks)

@@ -6,6 +6,7 @@ heading such as ``[1]``.
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -13,16 +14,14 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from deckkit._support import toml
-from deckkit._support.checks import quote
-from deckkit._support.files import UNDECODED
 from deckkit.errors import FormatError
+from deckkit.poker._histories.duplicates import fingerprint
 from deckkit.poker._histories.phh_fields import Fields
 from deckkit.poker._histories.sections import sections
 
 # A line such as [1] or ["final hand"], perhaps with a comment. The group is the name.
 _HEADING = re.compile(
-    rf"""^[ \t]*\[ *([\w{UNDECODED}][\w{UNDECODED}-]*|"[^"\n]*") *\][ \t]*(?:#.*)?$""",
-    re.MULTILINE,
+    r"""^[ \t]*\[ *(\w[\w-]*|"[^"\n]*"|'[^'\n]*') *\][ \t]*(?:#.*)?$""", re.MULTILINE
 )
 _COMMENT_OR_STRING = re.compile(
     r"#[^\n]*"  # A comment.
@@ -33,6 +32,7 @@ _COMMENT_OR_STRING = re.compile(
     re.DOTALL,
 )
 _ESSENTIAL_KEYS = {"variant", "starting_stacks", "actions"}
+_NO_HAND = "there is no hand: PHH needs variant, actions and stacks"
 
 
 class Source(NamedTuple):
@@ -72,71 +72,59 @@ class ParsedHand(NamedTuple):
     fields: Fields
     source: Source
     fault: FormatError | None = None
+    fingerprint: bytes | None = None
 
 
 def parse_hands(text: str, path: str | None) -> list[ParsedHand]:
-    """Read every hand. If the text is not valid as a whole, each is read by itself."""
-    plain_hands = _plain_hands(text, path)
-    if plain_hands:
-        return plain_hands
-    whole = _parse("1", Source(text, 1, path))
-    tables = {name: value for name, value in whole.fields.items() if isinstance(value, dict)}
-    if "actions" in whole.fields and not any(map(_is_whole_hand, tables.values())):
-        return [whole]  # One hand. Any tables in it are fields of its own.
-
-    preamble, parts = _split_at_headings(text, path)
-    has_hand = any(not _ESSENTIAL_KEYS.isdisjoint(fields) for fields in tables.values())
-    if has_hand and len(tables) == len(whole.fields):
-        # Valid TOML with nothing but tables: each is a hand.
-        sources = dict(parts)
-        unplaced = Source(path=path)
-        return [
-            ParsedHand(name, fields, sources.get(name, unplaced)) for name, fields in tables.items()
-        ]
-
-    # The text is broken somewhere, or has fields outside its tables. Save what can be read.
-    hands = [_parse(name, source) for name, source in parts]
-    if not any("actions" in hand.fields for hand in hands):
-        if "actions" in whole.fields:
-            return [whole]
-        raise whole.fault or FormatError("there is no hand: PHH needs variant, actions and stacks")
-    first = _parse("before the first heading", preamble)
-    return [first, *hands] if first.fault or "actions" in first.fields else hands
-
-
-def _plain_hands(text: str, path: str | None) -> list[ParsedHand]:
-    """Read a file of many hands in the quick way, or return none if it is at all unusual."""
-    preamble, parts = _split_at_headings(text, path)
-    hands = []
-    if toml.parse_quickly(preamble.text) == {}:
-        for name, source in parts:
-            fields = toml.parse_quickly(source.text)
-            if fields is None or not _is_whole_hand(fields):
-                return []
-            hands.append(ParsedHand(name, fields, source))
+    """Read every hand of a text, or raise if it has none."""
+    hands = list(stream_hands(text, io.StringIO(), path))
+    if not all(_is_whole_hand(hand.fields) for hand in hands):
+        # Valid TOML need not be cut at its headings: a line of a long string can look like one.
+        whole = _parse("1", Source(text, 1, path))
+        tables = whole.fields.items()
+        if _is_whole_hand(whole.fields):
+            return [_lone_hand(whole)]
+        if tables and all(isinstance(table, dict) and _is_whole_hand(table) for _, table in tables):
+            return [
+                ParsedHand(name, table, Source(path=path), fingerprint=fingerprint(table))
+                for name, table in tables
+                if isinstance(table, dict)
+            ]
+        if not any("actions" in hand.fields for hand in hands):
+            raise whole.fault or FormatError(_NO_HAND)
     return hands
 
 
-def stream_hands(start: str, rest: IO[str], path: str) -> Iterator[ParsedHand]:
+def stream_hands(start: str, rest: IO[str], path: str | None) -> Iterator[ParsedHand]:
     """Read the hands of a stream one at a time. ``start`` has been read from it already."""
     parts = sections(start, rest, _HEADING)
     _, preamble = next(parts)
     first = _parse("1", Source(preamble, 1, path))
-    is_one_hand = bool(first.fault or first.fields)
+    is_one_hand = True
+    previous = None
     for line, text in parts:
         heading = _HEADING.match(text)
-        name = heading[1].strip('"') if heading else ""
+        name = heading[1].strip("\"'") if heading else ""
         hand = _parse(name, Source(text[heading.end() if heading else 0 :], line, path))
-        if is_one_hand and not _is_whole_hand(hand.fields) and "actions" in first.fields:
+        is_hand = hand.fault or not _ESSENTIAL_KEYS.isdisjoint(hand.fields)
+        if is_one_hand and "actions" in first.fields and not is_hand:
             # A table within the one hand of the file.
             first = first._replace(fields={**first.fields, name: hand.fields})
             continue
         if is_one_hand and (first.fault or "actions" in first.fields):
             yield first._replace(name="before the first heading")
         is_one_hand = False
-        yield hand
+        # Any file has a hand [2], but only a copy has the same one after the same hand [1].
+        own = fingerprint(hand.fields, place=(name, previous))
+        previous = own or previous
+        yield ParsedHand(name, hand.fields, hand.source, hand.fault, own)
     if is_one_hand:
-        yield first
+        yield _lone_hand(first)
+
+
+def _lone_hand(hand: ParsedHand) -> ParsedHand:
+    """Name a hand that has no heading by its own number."""
+    return hand._replace(name=str(hand.fields.get("hand", 1)), fingerprint=fingerprint(hand.fields))
 
 
 def _is_whole_hand(fields: Fields) -> bool:
@@ -152,41 +140,3 @@ def _parse(name: str, source: Source) -> ParsedHand:
     except FormatError as fault:
         return ParsedHand(name, {}, source, FormatError(fault.reason, line=fault.line))
     return ParsedHand(name, fields, source)
-
-
-def _split_at_headings(text: str, path: str | None) -> tuple[Source, list[tuple[str, Source]]]:
-    """Return what comes before the first heading, and then each heading with its text."""
-    preamble, *parts = _HEADING.split(text)
-    sources = []
-    line = 1 + preamble.count("\n")
-    for heading, body in zip(parts[::2], parts[1::2], strict=True):
-        sources.append((heading.strip('"'), Source(body, line, path)))
-        line += body.count("\n")
-    return Source(preamble, 1, path), sources
-
-
-def first_undecoded_place(hands: list[ParsedHand]) -> str | None:
-    """Describe the first heading or field that holds a byte which could not be decoded."""
-    for hand in hands:
-        if UNDECODED in hand.name:
-            return f"the heading {quote(hand.name)}"
-        for key, value in hand.fields.items():
-            for text in _texts_in({key: value}):
-                if UNDECODED in text:
-                    line = hand.source.line_of(key)
-                    place = f"{quote(text)} in the field {quote(key)} of hand {quote(hand.name)}"
-                    return place if line is None else f"line {line}: {place}"
-    return None
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    """Yield every string in some nested lists and tables, keys included, in the order written."""
-    unread = [value]
-    while unread:
-        value = unread.pop()
-        if isinstance(value, str):
-            yield value
-        elif isinstance(value, dict):
-            unread += reversed(value.items())
-        elif isinstance(value, list | tuple):
-            unread += reversed(value)

@@ -44,6 +44,26 @@ VARIANTS = {
 }
 """For each code, the fields of the rules that it settles."""
 
+_GAME_NAMES = {
+    "T": "hold'em",
+    "S": "short-deck hold'em",
+    "O": "Omaha",
+    "O5": "five-card Omaha",
+    "O6": "six-card Omaha",
+    "7S": "seven-card stud",
+    "R": "razz",
+    "5D": "five-card draw",
+    "2L1D": "deuce-to-seven single draw",
+    "2L3D": "deuce-to-seven triple draw",
+    "B": "badugi",
+}
+
+
+def game_name(code: str) -> str:
+    """Spell out a code, as in ``pot-limit Omaha high-low``."""
+    game, _, low = code[1:].partition("/")
+    return f"{_LIMITS[code[0]]} {_GAME_NAMES[game]}{' high-low' if low else ''}"
+
 
 def code_of(rules: Rules) -> str:
     """Return the code of a game, or raise if it has none."""

@@ -2,66 +2,64 @@
 
 from __future__ import annotations
 
-import codecs
-import io
-import json
 import os
 import re
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, TypeAlias
 
-from deckkit._support import file_kinds, files
+from deckkit._support import files
 from deckkit._support.blocks import Progress
-from deckkit._support.checks import quote, warn
-from deckkit._support.files import UNDECODED, FilePath
+from deckkit._support.checks import listing, quote
+from deckkit._support.files import FilePath
 from deckkit.errors import ArgumentError, FormatError
 from deckkit.poker._histories import phh_text
-from deckkit.poker._histories.phh import ENCODING_ADVICE, History, history_from
+from deckkit.poker._histories.duplicates import SeenHands
+from deckkit.poker._histories.phh import History, history_from
 from deckkit.poker._histories.phh_text import ParsedHand, Source
 from deckkit.poker._histories.sections import BLOCK, sections
 from deckkit.poker._histories.site_fields import parse_site_hand
 from deckkit.poker._histories.site_header import HAND_START
 
-_SUFFIXES = ("", ".txt", ".log", ".phh", ".phhs")
-_SITES_READ = "only PokerStars, GGPoker and PHH are read"
-_OTHER_SITES = {
-    "888poker": r"(?:#Game No ?:|\*+ (?:888|Pacific|Cassava))",
-    "partypoker": r"\*+ Hand History [Ff]or Game",
-    "Winamax": r"Winamax Poker - ",
-    "Full Tilt": r"Full Tilt Poker Game #",
-    "Ignition or Bovada": r"(?:Ignition|Bovada|Bodog) Hand #",
-    "iPoker": r"(?:GAME #\d|<session sessioncode)",
-    "the Winning Poker Network": r"(?:Game started at:|(?:Game )?Hand #\d+ - )",
-}
-_ANY_SITE = "|".join(
-    [
-        HAND_START.pattern,
-        *_OTHER_SITES.values(),
-        r"[A-Z][\w.]{0,20}(?: \w{1,12}){0,2} (?:Hand|Game) #\w",
-    ]
+_TEXT_SUFFIXES = (".txt", ".log", ".phh", ".phhs")
+_SYSTEM_FILES = ("__macosx", "desktop.ini", "thumbs.db")
+_LARGEST_IN_ZIP = 2**30
+_EXPECTED = "expected PHH, or hands that start 'PokerStars Hand #' or, from GGPoker, 'Poker Hand #'"
+_LINE_START = r"^[ \t\ufeff]{0,9}"
+_KNOWN_HEADING = re.compile(_LINE_START + HAND_START.pattern, re.MULTILINE)
+_ANY_HEADING = re.compile(
+    rf"{_LINE_START}(?:{HAND_START.pattern}"
+    r"|[A-Z][\w.]{0,20}(?: \w{1,12}){0,3} (?:Hand|Game) #\w)",
+    re.MULTILINE,
 )
-_SITE_HEADING = re.compile(rf"^[ \t\ufeff]{{0,9}}(?:{_ANY_SITE})", re.MULTILINE)
 _SEAT_LINE = re.compile(r"^[ \t]*Seat #?\d+:? .{1,100}\d", re.MULTILINE)
 _PHH_LINE = re.compile(r"^\W{0,9}(?:variant|starting_stacks|actions)\W{0,9}=", re.MULTILINE)
-_MARK, _MARK_UNDECODED = "\udcff", "deckkit-mark-undecoded"  # No text holds a lone surrogate.
-codecs.register_error(_MARK_UNDECODED, lambda error: (_MARK, getattr(error, "end", 0)))
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+_Read: TypeAlias = Iterator[tuple[ParsedHand | FormatError, int]]
+"""Each hand, or the fault of a whole file, with how many bytes of the file have been read."""
 
 
 def read_hands(
-    path: FilePath, *, encoding: str | None = None, progress: Progress | None = None
+    path: FilePath,
+    *,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+    on_duplicate: Callable[[History], object] | None = None,
 ) -> Iterator[History]:
     """Read, one at a time, the hands in a file, a folder or a zip of PHH, PokerStars or GGPoker.
 
-    A hand that cannot be read has an :attr:`History.error`, and the rest go on. So does a file of
-    another kind among others. If there is no hand at all, :class:`~deckkit.FormatError` says why.
+    Each hand comes once, in the order of the files. A hand or a file that cannot be read comes with
+    an :attr:`History.error`, and the rest go on. If there is no hand at all,
+    :class:`~deckkit.FormatError` says why.
 
     :param encoding: needed only if the files are not UTF-8 and have no byte-order mark.
     :param progress: is called with the bytes read so far, and with their total.
+    :param on_duplicate: is given each further copy of a hand.
 
     >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
@@ -77,185 +75,158 @@ def read_hands(
         raise ArgumentError(
             "expected a path, not the text of a hand: save the text to a file first"
         )
-    if progress is not None and not callable(progress):
-        raise ArgumentError(f"progress must be a function, not {quote(progress)}")
-    try:
-        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
-    except (LookupError, TypeError, ValueError):
-        raise ArgumentError(
-            f"encoding must name a text encoding, such as 'cp1252', not {quote(encoding)}"
-        ) from None
-    Path(path).stat()  # A missing file is refused now, and not at the first hand.
-    return _all_hands(Path(path), encoding, progress)
+    for name, function in (("progress", progress), ("on_duplicate", on_duplicate)):
+        if function is not None and not callable(function):
+            raise ArgumentError(f"{name} must be a function, not {quote(function)}")
+    files.read_text(os.devnull, encoding)  # An unknown encoding or a missing file is refused here,
+    Path(path).stat()  # and not at the first hand.
+    return _all_hands(Path(path), encoding, progress, on_duplicate)
 
 
-def _is_wanted(path: PurePath, suffixes: tuple[str, ...]) -> bool:
-    is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return path.suffix.lower() in suffixes and not is_hidden
-
-
-def _all_hands(top: Path, encoding: str | None, progress: Progress | None) -> Iterator[History]:
-    paths = [top]
-    if top.is_dir():
-        wanted = (
-            path
-            for path in top.rglob("*")
-            if _is_wanted(path.relative_to(top), (*_SUFFIXES, ".zip"))
-        )
-        paths = sorted(filter(Path.is_file, wanted))
-    sizes = [path.stat().st_size for path in paths]
+def _all_hands(
+    top: Path,
+    encoding: str | None,
+    progress: Progress | None,
+    on_duplicate: Callable[[History], object] | None,
+) -> Iterator[History]:
+    paths = list(_files_in(top)) if top.is_dir() else [top]
+    sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
     total, done = sum(sizes), 0
     # The faults of whole files wait for a hand, since without any the first is raised instead.
     faults: list[FormatError] = []
     has_hands = False
-    copies = _CopiedFiles()
+    seen = SeenHands()
     for path, size in zip(paths, sizes, strict=True):
-        with path.open("rb") as file:
-            reported = 0
-            for item in _hands_or_faults(file, str(path), encoding):
-                if isinstance(item, FormatError):
-                    faults.append(item)
-                    continue
-                has_hands = True
-                copies.note(item)
-                yield from map(_unreadable_file, faults)
-                faults.clear()
+        reported = 0
+        for item, bytes_read in _read_file(path, encoding, was_named=path == top):
+            if isinstance(item, FormatError):
+                faults.append(item)
+                continue
+            has_hands = True
+            yield from map(_unreadable_file, faults)
+            faults.clear()
+            if not seen.is_duplicate(item.fingerprint):
                 yield history_from(item)
-                if progress is not None and file.seekable() and file.tell() > reported:
-                    reported = file.tell()
-                    progress(done + reported, total)
+            elif on_duplicate is not None:
+                on_duplicate(history_from(item))
+            if progress is not None and reported < bytes_read <= size:
+                reported = bytes_read
+                progress(done + reported, total)
         done += size
         if progress is not None:
             progress(done, total)
     if not has_hands:
-        raise faults[0] if faults else FormatError("it has no hand history", path=str(top))
+        raise faults[0] if faults else FormatError(f"it is empty: {_EXPECTED}", path=str(top))
     yield from map(_unreadable_file, faults)
 
 
-class _CopiedFiles:
-    """Warns once if two files start with the same hand, as a zip and its unpacked copy do.
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Yield all that a folder holds, in order of name. A link to a folder is not followed."""
+    for path in sorted(folder.iterdir()):
+        if not _is_hidden(path.name):
+            yield from _files_in(path) if path.is_dir() and not path.is_symlink() else [path]
 
-    Only the first hand of each file is kept, so that memory does not grow with the hands.
-    """
 
-    def __init__(self) -> None:
-        self._path: str | None = None
-        self._path_by_first_hand: dict[int, str | None] = {}
-        self._has_warned = False
-
-    def note(self, hand: ParsedHand) -> None:
-        if hand.source.path == self._path or hand.fault or self._has_warned:
-            return
-        self._path = hand.source.path
-        earlier = self._path_by_first_hand.setdefault(hash(repr(hand.fields)), self._path)
-        if earlier != self._path:
-            self._has_warned = True
-            warn(
-                f"{self._path} starts with the same hand as {earlier}: "
-                "the hands of a copy count twice, so keep only one of the files"
-            )
+def _is_hidden(name: str) -> bool:
+    return (name.startswith(".") and name != "..") or name.lower() in _SYSTEM_FILES
 
 
 def _unreadable_file(fault: FormatError) -> History:
-    return history_from(
-        ParsedHand(PurePath(fault.path or "").name, {}, Source(path=fault.path), fault)
-    )
+    name = PurePath(fault.path or "").name
+    return history_from(ParsedHand(name, {}, Source(path=fault.path), fault))
 
 
-def _hands_or_faults(
-    file: io.BufferedReader, path: str, encoding: str | None
-) -> Iterator[ParsedHand | FormatError]:
-    """Read a text file, or each file in a zip."""
-    if not file.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from _guarded(lambda: file, path, encoding)
-        return
+def _not_read(name: str, suffixes: tuple[str, ...]) -> FormatError | None:
+    """Return the fault of a file that was found among others, if its name rules it out."""
+    if PurePath(name).suffix.lower() in ("", *suffixes):
+        return None
+    return FormatError(f"it is not read: expected a {listing(suffixes)} file", path=name)
+
+
+def _read_file(path: Path, encoding: str | None, *, was_named: bool) -> _Read:
+    if not was_named and not path.is_file():
+        yield FormatError("it is not read: it is a link or a device", path=str(path)), 0
+    elif not was_named and (fault := _not_read(str(path), (*_TEXT_SUFFIXES, ".zip"))):
+        yield fault, 0
+    elif path.suffix.lower() == ".zip":
+        yield from _read_zip(path, encoding)
+    else:
+        yield from _read_text(path, str(path), encoding)
+
+
+def _read_zip(path: Path, encoding: str | None) -> _Read:
+    """Read each file of a zip, unpacked in its turn into a private folder."""
     try:
-        archive = zipfile.ZipFile(file)
+        archive = zipfile.ZipFile(path)
     except _ZIP_FAULTS as error:
-        yield FormatError(f"the zip is damaged: {error}", path=path)
+        yield FormatError(f"the zip is damaged: {error}", path=str(path)), 0
         return
-    with archive:
+    with archive, tempfile.TemporaryDirectory() as folder:
+        unpacked = Path(folder, "hands")
         for member in archive.infolist():
-            if not member.is_dir() and _is_wanted(PurePath(member.filename), (*_SUFFIXES, ".zip")):
-                opener = partial(archive.open, member)
-                yield from _guarded(opener, f"{path}/{member.filename}", encoding)
+            if member.is_dir() or any(map(_is_hidden, PurePath(member.filename).parts)):
+                continue
+            name = f"{path}/{member.filename}"
+            if fault := _not_read(name, _TEXT_SUFFIXES) or _unpack(archive, member, name, unpacked):
+                yield fault, 0
+                continue
+            for item, bytes_read in _read_text(unpacked, name, encoding):
+                packed_bytes = bytes_read * member.compress_size // (member.file_size or 1)
+                yield item, member.header_offset + packed_bytes
+            unpacked.unlink()
 
 
-def _guarded(
-    open_file: Callable[[], IO[bytes]], path: str, encoding: str | None
-) -> Iterator[ParsedHand | FormatError]:
-    """Read one file's hands, and then give any fault that stopped that."""
+def _unpack(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, target: Path
+) -> FormatError | None:
+    if member.file_size > _LARGEST_IN_ZIP:
+        return FormatError("a file in a zip can be at most 1 GiB; unpack it first", path=name)
     try:
-        yield from _hands_in(open_file(), path, encoding)
-    except FormatError as fault:
-        yield FormatError(fault.reason, path=path, line=fault.line)
+        with archive.open(member) as packed, target.open("wb") as file:
+            shutil.copyfileobj(packed, file)
     except _ZIP_FAULTS as error:
-        yield FormatError(f"it cannot be unpacked: {error}", path=path)
+        return FormatError(f"it cannot be unpacked: {error}", path=name)
+    return None
 
 
-def _hands_in(file: IO[bytes], path: str, encoding: str | None) -> Iterator[ParsedHand]:
-    first_bytes = file.peek(32)[:32]  # type: ignore[attr-defined]
-    if kind := file_kinds.binary_kind(first_bytes):
-        raise FormatError(f"it is {kind}, not a text file; export or unpack it")
-    stream = _Text(file, encoding or json.detect_encoding(first_bytes), _MARK_UNDECODED)
+def _read_text(path: Path, name: str, encoding: str | None) -> _Read:
+    """Read the hands of a text file, which messages call ``name``."""
     try:
-        start = stream.read(BLOCK).removeprefix("\ufeff")
-        if "\0" in start:
-            raise FormatError("it is not a text file; save it as UTF-8")
-        has_warned = False
-        for hand in _parsed_hands(start, stream, path):
-            if (
-                stream.lost_a_byte
-                and not has_warned
-                and UNDECODED in str(hand.fields.get("players"))
-            ):
-                files.warn_undecoded(f"{path}: a name in hand {quote(hand.name)}", ENCODING_ADVICE)
-                has_warned = True
-            yield hand
-    finally:
-        if not stream.closed:
-            stream.detach()  # Or else it would close the file, which belongs to the caller.
+        is_long = path.stat().st_size > BLOCK
+        if is_long:  # Decode it all first, so that a bad byte does not leave half of it counted.
+            with files.open_text(path, encoding) as text:
+                while text.read(BLOCK):
+                    pass
+        with files.open_text(path, encoding) as text:
+            for hand in _parsed_hands(text, name):
+                yield hand, text.buffer.tell() if is_long else 0
+    except FormatError as fault:
+        yield FormatError(fault.reason, path=name, line=fault.line), 0
 
 
-class _Text(io.TextIOWrapper):
-    """Text that tells a byte which could not be decoded from a name that has lost one already."""
-
-    lost_a_byte = False
-
-    def read(self, size: int | None = -1, /) -> str:
-        text = super().read(size)
-        self.lost_a_byte |= _MARK in text
-        return text.replace(_MARK, UNDECODED)
-
-
-def _parsed_hands(start: str, rest: IO[str], path: str) -> Iterator[ParsedHand]:
-    """Tell the kind of text from its start, and read its hands."""
-    site, phh = _SITE_HEADING.search(start), _PHH_LINE.search(start)
+def _parsed_hands(text: IO[str], name: str) -> Iterator[ParsedHand]:
+    """Tell PHH from a site's text by its start, and read its hands."""
+    start = text.read(BLOCK).removeprefix("\ufeff")
+    if "\0" in start:
+        raise FormatError(f"it is not a text file: {_EXPECTED}")
+    site, phh = _KNOWN_HEADING.search(start), _PHH_LINE.search(start)
     if phh and not (site and site.start() < phh.start()):
-        return phh_text.stream_hands(start, rest, path)
-    if site and HAND_START.search(start):
-        return _site_hands(start, rest, path)
-    if site or _SEAT_LINE.search(start):
-        raise FormatError(_from_another_site(start))
-    if not start.strip():
-        raise FormatError("it is empty")
-    with file_kinds.naming_other_kinds(start, file_kinds.PHH):
-        raise FormatError(f"it is not a hand history: {_SITES_READ}")
+        yield from phh_text.stream_hands(start, text, name)
+    elif site:
+        yield from _site_hands(start, text, name)
+    elif start.strip() or len(start) == BLOCK:
+        raise FormatError(_unexpected(start))
 
 
-def _from_another_site(text: str) -> str:
-    for site, heading in _OTHER_SITES.items():
-        if re.search(rf"^\s*{heading}", text, re.MULTILINE):
-            return f"it is from {site}, an unknown site: {_SITES_READ}"
+def _unexpected(text: str) -> str:
     first_line = text.strip().partition("\n")[0]
-    return f"it is from an unknown site, and starts {quote(first_line)}: {_SITES_READ}"
+    return f"{_EXPECTED}, not {quote(first_line)}"
 
 
-def _site_hands(start: str, rest: IO[str], path: str) -> Iterator[ParsedHand]:
-    for number, (line, section) in enumerate(sections(start, rest, _SITE_HEADING)):
+def _site_hands(start: str, rest: IO[str], name: str) -> Iterator[ParsedHand]:
+    for line, section in sections(start, rest, _ANY_HEADING):
         text = section.lstrip(" \t\ufeff")
         if HAND_START.match(text):
-            yield parse_site_hand(text.replace("\xa0", " "), line, path)
+            yield parse_site_hand(text.replace("\xa0", " "), line, name)
         elif _SEAT_LINE.search(text):
-            reason = _from_another_site(text) if number else "its first line is missing"
-            yield ParsedHand("?", {}, Source(path=path), FormatError(reason, line=line))
+            yield ParsedHand("?", {}, Source(path=name), FormatError(_unexpected(text), line=line))

@@ -34,7 +34,7 @@ class RecordedHand(HandState):
         """The further boards of a hand that was run more than once."""
         self.next_to_bet = -1
         """Who the history has bet next, which settles what the cards face up cannot."""
-        self.is_paid_by_site = False
+        self.is_paid_as_recorded = False
         """Whether the hand, once it is over, leaves the pot to :meth:`pay`."""
         self.final_pots: list[tuple[int, list[int]]] = []
 
@@ -127,7 +127,7 @@ class RecordedHand(HandState):
 
     def _award_pots(self) -> None:
         if self.is_board_known or len(self.claimants) < 2:
-            if self.is_paid_by_site:
+            if self.is_paid_as_recorded:
                 self.stage = Stage.OVER
             else:
                 self.final_pots = self.betting.pots()

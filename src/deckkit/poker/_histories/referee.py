@@ -49,8 +49,10 @@ class Referee:
         self.hand = RecordedHand(record.rules, record.stacks, reading.stakes)
         self.notes = list(reading.notes)
         self.dealer = RecordedDealer(self.hand, (reading.first, reading.blind))
+        self.could_raise: list[bool] = []
+        """For each decision in a round of betting, whether a bet or a raise was open to it."""
+        self.hand.is_paid_as_recorded = bool(record.winnings)
         if record.site_terms is not None:
-            self.hand.is_paid_by_site = True
             self.hand.post_dead_money(record.site_terms.dead_blinds, record.site_terms.cash_drop)
         self._strict = strict
         self._players = len(record.stacks)
@@ -197,6 +199,8 @@ class Referee:
             if action is FOLD and hand.legal.is_bring_in:
                 raise IllegalActionError(f"{self._name(player)} must pay the bring-in")
             next_players = hand.betting.waiting[1:]
+            if action is FOLD or not hand.legal.is_bring_in:  # A bring-in is a forced bet.
+                self.could_raise.append(hand.legal.min_raise_to is not None)
             hand.bet(action)
             self._excused = next_players if next_players and hand.is_betting_over else []
             return
@@ -228,6 +232,7 @@ class Referee:
         self._largest_raise = max(self._largest_raise, chips - hand.betting.bet_to_match)
         if chips >= self._last_full_bet + least_bet(hand.rules, hand.betting.street):
             self._last_full_bet = chips
+        self.could_raise.append(True)
         hand.bet(RaiseTo(chips))
 
     def _check_raise(self, player: int, chips: int) -> None:

@@ -1,24 +1,32 @@
 """Playing a PHH hand through the same engine that the table uses.
 
-Houses start a hand in different ways when antes are unequal or a blind is short, and PHH does not
-say which way was used. So each *reading* of the start is tried, the usual one first, until one fits
-the actions. A showdown with unknown cards is then settled as far as the history allows.
+Houses start a hand in different ways when a blind is short or unusual, and PHH does not say which
+way was used. So each *reading* of the start is tried, the usual one first, until one fits the
+actions and whatever result the history records.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from decimal import localcontext
 from operator import add, sub
 
 import attrs
 
 from deckkit._support.checks import listing
 from deckkit.cards import Cards, from_codes
+from deckkit.poker._histories.payout import pay_as_recorded
+from deckkit.poker._histories.phh_fields import (
+    EXACT,
+    UNKNOWN_STACK,
+    FieldError,
+    Fields,
+    Record,
+    amounts,
+)
 from deckkit.poker._histories.phh_fields import Amount as Amount
-from deckkit.poker._histories.phh_fields import FieldError, Fields, Record
 from deckkit.poker._histories.referee import Reading, Referee
-from deckkit.poker._histories.site_payout import pay_as_recorded
-from deckkit.poker._play.events import Event
+from deckkit.poker._play.events import Event, Won
 from deckkit.poker._play.hand_state import Stage
 from deckkit.poker._play.rules import Rules
 from deckkit.poker._play.stakes import Stakes, first_to_act
@@ -51,17 +59,15 @@ class Replay:
     """The board, and any others if the hand was run more than once."""
     pots: tuple[tuple[int, tuple[int, ...]], ...] = attrs.field(default=(), repr=False)
     """Once it is finished, each pot as a count of :attr:`unit` and the seats that were in it."""
+    could_raise: tuple[bool, ...] = attrs.field(default=(), repr=False)
+    """For each :class:`Acted` event, whether the player could have bet or raised."""
 
 
 def replay(fields: Fields, *, strict: bool) -> Replay:
     """Play a hand from its fields. With ``strict``, a broken house rule raises too."""
-    referee = _play(Record(fields), strict)
-    terms = referee.record.site_terms
-    if terms is not None:
-        pay_as_recorded(referee, terms)
-    elif referee.hand.stage is Stage.SHOWDOWN:
-        referee = _settle_unknown_cards(referee, fields, strict)
+    referee = _play(fields, strict)
     record = referee.record
+    terms = record.site_terms
     hand = referee.hand
     stacks = hand.betting.stacks
     nets = list(map(sub, stacks, hand.starting_stacks))
@@ -79,43 +85,53 @@ def replay(fields: Fields, *, strict: bool) -> Replay:
         cards=tuple(map(from_codes, hand.holes)),
         boards=tuple(map(from_codes, [hand.board, *hand.other_boards])),
         pots=tuple([(amount, tuple(seats)) for amount, seats in hand.final_pots]),
+        could_raise=tuple(referee.could_raise),
     )
 
 
-def _play(record: Record, strict: bool) -> Referee:
-    """Play the hand by the first reading that its actions fit."""
+def _play(fields: Fields, strict: bool) -> Referee:
+    """Play the hand to its end by the first reading that fits."""
+    record = Record(fields)
     faults = []
     for reading in _readings(record):
         referee = Referee(record, reading, strict=strict)
         try:
             referee.play()
+            _settle(referee)
+            if winnings := _winnings_in_finishing_stacks(referee, fields):
+                return _play({**fields, "winnings": winnings}, strict)
         except FieldError as fault:
             if strict:
                 raise
             faults.append(fault)
             continue
-        if referee.hand.stage is Stage.SHOWDOWN:
-            referee.hand.show_known_hands()
         return referee
     # The reading that went furthest is the likeliest to have found the true fault.
-    raise max(faults, key=lambda fault: fault.item or 0)
+    raise max(faults, key=lambda fault: len(record.actions) if fault.item is None else fault.item)
 
 
-def _readings(record: Record) -> Iterator[Reading]:
-    """Yield the usual way to start the hand, and then the ways of other houses and programs."""
-    stakes = record.stakes
-    second_ante, largest_ante = sorted(stakes.antes)[-2:]
-    if stakes.antes_are_dead or second_ante == largest_ante:
-        yield from _openings(record, stakes, notes=())
-        return
-    unmatched = "the part of an ante that no other ante matches"
-    yield from _openings(record, stakes, notes=(f"{unmatched} is played as a bet",))
-    # PokerKit returns it, but still cuts a blind to what the whole ante would have left.
-    by_position = stakes.by_position()
-    antes = [min(ante, second_ante) for ante in by_position.antes]
-    blinds = _posted_blinds(record.stacks, by_position)
-    trimmed = Stakes(antes, blinds, antes_are_dead=False).by_position()  # Back in PHH's order.
-    yield from _openings(record, trimmed, notes=(f"{unmatched} is returned before the deal",))
+def _trimmed_stakes(record: Record) -> Stakes:
+    """Take off the part of an ante that no other matches, as ``ante_trimming_status`` asks.
+
+    A site's antes are what was paid. Equal antes need no trimming: if only one player can pay in
+    full, the rest are all in, and it comes back as an uncalled bet.
+    """
+    if record.stakes.antes_are_dead or record.site_terms or len(set(record.stakes.antes)) == 1:
+        return record.stakes
+    stakes = record.stakes.by_position()
+    matched = sorted(map(min, stakes.antes, record.stacks))[-2]
+    # The blinds are what the whole antes would have left of them, as in PHH's own implementation.
+    blinds = [
+        posted if ante > matched else blind
+        for ante, blind, posted in zip(
+            map(min, stakes.antes, record.stacks),
+            stakes.blinds,
+            _posted_blinds(record.stacks, stakes),
+            strict=True,
+        )
+    ]
+    antes = [min(ante, matched) for ante in stakes.antes]
+    return Stakes(antes, blinds, antes_are_dead=False).by_position()  # Back in PHH's order.
 
 
 def _posted_blinds(stacks: Sequence[int], stakes: Stakes) -> list[int]:
@@ -128,13 +144,14 @@ def _posted_blinds(stacks: Sequence[int], stakes: Stakes) -> list[int]:
     return posted
 
 
-def _openings(record: Record, stakes: Stakes, notes: tuple[str, ...]) -> Iterator[Reading]:
+def _readings(record: Record) -> Iterator[Reading]:
     """Yield each choice of who acts first and of the bet that they face, the usual one first."""
+    stakes = _trimmed_stakes(record)
     blinds = stakes.by_position().blinds
     players = len(blinds)
     usual_first = first_to_act(blinds) % players
     full_blind = max(map(abs, blinds))
-    yield Reading(stakes, usual_first, full_blind, notes)
+    yield Reading(stakes, usual_first, full_blind)
 
     posted = _posted_blinds(record.stacks, stakes.by_position())
     last_largest_poster = max(reversed(range(players)), key=lambda player: posted[player])
@@ -153,46 +170,53 @@ def _openings(record: Record, stakes: Stakes, notes: tuple[str, ...]) -> Iterato
             if first != usual_first:
                 differences.append(f"the betting starts at p{first + 1}, out of the usual order")
             if differences:
-                yield Reading(stakes, first, blind, (*notes, *differences))
+                yield Reading(stakes, first, blind, tuple(differences))
 
 
-def _settle_unknown_cards(referee: Referee, fields: Fields, strict: bool) -> Referee:
-    """End a showdown that lacks some cards, or leave it unfinished. No winner is guessed."""
+def _settle(referee: Referee) -> None:
+    """Pay the recorded winnings, or else what the known cards decide. No winner is guessed."""
     hand = referee.hand
-    unknown = hand.unknown_claimants
-    names = listing([f"p{player + 1}" for player in unknown], "and")
-    missing = f"the cards of {names} are unknown" if unknown else "part of the board is unknown"
-    with_winnings = _play_with_winnings(referee, fields, strict)
-    winnings = with_winnings.record.winnings if with_winnings else []
-    has_unknown_winner = any(won and player in unknown for player, won in enumerate(winnings))
-    if hand.known_hands_decide and not has_unknown_winner:
-        hand.pay_known_hands()
-        referee.notes.append(f"{missing}, and lose to any hand that was shown")
-    elif with_winnings and any(winnings):
-        referee = with_winnings
-        unpaid = referee.hand.betting.pot - sum(winnings)
-        rake = f", which leave {referee.record.text(unpaid)} for the house" if unpaid else ""
-        referee.hand.pay(winnings)
-        referee.notes.append(f"{missing}, so the recorded winnings are paid{rake}")
-    else:
-        referee.notes.append(f"{missing}, so the history does not say who won")
-    return referee
+    if hand.stage is Stage.SHOWDOWN:
+        hand.show_known_hands()
+    if referee.record.winnings:
+        pay_as_recorded(referee)
+    elif hand.stage is Stage.SHOWDOWN:
+        names = listing([f"p{player + 1}" for player in hand.unknown_claimants], "and")
+        if hand.known_hands_decide:
+            hand.pay_known_hands()
+            referee.notes.append(f"the cards of {names} are not shown, and lose to any that are")
+        else:
+            missing = f"the cards of {names} are" if names else "part of the board is"
+            referee.notes.append(f"{missing} unknown, so the history does not say who won")
 
 
-def _play_with_winnings(referee: Referee, fields: Fields, strict: bool) -> Referee | None:
-    """Play the hand again in the unit of its winnings, which may be finer than that of its bets.
+def _winnings_in_finishing_stacks(referee: Referee, fields: Fields) -> list[Amount] | None:
+    """Return the winnings that the finishing stacks show, if they are not what was paid.
 
-    Winnings that cannot be read, or do not fit the pots, are noted on the first ``referee``.
+    That is so after a rake, or a showdown whose cards are unknown. Any other difference raises.
     """
-    if "winnings" not in fields:
+    hand, record = referee.hand, referee.record
+    has_ended = hand.stage in (Stage.SHOWDOWN, Stage.OVER)
+    if record.site_terms or "finishing_stacks" not in fields or not has_ended:
         return None
-    try:
-        replayed = _play(Record(fields, with_winnings=True), strict)
-        if not replayed.hand.can_pay(replayed.record.winnings):
-            raise FieldError("winnings", "winnings gives a player more than they could have won")
-    except FieldError as fault:
-        if strict:
-            raise
-        referee.notes.append(f"{fault.reason}, so it is not used")
+    stacks = list(record.all_amounts(hand.betting.stacks))
+    if stacks == fields["finishing_stacks"]:
         return None
-    return replayed
+    recorded = amounts(fields, "finishing_stacks", len(stacks))
+    if UNKNOWN_STACK in stacks + recorded:
+        return None
+    with localcontext(EXACT):
+        gaps = list(map(sub, recorded, stacks))
+        wins = [event for event in hand.log.with_secrets() if type(event) is Won]
+        is_shared = len({win.seat for win in wins}) > 1
+        if not sum(gaps) and max(map(abs, gaps)) <= is_shared * len(hand.final_pots) * record.unit:
+            return None  # Only odd chips differ, which houses share out in their own ways.
+        winnings = gaps
+        for win in wins:
+            winnings[win.seat] += record.amount(win.amount)
+    if record.winnings or min(winnings) < 0 or not any(winnings):
+        paid = ", ".join(map(record.text, hand.betting.stacks))
+        raise FieldError(
+            "finishing_stacks", f"it does not add up: its finishing_stacks should be {paid}"
+        )
+    return winnings

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from deckkit._support.checks import plural, quote
 from deckkit.errors import FormatError
+from deckkit.poker._histories.duplicates import fingerprint
 from deckkit.poker._histories.phh_fields import EXACT, Amount
 from deckkit.poker._histories.phh_text import ParsedHand, Source
 from deckkit.poker._histories.site_header import HAND_START
@@ -42,7 +43,8 @@ def parse_site_hand(text: str, first_line: int, path: str | None) -> ParsedHand:
     except FormatError as fault:
         placed = FormatError(fault.reason, line=fault.line or first_line)
         return ParsedHand(name, {}, Source("", first_line, path), placed)
-    return ParsedHand(name, fields, Source("", first_line, path, action_lines, hand.total_line))
+    source = Source("", first_line, path, action_lines, hand.total_line)
+    return ParsedHand(name, fields, source, fingerprint=fingerprint(fields))
 
 
 def _fields_of(hand: SiteHand) -> tuple[dict[str, object], list[int | None]]:
@@ -169,6 +171,7 @@ def _actions(
         for dead, live, player in zip(forced.paid_dead, bets, players, strict=True)
     ]
     after_betting = len(actions)
+    is_preflop = True
     folded = set()
     showdown: dict[int, Step] = {}
     for step in hand.steps:
@@ -176,6 +179,7 @@ def _actions(
             actions.append(f"d db {step.cards}")
             lines.append(step.line)
             bets = _zeros(len(players))
+            is_preflop = False
             continue
         position = position_of.get(step.player.name)
         if position is None:
@@ -183,6 +187,8 @@ def _actions(
         if step.kind in ("shows", "mucks"):
             showdown.setdefault(position, step)
             continue
+        if step.raised_by is not None:
+            _check_raise(step, bets[position], max(bets), forced.big_blind if is_preflop else 0)
         paid = step.amount - bets[position] if step.kind == "raises" else step.amount
         bets[position] += paid
         put_in[position] += paid
@@ -207,6 +213,21 @@ def _actions(
             actions.append(f"p{position + 1} sm")
             lines.append(step.line)
     return actions, lines, put_in
+
+
+def _check_raise(step: Step, own_bet: Amount, largest_bet: Amount, big_blind: Amount) -> None:
+    """Refuse a raise whose two amounts disagree.
+
+    The first counts from the largest bet, from a short big blind in full, or, in hands that a
+    converter wrote, from the player's own bet.
+    """
+    counted_from = step.amount - (step.raised_by or 0)
+    if counted_from not in (largest_bet, max(largest_bet, big_blind), own_bet):
+        raise FormatError(
+            f"it does not add up: the bet is {largest_bet}, so a raise of {step.raised_by} is not "
+            f"to {step.amount}",
+            line=step.line,
+        )
 
 
 def _hole(player: SitePlayer, size: int) -> str:

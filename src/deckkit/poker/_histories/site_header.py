@@ -21,13 +21,15 @@ AMOUNT = r"[^\d\s()/-]{0,4}(\d[\d,]{0,24}(?:\.\d{1,8})?)[^\d\s()/.,|]{0,3}"
 _WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _STAKES = re.compile(rf"{AMOUNT}/{AMOUNT}")
 _CAP = re.compile(rf"{AMOUNT} Cap\b")
-_TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)(?:[ -]+(\d\d?):(\d\d):(\d\d))?(?: ([A-Z]{2,5})\b)?")
+_TIME = re.compile(
+    r"(\d{4})/(\d\d?)/(\d\d?)(?:[ -]+(\d\d?):(\d\d)(?::(\d\d))?)?(?: ([A-Z]{2,5})\b)?"
+)
 _TOURNAMENT = re.compile(r"Tournament #(\d+)")
 _CURRENCY_CODE = re.compile(r"\b([A-Z]{3})\)")
 _CURRENCY_OF_SIGN = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
 _GAME = re.compile(
     r"(?P<short>6\+ |Short ?Deck )?(?:(?P<cards>[56]) Card )?"
-    r"(?:(?P<holdem>Hold['\u2019\ufffd]?em)|Omaha|(?P<plo>PLO)(?:-?(?P<plo_cards>[56]))?)"
+    r"(?:(?P<holdem>Hold['\u2019]?em)|Omaha|(?P<plo>PLO)(?:-?(?P<plo_cards>[56]))?)"
     r"(?P<low> Hi/Lo| H/L)?(?: ?\(?(?P<limit>No Limit|Pot Limit|(?:Fixed )?Limit|NL\b))?"
 )
 _OTHER_GAME = re.compile(
@@ -69,17 +71,18 @@ def read_header(line: str) -> Header:
         "hand": int(number) if number.isascii() and number.isdecimal() else number,
     }
     description = line[start.end() :]
-    if time := _TIME.search(description):
-        description = description[: time.start()]
-        fields |= _time_fields(time)
+    if times := list(_TIME.finditer(description)):
+        description = description[: times[0].start()]
+        # After the player's own time, PokerStars gives its own, which is the same in every export.
+        fields |= _time_fields(times[-1])
     stakes = _STAKES.findall(description)
     variant, hole_cards = _game(description)
     if not stakes:
         raise FormatError("its first line has no stakes, such as ($0.05/$0.10)")
     if tournament := _TOURNAMENT.search(description):
         fields["event"] = f"Tournament #{tournament[1]}"
-    elif currency := _currency(description):
-        fields["currency"] = currency
+    else:
+        fields |= _currency_fields(description)
     cap = _CAP.search(description)
     small, big = map(read_amount, stakes[-1])
     return Header(variant, hole_cards, (small, big), read_amount(cap[1]) if cap else None, fields)
@@ -87,17 +90,25 @@ def read_header(line: str) -> Header:
 
 def _time_fields(time: re.Match[str]) -> dict[str, object]:
     fields: dict[str, object] = {"year": int(time[1]), "month": int(time[2]), "day": int(time[3])}
-    if time[4] and int(time[4]) < 24 and int(time[5]) < 60 and int(time[6]) < 60:
-        fields["time"] = datetime.time(int(time[4]), int(time[5]), int(time[6]))
+    if time[4]:
+        try:
+            fields["time"] = datetime.time(int(time[4]), int(time[5]), int(time[6] or 0))
+        except ValueError:
+            raise FormatError(f"the time {quote(time[0])} is impossible") from None
     if time[7]:
         fields["time_zone_abbreviation"] = time[7]
     return fields
 
 
-def _currency(description: str) -> str | None:
+def _currency_fields(description: str) -> dict[str, object]:
+    """Read the currency's code, or the sign beside the stakes. Play money has neither."""
     if code := _CURRENCY_CODE.search(description):
-        return code[1]
-    return next((code for sign, code in _CURRENCY_OF_SIGN.items() if sign in description), None)
+        return {"currency": code[1]}
+    *_, stakes = _STAKES.finditer(description)
+    sign = stakes[0].partition("/")[2].strip("0123456789.,")
+    if sign in _CURRENCY_OF_SIGN:
+        return {"currency": _CURRENCY_OF_SIGN[sign]}
+    return {"currency_symbol": sign} if sign else {}
 
 
 def _game(description: str) -> tuple[str, int]:

@@ -22,6 +22,7 @@ _SEAT = re.compile(
 )
 _TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?.*Seat #(\d\d?) is the button")
 _STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(?:FLOP|TURN|RIVER) \*\*\* *\[")
+_STAGE = re.compile(r"\*\*+ ?[A-Za-z]")
 _CARDS = re.compile(r"\[([^\[\]]{0,40})\]")
 _DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]+)\]")
 _RETURNED = re.compile(rf"Uncalled bet \({AMOUNT}\) returned to (.+)")
@@ -32,7 +33,7 @@ _TOTAL = re.compile(rf"Total pot {AMOUNT}")
 _FEE = re.compile(rf"\| [A-Za-z ]+ {AMOUNT}")
 _SUMMARY_CARDS = re.compile(r"Seat (\d\d?): .* (?:showed|mucked) \[([^\[\]]+)\]")
 _WAGER = re.compile(
-    rf"(calls|bets|raises \S+ to|straddles?|posts [a-z &]+?) {AMOUNT}"
+    rf"(calls|bets|raises {AMOUNT} to|straddles?|posts [a-z &]+?) {AMOUNT}"
     r"( and is all-in| and has reached the \S+ cap)?"
 )
 _SIDE_PAYMENT = re.compile(
@@ -79,6 +80,7 @@ class Step(NamedTuple):
     amount: Amount = 0
     is_all_in: bool = False
     cards: str = ""
+    raised_by: Amount | None = None
 
 
 class SiteHand:
@@ -102,6 +104,8 @@ class SiteHand:
             read = self._read_seating
             for self._line, line in enumerate(lines, first_line + 1):
                 line = line.strip()
+                if self.total_pot is not None and _STAGE.match(line):
+                    raise FormatError("another hand follows it, without a first line that is read")
                 if line.startswith("*** SUMMARY"):
                     read = self._read_summary
                 elif line.startswith("*** HOLE CARDS"):
@@ -174,13 +178,14 @@ class SiteHand:
             self.steps.append(Step(self._line, player, verb, cards=cards[1] if cards else ""))
         elif wager := _WAGER.fullmatch(deed):
             player.takes_part = True
-            amount, is_all_in = read_amount(wager[2]), bool(wager[3])
+            amount, is_all_in = read_amount(wager[3]), bool(wager[4])
             if wager[1] in _POSTS:
                 self.posts.append(Step(self._line, player, _POSTS[wager[1]], amount, is_all_in))
             elif verb == "posts":
                 raise FormatError(f"{quote(deed)} is not a forced bet that deckkit knows")
             else:
-                self.steps.append(Step(self._line, player, verb, amount, is_all_in))
+                raised_by = read_amount(wager[2]) if wager[2] else None
+                self.steps.append(Step(self._line, player, verb, amount, is_all_in, "", raised_by))
         elif payment := _SIDE_PAYMENT.fullmatch(deed):
             player.cash_out += read_amount(payment[2]) * (-1 if payment[1] else 1)
         elif cashed_out := _CASHED_OUT.fullmatch(f"{player.name} {deed}"):

@@ -10,7 +10,7 @@ from deckkit.errors import FormatError
 from deckkit.poker._histories.phh import History
 from deckkit.poker._play.actions import Fold, RaiseTo
 from deckkit.poker._play.events import Acted, BoardDealt, Posted, Received, Returned
-from deckkit.poker._statistics.replayed import ReplayedHand, as_columns, replayed
+from deckkit.poker._statistics.replayed import ReplayedHand, in_order_of_time, replayed
 
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("hand", "player", "position", "street", "action"), str),
@@ -29,8 +29,8 @@ def action_table(
 
     The columns are ``hand``, ``player``, ``position``, ``street`` and ``action``; in the history's
     own amounts the ``amount`` put in, ``to_call``, the ``pot`` and the ``stack`` before it, and
-    ``big_blind``; and the player's known ``cards`` and the ``board``. ``on_error`` is as in
-    :func:`player_stats`.
+    ``big_blind``; and the player's known ``cards`` and the ``board``. The order of the hands, the
+    five last columns and ``on_error`` are as in :func:`hand_results`.
 
     >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], rng=1)
@@ -41,8 +41,7 @@ def action_table(
     >>> actions["action"].tolist(), actions["amount"].tolist(), actions["pot"].tolist()
     (['raise', 'fold'], [5.0, 0.0], [3.0, 8.0])
     """
-    rows = [row for hand in replayed(histories, on_error) for row in _rows_of(hand)]
-    return as_columns(rows, _TYPES)
+    return in_order_of_time(replayed(histories, on_error), _rows_of, _TYPES)
 
 
 def _rows_of(hand: ReplayedHand) -> Iterator[tuple[object, ...]]:

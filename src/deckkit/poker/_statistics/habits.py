@@ -14,9 +14,9 @@ HABITS = ("vpip", "pfr", "three_bet", "continuation_bet", "went_to_showdown", "w
 
 def habits_in(replay: Replay) -> list[dict[str, bool]]:
     """For each seat, say of each habit that it had the chance to show whether it did."""
-    habits = [{"vpip": False, "pfr": False} for _ in replay.nets]
+    habits: list[dict[str, bool]] = [{} for _ in replay.nets]
     decisions = [event for event in replay.events if type(event) is Acted]
-    last_raiser = _note_first_round(habits, (acted for acted in decisions if acted.street == 0))
+    last_raiser = _note_first_round(habits, zip(decisions, replay.could_raise, strict=True))
     for acted in decisions:
         if acted.street == 1:
             is_bet = type(acted.action) is RaiseTo
@@ -37,17 +37,23 @@ def habits_in(replay: Replay) -> list[dict[str, bool]]:
     return habits
 
 
-def _note_first_round(habits: list[dict[str, bool]], decisions: Iterable[Acted]) -> int | None:
+def _note_first_round(
+    habits: list[dict[str, bool]], decisions: Iterable[tuple[Acted, bool]]
+) -> int | None:
     """Note the habits before the flop, and return the seat that raised last."""
     raises = 0
     last_raiser = None
-    for acted in decisions:
+    for acted, could_raise in decisions:
+        if acted.street > 0:
+            break
         own = habits[acted.seat]
         is_raise = type(acted.action) is RaiseTo
-        own["vpip"] |= acted.paid > 0
-        own["pfr"] |= is_raise
-        if raises == 1:
-            own["three_bet"] = is_raise
+        if could_raise or acted.to_call:
+            own["vpip"] = own.get("vpip") or acted.paid > 0
+        if could_raise:
+            own["pfr"] = own.get("pfr") or is_raise
+            if raises == 1:
+                own["three_bet"] = is_raise
         if is_raise:
             raises += 1
             last_raiser = acted.seat

@@ -68,9 +68,13 @@ def player_stats(
 ) -> Columns:
     """Tabulate the :ref:`statistics <poker-statistics>` of each player, most hands first.
 
+    A player has a row for each ``game``, ``kind`` and ``currency``, so that figures never mix them.
+    Players whose names are unknown have none.
+
     :param by: ``"position"`` gives a row for each position instead.
     :param player: counts only this player's hands.
-    :param on_error: is given the fault of each hand that is left out, in place of one warning.
+    :param on_error: is given the fault of each hand or file that cannot be counted, which is then
+        left out. Without it, the first one raises :class:`~deckkit.FormatError`.
 
     The hands are read once, and are not kept.
 
@@ -84,23 +88,32 @@ def player_stats(
     """
     if by not in ("player", "position"):
         raise ArgumentError(f"by must be 'player' or 'position', not {quote(by)}")
-    records: defaultdict[str, _Record] = defaultdict(_Record)
+    records: defaultdict[tuple[str, ...], _Record] = defaultdict(_Record)
+    has_hands = False
     for hand in replayed(histories, on_error, player):
+        has_hands = True
+        played_for = hand.setting.game, hand.setting.kind, hand.setting.currency
         keys = hand.names if by == "player" else hand.positions
         adjusted = adjusted_nets(hand)
         for seat, habits in enumerate(habits_in(hand.replay)):
-            if player is not None and hand.names[seat] != player:
+            if player not in (None, hand.names[seat]) or (by == "player" and not keys[seat]):
                 continue
-            record = records[keys[seat]]
+            record = records[keys[seat], *played_for]
             record.hands += 1
             record.actual.add(float(hand.replay.nets[seat]) / hand.big_blind)
             record.adjusted.add(adjusted[seat] / hand.big_blind)
             for habit, is_shown in habits.items():
                 record.chances[habit] += 1
                 record.times[habit] += is_shown
+    if has_hands and not records:
+        raise ArgumentError("the hands name no player; give by='position', or --by-position")
     if by == "player":
-        in_order = sorted(records, key=lambda name: (-records[name].hands, name))
+        in_order = sorted(records, key=lambda key: (-records[key].hands, key))
     else:
-        in_order = sorted(records, key=POSITIONS.index)
-    types: dict[str, type] = {by: str, "hands": int, **dict.fromkeys(HABITS + _FIGURES, float)}
-    return as_columns([(key, *records[key].figures()) for key in in_order], types)
+        in_order = sorted(records, key=lambda key: (key[1:], POSITIONS.index(key[0])))
+    types: dict[str, type] = {
+        **dict.fromkeys((by, "game", "kind", "currency"), str),
+        "hands": int,
+        **dict.fromkeys(HABITS + _FIGURES, float),
+    }
+    return as_columns([(*key, *records[key].figures()) for key in in_order], types)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from deckkit._support.checks import quote, warn
-from deckkit._support.left_out import LeftOut
+from deckkit._support.checks import quote
 from deckkit.arrays import Columns
 from deckkit.errors import ArgumentError, FormatError
+from deckkit.poker._histories.duplicates import SeenHands
 from deckkit.poker._histories.phh import History
-from deckkit.poker._histories.phh_fields import amounts
+from deckkit.poker._histories.phh_fields import FieldError, amounts
 from deckkit.poker._histories.replay import Replay
 from deckkit.poker._play.rules import least_bet
+from deckkit.poker._statistics.setting import SETTING_TYPES, Setting, setting_of
 
 POSITIONS = (
     "UTG",
@@ -34,7 +36,9 @@ POSITIONS = (
 class ReplayedHand(NamedTuple):
     history: History
     replay: Replay
+    setting: Setting
     names: Sequence[str]
+    """Empty for a player who is unknown."""
     positions: Sequence[str]
     unit: float
     """The amount that one chip of the replay's events stands for."""
@@ -47,42 +51,57 @@ def replayed(
     on_error: Callable[[FormatError], object] | None,
     player: str | None = None,
 ) -> Iterator[ReplayedHand]:
-    """Yield each hand that replays to its end, and that has the player if one is named.
+    """Yield each hand once, or only those of a player.
 
-    Without ``on_error``, warn once of those that do not replay.
+    One that does not replay to its end goes to ``on_error``. Without that it raises, since totals
+    that lack it would be wrong.
     """
     if isinstance(histories, History):
         histories = [histories]
     if isinstance(histories, str) or not isinstance(histories, Iterable):
         raise ArgumentError(f"expected histories, as from read_hands(path), not {quote(histories)}")
-    left_out, first_fault = LeftOut(), None
+    seen = SeenHands()
     has_player = player is None
     for history in histories:
         if not isinstance(history, History):
             raise ArgumentError(f"expected a History, not {quote(history)}")
+        is_of_others = (
+            player is not None and history.error is None and player not in _names(history)
+        )
+        if is_of_others or seen.is_duplicate(history._parsed and history._parsed.fingerprint):
+            continue
+        has_player |= history.error is None
         try:
             hand = _replayed(history)
         except FormatError as fault:
-            if on_error is not None:
-                on_error(fault)
-            left_out.add(fault)
-            first_fault = first_fault or fault
+            if on_error is None:
+                reason = f"{fault.reason}; to leave out what cannot be counted, give on_error=print"
+                raise FormatError(reason, path=fault.path, line=fault.line) from None
+            on_error(fault)
             continue
-        if player is None or player in hand.names:
-            has_player = True
-            yield hand
+        yield hand
     if not has_player:
-        warn(f"no hand has the player {quote(player)}; a name must match exactly, in case too")
-    if left_out and on_error is None:
-        warn(f"{left_out} left out; give on_error= to see each. The first: {first_fault}")
+        raise ArgumentError(
+            f"there is no hand of {quote(player)}; a name must match exactly, in case too"
+        )
+
+
+def _names(history: History) -> list[str | None]:
+    """Return each seat's name, or ``None`` if it is blank or shared, and so is no one's."""
+    names = history.players
+    return [name if name.strip() and names.count(name) == 1 else None for name in names]
 
 
 def _replayed(history: History) -> ReplayedHand:
     replay = history.replay()
     if not replay.finished:
         raise history._placed(FormatError("the history does not say how it ended"))
+    try:
+        setting = setting_of(history)
+    except FieldError as fault:
+        raise history._placed(fault) from None
     players = len(replay.nets)
-    names = history.players or [f"p{number}" for number in range(1, players + 1)]
+    names = [name or "" for name in _names(history)] or [""] * players
     rules, unit = replay.rules, float(replay.unit)
     positions: Sequence[str] = [""] * players
     if not rules.variant.has_bring_in:
@@ -93,7 +112,9 @@ def _replayed(history: History) -> ReplayedHand:
     big_blind = (
         least_bet(rules) if "_rake" in history.fields else rules.blinds[1] or least_bet(rules)
     )
-    return ReplayedHand(history, replay, names, positions, unit, float(big_blind * replay.unit))
+    return ReplayedHand(
+        history, replay, setting, names, positions, unit, float(big_blind * replay.unit)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -109,7 +130,26 @@ def _positions(players: int, blinds: int, starts_with_blind: bool) -> tuple[str,
     return *in_the_blinds, *POSITIONS[: others - len(late)], *late
 
 
-def as_columns(rows: Sequence[tuple[object, ...]], types: dict[str, type]) -> Columns:
+def in_order_of_time(
+    hands: Iterable[ReplayedHand],
+    rows_of: Callable[[ReplayedHand], Iterable[tuple[object, ...]]],
+    types: Mapping[str, type],
+) -> Columns:
+    """Tabulate the rows of each hand, followed by its setting.
+
+    Hands of the same second go by their numbers. Those without a date come last, as they came.
+    """
+    tables = []
+    for hand in hands:
+        time = hand.setting.time
+        number = str(hand.history.fields.get("hand", "")) if time else ""
+        rows = [row + hand.setting for row in rows_of(hand)]
+        tables.append(((time or datetime.max, len(number), number), rows))
+    tables.sort(key=lambda table: table[0])
+    return as_columns([row for _, rows in tables for row in rows], {**types, **SETTING_TYPES})
+
+
+def as_columns(rows: Sequence[tuple[object, ...]], types: Mapping[str, type | str]) -> Columns:
     """Turn rows into columns of these names and types."""
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
     return {
