@@ -224,6 +224,8 @@ def test_a_trimmed_ante_comes_back_before_the_deal(actions):
     trimmed = history(DEALT + actions, antes=[0, 2, 0], ante_trimming_status="true")
     assert trimmed.replay(strict=True).nets == (2, -2, 0)
     assert replay(DEALT + actions, antes=[0, 2, 0]).nets == (4, -4, 0)
+    with pytest.raises(FormatError, match="ante_trimming_status = false"):
+        replay(DEALT + actions, antes=[2, 2, 0], ante_trimming_status="true")
 
 
 @pytest.mark.parametrize("flop", ["??????", "2c????", "2c7d?h", "2c7dQ?"])

@@ -94,3 +94,9 @@ def test_the_plot_keeps_money_apart_from_chips(read):
     curves = {line.get_label(): list(line.get_ydata()) for line in axes.get_lines()}
     assert curves["no-limit hold'em, cash, USD"] == [0, -50, -100]
     assert curves["no-limit hold'em, tournament"] == [0, -50]
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_frames_take_the_times(read, library):
+    frame = pytest.importorskip(library).DataFrame(poker.hand_results(read(RAKED, phh(FOLDS))))
+    assert frame["time"][0] == datetime(2024, 3, 1, 20, 15)

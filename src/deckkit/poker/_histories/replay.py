@@ -131,6 +131,10 @@ def _trimmed_stakes(record: Record) -> Stakes:
         )
     ]
     antes = [min(ante, matched) for ante in stakes.antes]
+    if any(ante < min(matched, stack) for ante, stack in zip(antes, record.stacks, strict=True)):
+        raise FieldError(
+            "antes", "only some players match the antes; write ante_trimming_status = false"
+        )
     return Stakes(antes, blinds, antes_are_dead=False).by_position()  # Back in PHH's order.
 
 

@@ -9,7 +9,7 @@ from deckkit.poker._histories.phh import History
 from deckkit.poker._histories.phh_fields import FieldError, Fields
 
 SETTING_TYPES: dict[str, type | str] = {
-    "time": "datetime64[s]",
+    "time": "datetime64[ms]",  # polars does not take seconds.
     **dict.fromkeys(("site", "game", "currency", "kind"), str),
 }
 _PLAY_MONEY = ("XPM", "PPC")
