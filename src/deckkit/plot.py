@@ -190,16 +190,17 @@ def winnings(results: Columns, *, ax: Axes | None = None) -> Axes:
         won, adjusted = _running_totals(big_blinds)
         ax.plot(won, label="won")
         ax.plot(adjusted, label="all-in adjusted")
+        ax.legend(loc="upper left")
     else:
         for name in names:
             won, adjusted = _running_totals(big_blinds[:, games == name])
             (line,) = ax.plot(won, label=_label(name).replace("$", r"\$"))
             ax.plot(adjusted, ":", color=line.get_color())
         ax.plot([], ":", color="grey", label="all-in adjusted")
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="x-small")
     ax.axhline(0, color="black", linewidth=0.5)
     ax.set(xlabel="hands", ylabel="big blinds")
     ax.set_title(_label(players.pop()), parse_math=False)
-    ax.legend(loc="upper left")
     return ax
 
 

@@ -76,6 +76,7 @@ CASES = {
         RAKED.replace("raises $98", "raises $99"),
         [97, -100, 0, 0],
     ),
+    "no-break spaces": (RAKED.replace(" ", "\xa0"), [97, -100, 0, 0]),
     "euros": (RAKED.replace("$", "€").replace("USD", "EUR"), [97, -100, 0, 0]),
     "a tournament": (
         RAKED.replace("$", "").replace(

@@ -6,29 +6,33 @@ from hashlib import blake2b
 
 from deckkit.poker._histories.phh_fields import Fields
 
+_SITE_KEYS = ("venue", "starting_stacks", "finishing_stacks")
+_PHH_KEYS = (
+    *("venue", "event", "table", "year", "month", "day", "time"),
+    *("variant", "currency", "antes", "blinds_or_straddles", "players", "starting_stacks"),
+)
+
 
 def fingerprint(fields: Fields, place: object = None) -> bytes | None:
     """Return what every copy of a hand has, and no other hand; ``None`` if nothing is that sure.
 
     ``place`` stands in for a missing number, and says where in its file the hand is.
     """
-    number = fields.get("hand", place)
-    if number is None:
+    number, actions = fields.get("hand", place), fields.get("actions")
+    if number is None or not isinstance(actions, list):
         return None
-    actions = fields.get("actions")
-    if not isinstance(actions, list):
-        return None
-    marks: object
     if "_rake" in fields and "venue" in fields and "hand" in fields:
         # Two players' exports of a site's hand differ in the cards known, and in the time zone.
-        public = [text for text in map(str, actions) if " dh " not in text and " sm" not in text]
-        stacks = fields.get("starting_stacks"), fields.get("finishing_stacks")
-        marks = fields["venue"], number, public, stacks
-    elif "day" in fields or "?" not in str(actions):
-        marks = number, fields
-    else:  # Files may each count from 1, and without their cards many hands are played alike.
-        return None
-    return blake2b(repr(marks).encode(), digest_size=16).digest()
+        play = ",".join(
+            text for text in map(str, actions) if " dh " not in text and " sm" not in text
+        )
+        marks = [number, *map(fields.get, _SITE_KEYS)]
+    else:
+        play = ",".join(map(str, actions))
+        if "?" in play and "day" not in fields:
+            return None  # Files may each count from 1, and without cards many hands are alike.
+        marks = [number, *map(fields.get, _PHH_KEYS)]
+    return blake2b(f"{marks}{play}".encode(), digest_size=16).digest()
 
 
 class SeenHands:

@@ -128,7 +128,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def _is_hidden(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name.lower() in _SYSTEM_FILES
+    return (name.startswith(".") and name not in (".", "..")) or name.lower() in _SYSTEM_FILES
 
 
 def _unreadable_file(fault: FormatError) -> History:
@@ -164,7 +164,7 @@ def _read_zip(path: Path, encoding: str | None) -> _Read:
     with archive, tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder, "hands")
         for member in archive.infolist():
-            if member.is_dir() or any(map(_is_hidden, PurePath(member.filename).parts)):
+            if member.is_dir() or any(map(_is_hidden, member.filename.split("/"))):
                 continue
             name = f"{path}/{member.filename}"
             if fault := _not_read(name, _TEXT_SUFFIXES) or _unpack(archive, member, name, unpacked):

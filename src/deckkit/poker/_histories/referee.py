@@ -26,6 +26,10 @@ from deckkit.poker._play.stakes import Stakes
 
 _POSITIONS = {f"p{position + 1}": position for position in range(MOST_SEATS)}
 _FIRST_DEALS = [("d", "dh", who) for who in _POSITIONS]
+_FOLDS_AND_CALLS: dict[tuple[str, ...], tuple[int, Fold | Call]] = {
+    **{(who, "f"): (position, FOLD) for who, position in _POSITIONS.items()},
+    **{(who, "cc"): (position, CALL) for who, position in _POSITIONS.items()},
+}
 _BETTING_VERBS = ("f", "cc", "cbr", "pb")
 
 
@@ -73,7 +77,11 @@ class Referee:
         try:
             for index in range(self._deal_at_once(), len(actions)):
                 self._index = index
-                if words := actions[index]:
+                words = actions[index]
+                usual = _FOLDS_AND_CALLS.get(words)  # Most actions are these, so they go first.
+                if usual and usual[0] == self.hand.actor:
+                    self._fold_or_call(usual[0], usual[1])
+                elif words:
                     self._perform(words)
             self.dealer.require_whole_street()
             self.dealer.start_if_undealt()

@@ -12,7 +12,9 @@ from deckkit._support.checks import quote
 from deckkit.errors import FormatError
 from deckkit.poker._histories.phh_fields import Amount
 
-HAND_START = re.compile(r"(?:(PokerStars)[\w ]{0,30}? (?:Hand|Game)|Poker Hand) #(\w{1,40})")
+HAND_START = re.compile(
+    r"(?:(PokerStars)[\w \xa0]{0,30}?[ \xa0](?:Hand|Game)|Poker[ \xa0]Hand)[ \xa0]#(\w{1,40})"
+)
 """The groups are the site, unless it is GGPoker, and the hand's number."""
 
 AMOUNT = r"[^\d\s()/-]{0,4}(\d[\d,]{0,24}(?:\.\d{1,8})?)[^\d\s()/.,|]{0,3}"
