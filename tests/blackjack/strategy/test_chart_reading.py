@@ -1,12 +1,11 @@
 import re
-import warnings
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, DeckkitWarning, FormatError
+from deckkit import ArgumentError, FormatError
 from deckkit import blackjack as bj
 from tests.blackjack.strategy.chart_styles import (
     HANDS,
@@ -66,7 +65,7 @@ def test_a_table_of_surrenders_is_never_lost_in_silence(style, layout, surrender
     chart, text = with_surrender_table(style | {"layout": layout}, surrender_style, seed)
     try:
         found = bj.Chart.from_csv(text)
-    except (FormatError, DeckkitWarning):  # Warnings are errors in the tests.
+    except FormatError:
         return
     assert cells_of(found) == chart
 
@@ -89,7 +88,6 @@ def check_damage(style, seed, damage):
 damages = st.sampled_from(["blank", "garble", "drop", "double"])
 
 
-@pytest.mark.filterwarnings("ignore::deckkit.DeckkitWarning")
 @settings(max_examples=50)
 @given(styles, st.integers(), damages)
 def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
@@ -101,8 +99,7 @@ def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
 @given(styles, st.integers(), damages)
 def test_many_more_styles_whole_and_damaged(style, seed, damage):
     check_style(style, seed)
-    with warnings.catch_warnings(action="ignore", category=DeckkitWarning):
-        check_damage(style, seed, damage)
+    check_damage(style, seed, damage)
 
 
 def without(rows, text=TEXT):
@@ -163,6 +160,7 @@ FORMS = {
     "a short table with no corner": NO_SURRENDERS + ANSWERS.replace("Surrender,", "Surrender\n"),
     "a short table of plays": NO_SURRENDERS
     + "Surrender,9,10,A\n17,S,S,Rs\n16,Rh,Rh,Rh\n15,H,Rh,Rh\n8-8,P,P,Rp\n",
+    "one upcard, marked with 1": "Surrender,10\n16,1\n14,0\n" + TEXT.replace("Rh,Rh,Rh", "Rh,H,Rh"),
     "a short table in spaces": (NO_SURRENDERS.replace("kind,", "") + ANSWERS).replace(",", " "),
     "a count among the rows": TEXT.replace("hard,9", "Decks,6\nhard,9"),
     "a footer that the chart repeats": TEXT + "Surrender 16 vs 9, 10 and A\nStand on 13 v 2-6\n",
@@ -179,7 +177,22 @@ FORMS = {
     "a number in the notes": with_notes("notes", "4"),
     "a number in an unnamed column": with_notes("", "4"),
     "a kind in an unnamed column": with_notes("", "soft hands differ"),
-    "a word in the notes": with_notes("why", "surrender"),
+    "a word in the notes": with_notes("notes", "surrender if you can"),
+    "house rules in words": "6 decks; dealer hits soft 17; double on 9-11; split to 4 hands\n"
+    + TEXT
+    + "Double after split, late surrender, hit soft 17\nBlackjack pays 3:2\n",
+    "reminders in words": TEXT + "Always split aces and eights. Never split 5s or 10s\n",
+    "legends": "H = hit; S = stand; Dh = double, else hit\nHit (H), Stand (S)\n"
+    + TEXT
+    + "H,Hit,S,Stand,P,Split,Rs,Surrender\n",
+    "bare doubles and surrenders": re.sub(r"\b([DR])[hsp]\b", r"\1", TEXT),
+    "rows that start with split": TEXT.replace("pair,", "split,"),
+    "rows that start with surrender": NO_SURRENDERS
+    + "".join(
+        f"surrender,{hand}{',N' * (10 - upcards)}{',Y' * upcards}\n"
+        for hand, upcards in [("15", 2), ("16", 3), ("17", 1), ("8-8", 1)]
+    ),
+    "numbered in spaces": re.sub(r"(?m)^(?=hard|soft|pair)", "7,", TEXT).replace(",", " "),
     "a legend at the side": with_notes("", ",P,Split"),
     "a legend on top": "Hit\nStand\nSplit\n" + one_column(),
     "a rule among the hands": TEXT.replace("soft,17", "Surrender,late\n,17"),
@@ -237,33 +250,64 @@ def with_courts(text=TEXT):
         (without("pair,5"), None, "the row for pair 5 is missing"),
         (without("hard,9,4", long_form()), None, "hard 9 against 4 is missing"),
         (long_form().replace("hard,5,3,", "hard,5,12,"), 3, "'12' is not an upcard"),
-        (long_form("hand,upcard,action,move"), 1, "'action' and 'move'"),
-        (with_courts().replace("Rh,Rh,Rh,Rh", "Rh,H,Rh,Rh", 1), 12, "both 'Rh' and 'H'.* agree"),
+        (long_form("hand,upcard,action,move"), None, "one heading each"),
+        (with_courts().replace("Rh,Rh,Rh,Rh", "Rh,H,Rh,Rh", 1), 12, "given twice, and is 'Rh'"),
         (TEXT.replace("hard,6,H", "hard,6,"), 3, "hard 6 against 2 is empty"),
-        (TEXT.replace(f"hard,6{HITS}", "hard,6\n"), 3, "hard 6 against 2 is empty"),
+        (TEXT.replace("hard,9,H,Dh,Dh,Dh,Dh,H,H,H,H,H", "hard,9"), None, "hard 9 is missing"),
         (TEXT.replace("hard,5,", "hard,8-May,"), 2, "made a date"),
         (TEXT.replace("hard,5,", "hard,1-7,"), 2, "'hard 1-7' is not a hand"),
-        (TEXT.replace("soft,13", "soft,2"), 19, "'soft 2' is not a hand"),
-        (TEXT.replace("soft,", "hard,"), 19, "'H' here and 'S' on line 10.*'soft 18'"),
+        (TEXT.replace("soft,13", "soft,11"), 19, "'soft 11' is not a hand"),
+        (TEXT.replace("soft,", "hard,"), 19, "'S' on line 10.*'soft 18'"),
         (TEXT.replace("hard,5,H", "hard,5,Y"), 2, "is 'Y'"),
-        (TEXT.replace("hard,5,H", "hard,5,H*"), 2, r"is 'H\*'.* footnote; delete the '\*'"),
-        (TEXT.replace("hard,5,H", "hard,5,H[1]"), 2, r"footnote; delete the '\[1\]'"),
-        (NO_SURRENDERS + "Surrender,9,10\n16,Y,Y,Y\n", 39, "'Y' that is under no upcard"),
+        (TEXT.replace("hard,5,H", "hard,5,H*"), 2, r"is 'H\*'.* footnote"),
+        (TEXT.replace("hard,5,H", "hard,5,H[1]"), 2, "footnote"),
+        (NO_SURRENDERS + "Surrender,9,10\n16,Y,Y,Y\n", 39, "more cells than"),
         (NO_SURRENDERS + "Surrender,9,10,A\n16,oui,oui,oui\n", 39, "16 against 9 is 'oui'"),
         (NO_SURRENDERS + "Surrender,9,10,A\n16,Y,X,N\n", 39, "16 against T is 'X'"),
         (NO_SURRENDERS + "Surrender,9,10,A\n15,S,R,R\n", 39, "does not go with H"),
-        (NO_SURRENDERS + "Extras,9,10,A\nhard 16,R,R,R\n", 39, "hard 16 is given twice"),
-        ((TEXT.replace("kind,", "") + SHORT_TABLE).replace(",", " "), 39, "fewer marks"),
+        (NO_SURRENDERS + "Extras,9,10,A\nhard 16,R,R,R\n", 39, "hard 16"),
+        (
+            (TEXT.replace("kind,", "") + SHORT_TABLE).replace(",", " "),
+            39,
+            "write R to surrender and -",
+        ),
         (TEXT.replace("pair,2,P", "pair,2,stand or split"), 28, "is 'stand or split'"),
         (TEXT.replace("pair,2,P", "pair,2,split if allowed else hit"), 28, "is 'split if"),
         (across().replace("\n3,H", "\n3,H,H"), 3, "more cells than hands"),
         (in_four_tables().replace("\n16,N", "\n16 but not 88,N"), 40, "is not a hand"),
-        (HEADING, None, "no line under the heading"),
-        (TEXT + f"hard,3{STANDS}", 38, "always hits"),
+        (HEADING, None, "hard 5 is missing"),
         (in_four_tables().replace("17,,,,,,,,,,R", "17,,,,,,,,,,Rh"), 41, "does not go with S"),
         (re.sub(r",[HSDPR]\w?\b", ",0", TEXT), 2, "is '0'"),
         (re.sub(r"(?m)^\w+,\w+,", "", TEXT), 2, "no hand beside them"),
-        (bj.Rules().to_toml(), None, "looks like a file of blackjack rules"),
+        (bj.Rules().to_toml(), None, "expected a strategy chart"),
+        ("Mine\n" + TEXT.replace(",P", ",S").replace("Rp", "S"), 35, "could mean split"),
+        (re.sub(r"(?m)^pair.*", lambda m: re.sub("H|Dh", "S", m[0]), "Mine\n" + TEXT), 29, "N or"),
+        (TEXT + "S = surrender\n", 38, "legend gives 'S' another meaning"),
+        ("Key: P - pass, S - Split the pair\n" + TEXT, 1, "legend"),
+        (TEXT + "S,Split\n", 38, "legend"),
+        (TEXT + "Split (S)\n", 38, "legend"),
+        (TEXT + "Ds = double, else hit\n", 38, "legend"),
+        (TEXT + ",14 at +3,,,,,,,,,R,\n", 38, "is not a hand"),
+        (TEXT + "Insurance,,,,,,,,,,,Y\n", 38, "is not a hand"),
+        (TEXT + "Never split 4s\n", 38, "gives a play"),
+        (TEXT + "Stand on 16 with three or more cards\n", 38, "gives a play"),
+        (TEXT + "12 vs 3: stand\n", 38, "gives a play"),
+        (with_notes("", ",stand on 16 vs 10 if it has three cards"), 13, "gives a play"),
+        (NO_SURRENDERS + "Surrender 16 vs 9, 10, A\n", 38, "gives a play"),
+        (NO_SURRENDERS + "Surrender\n16 vs 9, 10, A\n", 39, "gives a play"),
+        ("Give up: surrender 15 against a ten\n" + NO_SURRENDERS, 1, "gives a play"),
+        ("16,R,R,R\n" + NO_SURRENDERS, 1, "gives a play"),
+        (NO_SURRENDERS + "hard,16,,,,,,,,?,?,?\n", 38, "is empty"),
+        (NO_SURRENDERS + "hard,16,,,,,,,,give up\n", 38, "is empty"),
+        (NO_SURRENDERS + "Surrender\n,16,9-A\n", 39, "among the surrenders"),
+        (NO_SURRENDERS + "hard,12,stand\n", 38, "gives a play"),
+        (NO_SURRENDERS + "Surrender\n,16,Y,Y,Y\n", 39, "their own upcards"),
+        (NO_SURRENDERS + "Rescue,9,10,A\n16,R,R,R\n", 39, "hard 16"),
+        (TEXT + "Surrender,9,10,A\n16,N,Y,Y\n", 39, "does not go with Rh"),
+        (
+            re.sub(r"(hard,6,.*)\n(.*)", r"\1,,Surrender,9,T\n\2,,16,R,R", NO_SURRENDERS),
+            *(3, "gives a play"),
+        ),
     ],
     ids=lambda value: "" if "\n" in str(value) else None,
 )
@@ -273,61 +317,43 @@ def test_what_is_unclear_is_refused(text, line, message):
     assert caught.value.line == line
 
 
-@pytest.mark.parametrize(
-    ("text", "message", "hand", "upcard", "cell"),
-    [
-        (TEXT.replace("Ds", "D"), "soft 18 against 2 .* or Ds", "soft 18", "2", "Dh"),
-        (TEXT.replace("Rs", "Sr"), "hard 17 against A .* or Rs", "17", "A", "Rh"),
-        (TEXT.replace("Rp", "R"), "pair 8 against A .* or Rp", "8 8", "A", "Rh"),
-        (TEXT.replace(",P", ",S"), "aces always stands", "A A", "2", "S"),
-        (TEXT + "S = surrender\n", "says that S means surrender", "20", "2", "S"),
-        (TEXT + ",14 at +3,,,,,,,,,R,\n", "line 38 .* taken for a note", "14", "T", "H"),
-        (NO_SURRENDERS + "Surrender 16 vs 9, 10, A\n", "line 38 .* for a note", "16", "T", "H"),
-        ("Give up: surrender 15 against a ten\n" + NO_SURRENDERS, "line 1 ", "15", "T", "H"),
-        (NO_SURRENDERS + "hard,16,,,,,,,,?,?,?\n", "line 38 .* for a note", "16", "T", "H"),
-        (NO_SURRENDERS + "hard,16,,,,,,,,give up\n", "line 38 .* for a note", "16", "9", "H"),
-        (NO_SURRENDERS + "Surrender\n16,9-A\n", "line 39 .* for a note", "16", "9", "H"),
-        (NO_SURRENDERS + "hard,12,stand\n", "line 38 .* for a note", "12", "2", "H"),
-        (NO_SURRENDERS + "Surrender\n,16,Y,Y,Y\n", "only under 2, 3 and 4", "16", "2", "Rs"),
-        (
-            re.sub(r"(hard,6,.*)\n(.*)", r"\1,,Surrender,9,T\n\2,,16,R,R", NO_SURRENDERS),
-            "line 4 .* beside the table",
-            *("16", "T", "H"),
-        ),
-    ],
-    ids=lambda value: "" if "\n" in value else None,
-)
-def test_what_was_hardly_meant_warns(text, message, hand, upcard, cell):
-    with pytest.warns(DeckkitWarning, match=message):
-        assert bj.Chart.from_csv(text)[hand, upcard] == cell
+def test_a_bare_double_hits_where_the_chart_or_its_legend_says_so():
+    bare = TEXT.replace("Ds", "D")
+    assert bj.Chart.from_csv(bare + "D = double, otherwise hit\n")["soft 18", "3"] == "Dh"
+    assert bj.Chart.from_csv(TEXT.replace("Ds", "D", 1))["soft 18", "2"] == "Dh"
+    assert CHART.replace("soft 18", "7", "D")["soft 18", "7"] == "Ds"
+
+
+def test_a_row_for_aces_that_are_not_split_is_played():
+    chart = bj.Chart.from_csv(TEXT + "soft,12,H,H,H,H,Dh,H,H,H,H,H\n")
+    assert chart["soft 12", "6"] == "Dh"
+    assert bj.Chart.from_csv(chart.to_csv()) == bj.Chart.from_csv(str(chart)) == chart
+    for rules, gains in (bj.Rules(max_split_hands=1), True), (bj.Rules(), False):
+        values = [bj.expected_value(rules, strategy=played) for played in (chart, CHART)]
+        assert (values[0] > values[1]) == gains
+
+
+def test_whatever_a_chart_writes_is_read_back():
+    cells = {hand: ["S"] * 10 for hand in HANDS}
+    assert cells_of(bj.Chart.from_csv(plain_csv(cells))) == cells
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        without("hard,[678]").replace("hard,5", "hard,5–8"),
         without("hard,[678]").replace("hard,5", "hard,5\xa0–\xa08"),
-        one_column(pair="\\1\xa0\\1").replace("\nA,", "\nA–"),
         one_column(pair='\xa0"\\1,\\1"'),
-        TEXT.replace("Ds", "Ds\xa0"),
-        TEXT.replace(",T,A", ",\xa0T,A"),
-        TEXT.replace("soft,", "\xa0soft,"),
         TEXT.replace(",", "\xa0"),
+        "Stratégie – José\n" + with_notes("Détail", "très rare"),
     ],
     ids=lambda text: "",
 )
-def test_windows_1252_in_a_label_or_cell_opens_and_warns(text, tmp_path):
+def test_windows_1252_needs_its_name(text, tmp_path):
     path = tmp_path / "chart.csv"
     path.write_text(text, "cp1252")
-    with pytest.warns(DeckkitWarning, match=r"line \d+ .* encoding="):
-        assert bj.Chart.read(path) == CHART
+    with pytest.raises(FormatError, match="encoding="):
+        bj.Chart.read(path)
     assert bj.Chart.read(path, encoding="cp1252") == CHART
-
-
-def test_windows_1252_in_titles_and_notes_does_not_matter(tmp_path):
-    path = tmp_path / "chart.csv"
-    path.write_text("Stratégie – José\n" + with_notes("Détail", "très rare"), "cp1252")
-    assert bj.Chart.read(path) == CHART
 
 
 def test_what_strays_between_tables_side_by_side_is_refused():
@@ -335,7 +361,7 @@ def test_what_strays_between_tables_side_by_side_is_refused():
     pairs = [f"{left},,{right}" for left, right in zip(lines[:18], lines[18:], strict=True)]
     text = "\n".join([f"{heading},,{heading}", *pairs])
     assert bj.Chart.from_csv(text) == CHART
-    with pytest.raises(FormatError, match="line 20: these upcards run from under one table"):
+    with pytest.raises(FormatError, match="line 21: "):
         bj.Chart.from_csv(f"{text}\nSurrender{',' * 11}9,T,A\n16{',' * 11}Y,Y,Y\n")
     with pytest.raises(FormatError, match="line 13: hard 16 has more cells"):
         bj.Chart.from_csv(

@@ -19,15 +19,13 @@ from deckkit.blackjack._house.rulings import VALUE_LABELS, Situation
 from deckkit.blackjack._house.stakes import FREE_SPLIT_STAKE, OPENING_STAKE
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._strategy import chart_cells, chart_csv, chart_display
-from deckkit.blackjack._strategy.chart_cells import COLUMNS, EXTRA_ROWS, ROWS, Row
+from deckkit.blackjack._strategy.chart_cells import COLUMNS, EXTRA_ROWS, HITS, ROWS, STANDS, Row
 from deckkit.blackjack._strategy.chart_display import HEADINGS
-from deckkit.blackjack._strategy.chart_labels import read_rows
-from deckkit.blackjack._strategy.chart_words import read_cell, read_upcard
+from deckkit.blackjack._strategy.chart_words import Style, read_rows, read_upcard
 from deckkit.errors import ArgumentError
 
 _NOT_CSV = (".png", ".jpg", ".pdf", ".svg", ".xlsx")
-_STANDS = ("S",) * len(COLUMNS)
-_HITS = ("H",) * len(COLUMNS)
+_LOOK_UP = Style(in_a_file=False)
 
 
 class Chart:
@@ -82,10 +80,11 @@ class Chart:
     def replace(self, hand: str, upcard: str, cell: str) -> Chart:
         """Return a copy with one cell changed."""
         row, column = locate(hand, upcard)
-        if fault := chart_csv.cell_fault(row, str(cell)):
-            raise ArgumentError(f"{row} against {upcard} {fault}")
         cells = list(self._row(row))
-        cells[column] = read_cell(cell) or ""
+        try:
+            cells[column] = chart_csv.code_for(row, str(cell))
+        except ValueError as error:
+            raise ArgumentError(f"{row} against {upcard} is {quote(cell)}; {error}") from None
         return Chart(self._cells | {row: tuple(cells)})
 
     def differences(self, other: Chart, rules: Rules | None = None) -> Columns:
@@ -135,7 +134,7 @@ class Chart:
             return self._cells[row]
         if row.is_free:
             return self._cells[chart_cells.total_row(row.number, row.is_soft)]
-        return _STANDS if row.is_doubled else _HITS  # Hard 4 and soft 12 have no row.
+        return STANDS if row.is_doubled else HITS
 
     def _cell(self, row: Row, upcard: int) -> str:
         cells = self._cells.get(row) or self._row(row)
@@ -222,9 +221,12 @@ def locate(hand: object, upcard: object) -> tuple[Row, int]:
     """Return the row, and the index of the column, that a hand and an upcard name."""
     word, _, rest = str(hand).lower().strip().partition(" ")
     if word in ("free", "doubled"):
-        rows = [chart_cells.extra_row(word, row) for row in read_rows(rest)]
+        rows = [chart_cells.extra_row(word, row) for row in read_rows(rest, "hard", _LOOK_UP)]
     else:
-        rows = [row if row in ROWS else None for row in read_rows(str(hand))]
+        rows = [
+            row if row in ROWS + EXTRA_ROWS else None
+            for row in read_rows(str(hand), "hard", _LOOK_UP)
+        ]
     value = read_upcard(str(upcard))
     if len(rows) != 1 or rows[0] is None:
         raise ArgumentError(f"{quote(hand)} is not a chart's row, such as '16', 'soft 18' or '8 8'")

@@ -50,13 +50,17 @@ ROWS = (
 )
 """The rows that every chart has."""
 EXTRA_ROWS = (
+    Row("hard", 4),
+    Row("soft", 12),
     *(Row("free hard", total) for total in range(5, 21)),
     *(Row("free soft", total) for total in range(13, 21)),
     *(Row("doubled hard", total) for total in range(6, 21)),
     *(Row("doubled soft", total) for total in range(13, 21)),
 )
-"""The rows that a chart may have, for the new hand of a free split and for a hand that has doubled.
-Without its row, a free hand plays like any other, and a doubled hand stands."""
+"""The rows that a chart may have, for twos and aces that may not be split, the new hand of a free
+split, and a hand that has doubled. Without its row the first hits, the second plays like any other
+hand, and the third stands."""
+HITS, STANDS = ("H",) * len(COLUMNS), ("S",) * len(COLUMNS)
 _EXTRA_ROW_OF = {(row.kind.split()[0], row.is_soft, row.number): row for row in EXTRA_ROWS}
 
 CARD_LIMITS = range(3, 10)

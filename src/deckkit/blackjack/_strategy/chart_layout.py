@@ -1,328 +1,260 @@
-"""Finding a chart's tables in a file: which fields are cells, and which may be labels.
+"""Finding a chart's headings, and which fields of each line are under them.
 
-A file may have a line for each hand, for each upcard or for each cell. Every one of these layouts
-becomes a :class:`Grid`, so the rest of the reader need not know which it was. A *sheet* is the
-grids that lie one below another; a file with tables side by side has several sheets.
+A file may have a line for each hand, for each upcard or for each cell. All become entries.
 """
 
 from __future__ import annotations
 
+import csv
+import io
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from deckkit._support.checks import quote
-from deckkit.blackjack._house.rulings import TEN
+from deckkit.blackjack._house.rulings import TEN, VALUE_LABELS
+from deckkit.blackjack._strategy import chart_words as words
 from deckkit.blackjack._strategy.chart_cells import COLUMNS
-from deckkit.blackjack._strategy.chart_fields import CutText, Field, Line, field_at, ways_to_cut
-from deckkit.blackjack._strategy.chart_headings import (
-    HALF_A_ROW,
-    check_upcards,
-    count_upcards,
-    is_heading,
-    is_whole_row,
-    short_headings,
-    upcards_in,
-)
-from deckkit.blackjack._strategy.chart_labels import ANY_STYLE, read_rows
-from deckkit.blackjack._strategy.chart_words import is_mark, read_cell, read_upcard, read_upcards
+from deckkit.blackjack._strategy.chart_words import could_be_hand, is_mark, read_upcard
 from deckkit.errors import FormatError
 
-_MOST_SIDE_BY_SIDE = 6
-_MOST_WORDS_IN_A_LABEL = 4
-_UPCARD_COLUMN = re.compile(r"(?i)dealer|up.?card|house|^up$|^vs?\.?$")
-_ACTION_COLUMN = re.compile(
-    r"(?i)(?:(?:best|correct|optimal|basic|recommended|player).?)?"
-    r"(?:action|move|play|decision|strategy|choice|advice|recommendation|cell|code|policy)"
+HALF_A_ROW = len(COLUMNS) // 2
+NOTES = re.compile(r"(?i)\W*(notes?|comments?|remarks?)\W*")
+_MOST_LINES, _MOST_FIELDS = 2000, 500
+_MOST_WORDS_IN_A_LABEL, _MOST_UPCARD_LINES = 5, 13
+_PLAIN_CHARACTERS = str.maketrans("\xa0\u202f│┃║–—−", "  |||---", "\u200b\ufe0f")
+# Markdown's bold and code, and the ways to keep a spreadsheet from making a date of 5-8.
+_WRAPPING = re.compile(r"""^(\*\*|`|="|')(.*?)(\*\*|`|"|')?$""")
+_UPCARD_COLUMN = re.compile(r"(?i).*(dealer|up.?card|house).*|up|vs?\.?")
+_CELL_COLUMN = re.compile(
+    r"(?i)((best|correct|optimal|basic|recommended|player).?)?"
+    r"(action|move|play|decision|strategy|choice|advice|recommendation|cell|code|policy)"
 )
+
+
+class Field(NamedTuple):
+    text: str
+    line: int
+
+
+Line = list[Field]
 
 
 class Entry(NamedTuple):
-    """What a file says about one hand, or else a title or a note."""
+    """A line of a file: a heading, a hand's row, a title or a note."""
 
-    line: int
-    labels: dict[int, Field]
-    """The filled fields that are not under an upcard, by column."""
+    fields: Line
+    """Of a heading, only those before the upcards."""
+    labels: list[tuple[str, str]]
+    """Each filled field that could name the hand, after the name of its column."""
     cells: list[tuple[int, Field]]
     """Each upcard's value, and the field under it."""
-
-    @property
-    def filled_cells(self) -> list[str]:
-        return [field.text for _, field in self.cells if field.text]
-
-
-class Grid(NamedTuple):
-    """A heading and the entries under it."""
-
-    titles: list[Line]
-    """The lines above the heading that are not entries of an earlier grid."""
-    heading: Line
-    cell_columns: range
-    entries: list[Entry]
+    beyond: Line
+    """The fields after the cells."""
+    is_heading: bool = False
     is_long: bool = False
-    """Whether an entry has the cell of one upcard, and not a whole row."""
-    is_partial: bool = False
-    """Whether the heading leaves out some upcards, as that of a table of surrenders may."""
-    is_resumed: bool = False
-    """Whether these are further rows under an earlier heading, after a short table."""
-
-    @property
-    def upcards(self) -> Line:
-        """The fields of the heading that are over the cells."""
-        return self.heading[self.cell_columns.start : self.cell_columns.stop]
+    """Whether it is in a table with a line for each cell."""
 
 
-class Layout(NamedTuple):
-    """A file's text, and the tables in it."""
-
-    text: CutText
-    sheets: list[list[Grid]]
-    """From left to right, each with its grids from top to bottom."""
-
-
-class _Block(NamedTuple):
-    """The lines that will make one :class:`Grid`."""
-
-    titles: list[Line]
-    heading: Line
-    body: list[Line]
-
-
-def find_layout(text: str) -> Layout:
-    """Find the delimiter and the layout under which the text has tables."""
-    ways = ways_to_cut(text)
-    for way in ways:
-        if grids := _grids_of_hands_across(way.lines):
-            return Layout(way, [grids])
-    widest = max(ways, key=lambda way: max(map(count_upcards, way.lines), default=0))
-    if any(map(is_heading, widest.lines)):
-        sheets = _side_by_side(widest.lines)
-        return Layout(widest, [_grids_of_hands_down(sheet) for sheet in sheets])
-    for way in ways:
-        if grids := _grids_of_one_cell_a_line(way.lines):
-            return Layout(way, [grids])
+def entries_in(text: str) -> list[list[Entry]]:
+    """Return the entries from top to bottom, with a list for each of any tables side by side."""
+    text = text.translate(_PLAIN_CHARACTERS)
+    for separator in ",;\t| ":
+        lines = _cut(text, separator)
+        if any(_are_hands_across(*pair) for pair in pairwise(lines)):
+            lines = list(_turned(lines))
+        if any(map(_wide_headings, lines)):
+            return [list(_by_hand(part, separator == " ")) for part in _side_by_side(lines)]
+        if any(map(_cell_heading, lines)):
+            return [list(_by_cell(lines))]
     raise FormatError(
-        "no line has the upcards 2, 3, ... T, A as column headings, nor headings such as "
-        "hand, upcard, action; add one above the cells"
+        "expected a strategy chart, but no line has the upcards 2, 3, ... T, A as column headings, "
+        "nor one heading each for the hand, the upcard and the action"
     )
 
 
-def _blocks(lines: list[Line], starts: list[int]) -> Iterator[_Block]:
-    """Cut the lines at each heading. ``starts`` holds the indices of the headings."""
-    for start, stop in pairwise([*starts, len(lines)]):
-        titles = lines[:start] if start == starts[0] else []
-        yield _Block(titles, lines[start], lines[start + 1 : stop])
+def _cut(text: str, separator: str) -> list[Line]:
+    """Cut the text into fields, leaving out blank lines and ruled ones."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
+    lines: list[Line] = []
+    try:
+        for texts in reader:
+            if not re.search(r"\w", "".join(texts)):
+                continue
+            if len(lines) == _MOST_LINES:
+                raise FormatError(f"a chart has at most {_MOST_LINES:,} lines that are not blank")
+            if len(texts) > _MOST_FIELDS:
+                raise csv.Error(f"a line of a chart has at most {_MOST_FIELDS} fields")
+            lines.append([Field(_WRAPPING.sub(r"\2", t.strip()), reader.line_num) for t in texts])
+    except csv.Error as error:
+        raise FormatError(str(error), line=reader.line_num) from None
+    return lines
 
 
-# A line for each hand.
+def _at(line: Line, column: int) -> Field:
+    return line[column] if column < len(line) else Field("", line[0].line)
 
 
-def _side_by_side(lines: list[Line]) -> list[list[Line]]:
-    """Cut a file into sheets after each whole set of upcards, if its heading has several."""
-    heading = next(filter(is_heading, lines))
-    tables: list[dict[int, int]] = [{}]  # For each table, the column of each upcard.
-    for column, upcard in upcards_in(heading).items():
-        if upcard != TEN and upcard in tables[-1]:
-            tables.append({})
-        tables[-1][upcard] = column
-    if len(tables) > _MOST_SIDE_BY_SIDE or any(len(table) < len(COLUMNS) for table in tables):
-        return [lines]
-    cuts = [0, *(max(table.values()) + 1 for table in tables[:-1]), max(map(len, lines))]
-    for cut in cuts[1:-1]:
-        _check_no_heading_across(lines, cut)
-    return [list(_columns_between(lines, start, stop)) for start, stop in pairwise(cuts)]
+def _runs_of_upcards(line: Line) -> list[dict[int, int]]:
+    """Return each run of neighbouring upcards in a line, as their values by column."""
+    runs: list[dict[int, int]] = [{}]
+    for column, field in enumerate(line):
+        value = read_upcard(field.text)
+        is_whole = len(set(runs[-1].values())) == len(COLUMNS)
+        if (value is None and (field.text or is_whole)) or value in {*runs[-1].values()} - {TEN}:
+            runs.append({})
+        if value:
+            runs[-1][column] = value
+    return [run for run in runs if run]
 
 
-def _check_no_heading_across(lines: list[Line], cut: int) -> None:
-    """Refuse a table that lies under two others, since cutting the file would lose part of it."""
-    for line in lines:
-        beside_cut = (field_at(line, cut - 1), field_at(line, cut))
-        is_across = all(read_upcard(field.text) for field in beside_cut)
-        if is_across and not any(is_mark(field.text) for field in line[cut + 1 :]):
-            raise FormatError(
-                "these upcards run from under one table to under the next; move their table to "
-                "lie under just one",
-                line=line[0].line,
-            )
+def _wide_headings(line: Line) -> list[dict[int, int]]:
+    return [run for run in _runs_of_upcards(line) if len(set(run.values())) > HALF_A_ROW]
 
 
-def _columns_between(lines: list[Line], start: int, stop: int) -> Iterator[Line]:
-    for line in lines:
+def _short_heading(line: Line) -> dict[int, int]:
+    """Return the upcards of a line such as ``Surrender,9,10,A``, or else none."""
+    runs = _runs_of_upcards(line)
+    if not runs or any(field.text for field in line[max(runs[-1]) + 1 :]):
+        return {}
+    upcards = runs[-1]
+    corner = " ".join(field.text for field in line[: min(upcards)]).strip()
+    title = None if corner.isdecimal() else words.read_title(corner)  # "16,1" marks a surrender.
+    if len(upcards) == 1:  # Not "Decks,6", nor the empty row of a low total.
+        return upcards if min(upcards) and title in ("", "surrender") else {}
+    return {} if title is None else upcards
+
+
+def _side_by_side(lines: list[Line]) -> Iterator[list[Line]]:
+    """Cut the lines after each table that has another to its right."""
+    headings = [run for line in lines for run in _wide_headings(line)]
+    last_start = max(map(min, headings))
+    cuts = sorted({max(run) + 1 for run in headings if max(run) < last_start})
+    for start, stop in pairwise([0, *cuts, _MOST_FIELDS]):
         # A cell just past the cut is one too many, which its own table must get to see.
-        end = stop + 1 if read_cell(field_at(line, stop).text) else stop
-        part = line[start:end]
-        if any(field.text for field in part):
-            yield part
+        parts = [line[start : stop + is_mark(_at(line, stop).text)] for line in lines]
+        yield [part for part in parts if any(field.text for field in part)]
 
 
-def _grids_of_hands_down(lines: list[Line]) -> list[Grid]:
+def _by_hand(lines: list[Line], is_spaced: bool) -> Iterator[Entry]:
     """Read tables that have a line for each hand and a column for each upcard."""
-    short = short_headings(lines)
-    wide = {index: upcards_in(line) for index, line in enumerate(lines) if is_heading(line)}
-    headings = dict(sorted((wide | short).items()))
-    # A heading may leave out an upcard only if another heading has them all.
-    has_whole_heading = any(count_upcards(lines[index]) == len(COLUMNS) for index in wide)
-    needed = () if has_whole_heading else COLUMNS
-
-    grids = []
-    interrupted: Line | None = None  # The wide heading whose rows may go on after a short table.
-    for start, block in zip(headings, _blocks(lines, list(headings)), strict=True):
-        if start in wide:
-            check_upcards(block.heading, wide[start], needed)
-            grids.append(_grid(block, wide[start]))
-            interrupted = block.heading
+    wide = [run for line in lines for run in _wide_headings(line)]
+    missing = set(COLUMNS).difference(*(run.values() for run in wide))
+    heading: tuple[Line, dict[int, int]] = ([], {})
+    wide_heading = heading
+    for line in lines:
+        if runs := _wide_headings(line):
+            if missing:
+                fault = f"the column for upcard {VALUE_LABELS[min(missing)]} is missing"
+                raise FormatError(f"{fault}; head them 2, 3, ... T, A", line=line[0].line)
+            heading = wide_heading = line, runs[0]
+        elif upcards := _short_heading(line):
+            heading = line, upcards
+        else:
+            if sum(is_mark(field.text) for field in line) >= len(COLUMNS):
+                heading = wide_heading  # The rows go on, after a short table.
+            yield _row(line, *heading, is_spaced) if heading[1] else Entry(line, [], [], [])
             continue
-        whole_rows = [index for index, line in enumerate(block.body) if is_whole_row(line)]
-        end = whole_rows[0] if whole_rows and interrupted else len(block.body)
-        grids.append(_grid(block._replace(body=block.body[:end]), short[start]))
-        if interrupted and block.body[end:]:
-            rest = _grid(_Block([], interrupted, block.body[end:]), upcards_in(interrupted))
-            grids.append(rest._replace(is_resumed=True))
-    return grids
+        after = line[max(heading[1]) + 1 :]
+        yield Entry(line[: min(heading[1]) or 1], [], [], after, is_heading=True)
 
 
-def _grid(block: _Block, upcards: dict[int, int]) -> Grid:
-    """Sort each line's fields into cells and labels. ``upcards`` holds each column's upcard."""
-    columns = range(min(upcards), max(upcards) + 1)
-    entries = []
-    for line in block.body:
-        rejoined_label, line = _with_label_rejoined(line, columns)
-        labels = {
-            column: field
-            for column, field in enumerate(line)
-            if field.text and column not in upcards
-        }
-        if rejoined_label:
-            labels[columns.start - 1] = rejoined_label
-        cells = [(upcard, field_at(line, column)) for column, upcard in upcards.items()]
-        entries.append(Entry(line[0].line, labels, cells))
-    is_partial = len(set(upcards.values())) < len(COLUMNS)
-    return Grid(block.titles, block.heading, columns, entries, is_partial=is_partial)
+def _row(line: Line, heading: Line, upcards: dict[int, int], is_spaced: bool) -> Entry:
+    """Sort a line's fields by the heading above them."""
+    start, stop = min(upcards), max(upcards) + 1
+    labels = [(heading[at].text, _at(line, at).text) for at in range(start)]
+    # A label that has the separator in it, as A,7 does without quotes, pushes the cells along.
+    first = 0 if is_spaced else max(start - 1, 0)
+    more = line[first + 1 : first + _MOST_WORDS_IN_A_LABEL]
+    end = first + 1 + len([*takewhile(lambda field: field.text and not is_mark(field.text), more)])
+    label = " ".join(field.text for field in line[first:end])
+    shift = 0
+    if end != start and could_be_hand(label):
+        labels, shift = [*labels[:first], ("hand", label)], end - start
+    elif end != start and is_spaced and is_mark(_at(line, end).text):
+        labels, shift = [("", field.text) for field in line[:end]], end - start
+    cells = [(upcard, _at(line, at + shift)) for at, upcard in upcards.items()]
+    if is_spaced:  # No cell can be empty, so these must not pass for a "no".
+        cells = [(upcard, Field(text or " ", number)) for upcard, (text, number) in cells]
+    others = [
+        (_at(heading, at).text, _at(line, at + shift))
+        for at in range(start, len(line) - shift)
+        if at not in upcards and (at >= stop or _at(line, at + shift).text)
+    ]
+    if not start and not shift:  # The hands are on the right.
+        labels = [(name, field.text) for name, field in others]
+    # A column of notes is skipped, but for a cell that has been pushed into it.
+    beyond = [
+        field if is_mark(field.text) or not NOTES.fullmatch(name) else Field("", field.line)
+        for name, field in others
+    ]
+    return Entry(line, [(name, text) for name, text in labels if text], cells, beyond)
 
 
-def _with_label_rejoined(line: Line, columns: range) -> tuple[Field | None, Line]:
-    """Take out a label that has run into the cells, as ``A,7`` does without quotes."""
-    for extra_fields in range(1, _MOST_WORDS_IN_A_LABEL + 1):
-        end = columns.start + extra_fields
-        if len(line) < columns.stop + extra_fields or is_mark(line[end - 1].text):
-            break
-        parts = line[max(columns.start - 1, 0) : end]
-        text = " ".join(field.text for field in parts)
-        if parts[-1].text and is_mark(line[end].text) and read_rows(text, None, ANY_STYLE):
-            label = Field(text, line[0].line, any(field.undecoded for field in parts))
-            return label, line[: columns.start] + line[end:]
-    return None, line
+def _upcard_column(line: Line) -> int | None:
+    """Return where the upcard is in a line that has one and then its cells."""
+    has_upcard = [read_upcard(field.text) is not None for field in line]
+    return next((at for at, pair in enumerate(pairwise(has_upcard)) if pair == (True, False)), None)
 
 
-# A line for each upcard.
+def _are_hands_across(line: Line, below: Line) -> bool:
+    hands = [field for field in line if not read_upcard(field.text) and could_be_hand(field.text)]
+    has_cells = sum(is_mark(field.text) for field in below) >= HALF_A_ROW
+    return len(hands) >= HALF_A_ROW and has_cells and _upcard_column(below) is not None
 
 
-def _grids_of_hands_across(lines: list[Line]) -> list[Grid]:
-    """Read tables that have a column for each hand, by turning each one on its side."""
-    starts = [index for index, pair in enumerate(pairwise(lines)) if _heads_hands(*pair)]
-    grids: list[Grid] = []
-    notes: list[Line] = []  # What lies under one table may be the title of the next.
-    for titles, hands, body in _blocks(lines, starts):
-        upcard_column = min(upcards_in(body[0]))
-        upcard_lines = [line for line in body if read_upcard(field_at(line, upcard_column).text)]
-        if len(upcard_lines) < HALF_A_ROW:
-            return []
-        heading, *turned = _turned([hands, *upcard_lines], upcard_column)
-        upcards = upcards_in(heading)
-        check_upcards(heading, upcards, COLUMNS)
-        _check_no_cell_after(hands, upcard_lines)
-        grids.append(_grid(_Block(titles + notes, heading, turned), upcards))
-        notes = [line for line in body if not read_upcard(field_at(line, upcard_column).text)]
-    return grids
+def _turned(lines: list[Line]) -> Iterator[Line]:
+    """Turn each table that has a column for each hand on its side."""
+    at = 0
+    while at < len(lines):
+        heading, *below = lines[at : at + _MOST_UPCARD_LINES + 1]
+        column = _upcard_column(below[0]) if below else None
+        hands = [place for place, field in enumerate(heading) if could_be_hand(field.text)]
+        body = [] if column is None else _with_upcards(below, column)
+        if column is None or min(len(hands), len(body)) < HALF_A_ROW:
+            if not NOTES.fullmatch(heading[0].text):
+                yield heading
+            at += 1
+            continue
+        for line in body:
+            if is_mark(_at(line, hands[-1] + 1).text):
+                raise FormatError("there are more cells than hands", line=line[0].line)
+        for turned in range(column, max(map(len, [heading, *body]))):
+            yield [_at(line, turned) for line in (heading, *body)]
+        at += 1 + len(body)
 
 
-def _turned(table: list[Line], first_column: int) -> list[Line]:
-    """Make a line of each column, from ``first_column`` on."""
-    columns = range(first_column, max(map(len, table)))
-    return [[field_at(line, column) for line in table] for column in columns]
+def _with_upcards(lines: list[Line], column: int) -> list[Line]:
+    return list(takewhile(lambda line: read_upcard(_at(line, column).text), lines))
 
 
-def _check_no_cell_after(hands: Line, upcard_lines: list[Line]) -> None:
-    """Refuse a line with a cell too many, which has pushed the others under the wrong hands."""
-    last_hand = max(
-        column for column, field in enumerate(hands) if read_rows(field.text, None, ANY_STYLE)
-    )
-    after = [field_at(line, last_hand + 1) for line in upcard_lines]
-    left_over = [field for field in after if read_cell(field.text)]
-    if 0 < len(left_over) < len(upcard_lines):
-        first = left_over[0]
-        raise FormatError(
-            f"there are more cells than hands, so {quote(first.text)} is left over; delete one",
-            line=first.line,
-        )
+def _cell_heading(line: Line) -> tuple[int, int] | None:
+    """Return the columns of the upcard and the cell, if this heads a line for each cell."""
+    upcards = [at for at, field in enumerate(line) if _UPCARD_COLUMN.fullmatch(field.text)]
+    cells = [at for at, field in enumerate(line) if _CELL_COLUMN.fullmatch(field.text)]
+    return (upcards[0], cells[0]) if len(line) >= 3 and len(upcards) == len(cells) == 1 else None
 
 
-def _heads_hands(line: Line, below: Line) -> bool:
-    """Whether a line is a heading of hands, with an upcard's cells below it."""
-    cells_below = [field for field in below if read_cell(field.text)]
-    if len(cells_below) < HALF_A_ROW or not upcards_in(below):
-        return False
-    texts = {field.text for field in line if not read_upcard(field.text)}
-    hands = [text for text in texts if read_rows(text, None, ANY_STYLE)]
-    return len(hands) >= HALF_A_ROW
-
-
-# A line for each cell.
-
-
-def _grids_of_one_cell_a_line(lines: list[Line]) -> list[Grid]:
-    """Read the long form, whose columns are the hand, the upcard and the action."""
-    starts = [index for index, line in enumerate(lines) if _is_long_heading(line)]
-    grids = []
-    for titles, heading, body in _blocks(lines, starts):
-        upcard_column = _only_column(heading, _upcard_columns(heading))
-        action_column = _only_column(heading, _action_columns(heading))
-        entries = [_long_entry(line, upcard_column, action_column) for line in body]
-        cell_columns = range(action_column, action_column + 1)
-        grids.append(Grid(titles, heading, cell_columns, entries, is_long=True))
-    return grids
-
-
-def _is_long_heading(line: Line) -> bool:
-    """Whether a line has room for a hand, beside headings for the upcard and the action."""
-    return len(line) >= 3 and bool(_upcard_columns(line)) and bool(_action_columns(line))
-
-
-def _upcard_columns(heading: Line) -> list[int]:
-    return [column for column, field in enumerate(heading) if _UPCARD_COLUMN.search(field.text)]
-
-
-def _action_columns(heading: Line) -> list[int]:
-    return [column for column, field in enumerate(heading) if _ACTION_COLUMN.fullmatch(field.text)]
-
-
-def _only_column(heading: Line, columns: list[int]) -> int:
-    if len(columns) > 1:
-        first, second = (quote(heading[column].text) for column in columns[:2])
-        raise FormatError(
-            f"the columns {first} and {second} are for the same thing; delete one",
-            line=heading[0].line,
-        )
-    return columns[0]
-
-
-def _long_entry(line: Line, upcard_column: int, action_column: int) -> Entry:
-    upcard = field_at(line, upcard_column)
-    action = field_at(line, action_column)
-    values = read_upcards(upcard.text)
-    labels = {
-        column: field
-        for column, field in enumerate(line)
-        if field.text and column not in (upcard_column, action_column)
-    }
-    if not values and read_cell(action.text) and any(map(_has_digit, labels.values())):
-        raise FormatError(
-            f"{quote(upcard.text)} is not an upcard; write 2 to 9, T or A", line=upcard.line
-        )
-    action = action._replace(undecoded=action.undecoded or upcard.undecoded)
-    return Entry(upcard.line, labels, [(value, action) for value in values])
-
-
-def _has_digit(field: Field) -> bool:
-    return any(map(str.isdecimal, field.text))
+def _by_cell(lines: list[Line]) -> Iterator[Entry]:
+    """Read tables whose columns are the hand, the upcard and the cell."""
+    heading: Line = []
+    columns = None
+    for line in lines:
+        if found := _cell_heading(line):
+            heading, columns = line, found
+        if found or columns is None:
+            yield Entry(line, [], [], [], is_heading=bool(found))
+            continue
+        upcard, cell = (_at(line, column) for column in columns)
+        labels = [
+            (_at(heading, at).text, field.text)
+            for at, field in enumerate(line)
+            if field.text and at not in columns
+        ]
+        values = words.read_upcards(upcard.text)
+        if not values and is_mark(cell.text) and any(could_be_hand(text) for _, text in labels):
+            raise FormatError(
+                f"{quote(upcard.text)} is not an upcard; write 2 to 9, T or A", line=upcard.line
+            )
+        yield Entry(line, labels, [(value, cell) for value in values], [], is_long=True)
