@@ -121,11 +121,11 @@ def test_extra_rows_and_limits_are_read_back(rules, saved):
         ("doubled hard,16,H,S,S,S,S,S,S,S,S,S", "a doubled hand cannot hit"),
         ("doubled hard,16,S,S,S,S,S,S,S,S,S", "line 38"),
         ("doubled hard,sixteenish,S,S,S,S,S,S,S,S,S,S", "line 38"),
-        ("free pair,8,P,P,P,P,P,P,P,P,P,P", "only hard and soft totals"),
-        ("Double down rescue,8,9,10,A\n12-16,R,R,R,R", "as in 'doubled hard 12-16'"),
+        ("free pair,8,P,P,P,P,P,P,P,P,P,P", "'free pair 8' is not a hand"),
+        ("Double down rescue,8,9,10,A\n12-16,R,R,R,R", "line 39: .* doubled hard 16"),
         ("free hard,16,S<=3,S,S,S,S,S,S,S,S,S", "as in S<4"),
         ("free hard,16,P,S,S,S,S,S,S,S,S,S", "only a pair can split"),
-        ("free hard,16,S4,S,S,S,S,S,S,S,S,S", "or S<4 if it means to hit with 4 or more"),
+        ("free hard,16,S4,S,S,S,S,S,S,S,S,S", "S<4, which hits with 4 or more"),
         ("free hard,16,H<4,S,S,S,S,S,S,S,S,S", "changes nothing"),
     ],
 )
@@ -142,7 +142,7 @@ def test_a_doubled_row_needs_no_second_choice():
 
 def test_extra_rows_as_columns_are_refused():
     turned = frame_of(bj.basic_strategy(FREE_BET)).set_index(["kind", "hand"]).T
-    with pytest.raises(FormatError, match="give each hand a line"):
+    with pytest.raises(FormatError, match="is not a hand"):
         bj.Chart.from_csv(turned.to_csv())
 
 
@@ -158,3 +158,26 @@ def test_differences_include_extra_rows_where_the_rules_use_them():
 
 def test_a_limit_is_text_in_html():
     assert ">S&lt;4</td>" in bj.basic_strategy(SPANISH)._repr_html_()
+
+
+@pytest.mark.parametrize("cards", [4, 5, 6])
+def test_the_chart_counts_cards_for_a_charlie(cards):
+    rules = bj.Rules(charlie=cards)
+    by_chart = bj.expected_value(rules, strategy=bj.basic_strategy(rules))
+    assert by_chart == pytest.approx(bj.expected_value(rules), abs=5e-5)
+
+
+def test_the_suits_of_a_hand_count_towards_its_bonus():
+    spanish = bj.Rules.preset("spanish-21")
+
+    def value(hand, action="hit", rules=spanish):
+        return bj.action_values(rules, hand, "6")[bj.Action(action)]
+
+    # Of 285 unseen cards, four more sevens of the suit pay 3:1 or 2:1 instead of 3:2.
+    assert value("7s 7s") - value("7h 7s") == pytest.approx(4 / 285 * 1.5)
+    assert value("7h 7h") - value("7h 7s") == pytest.approx(4 / 285 * 0.5)
+    assert value("7h 7s") < value("7 7") < value("7h 7h")
+    assert value("6s 7s 8s", "stand") == pytest.approx(3)
+    suited = bj.Rules(bonuses="suited blackjack pays 2:1")
+    assert value("As Ks", "stand", suited) == pytest.approx(2)
+    assert value("As Kd", "stand", suited) == pytest.approx(1.5)

@@ -82,6 +82,7 @@ def _values(view: View, unseen: IntArray, upcard: int) -> dict[Action, float]:
         before_peek=view.phase is Phase.EARLY_SURRENDER,
         can_pay=view._can_pay(),
         stake=situation.stake,
+        held=tuple(hand.cards),
     )
     if view.phase is Phase.PLAY:
         return values

@@ -38,6 +38,7 @@ from deckkit.blackjack._house.rulings import (
 from deckkit.blackjack._house.shoe import counts_of
 from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
 from deckkit.blackjack._strategy.chart import Chart
+from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError, CardError, IllegalActionError
 
 UPCARDS = tuple(VALUE_LABELS)
@@ -102,14 +103,15 @@ def action_values(
     """Return the value of each legal action, for each unit of opening bet, with best play after.
 
     Values assume no dealer blackjack only where the dealer has peeked by the time of the
-    decision. A hand that ends by itself, such as a 21, has only ``STAND``. Suits are ignored: a
-    bonus that needs them counts by its chance in a full shoe.
+    decision. A hand that ends by itself, such as a 21, has only ``STAND``. A bonus that needs
+    suits goes by the hand's, if all are given, and by a full shoe's chances for the rest.
 
     >>> from deckkit import blackjack as bj
     >>> values = bj.action_values(bj.Rules(), "T 6", "T")
     >>> {action: round(value, 3) for action, value in values.items()}
     {Action.HIT: -0.535, Action.STAND: -0.541, Action.DOUBLE: -1.069}
     """
+    hand = list(hand) if isinstance(hand, Iterator) else hand  # It is read twice.
     ranks = read_ranks(hand)
     upcard_value = read_value(upcard)
     values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
@@ -121,7 +123,23 @@ def action_values(
     hands = 2 if isinstance(hand, Hand) and hand.from_split else 1
     is_first_decision = len(ranks) == 2 and hands == 1
     before_peek = is_first_decision and Phase.EARLY_SURRENDER in rulings.offers(rules, upcard_value)
-    return hand_values(rules, shoe, ranks, upcard_value, hands=hands, before_peek=before_peek)
+    return hand_values(
+        rules,
+        shoe,
+        ranks,
+        upcard_value,
+        hands=hands,
+        before_peek=before_peek,
+        held=_with_suits(hand),
+    )
+
+
+def _with_suits(hand: RanksLike) -> tuple[Card, ...]:
+    """Return a hand's cards, or none if it leaves suits out."""
+    try:
+        return tuple(hand.cards if isinstance(hand, Hand) else Cards(hand))
+    except CardError:
+        return ()
 
 
 def hand_values(
@@ -134,10 +152,12 @@ def hand_values(
     before_peek: bool,
     can_pay: bool = True,
     stake: Stake = OPENING_STAKE,
+    held: tuple[Card, ...] = (),
 ) -> dict[Action, float]:
     """Return the value of each legal action of one hand.
 
     ``shoe`` still holds the hand and the upcard, and ``hands`` is how many hands the player has.
+    ``held`` is the hand's cards, if their suits are known.
     """
     values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
     pair = len(ranks) == 2 and rulings.is_pair(rules, *ranks)
@@ -145,7 +165,8 @@ def hand_values(
     ending = rulings.forced_ending(rules, situation.total, len(ranks), from_split=hands > 1)
     legal = rulings.legal_actions(rules, situation, can_pay) if ending is None else (Action.STAND,)
 
-    solver = _solve_hand(rules, shoe, values, situation, legal)
+    suits_matter = any(bonus.suits != "any" for bonus in rules.bonuses)
+    solver = _solve_hand(rules, shoe, values, situation, legal, held if suits_matter else ())
     row = solver.tree.row(values)
     found = solver.action_values(row, _ONLY_COLUMN, legal)
     if before_peek:
@@ -160,6 +181,7 @@ def _solve_hand(
     values: tuple[int, ...],
     situation: Situation,
     legal: tuple[Action, ...],
+    held: tuple[Card, ...],
 ) -> Solver:
     """Solve no more than one hand's actions need, unless the shoe may run out."""
     upcard = situation.upcard
@@ -174,7 +196,9 @@ def _solve_hand(
         pairs[value] = splits.most_hands(rules, value, situation.hands)
         risk = max(risk, run_out_risk.split_risk(rules, shoe, value, upcard, pairs[value]))
     run_out_risk.refuse_above_tolerance(risk, left)
-    return Solver(rules, shoe, (upcard,), root, pairs, hands=situation.hands, stake=situation.stake)
+    return Solver(
+        rules, shoe, (upcard,), root, pairs, hands=situation.hands, stake=situation.stake, held=held
+    )
 
 
 def _before_peek(

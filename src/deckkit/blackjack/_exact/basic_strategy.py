@@ -153,12 +153,13 @@ def _doubled_cell(solver: Solver, row: Row, upcard: int) -> str:
 class _LongerHands:
     """Finds the number of cards from which a hand should hit after all.
 
-    That is looked for only where a long 21 earns a bonus, or a long hand may double.
+    That is looked for only where a long hand wins, earns a bonus or may double.
     """
 
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
-        self._has_long_bonus = any(bonus.least_cards for bonus in solver.rules.bonuses)
+        rules = solver.rules
+        self._pays_for_length = rules.charlie or any(bonus.least_cards for bonus in rules.bonuses)
 
     @cached_property
     def _reached(self) -> FloatArray:
@@ -172,7 +173,7 @@ class _LongerHands:
         """Return the cell with the limit on cards that gains most, if any gains."""
         solver = self._solver
         doubles_later = solver.rules.double_any_cards and cell.startswith("D")
-        if row.kind == "pair" or not (self._has_long_bonus or doubles_later):
+        if row.kind == "pair" or cell == "H" or not (self._pays_for_length or doubles_later):
             return cell
         hands, stake = (2, FREE_SPLIT_STAKE) if row.is_free else (1, OPENING_STAKE)
         situation = Situation.of_total(row.number, row.is_soft, upcard, hands=hands, stake=stake)

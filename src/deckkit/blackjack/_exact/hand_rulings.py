@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from math import perm, prod
@@ -15,11 +15,11 @@ from deckkit.blackjack._house import payouts, rulings
 from deckkit.blackjack._house.dealer_finals import dealer_finals
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import BonusHand, Ending, Situation
+from deckkit.blackjack._house.rulings import VALUE_OF_CODE, BonusHand, Ending, Situation
 from deckkit.blackjack._house.shoe import full_shoe
 from deckkit.blackjack._house.stakes import Stake
 from deckkit.blackjack._strategy.chart import Chart
-from deckkit.cards import Suit
+from deckkit.cards import Card, Suit
 from deckkit.errors import RulesError
 
 UNFINISHED = -1
@@ -72,10 +72,13 @@ def bust_gains(rules: Rules, stake: Stake) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=_TREES_CACHED)
-def final_gains(rules: Rules, tree: Tree, from_split: bool, stake: Stake) -> FloatArray:
+def final_gains(
+    rules: Rules, tree: Tree, from_split: bool, stake: Stake, held: tuple[Card, ...] = ()
+) -> FloatArray:
     """By hand and dealer's final, the gain if the hand takes no more cards.
 
-    A bonus that needs suits counts by the chance that such cards have them in a full shoe.
+    A bonus that needs suits counts by the chance that such cards have them in a full shoe, given
+    the cards already ``held``.
     """
     endings = forced_endings(rules, tree, from_split)
     endings = np.where(endings == UNFINISHED, Ending.STOOD, endings)
@@ -93,7 +96,7 @@ def final_gains(rules: Rules, tree: Tree, from_split: bool, stake: Stake) -> Flo
     for (total, cards, values), rows in rows_of_hand.items():
         ending = Ending(endings[rows[0]])
         gains[rows] = 0
-        for suit, chance in _suit_chances(rules, values):
+        for suit, chance in _suit_chances(rules, values, held):
             bonus = rulings.bonus_for(
                 rules, BonusHand(total, cards, from_split, values, suit), stake
             )
@@ -103,17 +106,21 @@ def final_gains(rules: Rules, tree: Tree, from_split: bool, stake: Stake) -> Flo
     return gains
 
 
-def _suit_chances(rules: Rules, values: tuple[int, ...]) -> Iterator[tuple[Suit | None, float]]:
-    """Yield each suit that cards of these values may all have, or ``None``, with its chance."""
-    if not values:
-        yield None, 1.0
-        return
+def _suit_chances(
+    rules: Rules, values: tuple[int, ...], held: tuple[Card, ...]
+) -> list[tuple[Suit | None, float]]:
+    """List each suit that cards of these values may all have, or ``None``, with its chance."""
+    known = Counter(VALUE_OF_CODE[card.code] for card in held)
+    if not known <= Counter(values):  # The hand cannot grow into these cards.
+        held, known = (), Counter()
+    suits = [suit for suit in Suit if values and all(card.suit is suit for card in held)]
     shoe = full_shoe(rules)
-    copies = [(shoe[value - 1], values.count(value)) for value in set(values)]
-    in_one_suit = prod(perm(held // len(Suit), drawn) / perm(held, drawn) for held, drawn in copies)
-    yield None, 1 - len(Suit) * in_one_suit
-    for suit in Suit:
-        yield suit, in_one_suit
+    in_one_suit = prod(
+        perm(max(0, shoe[value - 1] // len(Suit) - known[value]), drawn)
+        / perm(shoe[value - 1] - known[value], drawn)
+        for value, drawn in (Counter(values) - known).items()
+    )
+    return [(None, 1 - len(suits) * in_one_suit), *((suit, in_one_suit) for suit in suits)]
 
 
 def _later_situations(

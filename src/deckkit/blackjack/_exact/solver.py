@@ -25,6 +25,7 @@ from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import TEN, VALUE_LABELS, Ending, Situation
 from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
 from deckkit.blackjack._strategy.chart import Chart
+from deckkit.cards import Card
 
 _ROOT = -1
 """The row of a tree's first cards."""
@@ -36,7 +37,8 @@ class Solver:
     """Solves the hands that grow from the card values ``root``, and the splits of ``pairs``.
 
     ``shoe`` still holds the player's cards and the upcard. ``pairs`` maps a card value to the most
-    hands that its pair may become. The player holds ``hands`` hands, with ``stake`` on this one.
+    hands that its pair may become. The player holds ``hands`` hands, with ``stake`` on this one,
+    whose cards are ``held`` if their suits matter.
     Without a chart, play is the best for each hand's cards, and a split hand chooses as if they
     were the only cards gone.
     """
@@ -52,6 +54,7 @@ class Solver:
         chart: Chart | None = None,
         hands: int = 1,
         stake: Stake = OPENING_STAKE,
+        held: tuple[Card, ...] = (),
     ) -> None:
         self.rules = rules
         self.shoe = shoe
@@ -60,6 +63,7 @@ class Solver:
         self._chart = chart
         self._from_split = hands > 1
         self._stake = stake
+        self._held = held
         self._blackjack = dealer_finals(rules).blackjack
         self._peeks = [rulings.dealer_peeks(rules, upcard) for upcard in upcards]
         self._endings = hand_rulings.forced_endings(rules, self.tree, self._from_split)
@@ -69,11 +73,11 @@ class Solver:
             for value, limit in pairs.items()
         }
         self._unsplit, after_splits = self._remainders(split_weights)
-        self.sweep = self._sweep_of_tree(min(hands, _AFTER_A_SPLIT))
+        self.sweep = self._sweep_of_tree(min(hands, _AFTER_A_SPLIT), held)
         self.values = self.sweep.values(stake)
         self.split_hand_sweep = self.sweep
         """The same cards as a split hand, from which split hands take their choices."""
-        if pairs and rulings.split_matters_later(rules):
+        if pairs and (held or rulings.split_matters_later(rules)):
             self.split_hand_sweep = self._sweep_of_tree(_AFTER_A_SPLIT)
         self.split_values = {
             value: self._split_value(value, weights, after_splits[value])
@@ -98,7 +102,9 @@ class Solver:
     def _gains(self, row: int, ending: Ending | None) -> FloatArray:
         """Return a hand's gain against each of the dealer's finals."""
         if ending is None:
-            by_row = hand_rulings.final_gains(self.rules, self.tree, self._from_split, self._stake)
+            by_row = hand_rulings.final_gains(
+                self.rules, self.tree, self._from_split, self._stake, self._held
+            )
             return np.asarray(by_row[row])
         by_total = hand_rulings.gains_by_ending(self.rules, self._stake)[ending]
         return np.asarray(by_total[self.tree.totals[row]])
@@ -120,12 +126,12 @@ class Solver:
             values[action] = float(value)
         return values
 
-    def _sweep_of_tree(self, hands: int) -> Sweep:
+    def _sweep_of_tree(self, hands: int, held: tuple[Card, ...] = ()) -> Sweep:
         policy = None
         if self._chart is not None:
             asked = (self.rules, self._chart, self.tree, self.upcards, hands)
             policy = partial(hand_rulings.later_choices, *asked)
-        return Sweep(self.rules, self.tree, self.upcards, self._unsplit, hands, policy)
+        return Sweep(self.rules, self.tree, self.upcards, self._unsplit, hands, policy, held)
 
     def _remainders(
         self, split_weights: Mapping[int, splits.Weights]

@@ -29,6 +29,7 @@ from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import ACE, TEN
 from deckkit.blackjack._house.stakes import Stake
+from deckkit.cards import Card
 
 Policy: TypeAlias = Callable[[Stake], IntArray]
 """For a stake, gives the code of the action of each hand that has drawn, by row and column."""
@@ -57,7 +58,8 @@ class Values(NamedTuple):
 class Sweep:
     """Values one tree for a player who holds ``hands`` hands, with each stake that is asked for.
 
-    Hands follow the ``policy`` or, without one, do what is worth most.
+    Hands follow the ``policy`` or, without one, do what is worth most. ``held`` has the cards
+    whose suits are known.
     """
 
     def __init__(
@@ -68,12 +70,14 @@ class Sweep:
         remainders: Remainders,
         hands: int,
         policy: Policy | None,
+        held: tuple[Card, ...] = (),
     ) -> None:
         self._rules = rules
         self._tree = tree
         self._upcards = upcards
         self._hands = hands
         self._policy = policy
+        self._held = held
         self._odds = remainders.odds
         self._blackjack = dealer_finals(rules).blackjack
         self._upcard_indices = np.array(upcards) - 1
@@ -100,7 +104,7 @@ class Sweep:
     def _work_out(self, stake: Stake) -> Values:
         rules, tree = self._rules, self._tree
         stand = self._against_the_dealer(
-            hand_rulings.final_gains(rules, tree, self._hands > 1, stake)
+            hand_rulings.final_gains(rules, tree, self._hands > 1, stake, self._held)
         )
         by_action = {Action.STAND: stand, Action.DOUBLE: self._double_values(stake)}
         options = hand_rulings.later_options(rules, self._upcards, self._hands, stake)
