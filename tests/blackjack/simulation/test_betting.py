@@ -1,11 +1,12 @@
 """Ramps and risks: each prediction from one simulation is tried on fresh cards."""
 
 import math
+import re
 
 import numpy as np
 import pytest
 
-from deckkit import ArgumentError, DeckkitWarning
+from deckkit import ArgumentError
 from deckkit import blackjack as bj
 from deckkit.blackjack._simulation import ruin
 
@@ -76,13 +77,42 @@ def test_a_large_bankroll_raises_the_least_bet_to_keep_the_spread(flat):
     assert ramp(30) == 4 * ramp.base
 
 
-def test_hopeless_ramps_warn(flat):
-    with pytest.warns(DeckkitWarning, match="not the 5% asked for"):
-        flat.optimal_ramp(4, bankroll=20)
+def test_where_no_ramp_wins_none_is_given():
     six_to_five = bj.simulate(bj.Rules(blackjack_pays="6:5"), 500_000, count="hi-lo", rng=1)
-    for options in ({}, {"bankroll": 1000}):
-        with pytest.warns(DeckkitWarning, match="no ramp within these limits wins"):
-            six_to_five.optimal_ramp(2, **options)
+    for ask in (
+        lambda: six_to_five.optimal_ramp(2),
+        lambda: six_to_five.optimal_ramp(2, bankroll=1000),
+        lambda: six_to_five.kelly_ramp(1000, max_bet=2),
+    ):
+        with pytest.raises(ArgumentError, match="no ramp within these limits wins"):
+            ask()
+
+
+@pytest.mark.parametrize(
+    ("find", "risk"),
+    [
+        (lambda flat, money: flat.optimal_ramp(12, bankroll=money, risk=0.05), 0.05),
+        (lambda flat, money: flat.optimal_ramp(bankroll=money, risk=0.01, min_bet=2), 0.01),
+        (lambda flat, money: flat.optimal_ramp(4, bankroll=money, sit_out=True), 0.05),
+        (lambda flat, money: flat.kelly_ramp(money), math.exp(-2)),
+        (lambda flat, money: flat.kelly_ramp(money, fraction=0.5, max_bet=12), math.exp(-4)),
+        (lambda flat, money: flat.kelly_ramp(money, min_bet=0), math.exp(-2)),
+    ],
+)
+def test_a_ramp_meets_its_risk_or_names_a_bankroll_that_does(flat, find, risk):
+    refused = []
+    for asked in (0.5, 40, 200, 400, 700, 1300, 20_000):
+        bankroll = asked
+        try:
+            ramp = find(flat, bankroll)
+        except ArgumentError as error:
+            bankroll = int(re.search(r"takes ([\d,]+)", str(error))[1].replace(",", ""))
+            assert bankroll > asked
+            refused.append(asked)
+            ramp = find(flat, bankroll)
+        assert flat.with_bets(ramp).risk_of_ruin(bankroll) <= risk * (1 + 1e-9)
+    assert 0.5 in refused
+    assert 20_000 not in refused
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import multiprocessing
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 
+import attrs
 import numpy as np
 import pandas as pd
 import pytest
@@ -77,7 +78,6 @@ any_count = st.builds(
 for_any_game = given(any_rules, st.sampled_from([1, 2, 7]), any_count, st.booleans())
 
 
-@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 @settings(max_examples=25)
 @for_any_game
 @example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count(), True)
@@ -92,7 +92,6 @@ def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, 
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 @settings(max_examples=300)
 @for_any_game
 def test_the_simulator_and_the_table_agree_in_many_more_games(rules, seats, count, deviates):
@@ -104,7 +103,8 @@ def check_against_the_table(rules, seats, count, deviates):
     assume(fits_the_tables(rules, count))
     basic = bj.basic_strategy(bj.Rules(surrender="early"))
     chart = reckless(basic)
-    deviations = bj.ILLUSTRIOUS_18 + bj.FAB_4 if deviates else ()
+    # Copies count as one's own plays, which suit any count and rules.
+    deviations = map(attrs.evolve, bj.ILLUSTRIOUS_18 + bj.FAB_4) if deviates else ()
     others = [bj.CardCounter(chart)] * (seats - 1)
     bots = [bj.CardCounter(chart, count=count, deviations=deviations), *others]
     lanes = max(3, 40 // rules.decks) if rules.penetration else 100
@@ -247,29 +247,6 @@ def test_bankroll_figures(counted):
         losing.kelly_ramp(100)
     with pytest.raises(ArgumentError, match="between 0 and 1"):
         counted.bankroll_for(5)
-
-
-def replayed(ramp):
-    """The same shoes as ``counted``, dealt again with these bets."""
-    return bj.simulate(bj.Rules(decks=2), 3_000_000, rng=1, **COUNTING | {"bets": ramp})
-
-
-def test_a_kelly_ramp_that_loses_warns(counted):
-    with pytest.warns(DeckkitWarning, match="loses .* min_bet=0") as caught:
-        ramp = counted.kelly_ramp(40, fraction=0.5, max_bet=12)
-    assert f"loses {-replayed(ramp).mean:.2g} units" in str(caught[0].message)
-
-
-def test_a_kelly_ramp_that_is_far_too_risky_warns(counted):
-    with pytest.warns(DeckkitWarning, match=r"not the 1\.8% of fraction=0\.5") as caught:
-        ramp = counted.kelly_ramp(150, fraction=0.5, max_bet=12)
-    assert f"is {replayed(ramp).risk_of_ruin(150):.0%}," in str(caught[0].message)
-
-
-@pytest.mark.parametrize(("bankroll", "min_bet"), [(150, 0), (2000, 1)])
-def test_a_sound_kelly_ramp_gives_no_warning(counted, bankroll, min_bet):
-    ramp = counted.kelly_ramp(bankroll, fraction=0.5, min_bet=min_bet, max_bet=12)
-    assert replayed(ramp).risk_of_ruin(bankroll) < 0.1
 
 
 def test_plots(counted):

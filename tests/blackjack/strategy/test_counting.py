@@ -1,9 +1,11 @@
 import pickle
 
+import attrs
 import pytest
 
-from deckkit import ArgumentError, Card, Deck, DeckkitWarning
+from deckkit import ArgumentError, Card, Deck
 from deckkit import blackjack as bj
+from deckkit.blackjack._strategy.index_plays import choice_of, fitted_to
 from tests.blackjack.play.test_table import dealt, spades
 from tests.blackjack.reference import rows
 
@@ -82,13 +84,11 @@ def test_the_count_starts_again_when_a_shuffle_is_due():
         ("T9", "A7", 2, "none", "decline"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 def test_index_plays(hand, dealer, count, surrender, action):
     chart = bj.basic_strategy(bj.Rules(surrender="late"))
     sevens_less_deuces = bj.Count({"7": 1, "2": -1}, deck_estimate="full")
-    counter = bj.CardCounter(
-        chart, count=sevens_less_deuces, deviations=bj.ILLUSTRIOUS_18 + bj.FAB_4
-    )
+    as_my_own = [attrs.evolve(play) for play in bj.ILLUSTRIOUS_18 + bj.FAB_4]
+    counter = bj.CardCounter(chart, count=sevens_less_deuces, deviations=as_my_own)
     seen = "7" * count if count > 0 else "2" * -count
     view = view_after(seen, hand, dealer, decks=1, surrender=surrender)
     assert counter.count(view) == count
@@ -143,6 +143,8 @@ HI_LO = dict.fromkeys("23456", 1) | {"T": -1, "A": -1}
         HI_LO | {Card("7c"): 1},
         HI_LO | {"seven of hearts": 1, "7♦": 2},
         {"Kh": -1, "Kd": -1, "Kc": -1},
+        {"Ah": -1, "5c": 1},
+        HI_LO | {"7s": 1},
     ],
 )
 def test_tags_for_some_suits_are_refused(tags):
@@ -150,16 +152,9 @@ def test_tags_for_some_suits_are_refused(tags):
         bj.Count(tags)
 
 
-@pytest.mark.parametrize(
-    "sevens", [{f"7{suit}": 1 for suit in "cdhs"}, {"7s": 1}, {"7": 1, "7h": 1, "8d": 0}]
-)
+@pytest.mark.parametrize("sevens", [{f"7{suit}": 1 for suit in "cdhs"}, {"7": 1, "7h": 1, "8d": 0}])
 def test_tags_for_whole_ranks_may_name_suits(sevens):
     assert bj.Count(HI_LO | sevens) == bj.Count("ko")
-
-
-def test_a_card_that_stands_for_its_rank_warns():
-    with pytest.warns(DeckkitWarning, match="'5h' counts in every suit"):
-        assert bj.Count({"5h": 1, "Ah": -1}) == bj.Count({"5": 1, "A": -1})
 
 
 H17 = bj.Rules(hit_soft_17=True, surrender="late")
@@ -188,20 +183,18 @@ WAYS_TO_PLAY = [simulated, simulated_as_a_bot, played_at_a_table]
 @pytest.mark.parametrize(
     ("rules", "count", "plays", "message"),
     [
-        (H17, "hi-lo", bj.ILLUSTRIOUS_18, "hits soft 17, .* 11 v A;"),
-        (H17, "hi-lo", bj.FAB_4, "FAB_4 .* 15 v A;"),
-        (H17, "hi-lo", pickle.loads(pickle.dumps(BOTH_SETS)), "ILLUSTRIOUS_18 and FAB_4"),
-        (bj.Rules(dealer_peeks=False), "hi-lo", BOTH_SETS, "does not peek, .* 10 v T"),
-        (bj.Rules(surrender="early"), "hi-lo", BOTH_SETS, "early, .* 14 v T"),
         (bj.Rules(), "ko", bj.ILLUSTRIOUS_18, "for Hi-Lo, .*'ko'"),
-        (bj.Rules(), "zen", bj.FAB_4[:2], "FAB_4 are for Hi-Lo"),
+        (bj.Rules(), "zen", pickle.loads(pickle.dumps(bj.FAB_4[:2])), "FAB_4 .* for Hi-Lo"),
+        (bj.Rules.preset("spanish-21"), "hi-lo", bj.FAB_4, "a 21 always wins"),
+        (bj.Rules.preset("free-bet"), "hi-lo", BOTH_SETS, "22 pushes"),
+        (bj.Rules(charlie=5), "hi-lo", BOTH_SETS, "5 cards wins"),
     ],
 )
-def test_published_indices_warn_where_they_do_not_fit(apply, rules, count, plays, message):
-    with pytest.warns(DeckkitWarning, match=message) as caught:
+def test_published_indices_are_refused_for_another_count_or_game(
+    apply, rules, count, plays, message
+):
+    with pytest.raises(ArgumentError, match=rf"{message}.* indices\(rules, count\)"):
         apply(rules, count, plays)
-    assert len(caught) <= 2  # Not at every decision.
-    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize("apply", WAYS_TO_PLAY)
@@ -211,23 +204,54 @@ def test_published_indices_warn_where_they_do_not_fit(apply, rules, count, plays
         (bj.Rules(surrender="late"), bj.Count(HI_LO, rounding="truncate"), BOTH_SETS),
         (H17, "hi-lo", [play for play in BOTH_SETS if play.hand not in ("11", "15")]),
         (H17, "hi-lo", [*bj.ILLUSTRIOUS_18, bj.Deviation("hard 11", "A", -1, "double", "hit")]),
+        (
+            bj.Rules.preset("spanish-21"),
+            "hi-lo",
+            bj.hi_lo_deviations(bj.Rules.preset("spanish-21")),
+        ),
         (H17, "zen", [bj.Deviation("16", "T", 0, "stand", "hit")]),
     ],
 )
-def test_indices_that_fit_give_no_warning(apply, rules, count, plays):
+def test_indices_that_fit_are_played(apply, rules, count, plays):
     assert apply(rules, count, plays) == 100
 
 
 @pytest.mark.parametrize(
-    ("rules", "hand", "upcard", "best"),
+    ("rules", "hand", "dealer", "seen", "action"),
     [
-        (H17, "7 4", "A", "double"),
-        (H17, "T 5", "A", "surrender"),
-        (bj.Rules(surrender="early"), "T 4", "T", "surrender"),
+        ({}, "74", "A7", "", "hit"),
+        ({"hit_soft_17": True}, "74", "A7", "", "double"),
+        ({"hit_soft_17": True}, "74", "A7", "T" * 6, "hit"),
+        ({"hit_soft_17": True, "surrender": "late"}, "T5", "A7", "22", "surrender"),
+        ({}, "64", "T7", "2" * 12, "double"),
+        ({"dealer_peeks": False}, "64", "T7", "2" * 12, "hit"),
+        ({"surrender": "early"}, "T4", "T7", "22", "surrender"),
     ],
 )
-def test_the_plays_warned_of_are_not_best_off_the_top(rules, hand, upcard, best):
-    assert bj.Advice(bj.action_values(rules, hand, upcard)).best == best
+def test_published_indices_follow_the_tables_rules(rules, hand, dealer, seen, action):
+    view = view_after(seen, hand, dealer, decks=3, insurance=False, **rules)
+    counter = bj.CardCounter(bj.basic_strategy(view.rules), deviations=BOTH_SETS)
+    assert counter(view) == action
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        H17,
+        pytest.param(bj.Rules(surrender="early"), marks=pytest.mark.slow),
+        pytest.param(bj.Rules(surrender="late", dealer_peeks=False), marks=pytest.mark.slow),
+    ],
+)
+def test_fitted_indices_are_within_a_point_of_those_worked_out(rules):
+    worked_out = {choice_of(play): play.index for play in bj.indices(rules)}
+    fitted = fitted_to(rules, BOTH_SETS)
+    assert {*map(choice_of, fitted)} == worked_out.keys() & map(choice_of, BOTH_SETS)
+    assert all(abs(play.index - worked_out[choice_of(play)]) <= 1 for play in fitted)
+    results = [
+        bj.simulate(rules, 50_000, count="hi-lo", deviations=plays, rng=1)
+        for plays in (BOTH_SETS, map(attrs.evolve, fitted))
+    ]
+    assert results[0] == results[1]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._strategy.counting import Ramp
+from deckkit.errors import ArgumentError
 
 _SLOPES = 600
 _MOST_LEAST_BETS = 60
@@ -22,6 +23,12 @@ _MOST_COUNTS = 200
 """With more counts than this, as very large tags give, neighbours share a bet."""
 _STRAY_FROM_THE_CURVE = 0.001
 """About how far the true edge at a count lies from a smooth curve through all of them."""
+_WIDEST_USEFUL_SPREAD = 1000
+_KELLY_BANKS = np.geomspace(1, 1e12, 2500)  # About 1% apart.
+_NONE_WINS = (
+    "no ramp within these limits wins in this simulation; spread wider, sit out the poor counts, "
+    "simulate more rounds or find a better game"
+)
 
 
 class ByCount(NamedTuple):
@@ -32,6 +39,8 @@ class ByCount(NamedTuple):
     edges: FloatArray
     """They never fall as the count rises."""
     mean_squares: FloatArray
+    as_dealt: ByCount | None = None
+    """The same figures before they were smoothed."""
 
 
 class Limits(NamedTuple):
@@ -67,34 +76,83 @@ def smoothed(counts: IntArray, gains: FloatArray, times: IntArray) -> ByCount:
     commonest = int(rounds.argmax())
     edges[commonest:] = np.maximum.accumulate(edges[commonest:])
     edges[commonest::-1] = np.minimum.accumulate(edges[commonest::-1])
-    return ByCount(distinct, rounds / rounds.sum(), edges, mean_squares)
+    as_dealt = ByCount(distinct, rounds / rounds.sum(), observed_edges, observed_squares)
+    return ByCount(distinct, as_dealt.frequencies, edges, mean_squares, as_dealt)
 
 
 def best_score(table: ByCount, limits: Limits) -> FloatArray:
     """Return the bets by count that have the greatest win for their standard deviation."""
     bets = _candidates(table, limits, limits.least)
-    means, variances = _moments(table, bets)
-    best: FloatArray = bets[np.argmax(means / np.sqrt(variances))]
+    wins = np.isfinite(_bankrolls(table, bets, 1))
+    if not wins.any():
+        raise ArgumentError(_NONE_WINS)
+    means, variances = _moments(table, bets[wins])
+    best: FloatArray = bets[wins][np.argmax(means / np.sqrt(variances))]
     return best
 
 
 def best_win(table: ByCount, limits: Limits, bankroll: float, risk: float) -> FloatArray:
-    """Return the bets that win most within a risk of ruin or, if none is within it, the safest."""
+    """Return the bets that win most within a risk of ruin, or say what bankroll that takes."""
+    # The safest ramps are the same for any bankroll, so that the one which is named is enough.
+    modest = limits._replace(most=min(limits.most, limits.least * _WIDEST_USEFUL_SPREAD))
     limits = limits._replace(most=min(limits.most, max(limits.least, bankroll)))
     most_multiples = max(1, limits.most // limits.least)
     multiples = np.unique(np.geomspace(1, most_multiples, _MOST_LEAST_BETS).round())
     bets = np.vstack(
-        [_candidates(table, limits, limits.least * multiple) for multiple in multiples]
+        [_candidates(table, modest, limits.least)]
+        + [_candidates(table, limits, limits.least * multiple) for multiple in multiples]
     )
-    means, variances = _moments(table, bets)
-    safety = 2 * means * bankroll / variances  # The risk is exp(-safety).
-    is_safe = safety >= -math.log(risk)
-    if means.max() <= 0:
-        return best_score(table, limits)
-    best: FloatArray = bets[
-        np.argmax(np.where(is_safe, means, -np.inf) if is_safe.any() else safety)
-    ]
+    needed = _bankrolls(table, bets, -math.log(risk))
+    if needed.min() > bankroll:
+        raise _too_little(bankroll, risk, needed[:_SLOPES].min())
+    means, _ = _moments(table, bets)
+    best: FloatArray = bets[np.argmax(np.where(needed <= bankroll, means, -np.inf))]
     return best
+
+
+def kelly(
+    dealt: ByCount,
+    unit_stakes: FloatArray,
+    bankroll: float,
+    fraction: float,
+    least: float,
+    most: float,
+) -> FloatArray:
+    """Return Kelly stakes, scaled down if need be to have the risk that their fraction stands for.
+
+    ``unit_stakes`` holds the Kelly stake at each count for a bankroll of 1.
+    """
+    banks = np.append(_KELLY_BANKS, bankroll * fraction)
+    bets = np.clip(np.outer(banks, unit_stakes).round(), least, most) + 0.0  # Not -0.0.
+    needed = _bankrolls(dealt, bets, 2 / fraction)
+    fits = (banks <= banks[-1]) & (needed <= bankroll)
+    if not fits.any():
+        enough = np.maximum(needed, banks / fraction)[:-1].min()
+        raise _too_little(bankroll, math.exp(-2 / fraction), enough)
+    best: FloatArray = bets[np.argmax(np.where(fits, banks, 0))]
+    return best
+
+
+def _bankrolls(table: ByCount, bets: FloatArray, safety: float) -> FloatArray:
+    """Return the bankroll at which each ramp has a risk of ``exp(-safety)``; infinite if it loses.
+
+    A ramp must be that safe both by the smoothed edges and over the rounds as they were dealt.
+    """
+    means, variances = _moments(table, bets)
+    needed = np.divide(safety * variances, 2 * means, np.full(len(bets), np.inf), where=means > 0)
+    if table.as_dealt is not None:
+        needed = np.maximum(needed, _bankrolls(table.as_dealt, bets, safety))
+    return np.asarray(needed)
+
+
+def _too_little(bankroll: float, risk: float, needed: float) -> ArgumentError:
+    if needed == math.inf:
+        return ArgumentError(_NONE_WINS)
+    return ArgumentError(
+        f"a bankroll of {bankroll:,.10g} is too small for a {100 * risk:.3g}% risk of ruin within "
+        f"these limits: that takes {math.ceil(needed):,}; bring more, accept more risk, bet less "
+        "while waiting or sit out"
+    )
 
 
 def _candidates(table: ByCount, limits: Limits, least: float) -> FloatArray:

@@ -7,7 +7,7 @@ import math
 import attrs
 import numpy as np
 
-from deckkit._support.checks import quote, warn, whole_number
+from deckkit._support.checks import quote, whole_number
 from deckkit._support.money import to_fraction, to_money
 from deckkit.arrays import Columns, FloatArray, IntArray
 from deckkit.blackjack._house.rules import Rules
@@ -21,8 +21,6 @@ from deckkit.randomness import RandomStream, RngLike
 
 _MOST_PATH_POINTS = 10**8
 _CHANCE_STEPS = 2**32
-# A risk is far above the one asked for if it is both this many times as high, and this much more.
-_FAR_TIMES, _FAR_MARGIN = 2, 0.1
 
 
 @attrs.frozen(repr=False)
@@ -122,7 +120,8 @@ class Simulation:
 
         Without a bankroll, that is the ramp from ``min_bet`` up with the best :attr:`score`. With
         one, it is the ramp that wins most at no more than ``risk`` of ever losing it, and it may
-        start higher. There is a warning if no ramp wins, or none is that safe.
+        start higher. If no ramp wins, or none is that safe, :class:`~deckkit.ArgumentError` says so
+        and names the bankroll needed.
 
         :param spread: the greatest bet over the least.
         :param min_bet: the table's minimum, in the bankroll's money. Bets are multiples of it.
@@ -148,20 +147,7 @@ class Simulation:
             bets = ramp_search.best_score(table, limits)
         else:
             bets = ramp_search.best_win(table, limits, units, chance)
-        ramp = ramp_search.ramp_of(table.counts, bets)
-
-        result = self.with_bets(ramp)
-        cure = "spread wider" if sit_out else "spread wider, sit out"
-        if result.mean <= 0:
-            warn(
-                f"no ramp within these limits wins in this simulation; {cure} or find a better game"
-            )
-        elif units is not None and result.risk_of_ruin(units) > _FAR_TIMES * chance:
-            warn(
-                f"this ramp's risk of ruin is {result.risk_of_ruin(units):.0%} in this simulation, "
-                f"not the {chance:.0%} asked for; bring more, {cure} or find a lower minimum"
-            )
-        return ramp
+        return ramp_search.ramp_of(table.counts, bets)
 
     def _require_count(self, wanted: str) -> None:
         if self._counts.min() == self._counts.max():
@@ -180,10 +166,10 @@ class Simulation:
         The edge at each count comes from a straight line fitted over all rounds, since rare counts
         are noisy. A ``min_bet`` of 0 sits out counts without an edge.
 
-        Kelly stakes have a risk of ruin of ``exp(-2 / fraction)``, but the bets made while waiting
-        for an edge add to it. There is a warning if the ramp loses over this simulation's rounds,
-        or if its risk is more than twice that figure and ten points above it.
-        :meth:`optimal_ramp` allows for those bets.
+        Kelly stakes have a risk of ruin of ``exp(-2 / fraction)``. The bets made while waiting for
+        an edge add to it, so the stakes are scaled down until the ramp has no more than that risk
+        over this simulation's rounds. Where that cannot be done, :class:`~deckkit.ArgumentError`
+        names the bankroll needed. :meth:`optimal_ramp` takes any risk, and wins more for it.
         """
         units = to_money("bankroll", bankroll)
         share = to_money("fraction", fraction)
@@ -192,39 +178,16 @@ class Simulation:
         if least > most:
             raise ArgumentError(f"min_bet {least:g} is above max_bet {most:g}")
         self._require_count("a Kelly ramp")
-        counts = np.arange(self._counts.min(), self._counts.max() + 1)
-        line = np.polyfit(self._counts, self._gains, 1, w=np.sqrt(self._times))
-        edges = np.polyval(line, counts)
-        mean_square = np.average(self._gains**2, weights=self._times)
-        stakes = float(units * share) * edges / mean_square
-        bets = np.clip(np.round(stakes), least, most) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
-        self._warn_if_ruinous(bets[self._counts - counts[0]], float(units), float(share), least)
+        table = self.by_count()
+        counts = np.asarray(table["count"], np.intp)
+        frequencies, edges, stds = (
+            np.asarray(table[name], float) for name in ("frequency", "edge", "std")
+        )
+        dealt = ramp_search.ByCount(counts, frequencies, edges, stds**2 + edges**2)
+        line = np.polyfit(counts, edges, 1, w=np.sqrt(frequencies))
+        stakes = np.polyval(line, counts) / (frequencies @ dealt.mean_squares)
+        bets = ramp_search.kelly(dealt, stakes, float(units), float(share), least, most)
         return ramp_search.ramp_of(counts, bets)
-
-    def _warn_if_ruinous(
-        self, bets: FloatArray, bankroll: float, fraction: float, min_bet: float
-    ) -> None:
-        """Warn if these bets, one for each item of the table, lose or risk far too much."""
-        mean, std, _ = _figures(self._gains, bets, self._times)
-        if not std:
-            return
-        if min_bet:
-            cure = (
-                f"it bets {min_bet:g} while waiting for an edge, so sit out with min_bet=0, or "
-                "spread wider with a larger bankroll or max_bet"
-            )
-        else:
-            cure = "simulate more rounds, or use a larger bankroll so that whole units fit better"
-        if mean <= 0:
-            warn(f"this ramp loses {-mean:.2g} units a round in this simulation; {cure}")
-            return
-        risk = ruin.risk_of_ruin(mean, std, bankroll)
-        expected = math.exp(-2 / fraction)
-        if risk > max(_FAR_TIMES * expected, expected + _FAR_MARGIN):
-            warn(
-                f"this ramp's risk of ruin is {risk:.0%}, not the {expected:.1%} of "
-                f"fraction={fraction:g}; {cure}"
-            )
 
     def outcomes(self) -> Columns:
         """Tabulate the rounds played by a unit bet's ``net``: ``rounds`` and ``frequency``."""

@@ -21,9 +21,9 @@ from deckkit.blackjack._strategy.counting import Count, CountLike, RampLike, to_
 from deckkit.blackjack._strategy.index_plays import (
     CardCounter,
     Deviation,
+    fitted_to,
     insurance_at,
     to_deviations,
-    warn_of_unsuited_rules,
 )
 from deckkit.errors import ArgumentError
 from deckkit.game import Bot
@@ -55,8 +55,8 @@ def simulate(
         :class:`CardCounter`, which brings its own count, deviations and bets. Any other bot plays
         through a :class:`Table`, some hundreds of times more slowly.
     :param count: a :class:`Count`, a system's name or ten tags.
-    :param deviations: index plays, such as ``ILLUSTRIOUS_18 + FAB_4``. Those two give a
-        warning with a count or rules that they are not for.
+    :param deviations: index plays, such as ``ILLUSTRIOUS_18 + FAB_4``. Those two are
+        :ref:`fitted to the rules, or refused <published-indices>`.
     :param insurance_index: the count from which to insure.
     :param bets: a :class:`Ramp`, or its steps. Someone else plays the cards of a round sat out.
     :param seats: from 1 to 7. The others play basic strategy.
@@ -65,7 +65,8 @@ def simulate(
     Rules and a count that tell more than 31 kinds of card apart, by rank, suit and colour, are
     played through a :class:`Table` too, with a warning.
 
-    Chips never run out, and the table limits do not apply. The same ``rng`` gives the same result
+    Bets are in any unit that you like, so the table limits do not apply, and they never run out.
+    The same ``rng`` gives the same result
     for any ``workers`` or ``executor``, within a release.
 
     >>> from deckkit import blackjack as bj
@@ -85,18 +86,18 @@ def simulate(
             raise ArgumentError("a CardCounter brings its own count, deviations and bets")
         count, plays, bets = strategy.count, strategy.deviations, strategy.bets
         strategy = strategy.chart
-    if count is None and (plays or bets is not None):
+    ramp = to_ramp({} if bets is None else bets)
+    if count is None and (plays or ramp.steps):
         raise ArgumentError(
             "deviations, insurance_index and bets need a count, such as count='hi-lo'"
         )
 
     system = None if count is None else to_count(count)
-    ramp = to_ramp({} if bets is None else bets)
+    plays = fitted_to(rules, plays)
     bot = basic_strategy(rules) if strategy is None else strategy
     if isinstance(bot, Chart) or plays:
         # Given plays for a bot that is no chart, CardCounter raises the error that says so.
         bot = CardCounter(bot, count=system or Count(), deviations=plays)  # type: ignore[arg-type]
-    warn_of_unsuited_rules(plays, rules)
     if isinstance(bot, CardCounter) and not fits_the_tables(rules, system):
         warn(
             "these rules and this count tell too many kinds of card apart for the fast simulator, "

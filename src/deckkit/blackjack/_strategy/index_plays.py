@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import attrs
 
-from deckkit._support.checks import list_at_most, listing, quote, warn
+from deckkit._support.checks import list_at_most, quote
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, read_action
 from deckkit.blackjack._house.rules import Rules, checked_rules
@@ -24,6 +24,7 @@ from deckkit.blackjack._strategy.counting import Count, Ramp, checked_index, to_
 from deckkit.errors import ArgumentError
 
 _MOST_DEVIATIONS, MOST_INDICES = 2000, 200
+_LONGEST_COMMON_CHARLIE = 6  # Longer ones come too seldom to move an index.
 # A player considers these options in this order, and hits or stands if none is taken.
 OPTIONS = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE)
 _HIT_OR_STAND = (Action.HIT, Action.STAND)
@@ -80,6 +81,7 @@ class Deviation:
     below: Action = attrs.field(converter=_action)
     gain: float | None = attrs.field(default=None, kw_only=True, eq=False, repr=False)
     """From :func:`indices`, what the play adds to the win of an average round."""
+    _published_in: str = attrs.field(default="", init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         actions = {self.at_or_above, self.below}
@@ -107,8 +109,16 @@ def insurance_at(index: int) -> Deviation:
     return Deviation("insurance", "A", index, Action.INSURE, Action.DECLINE)
 
 
+def _published(name: str, *plays: Deviation) -> tuple[Deviation, ...]:
+    """Mark plays as a published set's, since a user's own play may happen to equal one."""
+    for play in plays:
+        object.__setattr__(play, "_published_in", name)
+    return plays
+
+
 # Don Schlesinger's lists, with the usual Hi-Lo indices for a shoe where soft 17 stands.
-ILLUSTRIOUS_18: tuple[Deviation, ...] = (
+ILLUSTRIOUS_18 = _published(
+    "ILLUSTRIOUS_18",
     insurance_at(3),
     Deviation("T T", "5", 5, "split", "stand"),
     Deviation("T T", "6", 4, "split", "stand"),
@@ -128,13 +138,16 @@ ILLUSTRIOUS_18: tuple[Deviation, ...] = (
     Deviation("12", "6", -1, "stand", "hit"),
     Deviation("13", "3", -2, "stand", "hit"),
 )
-FAB_4: tuple[Deviation, ...] = (
+FAB_4 = _published(
+    "FAB_4",
     Deviation("14", "T", 3, "surrender", "hit"),
     Deviation("15", "T", 0, "surrender", "hit"),
     Deviation("15", "9", 2, "surrender", "hit"),
     Deviation("15", "A", 1, "surrender", "hit"),
 )
-_PUBLISHED_SETS = {"ILLUSTRIOUS_18": ILLUSTRIOUS_18, "FAB_4": FAB_4}
+# What ``indices`` finds at six decks, for the plays that these rules move.
+_HIT_SOFT_17_INDICES = {("11", "A"): 0, ("15", "A"): -1, ("12", "6"): -3}
+_EARLY_SURRENDER_INDICES = {("14", "T"): -1, ("15", "T"): -3}
 _HI_LO = Count("hi-lo")
 
 
@@ -181,8 +194,8 @@ def _cell(deviation: Deviation) -> _Cell:
 class CardCounter:
     """A bot that plays a chart with deviations, and bets by a ramp.
 
-    Where two deviations settle the same choice, the later one holds. Using :data:`ILLUSTRIOUS_18`
-    or :data:`FAB_4` with a count or rules that they are not for gives a warning.
+    Where two deviations settle the same choice, the later one holds. :data:`ILLUSTRIOUS_18` and
+    :data:`FAB_4` are :ref:`fitted to the table's rules, or refused <published-indices>`.
 
     >>> from deckkit import blackjack as bj
     >>> counter = bj.CardCounter(
@@ -199,19 +212,15 @@ class CardCounter:
     )
     bets: Ramp = attrs.field(default=Ramp({}), converter=to_ramp, kw_only=True)
     _cells: dict[_Cell, list[Deviation]] = attrs.field(init=False, eq=False, repr=False)
-    _checked_rules: set[Rules] = attrs.field(factory=set, init=False, eq=False, repr=False)
+    _by_rules: dict[Rules, CardCounter] = attrs.field(
+        factory=dict, init=False, eq=False, repr=False
+    )
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "_cells", _by_cell(self.deviations))
-        if (self.count.tags, self.count.red_tags) == (_HI_LO.tags, None):
-            return
-        published = _published_plays(self.deviations)
-        if published:
-            warn(
-                f"the indices of {_set_names(published)} are for Hi-Lo, but are applied as they "
-                f"are to {self.count!r}; count with 'hi-lo', or give each Deviation this "
-                "count's own index"
-            )
+        is_hi_lo = (self.count.tags, self.count.red_tags) == (_HI_LO.tags, None)
+        if not is_hi_lo and (published := _published_in_force(self.deviations)):
+            raise _not_for(published[0], f"they are for Hi-Lo, not for {self.count!r}")
 
     def bet(self, view: View) -> float | None:
         """Return the next round's bet in units, or ``None`` to sit out."""
@@ -219,27 +228,11 @@ class CardCounter:
 
     def __call__(self, view: View, /) -> Action:
         situation = situation_of(view)
-        if view.rules not in self._checked_rules:
-            warn_of_unsuited_rules(self.deviations, view.rules)
-            self._checked_rules.add(view.rules)
-        return decide(self, view.rules, situation, view.legal_actions, self.count(view))
-
-
-def _published_plays(deviations: tuple[Deviation, ...]) -> list[Deviation]:
-    """Return the plays that come from a published set, and that no later play replaces.
-
-    A user's own play may happen to equal a published one. So a play counts as published only if it
-    is the very object in the set, or if the user gave the whole set.
-    """
-    in_force = {choice_of(play): play for play in deviations}
-    published = []
-    for plays in _PUBLISHED_SETS.values():
-        is_whole = set(plays) <= set(deviations)
-        for play in plays:
-            chosen = in_force.get(choice_of(play))
-            if chosen is play or (is_whole and chosen == play):
-                published.append(play)
-    return published
+        if view.rules not in self._by_rules:
+            plays = fitted_to(view.rules, self.deviations)
+            self._by_rules[view.rules] = attrs.evolve(self, deviations=plays)
+        counter = self._by_rules[view.rules]
+        return decide(counter, view.rules, situation, view.legal_actions, self.count(view))
 
 
 def choice_of(play: Deviation) -> tuple[_Cell, Action | None]:
@@ -247,60 +240,74 @@ def choice_of(play: Deviation) -> tuple[_Cell, Action | None]:
     return _cell(play), _option(play)
 
 
-def _set_names(plays: list[Deviation]) -> str:
-    """Name the published sets that these plays come from."""
-    names = (name for name, whole in _PUBLISHED_SETS.items() if set(whole) & set(plays))
-    return listing(names, "and")
+def _published_in_force(deviations: tuple[Deviation, ...]) -> list[Deviation]:
+    """Return the plays that come from a published set, and that no later play replaces."""
+    in_force = {choice_of(play): play for play in deviations}
+    return [play for play in in_force.values() if play._published_in]
 
 
-def _unsuited_rule(play: Deviation, rules: Rules) -> str | None:
-    """Name the rule that makes a published index lose money, if there is one."""
-    action = play.at_or_above
-    risks_blackjack = play.upcard in ("T", "A")
-    if (
-        action is Action.DOUBLE
-        and risks_blackjack
-        and not (rules.dealer_peeks or rules.original_bets_only)
-    ):
-        return "the dealer does not peek" if rules.double_on != "none" else None
-    if action is Action.SURRENDER and risks_blackjack and rules.surrender in ("early", "early-ten"):
-        return "surrender is early"
-    if rules.push_22 and action is not Action.INSURE:
+def _not_for(play: Deviation, reason: str) -> ArgumentError:
+    return ArgumentError(
+        f"the indices of {play._published_in} do not hold here: {reason}; work out the right "
+        "ones with indices(rules, count), or --deviations auto"
+    )
+
+
+def _other_game(play: Deviation, rules: Rules) -> str | None:
+    """Name a rule that moves a published index, and nearly all the others with it."""
+    if play.at_or_above is Action.INSURE:
+        return None
+    if rules.push_22:
         return "a dealer's 22 pushes"
-    if rules.bonuses and rules.any_21_wins and action is not Action.INSURE:
+    if rules.bonuses and rules.any_21_wins:
         return "a 21 always wins and may earn a bonus"
-    if rules.free_doubles and action is Action.DOUBLE:
-        return "doubles are free"
-    if rules.hit_soft_17 and play.upcard == "A" and play.hand in ("11", "15"):
-        return "the dealer hits soft 17"
+    if rules.charlie and rules.charlie <= _LONGEST_COMMON_CHARLIE:
+        return f"a hand of {rules.charlie} cards wins"
     return None
 
 
+def _index_under(rules: Rules, play: Deviation) -> int | None:
+    """Return a published play's index under some rules, or ``None`` if no count changes it."""
+    place = play.hand, play.upcard
+    risks_blackjack = play.upcard in ("T", "A")
+    if play.at_or_above is Action.DOUBLE:
+        loses_both = risks_blackjack and not (rules.dealer_peeks or rules.original_bets_only)
+        if rules.free_doubles or loses_both:
+            return None
+    is_early = risks_blackjack and rules.surrender in ("early", "early-ten")
+    if play.at_or_above is Action.SURRENDER and is_early:
+        return _EARLY_SURRENDER_INDICES.get(place)
+    return _HIT_SOFT_17_INDICES.get(place, play.index) if rules.hit_soft_17 else play.index
+
+
+def fitted_to(rules: Rules, deviations: tuple[Deviation, ...]) -> tuple[Deviation, ...]:
+    """Give any published plays their indices under these rules, or refuse another game."""
+    for play in _published_in_force(deviations):
+        if reason := _other_game(play, rules):
+            raise _not_for(play, reason)
+    fitted = []
+    for play in deviations:
+        index = _index_under(rules, play) if play._published_in else play.index
+        if index is not None:
+            fitted.append(play if index == play.index else attrs.evolve(play, index=index))
+    return tuple(fitted)
+
+
 def hi_lo_deviations(rules: Rules) -> tuple[Deviation, ...]:
-    """Return :data:`ILLUSTRIOUS_18` and :data:`FAB_4`, less the plays that these rules make wrong.
+    """Return :data:`ILLUSTRIOUS_18` and :data:`FAB_4`, less the plays that these rules change.
 
     >>> from deckkit import blackjack as bj
     >>> len(bj.hi_lo_deviations(bj.Rules()))
     22
     >>> len(bj.hi_lo_deviations(bj.Rules(hit_soft_17=True)))
-    20
+    19
     """
     checked_rules(rules)
-    return tuple(play for play in ILLUSTRIOUS_18 + FAB_4 if not _unsuited_rule(play, rules))
-
-
-def warn_of_unsuited_rules(deviations: tuple[Deviation, ...], rules: Rules) -> None:
-    """Warn if any published plays among the deviations are wrong under these rules."""
-    reasons = {play: _unsuited_rule(play, rules) for play in _published_plays(deviations)}
-    wrong = [play for play, reason in reasons.items() if reason]
-    if wrong:
-        because = listing(dict.fromkeys(reasons[play] for play in wrong), "and")
-        plays = listing((f"{play.hand} v {play.upcard}" for play in wrong), "and")
-        warn(
-            f"the indices of {_set_names(wrong)} are applied as they are, but {because}, which "
-            f"makes them wrong for {plays}; leave those plays out, or add a Deviation with the "
-            "right index after them"
-        )
+    return tuple(
+        play
+        for play in ILLUSTRIOUS_18 + FAB_4
+        if not _other_game(play, rules) and _index_under(rules, play) == play.index
+    )
 
 
 def _by_cell(deviations: tuple[Deviation, ...]) -> dict[_Cell, list[Deviation]]:
