@@ -25,18 +25,18 @@ def test_indices(deckkit):
 
 
 def test_the_bet_sheet(deckkit):
-    options = (*SHEET, "--spread", 8, "--min-bet", 10, "--bankroll", 900, "--hours", 20)
+    options = (*SHEET, "--spread", 8, "--min-bet", 10, "--bankroll", 20_000, "--hours", 20)
     flat = bj.simulate(bj.Rules(decks=2), 2_000_000, count="hi-lo", rng=1)
-    ramp = flat.optimal_ramp(8, bankroll=900)
+    ramp = flat.optimal_ramp(8, bankroll=20_000, min_bet=10)
     result = flat.with_bets(ramp)
     sheet = deckkit(*options).out
-    assert re.search(rf"\+{max(ramp.steps)} or more +{10 * ramp(99):g}\b", sheet)
-    assert re.search(rf"Win an hour \(80 rounds\) +\+{800 * result.mean:.2f}", sheet)
-    assert re.search(rf"Risk of ever losing 9,000 +{result.risk_of_ruin(900):.1%}", sheet)
+    assert re.search(rf"\+{max(ramp.steps)} or more +{ramp(99):g}\b", sheet)
+    assert re.search(rf"Win an hour \(80 rounds\) +\+{80 * result.mean:.2f}", sheet)
+    assert re.search(rf"Risk of ever losing 20,000 +{result.risk_of_ruin(20_000):.1%}", sheet)
     assert len(sheet.splitlines()) < 30
     report = json.loads(deckkit(*options, "--json").out)
     assert report["ramp"]["steps"] == {str(count): bet for count, bet in ramp.steps.items()}
-    assert report["trip_risk_of_ruin"] == result.risk_of_ruin(900, rounds=1600)
+    assert report["trip_risk_of_ruin"] == result.risk_of_ruin(20_000, rounds=1600)
 
 
 def test_the_sheet_keeps_to_the_tables_maximum_and_may_sit_out(deckkit):
@@ -47,9 +47,8 @@ def test_the_sheet_keeps_to_the_tables_maximum_and_may_sit_out(deckkit):
 
 def test_a_count_that_starts_below_zero_says_so(deckkit):
     options = ("--rules", "spanish-21", "--count", "hi-lo", "--rounds", 1000, "--max-bet", 5)
-    run = deckkit("simulate", *options, "--bets", "0:8")
+    run = deckkit("simulate", *options, "--bets", "0:5")
     assert "running count starts at -24" in run.out
-    assert "over the table maximum" in run.err
 
 
 def test_simulate_works_the_indices_out(deckkit):
@@ -67,7 +66,12 @@ def test_simulate_works_the_indices_out(deckkit):
         ((*SHEET, "--sit-out"), "needs --spread"),
         ((*SHEET, "--risk", 5), "--risk must"),
         ((*SHEET, "--hours", 0), "--hours must"),
-        ((*SHEET, "--spread", 8, "--unit", 5, "--min-bet", 10), "outside the table's limits"),
+        ((*SHEET, "--spread", 8, "--base-bet", 5, "--min-bet", 10), "below the table minimum"),
+        ((*SHEET, "--bets", "2:4", "--min-bet", 10), "in chips, and 4 is below"),
+        ((*SHEET, "--bets", "2:500", "--max-bet", 100), "above the table maximum"),
+        (("indices", "--bets", "2:500", "--max-bet", 100), "above the table maximum"),
+        ((*SHEET, "--spread", 8, "--bankroll", 50), "that takes"),
+        (("simulate", "--count", "zen", "--deviations", "i18"), "--deviations auto"),
         (("indices", "--penetration", 0), "follows a shuffle"),
         (("drill", "count", "--chart", "mine.csv"), "for the strategy drill"),
     ],

@@ -1,9 +1,10 @@
+import errno
 import json
+import os
 
 import pytest
 
 from deckkit import blackjack as bj
-from tests.programs import run
 
 
 def test_edge(deckkit):
@@ -92,18 +93,60 @@ def test_a_casino_is_saved_priced_and_printed(deckkit, tmp_path):
 
 def test_simulate_spells_out_its_bets_and_warns_of_noise(deckkit):
     options = ["simulate", "--rounds", "20k", "--count", "hi-lo", "--min-bet", 25, "--game-id", 1]
-    out = deckkit(*options, "--bets", "0:2,3:8", "--bankroll", 100).out
-    assert "Bets, in units of 25: 1 below +0, 2 from +0, 8 from +3" in out
-    assert "100 units (2,500 chips)" in out
+    out = deckkit(*options, "--bets", "0:50,3:200").out
+    assert "Bets, in chips: 25 below 0, 50 from 0, 200 from +3" in out
     assert "more --rounds" in out
-    assert "0 below +2" in deckkit(*options, "--bets", "2:4", "--base-bet", 0).out
+    assert "sit out below +2" in deckkit(*options, "--bets", "2:100", "--base-bet", 0).out
     assert "more --rounds" not in deckkit("simulate", "--rules", "simple", "--rounds", "200k").out
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
-    [("--count zen", "for Hi-Lo"), ("--count hi-lo --hit-soft-17", "soft 17")],
+    ("options", "steps"), [((), {}), (("--count", "hi-lo", "--bets", "2:50"), {2: 5})]
 )
-def test_simulate_warns_of_indices_that_do_not_fit(options, message):
-    done = run("-m", "deckkit", "simulate", "--rounds=100", "--deviations=i18", *options.split())
-    assert message in done.stderr
+def test_simulate_is_in_chips_throughout(deckkit, options, steps):
+    options = ("simulate", "--rounds", "20k", "--game-id", 1, "--min-bet", 10, *options)
+    options += ("--bankroll", 300, "--hours", 5)
+    in_tens = bj.simulate(bj.Rules(), 20_000, count="hi-lo", bets=steps, rng=1)
+    report = json.loads(deckkit(*options, "--json").out)
+    assert report["mean"] == pytest.approx(10 * in_tens.mean)
+    assert report["trip_risk_of_ruin"] == pytest.approx(in_tens.risk_of_ruin(30, rounds=400))
+    assert f"{report['win_per_hour']:+,.2f}" in deckkit(*options).out
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("rules", "f.toml"), ("chart", "f.csv"), ("chart", "f.svg")]
+)
+def test_a_file_is_replaced_only_by_force_and_in_one_step(
+    deckkit, tmp_path, monkeypatch, command, name
+):
+    path = tmp_path / name
+    path.write_text("mine")
+    assert "--force" in deckkit(command, "--output", path).err
+
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        assert "No space" in deckkit(command, "--output", path, "--force").err
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+    assert deckkit(command, "--output", path, "--force").status == 0
+    assert path.read_text() != "mine"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rules --rules f.toml",
+        "blackjack --rules f.toml --players Ada",
+        "edge --chart f.csv",
+        "simulate --rounds 10 --chart f.csv",
+        "drill --chart f.csv",
+    ],
+)
+def test_a_file_in_another_encoding_needs_its_name(deckkit, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "f.toml").write_text("# Café\ndecks = 2\n", "cp1252")
+    (tmp_path / "f.csv").write_text("Café\n" + bj.basic_strategy(bj.Rules()).to_csv(), "cp1252")
+    assert "--encoding" in deckkit(*command.split(), typed="q\n").err
+    assert deckkit(*command.split(), "--encoding", "cp1252", typed="q\n").status == 0

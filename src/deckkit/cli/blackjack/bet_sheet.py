@@ -1,7 +1,6 @@
 """The sheet that ``deckkit simulate --spread`` prints: the ramp, the win an hour and the risk."""
 
 import math
-from fractions import Fraction
 from typing import NamedTuple
 
 from deckkit import blackjack as bj
@@ -12,9 +11,8 @@ _MARGIN = 1.96  # In standard errors, for 95% confidence.
 
 
 class Plan(NamedTuple):
-    """How a person means to play. Amounts are in units."""
+    """How a person means to play. Amounts are in chips."""
 
-    unit_chips: Fraction | None
     pace: int
     hours: float | None
     bankroll: float | None
@@ -24,22 +22,15 @@ class Plan(NamedTuple):
     def trip_rounds(self) -> int | None:
         return None if self.hours is None else max(1, round(self.hours * self.pace))
 
-    @property
-    def money(self) -> str:
-        return "units" if self.unit_chips is None else "chips"
-
-    def in_money(self, units: float) -> float:
-        return units * float(self.unit_chips or 1)
-
 
 def show_sheet(
     terminal: Terminal, result: bj.Simulation, ramp: bj.Ramp, plan: Plan, count_word: str
 ) -> None:
-    heading = [count_word.capitalize(), f"Bet, in {plan.money}"]
-    terminal.table(heading, _ramp_rows(ramp, plan))
+    heading = [count_word.capitalize(), "Bet, in chips"]
+    terminal.table(heading, _ramp_rows(ramp))
     terminal.say()
-    win, margin = (plan.in_money(units * plan.pace) for units in (result.mean, result.stderr))
-    swing = plan.in_money(result.std * math.sqrt(plan.pace))
+    win, margin = result.mean * plan.pace, result.stderr * plan.pace
+    swing = result.std * math.sqrt(plan.pace)
     rows = [
         [f"Win an hour ({plan.pace} rounds)", f"{win:+,.2f}"],
         ["Margin of error (95%)", f"{_MARGIN * margin:,.2f}"],
@@ -47,12 +38,12 @@ def show_sheet(
     ]
     if result.mean > 0:
         rows.append(["SCORE", f"{result.score:.1f}"])
-        needed = plan.in_money(result.bankroll_for(plan.risk))
+        needed = result.bankroll_for(plan.risk)
         rows.append([f"Bankroll for a {_percent(plan.risk)} risk, for ever", f"{needed:,.0f}"])
     if plan.bankroll is not None:
         risk = result.risk_of_ruin(plan.bankroll)
-        rows.append([f"Risk of ever losing {plan.in_money(plan.bankroll):,.0f}", f"{risk:.1%}"])
-    terminal.table([f"In {plan.money}", ""], rows + trip_rows(result, plan))
+        rows.append([f"Risk of ever losing {plan.bankroll:,.0f}", f"{risk:.1%}"])
+    terminal.table(["In chips", ""], rows + trip_rows(result, plan))
 
 
 def trip_rows(result: bj.Simulation, plan: Plan) -> list[list[str]]:
@@ -60,16 +51,11 @@ def trip_rows(result: bj.Simulation, plan: Plan) -> list[list[str]]:
     if plan.hours is None:
         return []
     trip = f"in {plan.hours:g} hours" if plan.hours != 1 else "in an hour"
-    needed = plan.in_money(result.bankroll_for(plan.risk, rounds=plan.trip_rounds))
-    rows = [
-        [
-            f"{plan.money.capitalize()} to bring, for a {_percent(plan.risk)} risk {trip}",
-            f"{needed:,.0f}",
-        ]
-    ]
+    needed = result.bankroll_for(plan.risk, rounds=plan.trip_rounds)
+    rows = [[f"Chips to bring, for a {_percent(plan.risk)} risk {trip}", f"{needed:,.0f}"]]
     if plan.bankroll is not None:
         risk = result.risk_of_ruin(plan.bankroll, rounds=plan.trip_rounds)
-        rows.append([f"Risk of losing {plan.in_money(plan.bankroll):,.0f} {trip}", f"{risk:.1%}"])
+        rows.append([f"Risk of losing {plan.bankroll:,.0f} {trip}", f"{risk:.1%}"])
     return rows
 
 
@@ -77,10 +63,11 @@ def _percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
-def _ramp_rows(ramp: bj.Ramp, plan: Plan) -> list[list[str]]:
-    def bet_text(units: float) -> str:
-        return f"{plan.in_money(units):,g}" if units else "sit out"
+def bet_text(chips: float) -> str:
+    return f"{chips:,.10g}" if chips else "sit out"
 
+
+def _ramp_rows(ramp: bj.Ramp) -> list[list[str]]:
     starts = list(ramp.steps)
     if not starts:
         return [["any", bet_text(ramp.base)]]

@@ -7,6 +7,7 @@ import typer
 
 from deckkit import blackjack as bj
 from deckkit._support.checks import quote
+from deckkit._support.money import money_text, to_money
 from deckkit.errors import ArgumentError
 
 _SYSTEM_HELP = f"{', '.join(bj.COUNTS)}, or ten tags from ace to ten."
@@ -16,7 +17,14 @@ OptionalSystem = Annotated[str | None, typer.Option("--count", metavar="SYSTEM",
 Rounding = Annotated[str, typer.Option(metavar="HOW", help="floor, truncate or nearest.")]
 DeckEstimate = Annotated[str, typer.Option(metavar="STEP", help="exact, quarter, half or full.")]
 Bets = Annotated[
-    str | None, typer.Option(metavar="RAMP", help="COUNT:UNITS, such as 2:4,3:8; 0 sits out.")
+    str | None, typer.Option(metavar="RAMP", help="COUNT:CHIPS, such as 2:40,3:80; 0 sits out.")
+]
+BaseBet = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CHIPS",
+        help="The flat bet, or the bet below the ramp. [default: the table minimum, or 1]",
+    ),
 ]
 
 
@@ -26,17 +34,33 @@ def read_count(text: str, rounding: str = "floor", deck_estimate: str = "half") 
     return bj.Count(tags, rounding=rounding, deck_estimate=deck_estimate)  # type: ignore[arg-type]
 
 
-def read_bets(text: str, base: float | None = None) -> bj.Ramp:
-    """Read a ramp such as ``2:4,3:8``."""
-    steps: dict[int, float | None] = {}
-    for step in text.split(","):
+def read_bets(rules: bj.Rules, text: str | None, base_bet: str | None) -> bj.Ramp:
+    """Read ``--bets`` and ``--base-bet`` as a ramp in chips, within the table's limits."""
+    steps: dict[int, float] = {}
+    for step in [] if text is None else text.split(","):
         found = re.fullmatch(r"\s*([-+]?\d{1,9})\s*[:=]\s*(\d{1,9}(?:\.\d{1,9})?)\s*", step)
         if found is None or int(found[1]) in steps:
             raise ArgumentError(
-                f"--bets takes COUNT:BET once for each count, such as 2:4,3:8, not {quote(step)}"
+                f"--bets takes COUNT:CHIPS once a count, such as 2:40,3:80, not {quote(step)}"
             )
-        steps[int(found[1])] = float(found[2])
+        steps[int(found[1])] = _table_bet(rules, "--bets", found[2], may_sit_out=True)
+    if base_bet is not None:
+        base = _table_bet(rules, "--base-bet", base_bet, may_sit_out=bool(steps))
+    else:
+        base = float(rules.min_bet or min(1, rules.max_bet or 1))
+        base = min(base, steps[min(steps)]) if steps else base
     return bj.Ramp(steps, base=base)
+
+
+def _table_bet(rules: bj.Rules, option: str, text: str, *, may_sit_out: bool) -> float:
+    bet = to_money(option, text, zero=may_sit_out)
+    if bet and rules.min_bet and bet < rules.min_bet:
+        fault = f"below the table minimum of {money_text(rules.min_bet)}"
+    elif rules.max_bet and bet > rules.max_bet:
+        fault = f"above the table maximum of {money_text(rules.max_bet)}"
+    else:
+        return float(bet)
+    raise ArgumentError(f"{option} is in chips, and {money_text(bet)} is {fault}")
 
 
 def count_text(count: float) -> str:

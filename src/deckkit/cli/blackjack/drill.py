@@ -39,6 +39,7 @@ def drill(
     game_id: options.GameId = None,
     text_suits: options.TextSuits = None,
     color: options.Color = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Practise blackjack's basic strategy, the running count or index plays."""
     if chart_file is not None and subject is not Subject.STRATEGY:
@@ -48,7 +49,11 @@ def drill(
     game_id = to_game_id(game_id)
     random = RandomStream(game_id)
     if subject is Subject.STRATEGY:
-        chart = bj.basic_strategy(rules) if chart_file is None else bj.Chart.read(chart_file)
+        chart = (
+            bj.basic_strategy(rules)
+            if chart_file is None
+            else bj.Chart.read(chart_file, encoding=encoding)
+        )
         source = drill_questions.on_strategy(terminal, rules, chart, random)
     elif subject is Subject.COUNT:
         source = drill_questions.on_the_count(terminal, rules, system, game_id)

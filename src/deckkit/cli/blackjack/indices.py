@@ -32,6 +32,7 @@ def indices(
     rounding: counting_options.Rounding = "floor",
     deck_estimate: counting_options.DeckEstimate = "half",
     bets: counting_options.Bets = None,
+    base_bet: counting_options.BaseBet = None,
     top: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help=f"How many. [default: {_PLAYS_SHOWN}; all in JSON]"),
@@ -43,7 +44,7 @@ def indices(
 ) -> None:
     """Work out a blackjack count's index plays, the most valuable first."""
     system = read_count(count, rounding, deck_estimate)
-    ramp = None if bets is None else read_bets(bets)
+    ramp = read_bets(rules, bets, base_bet)
     terminal = Terminal()
     with terminal.progress("Solving") as progress:
         plays = bj.indices(rules, system, bets=ramp, progress=progress)
@@ -57,8 +58,8 @@ def indices(
         f"{rules}\nIndices are by the {count_word(system)}. {starting_count(system, rules)}\n"
     )
     _show_plays(terminal, plays, top or _PLAYS_SHOWN)
-    if ramp is None:
-        terminal.say("Gains are for flat bets; give --bets to rank the plays for your ramp.")
+    if bets is None:
+        terminal.say(f"Gains are for flat bets of {ramp.base:,.10g}; --bets ranks them for a ramp.")
     for name, figure in figures.items():
         terminal.say(f"{name.replace('_', ' ').capitalize()}: {figure:.2f}")
 
@@ -77,7 +78,7 @@ def _show_plays(terminal: Terminal, plays: tuple[bj.Deviation, ...], most: int) 
         [play_name(play), play.at_or_above, play.below, count_text(play.index), f"{100 * gain:.4f}"]
         for play, gain in zip(plays[:most], gains, strict=False)
     ]
-    terminal.table(["Hand", "At or above", "Below", "Index", "Units in 100 rounds"], rows, left=3)
+    terminal.table(["Hand", "At or above", "Below", "Index", "Chips in 100 rounds"], rows, left=3)
     if len(plays) > most:
         share = sum(gains[:most]) / sum(gains)
         terminal.say(

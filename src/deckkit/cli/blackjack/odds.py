@@ -1,5 +1,6 @@
 """``deckkit edge``, ``chart``, ``advise`` and ``rules``: exact answers for some house rules."""
 
+import io
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit import plot
+from deckkit._support import files
 from deckkit._support.checks import needs_extra, quote
 from deckkit._support.money import money_text, to_money
 from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
@@ -40,11 +42,12 @@ def edge(
         ),
     ] = None,
     pace: Pace = 80,
+    encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
     """Work out the exact house edge of some blackjack rules, off the top of the shoe."""
     stake = rules.min_bet if bet is None else to_money("--bet", bet)
-    strategy = None if chart_file is None else bj.Chart.read(chart_file)
+    strategy = None if chart_file is None else bj.Chart.read(chart_file, encoding=encoding)
     unseen = bj.unseen_cards(rules, seen)
     value = bj.expected_value(rules, strategy=strategy, unseen=unseen)
     cost = None if stake is None else -value * float(stake) * pace
@@ -86,12 +89,14 @@ def chart(
         Path | None,
         typer.Option(metavar="FILE", help="Save it as CSV, or to print as PDF, PNG or SVG."),
     ] = None,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Work out the basic strategy chart for some blackjack rules."""
     suffix = "" if output is None else output.suffix.lower()
     if suffix not in ("", ".csv", ".txt", *_PICTURE_SUFFIXES):
         raise ArgumentError(f"--output writes CSV, PDF, PNG, JPG or SVG, not {quote(suffix)}")
+    options.check_output(output, force)
     strategy = bj.basic_strategy(rules, unseen=bj.unseen_cards(rules, seen))
     if output is not None and suffix in _PICTURE_SUFFIXES:
         _save_picture(strategy, str(rules), output)
@@ -110,7 +115,9 @@ def _save_picture(strategy: bj.Chart, title: str, path: Path) -> None:
         from matplotlib.figure import Figure
     figure = Figure(plot.CHART_INCHES, layout="constrained")
     plot.chart(strategy, title=title, ax=figure.subplots())
-    figure.savefig(path, dpi=200)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=200)
+    files.write_bytes(path, picture.getvalue())
 
 
 @takes_rules()
@@ -156,8 +163,10 @@ def _count_cards(rules: bj.Rules, cards: str) -> int:
 def write_rules(
     rules: bj.Rules,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Save them here.")] = None,
+    force: options.Force = False,
 ) -> None:
     """Write some blackjack rules as TOML, for --rules."""
+    options.check_output(output, force)
     if output is None:
         print(rules.to_toml(), end="")
     else:

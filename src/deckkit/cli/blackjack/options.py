@@ -11,7 +11,7 @@ import typer
 
 from deckkit import blackjack as bj
 from deckkit._support.checks import unknown_name
-from deckkit.cli.shared.options import named_as_options
+from deckkit.cli.shared.options import Encoding, named_as_options
 from deckkit.errors import RulesError
 
 ChartFile = Annotated[
@@ -55,7 +55,7 @@ _RULE_OPTIONS = {
 }
 
 
-def _base_rules(source: str | None) -> bj.Rules:
+def _base_rules(source: str | None, encoding: str | None) -> bj.Rules:
     """Return the rules that ``--rules`` names, before the other options change them."""
     if source is None:
         return bj.Rules()
@@ -64,7 +64,7 @@ def _base_rules(source: str | None) -> bj.Rules:
     path = Path(source)
     looks_like_file = bool(path.suffix) or len(path.parts) > 1
     if looks_like_file or path.exists():
-        return bj.Rules.read(source)
+        return bj.Rules.read(source, encoding=encoding)
     raise RulesError(unknown_name("preset or file", source, bj.PRESETS))
 
 
@@ -75,14 +75,17 @@ def _parameter(name: str, annotation: object, default: object) -> inspect.Parame
 
 
 def _rule_parameters(preset: str | None) -> list[inspect.Parameter]:
-    """Return the parameters from which Typer makes ``--rules`` and an option for each rule."""
+    """Return the parameters from which Typer makes ``--rules``, ``--encoding`` and the rest."""
     source = typer.Option(
         "--rules",
         metavar="PRESET|FILE",
         help=f"A TOML file, or one of: {', '.join(bj.PRESETS)}.",
         show_default=preset or bj.Rules().describe(),
     )
-    parameters = [_parameter("rules_source", Annotated[str | None, source], preset)]
+    parameters = [
+        _parameter("rules_source", Annotated[str | None, source], preset),
+        _parameter("encoding", Encoding, None),
+    ]
     for name in attrs.fields_dict(bj.Rules):
         metavar, explanation = _RULE_OPTIONS[name]
         option = typer.Option(metavar=metavar, help=explanation, show_default=False)
@@ -95,25 +98,30 @@ def takes_rules(preset: str | None = None) -> Callable[[Callable[..., None]], Ca
     """Give a command ``--rules`` and an option for each rule, in place of its first parameter.
 
     Typer reads a command's options from its signature, so the wrapper is given a new one.
-    ``preset`` names the rules to start from when ``--rules`` is left out.
+    ``preset`` names the rules to start from when ``--rules`` is left out. ``--encoding`` comes too,
+    and is passed on to a command that has a parameter of that name.
     """
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = inspect.signature(command).parameters
+
         @functools.wraps(command)
-        def with_rules(rules_source: str | None, **values: object) -> None:
+        def with_rules(rules_source: str | None, encoding: str | None, **values: object) -> None:
             given = {name: values.pop(name) for name in _RULE_OPTIONS}
             changes = {
                 name: bj.Rules.parse_field(name, text)
                 for name, text in given.items()
                 if text is not None
             }
-            base = _base_rules(rules_source)
+            base = _base_rules(rules_source, encoding)
             with named_as_options(*_RULE_OPTIONS):
                 rules = base.replace(**changes)
+            if "encoding" in own:
+                values["encoding"] = encoding
             command(rules, **values)
 
-        own = list(inspect.signature(command).parameters.values())
-        parameters = own[1:] + _rule_parameters(preset)
+        kept = [parameter for name, parameter in own.items() if name != "encoding"]
+        parameters = kept[1:] + _rule_parameters(preset)
         with_rules.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_rules.__annotations__ = {
             parameter.name: parameter.annotation for parameter in parameters

@@ -1,17 +1,22 @@
 """``deckkit simulate``, which deals many blackjack rounds and reports how a strategy fares."""
 
 import re
-from fractions import Fraction
 from typing import Annotated
 
 import typer
 
 from deckkit import blackjack as bj
-from deckkit._support.checks import quote, unknown_name, warn
-from deckkit._support.money import money_text, to_fraction, to_money
+from deckkit._support.checks import quote, unknown_name
+from deckkit._support.money import to_fraction, to_money
 from deckkit.cli.blackjack import counting_options
-from deckkit.cli.blackjack.bet_sheet import Plan, show_sheet, trip_rows
-from deckkit.cli.blackjack.counting_options import count_word, read_bets, read_count, starting_count
+from deckkit.cli.blackjack.bet_sheet import Plan, bet_text, show_sheet, trip_rows
+from deckkit.cli.blackjack.counting_options import (
+    count_text,
+    count_word,
+    read_bets,
+    read_count,
+    starting_count,
+)
 from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import finite_or_none, print_json, records
@@ -64,15 +69,6 @@ def _read_risk(text: str) -> float:
     return float(share)
 
 
-def _most_units(rules: bj.Rules, unit_chips: Fraction | None) -> float | None:
-    """Return the table's maximum in units, after checking that one unit is within its limits."""
-    if unit_chips is None:
-        return None if rules.max_bet is None else float(rules.max_bet)
-    if not (rules.min_bet or 0) <= unit_chips <= (rules.max_bet or unit_chips):
-        raise ArgumentError(f"--unit {money_text(unit_chips)} is outside the table's limits")
-    return None if rules.max_bet is None else float(rules.max_bet / unit_chips)
-
-
 @takes_rules()
 def simulate(
     rules: bj.Rules,
@@ -86,9 +82,7 @@ def simulate(
     ] = "",
     insurance_index: Annotated[int | None, typer.Option(help="Insure from this count up.")] = None,
     bets: counting_options.Bets = None,
-    base_bet: Annotated[
-        float | None, typer.Option(help="Units to bet below the ramp's lowest count. [default: 1]")
-    ] = None,
+    base_bet: counting_options.BaseBet = None,
     spread: Annotated[
         float | None,
         typer.Option(min=1, help="Find the best ramp whose top bet is this many times its least."),
@@ -96,15 +90,13 @@ def simulate(
     sit_out: Annotated[
         bool, typer.Option("--sit-out", help="Let that ramp watch the poor counts.")
     ] = False,
-    unit: Annotated[
-        str | None,
-        typer.Option(metavar="CHIPS", help="What a unit is worth. [default: the table minimum]"),
-    ] = None,
     pace: Pace = 80,
     seats: Annotated[int, typer.Option(help="Players at the table, 1 to 7.")] = 1,
     bankroll: Annotated[
         float | None,
-        typer.Option(help="Report the risk of losing this many units, and size --spread for it."),
+        typer.Option(
+            metavar="CHIPS", help="Report the risk of losing it, and size --spread for it."
+        ),
     ] = None,
     risk: Annotated[
         str, typer.Option(metavar="CHANCE", help="The risk of ruin to plan for.")
@@ -112,6 +104,7 @@ def simulate(
     hours: Annotated[float | None, typer.Option(help="Also plan a trip of this length.")] = None,
     workers: Annotated[int, typer.Option(help="Threads.")] = 1,
     game_id: options.GameId = None,
+    encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
     """Simulate millions of blackjack rounds."""
@@ -122,27 +115,19 @@ def simulate(
         raise ArgumentError(
             "--bets, --spread, --deviations and --insurance-index need a count: --count hi-lo"
         )
-    if base_bet is not None and bets is None:
-        raise ArgumentError("--base-bet needs --bets")
     if sit_out and spread is None:
         raise ArgumentError("--sit-out needs --spread; in --bets, a bet of 0 sits out")
     if bets is not None and spread is not None:
         raise ArgumentError("give --bets to try a ramp or --spread to find one, not both")
-    ramp = None if bets is None else read_bets(bets, base_bet)
-    unit_chips = rules.min_bet if unit is None else to_money("--unit", unit)
-    most_units = None if spread is None else _most_units(rules, unit_chips)
-    if ramp is not None and rules.max_bet is not None:
-        top_bet = max(ramp.base, *ramp.steps.values()) * float(unit_chips or 1)
-        if top_bet > rules.max_bet:
-            warn(f"--bets goes up to {top_bet:,g}, over the table maximum, and is played as it is")
-    plan = Plan(unit_chips, pace, hours, bankroll, _read_risk(risk))
+    ramp = read_bets(rules, bets, base_bet)
+    plan = Plan(pace, hours, bankroll, _read_risk(risk))
     system = None if count is None else read_count(count, rounding, deck_estimate)
     terminal = Terminal()
     with terminal.progress("Dealing") as progress:
         result = bj.simulate(
             rules,
             _read_rounds(rounds),
-            strategy=None if chart_file is None else bj.Chart.read(chart_file),
+            strategy=None if chart_file is None else bj.Chart.read(chart_file, encoding=encoding),
             count=system,
             deviations=_read_deviations(deviations, rules, system),
             insurance_index=insurance_index,
@@ -153,19 +138,25 @@ def simulate(
             progress=progress,
         )
     if spread is not None:
+        most = None if rules.max_bet is None else float(rules.max_bet)
         ramp = result.optimal_ramp(
-            spread, bankroll=bankroll, risk=plan.risk, max_bet=most_units, sit_out=sit_out
+            spread,
+            bankroll=bankroll,
+            risk=plan.risk,
+            min_bet=ramp.base,
+            max_bet=most,
+            sit_out=sit_out,
         )
         result = result.with_bets(ramp)
     if as_json:
-        print_json(_report(result, ramp or bj.Ramp({}), plan))
+        print_json(_report(result, ramp, plan))
         return
-    if spread is not None and ramp is not None and system is not None:
+    if spread is not None and system is not None:
         terminal.say(f"{rules}\nThe best ramp over {result.rounds:,} rounds:\n")
         show_sheet(terminal, result, ramp, plan, count_word(system))
         _show_any_caution(terminal, result)
     else:
-        terminal.say(f"{rules}\n{_bets_in_words(ramp, unit_chips)}\n")
+        terminal.say(f"{rules}\n{_bets_in_words(ramp)}\n")
         _show_figures(terminal, result, plan)
         if system is not None:
             _show_counts(terminal, result)
@@ -175,7 +166,7 @@ def simulate(
 
 
 def _report(result: bj.Simulation, ramp: bj.Ramp, plan: Plan) -> dict[str, object]:
-    """Return what ``--json`` prints. Its amounts are in units."""
+    """Return what ``--json`` prints. Its amounts are in chips."""
     figures = ("rounds", "mean", "std", "stderr", "mean_bet", "edge", "n0", "score")
     trip, bankroll = plan.trip_rounds, plan.bankroll
     return {
@@ -192,40 +183,32 @@ def _report(result: bj.Simulation, ramp: bj.Ramp, plan: Plan) -> dict[str, objec
     }
 
 
-def _bets_in_words(ramp: bj.Ramp | None, unit_chips: Fraction | None) -> str:
-    units = "units" if unit_chips is None else f"units of {money_text(unit_chips)}"
-    if ramp is None:
-        return f"Bets, in {units}: 1"
-    steps = ", ".join(f"{bet:g} from {count:+}" for count, bet in ramp.steps.items())
-    return f"Bets, in {units}: {ramp.base:g} below {min(ramp.steps):+}, {steps}"
+def _bets_in_words(ramp: bj.Ramp) -> str:
+    if not ramp.steps:
+        return f"Bets, in chips: {bet_text(ramp.base)}"
+    steps = ", ".join(f"{bet_text(bet)} from {count_text(at)}" for at, bet in ramp.steps.items())
+    return f"Bets, in chips: {bet_text(ramp.base)} below {count_text(min(ramp.steps))}, {steps}"
 
 
 def _show_figures(terminal: Terminal, result: bj.Simulation, plan: Plan) -> None:
-    unit_chips, pace, bankroll = plan.unit_chips, plan.pace, plan.bankroll
-
-    def amount(units: float) -> str:
-        if unit_chips is None:
-            return f"{units:,.0f} units"
-        return f"{units:,.0f} units ({units * unit_chips:,.0f} chips)"
-
     rows = [
         ["Rounds", f"{result.rounds:,}"],
-        ["Units won a round", f"{result.mean:+.5f}"],
+        ["Chips won a round", f"{result.mean:+.5f}"],
         ["Standard error", f"{result.stderr:.5f}"],
         ["Standard deviation", f"{result.std:.3f}"],
         ["Average bet", f"{result.mean_bet:.3f}"],
         ["Player's edge", f"{result.edge:+.3%}"],
+        [f"Chips won in {plan.pace} rounds", f"{result.mean * plan.pace:+,.2f}"],
     ]
-    if unit_chips is not None:
-        rows.append([f"Chips won in {pace} rounds", f"{result.mean * unit_chips * pace:+,.2f}"])
     if result.mean > 0:
         rows += [
             ["N0 (rounds)", f"{result.n0:,.0f}"],
             ["SCORE", f"{result.score:.2f}"],
-            [f"Bankroll for a {100 * plan.risk:g}% risk", amount(result.bankroll_for(plan.risk))],
+            [f"Bankroll for a {100 * plan.risk:g}% risk", f"{result.bankroll_for(plan.risk):,.0f}"],
         ]
-    if bankroll is not None:
-        rows.append([f"Risk of losing {amount(bankroll)}", f"{result.risk_of_ruin(bankroll):.2%}"])
+    if plan.bankroll is not None:
+        risk = result.risk_of_ruin(plan.bankroll)
+        rows.append([f"Risk of losing {plan.bankroll:,.0f}", f"{risk:.2%}"])
     terminal.table(["First seat", ""], rows + trip_rows(result, plan))
     _show_any_caution(terminal, result)
 
@@ -246,7 +229,7 @@ def _show_counts(terminal: Terminal, result: bj.Simulation) -> None:
         [
             f"{row['count']:+}",
             f"{row['frequency']:.1%}",
-            f"{row['bet']:g}",
+            f"{row['bet']:,.10g}",
             f"{row['edge']:+.2%}",
             f"{row['stderr'] or 0:.2%}",
         ]
