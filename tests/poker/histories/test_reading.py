@@ -35,10 +35,10 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
 
 
 @pytest.mark.parametrize("hands_before", [0, 200])
-@pytest.mark.parametrize("name", ["hands.txt", "hands.zip"])
+@pytest.mark.parametrize("name", ["hands.txt", "download"])
 def test_another_encoding_must_be_named(tmp_path, name, hands_before):
     (tmp_path / "hands.txt").write_text(numbered(*range(10, 10 + hands_before)) + NAMED, "cp1252")
-    with zipfile.ZipFile(tmp_path / "hands.zip", "w") as archive:
+    with zipfile.ZipFile(tmp_path / "download", "w") as archive:
         archive.write(tmp_path / "hands.txt", "hands.txt")
     *_, last = poker.read_hands(tmp_path / name, encoding="cp1252")
     assert last.players[0] == "Zoë"

@@ -148,7 +148,9 @@ def _read_file(path: Path, encoding: str | None, *, was_named: bool) -> _Read:
         yield FormatError("it is not read: it is a link or a device", path=str(path)), 0
     elif not was_named and (fault := _not_read(str(path), (*_TEXT_SUFFIXES, ".zip"))):
         yield fault, 0
-    elif path.suffix.lower() == ".zip":
+    elif path.suffix.lower() == ".zip" or (
+        was_named and path.is_file() and zipfile.is_zipfile(path)
+    ):
         yield from _read_zip(path, encoding)
     else:
         yield from _read_text(path, str(path), encoding)
