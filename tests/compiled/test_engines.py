@@ -1,45 +1,88 @@
-"""NumPy and Numba give the same bits, and Numba loads only when it pays."""
+"""Every Numba kernel gives what NumPy gives, for every shape and ranking that it serves.
 
+Numba compiles a kernel again for each number of cards, so the sweeps over those are marked slow.
+The ``bounds`` stage of ``.ci/run`` runs them all, with bounds checks on.
+"""
+
+import os
 import pickle
-from importlib.util import find_spec
+from itertools import product
 
+import attrs
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, CardError, RandomStream, deal_batch, packs, poker
+from deckkit import CardError, RandomStream, deal_batch, packs, poker
 from deckkit import blackjack as bj
-from deckkit._compiled import engine_choice
+from deckkit.poker._ranking.evaluator import evaluator_for
 from tests.blackjack.strategies import any_rules
-from tests.poker.ranking.odd_orders import FLUSH_BELOW_EVERY_MADE_HAND
-from tests.programs import run
+from tests.compiled import engines
+from tests.compiled.engines import needs_numba, on_both_engines
+from tests.poker.ranking.odd_orders import ODD_ORDERS
 
-needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast extra")
+pytestmark = needs_numba
 
 RANKINGS = [
     poker.HIGH,
     poker.SHORT_DECK,
+    poker.ShortDeck(trips_beat_straight=True),
     poker.ACE_TO_FIVE,
     poker.EIGHT_OR_BETTER,
-    poker.DEUCE_TO_SEVEN,
+    poker.Wild(),
+    poker.Wild(cards="Js Jh"),
     poker.Wild(ranks="2 3", jokers=8),
-    poker.Wild(bug=True),
-    FLUSH_BELOW_EVERY_MADE_HAND,
+    poker.CustomRanking(ace="high"),
+    poker.CustomRanking(ace="low", lowest_rank="7"),
+    poker.CustomRanking(ace="low", lowest_wins=True, qualifier="9"),
+    *ODD_ORDERS,
 ]
+RANKINGS_WITHOUT_KERNELS = [
+    poker.DEUCE_TO_SEVEN,
+    poker.Wild(bug=True),
+    poker.CustomRanking(ace="low", lowest_wins=True),
+]
+SIZES = range(5, 11)
+"""How many cards, in a hand and on the board together, the kernels rank."""
+USUAL_SHAPES = [(1, 5, 0), (1, 7, 0), (1, 2, 5), (6, 2, 5), (1, 4, 5, 2), (2, 6, 4, 2)]
+"""Players, the cards that each holds, the cards of the board, and any ``use``."""
 
 
-def on_both_engines(call):
-    """Return what the call gives with NumPy, and then with Numba."""
-    results = []
-    for engine in ("numpy", "numba"):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("DECKKIT_ENGINE", engine)
-            results.append(call())
-    return results
+def test_no_kernel_is_left_out_of_the_comparisons():
+    """A new kernel needs a test in this file that runs it, and that test's case listed here."""
+    engines.compared.clear()
+    assert_deals_agree(100, 5, "fisher-yates", {"dead": "2c"})
+    assert_deals_agree(100, 5, "swap", {})
+    for shape in USUAL_SHAPES:
+        assert_strengths_agree(poker.HIGH, *shape)
+    test_sampled_equity(*EQUITY_QUESTIONS[0])
+    test_solver(*SPOTS[0])
+    test_simulation(*GAMES[0])
+    left_out = engines.every_compiled_function() - engines.with_their_parts(engines.compared)
+    assert not left_out
 
 
-@needs_numba
+def test_no_ranking_or_size_is_left_out_of_the_comparisons():
+    for ranking in RANKINGS + RANKINGS_WITHOUT_KERNELS:
+        served = list(filter(evaluator_for(ranking).is_plain_lookup, range(5, 53)))
+        assert served == (list(SIZES) if ranking in RANKINGS else [])
+    public = [getattr(poker, name) for name in poker.__all__]
+    named = {value for value in public if isinstance(value, poker.Ranking)}
+    assert named - {*RANKINGS, *RANKINGS_WITHOUT_KERNELS} == {poker.BADUGI}
+
+
+@pytest.mark.skipif(os.environ.get("NUMBA_BOUNDSCHECK") != "1", reason="bounds checks are off")
+def test_bounds_checks_reach_kernels_and_their_steps():
+    from deckkit.shuffles._kernels import look_up, step_over
+
+    room = np.ones((2, 2), np.uint8)
+    with pytest.raises(IndexError):
+        look_up(room[0, :1], room, room.copy())
+    with pytest.raises(IndexError):
+        step_over(room[0, :1], room[1])
+
+
 @given(st.integers(0, 2**64 - 1), st.integers(0, 2**64 - 1))
 @example(2**64 - 1, 2**64 - 1)
 @example(2**63, 0)
@@ -50,7 +93,6 @@ def test_word_operations_agree_with_pythons_integers(first, second):
     assert high_product(np.uint64(first), np.uint64(second)) == first * second >> 64
 
 
-@needs_numba
 @pytest.mark.parametrize("size", [0, 1, 3, 4, 5, 1023, 1025, 70_001])
 @pytest.mark.parametrize("bound", [1, 2, 3, 52, 255, 256, 1000, 1024, 1025, 5200, 65_535])
 def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
@@ -64,45 +106,119 @@ def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
     assert for_kernel.below(2**32) == for_numpy.below(2**32)
 
 
-@needs_numba
-@given(
-    st.sampled_from([0, 1, 1025, 3000]),
-    st.integers(0, 24),
-    st.sampled_from(["fisher-yates", "swap"]),
-    st.sampled_from([{}, {"dead": "2c As"}, {"pack": packs.EUCHRE}, {"decks": 4, "jokers": 12}]),
-)
-@example(600_000, 7, "fisher-yates", {})
-@example(90_000, 52, "fisher-yates", {})
-@example(40_000, 52, "swap", {})
-@example(100, 5, "fisher-yates", {"decks": 6})
-def test_dealing(rows, cards, shuffle, options):
+def assert_deals_agree(rows, cards, shuffle, options):
     assert np.array_equal(
         *on_both_engines(lambda: deal_batch(rows, cards, shuffle=shuffle, rng=1, **options))
     )
 
 
-@needs_numba
-@pytest.mark.parametrize("ranking", RANKINGS, ids=str)
+@pytest.mark.parametrize("shuffle", ["fisher-yates", "swap"])
 @pytest.mark.parametrize(
-    "rank",
+    ("options", "most"),
     [
-        lambda c, **k: poker.evaluate_batch(c[:, :5], **k),
-        lambda c, **k: poker.evaluate_batch(c[:, :7].copy(), workers=2, **k),
-        lambda c, **k: poker.evaluate_batch(c[::-1, :10].astype(">i4"), **k),
-        lambda c, **k: poker.evaluate_batch(c[:200, :12], **k),
-        lambda c, **k: poker.evaluate_batch(c[:, 5:7], board=c[:, :5], **k),
-        lambda c, **k: poker.evaluate_batch(c[:, 5:9], board=c[:, :5], use=2, **k),
-        lambda c, **k: poker.evaluate_batch(c[:, 5:7], board=c[:, :5], use=0, **k),
-        lambda c, **k: poker.winners_batch(c[:, 5:].reshape(-1, 6, 2), board=c[:, :5], **k),
-        lambda c, **k: poker.winners_batch(c[:, 5:].reshape(-1, 2, 6), board=c[:, :4], use=2, **k),
+        ({}, 52),
+        ({"dead": "2c As", "jokers": 2}, 52),
+        ({"pack": packs.EUCHRE}, 24),
+        ({"pack": "As"}, 1),
+        ({"decks": 4, "jokers": 12}, 24),  # 256 cards, the most that a byte can number.
     ],
 )
-def test_ranking(rank, ranking):
-    codes = deal_batch(20_000, 17, pack=ranking.pack, rng=1)
-    assert np.array_equal(*on_both_engines(lambda: rank(codes, ranking=ranking)))
+def test_dealing_any_number_of_cards(shuffle, options, most):
+    for rows, cards in product([1, 1025], range(1, most + 1)):
+        assert_deals_agree(rows, cards, shuffle, options)
 
 
-@needs_numba
+@pytest.mark.parametrize(
+    ("rows", "cards", "shuffle"),
+    [(600_000, 7, "fisher-yates"), (90_000, 52, "fisher-yates"), (40_000, 52, "swap")],
+)
+def test_dealing_several_blocks(rows, cards, shuffle):
+    assert_deals_agree(rows, cards, shuffle, {})
+
+
+def telling_deals(ranking, cards):
+    """Deal from the whole pack, and from parts of it in which the rare hands are common."""
+    pack = ranking.pack.codes
+    is_joker = pack >= 52
+    parts = [
+        pack,
+        pack[(pack % 4 > 1) | is_joker],  # Two suits: flushes, beside pairs and straights.
+        pack[(pack % 4 == 0) | (pack >= 44)],  # One suit: flushes, beside three of a kind.
+        pack[-20:],  # Few ranks: full houses and better, and any jokers.
+        np.concatenate([pack[:20], pack[pack >= 48]]),  # Lows, wheels and wild deuces.
+    ]
+    random = np.random.default_rng(cards)
+    decks = [random.permuted(np.tile(part, (150, 1)), axis=1) for part in parts]
+    return np.concatenate([deck[:, :cards] for deck in decks if deck.shape[1] >= cards])
+
+
+def assert_strengths_agree(ranking, players, held, shared, use=None):
+    cards = telling_deals(ranking, players * held + shared)
+    boards = cards[:, :shared].copy()
+    hands = cards[:, shared:].reshape(len(cards), players, held).copy()
+    rank = poker.evaluate_batch if players == 1 else poker.winners_batch
+    with_numpy, with_numba = on_both_engines(
+        lambda: rank(hands, board=boards, ranking=ranking, use=use)
+    )
+    assert np.array_equal(with_numpy, with_numba), (ranking, players, held, shared, use)
+
+
+@pytest.mark.parametrize("ranking", RANKINGS, ids=str)
+@pytest.mark.parametrize("shape", USUAL_SHAPES, ids=str)
+def test_ranking_the_usual_shapes(ranking, shape):
+    assert_strengths_agree(ranking, *shape)
+
+
+@st.composite
+def custom_rankings(draw):
+    """Any order that ``CustomRanking`` accepts, with or without straights and flushes."""
+    runs_and_suits = draw(st.sampled_from([["straight", "flush"], ["flush"], ["straight"], []]))
+    groups = ["pair", "two pair", "three of a kind", "full house", "four of a kind"]
+    order = draw(st.permutations(groups + runs_and_suits))
+    if len(runs_and_suits) == 2:
+        lowest_place = max(map(order.index, runs_and_suits)) + 1
+        order.insert(draw(st.integers(lowest_place, len(order))), "straight flush")
+    return poker.CustomRanking(
+        ["high card", *order],
+        ace=draw(st.sampled_from(["both", "high", "low"])),
+        lowest_wins="flush" not in order and draw(st.booleans()),  # No kernel avoids flushes.
+        lowest_rank=draw(st.sampled_from("269")),
+    )
+
+
+@settings(max_examples=40)
+@given(custom_rankings())
+def test_ranking_in_any_order_of_categories(ranking):
+    for shape in USUAL_SHAPES:
+        assert_strengths_agree(ranking, *shape)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", SIZES)
+def test_ranking_every_split_between_hand_and_board(size):
+    for ranking, held, players in product(RANKINGS, range(1, size + 1), [1, 3]):
+        assert_strengths_agree(ranking, players, held, size - held)
+
+
+@pytest.mark.parametrize("use", range(6))
+def test_ranking_with_every_use(use):
+    sizes = product(range(max(use, 1), 7), range(5 - use, 6))
+    for ranking, (held, shared), players in product(RANKINGS, sizes, [1, 2]):
+        assert_strengths_agree(ranking, players, held, shared, use)
+
+
+@pytest.mark.parametrize(
+    "layout", [np.asarray, np.asfortranarray, np.flipud, lambda cards: cards.astype(">i4")]
+)
+def test_ranking_any_layout_on_several_threads(layout):
+    cards = layout(deal_batch(40_000, 9, rng=1))
+    for rank in (
+        lambda: poker.evaluate_batch(cards[:, :5], workers=2),
+        lambda: poker.winners_batch(cards[:, 5:].reshape(-1, 2, 2), board=cards[:, :5], workers=2),
+    ):
+        assert np.array_equal(*on_both_engines(rank))
+
+
 @given(st.integers(0, 99), st.integers(0, 12), st.integers(-128, 127), st.sampled_from([None, 2]))
 @settings(max_examples=300)
 def test_a_stray_code_gets_the_same_answer_or_error(row, column, code, use):
@@ -124,18 +240,18 @@ def test_a_stray_code_gets_the_same_answer_or_error(row, column, code, use):
         assert with_numpy == with_numba
 
 
-@needs_numba
-@pytest.mark.parametrize(
-    ("hands", "options"),
-    [
-        (["AhKh", "QsQc"], {"trials": 300_000}),
-        (["AA", "random", "22+:0.3,AK", "30%", "40%"], {"board": "2c7dJh", "dead": "9s"}),
-        (["AhKh", "JJ+"], {"board": "2c7dJh4s5s"}),
-        (["As2sKd3h", "random"], {"use": 2, "low": poker.EIGHT_OR_BETTER, "board": "4s5d9h"}),
-        (["random", "KK"], {"ranking": poker.Wild(ranks="2", jokers=2)}),
-        (["random", "AKs"], {"ranking": poker.SHORT_DECK}),
-    ],
-)
+EQUITY_QUESTIONS = [
+    (["AA", "random", "22+:0.3,AK", "30%", "40%"], {"board": "2c7dJh", "dead": "9s"}),
+    (["AhKh", "QsQc"], {"trials": 300_000}),
+    (["AhKh", "JJ+"], {"board": "2c7dJh4s5s"}),
+    (["random"] * 10, {}),
+    (["As2sKd3h", "random"], {"use": 2, "low": poker.EIGHT_OR_BETTER, "board": "4s5d9h"}),
+    (["As2s", "20%", "random"], {"low": poker.ACE_TO_FIVE}),
+    (["Xb Ah", "random", "KK"], {"ranking": poker.Wild(ranks="2", jokers=2)}),
+]
+
+
+@pytest.mark.parametrize(("hands", "options"), EQUITY_QUESTIONS)
 def test_sampled_equity(hands, options):
     def figures():
         result = poker.equity(hands, **{"trials": 20_000} | options, exact=False, rng=1)
@@ -145,11 +261,78 @@ def test_sampled_equity(hands, options):
     assert with_numpy == with_numba
 
 
-def assert_simulations_agree(rules, seats, count):
+@pytest.mark.slow
+@pytest.mark.parametrize("ranking", RANKINGS, ids=str)
+def test_sampled_equity_of_every_game_on_every_street(ranking):
+    games = [(2, None), (3, None), *((held, use) for held in range(2, 7) for use in range(6))]
+    for (held, use), shown in product(games, [0, 3, 4, 5]):
+        if use is not None and use > held:
+            continue
+        hand, board = ranking.pack[-held:], ranking.pack[:shown]
+        players = [hand, poker.Range("random"), *[poker.Range("TT+,KQs:0.5")] * (held == 2)]
+
+        def figures(players=players, board=board, use=use):
+            options = {"ranking": ranking, "use": use, "exact": False, "trials": 300, "rng": 1}
+            return poker.equity(players, board=board, **options)
+
+        with_numpy, with_numba = on_both_engines(figures)
+        assert with_numpy == with_numba, (held, use, shown)
+
+
+SPOTS = [
+    ("Kh9h4s2s", ["AcKc,AdKd,QhJh", "9c9d:0.3,Ac4c,Ad4d"], [0.5], []),  # Suits are merged.
+    ("Qs8d3cJh", ["TT+,AJs+,76s", "JJ-77,AQs,T9s"], [0.3, 1, "all-in"], [2, 3]),  # Many endings.
+    ("AsKsQsJs", ["22-44", "33-55"], [1], [3]),  # Ties, and hands that both may hold.
+    ("2c7d9hKs", ["AhAd", "random"], [], []),  # One hand, every hand, and no one folds.
+    ("Th7h2c", ["AhKh,TsTd", "JJ,9h8h"], [0.75], []),
+]
+
+
+@pytest.mark.parametrize(("board", "ranges", "bets", "raises"), SPOTS)
+def test_solver(board, ranges, bets, raises):
+    """Compare single passes over the same tables, since training magnifies rounding."""
+    from deckkit.poker._solver.discounts import discounts_at
+    from deckkit.poker._solver.walk import Pass
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DECKKIT_ENGINE", "numpy")
+        solution = poker.solve(
+            ranges, board=board, pot=20, stack=200, bets=bets, raises=raises, accuracy=1
+        )
+    saved = pickle.dumps(solution._game)
+    passes = [{"learn": discounts_at(21)}, {}, {"best_response": True}]
+    for player, options in product([0, 1], passes):
+
+        def one_pass(player=player, options=options):
+            game = pickle.loads(saved)
+            game.uses_kernels = os.environ["DECKKIT_ENGINE"] == "numba"
+            reach = game.hands[1 - player].weights[None, None]
+            arrays = [game.walk(game.first, Pass(player, **options), reach)]
+            for tables in game.tables.values():
+                arrays += [*tables.regrets, *tables.total_reach]
+            return arrays
+
+        for with_numpy, with_numba in zip(*on_both_engines(one_pass), strict=True):
+            rounding = 1e-4 * max(1, np.abs(with_numpy).max(initial=0))
+            np.testing.assert_allclose(with_numba, with_numpy, rtol=0, atol=rounding)
+
+
+GAMES = [
+    (bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count()),
+    (bj.Rules(), 1, None),
+    (bj.Rules(decks=1, penetration=1, surrender="early"), 3, bj.Count("ko")),
+]
+
+
+@pytest.mark.parametrize(("rules", "seats", "count"), GAMES)
+def test_simulation(rules, seats, count):
     chart = bj.basic_strategy(bj.Rules(surrender="early")).replace("pair T", "6", "P")
     counting = {}
     if count is not None:
-        counting = {"deviations": bj.ILLUSTRIOUS_18 + bj.FAB_4, "bets": {0: 0, 2: 1.1}}
+        # The published plays suit only Hi-Lo and some rules. Moved by one, they are our own.
+        published = [*bj.ILLUSTRIOUS_18, *bj.FAB_4]
+        deviations = [attrs.evolve(play, index=play.index + 1) for play in published]
+        counting = {"deviations": deviations, "bets": {0: 0, 2: 1.1}}
     with_numpy, with_numba = on_both_engines(
         lambda: bj.simulate(
             rules, 30_000, strategy=chart, seats=seats, count=count, rng=1, **counting
@@ -158,21 +341,6 @@ def assert_simulations_agree(rules, seats, count):
     assert with_numpy == with_numba
 
 
-@needs_numba
-@pytest.mark.parametrize(
-    ("rules", "seats", "count"),
-    [
-        (bj.Rules(), 1, None),
-        (bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count()),
-        (bj.Rules(decks=1, penetration=1, surrender="early"), 3, bj.Count("ko")),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
-def test_simulation(rules, seats, count):
-    assert_simulations_agree(rules, seats, count)
-
-
-@needs_numba
 @pytest.mark.slow  # Numba compiles the kernels again for each width of the shoes' arrays.
 @settings(max_examples=30)
 @given(
@@ -187,78 +355,5 @@ def test_simulation(rules, seats, count):
     ),
 )
 @example(bj.Rules(decks=100, split_by_rank=True), 1, bj.Count({"5": 99.99, "T": -20}))
-@pytest.mark.filterwarnings("ignore:the indices of:deckkit.DeckkitWarning")
 def test_simulation_under_any_rules(rules, seats, count):
-    assert_simulations_agree(rules, seats, count)
-
-
-def loads_numba(code, engine=""):
-    program = f"from deckkit import *; import sys; {code}; print('numba' in sys.modules)"
-    return {"True\n": True, "False\n": False}[run("-c", program, DECKKIT_ENGINE=engine).stdout]
-
-
-@needs_numba
-@pytest.mark.parametrize("repeats", [10, pytest.param(1200, marks=pytest.mark.slow)])
-def test_small_jobs_do_not_load_numba(repeats):
-    assert not loads_numba(
-        f"[poker.evaluate_batch(deal_batch(10**5, 7)) for _ in range({repeats})]; "
-        "poker.equity(['AhKh', 'random']); blackjack.simulate(blackjack.Rules(), 10**6)"
-    )
-
-
-def test_small_jobs_never_add_up_to_a_large_one(monkeypatch):
-    monkeypatch.delenv("DECKKIT_ENGINE", raising=False)
-    assert not any(engine_choice.wants_kernels("tiny", 0.004) for _ in range(1200))
-
-
-@needs_numba
-def test_a_large_job_loads_numba():
-    assert loads_numba("deal_batch(3 * 10**6, 52, shuffle='swap')")
-
-
-@needs_numba
-def test_medium_jobs_add_up_to_a_large_one():
-    assert loads_numba("[deal_batch(10**5, 52, shuffle='swap') for _ in range(30)]")
-
-
-@needs_numba
-def test_the_engine_can_be_forced():
-    assert not loads_numba("deal_batch(3 * 10**6, 52, shuffle='swap')", "numpy")
-    assert loads_numba("deal_batch(1, 5)", "numba")
-
-
-@needs_numba
-def test_single_hands_never_load_numba():
-    assert not loads_numba("poker.evaluate(Deck().shuffle().take(7))", "numba")
-
-
-def test_without_numba_large_jobs_use_numpy_and_forcing_it_says_what_to_install():
-    program = """
-import os, sys
-sys.modules["numba"] = None
-from deckkit import MissingExtraError, deal_batch
-from deckkit._compiled import engine_choice
-print(engine_choice.wants_kernels("dealing", 100))
-os.environ["DECKKIT_ENGINE"] = "numba"
-try:
-    deal_batch(1, 5)
-except MissingExtraError as error:
-    print(error)
-"""
-    assert run("-c", program, DECKKIT_ENGINE="").stdout.splitlines() == [
-        "False",
-        'this needs numba; install it with: pip install "deckkit[fast]"',
-    ]
-
-
-def test_an_executor_whose_workers_lack_numba_uses_numpy(monkeypatch):
-    expected = bj.simulate(bj.Rules(), 1000, rng=1)
-    monkeypatch.setattr(engine_choice, "wants_kernels", lambda *_: True)
-    monkeypatch.setattr(engine_choice, "numba_works", lambda: False)
-    assert bj.simulate(bj.Rules(), 1000, rng=1) == expected
-
-
-def test_an_unknown_engine_is_refused(monkeypatch):
-    monkeypatch.setenv("DECKKIT_ENGINE", "cuda")
-    with pytest.raises(ArgumentError, match="must be numpy, numba or auto, not 'cuda'"):
-        deal_batch(1, 5)
+    test_simulation(rules, seats, count)
