@@ -37,7 +37,7 @@ class Lists:
         return self.columns[name]
 
     def table(self, names):
-        return [list(row) for row in zip(*map(self.column, names), strict=True)]
+        return list(zip(*map(self.column, names), strict=True))
 
 
 class Dicts(Lists):

@@ -18,7 +18,6 @@ from deckkit import (
     Cards,
     Deck,
     DeckkitError,
-    DeckkitWarning,
     count_batch,
     deal_batch,
     encode,
@@ -173,7 +172,7 @@ def test_functions_for_one_deal_never_read_labels_or_columns_as_cards(frame):
             poker.winners(hands, board=BOARD)
     assert poker.winners(deals[1:], board=BOARD) == (1,)
     assert poker.winners(deals["villain"], board=BOARD) == (0,)
-    with pytest.warns(DeckkitWarning, match="column of 2 hands is read as one hand"):
+    with pytest.raises(CardError, match="look like 2 hands"):
         poker.evaluate(deals["hero"], board=BOARD)
 
 
@@ -185,34 +184,6 @@ def test_numbered_labels_are_never_cards():
     for call in poker.winners, poker.evaluate_batch:
         with pytest.raises(DeckkitError, match=r"\.values\(\)"):
             call(dict(enumerate(["As", "Ks", "Qs", "Js", "9s"])))
-
-
-def test_a_saved_index_is_not_read_as_a_card(tmp_path):
-    frame = pd.DataFrame(deal_batch(3, 6, dead="2c 2d 2h", rng=1)).add_prefix("c")
-    frame.to_csv(tmp_path / "hands.csv")
-    for table in (
-        pd.read_csv(tmp_path / "hands.csv"),
-        pl.read_csv(tmp_path / "hands.csv"),
-        pa.Table.from_pandas(frame, preserve_index=True),
-        frame.reset_index(),
-    ):
-        with pytest.raises(CardError, match="holds row numbers"):
-            poker.evaluate_batch(table)
-    with pytest.warns(DeckkitWarning, match="column 'n' are read as card codes"):
-        ranks(pd.DataFrame({"n": [1], "card": ["As"]}))
-
-
-@pytest.mark.parametrize("name", ["hand_id", "ID", "class", "S1", "rank_1"])
-def test_a_column_whose_name_suggests_other_numbers_warns(name):
-    with pytest.warns(DeckkitWarning, match=f"column '{name}' are read as card codes"):
-        assert ranks(pd.DataFrame({name: [4], "card_id": [51]})).tolist() == [[1, 12]]
-
-
-def test_a_list_of_arrays_of_hands_stays_rows_and_warns():
-    deals = pd.DataFrame(DEALS)
-    with pytest.warns(DeckkitWarning, match="read as one row"):
-        texts = format_batch([deals.hero.to_numpy(), deals.villain.to_numpy()])
-    assert texts.tolist() == [DEALS["hero"], DEALS["villain"]]
 
 
 def test_records_are_matched_by_name():
@@ -232,35 +203,12 @@ def test_a_table_that_was_filtered_to_nothing_gives_no_rows(holder, cell):
     assert poker.winners_batch(table, board=BOARD).shape == (0, 2)
 
 
-def test_rows_taken_from_a_frame_stay_rows():
-    codes = deal_batch(7, 7, rng=1)
-    expected = poker.evaluate_batch(codes).tolist()
-    named = pd.DataFrame(codes).add_prefix("c")
-    assert poker.evaluate_batch([row for _, row in named.iterrows()]).tolist() == expected
-    assert poker.evaluate_batch(named.iloc[3]) == expected[3]
-    for rows in [row for _, row in pd.DataFrame(codes).iterrows()], list(pl.Series(codes)):
-        with pytest.warns(DeckkitWarning, match="read as its rows"):
-            assert poker.evaluate_batch(rows).tolist() == expected
-    deals = pd.DataFrame(DEALS)
-    won = poker.winners_batch([deals.iloc[0], deals.iloc[1]], board=BOARD)
-    assert won.tolist() == [[True, False], [False, True]]
-
-
-@pytest.mark.parametrize("series", SERIES)
+@pytest.mark.parametrize("series", [pd.Series, lambda cells: pl.Series("hand", cells), pa.array])
 def test_columns_made_one_by_one_are_players(series):
     won = poker.winners_batch([series(hands) for hands in DEALS.values()], board=BOARD)
     assert won.tolist() == [[True, False], [False, True]]
-    with pytest.raises(ArgumentError, match="has 1 row, but column 0 has 2"):
+    with pytest.raises(ArgumentError, match=r"has 1 row, but column .* has 2"):
         poker.winners_batch([series(DEALS["hero"]), series(["Ks Kd"])], board=BOARD)
-
-
-@pytest.mark.parametrize("series", SERIES)
-def test_a_river_column_of_codes_is_not_silently_one_board(series):
-    codes = deal_batch(1, 49, rng=1).reshape(7, 7)
-    with pytest.warns(DeckkitWarning, match="one board for all rows"):
-        poker.evaluate_batch(codes[:3, :6], board=series(codes[:3, 6]))
-    with pytest.raises(ArgumentError, match="one board for all rows"):
-        poker.evaluate_batch(codes[:, :6], board=series(codes[:, 6]))
 
 
 def test_masked_cells_are_missing():

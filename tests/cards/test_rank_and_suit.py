@@ -30,7 +30,7 @@ def test_text_from_files_and_arrays_reads(pair):
     assert Card(*pair) is Card("Qh")
 
 
-@pytest.mark.parametrize("pair", [(10, 2), (10, Suit.HEARTS), (np.int8(10), np.uint64(2))])
+@pytest.mark.parametrize("pair", [(10, 2), (np.int8(10), Suit.HEARTS), (np.int8(10), np.uint64(2))])
 def test_a_number_with_a_numbered_suit_counts_from_zero(pair):
     assert Card(*pair) is Card("Qh")
 
@@ -45,6 +45,7 @@ def test_a_number_with_a_suit_in_text_is_refused(number):
     ("pair", "words"),
     [
         ((10, "h"), "Card(Rank(10), 'h') for the queen, or Card('10', 'h') for the ten"),
+        ((10, Suit.HEARTS), "Suit.HEARTS) for the queen, or Card('10', Suit.HEARTS) for the ten"),
         ((1, "s"), "Card(Rank(1), 's') for the three, or Card('A', 's') for the ace"),
         ((0, "c"), "Card(Rank(0), 'c') for the deuce"),
         ((13, "h"), "13 is not a rank: give a Rank, or text"),

@@ -141,20 +141,31 @@ def shared_labels(indexes: Sequence[Any]) -> Any:
     return longest
 
 
-def origin(series: Any) -> Literal["column", "row", "unknown"]:
-    """Tell from its labels whether a ``Series`` was a column of its table, or one of its rows.
+def name_of(value: object) -> object:
+    """Return the name of a ``Series``, or ``None``."""
+    return (getattr(value, "name", None) or None) if is_column(value) else None
+
+
+def field_names(row: Any) -> Any:
+    """Return the names of a named tuple's cells, or the labels of a ``Series`` if they are text."""
+    labels = row_labels(row)
+    is_text = labels is not None and labels.inferred_type == "string"
+    return labels if is_text else getattr(row, "_fields", None)
+
+
+def may_be_a_row(value: Any, labels_of_rows: Any) -> bool:
+    """Whether this could be a row that was taken out of a frame, and not one of its columns.
 
     pandas names a row by its index label and labels its cells by the columns' names. polars
     gives the list in one cell as a ``Series`` without a name.
     """
-    if _library(series) == "polars":
-        return "column" if series.name else "unknown"
-    if (labels := row_labels(series)) is None or series.name is None:
-        return "column"
-    has_text_labels = labels.inferred_type == "string"
-    if isinstance(series.name, str) == has_text_labels:
-        return "unknown"
-    return "row" if has_text_labels else "column"
+    if not is_column(value):
+        return False
+    if (labels := row_labels(value)) is None:
+        return _library(value) == "polars" and not value.name
+    if value.name is None or (labels_of_rows is not None and labels.equals(labels_of_rows)):
+        return False
+    return not isinstance(value.name, str) or field_names(value) is not None
 
 
 def is_missing(cell: object) -> bool:

@@ -46,7 +46,7 @@ def _as_integers(noun: str, unpacked: object, error: type[DeckkitError]) -> NDAr
 
 def _as_array(unpacked: object) -> NDArray[Any]:
     if isinstance(unpacked, Table):
-        return np.array(unpacked.columns).reshape(len(unpacked.columns), unpacked.rows).T
+        return np.array([cells for _, cells in unpacked.columns]).T
     return np.asarray(unpacked.cells if isinstance(unpacked, Column) else unpacked)
 
 

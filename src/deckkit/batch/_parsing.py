@@ -59,7 +59,7 @@ def _read_row(text: object, row: int, width: int | None = None) -> bytes:
     """Read one row in any spelling. If ``width`` is given, it must have that many cards."""
     if is_missing(text):
         raise CardError(MISSING, row=row)
-    if not isinstance(text, str):
+    if not isinstance(text, str):  # Such as a number, which could be a seat or a pot.
         raise CardError(f"expected text, not {quote(text)}; count_batch finds such rows", row=row)
     try:
         codes = _notation.read(text)

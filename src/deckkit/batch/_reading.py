@@ -6,7 +6,7 @@ Every batch function comes in here, so they all agree on what is a row, a player
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,15 +14,15 @@ import numpy as np
 
 from deckkit._support import frames
 from deckkit._support.blocks import Progress
-from deckkit._support.checks import is_integer, plural, quote, warn
+from deckkit._support.checks import is_integer, plural, quote
 from deckkit._support.frames import Cells
 from deckkit.arrays import Int8Array
-from deckkit.batch import _containers
 from deckkit.batch._code_arrays import checked, row_at
-from deckkit.batch._containers import Column, Table, as_text, is_code, labels_of, unpack
+from deckkit.batch._containers import Column, Table, as_text, labels_of, unpack
 from deckkit.batch._parsing import MISSING, parse_texts
 from deckkit.cards import Card, Cards, CardsLike, to_code, to_codes
-from deckkit.errors import ArgumentError, CardError
+from deckkit.cards._numbers import check_numbers_are_cards, check_row
+from deckkit.errors import CardError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -31,8 +31,6 @@ BatchLike: TypeAlias = CardsLike | Iterable[object]
 
 Codes: TypeAlias = "NDArray[np.integer]"
 """Integers with the cards along the last axis. They are not yet known to be card codes."""
-
-_FULL_BOARD = 5
 
 
 def parse_batch(column: Iterable[object], *, progress: Progress | None = None) -> Int8Array:
@@ -48,19 +46,17 @@ def parse_batch(column: Iterable[object], *, progress: Progress | None = None) -
            [34,  0]], dtype=int8)
     """
     unpacked = unpack(column)
-    if isinstance(unpacked, list | tuple):
-        unpacked = Column(list(unpacked))
-    if isinstance(unpacked, np.ndarray) and unpacked.shape == (0,):
-        unpacked = Column([])
+    if isinstance(unpacked, list | tuple) or getattr(unpacked, "shape", None) == (0,):
+        unpacked = Column(frames.cells_of(unpacked))
     if isinstance(unpacked, Table):
-        columns = plural(len(unpacked.names), "column")
+        columns = plural(len(unpacked.columns), "column")
         raise CardError(f"expected one column of hands, not a table with {columns}")
     if not isinstance(unpacked, Column):
         raise CardError(f"expected one column of hands, not {quote(column)}; Cards reads one hand")
-    with _naming_labels(unpacked.labels):
+    with naming_labels(unpacked.labels):
         if len(unpacked.cells) and is_integer(unpacked.cells[0]):
             raise CardError(f"expected a hand, not the number {quote(unpacked.cells[0])}", row=0)
-        codes = checked(_read_rows(unpacked.cells, progress))
+        codes = checked(read_rows(unpacked.cells, progress))
     return codes if codes.flags.writeable else codes.copy()
 
 
@@ -68,37 +64,13 @@ def parse_batch(column: Iterable[object], *, progress: Progress | None = None) -
 def reading(batch: object) -> Iterator[Codes]:
     """Read a batch. A :class:`CardError` about a row, in the block too, gains that row's label."""
     unpacked = unpack(batch)
-    with _naming_labels(labels_of(unpacked)):
-        yield _read(unpacked)
+    with naming_labels(labels_of(unpacked)):
+        yield read(unpacked)
 
 
 @contextmanager
-def reading_deals(hands: object, board: object) -> Iterator[tuple[Codes, Codes]]:
-    """Read hands and their boards, as :func:`reading` does one batch."""
-    held, shared = unpack(hands), unpack(() if board is None else board)
-    with _naming_labels(frames.shared_labels([labels_of(held), labels_of(shared)])):
-        hand_codes = _read(held)
-        try:
-            board_codes = np.atleast_1d(_read(shared, is_board=True))
-        except CardError as error:
-            raise error._placed(argument="board") from None
-        if isinstance(shared, Column) and board_codes.ndim == 1 < hand_codes.ndim:
-            _question_column_of_codes(len(board_codes), len(hand_codes))
-        yield hand_codes, board_codes
-
-
-def _question_column_of_codes(cards: int, rows: int) -> None:
-    """A flat run of codes is one board, but with a card for each row it may be a river column."""
-    if cards != rows or rows < 2:
-        return
-    advice = "for a card in each row give a table, as in frame[['river']]"
-    if cards > _FULL_BOARD:
-        raise ArgumentError(f"a column of codes is read as one board for all rows; {advice}")
-    warn(f"this column of codes is read as one board for all rows, as a list is; {advice}")
-
-
-@contextmanager
-def _naming_labels(labels: Any) -> Iterator[None]:
+def naming_labels(labels: Any) -> Iterator[None]:
+    """Give a :class:`CardError` in the block the pandas label of its row."""
     try:
         yield
     except CardError as error:
@@ -108,19 +80,30 @@ def _naming_labels(labels: Any) -> Iterator[None]:
         raise error._placed(label=labels[row : row + 1].tolist()[0]) from None
 
 
-def _read(unpacked: object, *, is_board: bool = False) -> Codes:
+def read(unpacked: object) -> Codes:
+    """Read what ``unpack`` gives."""
     if isinstance(unpacked, np.ndarray):
         return _read_numbers(unpacked)
     if isinstance(unpacked, Table):
-        _containers.check_columns_hold_cards(unpacked)
-        return _read_table(unpacked, is_board=is_board)
+        return _read_table(unpacked)
     if isinstance(unpacked, Column):
-        return _read_column(unpacked.cells)
+        rows = read_rows(unpacked.cells)
+        if not holds_codes(unpacked.cells):
+            return rows
+        check_row(unpacked.cells, unpacked.series)
+        return rows[:, 0]
     if isinstance(unpacked, list | tuple):
-        return _read_list(unpacked, is_board=is_board)
+        return _read_list(unpacked)
     if isinstance(unpacked, str | bytes | bytearray | Cards):
         return np.frombuffer(to_codes(as_text(unpacked)), np.int8)
     return np.array(to_code(unpacked), np.int8)
+
+
+def holds_codes(cells: Cells) -> bool:
+    """Whether a column is a flat run of numbers or of :class:`Card`, which is one hand."""
+    if isinstance(cells, np.ndarray):
+        return cells.ndim == 1
+    return bool(cells) and (isinstance(cells[0], Card) or is_integer(cells[0]))
 
 
 def _read_numbers(array: NDArray[Any]) -> Codes:
@@ -136,31 +119,19 @@ def _read_numbers(array: NDArray[Any]) -> Codes:
     raise CardError(f"card codes must be integers, not {array.dtype}: convert them with astype")
 
 
-def _read_column(cells: Cells) -> Codes:
-    """Read a column as rows, or as one flat row if it holds codes."""
-    rows = _read_rows(cells)
-    holds_codes = rows.ndim == 2 and rows.shape[1] == 1 and not _holds_hands(cells)
-    return rows[:, 0] if holds_codes else rows
-
-
-def _holds_hands(cells: Cells) -> bool:
-    return cells.ndim > 1 if isinstance(cells, np.ndarray) else not is_code(cells[0])
-
-
-def _read_list(items: Sequence[Any], *, is_board: bool = False) -> Codes:
+def _read_list(items: Sequence[Any]) -> Codes:
     """Read a list as rows, or as one row if its items are single cards."""
     kinds = set(map(type, items))
     if kinds == {np.ndarray} and not any(item.ndim for item in items):
         return _read_list([item.item() for item in items])
     if any(map(_is_nested, kinds)):
-        return _read_rows(items, is_board=is_board)
+        return read_rows(items)
     if not any(issubclass(kind, str | bytes | bytearray) for kind in kinds):
         if not kinds <= {int, Card} and any(map(frames.is_missing, items)):
             raise CardError(MISSING)
+        check_row(items)
         return Cards(items).codes
-    if any(issubclass(kind, Card | int | np.integer) for kind in kinds):
-        return Cards(map(as_text, items)).codes  # type: ignore[arg-type]
-    rows = _read_rows(items)
+    rows = read_rows(items)
     return rows[:, 0] if rows.shape[1] == 1 else rows
 
 
@@ -170,65 +141,76 @@ def _is_nested(kind: type) -> bool:
     return not is_text and (issubclass(kind, Iterable) or hasattr(kind, "as_py"))
 
 
-def _read_table(table: Table, *, is_board: bool) -> Codes:
+def _read_table(table: Table) -> Codes:
     """Read shape (rows, columns, cards), or (rows, cards) if the columns make up one hand."""
-    if table.block is not None:
-        return table.block
-    if not table.rows or not table.columns:
-        shape = (table.rows, len(table.columns))
-        are_codes = all(getattr(cells, "ndim", None) == 1 for cells in table.columns)
-        return np.empty(shape if are_codes else (*shape, 0), np.int8)
-    columns = []
-    for name, cells in zip(table.names, table.columns, strict=True):
-        try:
-            columns.append(checked(_read_rows(cells)))
-        except CardError as error:
-            raise error._placed(column=name) from None
-    has_lists = any(_is_nested(type(cells[0])) for cells in table.columns)
+    if table.block is not None or not table.rows or not table.columns:
+        return read_side_by_side(table)
+    columns = _read_columns(table)
+    has_lists = any(_is_nested(type(cells[0])) for _, cells in table.columns)
     if not has_lists and all(codes.shape[1] == 1 for codes in columns):
         return np.concatenate(columns, axis=1)
-    for name, codes in zip(table.names, columns, strict=True):
-        if codes.shape == columns[0].shape:
-            continue
-        if is_board and all(street.ndim == 2 for street in columns):
-            return np.concatenate(columns, axis=1)  # The flop, the turn and the river.
-        raise CardError(
-            f"has {_extent(codes[0])}, but the first has {_extent(columns[0][0])}; "
-            "give a board as board=",
-            row=0,
-            column=name,
-        )
+    for (name, _), codes in zip(table.columns, columns, strict=True):
+        if codes.shape != columns[0].shape:
+            sizes = f"has {_extent(codes[0])}, but the first has {_extent(columns[0][0])}"
+            raise CardError(f"{sizes}; give a board as board=", row=0, column=name)
     return np.stack(columns, axis=1)
 
 
-def _read_rows(
-    cells: Cells | Sequence[Any], progress: Progress | None = None, *, is_board: bool = False
-) -> Codes:
+def read_side_by_side(table: Table) -> Codes:
+    """Join the cards of each row, as of a flop, a turn and a river."""
+    if not table.rows or not table.columns:
+        shape = (table.rows, len(table.columns))
+        are_codes = all(holds_codes(cells) for _, cells in table.columns)
+        return np.empty(shape if are_codes else (*shape, 0), np.int8)
+    if table.block is not None:
+        check_columns(table)
+        return table.block
+    return np.hstack([codes.reshape(table.rows, -1) for codes in _read_columns(table)])
+
+
+def check_columns(table: Table) -> None:
+    """Refuse a table whose numbers may be anything but cards."""
+    check_numbers_are_cards((name, first_value(cells)) for name, cells in table.columns)
+
+
+def first_value(cells: Cells) -> object:
+    """Return a column's first cell that is not missing, which shows what the column holds."""
+    return next((cell for cell in cells if not frames.is_missing(cell)), None)
+
+
+def _read_columns(table: Table) -> list[Int8Array]:
+    check_columns(table)
+    columns = []
+    for name, cells in table.columns:
+        try:
+            columns.append(checked(read_rows(cells)))
+        except CardError as error:
+            raise error._placed(column=name) from None
+    return columns
+
+
+def read_rows(cells: Cells | Sequence[Any], progress: Progress | None = None) -> Codes:
     """Read a row from each cell, in shape (rows, cards) or (rows, players, cards)."""
     if isinstance(cells, np.ndarray):
         return _read_numbers(cells[:, None] if cells.ndim == 1 else cells)
     kinds = set(map(type, cells))
     if kinds & {bytes, bytearray, np.bytes_}:
-        cells = list(map(as_text, cells))
-    if not cells or (isinstance(cells[0], str) and not any(map(_can_hold_codes, kinds))):
+        with suppress(CardError):  # The row is named below.
+            cells = list(map(as_text, cells))
+    has_objects = Card in kinds or any(map(_is_nested, kinds))
+    if not cells or (isinstance(cells[0], str) and not has_objects):
         return parse_texts(cells, progress)
-    try:
-        codes = _read_alike_rows(cells, kinds, is_board=is_board)
-    except (CardError, ValueError):  # Reading them one by one names the first bad row.
-        codes = None
+    codes = None
+    with suppress(CardError, ValueError):  # Reading them one by one names the first bad row.
+        codes = _read_alike_rows(cells, kinds)
     if codes is None:
-        codes = _read_rows_one_by_one(cells, is_board=is_board)
+        codes = _read_rows_one_by_one(cells, any(issubclass(kind, str | bytes) for kind in kinds))
     if progress is not None:
         progress(len(cells), len(cells))
     return codes
 
 
-def _can_hold_codes(kind: type) -> bool:
-    """Whether a cell of this type belongs among text. A bare number there is a mistake."""
-    return kind is Card or _is_nested(kind)
-
-
-def _read_alike_rows(rows: Sequence[Any], kinds: set[type], *, is_board: bool) -> Codes | None:
+def _read_alike_rows(rows: Sequence[Any], kinds: set[type]) -> Codes | None:
     """Read the usual rows all at once, or return ``None`` if they are of mixed kinds or lengths."""
     if kinds <= {int, Card}:
         return Cards(rows).codes[:, None]
@@ -249,11 +231,10 @@ def _read_alike_rows(rows: Sequence[Any], kinds: set[type], *, is_board: bool) -
         codes = bytes(chain.from_iterable(rows))
     elif all(issubclass(kind, Card | int | np.integer) for kind in item_kinds):
         codes = bytes(map(to_code, chain.from_iterable(rows)))
-    elif item_kinds == {str} and not (is_board and _are_streets(rows[0])):
+    elif item_kinds == {str}:
         return _read_lists_of_text(rows)
     else:
-        columns = ([row[at] for row in rows] for at in range(len(rows[0])))
-        return _read_table(Table(enumerate(columns), len(rows)), is_board=is_board)
+        return _read_table(Table((at, [row[at] for row in rows]) for at in range(len(rows[0]))))
     return checked(np.frombuffer(codes, np.uint8).reshape(len(rows), len(rows[0])))
 
 
@@ -266,11 +247,11 @@ def _read_lists_of_text(rows: Sequence[Sequence[str]]) -> Codes:
     return codes.reshape(len(rows), texts_a_row, cards_a_text)
 
 
-def _read_rows_one_by_one(cells: Sequence[Any], *, is_board: bool) -> Codes:
+def _read_rows_one_by_one(cells: Sequence[Any], has_text: bool) -> Codes:
     rows: list[Codes] = []
     for position, cell in enumerate(cells):
         try:
-            rows.append(np.atleast_1d(checked(read_cell(cell, is_board=is_board))))
+            rows.append(read_cell(cell, has_text))
         except CardError as error:
             raise error._within_row(position) from None
         if rows[-1].shape != rows[0].shape:
@@ -280,21 +261,17 @@ def _read_rows_one_by_one(cells: Sequence[Any], *, is_board: bool) -> Codes:
     return np.array(rows)
 
 
-def read_cell(cell: object, *, is_board: bool = False) -> Codes:
+def read_cell(cell: object, is_among_text: bool) -> Int8Array:
     """Read one row. An array or a Series in a cell is a list of cards or hands, not a column."""
+    if is_among_text and is_integer(cell):
+        raise CardError(f"the number {quote(cell)} is among text: write every card as text")
     unpacked = unpack(cell)
     if frames.is_missing(unpacked):
         raise CardError(MISSING)
     if isinstance(unpacked, Column):
+        check_row(unpacked.cells, unpacked.series)
         unpacked = unpacked.cells
-    if is_board and isinstance(unpacked, list | tuple) and _are_streets(unpacked):
-        return np.frombuffer(to_codes(map(as_text, unpacked)), np.int8)
-    return _read(unpacked)
-
-
-def _are_streets(parts: Sequence[object]) -> bool:
-    """Whether the parts of a board differ in size, as a flop and a turn do."""
-    return len({read_cell(part).size for part in parts}) > 1
+    return np.atleast_1d(checked(read(unpacked)))
 
 
 def _extent(row: Codes) -> str:

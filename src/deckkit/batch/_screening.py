@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import is_integer, quote
+from deckkit._support.checks import quote
 from deckkit._support.frames import Cells
 from deckkit.arrays import IntArray
-from deckkit.batch._code_arrays import checked
-from deckkit.batch._containers import Column, Table, unpack
+from deckkit.batch._containers import Column, Table, table_of_rows, unpack
 from deckkit.batch._reading import read_cell
 from deckkit.cards import _notation
+from deckkit.cards._numbers import names_a_card
 from deckkit.errors import CardError, DeckkitError
 
 _BLOCK_ROWS, _REMEMBERED_TEXTS = 8192, 2**16
@@ -38,7 +38,8 @@ def count_batch(table: Iterable[object]) -> IntArray:
     """Count the cards in each cell of a column or a table, without raising for any.
 
     A missing or empty cell has 0, and one that cannot be read has -1. So does every cell of a row
-    that holds a card twice. Use it to drop bad rows, and to group those of equal length.
+    that holds a card twice, and a number that the other functions would not take for a card. Use it
+    to drop bad rows, and to group those of equal length.
 
     >>> from deckkit import count_batch
     >>> rows = [["As Kd", "2c 7d 9h"], ["As ??", None], ["As Kd", "As 7d 9h"]]
@@ -46,30 +47,23 @@ def count_batch(table: Iterable[object]) -> IntArray:
     [[2, 3], [-1, 0], [-1, -1]]
     """
     unpacked = unpack(table)
-    if isinstance(unpacked, list | tuple):
-        unpacked = _column_or_table(unpacked)
-    if isinstance(unpacked, np.ndarray) and unpacked.ndim == 1:
-        unpacked = Column(frames.cells_of(unpacked))
     if isinstance(unpacked, np.ndarray) and unpacked.ndim > 1:
-        unpacked = Table(enumerate(unpacked.swapaxes(0, 1)), len(unpacked))
+        unpacked = Table(enumerate(unpacked.swapaxes(0, 1)), unpacked)
+    if isinstance(unpacked, list | tuple) or getattr(unpacked, "ndim", None) == 1:
+        cells = frames.cells_of(unpacked)
+        unpacked = table_of_rows(cells) or Column(cells)
     if isinstance(unpacked, Column):
-        return _count([unpacked.cells], len(unpacked.cells))[:, 0]
+        return _count(Table([(0, unpacked.cells)]))[:, 0]
     if isinstance(unpacked, Table):
-        return _count(unpacked.columns, unpacked.rows)
+        return _count(unpacked)
     raise CardError(f"expected a column or a table of hands, not {quote(table)}")
 
 
-def _column_or_table(rows: Sequence[Any]) -> Column | Table:
-    """Lists of one length are the rows of a table. Anything else has a hand in each item."""
-    is_table = all(isinstance(row, list | tuple) or getattr(row, "ndim", 0) for row in rows)
-    if not is_table or len(set(map(len, rows))) != 1:
-        return Column(list(rows))
-    return Table(enumerate(zip(*rows, strict=True)), len(rows))
-
-
-def _count(columns: Sequence[Cells], rows: int) -> IntArray:
+def _count(table: Table) -> IntArray:
+    rows, columns = table.rows, [cells for _, cells in table.columns]
     counts = np.empty((rows, len(columns)), np.int64)
-    readers = [_cell_reader(cells) for cells in columns]
+    has_text = any(map(_has_text, columns))
+    readers = [_cell_reader(names_a_card(name) and not has_text) for name, _ in table.columns]
     for start in range(0, rows if columns else 0, _BLOCK_ROWS):
         block = slice(start, start + _BLOCK_ROWS)
         found = [
@@ -83,9 +77,11 @@ def _count(columns: Sequence[Cells], rows: int) -> IntArray:
     return counts
 
 
-def _cell_reader(cells: Cells) -> Callable[[object], _Contents]:
-    """A bare number is a card code only in a column that has no text, as in every batch."""
-    has_text = not isinstance(cells, np.ndarray) and any(isinstance(c, str | bytes) for c in cells)
+def _has_text(cells: Cells) -> bool:
+    return isinstance(cells, list) and any(isinstance(cell, str | bytes) for cell in cells)
+
+
+def _cell_reader(may_hold_codes: bool) -> Callable[[object], _Contents]:
     read_text = lru_cache(_REMEMBERED_TEXTS)(_text_contents)
 
     def read(cell: Any) -> _Contents:
@@ -95,10 +91,8 @@ def _cell_reader(cells: Cells) -> Callable[[object], _Contents]:
             return _EMPTY
         if isinstance(cell, float | np.floating) and cell.is_integer():
             cell = int(cell)  # One missing value turns a column of codes into floats.
-        if has_text and is_integer(cell):
-            return _UNREADABLE
         try:
-            return _contents(checked(read_cell(cell)).tobytes())
+            return _contents(read_cell(cell, not may_hold_codes).tobytes())
         except DeckkitError:
             return _UNREADABLE
 

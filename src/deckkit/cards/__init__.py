@@ -17,6 +17,7 @@ from deckkit._support.checks import as_sequence, is_integer, plural, quote, unkn
 from deckkit.arrays import Int8Array
 from deckkit.cards import _notation, _sorting
 from deckkit.cards._notation import BLACK_JOKER, CODES
+from deckkit.cards._numbers import check_row
 from deckkit.cards._rank_and_suit import Color as Color
 from deckkit.cards._rank_and_suit import Rank as Rank
 from deckkit.cards._rank_and_suit import Suit as Suit
@@ -53,8 +54,8 @@ class Card:
     True
 
     A rank and a suit may each be a member, or text that :meth:`Rank.parse` or :meth:`Suit.parse`
-    reads. They may also be numbers from 0, so ``Card(10, 2)`` is the *queen* of hearts.
-    ``Card(10, "h")`` looks like a ten, and raises :class:`CardError`.
+    reads. They may also both be numbers from 0, so ``Card(10, 2)`` is the *queen* of hearts.
+    ``Card(10, "h")`` and ``Card(10, Suit.HEARTS)`` look like a ten, and raise :class:`CardError`.
 
     Cards are immutable and order by code: rank first, then suit, with the jokers last. The
     format styles are ``short``, ``symbol``, ``unicode`` and ``name``; padding follows a colon.
@@ -403,13 +404,17 @@ def as_one_row(cards: object) -> Sequence[object]:
                 "batches, such as poker.evaluate_batch"
             )
         if frames.is_column(cards):
-            cards = frames.cells_of(cards)
+            series, cards = cards, frames.cells_of(cards)
+            check_row(cards, series)
     if isinstance(cards, np.ndarray):
         if cards.ndim > 1:
             raise CardError(f"expected one row of cards, not an array of shape {cards.shape}")
         if cards.dtype.kind in "mM":  # Dates and time spans, which tolist can turn into ints.
             raise CardError(f"an array of {cards.dtype} does not hold cards")
-        return list(cards.reshape(-1).tolist())
+        cells = list(cards.reshape(-1).tolist())
+        if cards.dtype.kind == "O":  # As a row of a frame is, if its columns differ in type.
+            check_row(cells)
+        return cells
     if isinstance(cards, bytes | bytearray):
         raise CardError(f"{quote(cards)} is bytes: decode it to text first")
     if isinstance(cards, Iterable) and not isinstance(cards, str):

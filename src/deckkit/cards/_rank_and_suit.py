@@ -116,7 +116,9 @@ def code_of(rank: object, suit: object) -> int:
     suit_number = _suit_number(suit)
     if rank_number is None or suit_number is None:
         raise CardError(_why_no_card(rank, suit))
-    if isinstance(suit, str) and not isinstance(rank, str | Rank):
+    # A NumPy integer comes from an array of ranks, but a plain one may have been typed as printed.
+    is_typed_beside_member = type(rank) is int and isinstance(suit, Suit)
+    if is_typed_beside_member or (isinstance(suit, str) and not isinstance(rank, str | Rank)):
         raise CardError(_ambiguous_number(rank_number, suit))
     return rank_number * 4 + suit_number
 
@@ -148,17 +150,18 @@ def _why_no_card(rank: object, suit: object) -> str:
     return f"{quote(rank)} is not a rank: give a Rank, text such as '10' or 'queen', or 0 to 12"
 
 
-def _ambiguous_number(number: int, suit: str) -> str:
+def _ambiguous_number(number: int, suit: object) -> str:
     """Explain that the 10 of ``Card(10, "h")`` may be a ten, or rank 10, which is the queen."""
     as_numbered = Rank(number)
+    written = f"Suit.{suit.name}" if isinstance(suit, Suit) else quote(suit)
     message = (
-        f"the number {number} is unclear beside a suit in text, since ranks count from 0: "
-        f"write Card(Rank({number}), {quote(suit)}) for the {as_numbered}"
+        f"the number {number} is unclear beside a named suit, since ranks count from 0: "
+        f"write Card(Rank({number}), {written}) for the {as_numbered}"
     )
     for as_printed in Rank:
         if as_printed.pips == number:
             index = _notation.RANK_INDICES[as_printed]
-            message += f", or Card({index!r}, {quote(suit)}) for the {as_printed}"
+            message += f", or Card({index!r}, {written}) for the {as_printed}"
     return message
 
 

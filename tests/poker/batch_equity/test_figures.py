@@ -37,7 +37,7 @@ def one_at_a_time(players, boards, **options):
 
 
 def check(players, boards, **options):
-    result = poker.equity_batch(players, board=boards, **options)
+    result = poker.equity_batch(dict(enumerate(players)), board={"board": boards}, **options)
     expected = one_at_a_time(players, boards, **options)
     np.testing.assert_allclose(chances(result), expected, rtol=0, atol=1e-12)
     assert result.exact
@@ -60,7 +60,7 @@ def any_method(request, monkeypatch):
 @given(st.sampled_from(PACKS), st.integers(2, 5), st.integers(0, 10**9))
 def test_known_hands_agree_with_brute_force(pack, players, seed):
     columns, boards = dealt(3, players, [3, 4, 5], pack=pack, seed=seed)
-    result = poker.equity_batch(columns, board=boards)
+    result = poker.equity_batch(dict(enumerate(columns)), board=boards)
     for row, board in enumerate(boards):
         hands = [column[row] for column in columns]
         live = packs.STANDARD - board - Cards(hands)

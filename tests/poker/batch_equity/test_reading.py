@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from deckkit import ArgumentError, CardError, Cards, DeckkitWarning, parse_batch, poker
+from deckkit import ArgumentError, CardError, Cards, parse_batch, poker
 
 pd = pytest.importorskip("pandas")
 
@@ -88,7 +88,7 @@ def test_a_bad_row_is_named_with_its_label_and_column(frame):
         (["QsQc", "Zz9s", "3c3d"], {}, "player 1: row 1: cannot read 'Zz9s'"),
         (["QsQc", "9c8s", "3c3d"], {}, "player 1: row 1: duplicate card 9c"),
         (["QsQc", None, "3c3d"], {}, "player 1: row 1: a value is missing"),
-        (["QsQc", "AK,QQ", "3c3d"], {}, "player 1: row 1: a column holds single hands, not ranges"),
+        (["QsQc", "AK,QQ", "3c3d"], {}, "player 1: row 1: .*a column holds single hands"),
         (VILLAINS, {"board": ["", "", "3c 4c 5c"]}, "board: row 2: duplicate card 3c"),
         (VILLAINS, {"board": ["", "2c 3h 4c 5c 6c 7c", ""]}, "board: row 1.* 6"),
         (VILLAINS, {"dead": "3d"}, "player 1: row 2: duplicate card 3d"),
@@ -100,7 +100,7 @@ def test_a_bad_row_is_named_before_any_work(villains, options, message):
     reports = []
     with pytest.raises(CardError, match=f"^{message}"):
         poker.equity_batch(
-            [HEROES, villains], progress=lambda *done: reports.append(done), **options
+            [np.array(HEROES), villains], progress=lambda *done: reports.append(done), **options
         )
     assert not reports
 
@@ -114,11 +114,51 @@ def test_columns_must_line_up(frame):
         poker.equity_batch([frame.hero, frame.villain], dead=frame.board)
 
 
-def test_zipped_rows_are_not_silently_read_as_players():
-    with pytest.warns(DeckkitWarning, match="each tuple is read as one player's column"):
-        poker.equity_batch(zip(HEROES, VILLAINS, strict=True), board="2h 7h Jc")
+@pytest.mark.parametrize("inner", [list, tuple])
+def test_lists_that_could_be_rows_or_players_are_refused(inner):
+    rows = list(map(inner, zip(HEROES, VILLAINS, strict=True)))
+    for hands, board in (rows, "2h 7h Jc"), (rows, None), (rows[:2], BOARDS[:2]), (rows, BOARDS):
+        with pytest.raises(ArgumentError, match="a row or a player"):
+            poker.equity_batch(hands, board=board)
+    assert_is_read(np.array(rows), BOARDS)
+    assert_is_read([inner(HEROES), inner(VILLAINS)], BOARDS)  # The boards fit only one way.
+    assert poker.equity_batch([HEROES * 4, VILLAINS * 4], board="2h 7h Jc").equity.shape == (12, 2)
     with pytest.raises(ArgumentError, match="give rows of hands as a frame"):
         poker.equity_batch([("AhKh", "QsQc")] * 11)
+
+
+def test_rows_of_a_frame_are_not_players(frame):
+    deals = frame[["hero", "villain"]]
+    with pytest.raises(ArgumentError, match="rows or the columns"):
+        poker.equity_batch([row for _, row in deals.iterrows()])
+    assert_is_read(deals.itertuples(index=False), BOARDS)
+
+
+@pytest.mark.parametrize("holder", [list, np.array, pd.Series])
+@pytest.mark.parametrize("parts", [["2h 7h Jc", "3s"], ["2h 7h Jc", "3s 4s"], ["2h", "7h", "Jc"]])
+def test_the_parts_of_one_board_are_not_a_board_each(holder, parts):
+    hands, expected = ["AhKh", "QsQc"], poker.equity(["AhKh", "QsQc"], board=parts).equity
+    if holder is list and len(parts) == 3:  # A list of single cards is one board.
+        assert poker.equity_batch(hands, board=parts).equity[0] == pytest.approx(expected)
+        return
+    with pytest.raises(ArgumentError, match="parts of one board"):
+        poker.equity_batch(hands, board=holder(parts))
+    assert len(poker.equity_batch(hands, board={"board": parts}).equity) == len(parts)
+
+
+@pytest.mark.parametrize("holder", [list, pd.Series, lambda rows: np.array(rows, object)])
+def test_a_row_may_list_its_streets(holder):
+    streets = [["2h 7h Jc", None, None], ["2c 5d 9h", "4s", "Js"], ["Ks Kd 4c", "7c", ""]]
+    assert_is_read([HEROES, VILLAINS], holder(streets))
+    assert_is_read([HEROES, VILLAINS], holder([list(filter(None, row)) for row in streets]))
+
+
+def test_streets_of_codes_may_stop_but_other_numbers_are_no_street():
+    streets = pd.DataFrame([dict(enumerate(Cards(board).codes)) for board in BOARDS])
+    streets = streets.add_prefix("board")
+    assert_is_read([HEROES, VILLAINS], streets)
+    with pytest.raises(CardError, match="column 'pot' may not be cards"):
+        poker.equity_batch([HEROES, VILLAINS], board=streets.rename(columns={"board4": "pot"}))
 
 
 def test_the_result_becomes_columns_of_a_frame(frame):

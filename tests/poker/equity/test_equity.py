@@ -16,6 +16,7 @@ from deckkit import (
     CardError,
     Cards,
     Deck,
+    DeckkitError,
     DeckkitWarning,
     NotEnoughCardsError,
     RulesError,
@@ -261,20 +262,40 @@ COLUMNS = [pd.Series, pd.Index, pd.Categorical, pl.Series, pa.array, np.array]
 
 
 @pytest.mark.parametrize(
-    ("doubtful", "plain", "use", "advice"),
+    ("hands", "use", "advice"),
     [
-        (["AhKh QsQd", "JJ"], ["AhKh,QsQd", "JJ"], None, "pass use=2"),
-        (["AhKh QsQd 7c7d", "JJ"], ["AhKh,QsQd,7c7d", "JJ"], None, "pass use=2"),
-        (["AhKh,QsQd", "2c2dJcJd"], ["AhKh QsQd", "2c2dJcJd"], 2, "one hand of 4 cards"),
-        ([["AhKh", "QsQd"], "2c2dJcJd"], ["AhKhQsQd", "2c2dJcJd"], 2, "one hand of 4 cards"),
-        (["KK", "random"], [poker.Range("KK"), poker.Range("random")], 2, "not Omaha"),
-        (["AhKh", "QsQd"], [Cards("AhKh"), Cards("QsQd")], 2, "not Omaha"),
+        (["AhKh QsQd", "JJ"], None, "'AhKhQsQd' with use=2.*'AhKh,QsQd' without"),
+        (["AhKh QsQd 7c7d", "JJ"], None, "one Omaha hand or a range of 3"),
+        (["AhKh,QsQd", "2c2dJcJd"], 2, "one Omaha hand or a range of 2"),
+        ([["AhKh", "QsQd"], "2c2dJcJd"], 2, "look like 2 hands"),
+        (["KK", "random"], 2, "neither Omaha nor hold'em"),
+        (["AhKh", "QsQd"], 2, "neither Omaha nor hold'em"),
     ],
 )
-def test_a_doubt_about_omaha_warns_and_keeps_the_answer(doubtful, plain, use, advice):
-    with pytest.warns(DeckkitWarning, match=advice):
-        result = poker.equity(doubtful, board=RIVER, use=use)
-    assert result == poker.equity(plain, board=RIVER, use=use)
+def test_what_could_be_omaha_or_holdem_is_refused(hands, use, advice):
+    with pytest.raises(DeckkitError, match=advice):
+        poker.equity(hands, board=RIVER, use=use)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant", "use"),
+    [
+        ("AhKh QsQd", Cards("AhKhQsQd"), 2),
+        ("Ah, Kh, Qs, Qd", Cards("AhKhQsQd"), 2),
+        ("AhKh,QsQd", poker.Range("AhKh,QsQd"), None),
+        ("AhKh AhQh", poker.Range("AhKh,AhQh"), None),  # No one hand has a card twice.
+    ],
+)
+def test_omaha_and_ranges_of_single_hands_can_each_be_written(written, meant, use):
+    results = [poker.equity([hand, "random"], board=RIVER, use=use) for hand in (written, meant)]
+    assert results[0] == results[1]
+
+
+def test_both_of_two_cards_can_be_made_to_play():
+    hands = [Cards("Ah 2h"), Cards("Kd Ks")]
+    assert poker.equity(hands, board="3h 7h 9h Jh Qh").equity == (1, 0)
+    assert poker.equity(hands, board="Ac As Ad 2c 2d", use=2).equity == (1, 0)
+    assert poker.equity([Cards("Ah 4c"), hands[1]], board="3h 7h 9h Jh Qh", use=2).equity == (0, 1)
 
 
 @pytest.mark.parametrize("use", [None, 2])
@@ -309,25 +330,15 @@ def test_the_rows_of_a_table_are_never_merged(table):
 
 
 @pytest.mark.parametrize("question", [poker.equity, poker.outs, poker.winners])
-def test_the_keys_of_a_dict_stay_the_players_with_a_warning(question):
-    hands = {"JhTh": "AsAd", "7s7d": "KsKd"}
-    with pytest.warns(DeckkitWarning, match=r"'JhTh'.*\.values\(\).*\.keys\(\)"):
-        result = question(hands, board="3c 4c 8d")
-    assert result == question(hands.keys(), board="3c 4c 8d")
-
-
-def test_keys_that_name_hands_are_read_as_ranges_with_a_warning():
-    with pytest.warns(DeckkitWarning, match=r"\.values\(\)"):
-        result = poker.equity({"JJ": "JhJd", "AK": "AsKs"}, board=RIVER)
-    assert result == poker.equity(["JJ", "AK"], board=RIVER)
-
-
-@pytest.mark.parametrize("question", [poker.equity, poker.outs, poker.winners])
-@pytest.mark.parametrize("names", [("Ann", "Bob"), ("JhTh", "Bob"), (1, 2), (None, 2.5)])
-def test_a_dict_of_named_players_is_refused(question, names):
+@pytest.mark.parametrize("names", [("Ann", "Bob"), ("AD", "KC"), ("JhTh", "7s7d"), (1, 2)])
+def test_players_in_a_dict_or_a_set_are_refused(question, names):
     hands = dict(zip(names, ["AsAd", "KsKd"], strict=True))
-    with pytest.raises(ArgumentError, match=r"is not a hand: give its \.values\(\)"):
+    with pytest.raises(ArgumentError, match=r"\.values\(\) or its \.keys\(\)"):
         question(hands, board="3c 4c 8d")
+    with pytest.raises(ArgumentError, match="players' order"):
+        question(set(hands.values()), board="3c 4c 8d")
+    expected = question(["AsAd", "KsKd"], board="3c 4c 8d")
+    assert question(hands.values(), board="3c 4c 8d") == expected
 
 
 @pytest.mark.parametrize(
@@ -342,7 +353,7 @@ def test_a_dict_of_named_players_is_refused(question, names):
     ],
 )
 def test_a_collection_of_hands_for_one_player_says_to_use_range(choice):
-    with pytest.raises(CardError, match=r"to Range\(\)"):
+    with pytest.raises(DeckkitError, match=r"to Range\(\)"):
         poker.equity(["JhJd", choice])
 
 
@@ -357,13 +368,14 @@ def test_the_cards_of_one_hand_are_not_taken_for_players_in_silence(cards):
         poker.outs(cards, board="3c 4c 8d")
     with pytest.raises(CardError, match="read as a player"):
         poker.equity(cards)
-    with pytest.warns(DeckkitWarning, match="read as a player"):
-        on_the_turn = poker.outs(cards, board="3c 4c 8d 2s")
-    assert on_the_turn == poker.outs([Cards("Jh"), Cards("Th")], board="3c 4c 8d 2s")
+    with pytest.raises(NotEnoughCardsError, match="read as a player"):
+        poker.outs(cards, board="3c 4c 8d 2s")
+    assert poker.outs([Cards("Jh"), Cards("Th")], board="3c 4c 8d 2s")[1] == Cards("Tc Td Ts")
 
 
-def test_a_polars_table_of_one_row_is_a_deal():
-    result = poker.equity(pl.DataFrame({"hero": ["AhKh"], "villain": ["QsQd"]}), board=RIVER)
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_a_table_of_one_row_is_a_deal(table):
+    result = poker.equity(table({"hero": ["AhKh"], "villain": ["QsQd"]}), board=RIVER)
     assert result == poker.equity(["AhKh", "QsQd"], board=RIVER)
 
 

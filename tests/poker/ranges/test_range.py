@@ -146,32 +146,38 @@ def test_every_way_to_give_weights_reads_alike(percents, style, separator):
 
 
 @pytest.mark.parametrize(
-    ("text", "kept", "other"),
+    ("text", "cause", "one_meaning", "the_other"),
     [
-        ("JJ,KQs:0,25", "JJ,KQs:0, 25", "KQs:0.25"),
-        ("KQs:0,33;JJ", "KQs:0, 33;JJ", "KQs:0.33"),
-        ("KQs@12,75", "KQs@12, 75", "KQs@12.75"),
-        ("22,5%", "22, 5%", "22.5%"),
-        ("JJ@0.5", "JJ@0.5%", "JJ@50"),
-        ("AA@1,JJ@0.5", "AA@1%,JJ@0.5%", "AA@100"),
-        ("[0.5]JJ[/0.5]", "[0.5%]JJ[/0.5%]", "[50]"),
-        ("KQs 30%", "KQs, top 30%", "KQs:30%"),
-        ("30% KQs", "KQs, top 30%", "KQs:30%"),
-        ("KQs,30%\nKJs,20%", "KQs, top 30%", "KQs:30%"),
-        ('"KQs" "30%"', "KQs, top 30%", "for a weight"),
-        ("AA, KQs 75", "AA, KQs, 75", "KQs@75"),
-        ("any Axs", "random", "'Axs' for those"),
-        ("76s+", "76s", "76s-AKs"),
-        ("JJ + AK", "JJ+,AK", "JJ,AK"),
-        ("33,3: JJ", "33, 3: JJ", "33.3"),
-        ("AA, 50: JJ, AK", "AA, 50:{JJ,AK}", "100:AK"),
+        ("JJ,KQs:0,25", "decimal comma.*'KQs:0.25'", "JJ,KQs:0.25", "JJ,KQs:0, 25"),
+        ("KQs:0,33;JJ", "decimal comma", "KQs:0.33;JJ", "KQs:0, 33;JJ"),
+        ("KQs@12,75", "decimal comma", "KQs@12.75", "KQs@12, 75"),
+        ("KQs@33,33", "decimal comma", "KQs@33.33", "KQs@33, 33"),
+        ("22,5%", "decimal comma", "22.5%", "22, 5%"),
+        ("33,3: JJ", "decimal comma", "33.3: JJ", "33, 3: JJ"),
+        ("JJ@0.5,72o", "as 50% or as 0.5%", "JJ@50%,72o", "JJ@0.5%,72o"),
+        ("AA@1,JJ@0.5", "out of 1 or out of 100", "AA@100%,JJ@50%", "AA@1%,JJ@0.5%"),
+        ("[0.5]JJ[/0.5]", "out of 1 or out of 100", "[50%]JJ[/50%]", "[0.5%]JJ[/0.5%]"),
+        ("0.5: JJ", "out of 1 or out of 100", "50%: JJ", "0.5%: JJ"),
+        ("KQs 30%", "'KQs:30%'.*'KQs, top 30%'", "KQs:30%", "KQs, top 30%"),
+        ("30% KQs", "could describe", "KQs:30%", "KQs, top 30%"),
+        ("KQs,30%\nKJs,20%", "could describe", "KQs:30%\nKJs:20%", "KQs, top 30%"),
+        ('"KQs" "30%"', "could describe", "KQs:30%", "KQs, top 30%"),
+        ("AA, KQs 75", "'KQs@75'.*'KQs, 75'", "AA, KQs@75", "AA, KQs, 75"),
+        ("85 KQs", "could describe", "KQs@85", "KQs, 85"),
+        ("KQs,75\nKJs,25", "could describe", "KQs@75\nKJs@25", "KQs,75,KJs,25"),
+        ("any Axs", "'Axs'.*'random'", "Axs", "random"),
+        ("76s+", "'76s'.*'76s-AKs'", "76s", "76s-AKs"),
+        ("AKs:0.5,KQs+", "programs differ", "AKs:0.5,KQs", "AKs:0.5,KQs-AKs"),
+        ("JJ + AK", r"'JJ\+,AK'.*'JJ,AK'", "JJ+,AK", "JJ,AK"),
+        ("AA, 50: JJ, AK", "braces.*'100:AK'", "AA, 50:{JJ,AK}", "AA, 50: JJ, 100:AK"),
     ],
 )
-def test_doubtful_text_keeps_its_meaning_and_says_how_to_write_the_other(text, kept, other):
-    with pytest.warns(DeckkitWarning, match=re.escape(other)) as caught:
-        hands = Range(text)
-    assert hands == Range(kept)
-    assert [warning.filename for warning in caught] == [__file__]
+def test_text_with_two_meanings_is_refused_and_each_can_be_written(
+    text, cause, one_meaning, the_other
+):
+    with pytest.raises(CardError, match=cause):
+        Range(text)
+    assert Range(one_meaning) != Range(the_other)
 
 
 @pytest.mark.parametrize(
@@ -191,9 +197,9 @@ def test_doubtful_text_keeps_its_meaning_and_says_how_to_write_the_other(text, k
         "ATs+,KJs+,QJs+",
     ],
 )
-def test_ordinary_text_does_not_warn(text, recwarn):
-    Range(text)
-    assert not recwarn.list
+def test_ordinary_text_is_its_pieces_in_turn(text):
+    pieces = re.findall(r"(?:top )?[^ ,]+", re.sub(r"(@[\d.]+)", r"\1%", text))
+    assert Range(text) == Range(pieces)
 
 
 @pytest.mark.parametrize(
@@ -220,7 +226,7 @@ def test_ordinary_text_does_not_warn(text, recwarn):
         ("JJ[/25]", "not opened"),
         ("[150]JJ[/150]", "from 0 to 100"),
         ("[25]JJ:0.5[/25]", "a weight of its own"),
-        ("1 0 0.5 " * 442, "weights with no hands"),
+        ("1 0 0.5 " * 442, "if it is a weight"),
     ],
     ids=lambda value: value[:20],
 )

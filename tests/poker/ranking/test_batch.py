@@ -148,7 +148,7 @@ def test_winners_agree_with_one_deal_at_a_time(players, held, shared):
 
 def test_no_card_is_in_two_places_in_a_deal():
     with pytest.raises(CardError, match="row 1: duplicate card As"):
-        poker.winners_batch([["As Ad", "Ks Kd"], ["As Ad", "As Kd"]], board="2c 3c 9h")
+        poker.winners_batch([("As Ad", "Ks Kd"), ("As Ad", "As Kd")], board="2c 3c 9h")
     with pytest.raises(CardError, match="row 1: duplicate card Kd"):
         poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 3c 9h", "2c 3c Kd"])
 
@@ -177,7 +177,8 @@ def test_threads_put_every_block_in_its_place(ranking):
         poker.winners_batch(hands, workers=2, **options)
 
 
-def test_working_memory_does_not_grow_with_the_batch():
+def test_working_memory_does_not_grow_with_the_batch(monkeypatch):
+    monkeypatch.setenv("DECKKIT_ENGINE", "numpy")  # Loading Numba halfway would be counted.
     codes = np.broadcast_to(CODES.astype(np.int64), (40_000, 60, 7))
     poker.evaluate_batch(CODES)
     tracemalloc.start()
@@ -200,7 +201,7 @@ def test_categories_and_labels():
 
 
 def test_boards_belong_to_deals_not_to_players():
-    hands, boards = [["As Ad", "7c 2d"], ["Ks Kd", "8h 3d"]], ["Ah Ac 9d", "Qc Qh 4s"]
+    hands, boards = [("As Ad", "7c 2d"), ("Ks Kd", "8h 3d")], ["Ah Ac 9d", "Qc Qh 4s"]
     expected = [
         [poker.strength(hand, b) for hand in deal] for deal, b in zip(hands, boards, strict=True)
     ]

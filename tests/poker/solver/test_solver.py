@@ -237,6 +237,18 @@ def test_a_line_that_leads_nowhere_says_why(line, message):
         solution.strategy(*line)
 
 
-def test_a_lock_on_hands_that_are_not_in_the_range_warns():
-    with pytest.warns(DeckkitWarning, match="never holds 'JJ'"):
-        poker.solve(NUTS_OR_AIR, **RIVER, stack=100, locks={("bet",): {"call": "JJ"}})
+@pytest.mark.parametrize("lock", [{"call": "JJ"}, {"call": "QQ:0.5", "Call": "JJ"}])
+def test_a_lock_on_hands_that_are_not_in_the_range_is_refused(lock):
+    with pytest.raises(ArgumentError, match="never holds 'JJ'"):
+        poker.solve(NUTS_OR_AIR, **RIVER, stack=100, locks={("bet",): lock})
+
+
+def test_a_lock_on_hands_that_the_river_blocks_is_refused():
+    locks = {("check", "check", "Qs", "bet"): {"call": "QsQd"}}
+    with pytest.raises(ArgumentError, match="never holds 'QsQd'"):
+        poker.solve(NUTS_OR_AIR, board="2c3d7h8s", pot=100, stack=100, locks=locks)
+
+
+def test_an_empty_range_locks_an_action_out():
+    solution = poker.solve(NUTS_OR_AIR, **RIVER, stack=100, locks={("bet",): {"call": ""}})
+    assert solution.strategy("bet").overall()["fold"] == pytest.approx(1)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, DeckkitWarning, poker
+from deckkit import ArgumentError, poker
 from deckkit.poker._ranges.starting_hands import BEST_FIRST
 from deckkit.poker._tournaments import preflop_equities
 
@@ -28,9 +28,10 @@ def test_players_without_chips_share_the_last_places():
     assert poker.icm([0, 10, 0], [50, 30, 20]) == (25, 50, 25)
 
 
-def test_prizes_in_rising_order_warn():
-    with pytest.warns(DeckkitWarning, match="from the first place down"):
-        poker.icm([1, 2], [20, 80])
+def test_prizes_in_rising_order_are_refused():
+    with pytest.raises(ArgumentError, match="from the first place down"):
+        poker.icm([50, 30, 20], [20, 30, 50])
+    assert poker.icm([9, 1, 5], [10, 10, 10]) == pytest.approx([10, 10, 10])
 
 
 @pytest.mark.parametrize(

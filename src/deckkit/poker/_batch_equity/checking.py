@@ -15,10 +15,10 @@ from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._batch_equity.reading import Batch, in_column
 from deckkit.poker._batch_equity.spots import Setting, Spots
-from deckkit.poker._equity.players import is_column_of_hands
 from deckkit.poker._equity.question import Question, live_cards, to_place_bits
 from deckkit.poker._equity.sampling import Sampler
 from deckkit.poker._ranking.rankings import Ranking, check_high_low
+from deckkit.poker._ranking.reading import is_column_of_hands
 from deckkit.randomness import RandomStream
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from deckkit._support import blocks
 from deckkit._support.blocks import MOST_TRIALS, Progress
 from deckkit._support.checks import new_array, quote, whole_number
 from deckkit.arrays import Columns, FloatArray
-from deckkit.batch._reading import BatchLike, _naming_labels
+from deckkit.batch._reading import BatchLike, naming_labels
 from deckkit.cards import CardsLike
 from deckkit.errors import ArgumentError
 from deckkit.poker._batch_equity import checking
@@ -116,7 +116,7 @@ def equity_batch(
     results = new_array((STDERR + 1, batch.rows, len(batch.players)), np.float64)
     results[STDERR] = 0
     if batch.rows:
-        with _naming_labels(batch.labels):
+        with naming_labels(batch.labels):
             setting = checking.checked_setting(batch, dead, ranking, use, low)
         runner = Runner(batch, setting, results, workers, progress)
         if trials is None or game_id is None:

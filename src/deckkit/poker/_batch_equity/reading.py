@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from deckkit._support import frames
-from deckkit._support.checks import list_at_most, plural, quote, warn
+from deckkit._support.checks import as_sequence, list_at_most, plural, quote
+from deckkit.batch import _containers
+from deckkit.batch._boards import Boards, read_boards
 from deckkit.batch._code_arrays import checked
-from deckkit.batch._containers import Column, Table, as_text, labels_of, unpack
-from deckkit.batch._reading import _naming_labels, _question_column_of_codes, _read
-from deckkit.batch._uneven import Boards, read_boards
+from deckkit.batch._containers import MOST_PLAYERS, Column, Table, as_text, labels_of, unpack
+from deckkit.batch._reading import naming_labels, read
 from deckkit.cards import Cards, from_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._batch_equity.spots import Spots
@@ -23,8 +24,6 @@ from deckkit.poker._ranges.range import Range
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_FEWEST_PLAYERS = 2
-_MOST_PLAYERS = 10
 _HOW_TO_GIVE_ROWS = "give rows of hands as a frame, or as an array in shape (rows, players, cards)"
 
 
@@ -35,6 +34,7 @@ class HandColumn(NamedTuple):
     """In shape (rows, cards)."""
     name: object
     """The column's name or else the player's number, for messages."""
+    labels: Any = None
     is_text: bool = False
 
 
@@ -53,21 +53,20 @@ class Batch:
     """The rows' pandas index, or None."""
 
     def __init__(self, hands: object, board: object, use: int | None) -> None:
-        self.players, indexes = _read_players(hands)
-        self.columns = [player for player in self.players if isinstance(player, HandColumn)]
-        lengths = [(_title(column.name), len(column.cards)) for column in self.columns]
-
         unpacked = unpack(() if board is None else board)
-        self.board_name = _name_of(board)
+        self.board_name = frames.name_of(board)
         with _placing_errors(labels_of(unpacked), self.board_name, argument="board"):
             boards = read_boards(unpacked)
-        if isinstance(boards, Boards):
-            lengths.append(("board", len(boards.sizes)))
-            indexes.append(labels_of(unpacked))
-        elif isinstance(unpacked, Column) and self.columns:
-            _question_column_of_codes(len(boards), len(self.columns[0].cards))
-        self.rows = _shared_length(lengths)
-        self.labels = frames.shared_labels(indexes)
+        board_rows = len(boards.sizes) if isinstance(boards, Boards) else None
+
+        self.players = _read_players(hands, board_rows, labels_of(unpacked))
+        self.columns = [player for player in self.players if isinstance(player, HandColumn)]
+        lengths = [(_title(column.name), len(column.cards)) for column in self.columns]
+        self.rows = _shared_length(
+            lengths if board_rows is None else [*lengths, ("board", board_rows)]
+        )
+        indexes = [column.labels for column in self.columns]
+        self.labels = frames.shared_labels([*indexes, labels_of(unpacked)])
 
         self.shared_board = None
         if not isinstance(boards, Boards):
@@ -115,119 +114,77 @@ class Batch:
         return Spots(hands, boards.view(np.uint8))
 
 
-def _read_players(hands: Any) -> tuple[list[HandColumn | HoldingLike], list[Any]]:
-    """Return the players, and the pandas indexes of those that are columns."""
+def _read_players(
+    hands: Any, board_rows: int | None, board_labels: Any
+) -> list[HandColumn | HoldingLike]:
     hands = frames.in_memory(hands)
-    has_players = isinstance(hands, Iterable) or frames.is_table(hands)
-    if not has_players or isinstance(hands, str | bytes | Cards | Range):
+    is_table = hasattr(hands, "__array__")
+    has_order = isinstance(hands, Iterable) and not isinstance(hands, set | frozenset)
+    if not (is_table or has_order) or isinstance(hands, str | bytes | Cards | Range):
         raise ArgumentError(f"expected a list of players, or a table of hands, not {quote(hands)}")
-    named: Iterable[tuple[object, object]]
-    if frames.is_table(hands):
-        named = frames.named_columns(hands)
-    elif isinstance(hands, Mapping):
-        named = hands.items()
-    elif hasattr(hands, "__array__") or _starts_with_a_record(hands):
-        named = _columns_of_deals(hands)
-    elif isinstance(hands, set | frozenset):
-        raise ArgumentError("a set of players has no order: give a list")
+    if not is_table and not isinstance(hands, Mapping):
+        hands = as_sequence(hands)
+        is_table = bool(hands) and _containers.is_record(hands[0])
+    players: list[HandColumn | HoldingLike]
+    if is_table:
+        players = [*_players_in_table(unpack(hands))]
     else:
-        named = ((_name_of(player) or seat, player) for seat, player in enumerate(hands))
-    given = list_at_most(f"players; {_HOW_TO_GIVE_ROWS}", named, _MOST_PLAYERS)
-    if len(given) < _FEWEST_PLAYERS:
+        named = hands.items() if isinstance(hands, Mapping) else _containers.with_names(hands)
+        given = list_at_most(f"players; {_HOW_TO_GIVE_ROWS}", named, MOST_PLAYERS)
+        players = [_read_player(player, name) for name, player in given]
+    if not 2 <= len(players) <= MOST_PLAYERS:
         raise ArgumentError(
-            f"equity_batch takes 2 to 10 players, not {len(given)}: each item of the list is a "
+            f"equity_batch takes 2 to 10 players, not {len(players)}: each item of the list is a "
             f"player; {_HOW_TO_GIVE_ROWS}"
         )
-    players = []
-    indexes = []
-    for name, player in given:
-        unpacked = player if isinstance(player, Range | Column) else unpack(player)
-        with _placing_errors(labels_of(unpacked), name):
-            players.append(_read_player(unpacked, name))
-        if isinstance(players[-1], HandColumn):
-            indexes.append(labels_of(unpacked))
-        elif frames.is_table(hands):
-            raise CardError(
-                "has a card in each cell, but each column of the table is read as a player: "
-                "give a list with a table for each, as in [frame[['a', 'b']], frame[['c', 'd']]]",
-                column=name,
-            )
-    if all(map(_could_be_a_row, (player for _, player in given), players)):
-        warn(
-            "each tuple is read as one player's column of hands, and not as a row: give lists if "
-            f"you mean that, or else {_HOW_TO_GIVE_ROWS}"
-        )
-    return players, indexes
+    is_list = not is_table and not isinstance(hands, Mapping)
+    if is_list and all(isinstance(player, HandColumn) for player in players):
+        _containers.check_are_columns(hands, board_labels)
+        are_bare = all(isinstance(player, list | tuple) for player in hands)
+        if are_bare and board_rows in (None, len(hands)):
+            lengths = set(map(len, hands))
+            if len(lengths) == 1 and 2 <= min(lengths) <= MOST_PLAYERS:
+                raise _containers.rows_or_players()
+    return players
 
 
-def _could_be_a_row(given: object, player: HandColumn | HoldingLike) -> bool:
-    """``zip(heroes, villains)`` gives a tuple a row, and a few such rows can pass for players."""
-    return (
-        isinstance(player, HandColumn)
-        and isinstance(given, tuple)
-        and _FEWEST_PLAYERS <= len(given) <= _MOST_PLAYERS
-    )
-
-
-def _starts_with_a_record(hands: object) -> bool:
-    return isinstance(hands, list | tuple) and bool(hands) and isinstance(hands[0], Mapping)
-
-
-def _columns_of_deals(deals: object) -> Iterator[tuple[object, object]]:
-    """Split an array, or a column with several hands in each cell, into a column a player."""
-    unpacked = unpack(deals)
-    with _naming_labels(labels_of(unpacked)):
-        codes = _read(unpacked)
+def _players_in_table(unpacked: object) -> Iterator[HandColumn]:
+    """Split a table, an array, or a column with several hands in each cell, into its players."""
+    with naming_labels(labels_of(unpacked)):
+        codes = checked(read(unpacked))
     if codes.ndim != 3:
         raise ArgumentError(
-            f"an array or a column of deals must have the shape (rows, players, cards), not "
-            f"{codes.shape}; for a column of one player's hands, write [hands, 'random']"
+            f"a table of deals must have the shape (rows, players, cards), not {codes.shape}: "
+            "give a list with a column or a table for each player, as in [hands, 'random'] or "
+            "[frame[['c1', 'c2']], frame[['c3', 'c4']]]"
         )
-    names = unpacked.names if isinstance(unpacked, Table) else range(codes.shape[1])
-    for name, cards in zip(names, codes.swapaxes(0, 1), strict=True):
-        yield name, Column(cards, labels_of(unpacked))
+    for seat, cards in enumerate(codes.swapaxes(0, 1)):
+        name, cells = unpacked.columns[seat] if isinstance(unpacked, Table) else (seat, None)
+        yield HandColumn(cards, name, labels_of(unpacked), _is_text(cells))
 
 
-def _read_player(unpacked: object, name: object) -> HandColumn | HoldingLike:
-    if isinstance(unpacked, str | bytes | Cards | Range):
-        player: HoldingLike = as_text(unpacked)  # type: ignore[assignment]
-        return player
-    try:
-        codes = np.atleast_1d(checked(_read(unpacked)))
-    except CardError as error:
-        raise _with_hint_for_ranges(error, unpacked) from None
-    if codes.ndim > 2:
-        raise CardError(f"has hands in shape {codes.shape}, but a player needs (rows, cards)")
-    if not len(codes):
-        return HandColumn(codes.reshape(0, 0), name)
-    if codes.ndim == 1:
+def _read_player(given: object, name: object) -> HandColumn | HoldingLike:
+    if isinstance(given, str | bytes | Cards | Range):
+        return as_text(given)  # type: ignore[return-value]
+    unpacked = unpack(given)
+    with _placing_errors(labels_of(unpacked), name):
+        try:
+            codes = np.atleast_1d(checked(read(unpacked)))
+        except CardError as error:
+            if error.reason.startswith("cannot read"):
+                error.reason += "; a column holds single hands, and one range is for all the rows"
+            raise
+        if codes.ndim > 2:
+            raise CardError(f"has hands in shape {codes.shape}, but a player needs (rows, cards)")
+    if codes.ndim == 1 and len(codes):
         return from_codes(codes.tobytes())
-    return HandColumn(codes, name, is_text=isinstance(_cell(unpacked, 0), str))
-
-
-def _cell(unpacked: object, row: object) -> object:
-    """Return one cell of a column or a list, or None if there is no such cell."""
     cells = unpacked.cells if isinstance(unpacked, Column) else unpacked
-    return cells[row] if isinstance(cells, list | tuple) and isinstance(row, int) else None
+    cards = codes if len(codes) else codes.reshape(0, 0)
+    return HandColumn(cards, name, labels_of(unpacked), _is_text(cells))
 
 
-def _with_hint_for_ranges(error: CardError, unpacked: object) -> CardError:
-    """Say that a cell cannot hold a range, if that is why it could not be read."""
-    cell = _cell(unpacked, error.row)
-    with suppress(CardError):
-        if isinstance(cell, str) and cell.strip():
-            cell = read_player(cell, use=None)
-    if not isinstance(cell, Range):
-        return error
-    return CardError(
-        "a column holds single hands, not ranges: give one range for all the rows, and make a "
-        "call for each range",
-        row=error.row,
-    )
-
-
-def _name_of(column: object) -> object:
-    return (getattr(column, "name", None) or None) if frames.is_column(column) else None
+def _is_text(cells: object) -> bool:
+    return isinstance(cells, list | tuple) and bool(cells) and isinstance(cells[0], str)
 
 
 def _title(name: object) -> str:
@@ -252,7 +209,7 @@ def _shared_length(lengths: list[tuple[str, int]]) -> int:
 def _placing_errors(labels: Any, column: object, argument: str | None = None) -> Iterator[None]:
     """Give a :class:`CardError` in the block its row's label, its column and its argument."""
     try:
-        with _naming_labels(labels):
+        with naming_labels(labels):
             yield
     except CardError as error:
         has_named_column = error.column is not None and not isinstance(error.column, int)

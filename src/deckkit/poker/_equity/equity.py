@@ -83,9 +83,8 @@ class Equity:
     """How many deals were sampled, if they were."""
     game_id: int | None
     """The ``rng`` that samples the same deals again, if any were."""
-    # The aliases are the released names of these two arguments.
-    _question: Question = attrs.field(alias="spot", repr=False, eq=False)
-    _plan: _Plan = attrs.field(alias="run", repr=False, eq=False)
+    _question: Question = attrs.field(repr=False, eq=False)
+    _plan: _Plan = attrs.field(repr=False, eq=False)
 
     @cached_property
     def _detail(self) -> _Totals:
@@ -179,8 +178,8 @@ def equity(
         stderr=tuple(totals.stderr.tolist()),
         trials=None if is_exact else trials,
         game_id=None if is_exact else game_id,
-        spot=question,
-        run=plan,
+        question=question,
+        plan=plan,
     )
 
 
@@ -215,8 +214,8 @@ def _counted(question: Question, count: _Count, workers: int, progress: Progress
         stderr=(0.0,) * len(equities),
         trials=None,
         game_id=None,
-        spot=question,
-        run=partial(_plan_and_run, question, workers),
+        question=question,
+        plan=partial(_plan_and_run, question, workers),
     )
 
 

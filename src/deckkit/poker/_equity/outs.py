@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._support.checks import plural, warn
+from deckkit._support.checks import plural
 from deckkit.cards import Card, Cards, CardsLike, from_codes, to_codes
-from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
-from deckkit.poker._equity.players import is_column_of_hands
+from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._equity.question import evaluators_for, live_cards
 from deckkit.poker._ranking import high_low
 from deckkit.poker._ranking.category import GROUPS, Category
@@ -50,14 +49,13 @@ def outs(
     >>> poker.outs(["8s8d"], board="2c 7d Jc")
     (Cards('8c 8h'),)
     """
-    _check_not_columns(hands)
     held = read_hands(hands)
     shared = Cards(board)
     if len(shared) not in (3, 4):
         raise CardError(f"outs need a flop or a turn, not a board of {plural(len(shared), 'card')}")
     rankings = [evaluator.ranking for evaluator in evaluators_for(ranking, low)]
     live = live_cards(ranking, to_codes([*held, shared, Cards(dead)]))
-    _check_not_single_cards(hands, held, shared, use)
+    _check_not_single_cards(hands, held)
     if len(held) == 1:
         by_ranking = [_improves(held[0], shared, Cards(live), half, use) for half in rankings]
         return (Cards(live[np.any(by_ranking, axis=0)]),)
@@ -67,30 +65,16 @@ def outs(
     return tuple(Cards(live[is_out]) for is_out in after > before + _ROUNDING_ERROR)
 
 
-def _check_not_columns(hands: Iterable[CardsLike]) -> None:
-    if isinstance(hands, list | tuple) and any(map(is_column_of_hands, hands)):
-        raise ArgumentError(
-            "outs is for one deal, but a player is a column of hands: call it for each row, as "
-            "in [outs([a, b], board=c) for a, b, c in zip(first, second, boards)]"
-        )
-
-
-def _check_not_single_cards(
-    given: object, held: Sequence[Cards], board: Cards, use: int | None
-) -> None:
-    """Catch the cards of one hand given as the list of hands, as in ``outs(["Ah", "Kh"])``."""
+def _check_not_single_cards(given: object, held: Sequence[Cards]) -> None:
+    """Refuse the cards of one hand given as the list of hands, as in ``outs(["Ah", "Kh"])``."""
     if len(held) < 2 or any(len(hand) != 1 for hand in held):
         return
-    reading = (
-        f"each of the {len(held)} items is read as a player who holds one card: "
-        f"write [{str(from_codes(to_codes(held)))!r}] for one player who holds them all"
-    )
-    can_make_five = len(board) + 1 == HAND_SIZE and use in (None, 1)
-    if not can_make_five:
-        raise NotEnoughCardsError(reading)
-    is_deliberate = isinstance(given, list | tuple) and all(type(hand) is Cards for hand in given)
-    if not is_deliberate:
-        warn(f"{reading}, or give a list of Cards to keep this")
+    if not isinstance(given, list | tuple) or any(type(hand) is not Cards for hand in given):
+        raise NotEnoughCardsError(
+            f"each of the {len(held)} items would be read as a player who holds one card: write "
+            f"[{str(from_codes(to_codes(held)))!r}] for one player who holds them all, or give "
+            "each player as Cards"
+        )
 
 
 def _shares(

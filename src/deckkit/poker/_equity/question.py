@@ -13,20 +13,14 @@ from deckkit._support.checks import plural, quote
 from deckkit.cards import Cards, CardsLike, to_codes
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
-from deckkit.poker._equity.players import (
-    EVERY_HAND,
-    HoldingLike,
-    is_column_of_hands,
-    listed_players,
-    read_player,
-    warn_of_doubts,
-)
+from deckkit.poker._equity.players import EVERY_HAND, HoldingLike, listed_players, read_player
 from deckkit.poker._equity.subsets import subsets
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBOS
 from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
+from deckkit.poker._ranking.reading import is_column_of_hands
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -117,7 +111,14 @@ class Question:
             )
         if range_count > self.is_random.count(True):
             self._check_ranges()
-        warn_of_doubts(given, self.players, self.hand_size, use)
+        if use == self.hand_size == 2 and not all(
+            isinstance(hand, Cards | Range) for hand in given
+        ):
+            raise ArgumentError(
+                "use=2 with two cards is neither Omaha nor hold'em: give four cards, as in "
+                "'AsAhKd7c', for Omaha, or leave out use= for hold'em; for a game in which both "
+                "cards must play, give every hand as Cards or a Range"
+            )
 
     @cached_property
     def evaluators(self) -> list[Evaluator]:

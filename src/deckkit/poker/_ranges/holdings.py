@@ -11,7 +11,8 @@ from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import plural, quote
 from deckkit.arrays import BoolArray
-from deckkit.batch._reading import BatchLike, reading_deals
+from deckkit.batch._boards import reading_deals
+from deckkit.batch._reading import BatchLike
 from deckkit.cards import Cards, CardsLike, Rank
 from deckkit.errors import CardError
 from deckkit.poker._ranking.card_sums import RANKS, SUITS

@@ -7,23 +7,24 @@ Programs write weights in three ways, and all are read::
     50: AQs, JJ                 a *heading*, for the pieces up to the next heading or "}"
 
 The text is first tidied, so that spaces are left only between pieces. It is then cut into
-*tokens*, each of which is a tag or a piece, and these are read in order.
+*tokens*, each of which is a tag or a piece, and these are read in order. Text that people and
+programs write with two meanings is refused.
 """
 
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from deckkit._support.checks import check_length, quote, warn
+from deckkit._support.checks import check_length, quote
 from deckkit.arrays import FloatArray
 from deckkit.errors import CardError
-from deckkit.poker._ranges import doubts, pieces
-from deckkit.poker._ranges.doubts import Piece
-from deckkit.poker._ranges.pieces import NUMBER
-from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBOS
+from deckkit.poker._ranges import pieces
+from deckkit.poker._ranges.pieces import EVERYTHING, NUMBER
+from deckkit.poker._ranges.starting_hands import COMBOS
 
 _LONGEST_TEXT = 100_000
 _LONGEST_PIECE = 100
@@ -36,8 +37,9 @@ _PLAIN_SIGNS = str.maketrans(
 )
 _IN_BRACKETS = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _IN_QUOTES = re.compile(r"(['\"])([^'\"]*)\1")
-# A space beside a sign that belongs to its piece, as in "A2s - A5s" or "QQ : .5".
-_SPACE_TO_DROP = re.compile(r" (?=[-:@+%!])|(?<=[-:@!]) ")
+# A space beside a sign that belongs to its piece, as in "A2s - A5s" or "QQ : .5". The plus of
+# "JJ + AK" may mean "and", and is left by itself.
+_SPACE_TO_DROP = re.compile(r" (?=[-:@%!]|\+(?! [^,;}]))|(?<=[-:@!]) ")
 # "AK suited" and "KQ off", of which only the first letter is kept.
 _SUIT_WORD = re.compile(r"(?i)(?<=[2-9tjqkax0])[ -]?(?:(s)uited|(o)ff(?:-?suit(?:ed)?)?)\b")
 _CARD = r"(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]"
@@ -53,16 +55,37 @@ _SUFFIX = re.compile(rf"(?P<mark>[:@])(?P<number>{NUMBER})(?P<percent_sign>%?)")
 _HEADING = re.compile(rf"(?P<number>{NUMBER})(?P<percent_sign>%?):(?P<rest>.*)")
 _BARE_NUMBER = re.compile(rf"{NUMBER}%?")
 
+_PAIRS_AND_CONNECTORS = "|".join([*(digit * 2 for digit in "23456789"), "54|65|76|87|98"])
+_DECIMAL_COMMA = re.compile(
+    r"(?:.*[:@-])?\d+,(?:\d[%:].*|\d|\d{3})"  # One digit or three, which are no hand.
+    r"|.*[:@]0,\d+%?"  # AQs:0,75
+    rf"|.*@(\d\d?),(?:\1|(?!{_PAIRS_AND_CONNECTORS})\d\d%?)"  # AQs@12,75, but not TT@50,99
+)
+_WEIGHTS_THAT_SPELL_HANDS = ("25", "35", "45", "75", "85", "95")
+_CONNECTOR_AND_UP = re.compile(r"(32|43|54|65|76|87|98|(?:t|10)9|j(?:t|10)|qj|kq)([so]?)\+")
+
 
 class _Group(NamedTuple):
     """Pieces that share a weight: between ``[25]`` and ``[/25]``, or after ``25:``."""
 
     opening: str
     percent: float
+    has_braces: bool
 
     @property
     def is_tag(self) -> bool:
         return self.opening.startswith("[")
+
+
+class _Piece(NamedTuple):
+    gap: str
+    """The separators before it."""
+    text: str
+    name: str
+    """The hands, in lower case."""
+    has_weight: bool
+    weight: float
+    combos: list[int]
 
 
 def read(text: str) -> FloatArray:
@@ -77,10 +100,60 @@ def read_into(weights: FloatArray, text: str) -> None:
     check_length("a range", text, _LONGEST_TEXT, CardError)
     reader = _Reader(_tidied(text))
     reader.read()
+    _check_neighbours(reader.pieces)
+    if "+" in text:
+        _check_connectors(reader.pieces, weights)
     for piece in reader.pieces:
         weights[piece.combos] = piece.weight
-    for doubt in doubts.find(text, reader.pieces, reader.bare_percents, weights):
-        warn(doubt)
+
+
+def _check_neighbours(read_pieces: list[_Piece]) -> None:
+    """Refuse a piece that may only describe the one beside it, as in ``AKs 50%`` or ``any Axs``."""
+    # Two plain percentages make no sense as hands, since the larger holds the smaller.
+    percents = [piece for piece in read_pieces if not piece.has_weight and _is_percent(piece)]
+    for first, second in pairwise(read_pieces):
+        if first.has_weight or second.has_weight:
+            continue
+        is_spaced = bool(second.gap) and not second.gap.strip(" {}")
+        for word, hands in (first, second), (second, first):
+            if _is_percent(word) and not _is_percent(hands) and (is_spaced or len(percents) > 1):
+                other, apart = f"{hands.text}:{word.text}", f"{hands.text}, top {word.text}"
+            elif word.name in _WEIGHTS_THAT_SPELL_HANDS and is_spaced and not hands.name.isdigit():
+                other, apart = f"{hands.text}@{word.text}", f"{hands.text}, {word.text}"
+            elif word.name in EVERYTHING and is_spaced:
+                other, apart = hands.text, "random"
+            else:
+                continue
+            raise CardError(
+                f"{quote(word.text)} could describe {quote(hands.text)} or be hands of its own: "
+                f"write {quote(other)} for the first, or {quote(apart)} for the second"
+            )
+
+
+def _is_percent(piece: _Piece) -> bool:
+    return piece.name.endswith("%") and bool(_BARE_NUMBER.fullmatch(piece.name))
+
+
+def _check_connectors(read_pieces: list[_Piece], weights_before: FloatArray) -> None:
+    """Refuse ``76s+``, in which programs raise one card or both, unless that changes nothing."""
+    connectors = [_CONNECTOR_AND_UP.fullmatch(piece.name) for piece in read_pieces]
+    if not any(connectors):
+        return
+    alone, raised = weights_before.copy(), weights_before.copy()
+    runs = []
+    for piece, found in zip(read_pieces, connectors, strict=True):
+        alone[piece.combos] = raised[piece.combos] = piece.weight
+        if found:
+            hand = found[1].upper() + found[2]
+            run = f"{hand}-AK{found[2]}"
+            raised[pieces.combos(run.lower())] = piece.weight
+            runs.append((hand, run))
+    for hand, run in runs:
+        if (alone != raised)[pieces.combos(run.lower())].any():
+            raise CardError(
+                f"programs differ on '{hand}+': write '{hand}' for that hand alone, or '{run}' for "
+                "the higher connectors too"
+            )
 
 
 def _tidied(text: str) -> str:
@@ -101,31 +174,53 @@ class _Reader:
     """Turns a tidied text into pieces, keeping track of the tag or heading that is in force."""
 
     def __init__(self, text: str) -> None:
-        self.pieces: list[Piece] = []
-        self.bare_percents: list[tuple[str, float]] = []
-        """The weights that are out of 100 with no percent sign, as (text, number)."""
+        self.pieces: list[_Piece] = []
+        self._bare_percents: dict[str, float] = {}
+        """The weights that are out of 100 with no percent sign, by how they were written."""
+        self._carried_over: tuple[str, str] | None = None
+        """A heading without braces, and a piece that does not stand right after it."""
+        self._has_full_heading = False
         self._text = text
         self._tokens = list(_TOKEN.finditer(text))
         self._group: _Group | None = None
 
     def read(self) -> None:
-        previous_end = 0
-        for index, token in enumerate(self._tokens):
+        for token in self._tokens:
             check_length("a piece of a range", token[0], _LONGEST_PIECE, CardError)
+        for first, second in pairwise(self._tokens):
+            if second[0][0].isdigit() and first[0][-1].isdigit():
+                _check_not_one_number(self._text[first.start() : second.end()])
+        previous_end = 0
+        for token in self._tokens:
             gap = self._text[previous_end : token.start()]
             previous_end = token.end()
             if self._group and not self._group.is_tag and "}" in gap:
                 self._group = None
             if token["piece"] is None:
                 self._read_tag(token)
-                continue
-            try:
+            else:
                 self._read_piece(token, gap)
-            except CardError as error:
-                raise self._likelier_cause(index) or error from None
         if self._group and self._group.is_tag:
             opening = self._group.opening
             raise CardError(f"{quote(opening)} in a range is never closed: add '[/{opening[1:]}'")
+        self._check_weights_are_plain()
+
+    def _check_weights_are_plain(self) -> None:
+        """Refuse ``JJ@0.5`` and ``50: JJ, AK``, unless another weight shows how they are meant."""
+        if 0 < max(self._bare_percents.values(), default=0) <= 1:
+            text, number = max(self._bare_percents.items(), key=lambda item: item[1])
+            raise CardError(
+                f"the weight in {quote(text)} could be out of 1 or out of 100: write it as "
+                f"{number * 100:g}% or as {number:g}%"
+            )
+        # An author who writes "100:" does not leave full weights unmarked.
+        if self._carried_over and not self._has_full_heading:
+            heading, text = self._carried_over
+            raise CardError(
+                f"{quote(text)} could have the weight {quote(heading)} or be in full: put the "
+                f"hands of that weight in braces, as in {quote(f'{heading}{{JJ,{text}}}')}, or "
+                f"write {quote(f'100:{text}')}"
+            )
 
     def _read_tag(self, tag: re.Match[str]) -> None:
         is_closing, number, percent_sign = tag.group(1, 2, 3)
@@ -140,14 +235,16 @@ class _Reader:
         elif is_closing:
             raise CardError(f"{quote(tag[0])} in a range closes a weight that was not opened")
         else:
-            self._open_group(tag[0], float(number), has_sign=bool(percent_sign))
+            self._open_group(tag[0], float(number), has_sign=bool(percent_sign), has_braces=True)
 
-    def _open_group(self, opening: str, percent: float, *, has_sign: bool) -> None:
+    def _open_group(
+        self, opening: str, percent: float, *, has_sign: bool, has_braces: bool
+    ) -> None:
         if percent > 100:
             raise CardError(f"the weight {quote(opening)} in a range must be from 0 to 100")
         if not has_sign:
-            self.bare_percents.append((opening, percent))
-        self._group = _Group(opening, percent)
+            self._bare_percents[opening] = percent
+        self._group = _Group(opening, percent, has_braces)
 
     def _read_piece(self, token: re.Match[str], gap: str) -> None:
         text = token[0]
@@ -160,7 +257,9 @@ class _Reader:
                 token[0].removesuffix(text),
                 float(heading["number"]),
                 has_sign=bool(heading["percent_sign"]),
+                has_braces="{" in gap or not text,
             )
+            self._has_full_heading |= float(heading["number"]) == 100
             if not text:
                 return
         name, suffix = _name_and_suffix(text)
@@ -168,17 +267,16 @@ class _Reader:
         if combos is None and not suffix:
             combos = _joined_by_slashes(name)
         if combos is None:
-            raise CardError(
-                f"cannot read {quote(token[0])} in a range: write pieces like 'QQ+', 'A5s-A2s', "
-                "'AhKh', 'KQo:0.5' or '15%'"
-            )
+            raise _unreadable(token[0])
         if self._group is None:
-            weight, opening = self._own_weight(text, suffix), ""
+            weight = self._own_weight(text, suffix)
         elif suffix:
             raise self._two_weights(text)
         else:
-            weight, opening = self._group.percent / 100, self._group.opening
-        self.pieces.append(Piece(text, gap, name, suffix, opening, bool(heading), combos, weight))
+            weight = self._group.percent / 100
+            if not heading and not self._group.has_braces:
+                self._carried_over = self._carried_over or (self._group.opening, text)
+        self.pieces.append(_Piece(gap, text, name, bool(suffix or self._group), weight, combos))
 
     def _heading(self, token: re.Match[str]) -> re.Match[str] | None:
         """Match a weight that comes before its hands, as in ``75:AQs``."""
@@ -204,7 +302,7 @@ class _Reader:
             if found["percent_sign"]:
                 weight /= 100
             elif found["mark"] == "@":
-                self.bare_percents.append((text, weight))
+                self._bare_percents[text] = weight
                 weight /= 100
             if weight <= 1:
                 return weight
@@ -214,30 +312,24 @@ class _Reader:
         opening = self._group.opening if self._group else ""
         return CardError(f"{quote(text)} has a weight of its own and that of {quote(opening)}")
 
-    def _likelier_cause(self, index: int) -> CardError | None:
-        """Explain a piece that cannot be read by the pieces around it, where they do explain it."""
-        if len(self._tokens) >= len(BEST_FIRST) and all(
-            _BARE_NUMBER.fullmatch(token[0].lower()) for token in self._tokens
-        ):
-            return CardError(
-                "this is a list of weights with no hands, whose order differs between programs: "
-                "export the range as text, like 'AA,KQs:0.5'"
-            )
-        # Try the piece with the one before it, and then with the one after.
-        for first in range(max(index - 1, 0), min(index + 1, len(self._tokens) - 1)):
-            both = self._text[self._tokens[first].start() : self._tokens[first + 1].end()]
-            if doubts.has_decimal_comma(both):
-                return CardError(
-                    f"{quote(both)} has a decimal comma, but commas part the pieces of a range: "
-                    f"write {quote(both.replace(', ', ',').replace(',', '.'))}"
-                )
-        text = self._tokens[index][0]
-        if index > 0 and _BARE_NUMBER.fullmatch(text.strip("()").lower()):
-            return CardError(
-                f"cannot read {quote(text)} in a range: if it is a weight, join it to its hands, "
-                "as in 'KQo:0.5' or 'KQo:50%'"
-            )
-        return None
+
+def _check_not_one_number(two_pieces: str) -> None:
+    if _DECIMAL_COMMA.fullmatch(two_pieces):
+        raise CardError(
+            f"{quote(two_pieces)} could have a decimal comma, but commas part the pieces of a "
+            f"range: write {quote(two_pieces.replace(',', '.'))} for one number, or put a space "
+            "after the comma for two pieces"
+        )
+
+
+def _unreadable(piece: str) -> CardError:
+    if piece == "+":
+        advice = "write 'JJ+,AK' for the higher pairs too, or 'JJ,AK' for those two alone"
+    elif _BARE_NUMBER.fullmatch(piece.strip("()").lower()):
+        advice = "if it is a weight, join it to its hands, as in 'KQo:0.5' or 'KQo:50%'"
+    else:
+        advice = "write pieces like 'QQ+', 'A5s-A2s', 'AhKh', 'KQo:0.5' or '15%'"
+    return CardError(f"cannot read {quote(piece)} in a range: {advice}")
 
 
 def _name_and_suffix(piece: str) -> tuple[str, str]:

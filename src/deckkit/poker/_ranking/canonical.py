@@ -20,7 +20,8 @@ from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, whole_number
 from deckkit.arrays import Int8Array
-from deckkit.batch._reading import BatchLike, reading_deals
+from deckkit.batch._boards import reading_deals
+from deckkit.batch._reading import BatchLike
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.poker._ranking import card_sums
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, SUITS
@@ -60,7 +61,7 @@ def canonical(
     of a deal are renamed together and keep their seats. A duplicate or an unknown code raises
     :class:`.CardError`, naming the card and its row.
     """
-    with reading_deals(hands, board) as (held, boards):
+    with reading_deals(hands, board, players_meet=True) as (held, boards):
         held = np.atleast_1d(held)
         has_players = held.ndim > max(2, boards.ndim)
         deals = DealRows(held if has_players else held[..., None, :], boards, Wild())

@@ -16,7 +16,8 @@ from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, whole_number
 from deckkit.arrays import BoolArray, Int16Array
-from deckkit.batch._reading import BatchLike, reading_deals
+from deckkit.batch._boards import reading_deals
+from deckkit.batch._reading import BatchLike
 from deckkit.errors import ArgumentError, NotEnoughCardsError
 from deckkit.poker._ranking import badugi
 from deckkit.poker._ranking.deal_rows import DealRows
@@ -214,7 +215,7 @@ def winners_batch(
     >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
     array([[False,  True]])
     """
-    with reading_deals(hands, board) as (held, boards):
+    with reading_deals(hands, board, players_meet=True) as (held, boards):
         if held.ndim < 2 or not held.shape[-2] or held.ndim <= boards.ndim:
             raise ArgumentError(
                 f"hands must have the shape (deals, players, cards) with a player, "

@@ -2,131 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from deckkit._support import frames
-from deckkit._support.checks import is_integer, list_at_most, quote, warn
-from deckkit.arrays import Int8Array
+from deckkit._support.checks import is_integer, list_at_most, quote
 from deckkit.batch._code_arrays import checked
+from deckkit.batch._containers import is_one_card
 from deckkit.batch._reading import reading
-from deckkit.cards import Cards, CardsLike, from_codes, to_codes
+from deckkit.cards import Cards, CardsLike, as_one_row, from_codes, to_codes
 from deckkit.cards._notation import read
+from deckkit.cards._numbers import check_row
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._ranking.evaluator import MOST_CARDS
 from deckkit.poker._ranking.hand import Hand
 
-_MANY_DEALS = (
+MANY_DEALS = (
     "this takes the hands of one deal, but these columns have a deal in each row: "
-    "pick a row, or call winners_batch"
+    "call it for each row, or use winners_batch or equity_batch"
 )
+_CELLS_TO_LOOK_AT = 100
 
 
 def read_hand(cards: CardsLike) -> bytes:
-    """Return the codes of one hand, refusing what looks like several."""
-    if type(cards) is str:  # The usual case, without the slower tests.
+    """Return the codes of one hand, refusing what could be several."""
+    if type(cards) is str:  # The usual cases, without the slower tests.
         return read(cards)
-    if isinstance(cards, (tuple, list)):
-        if len(cards) > 1 and type(cards[0]) is Cards:
-            _check_not_several_hands(cards)
-    elif not isinstance(cards, str | Cards) and frames.is_column(cards):
-        return _joined_column(frames.cells_of(frames.in_memory(cards)))
-    return to_codes(cards)
-
-
-def _check_not_several_hands(parts: Sequence[object]) -> None:
-    """Refuse a list of ``Cards`` of one size. A hand and its board differ in size."""
-    sizes = {len(part) if type(part) is Cards else 0 for part in parts}
-    if len(sizes) == 1 and min(sizes) > 1:
+    if type(cards) is Cards:
+        return cards._codes
+    if type(cards) is list or type(cards) is tuple:
+        parts: Any = cards
+        if len(set(map(type, parts))) > 1:
+            check_row(parts)
+    else:
+        parts = as_one_row(_without_keys(cards))
+        check_row(parts)
+    codes = to_codes(parts)
+    # A hand and its board differ in size.
+    if len(codes) > len(parts) > 1 and len({len(to_codes(part)) for part in parts}) == 1:
         raise CardError(
-            f"these look like {len(parts)} hands: rank each, compare them with winners(), "
-            "or join them with +"
+            f"these look like {len(parts):,} hands: rank each, compare them with winners(), or "
+            "pass a player's choice to Range(); join the parts of one hand with Cards()"
         )
+    return codes
 
 
-def _joined_column(cells: frames.Cells) -> bytes:
-    """Join the cells of a Series, which may be a row of a frame, such as a hand and its board."""
-    parts = [to_codes(cell) for cell in cells]
-    if len(parts) > 1 and len(parts[0]) > 1 and len(set(map(len, parts))) == 1:
-        warn(
-            f"this column of {len(parts):,} hands is read as one hand; rank each with "
-            "evaluate_batch, or join them with Cards(column)"
-        )
-    return b"".join(parts)
+def listed_hands(hands: Any, most: int) -> list[Any]:
+    """List the players of one deal as they were given, and refuse the columns of many deals."""
+    hands = frames.in_memory(_without_keys(hands))
+    if isinstance(hands, str | Cards | set | frozenset) or not isinstance(hands, Iterable):
+        raise ArgumentError(f"expected a list of hands, in the players' order, not {quote(hands)}")
+    if frames.is_column(hands):
+        hands = frames.cells_of(hands)
+    listed = list_at_most("hands", hands, most)
+    if any(map(is_column_of_hands, listed)):
+        raise ArgumentError(f"{MANY_DEALS}; for a choice of hands, pass one to Range()")
+    return listed
 
 
 def read_hands(hands: Iterable[CardsLike]) -> list[Cards]:
     """Return the hands of one deal."""
-    if not isinstance(hands, list | tuple):
-        hands = _out_of_frames(hands)
-    if isinstance(hands, str | Cards) or not isinstance(hands, Iterable):
-        raise ArgumentError(f"expected a list of hands, not {quote(hands)}")
-    listed = list_at_most("hands", hands, MOST_CARDS)
+    listed = listed_hands(_hands_in_table(hands) if frames.is_table(hands) else hands, MOST_CARDS)
     if any(isinstance(hand, Hand) for hand in listed):
         raise CardError(
             "give each hand's cards; evaluated hands compare directly, as in max(hands)"
         )
-    held = [from_codes(_one_player(hand)) for hand in listed]
-    if not held:
+    if not listed:
         raise ArgumentError("there must be at least one hand")
-    return held
+    if any(map(is_integer, listed)):  # Such as the seat or the index in a row of a frame.
+        check_row(listed)
+    return [from_codes(read_hand(hand)) for hand in listed]
 
 
-def _out_of_frames(hands: Any) -> Any:
-    """Return something that, looped over, gives hands and not labels."""
-    hands = frames.in_memory(hands)
-    if isinstance(hands, Mapping):
-        return keys_as_players(hands, to_codes)
-    if frames.is_table(hands):
-        return _hands_in_table(hands)
-    return frames.cells_of(hands) if frames.is_column(hands) else hands
-
-
-def keys_as_players(hands: Mapping[Any, object], read: Callable[[Any], object]) -> list[Any]:
-    """Return the keys of a dict that was given as the players, with a warning.
-
-    Looping over a dict gives its keys, though its values are more likely to be the hands. So it
-    is refused unless ``read``, which raises :class:`.CardError`, accepts every key as a player.
-    Whole numbers are always refused: they number the players, though they would pass for codes.
-    """
-    keys = list_at_most("hands", hands, MOST_CARDS)
-    for key in keys:
-        if is_integer(key) or not _can_read(read, key):
-            raise ArgumentError(
-                f"the keys of a dict would be read as the players' cards, and {quote(key)} is "
-                "not a hand: give its .values()"
-            )
-    if keys:
-        warn(
-            f"the keys of this dict, such as {quote(keys[0])}, are read as the players' cards: "
-            "give its .values() if those are the hands, or its .keys() to keep this"
-        )
-    return keys
-
-
-def _can_read(read: Callable[[Any], object], key: object) -> bool:
-    try:
-        read(key)
-    except CardError:
+def is_column_of_hands(value: object) -> bool:
+    """Whether an array, or a column of any frame library, holds more than one hand's cards."""
+    if type(value) is str or not hasattr(value, "__array__"):
         return False
-    return True
+    cells = np.asarray(value)
+    if cells.ndim == 0 or len(cells) < 2 or (cells.ndim == 1 and cells.dtype.kind in "iu"):
+        return False
+    return not any(map(is_one_card, cells[:_CELLS_TO_LOOK_AT].tolist()))
 
 
-def _one_player(hand: CardsLike) -> bytes:
-    """Return the codes of one player's hand, refusing a column that has a hand in each cell."""
-    if isinstance(hand, str | Cards) or not frames.is_column(hand) or frames.origin(hand) == "row":
-        return to_codes(hand)
-    parts = [to_codes(cell) for cell in frames.cells_of(frames.in_memory(hand))]
-    if len(parts) > 1 and all(len(part) > 1 for part in parts):
-        raise ArgumentError(_MANY_DEALS)
-    return b"".join(parts)
+def _without_keys(given: Any) -> Any:
+    """Refuse a dict. Looping over one gives its keys, and a name such as "AD" passes for a card."""
+    if isinstance(given, Mapping):
+        raise ArgumentError(
+            "a dict could have its cards as keys or as values: give its .values() or its .keys(), "
+            "or pass weights of hands to Range()"
+        )
+    return given
 
 
-def _hands_in_table(table: object) -> Int8Array:
+def _hands_in_table(table: object) -> object:
     """Read a table that has a hand in each row, or that has one row with a hand in each column."""
     with reading(table) as codes:
         if codes.ndim == 2:
             return checked(codes)
         if codes.ndim == 3 and 1 in codes.shape[:2]:
             return checked(codes).reshape(-1, codes.shape[-1])
-    raise ArgumentError(_MANY_DEALS)
+    raise ArgumentError(MANY_DEALS)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from deckkit._support.checks import quote, warn
+from deckkit._support.checks import quote
 from deckkit.cards import from_codes
 from deckkit.errors import ArgumentError
 from deckkit.poker._ranges.range import Range
@@ -30,17 +30,20 @@ def apply_locks(game: Game, locks: LocksLike, stack: int) -> None:
         place, board, _ = follow(game, line, stack)
         decision, tree = place.decision, game.trees[place.block.street]
         hands = game.hands[decision.player]
+        is_possible = ~np.isin(hands.cards, board.codes).any(axis=1)
         fixed = np.zeros((len(decision.actions), len(hands)))
         unnamed = list(range(len(decision.actions)))
         for action, frequencies in strategy.items():
             index = action_index(tree, decision, action, stack)
             given = Range(frequencies)
             fixed[index] += given._weights[hands.combos]
-            if given and not fixed[index].any():
-                warn(f"in the lock at {quote(line)}, the player never holds {quote(str(given))}")
+            if given and not given._weights[hands.combos[is_possible]].any():
+                raise ArgumentError(
+                    f"in the lock at {quote(line)}, the player never holds {quote(str(given))}: "
+                    "name hands of the range that acts there, or '' for an action never taken"
+                )
             unnamed = [other for other in unnamed if other != index]
         left_over = 1 - fixed.sum(axis=0)
-        is_possible = ~np.isin(hands.cards, board.codes).any(axis=1)
         is_wrong = is_possible & ((-left_over if unnamed else abs(left_over)) > _ROUNDING)
         if is_wrong.any():
             hand = is_wrong.argmax()

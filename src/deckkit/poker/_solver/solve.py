@@ -68,7 +68,7 @@ def solve(
     :param raises: likewise, as multiples of the bet that is raised.
     :param accuracy: the exploitability to reach, as a share of the pot.
     :param locks: for some lines, a strategy that the player must follow there.
-    :param max_iterations: after which it stops with a warning.
+    :param max_iterations: after which it stops, with a warning if ``accuracy`` is not reached.
     :param max_megabytes: a tree that would need more memory is refused.
     :param progress: is called with how near to ``accuracy`` it is, out of a total.
 

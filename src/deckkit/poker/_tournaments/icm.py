@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from deckkit._support.checks import LARGEST_NUMBER, list_at_most, quote, real_number, warn
+from deckkit._support.checks import LARGEST_NUMBER, list_at_most, quote, real_number
 from deckkit.arrays import FloatArray
 from deckkit.errors import ArgumentError
 
@@ -20,7 +20,8 @@ def icm(stacks: Iterable[float], prizes: Iterable[float]) -> tuple[float, ...]:
     Each place in turn, from the first, goes to one of those left with a chance in proportion to
     their chips (the Malmuth-Harville model). Players without chips share the last places equally.
 
-    :param prizes: from the first place down. Those beyond the number of players are already paid.
+    :param prizes: from the first place down, none larger than the one before. Those beyond the
+        number of players are already paid.
 
     >>> from deckkit import poker
     >>> [round(money, 2) for money in poker.icm([5000, 3000, 2000], [50, 30, 20])]
@@ -31,7 +32,10 @@ def icm(stacks: Iterable[float], prizes: Iterable[float]) -> tuple[float, ...]:
     if not chips.any():
         raise ArgumentError("someone must have chips")
     if (np.diff(given) > 0).any():
-        warn("a later prize is larger than an earlier one: list them from the first place down")
+        raise ArgumentError(
+            "a later prize is larger than an earlier one: give the stacks first, and then the "
+            "prizes from the first place down"
+        )
     by_place = np.append(given, np.zeros(len(chips)))[: len(chips)]
     is_in = chips > 0
     money = np.zeros(len(chips))
