@@ -20,6 +20,7 @@ from deckkit.batch._containers import (
     MOST_PLAYERS,
     Column,
     Table,
+    is_one_card,
     labels_of,
     rows_or_players,
     table_of_rows,
@@ -94,40 +95,41 @@ def _read_even_boards(unpacked: object) -> Codes:
             "a column of codes could be one board or a card for each row: for one board give "
             "Cards(column), and for a card in each row a table, as in frame[['river']]"
         )
-    try:
-        boards = np.atleast_1d(read(unpacked))
-    except CardError:
-        if streets := table_of_rows(_cells_of(unpacked)):
-            with suppress(CardError):
-                return _read_even_boards(streets)
-        raise
-    is_one_street = boards.ndim == 3 and boards.shape[1] == 1 and bool(_cells_of(unpacked))
-    return boards[:, 0] if is_one_street else boards
+    cells = _cells_of(unpacked)
+    if cells and _lists_streets(cells[0]) and (streets := table_of_rows(cells)):
+        return _read_even_boards(streets)
+    return np.atleast_1d(read(unpacked))
 
 
-def _cells_of(unpacked: object) -> list[Any]:
+def _cells_of(unpacked: object) -> Sequence[Any]:
     cells = unpacked.cells if isinstance(unpacked, Column) else unpacked
-    return list(cells) if isinstance(cells, list | tuple) else []
+    return cells if isinstance(cells, list | tuple) else []
+
+
+def _lists_streets(cell: Any) -> bool:
+    """Whether a cell is a list that starts with a whole flop, and not with one card."""
+    is_list = isinstance(cell, list | tuple | np.ndarray) and np.iterable(cell)
+    return is_list and len(cell) > 0 and not is_one_card(cell[0])
 
 
 def read_boards(unpacked: object) -> Boards | NDArray[np.int8]:
     """Return a board of any length for each row, or the codes of the one that all rows share."""
+    if isinstance(unpacked, Table):
+        return _join_streets(unpacked)
     try:
         codes = _read_even_boards(unpacked)
     except CardError:
-        if isinstance(unpacked, Table):
-            _reading.check_columns(unpacked)
-            return _join_streets(unpacked)
         if not (cells := _cells_of(unpacked)):
             raise
-        boards = _read_street(cells)
+        streets = table_of_rows(cells)
+        boards = _join_streets(streets) if streets else _read_uneven(cells)
     else:
         if codes.ndim == 1:
             return _even(codes[None]).cards.reshape(-1)
         boards = _even(codes)
-    is_column = isinstance(unpacked, Column | list | tuple)
     sizes = boards.sizes[: _FULL_BOARD + 1].tolist()
-    if is_column and sum(sizes) <= _FULL_BOARD and any(0 < size < _FLOP for size in sizes[1:]):
+    could_be_parts = sum(sizes) <= _FULL_BOARD and any(0 < size < _FLOP for size in sizes[1:])
+    if could_be_parts and _cells_of(unpacked):
         raise ArgumentError(
             "these could be the parts of one board, or a board for each row: join the parts with "
             "Cards(...), or give the boards as a table, as in {'board': boards}"
@@ -150,6 +152,9 @@ def _too_long(size: int) -> str:
 
 def _join_streets(table: Table) -> Boards:
     """Join a table's columns, such as the flop, turn and river. A row may stop at any of them."""
+    _reading.check_columns(table)
+    if table.block is not None:
+        return _even(table.block)
     cards = np.zeros((table.rows, _FULL_BOARD), np.int8)
     sizes = np.zeros(table.rows, np.uint8)
     has_stopped = np.zeros(table.rows, np.bool_)
@@ -173,18 +178,19 @@ def _join_streets(table: Table) -> Boards:
 
 
 def _read_street(cells: Cells) -> Boards:
-    """Read a column in which a cell may be missing, or have any number of cards."""
-    if isinstance(cells, np.ndarray):
-        if cells.ndim == 1 and cells.dtype.kind == "f" and (is_missing := np.isnan(cells)).any():
-            numbers = np.where(is_missing, 0, cells)  # One missing value turns codes into floats.
-            if (np.abs(numbers) < 2**31).all() and (numbers == numbers.round()).all():
-                return _even(numbers.astype(np.int32)[:, None])._replace(
-                    sizes=(~is_missing).view(np.uint8)
-                )
-        return _even(read_rows(cells))
-    if isinstance(cells[0], list | tuple | np.ndarray) and (streets := table_of_rows(cells)):
-        _reading.check_columns(streets)
-        return _join_streets(streets)
+    """Read one column of a table, in which a cell may be missing or have any number of cards."""
+    if isinstance(cells, list):
+        with suppress(CardError):
+            return _even(read_rows(cells))
+        return _read_uneven(cells)
+    if cells.ndim == 1 and cells.dtype.kind == "f" and (is_missing := np.isnan(cells)).any():
+        numbers = np.where(is_missing, 0, cells)  # One missing value turns codes into floats.
+        if (np.abs(numbers) < 2**31).all() and (numbers == numbers.round()).all():
+            return Boards(checked(numbers.astype(np.int32)[:, None]), (~is_missing).view(np.uint8))
+    return _even(read_rows(cells))
+
+
+def _read_uneven(cells: Sequence[Any]) -> Boards:
     has_text = any(issubclass(kind, str | bytes) for kind in set(map(type, cells)))
     boards = Boards(np.zeros((len(cells), _FULL_BOARD), np.int8), np.zeros(len(cells), np.uint8))
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -99,18 +100,21 @@ def _table_of_records(rows: Cells | Sequence[Any]) -> Table | None:
     """Gather dicts or named tuples into columns by name, or return None for any other rows."""
     if not len(rows) or not is_record(rows[0]):
         return None
-    records = [row._asdict() if hasattr(row, "_fields") else row for row in rows]
-    if not all(record is None or isinstance(record, Mapping) for record in records):
+    if not isinstance(rows[0], Mapping):
+        rows = [row._asdict() if hasattr(row, "_fields") else row for row in rows]
+    if not all(issubclass(kind, Mapping | None) for kind in set(map(type, rows))):
         return None
-    names = dict.fromkeys(name for record in records for name in record or ())
-    return Table((name, [(record or {}).get(name) for record in records]) for name in names)
+    records = [row or {} for row in rows]
+    names = dict.fromkeys(chain.from_iterable(records))
+    return Table((name, [record.get(name) for record in records]) for name in names)
 
 
 def table_of_rows(rows: Cells | Sequence[Any]) -> Table | None:
     """Gather lists of one length into columns, or return None for any other rows."""
-    if not all(map(_is_sequence, rows)) or len(set(map(len, rows))) != 1 or not len(rows[0]):
+    are_lists = set(map(type, rows)) <= {list, tuple} or all(map(_is_sequence, rows))
+    if not are_lists or len(set(map(len, rows))) != 1 or not len(rows[0]):
         return None
-    return Table(enumerate(zip(*rows, strict=True)))
+    return Table((at, [row[at] for row in rows]) for at in range(len(rows[0])))
 
 
 def check_are_columns(items: Sequence[Any], row_labels: Any) -> None:

@@ -18,7 +18,7 @@ from deckkit._support.checks import is_integer, plural, quote
 from deckkit._support.frames import Cells
 from deckkit.arrays import Int8Array
 from deckkit.batch._code_arrays import checked, row_at
-from deckkit.batch._containers import Column, Table, as_text, labels_of, unpack
+from deckkit.batch._containers import Column, Table, as_text, labels_of, table_of_rows, unpack
 from deckkit.batch._parsing import MISSING, parse_texts
 from deckkit.cards import Card, Cards, CardsLike, to_code, to_codes
 from deckkit.cards._numbers import check_numbers_are_cards, check_row
@@ -234,7 +234,8 @@ def _read_alike_rows(rows: Sequence[Any], kinds: set[type]) -> Codes | None:
     elif item_kinds == {str}:
         return _read_lists_of_text(rows)
     else:
-        return _read_table(Table((at, [row[at] for row in rows]) for at in range(len(rows[0]))))
+        table = table_of_rows(rows)
+        return None if table is None else _read_table(table)
     return checked(np.frombuffer(codes, np.uint8).reshape(len(rows), len(rows[0])))
 
 

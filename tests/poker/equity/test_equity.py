@@ -335,7 +335,7 @@ def test_players_in_a_dict_or_a_set_are_refused(question, names):
     hands = dict(zip(names, ["AsAd", "KsKd"], strict=True))
     with pytest.raises(ArgumentError, match=r"\.values\(\) or its \.keys\(\)"):
         question(hands, board="3c 4c 8d")
-    with pytest.raises(ArgumentError, match="players' order"):
+    with pytest.raises(ArgumentError, match="in order"):
         question(set(hands.values()), board="3c 4c 8d")
     expected = question(["AsAd", "KsKd"], board="3c 4c 8d")
     assert question(hands.values(), board="3c 4c 8d") == expected

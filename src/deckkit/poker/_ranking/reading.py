@@ -12,7 +12,7 @@ from deckkit._support.checks import is_integer, list_at_most, quote
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import is_one_card
 from deckkit.batch._reading import reading
-from deckkit.cards import Cards, CardsLike, as_one_row, from_codes, to_codes
+from deckkit.cards import Card, Cards, CardsLike, as_one_row, from_codes, to_codes
 from deckkit.cards._notation import read
 from deckkit.cards._numbers import check_row
 from deckkit.errors import ArgumentError, CardError
@@ -34,11 +34,12 @@ def read_hand(cards: CardsLike) -> bytes:
         return cards._codes
     if type(cards) is list or type(cards) is tuple:
         parts: Any = cards
-        if len(set(map(type, parts))) > 1:
+        if parts and type(parts[0]) is not Card and len(set(map(type, parts))) > 1:
             check_row(parts)
     else:
         parts = as_one_row(_without_keys(cards))
-        check_row(parts)
+        if not isinstance(cards, np.ndarray):
+            check_row(parts)
     codes = to_codes(parts)
     # A hand and its board differ in size.
     if len(codes) > len(parts) > 1 and len({len(to_codes(part)) for part in parts}) == 1:
@@ -51,11 +52,11 @@ def read_hand(cards: CardsLike) -> bytes:
 
 def listed_hands(hands: Any, most: int) -> list[Any]:
     """List the players of one deal as they were given, and refuse the columns of many deals."""
-    hands = frames.in_memory(_without_keys(hands))
-    if isinstance(hands, str | Cards | set | frozenset) or not isinstance(hands, Iterable):
-        raise ArgumentError(f"expected a list of hands, in the players' order, not {quote(hands)}")
-    if frames.is_column(hands):
-        hands = frames.cells_of(hands)
+    if type(hands) is not list:
+        hands = frames.in_memory(_without_keys(hands))
+        if isinstance(hands, str | Cards | set | frozenset) or not isinstance(hands, Iterable):
+            raise ArgumentError(f"expected a list of hands, in order, not {quote(hands)}")
+        hands = frames.cells_of(hands) if frames.is_column(hands) else hands
     listed = list_at_most("hands", hands, most)
     if any(map(is_column_of_hands, listed)):
         raise ArgumentError(f"{MANY_DEALS}; for a choice of hands, pass one to Range()")
