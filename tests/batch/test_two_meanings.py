@@ -180,6 +180,23 @@ def test_a_column_of_codes_is_no_board(series, call):
     assert (by_row == poker.evaluate_batch(CODES)).all()
 
 
+def test_a_column_of_codes_is_no_player():
+    with pytest.raises(CardError, match="one hand or a card for each row"):
+        poker.equity_batch([pd.Series(HEROES), pd.Series([1, 2], name="seat")], board=BOARD)
+
+
+@pytest.mark.parametrize("board", [pd.Series, np.array, list])
+def test_several_boards_are_not_one(board):
+    flops = board(["3c 8d 9h", "3d 7c 7s"])
+    with pytest.raises(DeckkitError, match=r"evaluate_batch|look like 2"):
+        poker.evaluate("Ah Ad", board=flops)
+    for call in poker.winners, poker.equity, poker.outs:
+        with pytest.raises(DeckkitError, match=r"winners_batch|look like 2"):
+            call(["Ah Ad", "Kh Kd"], board=flops)
+    streets = board(["3c 8d 9h", "Js", "4s"])
+    assert poker.strength("Ah Ad", streets) == poker.strength("Ah Ad", BOARD)
+
+
 def test_a_table_of_boards_is_joined_whatever_its_columns():
     flops = pd.DataFrame({"flop": ["3c 8d 9h", "3d 7c 7s"]})
     expected = [poker.strength(*deal) for deal in zip(HEROES, flops.flop, strict=True)]

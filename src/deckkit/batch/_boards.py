@@ -27,7 +27,7 @@ from deckkit.batch._containers import (
     unpack,
 )
 from deckkit.batch._reading import Codes, naming_labels, read, read_cell, read_rows
-from deckkit.cards._numbers import check_row
+from deckkit.cards._numbered_columns import check_row
 from deckkit.errors import ArgumentError, CardError
 
 if TYPE_CHECKING:
@@ -86,11 +86,7 @@ def _read_even_boards(unpacked: object) -> Codes:
         if len(unpacked.columns) > 1 and unpacked.rows and boards.shape[1] > _FULL_BOARD:
             raise CardError(_too_long(boards.shape[1]), row=0)
         return boards if unpacked.rows else boards.reshape(0, boards.shape[-1])
-    if (
-        isinstance(unpacked, Column)
-        and len(unpacked.cells)
-        and _reading.holds_codes(unpacked.cells)
-    ):
+    if _reading.is_column_of_codes(unpacked):
         raise ArgumentError(
             "a column of codes could be one board or a card for each row: for one board give "
             "Cards(column), and for a card in each row a table, as in frame[['river']]"
@@ -119,8 +115,9 @@ def read_boards(unpacked: object) -> Boards | NDArray[np.int8]:
     try:
         codes = _read_even_boards(unpacked)
     except CardError:
-        if not (cells := _cells_of(unpacked)):
+        if not isinstance(unpacked, Column | list | tuple):
             raise
+        cells = list(unpacked.cells if isinstance(unpacked, Column) else unpacked)
         streets = table_of_rows(cells)
         boards = _join_streets(streets) if streets else _read_uneven(cells)
     else:

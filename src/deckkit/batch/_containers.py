@@ -17,7 +17,7 @@ from deckkit._support import frames
 from deckkit._support.checks import as_sequence, plural, quote
 from deckkit._support.frames import Cells
 from deckkit.cards import Cards, to_code, to_codes
-from deckkit.cards._numbers import check_numbers_are_cards
+from deckkit.cards._numbered_columns import check_numbers_are_cards
 from deckkit.errors import ArgumentError, CardError
 
 MOST_PLAYERS = 10

@@ -21,7 +21,7 @@ from deckkit.batch._code_arrays import checked, row_at
 from deckkit.batch._containers import Column, Table, as_text, labels_of, table_of_rows, unpack
 from deckkit.batch._parsing import MISSING, parse_texts
 from deckkit.cards import Card, Cards, CardsLike, to_code, to_codes
-from deckkit.cards._numbers import check_numbers_are_cards, check_row
+from deckkit.cards._numbered_columns import check_numbers_are_cards, check_row
 from deckkit.errors import CardError
 
 if TYPE_CHECKING:
@@ -170,10 +170,15 @@ def read_side_by_side(table: Table) -> Codes:
 
 def check_columns(table: Table) -> None:
     """Refuse a table whose numbers may be anything but cards."""
-    check_numbers_are_cards((name, first_value(cells)) for name, cells in table.columns)
+    check_numbers_are_cards((name, _first_value(cells)) for name, cells in table.columns)
 
 
-def first_value(cells: Cells) -> object:
+def is_column_of_codes(unpacked: object) -> bool:
+    """Whether this is a ``Series`` that could be one run of cards, or a card for each row."""
+    return isinstance(unpacked, Column) and holds_codes([_first_value(unpacked.cells)])
+
+
+def _first_value(cells: Cells) -> object:
     """Return a column's first cell that is not missing, which shows what the column holds."""
     return next((cell for cell in cells if not frames.is_missing(cell)), None)
 

@@ -16,7 +16,7 @@ from deckkit.arrays import IntArray
 from deckkit.batch._containers import Column, Table, table_of_rows, unpack
 from deckkit.batch._reading import read_cell
 from deckkit.cards import _notation
-from deckkit.cards._numbers import names_a_card
+from deckkit.cards._numbered_columns import names_a_card
 from deckkit.errors import CardError, DeckkitError
 
 _BLOCK_ROWS, _REMEMBERED_TEXTS = 8192, 2**16

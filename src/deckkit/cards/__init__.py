@@ -17,7 +17,7 @@ from deckkit._support.checks import as_sequence, is_integer, plural, quote, unkn
 from deckkit.arrays import Int8Array
 from deckkit.cards import _notation, _sorting
 from deckkit.cards._notation import BLACK_JOKER, CODES
-from deckkit.cards._numbers import check_row
+from deckkit.cards._numbered_columns import check_row
 from deckkit.cards._rank_and_suit import Color as Color
 from deckkit.cards._rank_and_suit import Rank as Rank
 from deckkit.cards._rank_and_suit import Suit as Suit

@@ -70,6 +70,11 @@ def test_a_blank_cell_is_no_board(blank):
     assert result.equity[:, 0] == pytest.approx([0.46214457, 539 / 990])
 
 
+def test_a_column_that_is_all_blank_is_before_the_flop():
+    result = poker.equity_batch(["AhKh", "QsQc"], board=pd.Series([np.nan, np.nan]))
+    assert result.equity[:, 0] == pytest.approx([0.46214457] * 2)
+
+
 def test_no_rows():
     assert poker.equity_batch([[], "random"]).equity.shape == (0, 2)
 

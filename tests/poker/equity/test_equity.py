@@ -267,6 +267,7 @@ COLUMNS = [pd.Series, pd.Index, pd.Categorical, pl.Series, pa.array, np.array]
         (["AhKh QsQd", "JJ"], None, "'AhKhQsQd' with use=2.*'AhKh,QsQd' without"),
         (["AhKh QsQd 7c7d", "JJ"], None, "one Omaha hand or a range of 3"),
         (["AhKh,QsQd", "2c2dJcJd"], 2, "one Omaha hand or a range of 2"),
+        (["Ah Kh, Qs Qd", "2c2dJcJd"], 2, "one Omaha hand or a range of 2"),
         ([["AhKh", "QsQd"], "2c2dJcJd"], 2, "look like 2 hands"),
         (["KK", "random"], 2, "neither Omaha nor hold'em"),
         (["AhKh", "QsQd"], 2, "neither Omaha nor hold'em"),
@@ -283,6 +284,7 @@ def test_what_could_be_omaha_or_holdem_is_refused(hands, use, advice):
         ("AhKh QsQd", Cards("AhKhQsQd"), 2),
         ("Ah, Kh, Qs, Qd", Cards("AhKhQsQd"), 2),
         ("AhKh,QsQd", poker.Range("AhKh,QsQd"), None),
+        ("Ah Kh, Qs Qd", poker.Range("AhKh,QsQd"), None),
         ("AhKh AhQh", poker.Range("AhKh,AhQh"), None),  # No one hand has a card twice.
     ],
 )

@@ -167,6 +167,7 @@ def test_every_way_to_give_weights_reads_alike(percents, style, separator):
         ("KQs,75\nKJs,25", "could describe", "KQs@75\nKJs@25", "KQs,75,KJs,25"),
         ("any Axs", "'Axs'.*'random'", "Axs", "random"),
         ("76s+", "'76s'.*'76s-AKs'", "76s", "76s-AKs"),
+        ("910s+", "'9Ts-AKs'", "9Ts", "9Ts-AKs"),
         ("AKs:0.5,KQs+", "programs differ", "AKs:0.5,KQs", "AKs:0.5,KQs-AKs"),
         ("JJ + AK", r"'JJ\+,AK'.*'JJ,AK'", "JJ+,AK", "JJ,AK"),
         ("AA, 50: JJ, AK", "braces.*'100:AK'", "AA, 50:{JJ,AK}", "AA, 50: JJ, 100:AK"),
@@ -264,6 +265,11 @@ def test_a_series_of_weights_is_read_as_its_dict(weights, dtype):
 def test_a_bad_weight_in_a_series_is_named(weight):
     with pytest.raises(CardError, match="the weight of 'TT'"):
         Range(pd.Series({"JJ": 1, "TT": weight}))
+
+
+def test_a_key_cannot_have_a_weight_of_its_own():
+    with pytest.raises(CardError, match="a weight of its own"):
+        Range({"AA:0.5": 1})
 
 
 def test_a_labelled_series_of_hands_is_a_list():

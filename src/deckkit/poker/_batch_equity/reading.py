@@ -14,7 +14,7 @@ from deckkit.batch import _containers
 from deckkit.batch._boards import Boards, read_boards
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import MOST_PLAYERS, Column, Table, as_text, labels_of, unpack
-from deckkit.batch._reading import naming_labels, read
+from deckkit.batch._reading import is_column_of_codes, naming_labels, read
 from deckkit.cards import Cards, from_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._batch_equity.spots import Spots
@@ -168,6 +168,11 @@ def _read_player(given: object, name: object) -> HandColumn | HoldingLike:
         return as_text(given)  # type: ignore[return-value]
     unpacked = unpack(given)
     with _placing_errors(labels_of(unpacked), name):
+        if is_column_of_codes(unpacked):
+            raise CardError(
+                "a column of codes could be one hand or a card for each row: for one hand give "
+                "Cards(column), and for a hand in each row a table, as in frame[['c1', 'c2']]"
+            )
         try:
             codes = np.atleast_1d(checked(read(unpacked)))
         except CardError as error:

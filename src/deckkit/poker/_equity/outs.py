@@ -18,7 +18,7 @@ from deckkit.poker._ranking.evaluate_one import evaluate
 from deckkit.poker._ranking.hand import Hand
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking
-from deckkit.poker._ranking.reading import read_hands
+from deckkit.poker._ranking.reading import read_hands, read_shared_cards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -50,7 +50,7 @@ def outs(
     (Cards('8c 8h'),)
     """
     held = read_hands(hands)
-    shared = Cards(board)
+    shared = from_codes(read_shared_cards(board))
     if len(shared) not in (3, 4):
         raise CardError(f"outs need a flop or a turn, not a board of {plural(len(shared), 'card')}")
     rankings = [evaluator.ranking for evaluator in evaluators_for(ranking, low)]

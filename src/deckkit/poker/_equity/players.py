@@ -63,16 +63,17 @@ def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
         return from_codes(codes)
     if hand.strip().lower() == "jk":  # King-jack, not a joker.
         return Range(hand)
-    words = re.findall(r"[^\s,;]+", hand)
-    if not words or len(codes) != 2 * len(words):
-        return from_codes(codes)
-    # Words of two cards are a range if commas part them, and one hand if spaces do and use= is set.
+    # Pairs of cards are a range if commas part them, and one hand if spaces do and use= is set.
     has_commas = bool(re.search("[,;]", hand))
+    counts = len(re.findall(r"[^\s,;]+", hand)), len(re.findall("[^,;]+", hand.strip()))
+    if not codes or len(codes) / 2 not in counts:
+        return from_codes(codes)
     could_be_one_hand = len(codes) <= _MOST_OMAHA_CARDS and len(set(codes)) == len(codes)
     if could_be_one_hand and has_commas == (use is not None):
+        pairs = re.findall("....", str(from_codes(codes)).replace(" ", ""))
         raise CardError(
-            f"{quote(hand)} could be one Omaha hand or a range of {len(words)} hold'em hands: "
-            f"write {quote(''.join(words))} with use=2 for the hand, or {quote(','.join(words))} "
-            "without use= for the range"
+            f"{quote(hand)} could be one Omaha hand or a range of {len(pairs)} hold'em hands: "
+            f"write {''.join(pairs)!r} with use=2 for the hand, or {','.join(pairs)!r} without "
+            "use= for the range"
         )
     return Range(hand) if use is None or has_commas else from_codes(codes)

@@ -20,7 +20,7 @@ from deckkit.poker._ranges.starting_hands import COMBOS
 from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
-from deckkit.poker._ranking.reading import is_column_of_hands
+from deckkit.poker._ranking.reading import read_shared_cards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -80,11 +80,10 @@ class Question:
                 )
         self.ranking = ranking
         self.low = low
-        self.board_codes = b"" if board is None else to_codes(board)
+        self.board_codes = read_shared_cards(board)
         shown = len(self.board_codes)
         if shown > BOARD_SIZE:
-            hint = ": use equity_batch for a board a row" if is_column_of_hands(board) else ""
-            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {shown}{hint}")
+            raise CardError(f"a board has at most {BOARD_SIZE} cards, not {shown}")
         self.cards_to_come = BOARD_SIZE - shown
 
         self.known_hands: list[bytes] = []

@@ -62,7 +62,8 @@ _DECIMAL_COMMA = re.compile(
     rf"|.*@(\d\d?),(?:\1|(?!{_PAIRS_AND_CONNECTORS})\d\d%?)"  # AQs@12,75, but not TT@50,99
 )
 _WEIGHTS_THAT_SPELL_HANDS = ("25", "35", "45", "75", "85", "95")
-_CONNECTOR_AND_UP = re.compile(r"(32|43|54|65|76|87|98|(?:t|10)9|j(?:t|10)|qj|kq)([so]?)\+")
+_CONNECTORS = "|".join(f"{low}{high}|{high}{low}" for low, high in pairwise("23456789tjqk"))
+_CONNECTOR_AND_UP = re.compile(rf"({_CONNECTORS})([so]?)\+")
 
 
 class _Group(NamedTuple):
@@ -136,7 +137,8 @@ def _is_percent(piece: _Piece) -> bool:
 
 def _check_connectors(read_pieces: list[_Piece], weights_before: FloatArray) -> None:
     """Refuse ``76s+``, in which programs raise one card or both, unless that changes nothing."""
-    connectors = [_CONNECTOR_AND_UP.fullmatch(piece.name) for piece in read_pieces]
+    names = [piece.name.replace("10", "t") for piece in read_pieces]
+    connectors = list(map(_CONNECTOR_AND_UP.fullmatch, names))
     if not any(connectors):
         return
     alone, raised = weights_before.copy(), weights_before.copy()

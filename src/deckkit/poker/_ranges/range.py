@@ -249,7 +249,10 @@ def _weights_of_pairs(pairs: Iterable[tuple[Any, object]]) -> FloatArray:
                 f"the weight of {quote(hands)} must be from 0 to 1, not {quote(weight)}"
             )
         if isinstance(hands, str):
-            weights[notation.read(hands) > 0] = weight
+            named = notation.read(hands)
+            if (named % 1).any():
+                raise CardError(f"{quote(hands)} has a weight of its own and {quote(weight)}")
+            weights[named > 0] = weight
         else:
             weights[_combo(hands)] = weight
     return weights

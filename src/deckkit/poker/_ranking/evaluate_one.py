@@ -20,7 +20,7 @@ from functools import partial, update_wrapper
 from itertools import combinations
 
 from deckkit._compiled.build import IS_COMPILED
-from deckkit.cards import Cards, CardsLike, to_codes
+from deckkit.cards import CardsLike, from_codes, to_codes
 from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._ranking import badugi, card_sums, high_lookup, lookup_tables
 from deckkit.poker._ranking.card_sums import (
@@ -37,7 +37,7 @@ from deckkit.poker._ranking.hand import Hand, too_few_for_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.high_lookup import NOT_FOUND, strength_of_codes
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
-from deckkit.poker._ranking.reading import read_hand, read_hands
+from deckkit.poker._ranking.reading import read_hand, read_hands, read_shared_cards
 
 _MASK_SHIFT = 48
 _EMPTY_TOTAL: int = 12 * sum(card_sums.SUIT_KEYS)
@@ -121,9 +121,7 @@ def _flush_strength(total: int) -> int:
 def _any_strength(
     cards: CardsLike, board: CardsLike | None, ranking: Ranking, use: int | None
 ) -> int:
-    codes, result = best_strength(
-        read_hand(cards), b"" if board is None else to_codes(board), ranking, use
-    )
+    codes, result = best_strength(read_hand(cards), read_shared_cards(board), ranking, use)
     if len(codes) < HAND_SIZE and not result:
         raise too_few_for_strength(len(codes))
     return result
@@ -198,9 +196,7 @@ def evaluate(
     >>> poker.evaluate("Ks Kd 5h 5c Kh 2d 9s")
     <Hand: full house, kings over fives (Ks Kd Kh 5h 5c)>
     """
-    codes, result = best_strength(
-        read_hand(cards), b"" if board is None else to_codes(board), ranking, use
-    )
+    codes, result = best_strength(read_hand(cards), read_shared_cards(board), ranking, use)
     if not codes:
         raise NotEnoughCardsError("a hand needs at least one card")
     return Hand(codes, result, ranking)
@@ -222,7 +218,7 @@ def winners(
     (0, 1)
     """
     held = read_hands(hands)
-    shared = Cards(() if board is None else board)
+    shared = from_codes(read_shared_cards(board))
     checked_ranking(ranking)._check(to_codes([*held, shared]))
     ranked = [evaluate(hand, board=shared, ranking=ranking, use=use) for hand in held]
     best = max(ranked)

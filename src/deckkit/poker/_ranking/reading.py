@@ -14,14 +14,14 @@ from deckkit.batch._containers import is_one_card
 from deckkit.batch._reading import reading
 from deckkit.cards import Card, Cards, CardsLike, as_one_row, from_codes, to_codes
 from deckkit.cards._notation import read
-from deckkit.cards._numbers import check_row
+from deckkit.cards._numbered_columns import check_row
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._ranking.evaluator import MOST_CARDS
 from deckkit.poker._ranking.hand import Hand
 
 MANY_DEALS = (
-    "this takes the hands of one deal, but these columns have a deal in each row: "
-    "call it for each row, or use winners_batch or equity_batch"
+    "this takes one deal, but a column has a deal in each row: "
+    "call it for each row, or use evaluate_batch, winners_batch or equity_batch"
 )
 _CELLS_TO_LOOK_AT = 100
 
@@ -48,6 +48,15 @@ def read_hand(cards: CardsLike) -> bytes:
             "pass a player's choice to Range(); join the parts of one hand with Cards()"
         )
     return codes
+
+
+def read_shared_cards(board: CardsLike | None) -> bytes:
+    """Return the codes of one board, which may come in parts as a hand may."""
+    if board is None:
+        return b""
+    if type(board) is not str and is_column_of_hands(board):
+        raise ArgumentError(f"{MANY_DEALS}; join the parts of one board with Cards()")
+    return read_hand(board)
 
 
 def listed_hands(hands: Any, most: int) -> list[Any]:
