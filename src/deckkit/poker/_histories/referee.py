@@ -204,7 +204,7 @@ class Referee:
         """Fold, check or call. A player may fold when they could check, as people do."""
         hand = self.hand
         if player == hand.actor and hand.legal.can_call:
-            if action is FOLD and hand.legal.is_bring_in:
+            if action is FOLD and hand.legal.is_bring_in and not hand.legal.can_fold:
                 raise IllegalActionError(f"{self._name(player)} must pay the bring-in")
             next_players = hand.betting.waiting[1:]
             if action is FOLD or not hand.legal.is_bring_in:  # A bring-in is a forced bet.
