@@ -11,7 +11,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deckkit import ArgumentError, Card, Cards, FormatError, GameRules, Rank, Suit, tricks
+from deckkit import (
+    ArgumentError,
+    Card,
+    Cards,
+    FormatError,
+    GameRules,
+    Rank,
+    RulesError,
+    Suit,
+    tricks,
+)
 
 
 class Scoring(enum.Enum):
@@ -163,7 +173,7 @@ class Loose(GameRules):
 
 @pytest.mark.parametrize(
     "changes",
-    [{"anything": len}, {"anything": (1, 2)}, {"motto": "none"}, {"count": "many"}],
+    [{"anything": len}, {"anything": (1, 2)}],
     ids=str,
 )
 def test_what_would_not_come_back_is_not_written(tmp_path, changes):
@@ -189,3 +199,26 @@ def test_a_field_cannot_take_the_name_of_the_heading():
 
     with pytest.raises(ArgumentError, match="rename the field 'format'"):
         Clashing().to_toml()
+
+
+@pytest.mark.parametrize("slots", [True, False])
+def test_python_values_mean_what_they_do_in_a_file(slots):
+    @attrs.frozen(slots=slots)
+    class EightsRules(GameRules):
+        wild: Rank = 8
+        players: int = attrs.field(default=2, validator=attrs.validators.ge(2))
+
+    from_file = EightsRules.from_toml("wild = 8\nplayers = '3'")
+    assert (from_file.wild, from_file.players) == (Rank.EIGHT, 3)
+    assert EightsRules(wild=8, players="3") == EightsRules(8, 3) == from_file
+    assert EightsRules().wild is EightsRules().replace(wild=8).wild is Rank.EIGHT
+    assert EightsRules(Rank.TEN).wild is Rank.TEN
+    with pytest.raises(RulesError, match="players must be a whole number"):
+        EightsRules(players="three")
+    with pytest.raises(TypeError, match="multiple values"):
+        EightsRules(8, wild=9)
+
+
+def test_a_python_value_is_made_unchangeable_as_its_annotation_says():
+    rules = OhHellRules(sizes=[3, "2"], trumps="hearts", left_out="2c 2d")
+    assert (rules.sizes, rules.trumps, rules.left_out) == ((3, 2), Suit.HEARTS, Cards("2c 2d"))

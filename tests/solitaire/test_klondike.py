@@ -149,8 +149,8 @@ def test_an_argument_of_the_wrong_kind_is_named(arguments):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *[("draw", value) for value in (0, 2, True, 3.0, "3", None)],
-        *[("passes", value) for value in (0, -1, 1001, True, 1.5, "3")],
+        *[("draw", value) for value in (0, 2, True, 3.0, "three", None)],
+        *[("passes", value) for value in (0, -1, 1001, True, 1.5, "three")],
         *[("auto_finish", value) for value in ("no", None, 2, [])],
     ],
 )

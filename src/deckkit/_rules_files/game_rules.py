@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy, deepcopy
-from typing import Any, ClassVar, Self, get_type_hints
+from functools import cache, wraps
+from typing import Any, ClassVar, Self, TypeVar, cast, get_type_hints
 
 import attrs
 
 from deckkit._rules_files import reading, values
-from deckkit._support import file_kinds, files, toml
+from deckkit._support import files, toml
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.files import FilePath
 from deckkit.errors import ArgumentError, FormatError, RulesError
 
 _PRESET_KEY = "preset"
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def _cached(function: _Function) -> _Function:
+    """Apply ``functools.cache``, but keep the signature, which mypy otherwise misreads."""
+    return cast("_Function", cache(function))
 
 
 class GameRules:
@@ -22,8 +29,8 @@ class GameRules:
 
     For a game of your own, subclass it with ``attrs.frozen``. A field may be a number, a
     ``Fraction``, text, a boolean, a ``Literal``, an enum, a card, :class:`~deckkit.Cards`,
-    ``None``, or a tuple, list or set of those. A file's values are checked against the
-    annotations, and then by any converters and validators.
+    ``None``, or a tuple, list or set of those. Values are read by the
+    annotations, alike in a file and in Python, and then go to any converters and validators.
 
     >>> import attrs
     >>> from deckkit import GameRules, Suit
@@ -50,9 +57,29 @@ class GameRules:
     """
     _presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
     """The fields that each value of a file's ``preset`` sets."""
-    _writes_its_game: ClassVar[bool] = True
     _checks_each_line: ClassVar[bool] = False
     """Whether no line can mend the fault of an earlier one, so that the first fault is named."""
+
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        """Have the constructor that attrs wrote read its arguments as a file's values are read."""
+        construct = cls.__init__
+        positional = [name for name, field in _fields(cls).items() if not field.kw_only]
+
+        @wraps(construct)
+        def read_and_construct(self: Self, /, *in_order: object, **by_name: object) -> None:
+            given = dict(zip(positional, in_order, strict=False))
+            if len(given) < len(in_order) or given.keys() & by_name.keys():
+                construct(self, *in_order, **by_name)  # This raises Python's own error.
+            known = _fields(cls)
+            read = {
+                name: cls.parse_field(name, value) if name in known else value
+                for name, value in (given | by_name).items()
+            }
+            construct(self, **(_defaults_to_read(cls) | read))
+
+        if "__attrs_init__" not in vars(cls):  # Or else the class has a constructor of its own.
+            cls.__init__ = read_and_construct  # type: ignore[assignment, method-assign]
 
     def replace(self, /, **changes: object) -> Self:
         """Return a copy with some fields changed."""
@@ -65,13 +92,8 @@ class GameRules:
     @classmethod
     def from_toml(cls, text: str) -> Self:
         """Read rules from TOML. Fields left out keep their defaults, or their preset's."""
-        known = _fields_for_files(cls)
-        text = files.clean_text(text)
-        own_keys = [*known, reading.GAME_KEY]  # A file that names its game needs no guess.
-        if cls._presets:
-            own_keys.append(_PRESET_KEY)
-        with file_kinds.naming_other_kinds(text, file_kinds.rules_of(cls._game()), own_keys):
-            return cls._rules_in(reading.with_plain_spaces(text))
+        _fields_for_files(cls)
+        return cls._rules_in(reading.with_plain_spaces(files.clean_text(text)))
 
     @classmethod
     def read(cls, path: FilePath, *, encoding: str | None = None) -> Self:
@@ -94,7 +116,7 @@ class GameRules:
             raise RulesError(unknown_name("rule", name, known))
         field = known[name]
         try:
-            return values.read_value(name, _type_of(cls, field), written)
+            return values.read_value(name, _type_of(cls, name), written)
         except RulesError:
             if field.converter is None:
                 raise
@@ -113,9 +135,7 @@ class GameRules:
     def to_toml(self) -> str:
         """Write every field as TOML."""
         _fields_for_files(type(self))
-        heading: dict[str, object] = {reading.FORMAT_KEY: reading.FILE_FORMAT}
-        if self._writes_its_game:
-            heading[reading.GAME_KEY] = self._game()
+        heading = {reading.FORMAT_KEY: reading.FILE_FORMAT, reading.GAME_KEY: self._game()}
         return reading.with_escapes(toml.write(heading | self.to_dict()))
 
     def write(self, path: FilePath) -> None:
@@ -177,6 +197,7 @@ class GameRules:
         return written
 
 
+@_cached
 def _fields(kind: type) -> dict[str, attrs.Attribute[Any]]:
     """Return the fields that the class's constructor takes, by the names of its arguments."""
     if not attrs.has(kind):
@@ -199,8 +220,27 @@ def _fields_for_files(kind: type) -> dict[str, attrs.Attribute[Any]]:
     return known
 
 
-def _type_of(kind: type, field: attrs.Attribute[Any]) -> object:
+@_cached
+def _defaults_to_read(kind: type[GameRules]) -> dict[str, object]:
+    """Return what each default means, if it is written as in a file, as 8 may be for a rank."""
+    meanings = {}
+    for name, field in _fields(kind).items():
+        if _has_plain_default(field):
+            meaning = kind.parse_field(name, field.default)
+            if meaning is not field.default:
+                meanings[name] = meaning
+    return meanings
+
+
+def _has_plain_default(field: attrs.Attribute[Any]) -> bool:
+    default = field.default
+    return default is not None and default is not attrs.NOTHING and not hasattr(default, "factory")
+
+
+@_cached
+def _type_of(kind: type, name: str) -> object:
     """Return a field's annotation, or without one that can be resolved, its default's type."""
+    field = _fields(kind)[name]
     # The annotation is resolved by itself, so that another field's cannot make it fail.
     owner = next(base for base in reversed(kind.__mro__) if _declares(base, field))
     namespace = {"__module__": owner.__module__, "__annotations__": {"value": field.type}}
@@ -209,10 +249,7 @@ def _type_of(kind: type, field: attrs.Attribute[Any]) -> object:
             return get_type_hints(type("Field", (), namespace))["value"]
     except NameError:  # It names something that is local, or imported only for type checkers.
         pass
-    has_plain_default = field.default not in (None, attrs.NOTHING)
-    if has_plain_default and not hasattr(field.default, "factory"):
-        return type(field.default)
-    return object
+    return type(field.default) if _has_plain_default(field) else object
 
 
 def _declares(base: type, field: attrs.Attribute[Any]) -> bool:

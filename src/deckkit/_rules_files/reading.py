@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from deckkit._rules_files.values import plain_word
-from deckkit._support import files, toml
+from deckkit._support import toml
 from deckkit._support.checks import listing, quote
 from deckkit.errors import FormatError
 
@@ -22,21 +22,13 @@ _REFUSALS = (ValueError, TypeError)
 
 
 def with_plain_spaces(text: str) -> str:
-    """Turn no-break spaces, which come with text pasted from web pages, into plain ones.
-
-    Rules are nearly always written in ASCII, so an undecoded byte is taken for such a space too.
-    """
-    for number, line in enumerate(text.split("\n"), 1):
-        value = line.partition("#")[0].partition("=")[2]
-        if files.UNDECODED in value.lstrip(" \t" + files.UNDECODED):
-            files.warn_undecoded(f"line {number} of the rules")
-            break
-    return text.replace("\xa0", " ").replace(files.UNDECODED, " ")
+    """Turn no-break spaces, which come with text pasted from web pages, into plain ones."""
+    return text.replace("\xa0", " ")
 
 
 def with_escapes(text: str) -> str:
-    """Escape the characters in written TOML that :func:`with_plain_spaces` would change."""
-    return text.replace("\xa0", "\\u00a0").replace(files.UNDECODED, "\\ufffd")
+    """Escape the no-break spaces in written TOML, which are meant."""
+    return text.replace("\xa0", "\\u00a0")
 
 
 def written_rules(text: str, game: str) -> dict[str, object]:

@@ -94,7 +94,7 @@ def _read(kind: object, written: object) -> object:
     if isinstance(kind, type) and issubclass(kind, Enum):
         return _read_choice([(_name_of(member), member) for member in kind], written)
     if isinstance(origin, type) and origin.__module__ != "typing":
-        if origin is object or type(written) is origin:
+        if getattr(origin, "_is_protocol", False) or isinstance(written, origin):
             return written
         raise _WrongKindError
     return written  # The annotation, such as Any, says nothing that could be checked.
@@ -102,17 +102,17 @@ def _read(kind: object, written: object) -> object:
 
 def _read_single(kind: object, written: object) -> object:
     """Read one of the types in :data:`_WORDS_FOR_TYPE`. Any of them may be written as text."""
-    if type(written) is kind:
+    if type(written) is kind or (kind is str and isinstance(written, str)):
         return written
     if kind is int and is_integer(written):
         return int(written)
     if kind in (float, Fraction) and (number := to_fraction(written)) is not None:
         return float(number) if kind is float else number
-    if kind is bool and is_integer(written) and written in (0, 1):
+    if kind is bool and isinstance(written, int | np.integer | np.bool_) and written in (0, 1):
         return bool(written)
     if kind is Rank and is_integer(written):
         return Rank.parse(str(written))  # People mean the pips, not the rank's code.
-    if kind is Cards and isinstance(written, list):
+    if kind is Cards and isinstance(written, list | tuple):
         return Cards([Card(str(_read(Card, item))) for item in written])
     if isinstance(written, str):
         return _read_text(kind, written.strip())
@@ -161,7 +161,7 @@ def _read_choice(choices: list[tuple[object, object]], written: object) -> objec
 
 
 def _read_items(kind: object, written: object) -> Iterable[object]:
-    if not isinstance(written, _COLLECTIONS):
+    if not isinstance(written, (*_COLLECTIONS, Cards)):
         raise _WrongKindError
     item_kinds = get_args(kind) or (object,)
     if not _has_fixed_length(kind):

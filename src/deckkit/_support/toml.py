@@ -88,8 +88,6 @@ def _explained(message: str, text: str, first_line: int) -> FormatError:
 
 def _describe_odd_character(character: str) -> str:
     """Name a character that may look right but is not, such as a no-break space or curly quote."""
-    if character == files.UNDECODED:
-        return f", which has a byte that could not be decoded; {files.ENCODING_ADVICE}"
     if character.isascii() and character.isprintable():
         return ""
     name = unicodedata.name(character, "a control character").lower()

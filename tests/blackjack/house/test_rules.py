@@ -116,7 +116,7 @@ def test_bonuses_as_people_write_them(written):
     assert bj.Rules.from_toml(f"bonuses = {written}").bonuses == expected
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_files_as_people_save_them(tmp_path, encoding, line_end):
     lines = ["# Café", 'decks =\xa0"2"', 'preset = "european"']

@@ -131,7 +131,6 @@ class Rules(GameRules):
     rules_for = "blackjack"
     _presets = _PRESETS
     _checks_each_line = True
-    _writes_its_game = False  # Every release opens these files, and the first knows no such line.
 
     decks: int = attrs.field(default=6, converter=plain_int, validator=in_range(1, 100))
     """Packs in the shoe, from 1 to 100."""
