@@ -80,7 +80,7 @@ def test_format_1_keeps_opening():
     wild = poker.Wild(ranks="2", cards="Js Jh", bug=True, jokers=2)
     assert attrs.astuple(poker.Rules.from_toml(text)) == (
         "draw", "fixed-limit", (5, 10), (20,), 0, 10, None, 30, None, wild, None, 5, 2, False,
-        0, False,
+        0, True,
     )  # fmt: skip
 
 

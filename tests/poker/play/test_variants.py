@@ -2,7 +2,15 @@
 
 import pytest
 
-from deckkit import Cards, Deck, IllegalActionError, NotEnoughCardsError, RulesError, poker
+from deckkit import (
+    Cards,
+    Deck,
+    IllegalActionError,
+    NotEnoughCardsError,
+    RulesError,
+    play_bots,
+    poker,
+)
 from tests.poker.play.test_table import PINEAPPLE, table_after
 
 HIDDEN = "2h 2s 3h 3s 4h 4s"
@@ -181,3 +189,30 @@ def variant(*streets, **options):
 def test_an_impossible_game_is_refused(make, message):
     with pytest.raises(RulesError, match=message):
         make()
+
+
+def test_half_a_bet_reopens_by_default():
+    table = table_after([99, 29, 99], "c, c, c, 10, all in, c", limit="fixed-limit", blinds=(5, 10))
+    assert table.legal_actions.min_raise_to == 29
+
+
+@pytest.mark.parametrize("actions", [["fold"], ["bring in", "fold"], ["raise to 5", "call"]])
+def test_when_the_worst_card_is_all_in_the_others_bring_in_or_fold(actions):
+    table = poker.Table(poker.Rules.preset("stud"), [1, 100, 100], rng=8)
+    table.deal()
+    assert (table.turn, str(table.legal_actions)) == (1, "fold, bring in 2 or raise to 5")
+    for action in actions:
+        table.play(action)
+    play_bots(table, lambda view: "call")
+    assert sum(table.stacks) == 201
+    assert table.history().replay(strict=True).stacks == table.stacks
+
+
+def test_the_bring_in_passes_on_to_each_player_who_follows_a_fold():
+    deck = Deck.stacked("As Ah Ad Ac Ks Kh Kd Kc 2c 9c 9d 9h 3c 3d 3h 3s 4c 4d 4h 4s 5c 5d 5h 5s")
+    table = poker.Table(poker.Rules.preset("stud"), [1, 100, 100, 100], deck=deck)
+    table.deal()
+    table.play("fold")
+    assert (table.turn, str(table.legal_actions)) == (2, "fold, bring in 2 or raise to 5")
+    table.play("bring in")
+    assert str(table.legal_actions) == "fold, call 2 or raise to 5"

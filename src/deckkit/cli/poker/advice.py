@@ -18,7 +18,7 @@ def advice(view: poker.View) -> str:
     words, reason = str(action), _REASONS[decision.reason]
     if isinstance(action, poker.Call):
         words = f"call {legal.to_call}" if legal.to_call else "check"
-        reason = "the bring-in must be paid" if legal.is_bring_in else reason
+        reason = "the bring-in must be paid" if legal.is_forced else reason
     elif isinstance(action, poker.RaiseTo) and not legal.to_call:
         words = f"bet {action.amount}"
     figures = f"Your equity is about {decision.equity:.0%}"

@@ -88,7 +88,7 @@ class Turn:
             return Decision(action, reason, equity)
         if not self._to_call:
             return Decision(CALL, "check", equity)
-        if self._view.legal_actions.is_bring_in or self._is_worth_calling(equity):
+        if self._view.legal_actions.is_forced or self._is_worth_calling(equity):
             return Decision(CALL, "call", equity)
         return Decision(FOLD, "fold", equity)
 

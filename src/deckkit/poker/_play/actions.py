@@ -98,12 +98,14 @@ class LegalActions(Sequence[Action]):
     draws: tuple[Draw, ...] = ()
     """The exchanges allowed, when it is time to draw or discard."""
     is_bring_in: bool = attrs.field(default=False, repr=False)
-    """Whether ``to_call`` is a bring-in, which the player must pay or complete."""
+    """Whether ``to_call`` is a bring-in, which may also be completed to a whole bet."""
+    is_forced: bool = attrs.field(default=False, repr=False)
+    """Whether the player has the worst card, and so may not fold to the bring-in."""
 
     @property
     def can_fold(self) -> bool:
         """Whether there is a bet to fold to."""
-        return self.to_call > 0 and not self.is_bring_in
+        return self.to_call > 0 and not self.is_forced
 
     def parse(self, text: str) -> Action | None:
         """Read an action's text as :meth:`Table.play` does, or return ``None`` if it is no action.
@@ -134,7 +136,7 @@ class LegalActions(Sequence[Action]):
 
     def _other_than_raises(self) -> tuple[Action, ...]:
         """Return the actions that come before the raises in the sequence."""
-        if self.to_call and not self.is_bring_in:
+        if self.to_call and not self.is_forced:
             return FOLD, CALL
         if self.can_call:
             return (CALL,)
@@ -205,11 +207,11 @@ class LegalActions(Sequence[Action]):
     def __str__(self) -> str:
         if self.draws:
             return _describe_draws(self.draws)
-        choices = []
+        choices = ["fold"] if self.can_fold else []
         if self.is_bring_in:
             choices.append(f"bring in {self.to_call}")
         elif self.to_call:
-            choices += ["fold", f"call {self.to_call}"]
+            choices.append(f"call {self.to_call}")
         elif self.can_call:
             choices.append("check")
         if self.min_raise_to is not None:

@@ -62,7 +62,7 @@ class Betting:
         That is so until a bring-in is completed, and throughout under ``half_bet_reopens``.
         """
         self.bring_in_due = 0
-        """What the next player must pay, unless they complete it to a whole bet."""
+        """The bring-in, until someone has paid it or completed it to a whole bet."""
 
     def copy_from(self, other: Betting) -> None:
         """Take on the state of other betting under the same rules, sharing none of its lists."""
@@ -253,6 +253,7 @@ class Betting:
             self._put_in[player] -= unmatched
             self.pot -= unmatched
         self.bets = [0] * len(self.bets)
+        self.bring_in_due = 0
         return player, unmatched
 
     def pots(self) -> list[tuple[int, list[int]]]:

@@ -139,7 +139,8 @@ class HandState:
             self.betting.require_bring_in()
         self._advance()
         if self.betting.bring_in_due:
-            self.legal = attrs.evolve(self.legal, is_bring_in=True)
+            # If the worst card is all in for the ante, the others each bring in or fold.
+            self.legal = attrs.evolve(self.legal, is_forced=self.actor == first)
 
     def bet(self, action: Fold | Call | RaiseTo) -> None:
         """Carry out the actor's decision in a round of betting."""
@@ -287,6 +288,8 @@ class HandState:
             self.stage = _BETTING
             self.actor = betting.waiting[0]
             self.legal = betting.legal_actions()
+            if betting.bring_in_due:
+                self.legal = attrs.evolve(self.legal, is_bring_in=True)
             return
         self.actor = None
         self.legal = NO_ACTIONS

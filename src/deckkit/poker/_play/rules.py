@@ -12,7 +12,7 @@ import attrs
 
 from deckkit._rules_files.game_rules import GameRules
 from deckkit._rules_files.values import NONE, read_value
-from deckkit._support.checks import list_at_most, listing, quote, whole_number
+from deckkit._support.checks import list_at_most, quote, whole_number
 from deckkit._support.rule_fields import (
     in_range,
     is_bool,
@@ -118,14 +118,6 @@ def _straddles(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("straddles", amounts)
 
 
-def _check_game(_rules: object, _field: object, game: object) -> None:
-    if isinstance(game, Variant) or (isinstance(game, str) and game in get_args(GameName)):
-        return
-    if isinstance(game, str) and game in PRESETS:
-        raise RulesError(f"{game!r} is a preset, not a game: start from Rules.preset({game!r})")
-    raise RulesError(f"game must be {listing(map(repr, get_args(GameName)))}, not {quote(game)}")
-
-
 @attrs.frozen(kw_only=True)
 class Rules(GameRules):
     """A game, a betting structure and the stakes, in whole chips.
@@ -138,7 +130,7 @@ class Rules(GameRules):
     rules_for = "poker"
     _presets = _PRESETS
 
-    game: GameName | Variant = attrs.field(default="holdem", validator=_check_game)
+    game: GameName | Variant = "holdem"
     """``"holdem"``, ``"omaha"``, ``"draw"``, ``"stud"``, ``"triple-draw"``, ``"badugi"``, or a
     :class:`Variant`. It says how cards are dealt; a :meth:`preset` sets the ranking too."""
     limit: Limit = attrs.field(default="no-limit", validator=one_of(*get_args(Limit)))
@@ -180,7 +172,7 @@ class Rules(GameRules):
     """Whether a player who keeps only an ace (or a wild card) may exchange four."""
     bring_in: int = attrs.field(default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS))
     """In stud, what the worst card must bet, unless it completes to a whole bet."""
-    half_bet_reopens: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
+    half_bet_reopens: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
     """In fixed limit, whether an all-in of half a bet counts as one, and less is completed."""
 
     def __attrs_post_init__(self) -> None:
@@ -264,7 +256,10 @@ class Rules(GameRules):
             if isinstance(written, dict):
                 return read_variant(written)
             if word in PRESETS and word not in get_args(GameName):
-                raise RulesError(f'{word!r} is a preset, not a game: write preset = "{word}"')
+                raise RulesError(
+                    f"{word!r} is a preset, not a game: start from Rules.preset({word!r}), "
+                    f'or in a file write preset = "{word}"'
+                )
             return read_value(name, GameName, written)
         if name in ("ranking", "low") and written is not None:
             return read_ranking(name, written)
