@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from deckkit import ArgumentError, DeckkitWarning, tricks
+from deckkit import ArgumentError, RulesError, tricks
 
 
 def before_last_card(points):
@@ -41,10 +41,12 @@ def test_a_score_is_any_sequence_of_numbers(points):
     assert game.scores == (0, 1, 2, 3)
 
 
-def test_a_score_by_seat_in_a_dict_warns():
-    game = before_last_card({0: 5, 1: 0, 2: 0, 3: 0})
-    with pytest.warns(DeckkitWarning, match="list its values by seat"):
+@pytest.mark.parametrize("points", [{0: 5, 1: 0, 2: 0, 3: 0}, {5, 6, 7, 8}])
+def test_a_score_that_is_not_in_the_order_of_the_seats_is_refused(points):
+    game = before_last_card(points)
+    with pytest.raises(ArgumentError, match="order of the seats"):
         game.play(game.legal_actions[0])
+    assert game.scores == (0, 0, 0, 0)
 
 
 def test_ending_a_hand_with_too_few_points_changes_nothing():
@@ -62,15 +64,16 @@ def test_ending_a_hand_with_too_few_points_changes_nothing():
             {"begin": lambda game: game.ask(0, "bid", [1]), "decide": lambda *_: None},
             r"decide\(\) did not say",
         ),
-        ({"playable": lambda game, seat: ""}, "has no card that it may"),
+        ({"playable": lambda game, seat: ""}, "nothing to choose"),
+        ({"begin": lambda game: game.ask(0, "bid", [])}, "nothing to choose"),
     ],
 )
-def test_a_hook_that_leaves_the_game_stuck_warns(hooks, message):
+def test_a_hook_that_leaves_the_game_stuck_is_refused(hooks, message):
     def first_turn(game):
         game.deal()
         for action in game.legal_actions[:1]:
             game.play(action)
 
     kind = type("Stuck", (tricks.TrickGame,), {"score": lambda game: [0] * 4, **hooks})
-    with pytest.warns(DeckkitWarning, match=message):
+    with pytest.raises(RulesError, match=message):
         first_turn(kind(None, rng=1))

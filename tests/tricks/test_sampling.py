@@ -126,12 +126,6 @@ def test_a_view_without_its_own_events_is_refused():
         attrs.evolve(tricks.Spades(rng=1).view(0), events=()).sample_game()
 
 
-def test_a_game_may_keep_payoffs_of_its_own():
-    game = Tiny(None)
-    game.payoffs = (3, 2, 1)
-    assert game.payoffs == (3, 2, 1)
-
-
 def test_copies_that_part_ways_do_not_share_what_a_sample_worked_out():
     game = tricks.Spades(rng=1)
     game.deal()

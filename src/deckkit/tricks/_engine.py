@@ -8,7 +8,7 @@ methods whose docstrings start "For hooks".
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from numbers import Number
@@ -27,12 +27,11 @@ from deckkit._support.checks import (
     listing,
     plural,
     quote,
-    warn,
     whole_number,
 )
 from deckkit.cards import Card, Cards, Suit, from_codes
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError
+from deckkit.errors import ArgumentError, CardError, DeckkitError, IllegalActionError, RulesError
 from deckkit.randomness import RngLike
 from deckkit.tricks._trail import Moment, Trail
 from deckkit.tricks._trick import Trick, Trumps
@@ -139,14 +138,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
     @property
     def payoffs(self) -> tuple[int, ...]:
         """The :attr:`results`, or with :attr:`lowest_wins` their negatives, so more is better."""
-        own: tuple[int, ...] | None = vars(self).get("payoffs")
-        if own is not None:
-            return own
         return tuple(-points for points in self._results) if self.lowest_wins else self._results
-
-    @payoffs.setter
-    def payoffs(self, own: tuple[int, ...]) -> None:
-        vars(self)["payoffs"] = own  # A game written for 0.1.0 may use this name for itself.
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -182,14 +174,14 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         self._trail = Trail(None, (Moment(0, None, None, tuple(self.hands)),))
         requests_before = self._requests
         self.begin()
-        self._warn_if_no_request("begin", requests_before)
+        self._require_request("begin", requests_before)
         self._note_moment()
 
-    def _warn_if_no_request(self, hook: str, requests_before: int) -> None:
+    def _require_request(self, hook: str, requests_before: int) -> None:
         if self._requests == requests_before:
-            warn(
-                f"{type(self).__name__}.{hook}() did not say what comes next, so the turn stays as "
-                "it was: end it with ask, start_play or end_hand"
+            raise RulesError(
+                f"{type(self).__name__}.{hook}() did not say what comes next: end it with ask, "
+                "start_play or end_hand"
             )
 
     def _note_moment(self, decider: int | None = None, action: object = None) -> None:
@@ -218,7 +210,7 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         else:
             requests_before = self._requests
             self.decide(seat, chosen)
-            self._warn_if_no_request("decide", requests_before)
+            self._require_request("decide", requests_before)
             self._note_moment(seat, answer[1])
         self._answers.append(answer)
 
@@ -289,7 +281,13 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
 
     def ask(self, seat: int, phase: str, options: Iterable[Card | ChoiceT]) -> None:
         """For hooks: have a seat choose one of the options."""
-        self._legal = tuple(options)
+        legal = tuple(options)
+        if not legal:
+            raise RulesError(
+                f"seat {seat} is asked to {phase}, but has nothing to choose: give it an option or "
+                "a card, or name it in start_play's sitting_out"
+            )
+        self._legal = legal
         if type(options) is not Cards and not can_all_be_shared(self._legal):
             self._can_share_records = False
         self._turn = seat
@@ -385,6 +383,8 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
     def _checked_points(self, points: Sequence[int], demand: str) -> tuple[int, ...]:
         """Return one number for each seat, or raise with a message that starts with ``demand``."""
         wanted = f"{demand} a number for each of the {self.seats} seats"
+        if isinstance(points, Mapping | Set):
+            raise ArgumentError(f"{wanted}, listed in the order of the seats, not {quote(points)}")
         if not isinstance(points, Iterable):
             raise ArgumentError(f"{wanted}, not {quote(points)}")
         listed = tuple(list_at_most("scores", points, _MOST_SCORES))
@@ -392,8 +392,6 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
             raise ArgumentError(f"{wanted}, not {plural(len(listed), 'value')}: {quote(listed)}")
         if not all(isinstance(value, Number | np.bool_) for value in listed):
             raise ArgumentError(f"{wanted}, not {quote(points)}")
-        if isinstance(points, Mapping):
-            warn(f"{wanted}; the keys of {quote(points)} were used, so list its values by seat")
         return listed
 
     def _ask_for_card(self, seat: int) -> None:
@@ -401,11 +399,6 @@ class Engine(ABC, Generic[RulesT, ChoiceT]):
         while seat not in self._playing:
             seat = self.left_of(seat)
         self.ask(seat, "play", self._trick.trumps.sorted(self.playable(seat)))
-        if not self._legal:
-            warn(
-                f"seat {seat} must play, but has no card that it may: give every seat as many "
-                "cards, or name it in start_play's sitting_out"
-            )
 
     def _play_card(self, seat: int, card: Card) -> None:
         """Play a legal card, and finish the trick and the hand if it is their last."""
