@@ -87,16 +87,84 @@ def test_blackjack_pays_what_a_table_does():
         assert reward == table.payoffs[0]
 
 
-def test_a_masked_action_changes_nothing():
+def test_a_masked_action_in_blackjack_pays_what_standing_does():
+    stalling, standing = envs.gymnasium_env("blackjack"), envs.gymnasium_env("blackjack")
+    for episode in range(200):
+        _, info = stalling.reset(seed=None if episode else 1)
+        standing.reset(seed=None if episode else 1)
+        is_over = False
+        while not is_over:
+            passive = 1 if info["action_mask"][1] else 6
+            _, reward, is_over, _, info = stalling.step(4)  # These rules have no surrender.
+            assert info["illegal_action"]
+            assert (reward, is_over) == standing.step(passive)[1:3]
+
+
+def test_a_masked_action_gives_up_in_klondike_and_raises_among_several_players():
     env = envs.gymnasium_env("klondike")
-    before, info = env.reset(seed=1)
-    after, reward, _, _, info = env.step(int(info["action_mask"].argmin()))
-    assert np.array_equal(before, after)
-    assert (reward, info["illegal_action"]) == (0, True)
+    _, info = env.reset(seed=1)
+    _, reward, is_over, _, info = env.step(int(info["action_mask"].argmin()))
+    assert (reward, is_over, info["illegal_action"]) == (0, True, True)
     in_turns = envs.pettingzoo_env("spades")
     in_turns.reset(seed=1)
     with pytest.raises(IllegalActionError, match="masked"):
         in_turns.step(0)
+
+
+def test_a_poker_observation_tells_who_raised_and_how_often():
+    lines = [
+        "raise to 18, call",
+        "call, raise to 18, call",
+        "raise to 6, raise to 18, call",
+        "call, raise to 6, raise to 18, call",
+        "raise to 4, raise to 6, raise to 18, call",
+    ]
+    observations = set()
+    for line in lines:
+        env = envs.pettingzoo_env("poker")
+        env.reset(seed=1)
+        for action in line.split(", "):
+            env.play(action)
+        observations.add(env.observe("player_0")["observation"].tobytes())
+    assert len(observations) == len(lines)
+
+
+def test_a_reset_takes_stacks_for_one_episode():
+    env = envs.pettingzoo_env("poker")
+    env.reset(seed=1, options={"stacks": [20, 50]})
+    assert [seat.chips + seat.bet for seat in env.view("player_0").seats] == [20, 50]
+    env.reset()
+    assert [seat.chips + seat.bet for seat in env.view("player_0").seats] == [200, 200]
+    with pytest.raises(ArgumentError, match="each of the 2 seats"):
+        env.reset(options={"stacks": [20, 50, 70]})
+
+
+@pytest.mark.parametrize("make", [IN_TURNS["hearts"], ALONE["blackjack"]])
+def test_an_option_that_would_be_ignored_is_refused(make):
+    with pytest.raises(ArgumentError, match="no option 'stacks'"):
+        make().reset(options={"stacks": [20, 50]})
+
+
+@pytest.mark.parametrize("name", ["hearts", "holdem", "klondike"])
+def test_setting_np_random_decides_the_next_deals(name):
+    def view_after(first_seed, generator_seed):
+        env = (IN_TURNS | ALONE)[name]()
+        env.reset(seed=first_seed)
+        env.np_random = np.random.default_rng(generator_seed)
+        env.reset()
+        return env.view("player_0") if name in IN_TURNS else env.view
+
+    assert view_after(1, 7) == view_after(2, 7) != view_after(1, 8)
+
+
+def test_asking_gymnasium_for_pictures_raises_what_trainers_catch():
+    import gymnasium
+
+    spec = gymnasium.envs.registration.EnvSpec(
+        "Twenty-v0", partial(envs.gymnasium_env, "blackjack")
+    )
+    with pytest.raises(TypeError, match="render_mode must be"):
+        gymnasium.make(spec, render_mode="rgb_array")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,10 @@ class BlackjackCoding(Coding):
     def choices(self, view: bj.View) -> dict[int, object]:
         # A round that the deal has decided still takes a step, so that its reward is paid.
         return {_NUMBERS[action]: action for action in view.legal_actions or [bj.Action.STAND]}
+
+    def stand_in(self, choices: Mapping[int, object]) -> int:
+        stand = _NUMBERS[bj.Action.STAND]
+        return stand if stand in choices else _NUMBERS[bj.Action.DECLINE]
 
     def observe(self, view: bj.View) -> NDArray[np.int64]:
         hand = view.hand

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from deckkit._support.checks import is_integer, quote
+from deckkit._support.checks import is_integer, listing, quote
 from deckkit.cards import Card
 from deckkit.errors import ArgumentError
 
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 CARDS = 52
 RENDER_MODES = ["ansi", "human"]
+
+
+class _RenderModeError(ArgumentError, TypeError):
+    """Stable-Baselines3 asks for pictures first, and on a ``TypeError`` does without them."""
 
 
 class Coding(ABC):
@@ -28,6 +32,20 @@ class Coding(ABC):
     observation_size: int
     counts: tuple[int, ...] | None = None
     """For an observation of small whole numbers, how many values each can take."""
+    reset_options: tuple[str, ...] = ()
+    """The keys that ``reset`` takes in its ``options``, which go to :meth:`next_round`."""
+
+    def checked_options(self, options: object) -> dict[str, Any]:
+        """Return the ``options`` of a reset, refusing any that would not be obeyed."""
+        if not isinstance(options, Mapping | None):
+            raise ArgumentError(f"options must be a dict, not {quote(options)}")
+        # PettingZoo's own test of every environment passes the key "options".
+        given = {key: value for key, value in (options or {}).items() if key != "options"}
+        for key in given:
+            if key not in self.reset_options:
+                known = listing(map(repr, self.reset_options)) or "none"
+                raise ArgumentError(f"reset has no option {quote(key)}; this game takes {known}")
+        return given
 
     @abstractmethod
     def next_round(self, last: Any, game_id: int) -> Any:
@@ -42,6 +60,10 @@ class Coding(ABC):
 
     @abstractmethod
     def describe(self, view: Any) -> str: ...
+
+    def stand_in(self, choices: Mapping[int, object]) -> int:
+        """Return the legal number that is played for a masked one. By default it is the last."""
+        return max(choices)
 
     def completed(self, choice: object) -> object:
         """Return the action to play for a choice, or ``None`` if it is only a part of one."""
@@ -78,7 +100,7 @@ def mark_cards(row: NDArray[np.float32], cards: Iterable[Card]) -> None:
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
-        raise ArgumentError(f"render_mode must be 'ansi', 'human' or None, not {quote(mode)}")
+        raise _RenderModeError(f"render_mode must be 'ansi', 'human' or None, not {quote(mode)}")
     return mode
 
 

@@ -18,7 +18,10 @@ _MOST_STEPS = 1000
 
 
 class OnePlayerEnv(gymnasium.Env[Any, Any]):
-    """A masked action changes nothing, since many of Gymnasium's trainers know no masks."""
+    """Many trainers know no masks, so a masked action is played as the most passive legal one.
+
+    If it changed nothing, an agent could put off a loss for ever.
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
@@ -33,6 +36,8 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
             self.observation_space = gymnasium.spaces.MultiDiscrete(list(coding.counts))
         self._coding = coding
         self._game: Any = None
+        self._source: object = None
+        """The ``np_random`` that the game came from."""
         self.view: Any = None
         """The player's own view, for one of deckkit's bots."""
         self._choices: dict[int, object] = {}
@@ -42,8 +47,11 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[Any], dict[str, Any]]:
-        if seed is not None or self._game is None:
-            super().reset(seed=seed)
+        if options is not None:
+            self._coding.checked_options(options)
+        super().reset(seed=seed)
+        if self.np_random is not self._source:  # It is new, from a seed or from being set.
+            self._source = self.np_random
             game_id = int(self.np_random.integers(2**63)) if seed is None else seed
             self._game = self._coding.next_round(None, game_id)
         else:
@@ -57,13 +65,11 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
         game = self._game
         number = self._coding.number_of(action)
         is_legal = number in self._choices
-        if is_legal and game.turn is not None:
-            game.play(self._choices[number])
-        is_over = is_legal and game.turn is None
-        reward = 0.0
-        if is_legal:
-            payoff = float(game.payoffs[0])
-            reward, self._paid = payoff - self._paid, payoff
+        if game.turn is not None:
+            game.play(self._choices[number if is_legal else self._coding.stand_in(self._choices)])
+        is_over = game.turn is None
+        payoff = float(game.payoffs[0])
+        reward, self._paid = payoff - self._paid, payoff
         self._steps += 1
         observation, info = self._look(is_over=is_over)
         info["illegal_action"] = not is_legal

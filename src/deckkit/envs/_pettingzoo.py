@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
     def __init__(self, name: str, coding: Coding, render_mode: str | None) -> None:
         super().__init__()
         self.metadata = {
-            "name": f"deckkit_{name}_v0",
+            "name": f"deckkit_{name}_v1",
             "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }
@@ -40,8 +39,10 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
         self._coding = coding
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._game: Any = None
-        self._later_ids = Random()
-        """The game IDs for any new games that later episodes need."""
+        self.np_random = np.random.default_rng()
+        """Gives the game IDs, apart from a seed's own."""
+        self._source: object = None
+        """The ``np_random`` that the game came from."""
         self._turn_view: Any = None
         self._choices: dict[int, object] = {}
 
@@ -52,12 +53,12 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if seed is not None or self._game is None:
-            game_id, self._game = to_game_id(seed), None
-            self._later_ids.seed(game_id)
-        else:
-            game_id = self._later_ids.getrandbits(128)
-        self._game = self._coding.next_round(self._game, game_id)
+        chosen = self._coding.checked_options(options)
+        random = self.np_random if seed is None else np.random.default_rng(to_game_id(seed))
+        game_id = int(random.bit_generator.random_raw()) if seed is None else to_game_id(seed)
+        last = self._game if random is self._source else None
+        self._game = self._coding.next_round(last, game_id, **chosen)
+        self.np_random = self._source = random
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

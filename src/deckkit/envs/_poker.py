@@ -21,11 +21,15 @@ _FOLD, _CALL, _FIRST_BET = range(3)
 _MOST_BETS = 50
 _USUAL_DEPTH = 100
 _WITH_JOKERS = CARDS + 2
-# What is given for each seat, before its chips on each street and its draws.
+# What is given for each seat, before the blocks below.
 _CHIPS, _BET, _IN_HAND, _BUTTON, _FACTS = range(5)
+# The blocks that follow, each with an item for every street.
+_PUT_IN, _DRAWN, _RAISES, _RAISED_LAST, _BLOCKS = range(5)
 
 
 class PokerCoding(Coding):
+    reset_options = ("stacks",)
+
     def __init__(
         self, rules: object, stacks: Iterable[int] | None, bets: Iterable[float] | None
     ) -> None:
@@ -33,10 +37,7 @@ class PokerCoding(Coding):
             raise ArgumentError(f"expected poker Rules, not {quote(rules)}")
         self._rules = rules = rules or poker.Rules()
         self._unit = rules.blinds[1] or rules.min_bet or 2 * rules.bring_in or rules.ante
-        table = poker.Table(rules, [_USUAL_DEPTH * self._unit] * 2 if stacks is None else stacks)
-        self._stacks = table.stacks
-        if len(self._stacks) < 2 or not all(self._stacks):
-            raise ArgumentError("stacks must give two or more seats some chips")
+        self._stacks = self._checked([_USUAL_DEPTH * self._unit] * 2 if stacks is None else stacks)
         if not isinstance(bets, Iterable | None):
             raise ArgumentError(f"bets must be a list of shares of the pot, not {quote(bets)}")
         shares = list_at_most("bets", (0.5, 1) if bets is None else bets, _MOST_BETS)
@@ -50,16 +51,28 @@ class PokerCoding(Coding):
         self._first_draw = _FIRST_BET + len(self._shares) + 1
         self.actions = self._first_draw + has_draws * 2**self._most_cards
         self._row_cards = (2 + self.seats) * _WITH_JOKERS
-        self._for_a_seat = _FACTS + 2 * self._streets
+        self._for_a_seat = _FACTS + _BLOCKS * self._streets
         self.observation_size = self._row_cards + self.seats * self._for_a_seat + self._streets + 2
         self._starts_by_observer = [self._starts_for(seat) for seat in range(self.seats)]
 
-    def next_round(self, last: poker.Table | None, game_id: int) -> poker.Table:
+    def _checked(self, stacks: Iterable[int]) -> tuple[int, ...]:
+        checked = poker.Table(self._rules, stacks).stacks
+        if len(checked) < 2 or not all(checked):
+            raise ArgumentError("stacks must give two or more seats some chips")
+        return checked
+
+    def next_round(
+        self, last: poker.Table | None, game_id: int, stacks: Iterable[int] | None = None
+    ) -> poker.Table:
+        chips = self._stacks if stacks is None else self._checked(stacks)
+        if len(chips) != self.seats:
+            raise ArgumentError(f"stacks must give chips for each of the {self.seats} seats")
+        self._all_chips = sum(chips)
         table = last
         if table is None or table.turn is not None:
-            table = poker.Table(self._rules, self._stacks, rng=game_id)
-        else:  # Every hand starts with the same stacks, and the button moves on.
-            table._replace_stacks(self._stacks)
+            table = poker.Table(self._rules, chips, rng=game_id)
+        else:  # The stacks start afresh, and the button moves on.
+            table._replace_stacks(chips)
         table.deal()
         return table
 
@@ -105,14 +118,23 @@ class PokerCoding(Coding):
                     items[cards_at[number] + code] = 1.0
         items[facts_at[view.button or 0] + _BUTTON] = 1.0
 
+        streets = self._streets
         drawers: list[int] = []
+        last_raisers: dict[int, int] = {}
         for event in view.events:
             if type(event) is poker.Acted:
-                items[facts_at[event.seat] + _FACTS + event.street] += event.paid / total
+                at_street = facts_at[event.seat] + _FACTS + event.street
+                items[at_street + _PUT_IN * streets] += event.paid / total
+                if type(event.action) is poker.RaiseTo:
+                    raises = at_street + _RAISES * streets
+                    items[raises] = (1 + items[raises]) / 2  # Half way to 1 with each raise.
+                    last_raisers[event.street] = at_street
             elif type(event) is poker.Drew:
-                column = _FACTS + self._streets + drawers.count(event.seat)
+                column = _FACTS + _DRAWN * streets + drawers.count(event.seat)
                 items[facts_at[event.seat] + column] = event.count / self._most_cards
                 drawers.append(event.seat)
+        for at_street in last_raisers.values():
+            items[at_street + _RAISED_LAST * streets] = 1.0
         items[view.street - self._streets - 2] = 1.0
         items[-2] = view.pot / total
         items[-1] = view.legal_actions.to_call / total
