@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import io
 import json
 import pickle
 import random
@@ -10,8 +11,11 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any
 from unittest import TestCase
 
+from deckkit._base_deck import BaseDeck
+from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.game import play_bots
+from deckkit.randomness import RandomStream
 from deckkit.saves import dumps, loads, to_plain
 from deckkit.search import SearchBot
 
@@ -20,6 +24,31 @@ __all__ = ["Conformance"]
 # These say what differs when they fail, and need no test runner.
 _CHECKS = TestCase()
 _equal, _true, _refused = _CHECKS.assertEqual, _CHECKS.assertTrue, _CHECKS.assertRaises
+
+
+def _objects_in(view: Any) -> list[object]:
+    """List everything that a view leads to, as pickling it would, apart from its rules."""
+    found: list[object] = []
+
+    class Collector(pickle.Pickler):
+        def persistent_id(self, item: object) -> str | None:
+            if item is view.rules or isinstance(item, type):
+                return "left out"
+            found.append(item)
+            return None
+
+    Collector(io.BytesIO()).dump([view, view.events])
+    return found
+
+
+def _cards_named_in(view: Any) -> set[Card]:
+    cards: set[Card] = set()
+    for item in _objects_in(view):
+        if isinstance(item, Card):
+            cards.add(item)
+        elif isinstance(item, Cards):
+            cards.update(item)
+    return cards
 
 
 class Conformance:
@@ -39,6 +68,8 @@ class Conformance:
     """How many seats the game has."""
     types: tuple[type[Any], ...] = ()
     """The classes that loading it must admit, besides its own."""
+    hands_are_open = False
+    """Whether everyone may see every seat's cards, as in blackjack."""
 
     def new_game(self, **source: Any) -> Any:
         """Make a game, passing on the ``rng`` that is given, if one is."""
@@ -215,6 +246,34 @@ class Conformance:
         for view, as_it_was in kept:
             _equal(view, as_it_was, "a view changed as the game went on")
 
+    def test_each_seat_is_dealt_something_that_no_one_else_knows(self) -> None:
+        if self.hands_are_open or self.seats == 1:
+            return
+        game, _ = next(self._turns(20))
+        views = {seat: game.view(seat) for seat in (None, *range(self.seats))}
+        for onlooker, view in views.items():
+            # What a view holds, in any form, is the same in every game sampled from it.
+            worlds = [view.sample_game(rng) for rng in range(8)]
+            for seat in set(range(self.seats)) - {onlooker}:
+                own_cards = _cards_named_in(views[seat])
+                is_named = bool(own_cards) and own_cards <= _cards_named_in(view)
+                is_fixed = all(world.view(seat) == views[seat] for world in worlds)
+                _true(
+                    not is_named and not is_fixed,
+                    f"view({onlooker}) gives away the hand of seat {seat}; if every hand is meant "
+                    "to be seen, set hands_are_open = True",
+                )
+
+    def test_no_view_leads_to_the_deck_or_the_game(self) -> None:
+        game_id = 2**100 + 8
+        for game in self._some_turns(game_id, about=6):
+            for seat in (None, *range(self.seats)):
+                for item in _objects_in(game.view(seat)):
+                    is_secret = isinstance(item, BaseDeck | RandomStream | type(game))
+                    is_game_id = type(item) is int and item == game_id
+                    _true(not is_secret, f"view({seat}) holds a {type(item).__name__}")
+                    _true(not is_game_id, f"view({seat}) holds the game ID")
+
     def test_bad_seats_are_refused(self) -> None:
         for seat in (-1, self.seats, "0", 0.0):
             _refused(ArgumentError, self.new_game(rng=1).view, seat)
@@ -248,9 +307,15 @@ class Conformance:
             _equal(self._play_on(view.sample_game(2)), self._play_on(look_alike.sample_game(2)))
 
     def test_samples_differ(self) -> None:
-        game, _ = next(self._turns(17))
-        first, *others = (self._play_on(game.view(game.turn).sample_game(rng)) for rng in range(5))
-        _true(any(other != first for other in others), "every sample went on in the same way")
+        """If a view fixed how its round goes on, it would hold the cards that are to come."""
+        for seed in range(17, 25):
+            game, _ = next(self._turns(seed))
+            worlds = [game.view(game.turn).sample_game(rng) for rng in range(5)]
+            for world in worlds:
+                self._finish(world, seed)
+            if any(self._state(world) != self._state(worlds[0]) for world in worlds):
+                return
+        _CHECKS.fail("every sample of a view played its round out in the same way")
 
     def test_each_seat_has_a_payoff(self) -> None:
         payoffs = set()

@@ -331,6 +331,7 @@ def check_random_rounds(rules, seats, seed):
 
 
 class TestConformance(Conformance):
+    hands_are_open = True
     seats = 3
 
     def new_game(self, **source):
