@@ -152,13 +152,9 @@ def test_old_kernels_are_removed_and_other_files_are_not(installed):
     for age, folder in enumerate([*old, kernels / "notes"]):
         folder.mkdir(parents=True)
         os.utime(folder, (0, 1_000_000 - age))
-    in_package = installed.package / "poker" / "__pycache__" / "_kernels._rank-1.py311.nbi"
-    in_package.parent.mkdir()
-    in_package.touch()
     installed.run()
     assert [folder for folder in old if folder.exists()] == old[:7]
     assert (kernels / "notes").exists()
-    assert not in_package.exists()
 
 
 def test_a_users_own_functions_are_cached_as_numba_would(installed):

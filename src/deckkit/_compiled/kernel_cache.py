@@ -80,17 +80,6 @@ def _remove_old_kernels(folder: Path) -> None:
             shutil.rmtree(old, ignore_errors=True)
 
 
-@cache
-def _remove_kernels_in_package() -> None:
-    """Remove kernels that an earlier release cached inside the package.
-
-    An uninstall would leave them behind, and Python would import their folder as an empty package.
-    """
-    with suppress(OSError):
-        for path in _PACKAGE.rglob("__pycache__/*.nb[ic]"):
-            path.unlink()
-
-
 class _Locator(_caching._CacheLocator):  # type: ignore[misc, name-defined]
     """Tells Numba where a kernel is kept."""
 
@@ -136,7 +125,6 @@ class KernelCache(_caching.FunctionCache):  # type: ignore[misc, name-defined]
     _impl_class = _CheckedCode
 
     def __init__(self, function: Callable[..., object]) -> None:
-        _remove_kernels_in_package()
         if not _source_key():
             raise RuntimeError("the source of the kernels is not known")
         super().__init__(function)

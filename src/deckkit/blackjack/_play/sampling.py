@@ -55,7 +55,7 @@ def sampled_round(view: View, hole: bytes, shoe: Shoe, stacks: list[Amount]) -> 
     if view.turn is None:
         current = Round(house, shoe, stacks)
         current.dealer = view._dealer
-        for seat, raw in enumerate(view._places):
+        for seat, raw in enumerate(view._raw_seats):
             if raw is not None and raw[2]:
                 _, _, hands, stakes, bet, insurance, side_bets, payouts = raw
                 box = Box(seat, bet, hands[0], None)
@@ -70,7 +70,7 @@ def sampled_round(view: View, hole: bytes, shoe: Shoe, stacks: list[Amount]) -> 
 
 def _played_again(view: View, hole: bytes, shoe: Shoe, stacks: list[Amount]) -> Round:
     bets, wagers = {}, {}
-    for seat, raw in enumerate(view._places):
+    for seat, raw in enumerate(view._raw_seats):
         if raw is not None and raw[2]:
             _, _, _, stakes, bets[seat], insurance, wagers[seat], _ = raw
             on_hands = sum(bets[seat] * stake.own for stake in stakes)

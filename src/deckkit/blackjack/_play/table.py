@@ -281,9 +281,9 @@ class Table(ReplayingTable[Action], QuickToCopy):
     def _sampled_from(view: View, rng: RngLike) -> Table:
         shoe, hole = sample_shoe(view, rng)
         table = Table(view.rules, deck=_NO_CARDS)
-        places = [raw[:2] if raw else (None, 0) for raw in view._places]
-        names = [name for name, _ in places]
-        table._seating.fill(names, [chips for _, chips in places])
+        seats = [raw[:2] if raw else (None, 0) for raw in view._raw_seats]
+        names = [name for name, _ in seats]
+        table._seating.fill(names, [chips for _, chips in seats])
         table._seated = {name for name in names if name}
         for name in filter(None, names):
             table._records.enrol(name)

@@ -107,7 +107,7 @@ class View:
     """Empty unless it is this seat's turn."""
     shuffle_due: bool
     """Between rounds, whether the next one starts with a shuffle."""
-    _places: Sequence[RawSeat | None] = attrs.field(repr=False)
+    _raw_seats: Sequence[RawSeat | None] = attrs.field(repr=False)
     """The raw state of each seat; ``None`` if it is empty."""
     _dealer: bytes = attrs.field(repr=False)
     """The codes of the dealer's face-up cards."""
@@ -120,7 +120,7 @@ class View:
     @property
     def seats(self) -> tuple[Seat | None, ...]:
         """Everyone's chips, hands and results; ``None`` marks an empty seat."""
-        return tuple(None if raw is None else _seat_of(raw) for raw in self._places)
+        return tuple(None if raw is None else _seat_of(raw) for raw in self._raw_seats)
 
     @property
     def dealer(self) -> Hand:
@@ -130,7 +130,7 @@ class View:
     @property
     def hand(self) -> Hand:
         """This seat's hand: the one being played, or else its first."""
-        raw = None if self.seat is None else self._places[self.seat]
+        raw = None if self.seat is None else self._raw_seats[self.seat]
         if raw is None or not raw[_HANDS]:
             raise IllegalActionError("this seat has no hand in the round")
         return raw[_HANDS][self.hand_index if self.turn == self.seat else 0]
@@ -154,7 +154,7 @@ class View:
         return Table._sampled_from(self, rng)
 
     def _acting_seat(self) -> RawSeat:
-        raw = self._places[self.seat] if self.legal_actions and self.seat is not None else None
+        raw = self._raw_seats[self.seat] if self.legal_actions and self.seat is not None else None
         if raw is None:
             raise IllegalActionError("it is not this seat's turn")
         return raw
