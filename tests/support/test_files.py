@@ -2,7 +2,10 @@
 
 import codecs
 import gzip
+import os
 import warnings
+from itertools import permutations
+from pathlib import Path
 
 import pytest
 
@@ -21,15 +24,6 @@ SAMPLES = {
     "chart": (bj.Chart.read, CHART),
 }
 READERS = pytest.mark.parametrize("kind", SAMPLES)
-SITE_HAND = "Table 'Vega' 6-max Seat #1 is the button\nSeat 1: Ada ($2 in chips)\n"
-OTHER_KINDS = {
-    "a PokerStars hand history": f"PokerStars Zoom Hand #1: Hold'em No Limit\n{SITE_HAND}",
-    "a GGPoker hand history": f"\nPoker Hand #HD1: Hold'em No Limit\n{SITE_HAND}",
-    "a poker site's hand history": f"***** Hand History for Game 1 *****\n{SITE_HAND}",
-    "a web page": "<!DOCTYPE html>\n<html><body>Not found</body></html>",
-    "XML": '<?xml version="1.0"?>\n<session/>',
-    "JSON": '{"variant": "NT"}',
-}
 
 
 @pytest.fixture
@@ -68,49 +62,16 @@ def test_an_unknown_encoding_is_refused(saved, kind, encoding):
 
 
 @READERS
-def test_a_stray_byte_in_a_comment_changes_nothing(saved, kind):
+def test_a_byte_that_does_not_decode_is_refused_with_the_cure(saved, kind):
     read, text = SAMPLES[kind]
-    assert read(saved(b"# caf\xe9\n" + text.encode())) == read(saved(text))
+    with pytest.raises(FormatError, match=r"caf\\xe9.*encoding='cp1252'"):
+        read(saved(b"# caf\xe9\n" + text.encode()))
 
 
-@pytest.mark.parametrize(
-    ("text", "place"),
-    [
-        (NAMED_HAND + "venue = 'Café'", "line 7: 'Jos\ufffd' in the field 'players'"),
-        (f"[1]\n{HAND}[2]\n{HAND}venue = 'Café'", "line 15: .* 'venue' of hand '2'"),
-        (HAND + "_club = {staff = ['René']}", "field '_club'"),
-        (f'["Málaga"]\n{HAND}', "the heading"),
-        (f"[Málaga]\n{HAND}[Cádiz]\n{HAND}", "the heading 'M"),
-        (HAND.replace("p3 f", "p3\xa0f"), "field 'actions'"),
-    ],
-)
-def test_a_history_in_another_encoding_opens_with_one_warning(saved, text, place):
-    path = saved(text.encode("cp1252"))
-    with pytest.warns(DeckkitWarning, match=f"{place}.*encoding='cp1252'") as caught:
-        hands = poker.read_phh(path)
-    assert [warning.filename for warning in caught] == [__file__]
-    assert [hand.replay().nets for hand in hands] == [(-1, 1, 0)] * text.count("variant")
-
-
-@READERS
-@pytest.mark.parametrize(("name", "text"), OTHER_KINDS.items())
-def test_a_text_file_of_another_kind_is_named(saved, kind, name, text):
-    with pytest.raises(FormatError, match=f"file: this looks like {name}, not"):
-        SAMPLES[kind][0](saved(text))
-
-
-@pytest.mark.parametrize(
-    ("kind", "given"), [(kind, given) for kind in SAMPLES for given in SAMPLES if kind != given]
-)
-def test_a_file_for_another_reader_is_named(saved, kind, given):
-    with pytest.raises(FormatError, match=f"looks like [^,]*{given}"):
+@pytest.mark.parametrize(("kind", "given"), list(permutations(SAMPLES, 2)))
+def test_a_file_for_another_reader_is_refused(saved, kind, given):
+    with pytest.raises(FormatError):
         SAMPLES[kind][0](saved(SAMPLES[given][1]))
-
-
-@pytest.mark.parametrize(("name", "text"), OTHER_KINDS.items())
-def test_text_of_another_kind_is_named(name, text):
-    with pytest.raises(FormatError, match=f"^this looks like {name}, not a PHH hand history$"):
-        poker.parse_phh(text)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +79,6 @@ def test_text_of_another_kind_is_named(name, text):
     [
         (b" = ", "\xa0= ".encode(), "no-break space"),
         (b"'NT'", "\u2018NT\u2019".encode(), "left single quotation mark"),
-        (b" = ", b"\xa0= ", "could not be decoded"),
     ],
 )
 def test_a_character_that_only_looks_right_is_named(saved, old, new, cause):
@@ -133,16 +93,10 @@ def test_toml_without_a_hand_is_no_history():
 
 @READERS
 @pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (gzip.compress(b"decks = 2", mtime=0), "a gzip archive"),
-        (b"PK\x03\x04\x14\x00", "a zip archive"),
-        (b"%PDF-1.7\n", "a PDF document"),
-        (codecs.BOM_UTF8 + bytes(range(20)), "not a text file"),
-    ],
+    "content", [gzip.compress(b"decks = 2", mtime=0), codecs.BOM_UTF8 + bytes(range(20))]
 )
-def test_a_binary_file_is_named(saved, kind, content, message):
-    with pytest.raises(FormatError, match=message):
+def test_a_binary_file_is_refused(saved, kind, content):
+    with pytest.raises(FormatError, match="save it as UTF-8 text"):
         SAMPLES[kind][0](saved(content))
 
 
@@ -161,3 +115,33 @@ def test_a_lone_surrogate_in_any_text_leaves_the_old_file_whole(saved):
     with pytest.raises(ArgumentError, match=r"file cannot be written.*surrogate, U\+D800"):
         files.write_text(path, "# \ud800\n")
     assert [file.read_text() for file in path.parent.iterdir()] == [RULES]
+
+
+def test_a_write_clears_the_drafts_of_killed_programs(tmp_path):
+    for text in ("first", "second"):
+        leftover = tmp_path / ".deckkit-0123456789abcdef.tmp"
+        leftover.touch()
+        os.utime(leftover, (0, 0))
+        files.write_text(tmp_path / "game.json", text)
+        assert [file.name for file in tmp_path.iterdir()] == ["game.json"]
+
+
+def test_a_write_leaves_the_draft_of_a_live_one(tmp_path, monkeypatch):
+    def write_meanwhile(_):
+        monkeypatch.undo()
+        files.write_text(tmp_path / "other", "theirs")
+
+    (tmp_path / "other").touch()
+    monkeypatch.setattr(os, "fsync", write_meanwhile)
+    files.write_text(tmp_path / "game", "mine")
+    assert sorted(file.read_text() for file in tmp_path.iterdir()) == ["mine", "theirs"]
+
+
+def test_a_file_that_another_program_has_open_is_replaced_once_it_is_closed(tmp_path, monkeypatch):
+    def refuse_once(*_):
+        monkeypatch.undo()
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "replace", refuse_once)
+    files.write_text(tmp_path / "game", "new")
+    assert (tmp_path / "game").read_text() == "new"

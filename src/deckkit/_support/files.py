@@ -6,8 +6,10 @@ import io
 import json
 import os
 import shutil
+import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeAlias, TypeVar
 
@@ -21,6 +23,10 @@ _Content = TypeVar("_Content")
 _MEBIBYTE = 2**20
 SMALL_FILE = _MEBIBYTE
 _CHARACTERS_AROUND_FAULT = 20
+_TRIES_TO_REPLACE = 20
+_SECONDS_BETWEEN_TRIES = 0.05
+_SECONDS_TO_WRITE = 60
+_tidied_folders: set[Path] = set()
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
 ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
 
@@ -120,14 +126,61 @@ def write_bytes(path: FilePath, data: bytes) -> None:
     target = target.resolve()  # A symbolic link stays, and the file that it names is replaced.
     draft = target.with_name(f".deckkit-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with _drafting_in(target.parent, may_have_leftovers=target.exists()):
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            _replace(target, draft)
     except OSError as error:  # Name the user's file, not the draft.
         raise type(error)(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(target: Path, draft: Path) -> None:
+    """Put a draft in place. Windows refuses while any program has the file open, so wait a bit."""
+    for _ in range(_TRIES_TO_REPLACE):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    draft.replace(target)
+
+
+@contextmanager
+def _drafting_in(folder: Path, *, may_have_leftovers: bool) -> Iterator[None]:
+    """Clear the drafts that killed programs left in a folder, and protect the block's own.
+
+    Writers hold a shared lock on the folder, so whoever gets it alone knows that no draft is live.
+    Windows has no such lock, and goes by a draft's age. A program that writes many new files looks
+    through their folder only once.
+    """
+    looks = may_have_leftovers or folder not in _tidied_folders
+    _tidied_folders.add(folder)
+    if sys.platform == "win32":
+        if looks:
+            _remove_drafts(folder, written_before=time.time() - _SECONDS_TO_WRITE)
+        yield
+    else:
+        import fcntl
+
+        with ExitStack() as stack:
+            with suppress(OSError):  # The folder may be unreadable, or its file system lack locks.
+                handle = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, handle)
+                if looks:
+                    with suppress(BlockingIOError):
+                        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        _remove_drafts(folder, written_before=float("inf"))
+                fcntl.flock(handle, fcntl.LOCK_SH)
+            yield
+
+
+def _remove_drafts(folder: Path, written_before: float) -> None:
+    for draft in folder.glob(".deckkit-*.tmp"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < written_before:
+                draft.unlink()

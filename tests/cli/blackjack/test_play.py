@@ -240,17 +240,19 @@ def test_advice_the_trainer_and_bots(deckkit, stack):
         assert expected in out
 
 
-def test_leaving_mid_round_loses_the_bet_and_two_runs_add_up(deckkit, stack, profile):
-    stack("Ts 9c 6d 7h")
+def test_leaving_mid_round_stands_and_two_runs_add_up(deckkit, stack, profile):
+    stack("Ts Tc 6d 7h")
     out = deckkit("blackjack", "--profile", "Ada", typed=lines(1, 60, "d", "q")).out
     assert "too few chips to double" in out
     first, second = Profile("Ada"), Profile("Ada")
     assert first.accounts["blackjack"].chips == 40
     assert first.accounts["blackjack"].net == -60
-    first.save("blackjack", Account(45, None, -55, {"rounds": 1}), {})
-    second.save("blackjack", Account(30, None, -70, {"rounds": 1}), {})
-    first.save("blackjack", Account(50, None, -50, {"rounds": 2}), {})
-    assert Profile("Ada").accounts["blackjack"] == Account(40, None, -60, {"rounds": 3})
+    first.save("blackjack", Account(45, None, -55, {"rounds": 2}), {})
+    second.save("blackjack", Account(30, None, -70, {"rounds": 2}), {})
+    first.save("blackjack", Account(50, None, -50, {"rounds": 3}), {})
+    assert Profile("Ada").accounts["blackjack"] == Account(
+        40, None, -60, {"rounds": 4, "losses": 1}
+    )
 
 
 @pytest.mark.parametrize("rule", ["--hit-soft-17", "--no-dealer-peeks", "--surrender=early"])
@@ -260,3 +262,13 @@ def test_the_counting_bot_keeps_to_plays_that_suit_the_table(deckkit, rule):
     )
     assert "Counter bot" in run.out
     assert run.err == ""
+
+
+@pytest.mark.parametrize(
+    ("cards", "chips"), [("Ts Tc Td 7h", 150), ("Ts Ac Td 7h", 150), ("Ts Tc 7d 7h", 100)]
+)
+def test_the_hand_of_someone_who_hangs_up_is_settled(deckkit, stack, profile, cards, chips):
+    stack(cards)
+    deckkit("blackjack", "--profile", "Ada", "--insurance", typed=lines(1, 50))
+    account = Profile("Ada").accounts["blackjack"]
+    assert (account.chips, account.counts["rounds"]) == (chips, 1)

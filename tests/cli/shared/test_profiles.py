@@ -128,13 +128,13 @@ def test_a_signal_ends_every_game_with_its_last_words(start, game, name):
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_a_signal_in_a_round_saves_the_lost_bet(start, folder, name):
+def test_a_signal_in_a_round_settles_the_bet(start, folder, name):
     child = start(*COMMAND, *BLACKJACK)
     os.write(child.stdin.fileno(), b"1\n30\n")
     read_until(child.stdout.fileno(), b"for advice")
     child.send_signal(getattr(signal, name))
     child.wait(60)
-    assert saved(folder)["net"] == "-30"
+    assert saved(folder)["net"] == "30"
 
 
 @posix_only
@@ -150,7 +150,7 @@ def test_a_game_whose_terminal_closes_is_saved(start, folder, hangs_up):
     read_until(window, b"for advice")
     os.close(window)
     assert child.wait(60) == 128 + signal.SIGHUP
-    assert saved(folder)["net"] == "-30"
+    assert saved(folder)["net"] == "30"
 
 
 @posix_only
@@ -161,7 +161,7 @@ def test_a_game_whose_reader_leaves_is_saved(start, folder):
     child.stdout.close()
     os.write(child.stdin.fileno(), b"h\n")
     child.wait(60)
-    assert saved(folder)["net"] == "-30"
+    assert saved(folder)["counts"]["rounds"] == 1
     assert child.stderr.read() == b""
 
 
@@ -198,3 +198,16 @@ def test_an_interrupt_as_a_round_ends_neither_loses_nor_repeats_it(
     assert deckkit(*arguments, "Ada", typed=Keyboard()).status == 128 + signal.SIGTERM
     assert Profile("Ada").accounts == Profile("Bob").accounts
     assert saved(folder)["net"] != "0"
+
+
+def test_someone_who_leaves_a_poker_hand_checks_it_down(deckkit):
+    command = ["poker", "--game", "holdem", "--bots", 0, "--profile", "Ada", "--profile", "Bob"]
+    deckkit(*command, "--game-id", 1, typed="1\n\ncall\n")
+    assert sorted(Profile(name).accounts["poker"].chips for name in ("Ada", "Bob")) == [198, 202]
+
+
+def test_a_profile_is_read_under_its_lock(monkeypatch, folder):
+    Profile("Ada").save("poker", Account(Fraction(9)), {})
+    monkeypatch.setattr(profiles, "_SECONDS_TO_WAIT", 0)
+    with filelock.FileLock(folder / "profile-ada.lock"), pytest.raises(OSError, match="locked"):
+        Profile("Ada")

@@ -10,6 +10,7 @@ from deckkit import Deck, dumps, loads, poker
 from deckkit import blackjack as bj
 from deckkit.cli.shared import profiles
 from deckkit.cli.shared.profiles import Profile
+from deckkit.cli.shared.session import Session
 from tests.cli.keyboard import lines
 
 # An answer that does not suit a question is refused, so one cycle of answers plays any cards.
@@ -41,7 +42,7 @@ def state_in(path):
 def summary(out):
     """Return the table of statistics, and what follows it, from a session's last words."""
     start = list(re.finditer(r"Player +(Rounds|Hands)", out))[-1].start()
-    return [line for line in out[start:].splitlines() if not line.startswith("Saved.")]
+    return [line for line in out[start:].splitlines() if not line.startswith(("Saved.", "Game ID"))]
 
 
 def play_in_pieces(deckkit, path, command, pieces):
@@ -66,7 +67,9 @@ def test_a_game_cut_at_every_prompt_ends_as_the_uncut_one(deckkit, path, game, c
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_saving_changes_neither_the_game_nor_the_profile(deckkit, path, game):
+def test_saving_changes_neither_the_game_nor_the_profile(deckkit, monkeypatch, path, game):
+    # Without a save, the round in which the answers run out would be played to its end.
+    monkeypatch.setattr(Session, "_settle_round", lambda _: None)
     command, cycle = GAMES[game]
     out = deckkit(*command.split(), "--game-id", 3, typed=lines(*cycle * 3)).out
     unsaved = Profile("Ada").accounts

@@ -247,8 +247,8 @@ def test_each_option_that_contradicts_the_game_is_named(deckkit, begin, path, mo
 def test_no_option_is_left_out_of_the_contradictions(game):
     tried = set(CONTRADICTIONS[game].replace("--no-", "--").replace(";", " ").split())
     offered = {option.opts[0] for option in typer.main.get_command(app).commands[game].params}
-    # The first two are no part of a game. A bring-in is refused sooner, as no rule of hold'em.
-    assert offered - tried - {"--trainer", "--record", "--bring-in"} == {
+    # The first three are no part of a game. A bring-in is refused sooner, as no rule of hold'em.
+    assert offered - tried - {"--trainer", "--record", "--encoding", "--bring-in"} == {
         "--save",
         "--resume",
         "--text-suits",
@@ -276,3 +276,23 @@ def test_format_1_opens(deckkit, path, game, question, answers, outcome):
     assert run.status == 0
     assert question in run.out
     assert outcome in " ".join(run.out.split())
+
+
+@pytest.mark.parametrize("game", ["blackjack", "poker", "hearts", "euchre", "spades", "klondike"])
+def test_the_id_of_a_game_that_can_go_on_is_shown_only_to_whoever_gave_it(deckkit, tmp_path, game):
+    path = tmp_path / "game.json"
+    typed = "" if game == "klondike" else "1\nAda\n"
+    shown = deckkit(game, "--save", path, typed=typed).out + deckkit(game, "--resume", path).out
+    game_id = loads(path.read_text())["game"].game_id
+    assert "Saved." in shown
+    assert str(game_id) not in shown
+    assert f"Game ID: {game_id}" in deckkit(game, "--resume", path, "--game-id", game_id).out
+    assert "Game ID: " in deckkit(game, typed=typed).out
+
+
+@pytest.mark.parametrize("game", ["poker", "hearts"])
+def test_a_rules_file_in_another_encoding(deckkit, tmp_path, game):
+    path = tmp_path / "rules.toml"
+    path.write_bytes(b"# M\xfcller\n" + (b"ante = 1" if game == "poker" else b"target = 50"))
+    assert "--encoding" in deckkit(game, "--rules", path).err
+    assert deckkit(game, "--rules", path, "--encoding", "cp1252").status == 0

@@ -154,7 +154,9 @@ def test_a_resumed_game_goes_on_as_if_it_had_not_stopped(deckkit, tmp_path, comm
     unbroken = deckkit(*options, typed=lines(*start, *rest)).out
     without_farewell = re.sub(r"Saved\. .*\n", "", resumed)
     assert "This hand" in resumed
-    assert unbroken.endswith(without_farewell[without_farewell.index("Your cards") :])
+    assert unbroken.removesuffix("Game ID: 1\n").endswith(
+        without_farewell[without_farewell.index("Your cards") :]
+    )
 
 
 def test_an_undo_is_saved(deckkit, tmp_path):

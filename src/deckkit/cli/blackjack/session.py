@@ -156,6 +156,9 @@ class BlackjackSession(Session[bj.View, bj.Action]):
             self._review(view, action, own_seat.opening_bet)
         return action
 
+    def passive_action(self, view: bj.View) -> bj.Action:
+        return bj.Action.STAND if view.phase is bj.Phase.PLAY else bj.Action.DECLINE
+
     def _ask_action(self, question: str, view: bj.View) -> bj.Action:
         """Ask for an action, giving advice as often as it is wanted first."""
         while True:
@@ -231,8 +234,7 @@ class BlackjackSession(Session[bj.View, bj.Action]):
     def sum_up(self) -> None:
         sitting = self._sitting
         if self._table.turn is not None and self.people.profiles:
-            fate = "are lost" if self.people.saves is None else "stay on the table until you resume"
-            self.terminal.say(f"Bets in an unfinished round {fate}.")
+            self.terminal.say("Bets in an unfinished round stay on the table until you resume.")
         if not sitting.rounds:
             return
         records = self._table.stats | {

@@ -94,9 +94,7 @@ class KlondikeSession:
             except KeyboardInterrupt:
                 terminal.say()
                 status = INTERRUPTED
-            if farewell := self._saves.farewell():
-                terminal.say(farewell)
-            terminal.say(f"Game ID: {self._game.game_id}")
+            terminal.say(self._saves.farewell(self._game.game_id, is_over=False))
         raise typer.Exit(terminal.interrupts.status or status)
 
     def _play(self) -> None:

@@ -56,6 +56,7 @@ def play_poker(
         Path | None,
         typer.Option("--rules", metavar="FILE", help="A TOML file, which other options override."),
     ] = None,
+    encoding: options.Encoding = None,
     game: Annotated[str, typer.Option(metavar="NAME", help=f"{listing(poker.PRESETS)}.")] = "draw",
     limit: Annotated[
         str | None,
@@ -121,7 +122,7 @@ def play_poker(
             usual = poker.Rules()
             own = [name for name in _GAME_FIELDS if getattr(base, name) != getattr(usual, name)]
             changes = {name: getattr(base, name) for name in ("game", *own)} | changes
-        base = poker.Rules.read(rules_file)
+        base = poker.Rules.read(rules_file, encoding=encoding)
     with options.named_as_options("limit", "blinds", "ante", "max_draw", "bring_in", "min_bet"):
         rules = base.replace(**changes)
 

@@ -119,6 +119,9 @@ class PokerSession(Session[poker.View, poker.Action]):
                 self.terminal.say(advice(view))
             return action
 
+    def passive_action(self, view: poker.View) -> poker.Action:
+        return view.legal_actions[0]  # A fold, or else a check; in a draw, the fewest cards.
+
     def finish(self) -> bool:
         table = self._table
         if self._recorder is not None:
@@ -180,7 +183,7 @@ def _choices(legal: poker.LegalActions) -> list[str]:
     choices = ["(F)old", f"(C)all {legal.to_call}"] if legal.to_call else ["(C)heck"]
     verb = "(R)aise to" if legal.to_call else "(B)et"
     if legal.is_bring_in:
-        choices = [f"(C)all the bring-in of {legal.to_call}"]
+        choices = ["(F)old"] * legal.can_fold + [f"(C)all the bring-in of {legal.to_call}"]
     if legal.min_raise_to is not None:
         if legal.min_raise_to == legal.max_raise_to:
             choices.append(f"{verb} {legal.min_raise_to}")

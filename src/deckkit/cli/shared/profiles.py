@@ -77,7 +77,10 @@ class Profile:
             raise ArgumentError(f"the profile name {quote(name)} is too long")
         self.name = name
         self.path = data_folder() / f"profile-{safe}.json"
-        contents = self._read()
+        contents = _Contents()
+        if self.path.exists():
+            with self._locked():  # On Windows, a reader would keep another game from saving.
+                contents = self._read()
         self.display = contents.display
         self.accounts = contents.accounts
         """As this run last read or saved them, so that a save can tell what has changed here."""
@@ -125,7 +128,7 @@ class Profile:
                 yield
         except filelock.Timeout:
             raise TimeoutError(
-                f"the profile {self.path} was not saved: another game has kept it locked for "
+                f"the profile {self.path} cannot be used: another game has kept it locked for "
                 f"{_SECONDS_TO_WAIT} seconds"
             ) from None
 

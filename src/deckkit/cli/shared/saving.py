@@ -127,12 +127,21 @@ class SaveFile(Generic[GameT_co]):
         _write_privately(self.path, text)
         self._text_in_file = text
 
-    def farewell(self) -> str:
-        """Say how to go on with the game, or nothing if it is not saved."""
-        if self.path is None:
-            return ""
-        path = f'"{self.path}"' if os.name == "nt" else shlex.quote(str(self.path))
-        return printable(f"Saved. To go on: {self._context.command_path} --resume {path}")
+    def farewell(self, game_id: int, *, is_over: bool) -> str:
+        """Say how to go on with the game if it is saved, and its ID if that gives nothing away.
+
+        The ID deals the live cards and every later shuffle, so it stays a secret while a file can
+        resume the game, unless the user chose it.
+        """
+        lines = []
+        if self.path is not None and not is_over:
+            path = f'"{self.path}"' if os.name == "nt" else shlex.quote(str(self.path))
+            command = f"{self._context.command_path} --resume {path}"
+            lines.append(printable(f"Saved. To go on: {command}"))
+        can_go_on = bool(lines) or self.source not in (None, self.path)
+        if not can_go_on or is_given(self._context, "game_id"):
+            lines.append(f"Game ID: {game_id}")
+        return "\n".join(lines)
 
     def _check_rules(self, game: _Resumable, wanted: attrs.AttrsInstance) -> None:
         agrees = {

@@ -55,6 +55,10 @@ class Session(ABC, Generic[ViewT, ActionT]):
     def finish(self) -> bool:
         """Show the round's outcome, and return whether another can follow."""
 
+    def passive_action(self, view: ViewT) -> ActionT:
+        """Return what a person who has left does. A game that keeps accounts must say."""
+        raise NotImplementedError
+
     def sum_up(self) -> None:
         """Show whatever is due when the people stop."""
 
@@ -98,12 +102,25 @@ class Session(ABC, Generic[ViewT, ActionT]):
                 self._start()
             status = self._play_rounds()
             if self._game.turn is not None:
+                if saves is None and self.people.profiles:
+                    self._settle_round()
                 self._save_with_profiles()
             self.sum_up()
-            if saves is not None and not self._is_over():
-                self.terminal.say(saves.farewell())
-            self.terminal.say(f"Game ID: {self._game_id}")
+            if saves is None:
+                self.terminal.say(f"Game ID: {self._game_id}")
+            elif farewell := saves.farewell(self._game_id, is_over=self._is_over()):
+                self.terminal.say(farewell)
         raise typer.Exit(interrupts.status or status)
+
+    def _settle_round(self) -> None:
+        """Play out a round that no save can resume, so that no one's stake is simply lost."""
+        self.terminal.say("The round is played out, with nothing more staked for those who left.")
+        events_told = len(self._game.events)
+        while (seat := self._game.turn) is not None:
+            self._game.play(self.bots.get(seat, self.passive_action)(self._game.view(seat)))
+        for event in self._game.events[events_told:]:
+            self.tell(event)
+        self.finish()
 
     def _start(self) -> None:
         if self.people.saves is not None:

@@ -39,6 +39,7 @@ def hearts(
     context: typer.Context,
     player: Name = None,
     rules_file: RulesFile = None,
+    encoding: options.Encoding = None,
     level: LevelOption = Level.NORMAL,
     queen_breaks_hearts: Annotated[
         bool, typer.Option(help="The queen of spades breaks hearts.")
@@ -74,6 +75,7 @@ def euchre(
     context: typer.Context,
     player: Name = None,
     rules_file: RulesFile = None,
+    encoding: options.Encoding = None,
     level: LevelOption = Level.NORMAL,
     stick_the_dealer: Annotated[bool, typer.Option(help="The dealer may not pass twice.")] = False,
     target: Annotated[int, typer.Option(help="The score that wins the match.")] = 10,
@@ -97,6 +99,7 @@ def spades(
     context: typer.Context,
     player: Name = None,
     rules_file: RulesFile = None,
+    encoding: options.Encoding = None,
     level: LevelOption = Level.NORMAL,
     target: Annotated[int, typer.Option(help="The score that wins the match.")] = 500,
     losing_score: Annotated[
@@ -150,7 +153,7 @@ def _chosen_rules(
     context: typer.Context, kind: type[_Rules], path: Path | None, **values: object
 ) -> _Rules:
     """Return the rules in the file or the defaults, changed by the options that were given."""
-    rules = kind() if path is None else kind.read(path)
+    rules = kind() if path is None else kind.read(path, encoding=context.params["encoding"])
     with options.named_as_options(*values):
         given = [name for name in values if is_given(context, name)]
         return rules.replace(**{name: kind.parse_field(name, values[name]) for name in given})
