@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeAlias, TypeVar
 
-from deckkit._support.checks import check_length, quote, warn
+from deckkit._support.checks import check_length, quote
 from deckkit.errors import ArgumentError, FormatError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -27,20 +27,16 @@ _TRIES_TO_REPLACE = 20
 _SECONDS_BETWEEN_TRIES = 0.05
 _SECONDS_TO_WRITE = 60
 _tidied_folders: set[Path] = set()
-UNDECODED = "\N{REPLACEMENT CHARACTER}"
-ENCODING_ADVICE = "save the file as UTF-8, or name its encoding, as in encoding='cp1252'"
 
 
 @contextmanager
-def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
-    """Open a user's text file, with any line ends turned into ``\\n``.
+def decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterator[TextIO]:
+    """Read a user's open file as text, with any line ends turned into ``\\n``, and then close it.
 
     This is the one place where bytes become text. A byte-order mark decides the encoding, then
     ``encoding``, and otherwise it is UTF-8. A byte that does not fit raises :class:`FormatError`.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise ArgumentError(f"expected the path of a file, not {quote(path)}")
-    with Path(path).open("rb") as file:
+    with file:
         marked = json.detect_encoding(file.peek(4))
         chosen = (encoding or marked) if marked == "utf-8" else marked
         try:
@@ -57,13 +53,15 @@ def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
             raise FormatError(
                 f"expected text in {chosen}, but found the bytes {quote(nearby)[1:]}; save it as "
                 "UTF-8 text, or name its encoding, as in encoding='cp1252' or --encoding cp1252",
-                path=str(path),
+                path=name,
             ) from None
 
 
 def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
-    """Read the whole of a text file, as :func:`open_text` decodes it."""
-    with open_text(path, encoding) as file:
+    """Read the whole of a text file, as :func:`decoded` reads it."""
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentError(f"expected the path of a file, not {quote(path)}")
+    with decoded(Path(path).open("rb"), str(path), encoding) as file:
         text = file.read(most_bytes + 1)
     if len(text) > most_bytes:
         limit = f"{most_bytes // _MEBIBYTE} MiB"
@@ -85,11 +83,6 @@ def read(
         return parse(text)
     except FormatError as error:
         raise FormatError(error.reason, path=str(path), line=error.line) from None
-
-
-def warn_undecoded(place: str, advice: str = ENCODING_ADVICE) -> None:
-    """Warn that a value which is kept, described by ``place``, holds :data:`UNDECODED`."""
-    warn(f"{place} has a byte that could not be decoded; {advice}")
 
 
 def clean_text(text: str, most: int = SMALL_FILE) -> str:

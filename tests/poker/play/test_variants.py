@@ -216,3 +216,20 @@ def test_the_bring_in_passes_on_to_each_player_who_follows_a_fold():
     assert (table.turn, str(table.legal_actions)) == (2, "fold, bring in 2 or raise to 5")
     table.play("bring in")
     assert str(table.legal_actions) == "fold, call 2 or raise to 5"
+
+
+@pytest.mark.parametrize("reopens", [True, False])
+@pytest.mark.parametrize("short_stack", [23, 29])
+def test_a_history_replays_under_whichever_rule_it_was_played_by(reopens, short_stack):
+    table = table_after(
+        [99, short_stack, 99],
+        "c, c, c, 10, all in",
+        limit="fixed-limit",
+        blinds=(5, 10),
+        half_bet_reopens=reopens,
+    )
+    table.play("call" if short_stack == 29 else "max")
+    table.play("max")
+    play_bots(table, lambda view: "call")
+    replay = table.history().replay(strict=True)
+    assert (replay.stacks, replay.notes) == (table.stacks, ())

@@ -41,10 +41,6 @@ Board = Annotated[str, typer.Option(metavar="CARDS", help="Shared cards.")]
 Histories = Annotated[
     Path, typer.Argument(help="A file, a folder or a zip of PokerStars, GGPoker or PHH hands.")
 ]
-Encoding = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The files' encoding, such as cp1252.", show_default="UTF-8"),
-]
 
 
 _RANKING_WORDS = {

@@ -337,6 +337,7 @@ def _rules(
         bring_in=bring_in,
         min_bet=small_bet,
         big_bet=None if leave_to_default else big_bet,
+        half_bet_reopens=False,  # A replay that does not fit this tries the other rule.
         cap=None,  # PHH records no cap, and no limit on a draw.
         max_draw=5 if "D" in variant or variant.endswith("B") else Rules().max_draw,
     )

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from deckkit._support import files
 from deckkit._support.blocks import Progress
@@ -27,7 +26,6 @@ from deckkit.poker._histories.site_header import HAND_START
 
 _TEXT_SUFFIXES = (".txt", ".log", ".phh", ".phhs")
 _SYSTEM_FILES = ("__macosx", "desktop.ini", "thumbs.db")
-_LARGEST_IN_ZIP = 2**30
 _EXPECTED = "expected PHH, or hands that start 'PokerStars Hand #' or, from GGPoker, 'Poker Hand #'"
 _LINE_START = r"^[ \t\ufeff]{0,9}"
 _KNOWN_HEADING = re.compile(_LINE_START + HAND_START.pattern, re.MULTILINE)
@@ -153,53 +151,41 @@ def _read_file(path: Path, encoding: str | None, *, was_named: bool) -> _Read:
     ):
         yield from _read_zip(path, encoding)
     else:
-        yield from _read_text(path, str(path), encoding)
+        yield from _read_text(partial(path.open, "rb"), path.stat().st_size, str(path), encoding)
 
 
 def _read_zip(path: Path, encoding: str | None) -> _Read:
-    """Read each file of a zip, unpacked in its turn into a private folder."""
     try:
         archive = zipfile.ZipFile(path)
     except _ZIP_FAULTS as error:
         yield FormatError(f"the zip is damaged: {error}", path=str(path)), 0
         return
-    with archive, tempfile.TemporaryDirectory() as folder:
-        unpacked = Path(folder, "hands")
+    with archive:
         for member in archive.infolist():
             if member.is_dir() or any(map(_is_hidden, member.filename.split("/"))):
                 continue
             name = f"{path}/{member.filename}"
-            if fault := _not_read(name, _TEXT_SUFFIXES) or _unpack(archive, member, name, unpacked):
+            if fault := _not_read(name, _TEXT_SUFFIXES):
                 yield fault, 0
                 continue
-            for item, bytes_read in _read_text(unpacked, name, encoding):
-                packed_bytes = bytes_read * member.compress_size // (member.file_size or 1)
-                yield item, member.header_offset + packed_bytes
-            unpacked.unlink()
+            opener = partial(archive.open, member)
+            try:
+                for item, bytes_read in _read_text(opener, member.file_size, name, encoding):
+                    packed_bytes = bytes_read * member.compress_size // (member.file_size or 1)
+                    yield item, member.header_offset + packed_bytes
+            except _ZIP_FAULTS as error:
+                yield FormatError(f"it cannot be unpacked: {error}", path=name), 0
 
 
-def _unpack(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, target: Path
-) -> FormatError | None:
-    if member.file_size > _LARGEST_IN_ZIP:
-        return FormatError("a file in a zip can be at most 1 GiB; unpack it first", path=name)
+def _read_text(open_file: Callable[[], Any], size: int, name: str, encoding: str | None) -> _Read:
+    """Read the hands of a text file of ``size`` bytes, which messages call ``name``."""
     try:
-        with archive.open(member) as packed, target.open("wb") as file:
-            shutil.copyfileobj(packed, file)
-    except _ZIP_FAULTS as error:
-        return FormatError(f"it cannot be unpacked: {error}", path=name)
-    return None
-
-
-def _read_text(path: Path, name: str, encoding: str | None) -> _Read:
-    """Read the hands of a text file, which messages call ``name``."""
-    try:
-        is_long = path.stat().st_size > BLOCK
+        is_long = size > BLOCK
         if is_long:  # Decode it all first, so that a bad byte does not leave half of it counted.
-            with files.open_text(path, encoding) as text:
+            with files.decoded(open_file(), name, encoding) as text:
                 while text.read(BLOCK):
                     pass
-        with files.open_text(path, encoding) as text:
+        with files.decoded(open_file(), name, encoding) as text:
             for hand in _parsed_hands(text, name):
                 yield hand, text.buffer.tell() if is_long else 0
     except FormatError as fault:

@@ -65,7 +65,7 @@ class Replay:
 
 def replay(fields: Fields, *, strict: bool) -> Replay:
     """Play a hand from its fields. With ``strict``, a broken house rule raises too."""
-    referee = _play(fields, strict)
+    referee = _play_by_either_rule(fields, strict)
     record = referee.record
     terms = record.site_terms
     hand = referee.hand
@@ -89,9 +89,30 @@ def replay(fields: Fields, *, strict: bool) -> Replay:
     )
 
 
-def _play(fields: Fields, strict: bool) -> Referee:
+def _play_by_either_rule(fields: Fields, strict: bool) -> Referee:
+    """Play a hand. In fixed limit, no history says whether half a bet reopens the betting."""
+    try:
+        referee = _play(fields, strict)
+    except FieldError:
+        if other := _play_with_half_bets(fields):
+            return other
+        raise
+    return (referee.notes and _play_with_half_bets(fields)) or referee
+
+
+def _play_with_half_bets(fields: Fields) -> Referee | None:
+    """Return the hand as played under ``half_bet_reopens``, if it then breaks no rule."""
+    try:
+        return _play(fields, strict=True, half_bet_reopens=True)
+    except FieldError:
+        return None
+
+
+def _play(fields: Fields, strict: bool, half_bet_reopens: bool = False) -> Referee:
     """Play the hand to its end by the first reading that fits."""
     record = Record(fields)
+    if half_bet_reopens:
+        record.rules = record.rules.replace(half_bet_reopens=True)
     faults = []
     for reading in _readings(record):
         referee = Referee(record, reading, strict=strict)
@@ -99,7 +120,7 @@ def _play(fields: Fields, strict: bool) -> Referee:
             referee.play()
             _settle(referee)
             if winnings := _winnings_in_finishing_stacks(referee, fields):
-                return _play({**fields, "winnings": winnings}, strict)
+                return _play({**fields, "winnings": winnings}, strict, half_bet_reopens)
         except FieldError as fault:
             if strict:
                 raise
