@@ -181,6 +181,7 @@ FORMS = {
     "house rules in words": "6 decks; dealer hits soft 17; double on 9-11; split to 4 hands\n"
     + TEXT
     + "Double after split, late surrender, hit soft 17\nBlackjack pays 3:2\n",
+    "a rule about pairs": "Pairs may be resplit\n" + one_column(),
     "reminders in words": TEXT + "Always split aces and eights. Never split 5s or 10s\n",
     "legends": "H = hit; S = stand; Dh = double, else hit\nHit (H), Stand (S)\n"
     + TEXT
@@ -189,7 +190,7 @@ FORMS = {
     "rows that start with split": TEXT.replace("pair,", "split,"),
     "rows that start with surrender": NO_SURRENDERS
     + "".join(
-        f"surrender,{hand}{',N' * (10 - upcards)}{',Y' * upcards}\n"
+        f"Surrenders,{hand}{',N' * (10 - upcards)}{',Y' * upcards}\n"
         for hand, upcards in [("15", 2), ("16", 3), ("17", 1), ("8-8", 1)]
     ),
     "numbered in spaces": re.sub(r"(?m)^(?=hard|soft|pair)", "7,", TEXT).replace(",", " "),
@@ -275,6 +276,8 @@ def with_courts(text=TEXT):
         (TEXT.replace("pair,2,P", "pair,2,split if allowed else hit"), 28, "is 'split if"),
         (across().replace("\n3,H", "\n3,H,H"), 3, "more cells than hands"),
         (in_four_tables().replace("\n16,N", "\n16 but not 88,N"), 40, "is not a hand"),
+        (HEADING.strip() * 7, None, "at most 6 tables"),
+        (TEXT + "x," * 201, 38, "at most 200 fields"),
         (HEADING, None, "hard 5 is missing"),
         (in_four_tables().replace("17,,,,,,,,,,R", "17,,,,,,,,,,Rh"), 41, "does not go with S"),
         (re.sub(r",[HSDPR]\w?\b", ",0", TEXT), 2, "is '0'"),

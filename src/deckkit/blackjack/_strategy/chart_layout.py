@@ -21,8 +21,9 @@ from deckkit.errors import FormatError
 
 HALF_A_ROW = len(COLUMNS) // 2
 NOTES = re.compile(r"(?i)\W*(notes?|comments?|remarks?)\W*")
-_MOST_LINES, _MOST_FIELDS = 2000, 500
-_MOST_WORDS_IN_A_LABEL, _MOST_UPCARD_LINES = 5, 13
+_MOST_LINES, _MOST_FIELDS = 2000, 200
+_MOST_WORDS_IN_A_LABEL, _MOST_SIDE_BY_SIDE = 5, 6
+_RANKS = 13
 _PLAIN_CHARACTERS = str.maketrans("\xa0\u202f│┃║–—−", "  |||---", "\u200b\ufe0f")
 # Markdown's bold and code, and the ways to keep a spreadsheet from making a date of 5-8.
 _WRAPPING = re.compile(r"""^(\*\*|`|="|')(.*?)(\*\*|`|"|')?$""")
@@ -84,8 +85,9 @@ def _cut(text: str, separator: str) -> list[Line]:
                 continue
             if len(lines) == _MOST_LINES:
                 raise FormatError(f"a chart has at most {_MOST_LINES:,} lines that are not blank")
-            if len(texts) > _MOST_FIELDS:
+            if any(texts[_MOST_FIELDS:]):
                 raise csv.Error(f"a line of a chart has at most {_MOST_FIELDS} fields")
+            del texts[_MOST_FIELDS:]
             lines.append([Field(_WRAPPING.sub(r"\2", t.strip()), reader.line_num) for t in texts])
     except csv.Error as error:
         raise FormatError(str(error), line=reader.line_num) from None
@@ -101,12 +103,14 @@ def _runs_of_upcards(line: Line) -> list[dict[int, int]]:
     runs: list[dict[int, int]] = [{}]
     for column, field in enumerate(line):
         value = read_upcard(field.text)
-        is_whole = len(set(runs[-1].values())) == len(COLUMNS)
-        if (value is None and (field.text or is_whole)) or value in {*runs[-1].values()} - {TEN}:
+        if value is None and not runs[-1]:
+            continue
+        seen = set(runs[-1].values())
+        if (value is None and (field.text or len(seen) == len(COLUMNS))) or value in seen - {TEN}:
             runs.append({})
         if value:
             runs[-1][column] = value
-    return [run for run in runs if run]
+    return [run for run in runs if 0 < len(run) <= _RANKS]
 
 
 def _wide_headings(line: Line) -> list[dict[int, int]]:
@@ -131,6 +135,8 @@ def _side_by_side(lines: list[Line]) -> Iterator[list[Line]]:
     headings = [run for line in lines for run in _wide_headings(line)]
     last_start = max(map(min, headings))
     cuts = sorted({max(run) + 1 for run in headings if max(run) < last_start})
+    if len(cuts) >= _MOST_SIDE_BY_SIDE:
+        raise FormatError(f"a chart has at most {_MOST_SIDE_BY_SIDE} tables side by side")
     for start, stop in pairwise([0, *cuts, _MOST_FIELDS]):
         # A cell just past the cut is one too many, which its own table must get to see.
         parts = [line[start : stop + is_mark(_at(line, stop).text)] for line in lines]
@@ -208,7 +214,7 @@ def _turned(lines: list[Line]) -> Iterator[Line]:
     """Turn each table that has a column for each hand on its side."""
     at = 0
     while at < len(lines):
-        heading, *below = lines[at : at + _MOST_UPCARD_LINES + 1]
+        heading, *below = lines[at : at + _RANKS + 1]
         column = _upcard_column(below[0]) if below else None
         hands = [place for place, field in enumerate(heading) if could_be_hand(field.text)]
         body = [] if column is None else _with_upcards(below, column)

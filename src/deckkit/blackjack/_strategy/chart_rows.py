@@ -16,7 +16,7 @@ from deckkit.errors import FormatError
 
 _HAND_COLUMN = re.compile(r"(?i)hand|total|player|cards?|sum|value|label|kind|type")
 _FLAG_COLUMN = re.compile(r"(?i)(?:is|has|can|use?able)?.?(?:(soft|ace)|pair|split)")
-_PREFIX = re.compile(r"(?i)(?:late |early )?(doubled|free|surrender)[ _-]?(.*)")
+_PREFIX = re.compile(r"(?i)(?:late |early )?(doubled|free|surrender)(?:s\b)?[ _-]?(.*)")
 _NO_DECISION = re.compile(r"(?i)blackjack|bj|natural|bust|(hard |h)?((2[2-9]|3[0-2])\+?|> ?21)")
 _DATE = re.compile(r"(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|\d+[-/.]\d+[-/.]\d\d")
 
@@ -69,17 +69,21 @@ def _hands(entries: list[Entry], notes: list[Line]) -> Iterator[_Hand]:
             has_rows = True
             notes.append(entry.beyond)
             continue
-        is_rule = in_surrenders and re.search(r"(?i)\d (vs?|against)\b", _text(entry))
-        notes.append([Field("surrender", entry.fields[0].line)] * bool(is_rule) + entry.fields)
-        notes.append(entry.beyond if entry.is_heading else [])
-        if entry.is_heading and has_rows:
-            in_surrenders = False
-        # "Split" or "Surrender" in a list of the plays is no title.
-        neighbours = entries[max(at - 1, 0) : at + 2]
-        is_in_list = is_mark(_text(entry)) and sum(is_mark(_text(near)) for near in neighbours) > 1
-        if (title := words.read_title(_text(entry))) and not is_in_list:
+        notes.append(entry.fields)
+        if entry.is_heading:
+            notes.append(entry.beyond)
+            in_surrenders = in_surrenders and not has_rows
+        elif in_surrenders and re.search(r"(?i)\d (vs?|against)\b", _text(entry)):
+            notes.append([entry.fields[0]._replace(text=f"surrender {_text(entry)}")])
+        if title := _title(entry, neighbours=entries[max(at - 1, 0) : at + 2]):
             in_surrenders, has_rows = title == "surrender", False
             kind = kind if in_surrenders else title
+
+
+def _title(entry: Entry, neighbours: list[Entry]) -> str | None:
+    """Return the section that a line starts. "Split" in a list of the plays starts none."""
+    is_in_list = is_mark(_text(entry)) and sum(is_mark(_text(near)) for near in neighbours) > 1
+    return None if is_in_list else words.read_title(_text(entry))
 
 
 def _text(entry: Entry) -> str:
@@ -89,7 +93,7 @@ def _text(entry: Entry) -> str:
 def _labelled(entry: Entry) -> _Hand:
     """Sort the fields beside an entry's cells into its labels, its kind and its prefix."""
     has_hand_column = any(_HAND_COLUMN.search(name) for name, _ in entry.labels)
-    labels, kinds, prefix = [], {""}, ""
+    labels, kinds, prefix = [], set(), ""
     for at, (name, written) in enumerate(entry.labels):
         text = written
         if found := _PREFIX.fullmatch(written):
@@ -109,9 +113,8 @@ def _labelled(entry: Entry) -> _Hand:
             kinds.add(kind)
         elif text and (_HAND_COLUMN.search(name) or not is_aside):
             labels.append(text)
-    return _Hand(
-        entry, labels, min(kinds, key=("pair", "soft", "hard", "surrender", "").index), prefix
-    )
+    kind = next((kind for kind in ("pair", "soft", "hard") if kind in kinds), "")
+    return _Hand(entry, labels, kind, prefix)
 
 
 def _is_row(hand: _Hand, in_surrenders: bool) -> bool:

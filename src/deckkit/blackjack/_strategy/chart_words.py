@@ -128,7 +128,7 @@ def read_title(text: str) -> str | None:
     """Return the section that a title such as ``"# Soft totals"`` names, or "" for ``"Hand"``."""
     # An aside goes, and so does the number of the table or the line.
     text = re.sub(r"\([^()]*\)|^\W*(table )?\d+\b[.:) ]", "", text[:LONGEST_PHRASE].lower())
-    if opening := re.match(r"\W*(hard|soft|pair)(s| hands| totals| splitting)\b", text):
+    if opening := re.match(r"\W*(hard|soft|pair)(s ?[,:-]|( hands| totals| splitting)\b)", text):
         return opening[1]
     words = re.sub(_ANY_TITLE, " ", plain(text)).split()
     named = {found and found[1] for found in (re.fullmatch(_SECTION, word) for word in words)}
