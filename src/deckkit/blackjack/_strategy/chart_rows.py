@@ -9,7 +9,7 @@ from typing import NamedTuple
 from deckkit._support.checks import quote
 from deckkit.blackjack._strategy import chart_words as words
 from deckkit.blackjack._strategy.chart_cells import COLUMNS, Row, extra_row
-from deckkit.blackjack._strategy.chart_layout import HALF_A_ROW, NOTES, Entry, Field, Line
+from deckkit.blackjack._strategy.chart_layout import HALF_A_ROW, NOTES, Entry, Line
 from deckkit.blackjack._strategy.chart_notes import legend_in
 from deckkit.blackjack._strategy.chart_words import is_mark, read_answer, read_cell, read_rows
 from deckkit.errors import FormatError

@@ -1,6 +1,7 @@
 """The options that name a counting system and bets by its count."""
 
 import re
+from fractions import Fraction
 from typing import Annotated
 
 import typer
@@ -19,13 +20,6 @@ DeckEstimate = Annotated[str, typer.Option(metavar="STEP", help="exact, quarter,
 Bets = Annotated[
     str | None, typer.Option(metavar="RAMP", help="COUNT:CHIPS, such as 2:40,3:80; 0 sits out.")
 ]
-BaseBet = Annotated[
-    str | None,
-    typer.Option(
-        metavar="CHIPS",
-        help="The flat bet, or the bet below the ramp. [default: the table minimum, or 1]",
-    ),
-]
 
 
 def read_count(text: str, rounding: str = "floor", deck_estimate: str = "half") -> bj.Count:
@@ -34,8 +28,25 @@ def read_count(text: str, rounding: str = "floor", deck_estimate: str = "half") 
     return bj.Count(tags, rounding=rounding, deck_estimate=deck_estimate)  # type: ignore[arg-type]
 
 
-def read_bets(rules: bj.Rules, text: str | None, base_bet: str | None) -> bj.Ramp:
-    """Read ``--bets`` and ``--base-bet`` as a ramp in chips, within the table's limits."""
+def read_bets(
+    rules: bj.Rules, text: str | None, base_bet: str | None = None, unit: str | None = None
+) -> bj.Ramp:
+    """Read ``--bets``, ``--base-bet`` and ``--unit`` as a ramp in chips, within the limits."""
+    least = rules.min_bet
+
+    def checked(option: str, written: str, *, may_sit_out: bool = True) -> Fraction:
+        bet = to_money(option, written, zero=may_sit_out)
+        if bet and least and bet < least:
+            name = "the table minimum" if least == rules.min_bet else "your --unit"
+            fault = f"below {name} of {money_text(least)}"
+        elif rules.max_bet and bet > rules.max_bet:
+            fault = f"above the table maximum of {money_text(rules.max_bet)}"
+        else:
+            return bet
+        raise ArgumentError(f"{option} is in chips, and {money_text(bet)} is {fault}")
+
+    if unit is not None:
+        least = checked("--unit", unit, may_sit_out=False)
     steps: dict[int, float] = {}
     for step in [] if text is None else text.split(","):
         found = re.fullmatch(r"\s*([-+]?\d{1,9})\s*[:=]\s*(\d{1,9}(?:\.\d{1,9})?)\s*", step)
@@ -43,24 +54,11 @@ def read_bets(rules: bj.Rules, text: str | None, base_bet: str | None) -> bj.Ram
             raise ArgumentError(
                 f"--bets takes COUNT:CHIPS once a count, such as 2:40,3:80, not {quote(step)}"
             )
-        steps[int(found[1])] = _table_bet(rules, "--bets", found[2], may_sit_out=True)
+        steps[int(found[1])] = float(checked("--bets", found[2]))
     if base_bet is not None:
-        base = _table_bet(rules, "--base-bet", base_bet, may_sit_out=bool(steps))
-    else:
-        base = float(rules.min_bet or min(1, rules.max_bet or 1))
-        base = min(base, steps[min(steps)]) if steps else base
-    return bj.Ramp(steps, base=base)
-
-
-def _table_bet(rules: bj.Rules, option: str, text: str, *, may_sit_out: bool) -> float:
-    bet = to_money(option, text, zero=may_sit_out)
-    if bet and rules.min_bet and bet < rules.min_bet:
-        fault = f"below the table minimum of {money_text(rules.min_bet)}"
-    elif rules.max_bet and bet > rules.max_bet:
-        fault = f"above the table maximum of {money_text(rules.max_bet)}"
-    else:
-        return float(bet)
-    raise ArgumentError(f"{option} is in chips, and {money_text(bet)} is {fault}")
+        return bj.Ramp(steps, base=float(checked("--base-bet", base_bet)))
+    base = float(least or min(1, rules.max_bet or 1))
+    return bj.Ramp(steps, base=min(base, steps[min(steps)]) if steps else base)
 
 
 def count_text(count: float) -> str:

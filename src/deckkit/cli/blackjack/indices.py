@@ -32,7 +32,6 @@ def indices(
     rounding: counting_options.Rounding = "floor",
     deck_estimate: counting_options.DeckEstimate = "half",
     bets: counting_options.Bets = None,
-    base_bet: counting_options.BaseBet = None,
     top: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help=f"How many. [default: {_PLAYS_SHOWN}; all in JSON]"),
@@ -44,7 +43,7 @@ def indices(
 ) -> None:
     """Work out a blackjack count's index plays, the most valuable first."""
     system = read_count(count, rounding, deck_estimate)
-    ramp = read_bets(rules, bets, base_bet)
+    ramp = read_bets(rules, bets)
     terminal = Terminal()
     with terminal.progress("Solving") as progress:
         plays = bj.indices(rules, system, bets=ramp, progress=progress)

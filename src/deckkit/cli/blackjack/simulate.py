@@ -82,7 +82,10 @@ def simulate(
     ] = "",
     insurance_index: Annotated[int | None, typer.Option(help="Insure from this count up.")] = None,
     bets: counting_options.Bets = None,
-    base_bet: counting_options.BaseBet = None,
+    base_bet: Annotated[
+        str | None,
+        typer.Option(metavar="CHIPS", help="The bet below the ramp. [default: --unit]"),
+    ] = None,
     spread: Annotated[
         float | None,
         typer.Option(min=1, help="Find the best ramp whose top bet is this many times its least."),
@@ -90,6 +93,10 @@ def simulate(
     sit_out: Annotated[
         bool, typer.Option("--sit-out", help="Let that ramp watch the poor counts.")
     ] = False,
+    unit: Annotated[
+        str | None,
+        typer.Option(metavar="CHIPS", help="Your least bet. [default: the table minimum, or 1]"),
+    ] = None,
     pace: Pace = 80,
     seats: Annotated[int, typer.Option(help="Players at the table, 1 to 7.")] = 1,
     bankroll: Annotated[
@@ -115,11 +122,13 @@ def simulate(
         raise ArgumentError(
             "--bets, --spread, --deviations and --insurance-index need a count: --count hi-lo"
         )
+    if base_bet is not None and bets is None:
+        raise ArgumentError("--base-bet needs --bets; for a flat bet give --unit")
     if sit_out and spread is None:
         raise ArgumentError("--sit-out needs --spread; in --bets, a bet of 0 sits out")
     if bets is not None and spread is not None:
         raise ArgumentError("give --bets to try a ramp or --spread to find one, not both")
-    ramp = read_bets(rules, bets, base_bet)
+    ramp = read_bets(rules, bets, base_bet, unit)
     plan = Plan(pace, hours, bankroll, _read_risk(risk))
     system = None if count is None else read_count(count, rounding, deck_estimate)
     terminal = Terminal()
