@@ -182,6 +182,7 @@ FORMS = {
     + TEXT
     + "Double after split, late surrender, hit soft 17\nBlackjack pays 3:2\n",
     "a rule about pairs": "Pairs may be resplit\n" + one_column(),
+    "any name over the hands": TEXT.replace("kind,hand", "Hand type,Vous"),
     "reminders in words": TEXT + "Always split aces and eights. Never split 5s or 10s\n",
     "legends": "H = hit; S = stand; Dh = double, else hit\nHit (H), Stand (S)\n"
     + TEXT

@@ -14,7 +14,7 @@ from deckkit.blackjack._strategy.chart_notes import legend_in
 from deckkit.blackjack._strategy.chart_words import is_mark, read_answer, read_cell, read_rows
 from deckkit.errors import FormatError
 
-_HAND_COLUMN = re.compile(r"(?i)hand|total|player|cards?|sum|value|label|kind|type")
+_HAND_COLUMN = re.compile(r"(?i)hand|total|player|cards?|sum|value|label")
 _FLAG_COLUMN = re.compile(r"(?i)(?:is|has|can|use?able)?.?(?:(soft|ace)|pair|split)")
 _PREFIX = re.compile(r"(?i)(?:late |early )?(doubled|free|surrender)(?:s\b)?[ _-]?(.*)")
 _NO_DECISION = re.compile(r"(?i)blackjack|bj|natural|bust|(hard |h)?((2[2-9]|3[0-2])\+?|> ?21)")
@@ -92,7 +92,9 @@ def _text(entry: Entry) -> str:
 
 def _labelled(entry: Entry) -> _Hand:
     """Sort the fields beside an entry's cells into its labels, its kind and its prefix."""
-    has_hand_column = any(_HAND_COLUMN.search(name) for name, _ in entry.labels)
+    has_hand_column = any(
+        _HAND_COLUMN.search(name) and words.could_be_hand(text) for name, text in entry.labels
+    )
     labels, kinds, prefix = [], set(), ""
     for at, (name, written) in enumerate(entry.labels):
         text = written
