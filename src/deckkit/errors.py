@@ -22,10 +22,7 @@ class DeckkitError(Exception):
 
 
 class DeckkitWarning(UserWarning):
-    """The input was accepted, but is probably not what its author meant.
-
-    The message says how it was read, and how to write what else may have been meant.
-    """
+    """The result is right, but is slow to come or may be unwelcome."""
 
 
 class ArgumentError(DeckkitError, ValueError):

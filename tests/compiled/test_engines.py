@@ -83,6 +83,25 @@ def test_bounds_checks_reach_kernels_and_their_steps():
         step_over(room[0, :1], room[1])
 
 
+@pytest.mark.skipif(os.environ.get("NUMBA_BOUNDSCHECK") != "1", reason="bounds checks are off")
+def test_bounds_checks_reach_the_intrinsics():
+    from numba import njit
+
+    from deckkit._compiled.numba_tools import LANES, add_lanes, add_row
+    from deckkit._compiled.transposing import transpose_tile
+
+    sums, lanes = np.zeros((9, 2), np.int64), np.zeros((9, LANES), np.float32)
+    tile, columns = np.zeros((40, 2), np.uint8), np.zeros(99, np.uint8)
+    for call, arrays in [
+        (lambda rows: add_row((0, 0), rows, 3), [sums[:3]]),
+        (lambda rows: add_lanes(rows, 0, rows, 3, np.float32(1)), [lanes[:3]]),
+        (lambda rows, out: transpose_tile(rows, (0, 0), out, 32), [tile[:31], columns]),
+        (lambda rows, out: transpose_tile(rows, (0, 0), out, 32), [tile, columns[:63]]),
+    ]:
+        with pytest.raises(IndexError):
+            njit(call)(*arrays)
+
+
 @given(st.integers(0, 2**64 - 1), st.integers(0, 2**64 - 1))
 @example(2**64 - 1, 2**64 - 1)
 @example(2**63, 0)

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 numba = import_module("numba")
 ir = import_module("llvmlite.ir")
 intrinsic = import_module("numba.extending").intrinsic
+cgutils = import_module("numba.core.cgutils")
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -76,6 +77,15 @@ def store_word(target: NDArray[np.uint8], offset: int, word: int) -> None:
         target[np.uintp(offset) + np.uintp(byte)] = word >> (8 * byte)
 
 
+def check_index(context: Any, builder: Any, array: Any, index: Any) -> None:
+    """Check an index along an array's first axis, if bounds checks are on.
+
+    Numba checks only the indexing that it compiles itself, and not that of an intrinsic.
+    """
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, index, builder.extract_value(array.shape, 0))
+
+
 def _define_add_row(_typing_context: object, sums: Any, table: Any, row: Any) -> object:
     """Give Numba the signature of :func:`add_row`, and a function that writes its LLVM code."""
 
@@ -89,8 +99,9 @@ def _define_add_row(_typing_context: object, sums: Any, table: Any, row: Any) ->
             total = builder.extract_value(sums_value, column)
             totals = builder.insert_element(totals, total, word(column))
 
-        table_start = context.make_array(signature.args[1])(context, builder, table_value).data
-        row_address = builder.gep(builder.bitcast(table_start, vector.as_pointer()), [row_value])
+        rows = context.make_array(signature.args[1])(context, builder, table_value)
+        check_index(context, builder, rows, row_value)
+        row_address = builder.gep(builder.bitcast(rows.data, vector.as_pointer()), [row_value])
         totals = builder.add(totals, builder.load(row_address, align=8))
 
         new_sums = [builder.extract_element(totals, word(column)) for column in range(2)]
@@ -121,10 +132,9 @@ def _define_add_lanes(
 
         def address_of_row(argument: int) -> Any:
             array = context.make_array(signature.args[argument])
-            start = array(context, builder, arguments[argument]).data
-            return builder.gep(
-                builder.bitcast(start, vector.as_pointer()), [arguments[argument + 1]]
-            )
+            rows, index = array(context, builder, arguments[argument]), arguments[argument + 1]
+            check_index(context, builder, rows, index)
+            return builder.gep(builder.bitcast(rows.data, vector.as_pointer()), [index])
 
         factor = vector(ir.Undefined)
         for lane in range(LANES):

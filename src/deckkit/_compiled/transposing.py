@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deckkit._compiled.numba_tools import intrinsic, ir, numba
+from deckkit._compiled.numba_tools import check_index, intrinsic, ir, numba
 
 TILE_ROWS = 32
 _HALF_BYTES = 16
@@ -79,9 +79,16 @@ def _define_transpose_tile(
 
     def write_code(context: Any, builder: Any, signature: Any, arguments: Any) -> object:
         rows_value, _, target_value, spacing = arguments
-        tile = context.make_array(signature.args[0])(context, builder, rows_value).data
-        address = context.make_array(signature.args[2])(context, builder, target_value).data
-        for column in _load_columns(builder, tile, len(width)) if len(width) else []:
+        tile = context.make_array(signature.args[0])(context, builder, rows_value)
+        columns = context.make_array(signature.args[2])(context, builder, target_value)
+        if not len(width):
+            return context.get_dummy_value()
+        last_row = ir.IntType(64)(TILE_ROWS - 1)
+        last_column = builder.mul(spacing, ir.IntType(64)(len(width) - 1))
+        check_index(context, builder, tile, last_row)
+        check_index(context, builder, columns, builder.add(last_column, last_row))
+        address = columns.data
+        for column in _load_columns(builder, tile.data, len(width)):
             builder.store(column, builder.bitcast(address, column.type.as_pointer()), align=1)
             address = builder.gep(address, [spacing])
         return context.get_dummy_value()

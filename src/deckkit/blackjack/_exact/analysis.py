@@ -16,7 +16,7 @@ import numpy as np
 
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
-from deckkit._support.checks import quote
+from deckkit._support.checks import as_sequence, quote
 from deckkit.arrays import IntArray
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
@@ -111,7 +111,8 @@ def action_values(
     >>> {action: round(value, 3) for action, value in values.items()}
     {Action.HIT: -0.535, Action.STAND: -0.541, Action.DOUBLE: -1.069}
     """
-    hand = list(hand) if isinstance(hand, Iterator) else hand  # It is read twice.
+    if isinstance(hand, Iterator):  # It is read twice.
+        hand = as_sequence(hand, CardError)
     ranks = read_ranks(hand)
     upcard_value = read_value(upcard)
     values = tuple(VALUE_OF_RANK[rank] for rank in ranks)
