@@ -8,7 +8,7 @@ import pytest
 
 from deckkit import Cards, poker, solitaire, tricks
 from deckkit import blackjack as bj
-from deckkit._copying import can_be_shared
+from deckkit._core.copying import can_be_shared
 
 GAMES = {
     tricks.Hearts: {},

@@ -211,3 +211,36 @@ def test_a_deep_copy_takes_what_was_added_to_the_deck():
     twin = copy.deepcopy(deck)
     assert twin.notes[0] is twin
     assert twin.shuffle().cards == deck.shuffle().cards
+
+
+def test_going_back_to_a_mark_repeats_the_cards_and_the_later_shuffles():
+    deck = Deck(rng=1).shuffle()
+    deck.discard(deck.take(3))
+    mark = deck.mark()
+    first = deck.discards, deck.take(5), deck.shuffle_in_discards().cards
+    deck.go_back_to(mark)
+    assert (deck.discards, deck.take(5), deck.shuffle_in_discards().cards) == first
+
+
+@pytest.mark.parametrize("mark", [Deck(rng=2).mark(), Deck(decks=2, rng=1).mark(), None])
+def test_the_mark_of_another_deck_is_refused(mark):
+    with pytest.raises(ArgumentError, match="this deck"):
+        Deck(rng=1).go_back_to(mark)
+
+
+def test_arranging_sets_up_a_position_or_changes_nothing():
+    deck = Deck(rng=1).arrange("As Kd", discards="2c")
+    with pytest.raises(CardError, match="duplicate card As"):
+        deck.arrange("As", discards="As")
+    assert (deck.cards, deck.discards) == (Cards("As Kd"), Cards("2c"))
+    deck.put_top("7h")  # The rest are out.
+    assert deck.draw() == Card("7h")
+
+
+def test_codes_are_taken_as_far_as_they_go_and_no_more_come_back():
+    deck = Deck("2c 2d 2h")
+    assert deck.take_codes(5) == bytes([0, 1, 2])
+    deck.discard_codes(bytes([0, 1]))
+    with pytest.raises(CardError, match="fewer are out"):
+        deck.discard_codes(bytes([1, 2]))
+    assert deck.discards == Cards("2c 2d")

@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from deckkit._event_log import EVERYONE, EventLog, SeveralEvents
+from deckkit._core.event_log import EVERYONE, EventLog, SeveralEvents
 
 
 def letters(word):

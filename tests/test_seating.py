@@ -1,37 +1,32 @@
-import copy
-
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckkit._seating import Seating
+from deckkit._core.seats import Seats
 
 
-def seating_of(players):
-    seating = Seating()
-    for seat in range(players):
-        seating.join(seating.first_empty_seat(), f"Player {seat}", 10)
-    return seating
+def seats_for(players):
+    return Seats([f"Player {seat}" for seat in range(players)], [10] * players)
 
 
 @given(st.lists(st.integers(0, 7), max_size=40))
-def test_the_first_empty_seat_and_the_count_follow_the_names(seats):
-    seating = seating_of(5)
-    for seat in seats:
-        if seat < len(seating.names) and seating.names[seat]:
-            seating.leave(seat)
+def test_the_first_empty_seat_and_the_count_follow_the_names(numbers):
+    seats = seats_for(5)
+    for seat in numbers:
+        if seat < len(seats.names) and seats.names[seat]:
+            seats.leave(seat)
         else:
-            seating.join(seating.first_empty_seat(), "Ada", 10)
-        assert seating.first_empty_seat() == [*seating.names, None].index(None)
-        assert seating.count_players() == sum(name is not None for name in seating.names)
+            assert seats.first_empty() == seats.join("Ada", 10)
+        assert seats.first_empty() == [*seats.names, None].index(None)
+        assert seats.count_players() == sum(name is not None for name in seats.names)
 
 
-def test_changing_a_copy_leaves_the_original_as_it_was():
-    seating = seating_of(4)
-    seating.leave(2)
-    before = copy.deepcopy(vars(seating))
-    twin = copy.copy(seating)
-    assert vars(twin) == before
+def test_a_copy_and_its_original_change_apart():
+    seats = seats_for(3)
+    seats.leave(2)
+    twin = seats.copy()
     twin.leave(0)
     twin.add_chips(1, 5)
-    twin.forget_changes()
-    assert vars(seating) == before
+    seats.join("Ada", 7)
+    assert (seats.names, seats.stacks) == (["Player 0", "Player 1", "Ada"], [10, 10, 7])
+    assert (twin.names, twin.stacks) == ([None, "Player 1", None], [0, 15, 0])
+    assert (seats.vacated, twin.vacated) == ({2}, {0, 2})

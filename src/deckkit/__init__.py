@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from deckkit import arrays, packs, shuffles
+from deckkit._core.catalog import PACKAGE_OF_GAME
 from deckkit._support.blocks import Progress
 from deckkit._support.lazy_imports import lazy_names
 from deckkit._support.saved import Saveable, Saved
@@ -32,28 +33,25 @@ if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, solitaire, tricks
     from deckkit import envs as envs
     from deckkit import testing as testing
-    from deckkit._rules_files.game_rules import GameRules
+    from deckkit._core.rules.game_rules import GameRules
+    from deckkit._core.saves import dumps, loads, to_plain
+    from deckkit._core.search import SearchBot
     from deckkit.matches import MatchResult, duplicate_match
-    from deckkit.saves import dumps, loads, to_plain
-    from deckkit.search import SearchBot
 else:
     # These are imported on first use, so that ``import deckkit`` loads no game.
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_rules_files.game_rules": "GameRules",
-            "blackjack": "blackjack",
+            "_core.rules.game_rules": "GameRules",
             "classic": "classic",
             "cli": "cli",
             "envs": "envs",
             "matches": "MatchResult duplicate_match",
             "plot": "plot",
-            "poker": "poker",
-            "saves": "dumps loads to_plain",
-            "search": "SearchBot",
-            "solitaire": "solitaire",
+            "_core.saves": "dumps loads to_plain",
+            "_core.search": "SearchBot",
             "testing": "testing",
-            "tricks": "tricks",
+            **{package: package for package in PACKAGE_OF_GAME.values()},
         },
     )
 

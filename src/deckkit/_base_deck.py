@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeAlias, TypeVar
 from deckkit import packs
 from deckkit._support.checks import plural, whole_number
 from deckkit._support.saved import Saved
-from deckkit.errors import FormatError, NotEnoughCardsError
+from deckkit.errors import ArgumentError, FormatError, NotEnoughCardsError
 from deckkit.randomness import Position, RandomStream, RngLike, first_position, to_game_id
 from deckkit.shuffles import _methods
 from deckkit.shuffles._methods import Shuffle, ShuffleName
@@ -33,8 +33,9 @@ GivenT = TypeVar("GivenT")
 """What cards may be given as."""
 CodesT = TypeVar("CodesT", bytes, WideCodes)
 
-Mark: TypeAlias = tuple[CodesT, CodesT, Position]
-"""All that changes in a deck: the cards left, the discards, and its place in its random stream."""
+DeckMark: TypeAlias = tuple[CodesT, CodesT, Position, CodesT, int]
+"""All that changes in a deck (the cards left, the discards and its place in its random stream),
+and then its whole pack and its game ID, which say whose mark it is."""
 
 
 class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
@@ -136,11 +137,11 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
         """Take the top card."""
         if not self._left:
             raise NotEnoughCardsError("cannot draw: the deck is empty")
-        return self._card(self._draw_codes(1)[0])
+        return self._card(self._take_codes(1)[0])
 
     def take(self, count: int) -> HandT:
         """Take ``count`` cards from the top."""
-        return self._hand(self._draw_codes(self._checked_count(count, "take")))
+        return self._hand(self._take_codes(self._checked_count(count, "take")))
 
     def peek(self, count: int = 1) -> HandT:
         """Look at the top ``count`` cards, leaving them in place."""
@@ -154,7 +155,7 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
             hands = whole_number("hands", hands, 0, packs.MOST_CARDS)
             cards = whole_number("cards", cards)
             self._checked_count(hands * cards, "deal")
-        dealt = self._draw_codes(hands * cards)
+        dealt = self._take_codes(hands * cards)
         make_hand = self._hand
         if round_robin or not cards:
             return tuple([make_hand(dealt[hand::hands]) for hand in range(hands)])
@@ -177,7 +178,8 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     def discard(self, cards: GivenT) -> None:
         """Add cards that are out to the discard pile."""
-        self._discard_dealt(self._find_out(cards))
+        codes = self._find_out(cards)
+        self._discards = self._discards + codes
 
     def take_discards(self, count: int = 1) -> HandT:
         """Take ``count`` cards off the top of the discard pile, with the latest discard last."""
@@ -191,30 +193,37 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
         self._discards = self._discards[:kept]
         return self._hand(taken)
 
-    def _draw_codes(self, count: int) -> CodesT:
-        """Take up to ``count`` cards unchecked, for deckkit's games, which need the speed."""
+    def arrange(self, cards: GivenT, discards: GivenT | None = None) -> Self:
+        """Put exactly these cards in the deck and in its discard pile, and return the deck.
+
+        The rest of the pack is out. This sets up a position, as for a game that is sampled.
+        """
+        mark = self.mark()
+        self._left = self._discards = self._all[:0]
+        try:
+            self.put_top(cards)
+            if discards is not None:
+                self.discard(discards)
+        except Exception:
+            self.go_back_to(mark)
+            raise
+        return self
+
+    def mark(self) -> DeckMark[CodesT]:
+        """Note how the deck stands, for :meth:`go_back_to`. It is cheap enough for every deal."""
+        return self._left, self._discards, self._random._tell(), self._all, self._game_id
+
+    def go_back_to(self, mark: DeckMark[CodesT]) -> None:
+        """Put the cards and the later shuffles back as at a mark of this deck, or of a copy."""
+        if not isinstance(mark, tuple) or mark[3:] != (self._all, self._game_id):
+            raise ArgumentError("expected what mark() returned, for this deck or a copy of it")
+        self._left, self._discards, position, _, _ = mark
+        self._random._seek(position)
+
+    def _take_codes(self, count: int) -> CodesT:
         top = self._left[:count]
         self._left = self._left[count:]
         return top
-
-    def _discard_dealt(self, codes: CodesT) -> None:
-        """Discard cards unchecked, for deckkit's games, which hand back only what they drew."""
-        self._discards = self._discards + codes
-
-    def _mark(self) -> Mark[CodesT]:
-        """Note how the deck stands, cheaply enough for a game to do so at every deal."""
-        return self._left, self._discards, self._random._tell()
-
-    def _go_back_to(self, mark: Mark[CodesT]) -> None:
-        """Put the deck back as it stood at a mark."""
-        self._left, self._discards, position = mark
-        self._random._seek(position)
-
-    def _as_at(self, mark: Mark[CodesT]) -> Self:
-        """Return a copy of the deck as it stood at a mark."""
-        earlier = copy(self)
-        earlier._go_back_to(mark)
-        return earlier
 
     def _checked_count(self, count: int, verb: str) -> int:
         """Return ``count`` as an int, or raise if the deck has too few cards to ``verb`` them."""

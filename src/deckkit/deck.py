@@ -6,14 +6,19 @@ from collections.abc import Iterable
 from copy import deepcopy
 from typing import Self
 
+import numpy as np
+
 from deckkit import packs
 from deckkit._base_deck import BaseDeck
+from deckkit._support.checks import plural
 from deckkit._support.saved import Saved
-from deckkit.arrays import Int8Array
+from deckkit.arrays import Int8Array, IntArray
 from deckkit.cards import CARDS, Card, Cards, CardsLike, from_codes, to_codes, without
-from deckkit.errors import CardError
+from deckkit.errors import ArgumentError, CardError
 from deckkit.randomness import RngLike
 
+_FEW_CARDS = 16
+"""Up to this many cards are quicker to check one by one than all at once."""
 _ATTRIBUTES = 6
 """How many attributes ``BaseDeck`` sets."""
 
@@ -72,6 +77,21 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
         """The suits of the cards left, as a read-only snapshot with -1 for a joker."""
         return self.cards.suits
 
+    def take_codes(self, count: int) -> bytes:
+        """Take up to ``count`` cards as their codes, for a game that is too busy for objects."""
+        if count < 0:
+            raise ArgumentError(f"cannot take {count} cards")
+        left = self._left
+        self._left = left[count:]
+        return left[:count]
+
+    def discard_codes(self, codes: bytes) -> None:
+        """Discard what :meth:`take_codes` gave. Only their number is checked."""
+        discards = self._discards + codes
+        if len(self._left) + len(discards) > len(self._all):
+            raise CardError(f"cannot discard {plural(len(codes), 'card')}: fewer are out")
+        self._discards = discards
+
     def to_saved(self) -> dict[str, object]:
         piles = {"pack": self.all_cards, "cards": self.cards, "discards": self.discards}
         return {**piles, **self._saved_shuffling()}
@@ -81,10 +101,7 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
         deck = object.__new__(cls)
         Deck.__init__(deck, saved.get("pack", Cards), rng=0)
         deck._load_shuffling(saved)
-        # Returning the cards one pile at a time refuses any that the pack lacks, or has too few of.
-        deck._left = b""
-        deck.put_top(saved.get("cards", Cards))
-        deck.discard(saved.get("discards", Cards))
+        deck.arrange(saved.get("cards", Cards), saved.get("discards", Cards))
         return deck
 
     def _card(self, code: int) -> Card:
@@ -103,6 +120,8 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
     def _find_out(self, cards: CardsLike) -> bytes:
         codes = to_codes(cards)
         after_return = self._left + self._discards + codes
+        if len(codes) > _FEW_CARDS and (_copies(after_return) <= _copies(self._all)).all():
+            return codes
         for code in dict.fromkeys(codes):
             copies_in_pack = self._all.count(code)
             if not copies_in_pack:
@@ -123,3 +142,8 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
 
     def __repr__(self) -> str:
         return f"<Deck: {self._describe()}>"
+
+
+def _copies(codes: bytes) -> IntArray:
+    """Count each card."""
+    return np.bincount(np.frombuffer(codes, np.uint8), minlength=len(CARDS))

@@ -12,12 +12,12 @@ from typing import Any
 from unittest import TestCase
 
 from deckkit._base_deck import BaseDeck
+from deckkit._core.saves import dumps, loads, to_plain
+from deckkit._core.search import SearchBot
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.game import play_bots
 from deckkit.randomness import RandomStream
-from deckkit.saves import dumps, loads, to_plain
-from deckkit.search import SearchBot
 
 __all__ = ["Conformance"]
 

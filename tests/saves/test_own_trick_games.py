@@ -214,7 +214,7 @@ def attributes(**values):
         (Plain(None), {"scores": [0]}, "each of the 4 seats"),
         (after_a_card(Plain, a=1), {"later_attributes": attributes(a=2)}, "middle of a hand"),
         (tricks.Hearts(), {"attributes": attributes(hand_size=1)}, "not those of Hearts"),
-        (tricks.Hearts(), {"rules": None}, "not those of Hearts"),
+        (tricks.Hearts(), {"rules": None}, "should be HeartsRules"),
         (tricks.Hearts(), {"rules": 7}, "expected HeartsRules"),
         (tricks.Euchre(), {"scores": [10, 0, 10, 0], "actions": []}, "match is over"),
     ],

@@ -230,3 +230,10 @@ def cards(text):
 def test_an_impossible_table_is_refused(game, path, changes, message):
     with pytest.raises(FormatError, match=message):
         loads(with_fields(dumps(in_play(game)), *path, **changes))
+
+
+def test_a_blackjack_table_that_has_paid_half_a_chip_loads():
+    table = bj.Table(bj.Rules(), [bj.Player("Ada", 100)], deck=Deck.stacked("As 9c Kd 7h " * 2))
+    table.deal([1])
+    table.deal([1])
+    assert loads(dumps(table)).by_starting_hand()["mean"].tolist() == [1.5]

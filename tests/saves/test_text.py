@@ -9,10 +9,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, CustomDeck, Deck, FormatError, dumps, loads, poker
-from deckkit.saves._kinds import KINDS, class_of_kind, kind_of_class
+from deckkit._core.saves._kinds import class_of_kind, kind_of_class
 from tests.programs import run
 from tests.saves.forging import sealed, with_fields
 
+KINDS = """
+CustomDeck Deck Pile RandomStream Rank Suit packs.TarotCard blackjack.Action blackjack.Bonus
+blackjack.Outcome blackjack.Player blackjack.Rules blackjack.Stats blackjack.Table poker.Call
+poker.CustomRanking poker.Draw poker.Fold poker.RaiseTo poker.Ranking poker.Rules poker.ShortDeck
+poker.Street poker.Table poker.Variant poker.Wild solitaire.Column solitaire.Draw solitaire.Drew
+solitaire.Ended solitaire.Finishing solitaire.GiveUp solitaire.Klondike solitaire.KlondikeRules
+solitaire.KlondikeView solitaire.Move solitaire.Moved solitaire.TurnedOver solitaire.TurnedUp
+tricks.BagsPaid tricks.Bid tricks.Called tricks.CardsPassed tricks.Dealt tricks.Drew tricks.Euchre
+tricks.EuchreRules tricks.Hearts tricks.HeartsRules tricks.PassCards tricks.Played tricks.Scored
+tricks.Spades tricks.SpadesRules tricks.Trick tricks.TrickWon tricks.TricksBid tricks.Trumps
+""".split()  # noqa: SIM905
 DECK = Deck("2c 3c 4c", rng=2**100).shuffle()
 TEXT = dumps(DECK)
 
@@ -117,7 +128,7 @@ def test_saving_a_deck_loads_no_game():
     assert {"deckkit.poker", "deckkit.blackjack", "deckkit.tricks"} & set(loaded) == set()
 
 
-def test_every_kind_is_a_public_class():
+def test_every_name_of_format_1_stands_for_a_class():
     assert [kind_of_class(class_of_kind(kind)) for kind in KINDS] == list(KINDS)
 
 

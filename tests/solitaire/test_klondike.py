@@ -38,7 +38,7 @@ from tests.solitaire.deals import (
 
 
 def layout_of(game):
-    return game._positions[-1].layout
+    return game._this_round.layout
 
 
 def piles_of(resting_piles):
@@ -75,9 +75,7 @@ class TestDrawThree(Conformance):
         tableau = tuple(RestingColumn(pile, index) for index, pile in enumerate(changed))
         layout = layout._replace(tableau=tableau, stock=stock)
         # The legal actions are worked out again, so that they too could give a secret away.
-        game._stop_sharing()
-        game._positions.pop()
-        game._arrive_at(layout)
+        game._this_round.arrive_at(layout, [])
 
     def cards_in_sight(self, game, seat):
         layout = layout_of(game)
@@ -132,14 +130,14 @@ def test_a_stacked_deck_is_dealt_on_until_it_runs_out():
 )
 def test_another_pack_is_refused_and_left_alone(deck):
     before = deck.cards
-    with pytest.raises(CardError, match="52 standard cards"):
+    with pytest.raises(CardError, match=r"52 standard cards|repeats a card"):
         Klondike(deck=deck).deal()
     assert deck.cards == before
 
 
 @pytest.mark.parametrize("arguments", [{"rules": 3}, {"deck": packs.STANDARD}])
 def test_an_argument_of_the_wrong_kind_is_named(arguments):
-    with pytest.raises(ArgumentError, match=f"{next(iter(arguments))} must be"):
+    with pytest.raises(ArgumentError, match=r"expected KlondikeRules|deck must be"):
         Klondike(**arguments)
 
 
@@ -318,7 +316,7 @@ def test_undo_stops_at_the_deal():
     game = played(dealt(rng=1), ["give up"])
     game.deal()
     assert not game.can_undo
-    with pytest.raises(IllegalActionError, match="nothing to undo"):
+    with pytest.raises(IllegalActionError, match="no action has been taken"):
         game.undo()
 
 

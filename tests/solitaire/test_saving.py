@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from deckkit import FormatError, IllegalActionError, Saved, dumps, loads, solitaire, to_plain
+from deckkit import FormatError, Saved, dumps, loads, solitaire, to_plain
 from tests.solitaire.deals import SCRIPTED, WINNING_SCRIPT, dealt, played
 
 
@@ -30,7 +30,7 @@ def test_a_loaded_game_deals_what_the_original_does(rounds):
 
 def test_an_illegal_action_does_not_load():
     fields = dealt(SCRIPTED).to_saved() | {"actions": ["draw", "Kc to foundation"]}
-    with pytest.raises(IllegalActionError, match="Kc to foundation"):
+    with pytest.raises(FormatError, match="Kc to foundation"):
         solitaire.Klondike.from_saved(Saved(fields))
 
 

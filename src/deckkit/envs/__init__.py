@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from deckkit._support.checks import needs_extra, unknown_name
+from deckkit._core.catalog import entry_named
+from deckkit._core.coding import Coding
+from deckkit._support.checks import listing, needs_extra
 from deckkit.errors import ArgumentError
 
 __all__ = ["gymnasium_env", "pettingzoo_env"]
 
-_FOR_SEVERAL = ("poker", "hearts", "euchre", "spades")
-_FOR_ONE = ("blackjack", "klondike")
-
 
 def pettingzoo_env(
-    game: Literal["poker", "hearts", "euchre", "spades"],
+    game: str,
     *,
     rules: object = None,
     stacks: Iterable[int] | None = None,
@@ -24,6 +23,7 @@ def pettingzoo_env(
 ) -> Any:
     """Return a PettingZoo ``AECEnv``, in which the agents take turns.
 
+    :param game: the name of a game for several, such as ``"poker"`` or ``"hearts"``.
     :param rules: the game's own, such as :class:`deckkit.poker.Rules`.
     :param stacks: for poker, each seat's chips; by default two seats of 100 least bets.
     :param bets: for poker, the sizes as shares of the pot; by default half and all of it.
@@ -34,27 +34,19 @@ def pettingzoo_env(
     >>> env.agent_selection, int(env.observe("player_0")["action_mask"].sum())
     ('player_0', 13)
     """
-    _check_name(game, _FOR_SEVERAL, _FOR_ONE, "gymnasium_env")
+    coding = _coding_of(game, rules, {"stacks": stacks, "bets": bets}, is_for_one=False)
     with needs_extra("rl"):
         from deckkit.envs._pettingzoo import TurnTakingEnv
-    if game == "poker":
-        from deckkit.envs._poker import PokerCoding
-
-        return TurnTakingEnv(game, PokerCoding(rules, stacks, bets), render_mode)
-    if stacks is not None or bets is not None:
-        raise ArgumentError("stacks and bets are only for poker")
-    from deckkit.envs._tricks import TrickCoding
-
-    return TurnTakingEnv(game, TrickCoding(game, rules), render_mode)
+    return TurnTakingEnv(game, coding, render_mode)
 
 
 def gymnasium_env(
-    game: Literal["blackjack", "klondike"],
+    game: str,
     *,
     rules: object = None,
     render_mode: Literal["ansi", "human"] | None = None,
 ) -> Any:
-    """Return a Gymnasium ``Env``, with the action mask in each ``info``.
+    """Return a Gymnasium ``Env`` for a game of one player, with the mask in each ``info``.
 
     >>> from deckkit import envs
     >>> env = envs.gymnasium_env("blackjack")
@@ -62,20 +54,19 @@ def gymnasium_env(
     >>> observation.shape, info["action_mask"].shape
     ((7,), (7,))
     """
-    _check_name(game, _FOR_ONE, _FOR_SEVERAL, "pettingzoo_env")
+    coding = _coding_of(game, rules, {}, is_for_one=True)
     with needs_extra("rl"):
         from deckkit.envs._gymnasium import OnePlayerEnv
-    if game == "blackjack":
-        from deckkit.envs._blackjack import BlackjackCoding
-
-        return OnePlayerEnv(BlackjackCoding(rules), render_mode)
-    from deckkit.envs._klondike import KlondikeCoding
-
-    return OnePlayerEnv(KlondikeCoding(rules), render_mode)
+    return OnePlayerEnv(coding, render_mode)
 
 
-def _check_name(game: object, known: tuple[str, ...], others: tuple[str, ...], maker: str) -> None:
-    if game in others:
-        raise ArgumentError(f"for {game}, use {maker}")
-    if game not in known:
-        raise ArgumentError(unknown_name("game", game, known))
+def _coding_of(name: str, rules: object, options: dict[str, Any], *, is_for_one: bool) -> Coding:
+    kind = entry_named(name).coding
+    if kind is None:
+        raise ArgumentError(f"{name} has no environment")
+    if kind.is_for_one != is_for_one:
+        raise ArgumentError(f"for {name}, use {'pettingzoo' if is_for_one else 'gymnasium'}_env")
+    given = {option: value for option, value in options.items() if value is not None}
+    if unknown := given.keys() - kind.options:
+        raise ArgumentError(f"{name} takes no {listing(sorted(unknown))}")
+    return kind(rules, **given)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 import numpy as np
 
+from deckkit._core.coding import RENDER_MODES, Coding, checked_render_mode, rendered
 from deckkit._support.checks import quote
-from deckkit.envs._coding import RENDER_MODES, Coding, checked_render_mode, rendered
 from deckkit.errors import IllegalActionError
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from deckkit._core.coding import RENDER_MODES, Coding, checked_render_mode, rendered
 from deckkit._support.checks import unknown_name
-from deckkit.envs._coding import RENDER_MODES, Coding, checked_render_mode, rendered
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.randomness import to_game_id
 

@@ -1,4 +1,4 @@
-"""Solitaire: Klondike, built from deckkit's public names alone, as a game of your own would be."""
+"""Solitaire: Klondike."""
 
 from deckkit.solitaire._actions import Draw, GiveUp, KlondikeAction, Move
 from deckkit.solitaire._events import Drew, Ended, Finishing, Moved, TurnedOver, TurnedUp

@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 import attrs
 
-from deckkit import ArgumentError, Card, CardError, CardLike
+from deckkit.cards import Card, CardLike
+from deckkit.errors import ArgumentError, CardError
 from deckkit.solitaire._rules import COLUMNS, is_whole_number
 
 _LONGEST_TEXT = 200

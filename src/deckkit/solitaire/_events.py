@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import attrs
 
-from deckkit import Card, Cards
+from deckkit.cards import Card, Cards
 
 Outcome: TypeAlias = Literal["won", "stuck", "gave up"]
 Place: TypeAlias = int | Literal["waste", "foundation"]

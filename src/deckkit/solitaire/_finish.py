@@ -12,7 +12,7 @@ def certain_finish(layout: Layout) -> tuple[Layout, list[Event]] | None:
     A tableau that is all face up is not enough. Drawing three can bury a card that is needed, and
     a limit on passes can run out. So the finish is tried, and is kept only if it wins.
     """
-    if not layout.is_tableau_face_up or _depends_on_unseen_cards(layout):
+    if not layout.is_tableau_face_up or layout.is_won or _depends_on_unseen_cards(layout):
         return None
     events: list[Event] = [Finishing()]
     while not layout.is_won:

@@ -17,7 +17,8 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterator
 
-from deckkit import ArgumentError, Card, Rank, Suit
+from deckkit.cards import Card, Rank, Suit
+from deckkit.errors import ArgumentError
 from deckkit.solitaire._actions import Draw, GiveUp, KlondikeAction, Move
 from deckkit.solitaire._rules import cards_that_fit_on, cards_within_reach, next_on_foundation
 from deckkit.solitaire._view import Column, KlondikeView

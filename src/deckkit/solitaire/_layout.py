@@ -9,7 +9,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from deckkit import Card, Cards, Deck, Pile, Suit, packs
+from deckkit import packs
+from deckkit.cards import Card, Cards, Suit
+from deckkit.deck import Deck
+from deckkit.pile import Pile
 from deckkit.solitaire._actions import Move
 from deckkit.solitaire._events import Drew, Event, Moved, Place, TurnedOver, TurnedUp
 from deckkit.solitaire._piles import RestingColumn, RestingFoundation, RestingPile, bits_of

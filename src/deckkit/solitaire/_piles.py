@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
-from deckkit import Card, Cards, Pile, Suit
+from deckkit.cards import Card, Cards, Suit
+from deckkit.pile import Pile
 from deckkit.solitaire._actions import Move
 from deckkit.solitaire._rules import cards_that_fit_on, next_on_foundation
 from deckkit.solitaire._view import Column

@@ -9,7 +9,11 @@ from numbers import Integral
 
 import attrs
 
-from deckkit import Card, GameRules, Rank, RulesError, Suit, packs
+from deckkit import packs
+from deckkit._core.copying import never_changes
+from deckkit._core.rules.game_rules import GameRules
+from deckkit.cards import Card, Rank, Suit
+from deckkit.errors import RulesError
 
 COLUMNS = 7
 _MOST_PASSES = 1000
@@ -46,6 +50,7 @@ def _checked_auto_finish(auto_finish: bool) -> bool:
     return bool(auto_finish)
 
 
+@never_changes
 @attrs.frozen(kw_only=True)
 class KlondikeRules(GameRules):
     """The options of Klondike.

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from deckkit import Card, Cards, RngLike
+from deckkit._core.catalog import entry_named
+from deckkit.cards import Card, Cards
+from deckkit.randomness import RngLike
 from deckkit.solitaire._actions import KlondikeAction
 from deckkit.solitaire._events import Event, Outcome
 from deckkit.solitaire._rules import KlondikeRules
@@ -62,6 +64,5 @@ class KlondikeView:
 
     def sample_game(self, rng: RngLike = None) -> "Klondike":
         """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
-        from deckkit.solitaire._klondike import sample_game  # It imports this module.
-
-        return sample_game(self, rng)
+        game: Klondike = entry_named("klondike").game_class.sampled_from(self, rng)
+        return game

@@ -4,41 +4,28 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Sized
-from copy import deepcopy
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from deckkit._copying import Memo, copy_of
+from deckkit._core.base_game import BaseGame, CannotReplay
+from deckkit._core.copying import Memo, copy_of
 from deckkit._support.checks import quote
 from deckkit.errors import FormatError
 
 Attributes: TypeAlias = dict[str, object]
 
-ENGINES_OWN = frozenset(
-    {
-        "hands",
-        "hands_dealt",
-        "stock",
-        "_answers",
-        "_before_deal",
-        "_can_share_records",
-        "_deck",
-        "_legal",
-        "_log",
-        "_phase",
-        "_playing",
-        "_requests",
-        "_results",
-        "_rules",
-        "_scores",
-        "_trail",
-        "_trick",
-        "_tricks",
-        "_turn",
-    }
-)
+
+class _TheGame:
+    """Stands for the game in attributes that refer to it."""
+
+    def __reduce__(self) -> str:
+        return "_THE_GAME"  # It is known by its identity, which a pickle must keep.
+
+
+_ENGINES_OWN = BaseGame._shared_with_copies | {"_rules"}
+_THE_GAME = _TheGame()
 # They are copied at every deal, so a record that grows with the match would make it ever slower.
 _MOST_ITEMS = 1000
 
@@ -53,37 +40,39 @@ def attributes_of(game: Any) -> Attributes:
 @lru_cache(maxsize=256)
 def not_own(cls: type) -> frozenset[str]:
     """Return the engine's names, and those that a class or its bases list as ``unsaved``."""
-    names = set(ENGINES_OWN)
+    names = set(_ENGINES_OWN)
     for base in cls.__mro__:
         unsaved = vars(base).get("unsaved", ())
         names.update([unsaved] if isinstance(unsaved, str) else unsaved)  # ("window") is text.
     return frozenset(names)
 
 
-def copied(attributes: Attributes, game: object, new_game: object) -> tuple[Attributes | str, bool]:
-    """Copy a game's attributes for ``new_game``, or else say why that cannot be done.
+def detached(attributes: Attributes, game: object) -> Attributes:
+    """Copy a game's attributes to be kept, with a marker wherever they refer to the game.
 
-    Also return whether they are all simple values, so that none of them can refer to a game.
+    Views and copies of the game share what is kept, so it must not lead back to this one.
     """
-    are_simple = True
-
-    def copy_in_full(value: object, memo: Memo) -> object:
-        nonlocal are_simple
-        are_simple = False
-        return deepcopy(value, memo)
-
-    advice = "so name it in the class's unsaved"
-    memo = {id(game): new_game}  # Shared, so that two names for one list stay one list.
+    memo: Memo = {id(game): _THE_GAME}  # Shared, so that two names for one list stay one list.
     copies = {}
     for name, value in attributes.items():
         try:
-            if isinstance(value, Sized) and len(value) > _MOST_ITEMS:
-                fault = f"has more than {_MOST_ITEMS:,} items"
-                return f"its attribute {quote(name)} {fault}, {advice}", True
-            copies[name] = copy_of(value, memo, copy_in_full)
-        except Exception:  # A game that holds a file or a window must still be able to deal.
-            return f"its attribute {quote(name)} cannot be copied, {advice}", True
-    return copies, are_simple
+            is_too_large = isinstance(value, Sized) and len(value) > _MOST_ITEMS
+            if not is_too_large:
+                copies[name] = copy_of(value, memo)
+                continue
+            fault = f"has more than {_MOST_ITEMS:,} items"
+        except Exception:
+            fault = "cannot be copied"
+        raise CannotReplay(
+            f"its attribute {quote(name)} {fault}, so name it in the class's unsaved"
+        )
+    return copies
+
+
+def attached(kept: Attributes, game: object) -> Attributes:
+    """Copy what :func:`detached` returned, with a game in the marker's place."""
+    memo: Memo = {id(_THE_GAME): game}
+    return {name: copy_of(value, memo) for name, value in kept.items()}
 
 
 def check_names(cls: type, attributes: Attributes) -> None:
@@ -106,6 +95,8 @@ def are_alike(first: Any, second: Any, compared: set[tuple[int, int]]) -> bool:
         return True
     if type(first) is not type(second):
         return False
+    if isinstance(first, BaseGame):  # An attribute refers to its own game.
+        return True
     if isinstance(first, np.ndarray):
         return np.array_equal(first, second)
     if isinstance(first, dict):

@@ -8,14 +8,10 @@ from typing import ClassVar, TypeAlias
 import attrs
 
 from deckkit import packs
-from deckkit._copying import never_changes
-from deckkit._rules_files.game_rules import GameRules
-from deckkit._support.checks import quote
+from deckkit._core.copying import never_changes
+from deckkit._core.rules.game_rules import GameRules
 from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
 from deckkit.cards import Card, Cards, Rank, Suit
-from deckkit.deck import Deck
-from deckkit.errors import ArgumentError
-from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import Trumps, partner, read_suit, team
 from deckkit.tricks._view import View
@@ -117,19 +113,15 @@ class Euchre(TrickGame[EuchreRules, Bid]):
     ['pass', 'hearts', 'hearts alone']
     """
 
+    rules_class: ClassVar[type] = EuchreRules
     pack: ClassVar[Cards] = packs.EUCHRE
     hand_size: ClassVar[int] = 5
     stock_size: ClassVar[int] = 1
     unsaved: ClassVar[tuple[str, ...]] = ("_calls",)
 
-    def __init__(
-        self, rules: EuchreRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
-    ) -> None:
-        if not isinstance(rules, EuchreRules | None):
-            raise ArgumentError(f"expected EuchreRules, not {quote(rules)}")
-        super().__init__(rules or EuchreRules(), rng=rng, deck=deck)
-        self._calls: list[Called] = []
-        """This hand's bidding. Once trumps are made, the last call is the maker's."""
+    _saved_attributes = ()
+    _calls: list[Called]
+    """This hand's bidding. Once trumps are made, the last call is the maker's."""
 
     @property
     def winners(self) -> tuple[int, ...]:

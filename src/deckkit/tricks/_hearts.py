@@ -10,14 +10,10 @@ from typing import Any, ClassVar, TypeAlias
 import attrs
 
 from deckkit import packs
-from deckkit._copying import never_changes
-from deckkit._rules_files.game_rules import GameRules
-from deckkit._support.checks import quote
+from deckkit._core.copying import never_changes
+from deckkit._core.rules.game_rules import GameRules
 from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
 from deckkit.cards import Card, Cards, CardsLike, Suit, to_codes
-from deckkit.deck import Deck
-from deckkit.errors import ArgumentError
-from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import any_played, avoiding
 from deckkit.tricks._view import View
@@ -119,19 +115,14 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     26
     """
 
+    rules_class: ClassVar[type] = HeartsRules
     lowest_wins: ClassVar[bool] = True
     unsaved: ClassVar[tuple[str, ...]] = ("_passes", "_foreseen")
 
+    _saved_attributes = ()
+    _passes: list[CardsPassed]
     _foreseen: tuple[PassCards, ...] = ()
     """The next passes, while a sampled hand is played up to its view."""
-
-    def __init__(
-        self, rules: HeartsRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
-    ) -> None:
-        if not isinstance(rules, HeartsRules | None):
-            raise ArgumentError(f"expected HeartsRules, not {quote(rules)}")
-        super().__init__(rules or HeartsRules(), rng=rng, deck=deck)
-        self._passes: list[CardsPassed] = []
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -183,13 +174,9 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
 
     def read(self, text: str) -> Card | PassCards | None:
         cards = Cards(text.lower().strip().removeprefix("pass"))
+        if len(cards) == PASSED_CARDS:  # The one that is listed is quicker to find.
+            return _pass_of(*sorted(cards._codes))
         return Card(text) if len(cards) == 1 else PassCards(cards)
-
-    def _meant_by(self, action: object) -> Any:
-        chosen = super()._meant_by(action)
-        if type(chosen) is PassCards and len(chosen.cards) == PASSED_CARDS:
-            return _pass_of(*chosen.cards._codes)  # The one that is listed is quicker to find.
-        return chosen
 
     def playable(self, seat: int) -> Cards:
         cards = super().playable(seat)

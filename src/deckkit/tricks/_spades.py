@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple, cast
 import attrs
 
 from deckkit import packs
-from deckkit._copying import never_changes
-from deckkit._rules_files.game_rules import GameRules
+from deckkit._core.copying import never_changes
+from deckkit._core.rules.game_rules import GameRules
 from deckkit._support.checks import quote
 from deckkit._support.rule_fields import (
     in_range,
@@ -20,7 +20,7 @@ from deckkit._support.rule_fields import (
 )
 from deckkit.cards import Card, Cards, Suit, to_codes
 from deckkit.deck import Deck
-from deckkit.errors import ArgumentError, FormatError
+from deckkit.errors import FormatError
 from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import Trick, Trumps, any_played, avoiding, partner, team
@@ -173,14 +173,14 @@ class Spades(TrickGame[SpadesRules, int]):
     (2, 4, 0, None)
     """
 
+    rules_class: ClassVar[type] = SpadesRules
     unsaved: ClassVar[tuple[str, ...]] = ("_bids", "_bags_at_deal")
+    _saved_attributes = ("_bags",)
 
     def __init__(
         self, rules: SpadesRules | None = None, *, rng: RngLike = None, deck: Deck | None = None
     ) -> None:
-        if not isinstance(rules, SpadesRules | None):
-            raise ArgumentError(f"expected SpadesRules, not {quote(rules)}")
-        super().__init__(rules or SpadesRules(), rng=rng, deck=deck)
+        super().__init__(rules, rng=rng, deck=deck)
         self._bids: list[int | None] = [None] * self.seats
         self._bags = [0, 0]
         """Each side's bags."""
@@ -208,8 +208,8 @@ class Spades(TrickGame[SpadesRules, int]):
         return tuple(seat for seat, score in enumerate(self.scores) if score == highest)
 
     def view(self, seat: int | None) -> SpadesView:
-        fields: tuple[Any, ...] = (*self._fields_of_view(seat), self.bids, self.bags)
-        return SpadesView(*fields)
+        fields: tuple[Any, ...] = self._this_round.fields_of_view(seat, self)
+        return SpadesView(*fields, self.bids, self.bags)  # type: ignore[call-arg]
 
     def check_loaded(self) -> None:
         vars(self).setdefault("_bids", [None] * self.seats)

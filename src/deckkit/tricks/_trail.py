@@ -13,11 +13,11 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from deckkit.cards import Cards
+from deckkit.errors import ArgumentError
 
 
 class Marker(Enum):
     HIDDEN = "another seat's decision, which may be a secret"
-    THE_GAME = "stands for the game in attributes that refer to it"
 
 
 class Start(NamedTuple):
@@ -103,6 +103,15 @@ class EventsWithOrigin(tuple[object, ...]):
         except (pickle.PicklingError, AttributeError, TypeError):
             return tuple, (tuple(self),)  # Such a view is still good for all but sampling.
         return with_origin, (tuple(self), self.origin)
+
+
+def origin_of(events: tuple[object, ...]) -> Origin:
+    """Return the origin that a view's events carry, or raise if they came from no game."""
+    if not isinstance(events, EventsWithOrigin):
+        raise ArgumentError(
+            "only a view that came from a game, with its own events, can be sampled"
+        )
+    return events.origin
 
 
 def with_origin(events: tuple[object, ...], origin: Origin) -> EventsWithOrigin:

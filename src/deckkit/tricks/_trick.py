@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import attrs
 
 from deckkit import packs
-from deckkit._copying import never_changes
+from deckkit._core.copying import never_changes
 from deckkit._support.checks import quote
 from deckkit.cards import Card, Cards, CardsLike, Rank, Suit, from_codes, to_codes
 from deckkit.errors import ArgumentError, IllegalActionError

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 import attrs
 
-from deckkit._copying import never_changes
+from deckkit._core.copying import never_changes
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike
+from deckkit.tricks._trail import origin_of
 from deckkit.tricks._trick import Trick
 
 if TYPE_CHECKING:
@@ -74,9 +75,8 @@ class View(Generic[RulesT, ChoiceT]):
 
     def sample_game(self, rng: RngLike = None) -> TrickGame[RulesT, ChoiceT]:
         """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
-        from deckkit.tricks._sampling.sample import sample_game  # It imports the engine.
-
-        return sample_game(self, rng)
+        game: TrickGame[RulesT, ChoiceT] = origin_of(self.events).start.kind.sampled_from(self, rng)
+        return game
 
 
 def check_view(view: object, rules: type, game: str) -> None:

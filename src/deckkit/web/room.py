@@ -7,9 +7,9 @@ from math import inf
 import attrs
 
 from deckkit import blackjack as bj
+from deckkit._core.seats import bot_name
 from deckkit._frontends.chips import least_bet, read_bet
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
-from deckkit._seating import bot_name
 from deckkit._support.checks import quote
 from deckkit.errors import IllegalActionError
 from deckkit.game import Bot

@@ -342,14 +342,14 @@ class TestConformance(Conformance):
         game.deal([1, 2, 3])
 
     def change_secrets(self, game, seat):
-        deck = game._shoe.deck
-        hidden = (game._round._hole + deck._left)[::-1]
-        game._round._hole = hidden[:1]
+        deck = game._deck
+        hidden = (game._this_round._hole + deck._left)[::-1]
+        game._this_round._hole = hidden[:1]
         deck._left = hidden[1:]
 
     def cards_in_sight(self, game, seat):
-        deck = game._shoe.deck
-        return deck.all_cards - deck.cards - Cards(list(game._round._hole))
+        deck = game._deck
+        return deck.all_cards - deck.cards - Cards(list(game._this_round._hole))
 
 
 @pytest.mark.parametrize(("forget", "rounds"), [(False, 1), (True, 0)])
@@ -382,5 +382,5 @@ def test_views_of_a_large_table_show_what_a_small_table_s_would(monkeypatch):
         return [(view.seats, view.events) for view in kept]
 
     sharing = views_of_some_rounds()
-    monkeypatch.setattr("deckkit.blackjack._play.table.MOST_SEATS_COPIED", 12)
+    monkeypatch.setattr("deckkit.blackjack._play.round.MOST_SEATS_COPIED", 12)
     assert views_of_some_rounds() == sharing

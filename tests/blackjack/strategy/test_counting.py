@@ -13,7 +13,7 @@ from tests.blackjack.reference import rows
 def view_after(seen, hand="T6", dealer="T7", **rules):
     """A first decision, once ``seen`` has been discarded."""
     table, _ = dealt(hand, dealer, **rules)
-    table._shoe.discarded = bytes(spades(seen).codes)
+    table._this_round.shoe.discarded = bytes(spades(seen).codes)
     return table.view(0)
 
 

@@ -3,7 +3,7 @@
 import copy
 
 from deckkit import Cards, poker
-from deckkit._event_log import EventLog
+from deckkit._core.event_log import EventLog
 from tests.conformance import Conformance
 from tests.poker.play.test_table import PINEAPPLE, random_action
 
@@ -25,7 +25,7 @@ class TestHoldem(Conformance):
         return random_action(actions, chooser)
 
     def change_secrets(self, game, seat):
-        hand = game._hand
+        hand = game._this_round
         deck = game._deck
         for player, hole in enumerate(hand.holes):
             if hand.seats[player] != seat:
@@ -37,7 +37,7 @@ class TestHoldem(Conformance):
                 hand.holes[player] = bytes(cards)
 
     def cards_in_sight(self, game, seat):
-        hand = game._hand
+        hand = game._this_round
         own = b"" if seat is None else hand.holes[hand.seats.index(seat)]
         return Cards(list(b"".join([own, hand.board, *hand.face_up, *hand.shown.values()])))
 
@@ -50,7 +50,7 @@ class TestHoldem(Conformance):
         for game, _ in self._turns(1, rounds=2):
             twin = copy.deepcopy(game)
             self.change_secrets(twin, game.turn)
-            assert twin._hand.holes != game._hand.holes
+            assert twin._this_round.holes != game._this_round.holes
             assert bot.decide(twin.view(game.turn)) == bot.decide(game.view(game.turn))
 
 

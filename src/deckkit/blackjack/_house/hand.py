@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.rules import Rules
@@ -99,6 +99,17 @@ class Hand:
 
     def _repr_html_(self) -> str:
         return f"<div>{self.cards.svg()}<div>{self}</div></div>"
+
+
+add_card = cache(rulings.add_card)
+
+
+def with_card(hand: Hand, card: bytes) -> Hand:
+    """Return a hand with one more card. It is quicker than adding all the cards up again."""
+    longer = object.__new__(Hand)
+    longer._codes, longer._from_split = hand._codes + card, hand._from_split
+    longer._total, longer._soft = add_card(hand._total, hand._soft, VALUE_OF_CODE[card[0]])
+    return longer
 
 
 def hand_of(codes: bytes, from_split: bool = False) -> Hand:

@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias, get_args
 
 import attrs
 
-from deckkit._rules_files.game_rules import GameRules
+from deckkit._core.copying import never_changes
+from deckkit._core.rules.game_rules import GameRules
 from deckkit._support.checks import quote
 from deckkit._support.money import Money, money_text, to_fraction, to_money
 from deckkit._support.rule_fields import (
@@ -119,6 +120,7 @@ def _max_bet(value: Money | None) -> Fraction | None:
     return None if value is None else to_money("max_bet", value, error=RulesError)
 
 
+@never_changes
 @attrs.frozen(kw_only=True, cache_hash=True)
 class Rules(GameRules):
     """The house rules. A value that makes no sense raises :class:`~deckkit.RulesError`.

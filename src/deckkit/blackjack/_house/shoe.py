@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
-
 import numpy as np
 
-from deckkit._base_deck import Mark
-from deckkit._copying import Memo, shallow_copy
 from deckkit._support.checks import plural, whole_number
 from deckkit._support.saved import Saved
 from deckkit.arrays import IntArray
@@ -21,8 +17,6 @@ from deckkit.errors import NotEnoughCardsError
 
 Counts = tuple[int, ...]
 """How many cards there are of each value, ace first."""
-ShoeMark = tuple[Mark[bytes], bytes, bool]
-"""All that changes in a shoe: its deck, the discards seen, and whether it must be shuffled."""
 
 
 def full_shoe(rules: Rules) -> Counts:
@@ -47,6 +41,8 @@ def cards_to_start(players: int) -> int:
 class Shoe:
     """A table's deck, with the rules for when it is shuffled."""
 
+    __slots__ = ("_cut_card", "_is_stacked", "counts", "deck", "discarded", "must_shuffle", "size")
+
     def __init__(self, rules: Rules, deck: Deck) -> None:
         codes = to_codes(deck.cards + deck.discards)
         refuse_jokers(codes)
@@ -57,7 +53,16 @@ class Shoe:
         self.discarded = b""
         """The cards of earlier rounds, which are out of play until the next shuffle."""
         self._cut_card = rulings.cut_card(rules, self.size)
-        self._must_shuffle = True
+        self._is_stacked = deck.is_stacked
+        self.must_shuffle = True
+
+    def copy(self, deck: Deck) -> Shoe:
+        """Return a shoe in the same state, around a deck that stands as this one's does."""
+        twin = object.__new__(Shoe)
+        twin.deck, twin.discarded, twin.must_shuffle = deck, self.discarded, self.must_shuffle
+        twin.size, twin.counts = self.size, self.counts
+        twin._cut_card, twin._is_stacked = self._cut_card, self._is_stacked
+        return twin
 
     def check_serves(self, players: int, cards: int) -> None:
         """Raise unless this many cards are enough for the opening deal."""
@@ -69,25 +74,24 @@ class Shoe:
 
     def is_due(self, players: int) -> bool:
         """Whether the next round for this many players starts with a shuffle."""
-        return self._is_due(cards_to_start(players))
-
-    def _is_due(self, needed: int) -> bool:
-        left = len(self.deck._left)
-        is_spent = self.size - left >= self._cut_card or left < needed
-        return (self._must_shuffle or is_spent) and not self.deck.is_stacked
+        left = len(self.deck)
+        is_spent = self.size - left >= self._cut_card or left < cards_to_start(players)
+        return (self.must_shuffle or is_spent) and not self._is_stacked
 
     def start_round(self, players: int) -> tuple[bool, bytes]:
         """Shuffle if that is due. Return whether it was, and the cards of the opening deal."""
-        needed = cards_to_start(players)
-        shuffled = self._is_due(needed)
+        needed, left = cards_to_start(players), len(self.deck)
+        if not self.must_shuffle and left > self.size - self._cut_card and left >= needed:
+            return False, self.deck.take_codes(needed)  # As in most rounds.
+        shuffled = self.is_due(players)
         if shuffled:
             self.check_serves(players, len(self.deck) + len(self.deck.discards))
             self.deck.shuffle_in_discards()
             self.discarded = b""
-            self._must_shuffle = False
-        elif len(self.deck._left) < needed:
+            self.must_shuffle = False
+        elif left < needed:
             self.check_serves(players, len(self.deck))
-        return shuffled, self.deck._draw_codes(needed)
+        return shuffled, self.deck.take_codes(needed)
 
     def refill(self) -> bool:
         """Bring the discards back in the middle of a round, and return whether there were any."""
@@ -98,37 +102,23 @@ class Shoe:
         else:
             self.deck.shuffle_in_discards()
         self.discarded = b""
-        self._must_shuffle = True
+        self.must_shuffle = True
         return True
 
     def discard(self, codes: bytes) -> None:
-        self.deck._discard_dealt(codes)
+        self.deck.discard_codes(codes)
         self.discarded += codes
 
-    def mark(self) -> ShoeMark:
-        """Note how the shoe stands, cheaply enough for the table to do so at every deal."""
-        return self.deck._mark(), self.discarded, self._must_shuffle
-
-    def go_back_to(self, mark: ShoeMark) -> None:
-        deck_mark, self.discarded, self._must_shuffle = mark
-        self.deck._go_back_to(deck_mark)
-
-    def saved_fields(self, mark: ShoeMark) -> dict[str, object] | None:
-        """Return the shoe as it stood at a mark, or ``None`` if someone else moved its cards."""
-        deck_mark, discarded, must_shuffle = mark
-        deck = self.deck._as_at(deck_mark)
-        if len(deck) + len(deck._discards) != self.size or not deck._discards.endswith(discarded):
+    def saved_fields(self, deck: Deck) -> dict[str, object] | None:
+        """Describe the shoe around this deck, or return ``None`` if someone else moved cards."""
+        discards = to_codes(deck.discards)
+        if len(deck) + len(discards) != self.size or not discards.endswith(self.discarded):
             return None
-        return {"deck": deck, "discards_seen": len(discarded), "must_shuffle": must_shuffle}
+        return {"discards_seen": len(self.discarded), "must_shuffle": self.must_shuffle}
 
     def load(self, saved: Saved) -> None:
-        """Read the rest of :meth:`saved_fields` into a new shoe of the saved deck."""
-        discards = self.deck._discards
+        """Read :meth:`saved_fields` into a new shoe of the saved deck."""
+        discards = to_codes(self.deck.discards)
         seen = whole_number("discards_seen", saved.get("discards_seen", int), 0, len(discards))
         self.discarded = discards[len(discards) - seen :]
-        self._must_shuffle = saved.get("must_shuffle", bool)
-
-    def __deepcopy__(self, memo: Memo) -> Shoe:
-        twin = shallow_copy(self)
-        twin.deck = deepcopy(self.deck, memo)
-        return twin
+        self.must_shuffle = saved.get("must_shuffle", bool)

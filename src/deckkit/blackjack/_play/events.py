@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import attrs
 
-from deckkit._event_log import SeveralEvents
+from deckkit._core.event_log import SeveralEvents
 from deckkit._support.money import Amount, to_exact
 from deckkit.blackjack._house.bonuses import Bonus
 from deckkit.blackjack._house.enums import Action, Outcome

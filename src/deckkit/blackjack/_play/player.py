@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import attrs
 
-from deckkit._seating import checked_name
+from deckkit._core.seats import checked_name
 from deckkit._support.checks import quote
 from deckkit._support.money import Amount, Money, money_text, simplest, to_exact, to_money
 from deckkit.blackjack._house.cached_rulings import Rulebook, rulebook

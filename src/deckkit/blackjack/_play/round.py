@@ -14,17 +14,20 @@ cards as codes and whole amounts as ints, and makes few calls.
 from __future__ import annotations
 
 from bisect import bisect_left
-from functools import cache
+from collections.abc import Sequence
+from fractions import Fraction
 from operator import attrgetter
 from typing import TypeVar
 
-from deckkit._copying import shallow_copy
-from deckkit._event_log import EVERYONE, EventLog
+from deckkit._core.copying import shallow_copy
+from deckkit._core.event_log import EVERYONE, Entry, EventLog
+from deckkit._core.seats import Seats
+from deckkit._support.checks import listing, quote
 from deckkit._support.money import Amount, simplest, to_exact
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.cached_rulings import Rulebook
-from deckkit.blackjack._house.enums import Action, Outcome, Phase
-from deckkit.blackjack._house.hand import Hand, hand_of, situation_of_hand
+from deckkit.blackjack._house.enums import Action, Outcome, Phase, read_action
+from deckkit.blackjack._house.hand import add_card, hand_of, situation_of_hand, with_card
 from deckkit.blackjack._house.rulings import (
     INSURANCE_PAYS,
     INSURANCE_STAKE,
@@ -33,12 +36,12 @@ from deckkit.blackjack._house.rulings import (
     Situation,
 )
 from deckkit.blackjack._house.shoe import Shoe
-from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
+from deckkit.blackjack._house.stakes import OPENING_STAKE
+from deckkit.blackjack._play.box import Box
 from deckkit.blackjack._play.events import (
     Acted,
     DealerPeeked,
     Event,
-    Payout,
     Shuffled,
     SideResult,
     card_dealt,
@@ -47,6 +50,10 @@ from deckkit.blackjack._play.events import (
     settled,
 )
 from deckkit.blackjack._play.side_wagers import Wagers
+from deckkit.blackjack._play.snapshots import MOST_SEATS_COPIED, LogSoFar, PhaseSnapshots, raw_seats
+from deckkit.blackjack._play.view import RawSeat, View
+from deckkit.deck import Deck
+from deckkit.errors import IllegalActionError
 
 ItemT = TypeVar("ItemT")
 
@@ -57,8 +64,6 @@ _STOOD = Ending.STOOD
 _PLAY = Phase.PLAY
 _OVER = Phase.OVER
 
-_ONE_STAKE: tuple[Stake, ...] = (OPENING_STAKE,)
-_add_card = cache(rulings.add_card)
 _ANSWERS_TO_OFFER = {
     Phase.EARLY_SURRENDER: (Action.SURRENDER, Action.DECLINE),
     Phase.INSURANCE: (Action.INSURE, Action.DECLINE),
@@ -69,57 +74,18 @@ class _OutOfCards(Exception):
     """The shoe and its discards are both empty, so the round cannot be finished."""
 
 
-class Box:
-    """One seat's part in a round, named after the box on the felt where its bet goes.
-
-    ``hands``, ``stakes``, ``endings`` and ``payouts`` each have an item for each of its hands.
-    Those that a view shows are tuples, so that it need not copy them.
-    """
-
-    __slots__ = (
-        "bet", "endings", "first_cards", "hands", "insurance", "payouts", "seat", "side_bets",
-        "stakes",
-    )  # fmt: skip
-
-    def __init__(self, seat: int, bet: Amount, hand: Hand, ending: Ending | None) -> None:
-        self.seat = seat
-        self.bet = bet
-        """The opening bet."""
-        self.first_cards = hand._codes
-        self.hands: tuple[Hand, ...] = (hand,)
-        self.stakes = _ONE_STAKE
-        """What is on each hand, counted in opening bets."""
-        self.endings = [ending]
-        """How each hand's play ended; ``None`` while it goes on."""
-        self.insurance: Amount = 0
-        self.side_bets: Wagers = ()
-        self.payouts: tuple[Payout, ...] = ()
-        """Empty until the round is over."""
-
-    def __copy__(self) -> Box:
-        twin = object.__new__(Box)
-        twin.seat, twin.bet, twin.first_cards = self.seat, self.bet, self.first_cards
-        twin.hands, twin.stakes, twin.endings = self.hands, self.stakes, self.endings.copy()
-        twin.insurance, twin.side_bets, twin.payouts = self.insurance, self.side_bets, self.payouts
-        return twin
-
-
 def _replacing(items: tuple[ItemT, ...], index: int, *new: ItemT) -> tuple[ItemT, ...]:
     """Return a tuple with some new items in the place of one."""
     return items[:index] + new + items[index + 1 :]
 
 
 class Round:
-    """A table's current round, or else its last. It moves chips in and out of ``stacks``."""
+    """One deal at a table, with the shoe and the seats as it leaves them."""
 
-    def __init__(self, rulebook: Rulebook, shoe: Shoe, stacks: list[Amount]) -> None:
+    def __init__(self, rulebook: Rulebook, shoe: Shoe, seating: Seats[Amount]) -> None:
         self._rulebook = rulebook
-        self._shoe = shoe
-        self._stacks = stacks
-        self.reset()
-
-    def reset(self) -> None:
-        """Forget the round, however far it has got."""
+        self.shoe = shoe
+        self.seating = seating
         self.boxes: list[Box] = []
         self.log: EventLog[Event] = EventLog()
         self.dealer = b""
@@ -138,18 +104,63 @@ class Round:
         self._offers: tuple[Phase, ...] = ()
         """The offers that have not yet gone all the way round the table."""
         self._is_shared = False
-        """Whether a copy of the table has the very same boxes."""
+        """Whether a copy of the round has the very same boxes."""
+        self._snapshots: PhaseSnapshots | None = None
 
-    def copy_for(self, shoe: Shoe, stacks: list[Amount]) -> Round:
-        """Return this round for a copy of the table. Each takes its own boxes when it plays on."""
+    def copy(self, deck: Deck) -> Round:
+        """Return an independent round. Each takes its own boxes when it plays on."""
         self._is_shared = True
         twin = shallow_copy(self)
-        twin._shoe = shoe
-        twin._stacks = stacks
+        twin.shoe = self.shoe.copy(deck)
+        twin.seating = self.seating.copy()
         twin.log = EventLog(self.log)
+        twin._snapshots = None
         return twin
 
-    def remove_box(self, seat: int) -> None:
+    def payoffs(self) -> tuple[Fraction, ...]:
+        """Return each seat's net over its hands, insurance and side bets."""
+        nets: list[Amount] = [0] * len(self.seating.names)
+        for box in self.boxes:
+            for _, net, *_ in box.payouts:
+                nets[box.seat] += net
+        return tuple(map(to_exact, nets))
+
+    def view(self, seat: int | None, _table: object) -> View:
+        seating, shoe, turn = self.seating, self.shoe, self.turn
+        if seat is not None and seat is not turn:  # The seat to act needs no check.
+            seat = seating.taken(seat)
+        seats: Sequence[RawSeat | None]
+        log: Sequence[Entry]
+        if len(seating.names) <= MOST_SEATS_COPIED:
+            seats, log = raw_seats(seating, self.boxes), tuple(self.log)
+        else:
+            if self._snapshots is None or self._snapshots.phase is not self.phase:
+                self._snapshots = PhaseSnapshots(seating, self.boxes, self.phase)
+            seats = self._snapshots.seats(
+                seating, self.boxes, None if turn is None else self.box_index
+            )
+            log = LogSoFar(self.log)
+        return View(  # Keywords would be slower, and a bot gets a view for every decision.
+            self._rulebook.rules,
+            seat,
+            turn,
+            self.phase,
+            self.hand_index,
+            self.legal if seat == turn else (),
+            turn is None and shoe.is_due(seating.count_players()),
+            seats,
+            self.dealer,
+            shoe.counts,
+            shoe.discarded,
+            self.face_up,
+            log,
+        )
+
+    def forget_snapshots(self) -> None:
+        """Have later views look at the seats afresh, since they are about to change."""
+        self._snapshots = None
+
+    def vacate(self, seat: int) -> None:
         """Forget the part that a seat had in the finished round, if it had one."""
         if self._is_shared:
             self._stop_sharing()
@@ -165,26 +176,38 @@ class Round:
         """Take each seat's bets, deal, and run on to the first decision."""
         players = len(bets)
         # The cards are one for each player, the upcard, another for each player, and the hole card.
-        shuffled, cards = self._shoe.start_round(players)
+        shuffled, cards = self.shoe.start_round(players)
         self.face_up = face_up = cards[:-1]
         self._hole = cards[-1:]
         self.dealer = cards[players : players + 1]
         self._upcard_value = upcard_value = VALUE_OF_CODE[cards[players]]
-        self.log = EventLog([(EVERYONE, round_opened, shuffled, bets, face_up)])
-        self.boxes = []
-        self._is_shared = False
+        self.log.append((EVERYONE, round_opened, shuffled, bets, face_up))
+        boxes, stacks, opening = self.boxes, self.seating.stacks, self._rulebook.opening
         for seat, bet in bets.items():
-            self._stacks[seat] -= bet
-            hand, ending = self._rulebook.opening(cards[len(self.boxes) :: players + 1])
-            self.boxes.append(Box(seat, bet, hand, ending))
+            stacks[seat] -= bet
+            hand, ending = opening(cards[len(boxes) :: players + 1])
+            boxes.append(Box(seat, bet, hand, ending))
         if side_bets:
             for box in self.boxes:
                 box.side_bets = side_bets.get(box.seat, ())
-                self._stacks[box.seat] -= sum(amount for _, amount in box.side_bets)
+                self.seating.stacks[box.seat] -= sum(amount for _, amount in box.side_bets)
         self._offers = self._rulebook.offers(upcard_value)
-        self.play(None)
+        self._run_on(None)
 
-    def play(self, action: Action | None) -> None:
+    def play(self, action: object, _table: object) -> Action:
+        chosen = action if type(action) is Action else read_action(action)
+        if chosen is None or chosen not in self.legal:
+            fault = (
+                f"{quote(action)} is not an action" if chosen is None else f"cannot {chosen} now"
+            )
+            advice = f"choose {listing(self.legal)}"
+            if self.phase is not _PLAY:
+                advice = f"the {self.phase} decision is pending, so {advice}"
+            raise IllegalActionError(f"{fault}: {advice}")
+        self._run_on(chosen)
+        return chosen
+
+    def _run_on(self, action: Action | None) -> None:
         """Carry out a legal action, if one is given, and run on to the next decision."""
         try:
             if action is not None:
@@ -222,18 +245,18 @@ class Round:
             box.endings[index] = rulings.ending_by_surrender(box.stakes[index])
         elif action is Action.INSURE:
             box.insurance = simplest(box.bet * INSURANCE_STAKE)
-            self._stacks[box.seat] -= box.insurance
+            self.seating.stacks[box.seat] -= box.insurance
 
     def _double(self, box: Box, index: int) -> None:
         stake = rulings.stake_after_double(self._rulebook.rules, self._situation(box, index))
-        self._stacks[box.seat] -= box.bet * stake.last_double
+        self.seating.stacks[box.seat] -= box.bet * stake.last_double
         box.stakes = _replacing(box.stakes, index, stake)
         self._deal_to(box, index)
 
     def _split(self, box: Box, index: int) -> None:
         """Make two hands of one card. Each gets its second card when its turn comes."""
         stake = rulings.stake_of_new_hand(self._rulebook.rules, self._situation(box, index))
-        self._stacks[box.seat] -= box.bet * stake.own
+        self.seating.stacks[box.seat] -= box.bet * stake.own
         pair = box.hands[index]._codes
         from_split = True
         first, second = hand_of(pair[:1], from_split), hand_of(pair[1:], from_split)
@@ -263,7 +286,7 @@ class Round:
 
     def _can_afford_offer(self, box: Box) -> bool:
         if self.phase is Phase.INSURANCE:
-            return self._stacks[box.seat] >= box.bet * INSURANCE_STAKE
+            return self.seating.stacks[box.seat] >= box.bet * INSURANCE_STAKE
         return True
 
     def _peek(self) -> bool:
@@ -287,13 +310,13 @@ class Round:
                 upcard = self._upcard_value
                 if len(codes) == 2:
                     first_rank, second_rank = codes[0] // 4, codes[1] // 4
-                    can_pay = self._stacks[box.seat] >= box.bet
+                    can_pay = self.seating.stacks[box.seat] >= box.bet
                     self.legal = self._rulebook.two_card_choices(
                         first_rank, second_rank, upcard, len(box.hands), can_pay
                     )
                 else:
                     stake = box.stakes[index]
-                    can_pay = self._stacks[box.seat] >= box.bet * (stake.own + stake.free)
+                    can_pay = self.seating.stacks[box.seat] >= box.bet * (stake.own + stake.free)
                     self.legal = self._rulebook.later_choices(
                         hand._total, hand._soft, upcard, len(box.hands), stake, can_pay
                     )
@@ -316,9 +339,11 @@ class Round:
         # The dealer draws only if some hand stood. A loop finds that out faster than any() does.
         for box in self.boxes:
             if _STOOD in box.endings:
-                while self._rulebook.dealer_draws(total, soft):
-                    self.dealer += self._draw(None, 0)
-                    total, soft = _add_card(total, soft, VALUE_OF_CODE[self.dealer[-1]])
+                dealer_draws = self._rulebook.dealer_draws
+                while dealer_draws(total, soft):
+                    card = self._draw(None, 0)
+                    self.dealer += card
+                    total, soft = add_card(total, soft, VALUE_OF_CODE[card[0]])
                 break
         return total, total == 21 and rulings.is_blackjack(total, len(self.dealer))
 
@@ -326,7 +351,7 @@ class Round:
         """Pay every hand and end the round. With no total for the dealer, the round is void."""
         rulebook = self._rulebook
         for box in self.boxes:
-            chips = self._stacks[box.seat] + box.insurance
+            chips = self.seating.stacks[box.seat] + box.insurance
             # Insurance and side bets are counted in with the first hand only.
             insurance_net: Amount = 0
             side_results: tuple[SideResult, ...] = ()
@@ -364,8 +389,8 @@ class Round:
                 box.payouts += (payout,)
                 self.log.append((EVERYONE, settled, box.seat, index, payout))
                 insurance_net, side_results = 0, ()
-            self._stacks[box.seat] = chips if type(chips) is int else simplest(chips)
-        self._shoe.discard(self.face_up)
+            self.seating.stacks[box.seat] = chips if type(chips) is int else simplest(chips)
+        self.shoe.discard(self.face_up)
         self.face_up = b""
         self.phase = _OVER
         self.turn = None
@@ -393,7 +418,7 @@ class Round:
     def _deal_to(self, box: Box, index: int) -> None:
         """Add a card to a hand, and end the hand's play if the rules then force that."""
         before = box.hands[index]
-        hand = hand_of(before._codes + self._draw(box.seat, index), before._from_split)
+        hand = with_card(before, self._draw(box.seat, index))
         box.hands = (hand,) if len(box.hands) == 1 else _replacing(box.hands, index, hand)
         box.endings[index] = self._rulebook.forced_ending(
             hand._total, len(hand._codes), hand._from_split
@@ -401,13 +426,13 @@ class Round:
 
     def _draw(self, seat: int | None, hand_index: int) -> bytes:
         """Take a face-up card for a seat's hand, or with ``None`` for the dealer."""
-        card = self._shoe.deck._draw_codes(1)
+        card = self.shoe.deck.take_codes(1)
         if not card:
-            if not self._shoe.refill():
+            if not self.shoe.refill():
                 raise _OutOfCards
             mid_round = True
             self.log.append((EVERYONE, Shuffled, mid_round))
-            card = self._shoe.deck._draw_codes(1)
+            card = self.shoe.deck.take_codes(1)
         self.log.append((EVERYONE, card_dealt, seat, hand_index, card[0]))
         self.face_up += card
         return card

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
 
-from deckkit._seating import Seating
+from deckkit._core.seats import Seats
 from deckkit._support.checks import list_at_most, plural, quote
 from deckkit._support.money import Amount, Money, money_text, simplest, to_money
 from deckkit._support.saved import Saved
@@ -26,7 +26,7 @@ _usual_side_bet = cache(side_bet)
 
 
 def checked_wagers(
-    given: object, bets: Mapping[int, Amount], seating: Seating[Amount]
+    given: object, bets: Mapping[int, Amount], seating: Seats[Amount]
 ) -> dict[int, Wagers]:
     """Return the side bets of each seat that has any, or raise if one cannot be placed."""
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):

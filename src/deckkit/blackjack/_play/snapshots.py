@@ -12,10 +12,11 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Final, TypeVar
 
-from deckkit._event_log import Entry
-from deckkit._seating import Seating
+from deckkit._core.event_log import Entry
+from deckkit._core.seats import Seats
 from deckkit._support.money import Amount
-from deckkit.blackjack._play.round import Box, Round
+from deckkit.blackjack._house.enums import Phase
+from deckkit.blackjack._play.box import Box
 from deckkit.blackjack._play.view import RawSeat
 
 ItemT = TypeVar("ItemT")
@@ -24,18 +25,18 @@ MOST_SEATS_COPIED: Final = 7
 """Up to this many seats, it is quicker for each view to copy them."""
 
 
-def _raw_seat(seating: Seating[Amount], box: Box) -> RawSeat:
+def _raw_seat(seating: Seats[Amount], box: Box) -> RawSeat:
     name, chips = seating.names[box.seat] or "", seating.stacks[box.seat]
     return name, chips, box.hands, box.stakes, box.bet, box.insurance, box.side_bets, box.payouts
 
 
-def raw_seats(seating: Seating[Amount], current: Round) -> tuple[RawSeat | None, ...]:
+def raw_seats(seating: Seats[Amount], boxes: list[Box]) -> tuple[RawSeat | None, ...]:
     """Return every seat as it stands; ``None`` if it is empty."""
     names, stacks = seating.names, seating.stacks
     seats: list[RawSeat | None] = [None] * len(names)
-    for box in current.boxes:
+    for box in boxes:
         seats[box.seat] = _raw_seat(seating, box)
-    if len(current.boxes) < len(names):  # Some seats are empty or sit out.
+    if len(boxes) < len(names):  # Some seats are empty or sit out.
         for seat, name_or_none in enumerate(names):
             if name_or_none is not None and seats[seat] is None:
                 seats[seat] = name_or_none, stacks[seat], (), (), 0, 0, (), ()
@@ -43,37 +44,30 @@ def raw_seats(seating: Seating[Amount], current: Round) -> tuple[RawSeat | None,
 
 
 class PhaseSnapshots:
-    """Takes the snapshots of one phase of a round, or of the time between two rounds."""
+    """Takes the snapshots of the seats in one phase of a round, or between two rounds."""
 
-    def __init__(self, seating: Seating[Amount], current: Round) -> None:
-        self._log = current.log
-        self._phase = current.phase
-        self._at_start = raw_seats(seating, current)
+    def __init__(self, seating: Seats[Amount], boxes: list[Box], phase: Phase) -> None:
+        self.phase = phase
+        self._at_start = raw_seats(seating, boxes)
         self._finished: list[RawSeat | None] = []
         """The seats before the turn."""
         self._next_box = 0
         """The first box that is not among them."""
 
-    def is_for(self, current: Round) -> bool:
-        """Whether the round is still in this phase. Each deal and each undo starts a new log."""
-        return current.log is self._log and current.phase is self._phase
-
-    def seats(self, seating: Seating[Amount], current: Round) -> Sequence[RawSeat | None]:
-        """Return what :func:`raw_seats` would."""
-        if current.turn is None:
+    def seats(
+        self, seating: Seats[Amount], boxes: list[Box], acting: int | None
+    ) -> Sequence[RawSeat | None]:
+        """Return what :func:`raw_seats` would, when it is the turn of the box ``acting``."""
+        if acting is None:
             return self._at_start
-        for box in current.boxes[self._next_box : current.box_index + 1]:
-            seat = box.seat
-            self._finished += self._at_start[len(self._finished) : seat]  # Those with no bet.
+        turn = boxes[acting].seat
+        for box in boxes[self._next_box : acting + 1]:
+            self._finished += self._at_start[len(self._finished) : box.seat]  # Those with no bet.
             latest = _raw_seat(seating, box)
-            if seat != current.turn:
+            if box.seat != turn:
                 self._finished.append(latest)
-        self._next_box = current.box_index
-        return _SeatsAtTurn(self._finished, current.turn, latest, self._at_start)
-
-    def log(self) -> Sequence[Entry]:
-        """Return the log so far."""
-        return _LogSoFar(self._log)
+        self._next_box = acting
+        return _SeatsAtTurn(self._finished, turn, latest, self._at_start)
 
 
 class _Snapshot(Sequence[ItemT]):
@@ -126,7 +120,9 @@ class _SeatsAtTurn(_Snapshot[RawSeat | None]):
         return len(self._at_start)
 
 
-class _LogSoFar(_Snapshot[Entry]):
+class LogSoFar(_Snapshot[Entry]):
+    """The entries that a log has now, whatever is added later."""
+
     def __init__(self, log: list[Entry]) -> None:
         self._log = log
         self._length = len(log)

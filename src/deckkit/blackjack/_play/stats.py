@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from copy import copy
 from fractions import Fraction
 from functools import cache
 
 import attrs
 import numpy as np
 
-from deckkit._copying import shallow_copy
-from deckkit._seating import checked_name
+from deckkit._core.copying import shallow_copy
+from deckkit._core.seats import checked_name
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.money import Amount, to_exact
 from deckkit._support.saved import Saved
@@ -19,7 +18,7 @@ from deckkit.blackjack._house.enums import Outcome
 from deckkit.blackjack._house.hand import starting_hand
 from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE
 from deckkit.blackjack._play.events import result_of
-from deckkit.blackjack._play.round import Box
+from deckkit.blackjack._play.round import Round
 from deckkit.errors import FormatError
 
 _VOID = Outcome.VOID  # Looking it up on the enum in every round would be slower.
@@ -105,41 +104,45 @@ class Records:
 
     def __init__(self) -> None:
         self._tallies: dict[str, _Tally] = {}
+        self.seated: set[str] = set()
+        """Who is at the table, so that joining takes no search."""
         self._sums: list[float] = [0] * (len(_hand_names()) * _SUMS_FOR_A_HAND)
         """The four sums for each upcard, for each starting hand in turn."""
 
     def enrol(self, name: str) -> None:
-        """Start a record for a name, unless it has one."""
+        """Note that a player has sat down, and start their record unless they have one."""
+        self.seated.add(name)
         if name not in self._tallies:
             self._tallies[name] = _Tally()
 
     def forget(self, name: str) -> None:
         del self._tallies[name]
 
-    def add(self, name: str, box: Box, upcard: bytes) -> None:
-        """Count one player's finished round, unless it was void."""
-        tally = self._tallies[name]
-        net: Amount = 0
-        for outcome, hand_net, hand, _, _, _, _, _ in box.payouts:
-            if outcome is _VOID:  # Then so are all the hands, and nothing has been counted yet.
-                return
-            tally.outcomes[outcome] += 1
-            if hand._total == 21 and hand.blackjack:  # The first test saves most hands a call.
-                tally.blackjacks += 1
-            net += hand_net
-        tally.rounds += 1
-        tally.net += net
-        if box.side_bets:  # They are no part of a starting hand's worth.
-            net -= sum(side_bet.net for side_bet in result_of(box.payouts[0]).side_bets)
+    def add(self, finished: Round) -> None:
+        """Count each player's part in a finished round, unless it was void."""
+        for box in finished.boxes:
+            tally = self._tallies[finished.seating.names[box.seat] or ""]
+            net: Amount = 0
+            for outcome, hand_net, hand, _, _, _, _, _ in box.payouts:
+                if outcome is _VOID:  # Then so is every hand, and nothing has been counted yet.
+                    return
+                tally.outcomes[outcome] += 1
+                if hand._total == 21 and hand.blackjack:  # The first test saves most hands a call.
+                    tally.blackjacks += 1
+                net += hand_net
+            tally.rounds += 1
+            if net:
+                tally.net += net
+            if box.side_bets:  # They are no part of a starting hand's worth.
+                net -= sum(side_bet.net for side_bet in result_of(box.payouts[0]).side_bets)
 
-        first_sum = _first_sum((box.first_cards + upcard).translate(VALUE_OF_CODE))
-        if net > 0:
-            self._sums[first_sum + _WINS] += 1
-        elif net < 0:
-            self._sums[first_sum + _LOSSES] += 1
-        else:
-            self._sums[first_sum + _PUSHES] += 1
-        self._sums[first_sum + _GAIN] += float(net / box.bet)
+            cards = box.first_cards + finished.dealer[:1]
+            first_sum = _first_sum(cards.translate(VALUE_OF_CODE))
+            if net:
+                self._sums[first_sum + (_WINS if net > 0 else _LOSSES)] += 1
+                self._sums[first_sum + _GAIN] += float(net / box.bet)
+            else:
+                self._sums[first_sum + _PUSHES] += 1
 
     def stats(self) -> dict[str, Stats]:
         return {name: tally.stats() for name, tally in self._tallies.items()}
@@ -174,11 +177,9 @@ class Records:
     def __copy__(self) -> Records:
         duplicate = object.__new__(Records)
         duplicate._tallies = {name: tally.__copy__() for name, tally in self._tallies.items()}
+        duplicate.seated = self.seated.copy()
         duplicate._sums = self._sums.copy()
         return duplicate
-
-    def __deepcopy__(self, memo: object) -> Records:
-        return copy(self)
 
 
 @cache

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, ClassVar, Final, TypeAlias
 
 import attrs
 
-from deckkit._event_log import Entry, EventLog
+from deckkit._core.catalog import entry_named
+from deckkit._core.event_log import Entry, EventLog
 from deckkit._support.money import Amount, to_exact
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
@@ -149,9 +150,8 @@ class View:
 
     def sample_game(self, rng: RngLike = None) -> Table:
         """Return a table that fits this view, with the hidden cards :doc:`sampled </search>`."""
-        from deckkit.blackjack._play.table import Table  # It imports this module.
-
-        return Table._sampled_from(self, rng)
+        table: Table = entry_named("blackjack").game_class.sampled_from(self, rng)
+        return table
 
     def _acting_seat(self) -> RawSeat:
         raw = self._raw_seats[self.seat] if self.legal_actions and self.seat is not None else None

@@ -56,6 +56,6 @@ def play(
 
 def _last_opening(table: Table) -> int:
     """Return the first seat's opening in the round that has just been played."""
-    codes = table._round.boxes[0].first_cards + table._round.dealer[:1]
+    codes = table._this_round.boxes[0].first_cards + table._this_round.dealer[:1]
     first, second, upcard = codes.translate(VALUE_OF_CODE)
     return ((first - 1) * BY_VALUE.width + second - 1) * BY_VALUE.width + upcard - 1

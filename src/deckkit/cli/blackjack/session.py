@@ -7,6 +7,7 @@ import attrs
 from rich.text import Text
 
 from deckkit import blackjack as bj
+from deckkit._core.seats import bot_name
 from deckkit._frontends.chips import (
     chips_text,
     least_bet,
@@ -17,7 +18,6 @@ from deckkit._frontends.chips import (
 )
 from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
 from deckkit._frontends.wording import action_name
-from deckkit._seating import bot_name
 from deckkit._support.checks import listing, plural
 from deckkit._support.money import money_text
 from deckkit.cli.blackjack import screen

@@ -9,7 +9,7 @@ import attrs
 from rich.text import Text
 
 from deckkit import poker
-from deckkit._seating import bot_name
+from deckkit._core.seats import bot_name
 from deckkit._support.checks import listing, plural, quote
 from deckkit.cli.poker import screen
 from deckkit.cli.poker.advice import advice

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deckkit._event_log import EVERYONE
+from deckkit._core.event_log import EVERYONE
 from deckkit.poker._play import openers
 from deckkit.poker._play.actions import NO_ACTIONS
 from deckkit.poker._play.events import Posted, Won

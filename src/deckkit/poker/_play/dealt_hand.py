@@ -1,4 +1,4 @@
-"""A hand whose cards come from a deck: the dealer's part at a table.
+"""The round of a poker table: a hand whose cards come from a deck.
 
 The dealer deals the cards that the hand is waiting for, and turns hands up at the showdown. Only a
 stacked deck can run short or repeat a card, and so make a step fail.
@@ -6,11 +6,17 @@ stacked deck can run short or repeat a card, and so make a step fail.
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, cast
 
-from deckkit.cards import Cards, from_codes
+from deckkit._core.base_game import NO_ROUND
+from deckkit._core.event_log import EventLog
+from deckkit._core.seats import Seats
+from deckkit._support.checks import quote
+from deckkit.cards import Cards, from_codes, without
 from deckkit.deck import Deck
+from deckkit.errors import CardError, IllegalActionError
 from deckkit.poker._play.actions import NO_ACTIONS, Action, Draw, Fold, LegalActions
+from deckkit.poker._play.events import Event
 from deckkit.poker._play.hand_state import HandState, Stage
 from deckkit.poker._play.rules import Rules, cards_that_may_be_shared
 from deckkit.poker._play.stakes import Stakes
@@ -21,76 +27,165 @@ _OVER: Final = Stage.OVER  # Looking a member up on its enum is slow.
 _NO_CARDS: Final = Cards()
 
 
-class DealtHand(HandState):
-    """A hand that deals itself from the deck that each step is given."""
+class NoHand:
+    """A table before its first hand."""
 
-    def __init__(self, rules: Rules, seats: list[int], stacks: list[int], stakes: Stakes) -> None:
+    turn: int | None = None
+    legal: LegalActions = NO_ACTIONS
+
+    def __init__(self, rules: Rules, seating: Seats[int]) -> None:
+        self.rules = rules
+        self.seating = seating
+        self.log: EventLog[Event] = EventLog()
+
+    def play(self, action: object, _table: object) -> Action:
+        raise IllegalActionError(NO_ROUND)
+
+    def view(self, seat: object, _table: object) -> View:
+        own = None if seat is None else self.seating.taken(seat)
+        places = tuple(
+            None if name is None else Seat(name, chips)
+            for name, chips in zip(self.seating.names, self.seating.stacks, strict=True)
+        )
+        return View(self.rules, own, None, NO_ACTIONS, _NO_CARDS, _NO_CARDS, 0, 0, None, places, ())
+
+    def payoffs(self) -> tuple[int, ...]:
+        return (0,) * len(self.seating.names)
+
+    def vacate(self, seat: int) -> None:
+        pass  # No seat has cards.
+
+    def copy(self, _deck: Deck) -> NoHand:
+        return NoHand(self.rules, self.seating.copy())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class can be made only through its constructor.
+        return NoHand, (self.rules, self.seating)
+
+
+class DealtHand(HandState):
+    """A hand that deals itself from a deck, and pays into the table's seats when it is over."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seats: list[int],
+        stacks: list[int],
+        stakes: Stakes,
+        seating: Seats[int],
+        deck: Deck,
+    ) -> None:
         super().__init__(rules, seats, stacks, stakes)
+        self.seating = seating
+        self.deck = deck
+        self.turn: int | None = None
+        self.names_at_deal = seating.names
         self.actions: list[Action] = []
         """The actions that have been carried out in full."""
+        self._positions: dict[int, int] = {}
+        """The position of each seat whose player is still at the table. Copies share it."""
+        self._is_stacked: bool = deck.is_stacked
         self._dealt = b""
         """Every card that has come from the deck, in order."""
         self._last_seen: list[Seat | None] = [None] * len(seats)
         """What :meth:`_seen_by_all` last returned for each player."""
 
-    def deal(self, deck: Deck) -> None:
+    def deal(self) -> None:
         """Shuffle the whole deck unless it is stacked, deal the hole cards, and start the hand."""
-        if not deck._is_stacked:
-            deck.reset().shuffle()
-        holes, face_up = self._deal_round_the_table(deck, self.streets[0], len(self.seats))
+        if not self._is_stacked:
+            self.deck.reset().shuffle()
+        self._positions = {seat: player for player, seat in enumerate(self.seats)}
+        holes, face_up = self._deal_round_the_table(self.streets[0], len(self.seats))
         self.start(holes, face_up)
-        self._act_as_dealer(deck)
+        self._act_as_dealer()
 
-    def play(self, action: Action, deck: Deck) -> None:
+    def play(self, action: object, _table: object) -> Action:
+        chosen = self.legal.parse(action) if isinstance(action, str) else action
+        if chosen not in self.legal:
+            raise self._refusal(action, chosen)
+        legal_action = cast("Action", chosen)
+        if not self._is_stacked:
+            self._carry_out(legal_action)
+            return legal_action
+        mark = self.deck.mark()
+        try:
+            self._carry_out(legal_action)
+        except Exception:
+            self.deck.go_back_to(mark)
+            self._forget_failed_action()
+            raise
+        return legal_action
+
+    def _refusal(self, given: object, chosen: object) -> IllegalActionError:
+        fault = f"{quote(str(given) if isinstance(given, Action) else given)} is not legal"
+        if isinstance(chosen, Draw) and self.legal.draws:
+            try:
+                without(self.holes[self.actor or 0], chosen.cards._codes, "your hand")
+            except CardError as error:
+                fault = str(error)
+        return IllegalActionError(f"{fault}: choose {self.legal}")
+
+    def _carry_out(self, action: Action) -> None:
         """Carry out a legal action, and then whatever falls to the dealer."""
         if isinstance(action, Draw):
             count = len(action.cards)
             kept = from_codes(self.holes[self.actor or 0]) - action.cards
-            drawn = self._replacements(deck, count)._codes if self.next_street.draw else b""
+            drawn = self._replacements(count)._codes if self.next_street.draw else b""
             self.draw(kept._codes, drawn, count)
             # The discards go on the pile only now, so that the player cannot draw them back.
-            deck._discard_dealt(action.cards._codes)
-            self._act_as_dealer(deck)
+            self.deck.discard_codes(action.cards._codes)
+            self._act_as_dealer()
         else:
             if self.has_draw and isinstance(action, Fold):
                 # A folded hand joins the discards, which a later draw may need.
-                deck._discard_dealt(self.holes[self.betting.waiting[0]])
+                self.deck.discard_codes(self.holes[self.betting.waiting[0]])
             self.bet(action)
             if self.actor is None:
-                self._act_as_dealer(deck)
+                self._act_as_dealer()
+            else:
+                self.turn = self.seats[self.actor]
         self.actions.append(action)
 
-    def before_failed_action(self) -> DealtHand:
-        """Return the hand as it stood before :meth:`play` raised, by playing it again."""
-        same_cards = Deck.stacked(from_codes(self._dealt), rng=0)
-        hand = self._undealt()
-        hand.deal(same_cards)
+    def _forget_failed_action(self) -> None:
+        """Go back to before an action that raised, by playing the hand again."""
+        earlier = self._undealt(self.seating.copy(), Deck.stacked(from_codes(self._dealt), rng=0))
+        earlier.deal()
         for action in self.actions:
-            hand.play(action, same_cards)
-        return hand
+            earlier._carry_out(action)
+        self._take_state_of(earlier)
 
-    def write_stacks(self, stacks: list[int]) -> None:
-        """Put each player's chips, less those at stake, into a list by seat."""
+    def stacks(self) -> list[int]:
+        """Return each seat's chips, less those at stake."""
+        stacks = self.seating.stacks.copy()
+        if self.turn is not None:
+            self._write_stacks(stacks)
+        return stacks
+
+    def payoffs(self) -> tuple[int, ...]:
+        nets = [0] * len(self.seating.names)
+        if self.turn is None:
+            for seat, player in self._positions.items():
+                nets[seat] = self.betting.stacks[player] - self.starting_stacks[player]
+        return tuple(nets)
+
+    def vacate(self, seat: int) -> None:
+        self._positions = {kept: player for kept, player in self._positions.items() if kept != seat}
+
+    def _write_stacks(self, stacks: list[int]) -> None:
         for player, seat in enumerate(self.seats):
             stacks[seat] = self.betting.stacks[player]
 
-    def view(
-        self,
-        seat: int | None,
-        legal: LegalActions,
-        positions: dict[int, int],
-        names: list[str | None],
-        stacks: list[int],
-    ) -> View:
-        """Return what a seat may know. The last three arguments are the table's, by seat.
-
-        ``positions`` has only the players who are still at the table, so someone who has since
-        taken a seat does not see the cards that were dealt to it.
-        """
+    def view(self, given: object, _table: object) -> View:
+        positions, stacks = self._positions, self.seating.stacks
+        seat: int | None = None
+        if type(given) is int and given in positions:  # The usual case, which needs no check.
+            seat = given
+        elif given is not None:
+            seat = self.seating.taken(given)
         betting = self.betting
-        turn = None if self.actor is None else self.seats[self.actor]
+        turn = self.turn
         places: list[Seat | None] = []
-        for number, name in enumerate(names):
+        for number, name in enumerate(self.seating.names):
             player = positions.get(number)
             if name is None:
                 places.append(None)
@@ -104,7 +199,7 @@ class DealtHand(HandState):
             self.rules,
             seat,
             turn,
-            legal if seat == turn else NO_ACTIONS,
+            self.legal if seat == turn else NO_ACTIONS,
             _NO_CARDS if player is None else from_codes(self.holes[player]),
             from_codes(self.board) if self.board else _NO_CARDS,
             betting.pot,
@@ -138,84 +233,96 @@ class DealtHand(HandState):
             self._last_seen[player] = seat
         return seat
 
-    def copy(self) -> DealtHand:
-        """Return a hand that goes on independently of this one."""
-        twin = self._undealt()
-        twin.copy_from(self)
-        twin.actions = self.actions.copy()
-        twin._dealt = self._dealt
-        twin._last_seen = self._last_seen.copy()
+    def copy(self, deck: Deck) -> DealtHand:
+        twin = self._undealt(self.seating.copy(), deck)
+        twin._take_state_of(self)
         return twin
+
+    def _take_state_of(self, other: DealtHand) -> None:
+        self.copy_from(other)
+        self.turn = other.turn
+        self.names_at_deal = other.names_at_deal
+        self.actions = other.actions.copy()
+        self._positions = other._positions
+        self._dealt = other._dealt
+        self._last_seen = other._last_seen.copy()
 
     def __reduce__(self) -> tuple[object, ...]:
         # A compiled class can be made only through its constructor.
         arguments = self.rules, self.seats, self.starting_stacks, self.stakes
-        return DealtHand, arguments, self.__getstate__()
+        return DealtHand, (*arguments, self.seating, self.deck), self.__getstate__()
 
-    def _undealt(self) -> DealtHand:
-        return DealtHand(self.rules, self.seats, self.starting_stacks, self.stakes)
+    def _undealt(self, seating: Seats[int], deck: Deck) -> DealtHand:
+        return DealtHand(self.rules, self.seats, self.starting_stacks, self.stakes, seating, deck)
 
-    def _take(self, deck: Deck, count: int) -> bytes:
+    def _take(self, count: int) -> bytes:
         """Take cards from the deck, as codes."""
         if self._dealt and self.has_draw:  # Draws may have used the deck up.
-            return self._replacements(deck, count)._codes
+            return self._replacements(count)._codes
         # Only a stacked deck can run short, and take() says so.
-        codes = deck.take(count)._codes if deck._is_stacked else deck._draw_codes(count)
+        codes = self.deck.take(count)._codes if self._is_stacked else self.deck.take_codes(count)
         self._dealt += codes
         return codes
 
     def _deal_round_the_table(
-        self, deck: Deck, street: Street, players: int
+        self, street: Street, players: int
     ) -> tuple[list[bytes], list[bytes] | None]:
         """Deal a street one card at a time. Return each player's cards, and those face up."""
-        cards = self._take(deck, players * (street.down + street.up))
+        cards = self._take(players * (street.down + street.up))
         hands = [cards[player::players] for player in range(players)]
         return hands, [hand[street.down :] for hand in hands] if street.up else None
 
-    def _deal_street(self, deck: Deck) -> None:
+    def _deal_street(self) -> None:
         street = self.next_street
         board_cards = street.board
         if street.down or street.up:
             players = len(self.betting.active)
-            if self._must_share_last_cards(deck, players):
+            if self._must_share_last_cards(players):
                 board_cards += street.down + street.up
             else:
-                hands, face_up = self._deal_round_the_table(deck, street, players)
+                hands, face_up = self._deal_round_the_table(street, players)
                 self.deal_to_players(hands, face_up)
-        self.finish_dealing(self._take(deck, board_cards) if board_cards else None)
+        self.finish_dealing(self._take(board_cards) if board_cards else None)
 
-    def _must_share_last_cards(self, deck: Deck, players: int) -> bool:
+    def _must_share_last_cards(self, players: int) -> bool:
         """Whether this is the last street, and the pack is too short to serve everyone."""
         if self.betting.street + 2 < len(self.streets):
             return False
         for_each = cards_that_may_be_shared(self.rules.variant)
         # A stacked deck may hold several hands, so it counts as one pack.
-        left = len(self.rules.ranking.pack) - len(self._dealt) if deck._is_stacked else len(deck)
+        left = (
+            len(self.rules.ranking.pack) - len(self._dealt) if self._is_stacked else len(self.deck)
+        )
         return for_each > 0 and left < players * for_each + self.next_street.board
 
-    def _replacements(self, deck: Deck, count: int) -> Cards:
+    def _replacements(self, count: int) -> Cards:
         """Take the cards for a draw, bringing the discards back if the deck runs out."""
-        drawn = deck.take(min(count, len(deck)))
+        drawn = self.deck.take(min(count, len(self.deck)))
         if len(drawn) < count:
-            if deck.is_stacked:
-                deck.turn_over_discards()
+            if self._is_stacked:
+                self.deck.turn_over_discards()
             else:
-                deck.shuffle_in_discards()
-        drawn += deck.take(count - len(drawn))
+                self.deck.shuffle_in_discards()
+        drawn += self.deck.take(count - len(drawn))
         self._dealt += drawn._codes
         return drawn
 
-    def _act_as_dealer(self, deck: Deck) -> None:
+    def _act_as_dealer(self) -> None:
         """Deal streets and turn hands up, until a player must act or the hand is over.
 
-        Then check that a stacked deck has dealt no card twice.
+        Then check that a stacked deck has dealt no card twice, and pass the turn or pay out.
         """
         while self.actor is None and self.stage is not _OVER:
             if len(self.shown) < len(self.betting.active) and self.may_show:
                 for player in self.yet_to_show():
                     self.show(player, self.holes[player])
             else:
-                self._deal_street(deck)
-        if deck._is_stacked:
+                self._deal_street()
+        if self._is_stacked:
             holes = b"".join([self.holes[player] for player in self.betting.active])
             self.rules.ranking._check(holes + self.board)
+        if self.actor is None:
+            self.turn = None
+            self._write_stacks(self.seating.stacks)
+        else:
+            self.turn = self.seats[self.actor]

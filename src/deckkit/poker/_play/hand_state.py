@@ -15,7 +15,7 @@ from typing import Final
 
 import attrs
 
-from deckkit._event_log import EVERYONE, EventLog
+from deckkit._core.event_log import EVERYONE, EventLog
 from deckkit.cards import Rank, from_codes
 from deckkit.poker._play import openers
 from deckkit.poker._play.actions import NO_ACTIONS, Call, Draw, Fold, LegalActions, RaiseTo

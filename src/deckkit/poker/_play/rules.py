@@ -10,8 +10,9 @@ from typing import Literal, TypeAlias, get_args
 
 import attrs
 
-from deckkit._rules_files.game_rules import GameRules
-from deckkit._rules_files.values import NONE, read_value
+from deckkit._core.copying import never_changes
+from deckkit._core.rules.game_rules import GameRules
+from deckkit._core.rules.values import NONE, read_value
 from deckkit._support.checks import list_at_most, quote, whole_number
 from deckkit._support.rule_fields import (
     in_range,
@@ -118,6 +119,7 @@ def _straddles(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("straddles", amounts)
 
 
+@never_changes
 @attrs.frozen(kw_only=True)
 class Rules(GameRules):
     """A game, a betting structure and the stakes, in whole chips.

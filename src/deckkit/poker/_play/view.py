@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from deckkit._core.catalog import entry_named
 from deckkit.cards import Cards
 from deckkit.poker._play.actions import LegalActions
 from deckkit.poker._play.events import Event
@@ -58,6 +59,5 @@ class View:
 
     def sample_game(self, rng: RngLike = None) -> Table:
         """Return a table that fits this view, with the hidden cards :doc:`sampled </search>`."""
-        from deckkit.poker._table import Table  # It imports this module.
-
-        return Table._sampled_from(self, rng)
+        table: Table = entry_named("poker").game_class.sampled_from(self, rng)
+        return table

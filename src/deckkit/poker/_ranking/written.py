@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deckkit._rules_files.values import plain_word, read_value
+from deckkit._core.rules.values import plain_word, read_value
 from deckkit._support.checks import listing, plural, quote, unknown_name
 from deckkit.cards import Cards, Rank
 from deckkit.errors import CardError, RulesError

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from deckkit._event_log import EVERYONE, EventLog
+from deckkit._core.event_log import EVERYONE, EventLog
 from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, DeckkitError
 from deckkit.randomness import RngLike, to_game_id
 from deckkit.tricks._engine import Engine
 from deckkit.tricks._sampling.named_cards import renamed
 from deckkit.tricks._sampling.search import AnyGame, Plan, find_plan
-from deckkit.tricks._trail import EventsWithOrigin, Origin
+from deckkit.tricks._trail import Origin, origin_of
 from deckkit.tricks._view import View
 
 _MOST_PLANS = 1000
@@ -22,15 +22,12 @@ _DEALS_FOR_A_PLAN = 20
 _CALLED_FOR_EACH_CARD = ("play", "after_trick", "announce", "ask")
 
 
-def sample_game(view: View[Any, Any], rng: RngLike) -> AnyGame:
-    events = view.events
-    if not isinstance(events, EventsWithOrigin):
-        raise ArgumentError(
-            "only a view that came from a game, with its own events, can be sampled"
-        )
-    origin, game_id = events.origin, to_game_id(rng)
+def sample_game(view: View[Any, Any], rng: RngLike) -> Any:
+    """Return a game of the view's own class that fits the view."""
+    events: Any = view.events
+    origin, game_id = origin_of(events), to_game_id(rng)
     if not origin.moments:
-        return origin.start.kind._as_at(origin.start, view.rules, game_id)  # type: ignore[no-any-return]
+        return origin.start.kind._standing_at(origin.start, view.rules, game_id)
     random = Random(game_id)
     # The first plan is the same for every sample, so that a sample depends on its rng alone.
     if events.plan is None:
@@ -84,7 +81,7 @@ class _Sampler:
         deal = self.plan.deal.copy()
         self.plan.filler.fill(deal, random)
         new_codes = dict(zip(self.plan.deal, deal, strict=True))
-        game: AnyGame = self._start.kind._as_at(self._start, view.rules, game_id)
+        game: AnyGame = self._start.kind._standing_at(self._start, view.rules, game_id)
         skips_plays = self._can_skip_plays and self._plays and view.turn is not None
         steps = self._decisions if skips_plays else self.plan.steps
         actions = [
@@ -92,7 +89,7 @@ class _Sampler:
         ]
         game._foresee(actions[: len(self._decisions)])
         try:
-            game._deal_sampled(deal)
+            game._deal_sampled(self._start, deal)
             for step, action in zip(steps, actions, strict=True):
                 if game.turn != step.seat:
                     return None
@@ -104,7 +101,8 @@ class _Sampler:
 
     def _skip_plays(self, game: AnyGame, view: View[Any, Any]) -> bool:
         """Go from the first lead to the view at once, since no hook runs between the two."""
-        seen = game._log.seen_by(view.seat)
+        hand = game._this_round
+        seen = hand.log.seen_by(view.seat)
         if game.turn != self._plays[0].seat or seen != view.events[: len(seen)]:
             return False
         for seat, cards in self._played_by.items():
@@ -113,9 +111,9 @@ class _Sampler:
             view.cards._codes
         ):
             return False
-        game._log += self._entries_for(view.events[len(seen) :])
-        game._tricks, game._trick = view.tricks, view.trick
-        game._ask_for_card(view.turn or 0)
+        hand.log += self._entries_for(view.events[len(seen) :])
+        hand.tricks, hand.trick = view.tricks, view.trick
+        hand.ask_for_card(view.turn or 0, game)
         return True
 
     def _entries_for(self, events: Sequence[object]) -> EventLog[object]:

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 from deckkit.cards import CARDS, Cards, from_codes
 from deckkit.errors import DeckkitError
 from deckkit.tricks._engine import Engine
-from deckkit.tricks._game import TrickGame
 from deckkit.tricks._sampling.filling import Filler
 from deckkit.tricks._sampling.named_cards import codes_in, renamed
 from deckkit.tricks._trail import Marker, Origin
 from deckkit.tricks._view import View
 
-AnyGame = TrickGame[Any, Any]
+AnyGame = Engine[Any, Any]
 
 _MOST_OPTIONS_TRIED = 60
 """Among more than these, one is guessed, and its cards are put right later."""
@@ -73,7 +72,7 @@ class _Search:
     def __init__(self, view: View[Any, Any], origin: Origin, random: Random) -> None:
         self._view, self._origin, self._random = view, origin, random
         self._steps = steps_of(view, origin)
-        game = origin.start.kind._as_at(origin.start, view.rules, 0)
+        game = origin.start.kind._standing_at(origin.start, view.rules, 0)
         self._deal = list(game.pack._codes)
         random.shuffle(self._deal)
         self._fixed: set[int] = set()
@@ -92,8 +91,8 @@ class _Search:
                 self._own_hands[moment.plays + decisions] = moment.hands[0]
 
     def play_through(self) -> Plan:
-        game = self._origin.start.kind._as_at(self._origin.start, self._view.rules, 0)
-        game._deal_sampled(self._deal)
+        game = self._origin.start.kind._standing_at(self._origin.start, self._view.rules, 0)
+        game._deal_sampled(self._origin.start, self._deal)
         self._spent: set[int] = set()
         """The slots whose cards have been played."""
         self._excluded: dict[int, frozenset[int]] = dict.fromkeys(
@@ -137,7 +136,7 @@ class _Search:
     def _compare(self, game: AnyGame, steps: int) -> None:
         """Mend the deal if the seat has been shown or given other cards than it really was."""
         seat = self._view.seat
-        events, expected = game._log.seen_by(seat), self._view.events
+        events, expected = game._this_round.log.seen_by(seat), self._view.events
         if events != expected[: len(events)]:
             for made, seen in zip(events, expected, strict=False):
                 if made != seen and type(made) is type(seen):
@@ -179,7 +178,7 @@ class _Search:
     def _fits(self, game: AnyGame, option: object) -> bool:
         trial = copy(game)
         trial.play(option)
-        events = trial._log.seen_by(self._view.seat)
+        events = trial._this_round.log.seen_by(self._view.seat)
         return events == self._view.events[: len(events)]
 
     def _play(self, game: AnyGame, step: Step) -> None:
@@ -204,7 +203,8 @@ class _Search:
                     if other in self._fixed and self._deal[other] in barred:
                         raise _DeadEnd
                     self._excluded[other] |= barred
-        game._play_card(seat, step.action)  # The free cards in its hand are not yet the right ones.
+        # The free cards in its hand are not yet the right ones, so the play is not checked.
+        game._this_round.play_card(seat, step.action, game)
 
     def _slots_in_hand(self, game: AnyGame, seat: int) -> list[int]:
         wanted = Counter(game.hands[seat]._codes)

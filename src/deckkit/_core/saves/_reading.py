@@ -11,12 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from deckkit._support.checks import listing, quote
-from deckkit._support.saved import Saved
-from deckkit.cards import Card, Cards
-from deckkit.errors import DeckkitError, FormatError
-from deckkit.saves import _kinds
-from deckkit.saves._writing import (
+from deckkit._core.saves import _kinds
+from deckkit._core.saves._writing import (
     ARRAY_TYPES,
     DEFAULTS,
     MAPPINGS,
@@ -26,6 +22,10 @@ from deckkit.saves._writing import (
     SEQUENCES,
     Node,
 )
+from deckkit._support.checks import listing, quote
+from deckkit._support.saved import Saved
+from deckkit.cards import Card, Cards
+from deckkit.errors import DeckkitError, FormatError
 
 _FROM_TEXT: dict[str, Callable[[str], object]] = {
     "int": int,
@@ -100,8 +100,8 @@ class Reader:
                 )
             return self._instance(self._users_classes[users_name], node, depth)
         kind = node.get("type", str)
-        if kind in _kinds.KINDS:
-            return self._instance(_kinds.class_of_kind(kind), node, depth)
+        if own_class := _kinds.class_of_kind(kind):
+            return self._instance(own_class, node, depth)
         if kind in _FROM_TEXT:
             value = _FROM_TEXT[kind](node.get("text", str))
             if isinstance(value, int) and value.bit_length() > MOST_INTEGER_BITS:

@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from deckkit import tricks
+from deckkit._core.coding import CARDS, Coding, mark_cards
 from deckkit.cards import Card, Cards, Suit
-from deckkit.envs._coding import CARDS, Coding, mark_cards
+from deckkit.tricks._euchre import Bid, Called, Discarded, Euchre, TurnedUp
+from deckkit.tricks._game import TrickGame
+from deckkit.tricks._hearts import CardsPassed, Hearts, PassCards, Passing
+from deckkit.tricks._spades import Spades, TricksBid
+from deckkit.tricks._trick import Played
+from deckkit.tricks._view import TrickWon, View
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_GAMES: dict[str, Callable[..., tricks.TrickGame[Any, Any]]] = {
-    "hearts": tricks.Hearts,
-    "euchre": tricks.Euchre,
-    "spades": tricks.Spades,
-}
-_BIDS: dict[str, list[object]] = {
-    "hearts": [],
-    "euchre": [
-        tricks.Bid(),
-        *(tricks.Bid(suit, alone) for suit in Suit for alone in (False, True)),
-    ],
-    "spades": list(range(14)),
-}
 _SEATS = 4
 # The rows of cards. The last three each have one for every seat.
 _HAND, _GIVEN_UP, _SHOWN, _IN_TRICK, _PLAYED, _TAKEN, _ROWS = 0, 1, 2, 3, 7, 11, 15
@@ -35,28 +26,32 @@ _TRUMPS, _DEALER, _LEADER, _PASSING_TO, _FOURS = range(5)
 
 
 class TrickCoding(Coding):
-    seats = _SEATS
+    """The numbers of a trick game for four. A subclass names the game and its bids."""
 
-    def __init__(self, name: str, rules: object) -> None:
-        self._kind, self._rules = _GAMES[name], rules
+    seats = _SEATS
+    _kind: type[TrickGame[Any, Any]]
+    _every_bid: tuple[object, ...] = ()
+
+    def __init__(self, rules: object) -> None:
+        self._rules = rules
         self._kind(rules, rng=0)  # This checks the rules.
-        self._bids = {bid: number for number, bid in enumerate(_BIDS[name])}
+        self._bids = {bid: number for number, bid in enumerate(self._every_bid)}
         self.actions = CARDS + len(self._bids)
         self.observation_size = _ROWS * CARDS + _FOURS * 4 + _SEATS * len(self._bids)
         self._picked: list[Card] = []
         """The part of a pass that has been chosen. A pass takes a step for each card."""
         self._pass_size = 0
 
-    def next_round(self, last: tricks.TrickGame[Any, Any] | None, game_id: int) -> Any:
+    def next_round(self, last: TrickGame[Any, Any] | None, game_id: int) -> Any:
         self._picked = []
         goes_on = last is not None and last.turn is None and not last.winners
         game = last if last is not None and goes_on else self._kind(self._rules, rng=game_id)
         game.deal()
         return game
 
-    def choices(self, view: tricks.View[Any, Any]) -> dict[int, object]:
+    def choices(self, view: View[Any, Any]) -> dict[int, object]:
         first = view.legal_actions[0]
-        self._pass_size = len(first.cards) if isinstance(first, tricks.PassCards) else 0
+        self._pass_size = len(first.cards) if isinstance(first, PassCards) else 0
         return {
             action.code if isinstance(action, Card) else CARDS + self._bids[action]: action
             for action in (view.cards - self._picked if self._pass_size else view.legal_actions)
@@ -69,12 +64,12 @@ class TrickCoding(Coding):
         if len(self._picked) < self._pass_size:
             return None
         cards, self._picked = Cards(self._picked), []
-        return tricks.PassCards(cards)
+        return PassCards(cards)
 
     def drop_part(self) -> None:
         self._picked = []
 
-    def observe(self, view: tricks.View[Any, Any]) -> NDArray[np.float32]:
+    def observe(self, view: View[Any, Any]) -> NDArray[np.float32]:
         observation = np.zeros(self.observation_size, np.float32)
         rows = observation[: _ROWS * CARDS].reshape(_ROWS, CARDS)
         fours = observation[rows.size : rows.size + _FOURS * 4].reshape(_FOURS, 4)
@@ -87,23 +82,23 @@ class TrickCoding(Coding):
             rows[_IN_TRICK + place[play.seat], play.card.code] = 1
         for event in view.events:
             match event:
-                case tricks.Played():
+                case Played():
                     pass
-                case tricks.TrickWon(taker, trick):
+                case TrickWon(taker, trick):
                     for play in trick.plays:
                         rows[_PLAYED + place[play.seat], play.card.code] = 1
                         rows[_TAKEN + place[taker], play.card.code] = 1
-                case tricks.CardsPassed(giver, _, cards):
+                case CardsPassed(giver, _, cards):
                     mark_cards(rows[_GIVEN_UP if giver == own else _SHOWN], cards)
-                case tricks.Discarded(_, card):
+                case Discarded(_, card):
                     rows[_GIVEN_UP, card.code] = 1
-                case tricks.TurnedUp(card):
+                case TurnedUp(card):
                     rows[_SHOWN, card.code] = 1
-                case tricks.Passing(steps):
+                case Passing(steps):
                     fours[_PASSING_TO, steps] = 1
-                case tricks.Called(seat, bid):
+                case Called(seat, bid):
                     bids[place[seat], self._bids[bid]] = 1
-                case tricks.TricksBid(seat, count):
+                case TricksBid(seat, count):
                     bids[place[seat], count] = 1
         if view.trick.trumps.suit is not None:
             fours[_TRUMPS, view.trick.trumps.suit] = 1
@@ -112,10 +107,24 @@ class TrickCoding(Coding):
             fours[_LEADER, place[view.trick.plays[0].seat]] = 1
         return observation
 
-    def describe(self, view: tricks.View[Any, Any]) -> str:
+    def describe(self, view: View[Any, Any]) -> str:
         trumps = view.trick.trumps.suit
         trick = ", ".join(f"player_{play.seat} {play.card}" for play in view.trick.plays)
         return (
             f"Phase: {view.phase}  Trumps: {'none' if trumps is None else trumps.label}  "
             f"Scores: {list(view.scores)}\nTrick: {trick}\nplayer_{view.seat}: {view.cards}"
         )
+
+
+class HeartsCoding(TrickCoding):
+    _kind = Hearts
+
+
+class EuchreCoding(TrickCoding):
+    _kind = Euchre
+    _every_bid = (Bid(), *(Bid(suit, alone) for suit in Suit for alone in (False, True)))
+
+
+class SpadesCoding(TrickCoding):
+    _kind = Spades
+    _every_bid = tuple(range(14))

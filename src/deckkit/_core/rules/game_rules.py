@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from copy import copy, deepcopy
 from functools import cache, wraps
 from typing import Any, ClassVar, Self, TypeVar, cast, get_type_hints
 
 import attrs
 
-from deckkit._rules_files import reading, values
+from deckkit._core.rules import reading, values
 from deckkit._support import files, toml
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.files import FilePath
@@ -141,15 +140,6 @@ class GameRules:
     def write(self, path: FilePath) -> None:
         """Save the rules as a TOML file."""
         files.write_text(path, self.to_toml())
-
-    def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        if type(self).__module__.startswith("deckkit."):  # Nothing in deckkit's rules can change.
-            return self
-        duplicate = copy(self)
-        names = [field.name for field in getattr(self, "__attrs_attrs__", ())]
-        for name in {*names, *getattr(self, "__dict__", ())}:
-            object.__setattr__(duplicate, name, deepcopy(getattr(self, name), memo))
-        return duplicate
 
     @classmethod
     def _game(cls) -> str:

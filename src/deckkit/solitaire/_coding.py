@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit import solitaire
-from deckkit._support.checks import quote
-from deckkit.envs._coding import CARDS, Coding, mark_cards
-from deckkit.errors import ArgumentError
+from deckkit._core.base_game import rules_for_game
+from deckkit._core.coding import CARDS, Coding, mark_cards
+from deckkit.solitaire._actions import Draw, GiveUp, KlondikeAction, Move
+from deckkit.solitaire._klondike import Klondike
+from deckkit.solitaire._rules import KlondikeRules
+from deckkit.solitaire._view import KlondikeView
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,25 +25,24 @@ _MOST_FACE_DOWN, _STOCK, _MOST_PASSES = 6, 24, 10
 
 
 class KlondikeCoding(Coding):
+    is_for_one = True
     actions = _GIVE_UP + 1
     observation_size = _ROWS * CARDS + _COLUMNS + 2
 
     def __init__(self, rules: object) -> None:
-        if not isinstance(rules, solitaire.KlondikeRules | None):
-            raise ArgumentError(f"expected KlondikeRules, not {quote(rules)}")
-        self._rules = rules
+        self._rules = rules_for_game(KlondikeRules, rules)
 
-    def next_round(self, last: solitaire.Klondike | None, game_id: int) -> solitaire.Klondike:
-        game = last or solitaire.Klondike(self._rules, rng=game_id)
+    def next_round(self, last: Klondike | None, game_id: int) -> Klondike:
+        game = last or Klondike(self._rules, rng=game_id)
         if game.turn is not None:
-            game.play(solitaire.GiveUp())
+            game.play(GiveUp())
         game.deal()
         return game
 
-    def choices(self, view: solitaire.KlondikeView) -> dict[int, object]:
+    def choices(self, view: KlondikeView) -> dict[int, object]:
         return {_number_of(action): action for action in view.legal_actions}
 
-    def observe(self, view: solitaire.KlondikeView) -> NDArray[np.float32]:
+    def observe(self, view: KlondikeView) -> NDArray[np.float32]:
         observation = np.zeros(self.observation_size, np.float32)
         *columns, foundations, waste_top, waste, stock = observation[: _ROWS * CARDS].reshape(
             _ROWS, -1
@@ -60,7 +61,7 @@ class KlondikeCoding(Coding):
         ]
         return observation
 
-    def describe(self, view: solitaire.KlondikeView) -> str:
+    def describe(self, view: KlondikeView) -> str:
         tops = " ".join(str(pile[-1:]) or "--" for pile in view.foundations)
         columns = [
             f"{number}: {'?? ' * column.face_down}{column.face_up}"
@@ -71,7 +72,7 @@ class KlondikeCoding(Coding):
         )
 
 
-def _number_of(action: solitaire.KlondikeAction) -> int:
-    if isinstance(action, solitaire.Move):
+def _number_of(action: KlondikeAction) -> int:
+    if isinstance(action, Move):
         return action.card.code * _PLACES + (_COLUMNS if action.column is None else action.column)
-    return _DRAW if isinstance(action, solitaire.Draw) else _GIVE_UP
+    return _DRAW if isinstance(action, Draw) else _GIVE_UP

@@ -1,14 +1,13 @@
 """Which classes a save may hold, and the name that each has in it.
 
-A name in a save is only ever looked up: in the table here, or among the classes that the caller of
-``loads`` admits. Nothing is imported because a text names it.
+A name in a save is only ever looked up: in the table here, in the records of deckkit's games, or
+among the classes that the caller of ``loads`` admits. No other module is imported for a text.
 """
 
 from __future__ import annotations
 
 import dataclasses
 import inspect
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum
@@ -16,74 +15,21 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
+from deckkit._core.catalog import PACKAGE_OF_GAME, entries_in
 from deckkit._support.checks import list_at_most, quote
+from deckkit.cards import Rank, Suit
+from deckkit.custom_deck import CustomDeck
+from deckkit.deck import Deck
 from deckkit.errors import ArgumentError
+from deckkit.packs import TarotCard
+from deckkit.pile import Pile
+from deckkit.randomness import RandomStream
 
-# The public names of deckkit's classes. They are part of the format, so none is ever taken out.
-KINDS = (
-    "CustomDeck",
-    "Deck",
-    "Pile",
-    "RandomStream",
-    "Rank",
-    "Suit",
-    "packs.TarotCard",
-    # Blackjack
-    "blackjack.Action",
-    "blackjack.Bonus",
-    "blackjack.Outcome",
-    "blackjack.Player",
-    "blackjack.Rules",
-    "blackjack.Stats",
-    "blackjack.Table",
-    # Poker
-    "poker.Call",
-    "poker.CustomRanking",
-    "poker.Draw",
-    "poker.Fold",
-    "poker.RaiseTo",
-    "poker.Ranking",
-    "poker.Rules",
-    "poker.ShortDeck",
-    "poker.Street",
-    "poker.Table",
-    "poker.Variant",
-    "poker.Wild",
-    # Solitaire
-    "solitaire.Column",
-    "solitaire.Draw",
-    "solitaire.Drew",
-    "solitaire.Ended",
-    "solitaire.Finishing",
-    "solitaire.GiveUp",
-    "solitaire.Klondike",
-    "solitaire.KlondikeRules",
-    "solitaire.KlondikeView",
-    "solitaire.Move",
-    "solitaire.Moved",
-    "solitaire.TurnedOver",
-    "solitaire.TurnedUp",
-    # Trick games
-    "tricks.BagsPaid",
-    "tricks.Bid",
-    "tricks.Called",
-    "tricks.CardsPassed",
-    "tricks.Dealt",
-    "tricks.Drew",
-    "tricks.Euchre",
-    "tricks.EuchreRules",
-    "tricks.Hearts",
-    "tricks.HeartsRules",
-    "tricks.PassCards",
-    "tricks.Played",
-    "tricks.Scored",
-    "tricks.Spades",
-    "tricks.SpadesRules",
-    "tricks.Trick",
-    "tricks.TrickWon",
-    "tricks.TricksBid",
-    "tricks.Trumps",
-)
+# A name is part of the format, so none is ever taken out.
+_OUTSIDE_THE_GAMES: dict[str, type] = {
+    **{cls.__name__: cls for cls in (CustomDeck, Deck, Pile, RandomStream, Rank, Suit)},
+    "packs.TarotCard": TarotCard,
+}
 
 _MOST_TYPES = 10_000
 
@@ -96,21 +42,32 @@ class Field(NamedTuple):
     """What the class's constructor calls it; ``None`` if the constructor does not take it."""
 
 
-def class_of_kind(kind: str) -> type:
-    """Return the class for one of the ``KINDS``, loading its game if need be."""
-    package, _, name = f"deckkit.{kind}".rpartition(".")
-    found: type = getattr(import_module(package), name)
-    return found
+@cache
+def _classes_in(package: str) -> dict[str, type]:
+    """Return the classes of a game's package that a save may hold, by the names they have in it."""
+    if package not in PACKAGE_OF_GAME.values():
+        return _OUTSIDE_THE_GAMES
+    module = import_module(f"deckkit.{package}")
+    return {
+        f"{package}.{name}": getattr(module, name)
+        for entry in entries_in(package)
+        for name in (entry.game_class.__name__, entry.rules_class.__name__, *entry.saved_names)
+    }
+
+
+def class_of_kind(kind: str) -> type | None:
+    """Return the class of deckkit's that a save names, loading its game if need be."""
+    package = kind.partition(".")[0]
+    return _classes_in(package if package in PACKAGE_OF_GAME.values() else "").get(kind)
 
 
 @cache
 def kind_of_class(cls: type) -> str | None:
     """Return the name that one of deckkit's classes has in a save, or ``None`` for any other."""
-    for kind in KINDS:
-        package, _, name = f"deckkit.{kind}".rpartition(".")
-        if name == cls.__name__ and package in sys.modules and class_of_kind(kind) is cls:
-            return kind
-    return None
+    if not is_deckkits(cls):
+        return None
+    classes = _classes_in(cls.__module__.split(".")[1])
+    return next((kind for kind, known in classes.items() if known is cls), None)
 
 
 def name_of(cls: type) -> str:

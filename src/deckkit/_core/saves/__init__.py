@@ -5,7 +5,7 @@
 Each deck and game decides for itself what to save, in its ``to_saved`` and ``from_saved``.
 """
 
-from deckkit.saves._plain import to_plain
-from deckkit.saves._text import dumps, loads
+from deckkit._core.saves._plain import to_plain
+from deckkit._core.saves._text import dumps, loads
 
 __all__ = ["dumps", "loads", "to_plain"]

@@ -29,12 +29,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from deckkit._core.saves import _kinds
 from deckkit._support.checks import listing, quote
 from deckkit._support.saved import Saved
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.pile import Pile
-from deckkit.saves import _kinds
 
 Node: TypeAlias = Any
 """Anything made of JSON's types."""

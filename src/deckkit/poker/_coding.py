@@ -8,11 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from deckkit import poker
+from deckkit._core.base_game import rules_for_game
+from deckkit._core.coding import CARDS, Coding
 from deckkit._support.checks import list_at_most, quote, real_number
 from deckkit.cards import Card
-from deckkit.envs._coding import CARDS, Coding
 from deckkit.errors import ArgumentError
+from deckkit.poker._play.actions import Call, Draw, Fold, RaiseTo
+from deckkit.poker._play.events import Acted, Drew
+from deckkit.poker._play.rules import Rules
+from deckkit.poker._play.view import View
+from deckkit.poker._table import Table
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -28,14 +33,16 @@ _PUT_IN, _DRAWN, _RAISES, _RAISED_LAST, _BLOCKS = range(5)
 
 
 class PokerCoding(Coding):
+    options = ("stacks", "bets")
     reset_options = ("stacks",)
 
     def __init__(
-        self, rules: object, stacks: Iterable[int] | None, bets: Iterable[float] | None
+        self,
+        rules: object,
+        stacks: Iterable[int] | None = None,
+        bets: Iterable[float] | None = None,
     ) -> None:
-        if not isinstance(rules, poker.Rules | None):
-            raise ArgumentError(f"expected poker Rules, not {quote(rules)}")
-        self._rules = rules = rules or poker.Rules()
+        self._rules = rules = rules_for_game(Rules, rules)
         self._unit = rules.blinds[1] or rules.min_bet or 2 * rules.bring_in or rules.ante
         self._stacks = self._checked([_USUAL_DEPTH * self._unit] * 2 if stacks is None else stacks)
         if not isinstance(bets, Iterable | None):
@@ -56,21 +63,21 @@ class PokerCoding(Coding):
         self._starts_by_observer = [self._starts_for(seat) for seat in range(self.seats)]
 
     def _checked(self, stacks: Iterable[int]) -> tuple[int, ...]:
-        checked = poker.Table(self._rules, stacks).stacks
+        checked = Table(self._rules, stacks).stacks
         if len(checked) < 2 or not all(checked):
             raise ArgumentError("stacks must give two or more seats some chips")
         return checked
 
     def next_round(
-        self, last: poker.Table | None, game_id: int, stacks: Iterable[int] | None = None
-    ) -> poker.Table:
+        self, last: Table | None, game_id: int, stacks: Iterable[int] | None = None
+    ) -> Table:
         chips = self._stacks if stacks is None else self._checked(stacks)
         if len(chips) != self.seats:
             raise ArgumentError(f"stacks must give chips for each of the {self.seats} seats")
         self._all_chips = sum(chips)
         table = last
         if table is None or table.turn is not None:
-            table = poker.Table(self._rules, chips, rng=game_id)
+            table = Table(self._rules, chips, rng=game_id)
         else:  # The stacks start afresh, and the button moves on.
             table._replace_stacks(chips)
         table.deal()
@@ -79,7 +86,7 @@ class PokerCoding(Coding):
     def reward_unit(self) -> float:
         return self._unit
 
-    def choices(self, view: poker.View) -> dict[int, object]:
+    def choices(self, view: View) -> dict[int, object]:
         legal = view.legal_actions
         if legal.draws:
             held = list(view.cards.sorted())
@@ -98,7 +105,7 @@ class PokerCoding(Coding):
             view.pot,
         )
 
-    def observe(self, view: poker.View) -> NDArray[np.float32]:
+    def observe(self, view: View) -> NDArray[np.float32]:
         observation = np.zeros(self.observation_size, np.float32)
         items: Any = observation.data  # Writing one item is quicker here than in the array.
         for code in view.cards._codes:
@@ -122,14 +129,14 @@ class PokerCoding(Coding):
         drawers: list[int] = []
         last_raisers: dict[int, int] = {}
         for event in view.events:
-            if type(event) is poker.Acted:
+            if type(event) is Acted:
                 at_street = facts_at[event.seat] + _FACTS + event.street
                 items[at_street + _PUT_IN * streets] += event.paid / total
-                if type(event.action) is poker.RaiseTo:
+                if type(event.action) is RaiseTo:
                     raises = at_street + _RAISES * streets
                     items[raises] = (1 + items[raises]) / 2  # Half way to 1 with each raise.
                     last_raisers[event.street] = at_street
-            elif type(event) is poker.Drew:
+            elif type(event) is Drew:
                 column = _FACTS + _DRAWN * streets + drawers.count(event.seat)
                 items[facts_at[event.seat] + column] = event.count / self._most_cards
                 drawers.append(event.seat)
@@ -148,7 +155,7 @@ class PokerCoding(Coding):
             [self._row_cards + place * self._for_a_seat for place in places],
         )
 
-    def describe(self, view: poker.View) -> str:
+    def describe(self, view: View) -> str:
         lines = [f"Board: {view.board}  Pot: {view.pot}"]
         for number, seat in enumerate(view.seats):
             if seat is not None:
@@ -169,19 +176,19 @@ def _bets_by_number(
     pot: int,
 ) -> dict[int, object]:
     """Number the actions of a turn of betting, where raises go from ``least`` to ``most``."""
-    choices: dict[int, object] = {_CALL: poker.Call()}
+    choices: dict[int, object] = {_CALL: Call()}
     if can_fold:
-        choices[_FOLD] = poker.Fold()
+        choices[_FOLD] = Fold()
     if least and most:
-        choices[_FIRST_BET + len(shares)] = poker.RaiseTo(most)
+        choices[_FIRST_BET + len(shares)] = RaiseTo(most)
         for number, share in enumerate(shares, _FIRST_BET):
             amount = max(least, own_bet + to_call + int(share * (pot + to_call)))
             if amount < most:
-                choices[number] = poker.RaiseTo(amount)
+                choices[number] = RaiseTo(amount)
     return choices
 
 
-def _places_of(draw: poker.Draw, held: list[Card]) -> list[int]:
+def _places_of(draw: Draw, held: list[Card]) -> list[int]:
     """Find a draw's cards in a sorted hand. Equal jokers lie side by side."""
     thrown = list(draw.cards)
     return [held.index(card) + thrown[:index].count(card) for index, card in enumerate(thrown)]

@@ -8,53 +8,53 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit import blackjack as bj
-from deckkit._support.checks import quote
+from deckkit._core.base_game import rules_for_game
+from deckkit._core.coding import Coding
+from deckkit.blackjack._house.enums import Action, Phase
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._play.player import Player
+from deckkit.blackjack._play.table import Table
+from deckkit.blackjack._play.view import View
 from deckkit.cards import Rank
-from deckkit.envs._coding import Coding
-from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_NUMBERS = {action: number for number, action in enumerate(bj.Action)}
-_PHASES = {bj.Phase.PLAY: 0, bj.Phase.INSURANCE: 1, bj.Phase.EARLY_SURRENDER: 2, bj.Phase.OVER: 3}
+_NUMBERS = {action: number for number, action in enumerate(Action)}
+_PHASES = {Phase.PLAY: 0, Phase.INSURANCE: 1, Phase.EARLY_SURRENDER: 2, Phase.OVER: 3}
 _MOST_TOTAL, _MOST_CARDS = 31, 7
 _CHIPS = 10**15
 
 
 class BlackjackCoding(Coding):
+    is_for_one = True
     actions = len(_NUMBERS)
     counts = (_MOST_TOTAL + 1, 2, 11, 11, _MOST_CARDS + 1, 2, len(_PHASES))
     observation_size = len(counts)
 
     def __init__(self, rules: object) -> None:
-        if not isinstance(rules, bj.Rules | None):
-            raise ArgumentError(f"expected blackjack Rules, not {quote(rules)}")
-        self._rules = (rules or bj.Rules()).replace(min_bet=None, max_bet=None)
+        self._rules = rules_for_game(Rules, rules).replace(min_bet=None, max_bet=None)
 
-    def next_round(self, last: bj.Table | None, game_id: int) -> bj.Table:
-        table = last or bj.Table(self._rules, [bj.Player("Agent", Fraction(_CHIPS))], rng=game_id)
+    def next_round(self, last: Table | None, game_id: int) -> Table:
+        table = last or Table(self._rules, [Player("Agent", Fraction(_CHIPS))], rng=game_id)
         while table.turn is not None:  # The last episode was cut short.
             table.play(
-                bj.Action.STAND
-                if bj.Action.STAND in table.legal_actions
-                else table.legal_actions[-1]
+                Action.STAND if Action.STAND in table.legal_actions else table.legal_actions[-1]
             )
         table.deal([1])
         return table
 
-    def choices(self, view: bj.View) -> dict[int, object]:
+    def choices(self, view: View) -> dict[int, object]:
         # A round that the deal has decided still takes a step, so that its reward is paid.
-        return {_NUMBERS[action]: action for action in view.legal_actions or [bj.Action.STAND]}
+        return {_NUMBERS[action]: action for action in view.legal_actions or [Action.STAND]}
 
     def stand_in(self, choices: Mapping[int, object]) -> int:
-        stand = _NUMBERS[bj.Action.STAND]
-        return stand if stand in choices else _NUMBERS[bj.Action.DECLINE]
+        stand = _NUMBERS[Action.STAND]
+        return stand if stand in choices else _NUMBERS[Action.DECLINE]
 
-    def observe(self, view: bj.View) -> NDArray[np.int64]:
+    def observe(self, view: View) -> NDArray[np.int64]:
         hand = view.hand
-        may_split = bj.Action.SPLIT in view.legal_actions
+        may_split = Action.SPLIT in view.legal_actions
         return np.array([
             min(hand.total, _MOST_TOTAL),
             hand.soft,
@@ -65,7 +65,7 @@ class BlackjackCoding(Coding):
             _PHASES[view.phase],
         ], np.int64)  # fmt: skip
 
-    def describe(self, view: bj.View) -> str:
+    def describe(self, view: View) -> str:
         return f"Dealer: {view.dealer.cards}\nYou: {view.hand.cards} ({view.hand.total})"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from deckkit._rules_files.values import plain_word
+from deckkit._core.rules.values import plain_word
 from deckkit._support import toml
 from deckkit._support.checks import listing, quote
 from deckkit.errors import FormatError

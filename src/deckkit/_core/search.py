@@ -21,6 +21,8 @@ _ROLLOUTS_AN_ACTION = 8
 """The budget is spread over no more actions than can each have about this many."""
 _LONGEST_ROLLOUT = 2000
 """After so many actions a round is scored as it stands, in case it would never end."""
+_HARD_ROLLOUTS = 120
+"""So many keep the longest searches, at the start of a hand, to about half a second."""
 _STANDARD_ERRORS_TO_OVERRULE = 1.0
 
 
@@ -130,6 +132,16 @@ class SearchBot:
         payoffs = list(map(float, game.payoffs))
         own = payoffs.pop(seat)
         return own - sum(payoffs) / len(payoffs) if payoffs else own
+
+
+def normal_and_hard(
+    bot: Callable[[Any], object],
+) -> dict[str, Callable[[Any, RngLike], Callable[[Any], object]]]:
+    """Return a game's two levels, for its record: a bot, and a search that is guided by it."""
+    return {
+        "normal": lambda _rules, _rng: bot,
+        "hard": lambda _rules, rng: SearchBot(_HARD_ROLLOUTS, policy=bot, rng=rng),
+    }
 
 
 def _indexable(actions: Collection[ActionT]) -> Sequence[ActionT]:

@@ -8,7 +8,7 @@ not know, such as an attribute that a user added, is still copied in full.
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from enum import Enum
 from fractions import Fraction
@@ -100,29 +100,16 @@ def shallow_copy(original: ValueT) -> ValueT:
     return duplicate
 
 
-class QuickToCopy:
-    """The base of a game whose ``copy`` and ``deepcopy`` are both independent games.
-
-    The game writes ``__deepcopy__``, starting from :meth:`_twin`.
-    """
+class CopiedByHand:
+    """The base of a class that writes ``__deepcopy__``, and whose ``copy`` is as independent."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         copier = getattr(cls, "__deepcopy__", None)
-        is_ours = getattr(copier, "__module__", "").startswith("deckkit.")
-        if is_ours and any(map(_keeps_state_its_own_way, cls.__mro__[:-1])):
+        is_inherited = copier is not None and "__deepcopy__" not in vars(cls)
+        if is_inherited and any(map(_keeps_state_its_own_way, cls.__mro__[:-1])):
             # With no method to call, deepcopy goes the long way round, as pickling does.
             setattr(cls, "__deepcopy__", None)  # noqa: B010 (To assign would declare its type.)
-
-    def _twin(self, memo: Memo, left_to_caller: Container[str]) -> Self:
-        """Copy every attribute but those named, which the twin shares until they are replaced."""
-        twin = memo[id(self)] = object.__new__(type(self))
-        attributes = twin.__dict__
-        attributes.update(self.__dict__)
-        for name, value in self.__dict__.items():
-            if name not in left_to_caller and type(value) not in _UNCHANGING:
-                attributes[name] = copy_of(value, memo)
-        return twin
 
     def __copy__(self) -> Self:
         return deepcopy(self)

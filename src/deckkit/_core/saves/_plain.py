@@ -13,13 +13,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from deckkit._base_deck import BaseDeck
+from deckkit._core.saves._kinds import kind_of_class, record_fields, saves_itself
+from deckkit._core.saves._writing import MOST_DEPTH
 from deckkit._support.checks import as_sequence, quote
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.pile import Pile
 from deckkit.randomness import RandomStream
-from deckkit.saves._kinds import kind_of_class, record_fields, saves_itself
-from deckkit.saves._writing import MOST_DEPTH
 
 Plain: TypeAlias = "dict[str, Plain] | list[Plain] | str | int | float | bool | None"
 

@@ -7,12 +7,12 @@ import json
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
+from deckkit._core.saves._kinds import admitted_classes, name_of
+from deckkit._core.saves._reading import Reader
+from deckkit._core.saves._writing import Node, Writer
 from deckkit._support import files
 from deckkit._support.checks import is_integer, quote
 from deckkit.errors import ArgumentError, FormatError
-from deckkit.saves._kinds import admitted_classes, name_of
-from deckkit.saves._reading import Reader
-from deckkit.saves._writing import Node, Writer
 
 _Value = TypeVar("_Value")
 

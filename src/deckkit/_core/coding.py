@@ -26,14 +26,21 @@ class _RenderModeError(ArgumentError, TypeError):
 class Coding(ABC):
     """Translates for one game. Apart from dealing and paying, it sees only views."""
 
+    is_for_one = False
+    """Whether one player plays alone, as Gymnasium expects. Otherwise it is for PettingZoo."""
     seats = 1
     actions: int
     """How many numbers there are for actions."""
     observation_size: int
     counts: tuple[int, ...] | None = None
     """For an observation of small whole numbers, how many values each can take."""
+    options: tuple[str, ...] = ()
+    """The keywords that the constructor takes after the rules."""
     reset_options: tuple[str, ...] = ()
     """The keys that ``reset`` takes in its ``options``, which go to :meth:`next_round`."""
+
+    @abstractmethod
+    def __init__(self, rules: object) -> None: ...
 
     def checked_options(self, options: object) -> dict[str, Any]:
         """Return the ``options`` of a reset, refusing any that would not be obeyed."""

@@ -1,0 +1,33 @@
+"""Blackjack's record in the list of games."""
+
+from deckkit._core.catalog import GameEntry
+from deckkit.blackjack._coding import BlackjackCoding
+from deckkit.blackjack._exact.basic_strategy import basic_strategy
+from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._play.table import Table
+from deckkit.blackjack._strategy.index_plays import CardCounter, hi_lo_deviations, mimic_dealer
+
+_COUNTER_UNITS_BY_TRUE_COUNT = {2: 2, 3: 4, 4: 6}
+
+
+def _counter(rules: Rules, _rng: object) -> CardCounter:
+    chart, deviations = basic_strategy(rules), hi_lo_deviations(rules)
+    return CardCounter(chart, deviations=deviations, bets=_COUNTER_UNITS_BY_TRUE_COUNT)
+
+
+ENTRIES = (
+    GameEntry(
+        name="blackjack",
+        summary="Play blackjack.",
+        game_class=Table,
+        rules_class=Rules,
+        seats=None,
+        bots={
+            "basic": lambda rules, _rng: basic_strategy(rules),
+            "counter": _counter,
+            "dealer": lambda _rules, _rng: mimic_dealer,
+        },
+        saved_names=("Action", "Bonus", "Outcome", "Player", "Stats"),
+        coding=BlackjackCoding,
+    ),
+)

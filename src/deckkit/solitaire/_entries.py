@@ -1,0 +1,23 @@
+"""Klondike's record in the list of games."""
+
+from deckkit._core.catalog import GameEntry
+from deckkit.solitaire._coding import KlondikeCoding
+from deckkit.solitaire._hint import klondike_hint
+from deckkit.solitaire._klondike import Klondike
+from deckkit.solitaire._rules import KlondikeRules
+
+ENTRIES = (
+    GameEntry(
+        name="klondike",
+        summary="Play Klondike solitaire, with undo and hints.",
+        game_class=Klondike,
+        rules_class=KlondikeRules,
+        seats=1,
+        bots={"normal": lambda _rules, _rng: klondike_hint},
+        saved_names=(
+            "Column", "Draw", "Drew", "Ended", "Finishing", "GiveUp", "KlondikeView", "Move",
+            "Moved", "TurnedOver", "TurnedUp",
+        ),
+        coding=KlondikeCoding,
+    ),
+)  # fmt: skip
