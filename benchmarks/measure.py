@@ -19,7 +19,7 @@ from typing import NamedTuple  # noqa: E402
 
 import numpy as np  # noqa: E402
 
-from deckkit._compiled.build import IS_COMPILED  # noqa: E402
+from deckkit._support.build import IS_COMPILED  # noqa: E402
 
 # On a busy machine, DECKKIT_CLOCK=cpu leaves out the time spent waiting for a core.
 _clock = time.process_time if os.environ.get("DECKKIT_CLOCK") == "cpu" else time.perf_counter

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit import packs
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, plural, unknown_name, whole_number

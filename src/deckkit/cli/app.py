@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from deckkit import __version__
-from deckkit._compiled.build import IS_COMPILED
+from deckkit._support.build import IS_COMPILED
 from deckkit.cli.blackjack.drill import drill
 from deckkit.cli.blackjack.indices import indices
 from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import kernel, step, store_word
-from deckkit._compiled.random_kernels import State, fill_below, lent
+from deckkit._numba.numba_tools import kernel, step, store_word
+from deckkit._numba.random_kernels import State, fill_below, lent
 from deckkit.arrays import Int8Array
 from deckkit.randomness import RandomStream
 from deckkit.shuffles._methods import Shuffle, Swap

@@ -10,7 +10,7 @@ import math
 
 import attrs
 
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules

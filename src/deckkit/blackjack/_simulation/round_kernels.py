@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import kernel, step
+from deckkit._numba.numba_tools import kernel, step
 from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.round_batch import Played
 from deckkit.blackjack._simulation.shoe_kernels import (

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import kernel, step
-from deckkit._compiled.random_kernels import State, fill_below, lent
+from deckkit._numba.numba_tools import kernel, step
+from deckkit._numba.random_kernels import State, fill_below, lent
 from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.shoe_batch import Shoes
 from deckkit.blackjack._strategy import counting

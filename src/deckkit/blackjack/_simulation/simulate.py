@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from concurrent.futures import Executor
 
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import quote, warn, whole_number

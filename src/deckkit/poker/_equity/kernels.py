@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import add_row, kernel
-from deckkit._compiled.random_kernels import lent
+from deckkit._numba.numba_tools import add_row, kernel
+from deckkit._numba.random_kernels import lent
 from deckkit.poker._equity.live_evaluator import LiveEvaluator, Parts, Places, PlayerPicks
 from deckkit.poker._equity.range_dealer import Picks, RangeDealer
 from deckkit.poker._ranking.evaluator import COMPILED_HANDS_AT_ONCE, choices

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit.poker._equity import pot_shares

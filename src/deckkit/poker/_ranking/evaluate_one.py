@@ -19,7 +19,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial, update_wrapper
 from itertools import combinations
 
-from deckkit._compiled.build import IS_COMPILED
+from deckkit._support.build import IS_COMPILED
 from deckkit.cards import CardsLike, from_codes, to_codes
 from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._ranking import badugi, card_sums, high_lookup, lookup_tables

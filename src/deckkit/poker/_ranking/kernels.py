@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import add_row, bit_count, kernel, step
+from deckkit._numba.numba_tools import add_row, bit_count, kernel, step
 from deckkit.poker._ranking import card_sums, seven_card_kernel
 from deckkit.poker._ranking.card_sums import (
     COUNT_FIELD,

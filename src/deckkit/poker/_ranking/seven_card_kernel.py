@@ -35,8 +35,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 from numpy import uint8
 
-from deckkit._compiled.numba_tools import kernel, step
-from deckkit._compiled.transposing import TILE_ROWS, transpose_tile
+from deckkit._numba.numba_tools import kernel, step
+from deckkit._numba.transposing import TILE_ROWS, transpose_tile
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, RANK_KEYS, RANKS, SUITS
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluator import Evaluator

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import LANES, add_lanes, kernel, step
+from deckkit._numba.numba_tools import LANES, add_lanes, kernel, step
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS
 from deckkit.poker._solver.betting_tree import StreetTree
 from deckkit.poker._solver.discounts import Discounts

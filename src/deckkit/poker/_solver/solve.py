@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import (
     list_at_most,

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deckkit._compiled.numba_tools import check_index, intrinsic, ir, numba
+from deckkit._numba.numba_tools import check_index, intrinsic, ir, numba
 
 TILE_ROWS = 32
 _HALF_BYTES = 16

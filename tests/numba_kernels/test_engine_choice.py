@@ -4,8 +4,8 @@ import pytest
 
 from deckkit import ArgumentError, deal_batch
 from deckkit import blackjack as bj
-from deckkit._compiled import engine_choice
-from tests.compiled.engines import needs_numba
+from deckkit._numba import engine_choice
+from tests.numba_kernels.engines import needs_numba
 from tests.programs import run
 
 
@@ -54,7 +54,7 @@ def test_without_numba_large_jobs_use_numpy_and_forcing_it_says_what_to_install(
 import os, sys
 sys.modules["numba"] = None
 from deckkit import MissingExtraError, deal_batch
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 print(engine_choice.wants_kernels("dealing", 100))
 os.environ["DECKKIT_ENGINE"] = "numba"
 try:

@@ -30,7 +30,7 @@ def kernel(function: _Function) -> _Function:
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     # There may be nowhere to keep it, or a later Numba may have changed the classes that we extend.
     with suppress(Exception):
-        from deckkit._compiled.kernel_cache import KernelCache
+        from deckkit._numba.kernel_cache import KernelCache
 
         compiled._cache = KernelCache(function)
     return cast(_Function, compiled)

@@ -23,7 +23,7 @@ from typing import Any
 
 import numpy as np
 
-from deckkit._compiled import engine_choice
+from deckkit._numba import engine_choice
 
 numba = import_module("numba")
 llvmlite = import_module("llvmlite")

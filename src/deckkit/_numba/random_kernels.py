@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from deckkit._compiled.numba_tools import high_product, kernel, step
+from deckkit._numba.numba_tools import high_product, kernel, step
 from deckkit.randomness import LARGEST_TWO_BYTE_BOUND, RandomStream
 
 if TYPE_CHECKING:

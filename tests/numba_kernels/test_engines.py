@@ -18,8 +18,8 @@ from deckkit import CardError, RandomStream, deal_batch, packs, poker
 from deckkit import blackjack as bj
 from deckkit.poker._ranking.evaluator import evaluator_for
 from tests.blackjack.strategies import any_rules
-from tests.compiled import engines
-from tests.compiled.engines import needs_numba, on_both_engines
+from tests.numba_kernels import engines
+from tests.numba_kernels.engines import needs_numba, on_both_engines
 from tests.poker.ranking.odd_orders import ODD_ORDERS
 
 pytestmark = needs_numba
@@ -87,8 +87,8 @@ def test_bounds_checks_reach_kernels_and_their_steps():
 def test_bounds_checks_reach_the_intrinsics():
     from numba import njit
 
-    from deckkit._compiled.numba_tools import LANES, add_lanes, add_row
-    from deckkit._compiled.transposing import transpose_tile
+    from deckkit._numba.numba_tools import LANES, add_lanes, add_row
+    from deckkit._numba.transposing import transpose_tile
 
     sums, lanes = np.zeros((9, 2), np.int64), np.zeros((9, LANES), np.float32)
     tile, columns = np.zeros((40, 2), np.uint8), np.zeros(99, np.uint8)
@@ -106,7 +106,7 @@ def test_bounds_checks_reach_the_intrinsics():
 @example(2**64 - 1, 2**64 - 1)
 @example(2**63, 0)
 def test_word_operations_agree_with_pythons_integers(first, second):
-    from deckkit._compiled.numba_tools import bit_count, high_product
+    from deckkit._numba.numba_tools import bit_count, high_product
 
     assert bit_count(np.uint64(first).view(np.int64)) == first.bit_count()
     assert high_product(np.uint64(first), np.uint64(second)) == first * second >> 64
@@ -115,7 +115,7 @@ def test_word_operations_agree_with_pythons_integers(first, second):
 @pytest.mark.parametrize("size", [0, 1, 3, 4, 5, 1023, 1025, 70_001])
 @pytest.mark.parametrize("bound", [1, 2, 3, 52, 255, 256, 1000, 1024, 1025, 5200, 65_535])
 def test_kernels_draw_the_same_numbers_and_leave_the_same_stream(bound, size):
-    from deckkit._compiled.random_kernels import fill_below, lent
+    from deckkit._numba.random_kernels import fill_below, lent
 
     for_kernel, for_numpy = RandomStream(bound), RandomStream(bound)
     drawn = np.empty(size, np.uint8 if bound <= 256 else np.uint16)

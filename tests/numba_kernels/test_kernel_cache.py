@@ -14,7 +14,7 @@ pytest.importorskip("numba")
 # A kernel that compiles quickly, and takes a function from another file as the real ones do.
 PROBE = """
 from deckkit import _probe_helper
-from deckkit._compiled.numba_tools import kernel, step
+from deckkit._numba.numba_tools import kernel, step
 
 _helper = step(_probe_helper.helper)
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckkit import CardError, deal_batch, poker
-from tests.compiled.engines import needs_numba, on_both_engines
+from tests.numba_kernels.engines import needs_numba, on_both_engines
 from tests.poker.ranking.odd_orders import ODD_ORDERS
 
 pytestmark = needs_numba
