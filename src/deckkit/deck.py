@@ -49,10 +49,10 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
         rng: RngLike = None,
     ) -> None:
         is_one_plain_pack = type(decks) is int and type(jokers) is int and decks == 1 and not jokers
-        if is_one_plain_pack and type(pack) is Cards and len(pack._codes) <= packs.MOST_CARDS:
-            codes = pack._codes  # The usual case, which needs no building.
+        if is_one_plain_pack and type(pack) is Cards and len(pack.code_bytes) <= packs.MOST_CARDS:
+            codes = pack.code_bytes  # The usual case, which needs no building.
         else:
-            codes = packs.build(pack, decks, jokers)._codes
+            codes = packs.build(pack, decks, jokers).code_bytes
         super().__init__(codes, rng)
 
     @classmethod

@@ -1,1 +1,1 @@
-"""Compiled code: which build this is, and choosing, compiling and keeping Numba's kernels."""
+"""Choosing Numba, and compiling and keeping its kernels."""

@@ -62,11 +62,11 @@ def deal_batch(
     dealt = new_array((n, cards), np.int8)
     game_id = to_game_id(rng)
     seconds = _methods.numpy_seconds_per_deck(method, len(live), cards)
-    is_compiled = seconds is not None and engine_choice.wants_kernels("dealing", n * seconds)
+    uses_kernels = seconds is not None and engine_choice.wants_kernels("dealing", n * seconds)
 
     def deal_block(start: int, stop: int) -> None:
         random = side_stream(game_id, Purpose.BATCH, start)
-        if is_compiled:
+        if uses_kernels:
             from deckkit.shuffles import _kernels
 
             _kernels.deal(method, live, random, dealt[start:stop])

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import total_ordering
-from typing import Literal, NoReturn, SupportsIndex, TypeAlias, overload
+from operator import attrgetter
+from typing import TYPE_CHECKING, Literal, NoReturn, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 
@@ -192,6 +193,14 @@ class Cards(Sequence[Card]):
     __slots__ = ("_codes",)
 
     _codes: bytes
+
+    if TYPE_CHECKING:
+
+        @property
+        def code_bytes(self) -> bytes: ...
+
+    else:  # attrgetter runs no Python code, and the engines ask for every hand.
+        code_bytes = property(attrgetter("_codes"), doc="The cards' codes, a byte each.")
 
     # Makes ``array + cards`` join cards, where NumPy would add up their codes.
     __array_priority__ = 100

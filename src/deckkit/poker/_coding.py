@@ -108,9 +108,9 @@ class PokerCoding(Coding):
     def observe(self, view: View) -> NDArray[np.float32]:
         observation = np.zeros(self.observation_size, np.float32)
         items: Any = observation.data  # Writing one item is quicker here than in the array.
-        for code in view.cards._codes:
+        for code in view.cards.code_bytes:
             items[code] = 1.0
-        for code in view.board._codes:
+        for code in view.board.code_bytes:
             items[_WITH_JOKERS + code] = 1.0
 
         total = self._all_chips
@@ -121,7 +121,7 @@ class PokerCoding(Coding):
                 items[start + _CHIPS] = seat.chips / total
                 items[start + _BET] = seat.bet / total
                 items[start + _IN_HAND] = seat.in_hand
-                for code in seat.shown._codes or seat.up._codes:
+                for code in seat.shown.code_bytes or seat.up.code_bytes:
                     items[cards_at[number] + code] = 1.0
         items[facts_at[view.button or 0] + _BUTTON] = 1.0
 

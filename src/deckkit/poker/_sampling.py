@@ -112,11 +112,11 @@ class _Places:
                 self._actions.append(event.seat)
                 self._draw_counts[event.seat].append(event.count)
             elif type(event) is Showed:
-                self._shown[event.seat] = event.cards._codes
+                self._shown[event.seat] = event.cards.code_bytes
             elif type(event) is Received or (
                 type(event) is Exposed and event.seat != self._view.seat
             ):
-                self._seen[event.seat].append(event.cards._codes)
+                self._seen[event.seat].append(event.cards.code_bytes)
 
     def _follow_street(self, number: int, street: Street) -> None:
         """Give places to a street's cards, as far as it has got."""
@@ -145,7 +145,7 @@ class _Places:
                 self._name(own, self._seen[seat].pop(0))
         if shared:
             self._board += self._take(shared)
-            self._name(self._board, view.board._codes[: len(self._board)])
+            self._name(self._board, view.board.code_bytes[: len(self._board)])
 
     def _take(self, count: int) -> list[int]:
         places = list(range(len(self._codes), len(self._codes) + count))
@@ -189,7 +189,7 @@ class _Places:
         shown_by_others = (cards for seat, cards in self._shown.items() if seat != own)
         if any(code in cards for cards in (*self._seen[own], *shown_by_others)):
             return self._random.random()
-        return 2 if code in self._view.cards._codes else 1
+        return 2 if code in self._view.cards.code_bytes else 1
 
     def forget_old_discards(self) -> None:
         """Ask only that no two hands ever shared a card, and not that each discard pile adds up."""
@@ -246,7 +246,7 @@ class _Places:
     def _shuffled_without(
         self, places: set[int], codes: list[int | None], random: Random
     ) -> list[int]:
-        cards = bytearray(self._view.rules.ranking.pack._codes)
+        cards = bytearray(self._view.rules.ranking.pack.code_bytes)
         for place in places:
             if (code := codes[place]) is not None and code in cards:
                 cards.remove(code)

@@ -226,12 +226,14 @@ def _dealt_hand(rules: Rules, before: Seats[int], playing: list[int], deck: Deck
 def _most_players(rules: Rules, deck: Deck) -> int:
     """Return how many players a deck can serve, or raise if it has cards that the game cannot."""
     ranking = rules.ranking
-    codes = deck.all_cards._codes
+    codes = deck.all_cards.code_bytes
     if deck.is_stacked:
         # It can hold several hands, so it may repeat a card, and its size is no limit.
         ranking._check(bytes(set(codes)))
         return most_players(rules, len(ranking.pack))
-    if not codes == ranking.pack._codes == packs.STANDARD._codes:  # Those are known to be sound.
+    if (
+        not codes == ranking.pack.code_bytes == packs.STANDARD.code_bytes
+    ):  # Those are known to be sound.
         ranking._check(codes)
     return most_players(rules, len(codes))
 

@@ -158,7 +158,7 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         if self._foreseen:  # Listing all 286 would take as long as the rest of the sample.
             only, self._foreseen = self._foreseen[:1], self._foreseen[1:]
             return only
-        return starmap(_pass_of, combinations(sorted(self.hands[seat]._codes), PASSED_CARDS))
+        return starmap(_pass_of, combinations(sorted(self.hands[seat].code_bytes), PASSED_CARDS))
 
     def _foresee(self, decisions: Sequence[Any]) -> None:
         if type(self) is Hearts:  # A subclass may have other decisions.
@@ -175,7 +175,7 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
     def read(self, text: str) -> Card | PassCards | None:
         cards = Cards(text.lower().strip().removeprefix("pass"))
         if len(cards) == PASSED_CARDS:  # The one that is listed is quicker to find.
-            return _pass_of(*sorted(cards._codes))
+            return _pass_of(*sorted(cards.code_bytes))
         return Card(text) if len(cards) == 1 else PassCards(cards)
 
     def playable(self, seat: int) -> Cards:

@@ -51,7 +51,7 @@ def hearts_bot(view: HeartsView) -> Card | PassCards:
     led = view.trick.led
     if led is None:
         played = bytes([play.card.code for trick in view.tricks for play in trick.plays])
-        unseen = [codes.translate(None, played + view.cards._codes) for codes in CODES_BY_SUIT]
+        unseen = [codes.translate(None, played + view.cards.code_bytes) for codes in CODES_BY_SUIT]
         queen_is_played = QUEEN_OF_SPADES.code in played
         return min(playable, key=lambda card: _risk_of_leading(card, unseen, queen_is_played))
     if playable[0].suit == led.suit:
@@ -75,7 +75,7 @@ def _danger(view: HeartsView, card: Card, queen_is_played: bool) -> float:
     if view.rules.jack_of_diamonds and card.suit is Suit.DIAMONDS and card.rank >= Rank.JACK:
         return _DANGER_OF_JACK if card == JACK_OF_DIAMONDS else _DANGER_OF_DIAMOND_ABOVE_JACK
     # Points add to the danger. A long suit lessens it, since there are other cards to play.
-    suit_length = view.cards._codes.translate(SUIT_OF_CODE).count(card.suit)
+    suit_length = view.cards.code_bytes.translate(SUIT_OF_CODE).count(card.suit)
     return card.rank + 2 * penalty(card) - suit_length / 2
 
 

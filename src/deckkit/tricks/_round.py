@@ -232,6 +232,6 @@ def checked_points(points: object, seats: int, demand: str) -> tuple[int, ...]:
 
 def _without(hand: Cards, card: Card) -> Cards:
     """Return ``hand - card``, by a short cut when the card is there, as it nearly always is."""
-    if type(hand) is Cards and (place := hand._codes.find(card.code)) >= 0:
-        return from_codes(hand._codes[:place] + hand._codes[place + 1 :])
+    if type(hand) is Cards and (place := hand.code_bytes.find(card.code)) >= 0:
+        return from_codes(hand.code_bytes[:place] + hand.code_bytes[place + 1 :])
     return hand - card

@@ -149,7 +149,7 @@ class _CardPlay:
         self.yet_to_play = [(seat + gap) % seats for gap in range(1, seats - len(self.trick.plays))]
         self.opponents_to_play = self.yet_to_play[::2]
 
-        self.seen = view.cards._codes + bytes(
+        self.seen = view.cards.code_bytes + bytes(
             [play.card.code for trick in (*view.tricks, self.trick) for play in trick.plays]
         )
         """The codes of the cards that are in no other hand."""
@@ -223,7 +223,7 @@ class _CardPlay:
         return not self._higher_unseen(card) and not self._may_be_trumped(card.suit)
 
     def _length(self, suit: Suit) -> int:
-        return self.view.cards._codes.translate(SUIT_OF_CODE).count(suit)
+        return self.view.cards.code_bytes.translate(SUIT_OF_CODE).count(suit)
 
     def _least_useful(self) -> Card:
         """Return the card to give up when tricks are wanted, but not this one."""

@@ -91,7 +91,7 @@ def _played_again(view: View, hole: bytes, shoe: Shoe, seating: Seats[Amount]) -
 
 
 def _whole_shoe(view: View) -> bytes:
-    pack = rulings.pack(view.rules)._codes
+    pack = rulings.pack(view.rules).code_bytes
     if view._shoe == full_shoe(view.rules):
         return pack * view.rules.decks
     # Of a deck that was given to the table, a view knows only the values.

@@ -39,7 +39,7 @@ def checked_dead(batch: Batch, dead: CardsLike, ranking: Ranking, low: Ranking |
             "of dead cards, or join them with Cards(...)"
         )
     dead = Cards(dead)
-    live_cards(ranking, dead._codes + batch.shared_cards)
+    live_cards(ranking, dead.code_bytes + batch.shared_cards)
     return dead
 
 
@@ -101,11 +101,11 @@ def _may_be_bad(setting: Setting, spots: Spots, examples: NDArray[np.uint64]) ->
 
 def _check_cards_of_row(batch: Batch, row: int, dead: Cards, ranking: Ranking) -> None:
     """Raise for a row's first bad card. Shared cards go first, so that a column is named."""
-    known = dead._codes + batch.shared_cards
+    known = dead.code_bytes + batch.shared_cards
     parts: list[tuple[bytes, object, str | None]]
     parts = [(column.cards[row].tobytes(), column.name, None) for column in batch.columns]
     if batch.shared_board is None:
-        parts.append((batch.board(row)._codes, batch.board_name, "board"))
+        parts.append((batch.board(row).code_bytes, batch.board_name, "board"))
     for codes, column, argument in parts:
         known += codes
         try:

@@ -75,13 +75,13 @@ class Batch:
             boards = Boards(np.broadcast_to(boards, (self.rows, len(boards))), sizes)
         self.boards = boards
 
-        self.shared_cards = b"" if self.shared_board is None else self.shared_board._codes
+        self.shared_cards = b"" if self.shared_board is None else self.shared_board.code_bytes
         self.known_hands = []
         for seat, player in enumerate(self.players):
             if isinstance(player, HandColumn):
                 self.known_hands.append(player)
             elif isinstance(hand := read_player(player, use), Cards):
-                self.shared_cards += hand._codes
+                self.shared_cards += hand.code_bytes
                 in_every_row = np.broadcast_to(hand.codes, (self.rows, len(hand)))
                 self.known_hands.append(HandColumn(in_every_row, seat))
 

@@ -87,7 +87,7 @@ class Setting:
         self.hand_size = question.hand_size
         self.ranked_size = question.ranked_size
         self.lookups = question.lookups
-        self.pack = live_cards(ranking, dead._codes)
+        self.pack = live_cards(ranking, dead.code_bytes)
         self.jokers = int(np.count_nonzero(self.pack >= BLACK_JOKER))
 
         players = question.players

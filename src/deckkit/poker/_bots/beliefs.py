@@ -55,7 +55,7 @@ class Beliefs(ABC):
         others_up = [
             seat.up for number, seat in enumerate(view.seats) if seat and number != view.seat
         ]
-        unseen = view.rules.ranking.pack._codes
+        unseen = view.rules.ranking.pack.code_bytes
         for code in to_codes([*received, *others_up, view.board]):
             unseen = unseen.replace(bytes([code]), b"", 1)
         self._unseen = np.frombuffer(unseen, np.uint8)

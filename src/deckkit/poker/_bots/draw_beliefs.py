@@ -93,7 +93,7 @@ class DrawBeliefs(Beliefs):
     def equities(self, weights: FloatArray, draws: list[Draw]) -> list[float]:
         next_pile, *later_piles = self._own_piles[self._view.street :]
         discarded = np.array(
-            [[code in draw.cards._codes for code in self._own_cards] for draw in draws]
+            [[code in draw.cards.code_bytes for code in self._own_cards] for draw in draws]
         )
         # The axes are the draw, the trial and the card.
         hands = np.where(discarded[:, np.newaxis], next_pile, self._own_cards)

@@ -80,7 +80,7 @@ def draw_odds(
         raise NotEnoughCardsError(f"five cards may be drawn, but {len(live)} are left")
     options = []
     for size in range(HAND_SIZE + 1):
-        discards = [from_codes(bytes(codes)) for codes in combinations(hand._codes, size)]
+        discards = [from_codes(bytes(codes)) for codes in combinations(hand.code_bytes, size)]
         keeps = [hand - discard for discard in discards]
         counts = _strength_counts(evaluator, keeps, subsets(live, size))
         for keep, discard, by_strength in zip(keeps, discards, counts, strict=True):

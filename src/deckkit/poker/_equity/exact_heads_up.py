@@ -61,7 +61,7 @@ def plan(
 def _holdings(question: Question, player: int) -> _Holdings:
     hand = question.players[player]
     if not isinstance(hand, Range):
-        first, second = hand._codes
+        first, second = hand.code_bytes
         return _Holdings(COMBO_INDEX[first, second : second + 1], np.ones(1))
     combos = question.possible_combos[player]
     weights = hand._weights.take(combos)

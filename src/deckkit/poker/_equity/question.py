@@ -93,7 +93,7 @@ class Question:
                 self.is_random.append(hand is EVERY_HAND or hand == EVERY_HAND)
             else:
                 self.is_random.append(False)
-                self.known_hands.append(hand._codes)
+                self.known_hands.append(hand.code_bytes)
         range_count = len(self.players) - len(self.known_hands)
         self.hand_size = self._hand_size(use, range_count)
         self.use = None if use is None else checked_use(use, self.hand_size, BOARD_SIZE)
@@ -101,7 +101,7 @@ class Question:
 
         self.known_codes = b"".join(self.known_hands) + self.board_codes + to_codes(dead)
         _check_known_cards(ranking, self.known_codes)
-        self.live_count = len(ranking.pack._codes) - len(self.known_codes)
+        self.live_count = len(ranking.pack.code_bytes) - len(self.known_codes)
         self.cards_in_ranges = self.hand_size * range_count
         needed = self.cards_to_come + self.cards_in_ranges
         if needed > self.live_count:
@@ -235,7 +235,7 @@ def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
 
 
 def _rest_of_pack(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
-    pack = ranking.pack._codes
+    pack = ranking.pack.code_bytes
     naturals = pack.translate(None, delete=known + _JOKERS)
     jokers = _jokers_among(pack)[len(_jokers_among(known)) :]
     return np.frombuffer(bytearray(naturals + jokers), np.uint8)
@@ -246,7 +246,7 @@ def _check_known_cards(ranking: Ranking, known: bytes) -> None:
     ranking._check(known)
     known_jokers = len(_jokers_among(known))
     if known_jokers:
-        jokers = len(_jokers_among(ranking.pack._codes))
+        jokers = len(_jokers_among(ranking.pack.code_bytes))
         if known_jokers > jokers:
             raise CardError(
                 f"the pack has {plural(jokers, 'joker')}: use Wild(jokers={known_jokers})"

@@ -27,9 +27,9 @@ Written: TypeAlias = tuple[int | None, ...]
 @lru_cache(maxsize=2**13)  # Every hold'em hand fits.
 def read_cards(text: str) -> Written:
     first, *others = _UNKNOWN_CARD.split(text)
-    cards: list[int | None] = [*Cards(first)._codes]
+    cards: list[int | None] = [*Cards(first).code_bytes]
     for after_unknown in others:
-        cards += [None, *Cards(after_unknown)._codes]
+        cards += [None, *Cards(after_unknown).code_bytes]
     if not cards:
         raise FormatError(f"{quote(text)} names no card")
     return tuple(cards)
@@ -48,7 +48,7 @@ class RecordedDealer:
         self._hand = hand
         self._opening = opening
         self._ranking = hand.rules.ranking
-        self._pack = self._ranking.pack._codes
+        self._pack = self._ranking.pack.code_bytes
         self.started = False
         self._unseen = set(self._pack)
         """The cards that have not come yet, kept to refuse one that comes twice."""

@@ -120,7 +120,7 @@ class DealtHand(HandState):
         fault = f"{quote(str(given) if isinstance(given, Action) else given)} is not legal"
         if isinstance(chosen, Draw) and self.legal.draws:
             try:
-                without(self.holes[self.actor or 0], chosen.cards._codes, "your hand")
+                without(self.holes[self.actor or 0], chosen.cards.code_bytes, "your hand")
             except CardError as error:
                 fault = str(error)
         return IllegalActionError(f"{fault}: choose {self.legal}")
@@ -130,10 +130,10 @@ class DealtHand(HandState):
         if isinstance(action, Draw):
             count = len(action.cards)
             kept = from_codes(self.holes[self.actor or 0]) - action.cards
-            drawn = self._replacements(count)._codes if self.next_street.draw else b""
-            self.draw(kept._codes, drawn, count)
+            drawn = self._replacements(count).code_bytes if self.next_street.draw else b""
+            self.draw(kept.code_bytes, drawn, count)
             # The discards go on the pile only now, so that the player cannot draw them back.
-            self.deck.discard_codes(action.cards._codes)
+            self.deck.discard_codes(action.cards.code_bytes)
             self._act_as_dealer()
         else:
             if self.has_draw and isinstance(action, Fold):
@@ -225,7 +225,7 @@ class DealtHand(HandState):
             or seat.bet != bet
             or seat.in_hand is not in_hand
             or seat.shown is not shown
-            or seat.up._codes != face_up
+            or seat.up.code_bytes != face_up
         ):
             seat = Seat(
                 name, chips, bet, in_hand, shown, from_codes(face_up) if face_up else _NO_CARDS
@@ -258,9 +258,11 @@ class DealtHand(HandState):
     def _take(self, count: int) -> bytes:
         """Take cards from the deck, as codes."""
         if self._dealt and self.has_draw:  # Draws may have used the deck up.
-            return self._replacements(count)._codes
+            return self._replacements(count).code_bytes
         # Only a stacked deck can run short, and take() says so.
-        codes = self.deck.take(count)._codes if self._is_stacked else self.deck.take_codes(count)
+        codes = (
+            self.deck.take(count).code_bytes if self._is_stacked else self.deck.take_codes(count)
+        )
         self._dealt += codes
         return codes
 
@@ -304,7 +306,7 @@ class DealtHand(HandState):
             else:
                 self.deck.shuffle_in_discards()
         drawn += self.deck.take(count - len(drawn))
-        self._dealt += drawn._codes
+        self._dealt += drawn.code_bytes
         return drawn
 
     def _act_as_dealer(self) -> None:

@@ -48,7 +48,7 @@ def read_board(board: CardsLike) -> Cards:
     cards = Cards(board)
     if not _FLOP <= len(cards) <= HAND_SIZE:
         raise CardError(f"a board has 3, 4 or 5 cards, but {quote(str(cards))} has {len(cards)}")
-    HIGH._check(cards._codes)
+    HIGH._check(cards.code_bytes)
     return cards
 
 

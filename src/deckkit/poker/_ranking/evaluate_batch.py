@@ -59,7 +59,7 @@ class _Deals(DealRows):
             self._cards_a_player if use is None else HAND_SIZE
         )
         seconds = self.hands.count * self._lookups_a_deal * SECONDS_A_HAND
-        self._is_compiled = has_kernel and engine_choice.wants_kernels("ranking", seconds)
+        self._uses_kernels = has_kernel and engine_choice.wants_kernels("ranking", seconds)
 
     def _check_sizes(self) -> None:
         whole_number("the number of players", self.players, 1, MOST_CARDS)
@@ -70,7 +70,7 @@ class _Deals(DealRows):
     def block_size(self, workers: int) -> int:
         """Return how many deals to rank in one call."""
         needs_no_copy = self.hands.is_read_in_place and self.boards.is_read_in_place
-        if self._is_compiled and needs_no_copy:
+        if self._uses_kernels and needs_no_copy:
             hands = COMPILED_HANDS_AT_ONCE
         else:
             hands = hands_at_once(workers)
@@ -78,7 +78,7 @@ class _Deals(DealRows):
 
     def rank(self, start: int, stop: int, out: NDArray[np.int16]) -> None:
         """Check some deals, and write their strengths to ``out`` in shape (players, deals)."""
-        if self._is_compiled:
+        if self._uses_kernels:
             self._rank_with_kernel(start, stop, out)
         elif self._use is None:
             self._rank_whole_hands(start, stop, out)

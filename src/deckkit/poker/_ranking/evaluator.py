@@ -62,7 +62,7 @@ class Evaluator:
 
         self.sums_by_code = np.zeros((_BYTE_VALUES, 2), np.uint64)
         natural_mask = 0
-        for code in {*ranking.pack._codes, *ranking._wild}:
+        for code in {*ranking.pack.code_bytes, *ranking._wild}:
             if code >= BLACK_JOKER:
                 self.sums_by_code[code] = 0, card_sums.JOKER_KEY
             elif code in ranking._wild:

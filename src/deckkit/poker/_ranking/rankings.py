@@ -114,8 +114,8 @@ class Ranking:
                     raise CardError(f"{CARDS[code]} is a joker, which needs ranking=poker.Wild()")
             elif code in seen:
                 raise CardError(f"duplicate card {CARDS[code]}")
-            elif code not in self._pack._codes:
-                lowest = Rank(min(self._pack._codes) // 4).label
+            elif code not in self._pack.code_bytes:
+                lowest = Rank(min(self._pack.code_bytes) // 4).label
                 raise CardError(
                     f"{CARDS[code]} is not in this pack: a short deck starts at {lowest}"
                 )

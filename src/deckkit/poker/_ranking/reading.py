@@ -31,7 +31,7 @@ def read_hand(cards: CardsLike) -> bytes:
     if type(cards) is str:  # The usual cases, without the slower tests.
         return read(cards)
     if type(cards) is Cards:
-        return cards._codes
+        return cards.code_bytes
     if type(cards) is list or type(cards) is tuple:
         parts: Any = cards
         if parts and type(parts[0]) is not Card and len(set(map(type, parts))) > 1:

@@ -123,7 +123,7 @@ def _tables_for(evaluator: Evaluator) -> _Tables:
         by_low_half,
         by_high_half,
         strengths.reshape(-1),
-        lowest_code=min(evaluator.ranking.pack._codes),
+        lowest_code=min(evaluator.ranking.pack.code_bytes),
         flush_size=HAND_SIZE if len(evaluator.hand_order.suited) else CARDS + 1,
     )
 

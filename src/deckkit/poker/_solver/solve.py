@@ -95,8 +95,8 @@ def solve(
     hands = [Hands(own) for own in possible]
     if not who_can_meet(hands).any():
         raise CardError("the two ranges cannot be dealt together: their hands all share a card")
-    renamings = symmetries(cards._codes, possible)
-    first = Block([cards._codes], 0, [renamings[:1] if locks else renamings])
+    renamings = symmetries(cards.code_bytes, possible)
+    first = Block([cards.code_bytes], 0, [renamings[:1] if locks else renamings])
     needed = bytes_needed(trees, hands, first)
     if needed > most_bytes:
         raise ArgumentError(

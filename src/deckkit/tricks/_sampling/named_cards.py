@@ -25,7 +25,7 @@ def codes_in(value: Any) -> list[int]:
     if isinstance(value, Card):
         return [value.code]
     if isinstance(value, Cards):
-        return list(value._codes)
+        return list(value.code_bytes)
     if isinstance(value, dict):
         parts = list(value.values())
     elif isinstance(value, list | tuple | set | frozenset):
@@ -40,7 +40,7 @@ def renamed(value: Any, new_codes: Mapping[int, int]) -> Any:
     if isinstance(value, Card):
         return CARDS[new_codes.get(value.code, value.code)]
     if isinstance(value, Cards):
-        return from_codes(bytes([new_codes.get(code, code) for code in value._codes]))
+        return from_codes(bytes([new_codes.get(code, code) for code in value.code_bytes]))
     if isinstance(value, list | tuple | set | frozenset):
         items = [renamed(item, new_codes) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)

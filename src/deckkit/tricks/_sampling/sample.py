@@ -107,8 +107,8 @@ class _Sampler:
             return False
         for seat, cards in self._played_by.items():
             game.hands[seat] -= cards
-        if view.seat is not None and sorted(game.hands[view.seat]._codes) != sorted(
-            view.cards._codes
+        if view.seat is not None and sorted(game.hands[view.seat].code_bytes) != sorted(
+            view.cards.code_bytes
         ):
             return False
         hand.log += self._entries_for(view.events[len(seen) :])

@@ -73,7 +73,7 @@ class _Search:
         self._view, self._origin, self._random = view, origin, random
         self._steps = steps_of(view, origin)
         game = origin.start.kind._standing_at(origin.start, view.rules, 0)
-        self._deal = list(game.pack._codes)
+        self._deal = list(game.pack.code_bytes)
         random.shuffle(self._deal)
         self._fixed: set[int] = set()
         self._is_reusable = type(game).after_trick is Engine.after_trick
@@ -83,7 +83,7 @@ class _Search:
         """The seat's hand after so many steps."""
         if view.seat is not None:
             own_slots = [slot for slot, seat in self._dealt_to.items() if seat == view.seat]
-            for slot, code in zip(own_slots, origin.moments[0].hands[0]._codes, strict=True):
+            for slot, code in zip(own_slots, origin.moments[0].hands[0].code_bytes, strict=True):
                 self._fix(slot, code)
             decisions = 0
             for moment in origin.moments[1:]:
@@ -143,7 +143,10 @@ class _Search:
                     self._mend(codes_in(made), codes_in(seen))
             raise _DeadEnd
         if seat is not None and steps in self._own_hands:
-            held, own = sorted(game.hands[seat]._codes), sorted(self._own_hands[steps]._codes)
+            held, own = (
+                sorted(game.hands[seat].code_bytes),
+                sorted(self._own_hands[steps].code_bytes),
+            )
             if held != own:
                 self._mend(held, own)
             self._fixed.update(self._slots_in_hand(game, seat))
@@ -167,7 +170,7 @@ class _Search:
         self._random.shuffle(options)
         tried = options if len(options) <= _MOST_OPTIONS_TRIED else []
         fitting = [option for option in tried if self._fits(game, option)] or options[:1]
-        hand = set(game.hands[seat]._codes)
+        hand = set(game.hands[seat].code_bytes)
         named = [codes_in(option) for option in fitting + options[:_MOST_OPTIONS_TRIED]]
         follows_cards = all(codes and hand.issuperset(codes) for codes in named)
         if len(fitting) > 1:
@@ -207,7 +210,7 @@ class _Search:
         game._this_round.play_card(seat, step.action, game)
 
     def _slots_in_hand(self, game: AnyGame, seat: int) -> list[int]:
-        wanted = Counter(game.hands[seat]._codes)
+        wanted = Counter(game.hands[seat].code_bytes)
         unplayed = [
             slot
             for slot, code in enumerate(self._deal)
@@ -252,4 +255,4 @@ class _Search:
 
 
 def _with_one_changed(cards: Cards, old: int, new: int) -> Cards:
-    return from_codes(cards._codes.replace(bytes([old]), bytes([new]), 1))
+    return from_codes(cards.code_bytes.replace(bytes([old]), bytes([new]), 1))
