@@ -16,7 +16,7 @@ from deckkit import (
     testing,
     to_plain,
 )
-from tests.saves.forging import forgeries
+from tests.core.saves.forging import forgeries
 
 
 def cards_told_to(game, seat):

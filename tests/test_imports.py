@@ -15,7 +15,7 @@ import deckkit
 # game, and a count is rated by the analysis.
 LATE_IMPORTS = {
     "deckkit.blackjack._play.view": {"deckkit.blackjack._play.table"},
-    "deckkit.blackjack._strategy.counting": {"deckkit.blackjack._exact.count_quality"},
+    "deckkit.blackjack._counting.counting": {"deckkit.blackjack._counting.count_quality"},
     "deckkit.poker._play.view": {"deckkit.poker._table"},
     "deckkit.solitaire._view": {"deckkit.solitaire._klondike"},
     "deckkit.tricks._view": {"deckkit.tricks._sampling.sample"},

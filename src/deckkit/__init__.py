@@ -8,7 +8,7 @@ from deckkit._support.blocks import Progress
 from deckkit._support.lazy_imports import lazy_names
 from deckkit._support.saved import Saveable, Saved
 from deckkit.batch import deal_batch, encode, format_batch, ranks, suits
-from deckkit.batch._reading import BatchLike, parse_batch
+from deckkit.batch._rows import BatchLike, parse_batch
 from deckkit.batch._screening import count_batch
 from deckkit.cards import Card, CardLike, Cards, CardsLike, CardStyle, Color, Rank, Suit
 from deckkit.custom_deck import CustomDeck

@@ -23,7 +23,7 @@ from deckkit import (
     play_bots,
     tricks,
 )
-from tests.saves.forging import with_fields
+from tests.core.saves.forging import with_fields
 from tests.tricks.deals import dealt_game, first_card, in_dealing_order
 
 

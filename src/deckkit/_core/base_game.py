@@ -28,6 +28,10 @@ LegalT = TypeVar("LegalT")
 EventT = TypeVar("EventT")
 PayoffT = TypeVar("PayoffT")
 
+ROUND_ATTRIBUTES = frozenset(
+    {"_deck", "_this_round", "_last_deal", "_actions_so_far", "_checkpoints", "_is_sampled"}
+)
+"""The attributes in which :class:`BaseGame` keeps the round."""
 NO_ROUND = "no round is in play: deal first"
 _WAS_SAMPLED = "this round was sampled from a view; use copy.copy to keep a position"
 
@@ -92,9 +96,7 @@ class BaseGame(CopiedByHand, ABC, Generic[RulesT, ViewT, ActionT, LegalT, EventT
     """Why playing a round again could lead elsewhere; ``None`` if it cannot."""
     _round_holds_all_state: ClassVar[bool] = True
     """Whether a copy of the round is a whole position, so that undo may keep checkpoints."""
-    _shared_with_copies: ClassVar[frozenset[str]] = frozenset(
-        {"_deck", "_this_round", "_last_deal", "_actions_so_far", "_checkpoints", "_is_sampled"}
-    )
+    _shared_with_copies: ClassVar[frozenset[str]] = ROUND_ATTRIBUTES
     """The attributes that a copy shares, unless ``__deepcopy__`` sees to them itself."""
 
     def __init__(self, rules: RulesT, deck: Deck, empty_round: Round) -> None:

@@ -62,6 +62,11 @@ class Saved:
             return None
         return self.get(name, kind)
 
+    @property
+    def unread(self) -> frozenset[str]:
+        """The fields that have not been asked for. :func:`loads` refuses a save that has any."""
+        return frozenset(self._unread)
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
 

@@ -13,8 +13,8 @@ from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, plural, unknown_name, whole_number
 from deckkit.arrays import Int8Array, StrArray
 from deckkit.batch import _code_arrays
-from deckkit.batch._numbers import read_numbers
-from deckkit.batch._reading import BatchLike, reading
+from deckkit.batch._code_arrays import read_numbers
+from deckkit.batch._rows import BatchLike, reading
 from deckkit.cards import CardsLike, CardStyle, Rank, Suit, _notation, to_codes, without
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError

@@ -26,7 +26,7 @@ from deckkit.batch._containers import (
     table_of_rows,
     unpack,
 )
-from deckkit.batch._reading import Codes, naming_labels, read, read_cell, read_rows
+from deckkit.batch._rows import Codes, naming_labels, read, read_cell, read_rows
 from deckkit.cards._numbered_columns import check_row
 from deckkit.errors import ArgumentError, CardError
 

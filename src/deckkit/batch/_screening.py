@@ -14,7 +14,7 @@ from deckkit._support.checks import quote
 from deckkit._support.frames import Cells
 from deckkit.arrays import IntArray
 from deckkit.batch._containers import Column, Table, table_of_rows, unpack
-from deckkit.batch._reading import read_cell
+from deckkit.batch._rows import read_cell
 from deckkit.cards import _notation
 from deckkit.cards._numbered_columns import names_a_card
 from deckkit.errors import CardError, DeckkitError

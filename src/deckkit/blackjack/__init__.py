@@ -1,6 +1,25 @@
 """Blackjack under the house rules that you choose: a table, exact analysis and simulation."""
 
 from deckkit._support.money import Money
+from deckkit.blackjack._charts.chart import Chart
+from deckkit.blackjack._counting.count_tags import COUNTS, Tags, TagsLike
+from deckkit.blackjack._counting.counting import (
+    Count,
+    CountLike,
+    DeckEstimate,
+    Ramp,
+    RampLike,
+    Rounding,
+)
+from deckkit.blackjack._counting.index_plays import (
+    FAB_4,
+    ILLUSTRIOUS_18,
+    CardCounter,
+    Deviation,
+    hi_lo_deviations,
+    mimic_dealer,
+)
+from deckkit.blackjack._counting.indices import indices
 from deckkit.blackjack._exact.advice import Advice, advise
 from deckkit.blackjack._exact.analysis import (
     DealerOutcomes,
@@ -11,7 +30,6 @@ from deckkit.blackjack._exact.analysis import (
     house_edge,
 )
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
-from deckkit.blackjack._exact.indices import indices
 from deckkit.blackjack._house.bonuses import Bonus, BonusesLike, BonusSuits
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
 from deckkit.blackjack._house.hand import Hand
@@ -31,31 +49,12 @@ from deckkit.blackjack._play.events import (
     Shuffled,
     SideResult,
 )
-from deckkit.blackjack._play.player import Player, check_bet
-from deckkit.blackjack._play.side_wagers import SideBetsLike
+from deckkit.blackjack._play.player import Player, SideBetsLike, check_bet
 from deckkit.blackjack._play.stats import Stats
 from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import Seat, View
 from deckkit.blackjack._simulation.result import Simulation
 from deckkit.blackjack._simulation.simulate import simulate
-from deckkit.blackjack._strategy.chart import Chart
-from deckkit.blackjack._strategy.count_tags import COUNTS, Tags, TagsLike
-from deckkit.blackjack._strategy.counting import (
-    Count,
-    CountLike,
-    DeckEstimate,
-    Ramp,
-    RampLike,
-    Rounding,
-)
-from deckkit.blackjack._strategy.index_plays import (
-    FAB_4,
-    ILLUSTRIOUS_18,
-    CardCounter,
-    Deviation,
-    hi_lo_deviations,
-    mimic_dealer,
-)
 
 __all__ = [
     "COUNTS",

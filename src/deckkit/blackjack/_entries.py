@@ -2,10 +2,10 @@
 
 from deckkit._core.catalog import GameEntry
 from deckkit.blackjack._coding import BlackjackCoding
+from deckkit.blackjack._counting.index_plays import CardCounter, hi_lo_deviations, mimic_dealer
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._play.table import Table
-from deckkit.blackjack._strategy.index_plays import CardCounter, hi_lo_deviations, mimic_dealer
 
 _COUNTER_UNITS_BY_TRUE_COUNT = {2: 2, 3: 4, 4: 6}
 

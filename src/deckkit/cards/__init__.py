@@ -16,7 +16,7 @@ import numpy as np
 from deckkit._support import frames
 from deckkit._support.checks import as_sequence, is_integer, plural, quote, unknown_name
 from deckkit.arrays import Int8Array
-from deckkit.cards import _notation, _sorting
+from deckkit.cards import _notation, _rank_and_suit
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.cards._numbered_columns import check_row
 from deckkit.cards._rank_and_suit import Color as Color
@@ -251,7 +251,7 @@ class Cards(Sequence[Card]):
         if by not in ("rank", "suit"):
             raise ArgumentError(unknown_name("order", by, ("rank", "suit")))
         if key is None and not ace_low:  # The usual orders need only one pass.
-            place = _sorting.SUIT_ORDER.index if by == "suit" else None
+            place = _rank_and_suit.SUIT_ORDER.index if by == "suit" else None
             return from_codes(bytes(sorted(self._codes, key=place, reverse=reverse)))
         if key is not None and not callable(key):
             raise ArgumentError(
@@ -261,9 +261,9 @@ class Cards(Sequence[Card]):
         # Each sort is stable, so the later ones count for more.
         codes = self._codes
         if ace_low:
-            codes = bytes(sorted(codes, key=_sorting.ACE_LOW_ORDER.index, reverse=reverse))
+            codes = bytes(sorted(codes, key=_rank_and_suit.ACE_LOW_ORDER.index, reverse=reverse))
         if key is not None:
-            codes = _sorting.by_key(codes, lambda code: key(CARDS[code]), reverse)
+            codes = _rank_and_suit.by_key(codes, lambda code: key(CARDS[code]), reverse)
         if by == "suit":
             codes = bytes(sorted(codes, key=SUIT_OF_CODE.__getitem__, reverse=reverse))
         return from_codes(codes)
@@ -278,7 +278,7 @@ class Cards(Sequence[Card]):
         >>> Cards("Qh 7s").svg(width=50, face_down=1)
         '<svg ... width="103" height="70" ... aria-label="face-down card, seven of spades">...'
         """
-        from deckkit.cards._svg import draw
+        from deckkit.cards._pictures import draw
 
         return draw(self._codes, width, face_down)
 

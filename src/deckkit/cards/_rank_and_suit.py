@@ -1,13 +1,39 @@
-"""Ranks and suits, and reading the card that a rank and a suit name together."""
+"""Ranks and suits: their names, their codes, and sorting by them."""
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, Literal, TypeAlias
 
 from deckkit._support.checks import is_integer, quote
-from deckkit._support.labelled_enum import Labelled
 from deckkit.cards import _notation
+from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import CardError
+
+# The last character of a format, such as "02d", that asks for a number.
+_NUMBER_FORMATS = tuple("bdoxXneEfFgG%")
+
+
+class Labelled(IntEnum):
+    """An ``IntEnum`` whose members print as words, unless the format asks for a number.
+
+    The numbers would mislead: a king is rank 11, which people would read as a jack.
+    """
+
+    @property
+    def label(self) -> str:
+        """The name in lower-case words."""
+        return self.name.lower().replace("_", " ")
+
+    def __str__(self) -> str:
+        return self.label
+
+    def __format__(self, spec: str) -> str:
+        if spec.endswith(_NUMBER_FORMATS):
+            return format(int(self), spec)
+        return format(self.label, spec)
+
 
 Color: TypeAlias = Literal["black", "red"]
 
@@ -177,3 +203,27 @@ def _look_up(kind: str, text: object, spellings: dict[str, int]) -> int:
 def _spelling(text: str) -> str:
     """Put text in the form that the tables of spellings use."""
     return text.strip().rstrip(_notation.PRESENTATION_SELECTORS).lower()
+
+
+_FIRST_ACE = Rank.ACE * 4
+_JOKERS = bytes(range(BLACK_JOKER, CODES))
+
+# Each order lists every code, from the lowest card to the highest.
+ACE_LOW_ORDER = bytes(range(_FIRST_ACE, BLACK_JOKER)) + bytes(range(_FIRST_ACE)) + _JOKERS
+SUIT_ORDER = bytes(rank * 4 + suit for suit in Suit for rank in Rank) + _JOKERS
+
+
+def by_key(codes: bytes, key: Callable[[int], Any], reverse: bool) -> bytes:
+    """Sort stably by a user's key. Jokers that it cannot place count as the highest cards."""
+    keyed = []
+    jokers = bytearray()
+    for code in codes:
+        try:
+            keyed.append((key(code), code))
+        except CardError:  # For a joker, this means that the key asked for a rank or a suit.
+            if code < BLACK_JOKER:
+                raise
+            jokers.append(code)
+    keyed.sort(key=lambda pair: pair[0], reverse=reverse)
+    in_order = bytes(code for _, code in keyed)
+    return bytes(jokers) + in_order if reverse else in_order + bytes(jokers)

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from deckkit.poker._equity.equity import Equity, equity
     from deckkit.poker._equity.outs import outs
     from deckkit.poker._equity.players import HoldingLike
+    from deckkit.poker._histories.folders import read_hands
     from deckkit.poker._histories.phh import History, parse_phh, read_phh, write_phh
-    from deckkit.poker._histories.reading import read_hands
     from deckkit.poker._histories.replay import Amount, Replay
     from deckkit.poker._play.actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
     from deckkit.poker._play.events import (
@@ -56,9 +56,8 @@ if TYPE_CHECKING:
     from deckkit.poker._ranking.canonical import canonical
     from deckkit.poker._solver.solution import Node, Solution, Strategy
     from deckkit.poker._solver.solve import solve
-    from deckkit.poker._statistics.action_table import action_table
-    from deckkit.poker._statistics.hand_results import hand_results
     from deckkit.poker._statistics.player_stats import player_stats
+    from deckkit.poker._statistics.tables import action_table, hand_results
     from deckkit.poker._table import Table
     from deckkit.poker._tournaments.icm import icm
     from deckkit.poker._tournaments.push_fold import PushFold, push_fold
@@ -83,9 +82,8 @@ else:
             "_histories.replay": "Amount Replay",
             "_play.rules": "PRESETS Limit Preset Rules",
             "_play.variants": "GameName Opener Street Variant",
-            "_histories.reading": "read_hands",
-            "_statistics.action_table": "action_table",
-            "_statistics.hand_results": "hand_results",
+            "_histories.folders": "read_hands",
+            "_statistics.tables": "action_table hand_results",
             "_statistics.player_stats": "player_stats",
             "_ranges.holdings": "breakdown_batch",
             "_solver.solution": "Node Solution Strategy",

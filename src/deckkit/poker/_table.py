@@ -21,11 +21,10 @@ from deckkit.errors import (
 )
 from deckkit.poker._histories.phh import History, history_of
 from deckkit.poker._play.actions import Action, LegalActions
-from deckkit.poker._play.button import from_left_of, next_button
 from deckkit.poker._play.dealt_hand import DealtHand, NoHand
 from deckkit.poker._play.events import Event
+from deckkit.poker._play.positions import from_left_of, next_button, stakes_of
 from deckkit.poker._play.rules import MOST_CHIPS, MOST_SEATS, Rules, most_players
-from deckkit.poker._play.stakes import stakes_of
 from deckkit.poker._play.view import View
 from deckkit.poker._sampling import sample_hand
 from deckkit.randomness import RngLike

@@ -1,11 +1,19 @@
 """Solitaire: Klondike."""
 
 from deckkit.solitaire._actions import Draw, GiveUp, KlondikeAction, Move
-from deckkit.solitaire._events import Drew, Ended, Finishing, Moved, TurnedOver, TurnedUp
 from deckkit.solitaire._hint import klondike_hint
 from deckkit.solitaire._klondike import Klondike
 from deckkit.solitaire._rules import KlondikeRules
-from deckkit.solitaire._view import Column, KlondikeView
+from deckkit.solitaire._view import (
+    Column,
+    Drew,
+    Ended,
+    Finishing,
+    KlondikeView,
+    Moved,
+    TurnedOver,
+    TurnedUp,
+)
 
 __all__ = [
     "Column",

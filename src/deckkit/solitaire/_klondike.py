@@ -19,11 +19,9 @@ from deckkit.deck import Deck
 from deckkit.errors import CardError, IllegalActionError
 from deckkit.randomness import RngLike
 from deckkit.solitaire._actions import Draw, GiveUp, KlondikeAction, Move, read_action
-from deckkit.solitaire._events import Ended, Event, Outcome
-from deckkit.solitaire._finish import certain_finish
-from deckkit.solitaire._layout import Layout
+from deckkit.solitaire._layout import Layout, certain_finish
 from deckkit.solitaire._rules import KlondikeRules
-from deckkit.solitaire._view import KlondikeView
+from deckkit.solitaire._view import Ended, Event, KlondikeView, Outcome
 
 _PLAYER = 0
 """The only seat."""
@@ -171,14 +169,17 @@ class Klondike(
     def sampled_from(cls, view: KlondikeView, rng: RngLike = None) -> Klondike:
         game = Klondike(view.rules, rng=rng)
         if view.events:
-            sampled = KlondikeRound(Layout.seen_in(view, game._deck.shuffle()), EventLog())
-            for event in view.events:
-                sampled.log.append_event(None, event)
-            sampled.outcome = view.outcome
-            if view.outcome is None:
-                sampled.offer(sampled.layout.moves())
-            game._take_up_sample(sampled)
+            game._lay_out(view)
         return game
+
+    def _lay_out(self, view: KlondikeView) -> None:
+        sampled = KlondikeRound(Layout.seen_in(view, self._deck.shuffle()), EventLog())
+        for event in view.events:
+            sampled.log.append_event(None, event)
+        sampled.outcome = view.outcome
+        if view.outcome is None:
+            sampled.offer(sampled.layout.moves())
+        self._take_up_sample(sampled)
 
     def _load_before_deal(self, saved: Saved, deck: Deck) -> None:
         Klondike.__init__(self, saved.get("rules", KlondikeRules), deck=deck)

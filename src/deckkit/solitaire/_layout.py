@@ -14,10 +14,18 @@ from deckkit.cards import Card, Cards, Suit
 from deckkit.deck import Deck
 from deckkit.pile import Pile
 from deckkit.solitaire._actions import Move
-from deckkit.solitaire._events import Drew, Event, Moved, Place, TurnedOver, TurnedUp
 from deckkit.solitaire._piles import RestingColumn, RestingFoundation, RestingPile, bits_of
 from deckkit.solitaire._rules import COLUMNS, KlondikeRules, cards_within_reach, has_another_pass
-from deckkit.solitaire._view import KlondikeView
+from deckkit.solitaire._view import (
+    Drew,
+    Event,
+    Finishing,
+    KlondikeView,
+    Moved,
+    Place,
+    TurnedOver,
+    TurnedUp,
+)
 
 _PACK_SIZE = len(packs.STANDARD)
 _NO_CARDS = Cards()
@@ -224,3 +232,30 @@ class Layout(NamedTuple):
 def _turn_up(pile: Pile[Card], column: int) -> TurnedUp:
     pile.flip()
     return TurnedUp(pile.cards[-1], column)
+
+
+def certain_finish(layout: Layout) -> tuple[Layout, list[Event]] | None:
+    """Return the won layout and the way to it, if draws and moves to the foundations alone win.
+
+    A tableau that is all face up is not enough. Drawing three can bury a card that is needed, and
+    a limit on passes can run out. So the finish is tried, and is kept only if it wins.
+    """
+    if not layout.is_tableau_face_up or layout.is_won or _depends_on_unseen_cards(layout):
+        return None
+    events: list[Event] = [Finishing()]
+    while not layout.is_won:
+        if moves := layout.moves_to_foundations():
+            lowest = min(moves, key=lambda move: move.card.rank.pips)
+            layout, happened = layout.after_move(lowest)
+        elif layout.may_draw_one_of(layout.wanted_on_foundations()):
+            layout, happened = layout.after_draw()
+        else:
+            return None
+        events += happened
+    return layout, events
+
+
+def _depends_on_unseen_cards(layout: Layout) -> bool:
+    """Return whether a finish, or the lack of one, would tell the player about the stock."""
+    every_card_comes_up = layout.rules.draw == 1 and layout.rules.passes is None
+    return not (layout.is_stock_known or every_card_comes_up)

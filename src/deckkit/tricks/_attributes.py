@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from deckkit._core.base_game import BaseGame, CannotReplay
+from deckkit._core.base_game import ROUND_ATTRIBUTES, BaseGame, CannotReplay
 from deckkit._core.copying import Memo, copy_of
 from deckkit._support.checks import quote
 from deckkit.errors import FormatError
@@ -24,7 +24,7 @@ class _TheGame:
         return "_THE_GAME"  # It is known by its identity, which a pickle must keep.
 
 
-_ENGINES_OWN = BaseGame._shared_with_copies | {"_rules"}
+_ENGINES_OWN = ROUND_ATTRIBUTES | {"_rules"}
 _THE_GAME = _TheGame()
 # They are copied at every deal, so a record that grows with the match would make it ever slower.
 _MOST_ITEMS = 1000

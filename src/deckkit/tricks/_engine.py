@@ -27,8 +27,8 @@ from deckkit.deck import Deck
 from deckkit.errors import ArgumentError, IllegalActionError, RulesError
 from deckkit.randomness import RngLike
 from deckkit.tricks._attributes import Attributes, attached, attributes_of, detached
+from deckkit.tricks._hand_record import HandRecord, MatchBeforeDeal
 from deckkit.tricks._round import TrickRound, checked_points
-from deckkit.tricks._trail import Start, Trail
 from deckkit.tricks._trick import Trick, Trumps
 from deckkit.tricks._view import ChoiceT, Drew, RulesT, Scored, View
 
@@ -134,27 +134,27 @@ class Engine(
             raise IllegalActionError("the match is over")
         self._deal_from(self._start_of_next_hand())
 
-    def _start_of_next_hand(self) -> Start:
+    def _start_of_next_hand(self) -> MatchBeforeDeal:
         """Note how the match stands. A game that holds a file or a window must still deal."""
         attributes: Attributes | str
         try:
             attributes = detached(attributes_of(self), self)
         except CannotReplay as reason:
             attributes = str(reason)
-        return Start(type(self), self.hands_dealt, self._this_round.scores, attributes)
+        return MatchBeforeDeal(type(self), self.hands_dealt, self._this_round.scores, attributes)
 
-    def _round_from(self, start: Start) -> TrickRound:
+    def _round_from(self, start: MatchBeforeDeal) -> TrickRound:
         count = self.seats * self.hand_size + self.stock_size
         return self._hand_of_cards(start, take_for_deal(self._deck, self.pack, count))
 
-    def _hand_of_cards(self, start: Start, cards: Cards) -> TrickRound:
+    def _hand_of_cards(self, start: MatchBeforeDeal, cards: Cards) -> TrickRound:
         hand = TrickRound(start.hands_dealt + 1, start.scores, self.lowest_wins)
-        hand.trail = Trail(start)
+        hand.record = HandRecord(start)
         self._this_round = hand  # The hooks look for it there.
         hand.deal(cards, self)
         return hand
 
-    def _carry_over(self, start: Start) -> None:
+    def _carry_over(self, start: MatchBeforeDeal) -> None:
         if isinstance(start.attributes, str):
             raise CannotReplay(start.attributes)
         for name in attributes_of(self):
@@ -162,7 +162,7 @@ class Engine(
         vars(self).update(attached(start.attributes, self))
 
     @classmethod
-    def _standing_at(cls, start: Start, rules: Any, game_id: int) -> Self:
+    def _standing_at(cls, start: MatchBeforeDeal, rules: Any, game_id: int) -> Self:
         """Make a game that stands before a deal, for a sample."""
         game = object.__new__(cls)
         try:
@@ -175,10 +175,10 @@ class Engine(
         game.check_loaded()
         return game
 
-    def _deal_sampled(self, start: Start, codes: list[int]) -> None:
+    def _deal_sampled(self, start: MatchBeforeDeal, codes: list[int]) -> None:
         """Deal from this order of the pack. The deck is left for later hands."""
         count = self.seats * self.hand_size + self.stock_size
-        self._hand_of_cards(start, from_codes(bytes(codes[:count])))
+        self._take_up_sample(self._hand_of_cards(start, from_codes(bytes(codes[:count]))))
 
     def _foresee(self, decisions: Sequence[Any]) -> None:
         """Learn the decisions that a sampled hand is about to take, in case that saves work."""

@@ -25,9 +25,9 @@ from deckkit.tricks._attributes import (
     check_names,
 )
 from deckkit.tricks._engine import Engine
+from deckkit.tricks._hand_record import MatchBeforeDeal
 from deckkit.tricks._round import Choice, checked_points
 from deckkit.tricks._sampling.sample import sample_game
-from deckkit.tricks._trail import Start
 from deckkit.tricks._view import ChoiceT, RulesT, View
 
 
@@ -66,14 +66,12 @@ class TrickGame(Engine[RulesT, ChoiceT]):
     def sampled_from(cls, view: View[RulesT, ChoiceT], rng: RngLike = None) -> Self:
         """Return a game that fits a view, as :meth:`View.sample_game` does."""
         game: Self = sample_game(view, rng)
-        if game._this_round.trail.moments:
-            game._take_up_sample(game._this_round)
         return game
 
     # Undo and copies
 
     def _why_no_undo(self) -> str | None:
-        start = self._this_round.trail.start
+        start = self._this_round.record.start
         uncopied = start.attributes if start and isinstance(start.attributes, str) else None
         return super()._why_no_undo() or uncopied
 
@@ -115,7 +113,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
 
     # Saves
 
-    def _fields_to_save(self, start: Start | None, deck: Deck) -> dict[str, object]:
+    def _fields_to_save(self, start: MatchBeforeDeal | None, deck: Deck) -> dict[str, object]:
         if start is None:
             hands_dealt, scores, attributes = self.hands_dealt, self.scores, attributes_of(self)
         elif isinstance(start.attributes, str):

@@ -19,7 +19,7 @@ from deckkit._core.event_log import EventLog
 from deckkit._support.checks import list_at_most, listing, plural, quote
 from deckkit.cards import Card, Cards, from_codes
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError, RulesError
-from deckkit.tricks._trail import Moment, Trail
+from deckkit.tricks._hand_record import HandRecord, Holdings
 from deckkit.tricks._trick import Trick
 from deckkit.tricks._view import TrickWon, View
 
@@ -30,7 +30,7 @@ _MOST_SCORES = 10_000
 _NO_ACTION = object()
 _NO_CARDS = Cards()
 _NO_TRICK = Trick()
-_NO_TRAIL = Trail()
+_NO_RECORD = HandRecord()
 _QUICK_TO_COMPARE = (Card, int, str)
 
 
@@ -64,7 +64,7 @@ class TrickRound:
         self.phase = "over"
         self.requests = 0
         """How often a seat has been asked or the hand ended, to tell whether a hook did either."""
-        self.trail = _NO_TRAIL
+        self.record = _NO_RECORD
         self.can_share_records = True
         """Whether none of this hand's events and options can change, so that copies share them."""
 
@@ -85,10 +85,10 @@ class TrickRound:
             cards[(seat - first_seat) % seats : in_hands : seats] for seat in range(seats)
         ]
         self.stock = cards[in_hands:]
-        self._note_moment()
+        self._note_holdings()
         game.begin()
         self._require_request(game, "begin", requests_before=0)
-        self._note_moment()
+        self._note_holdings()
 
     def play(self, action: object, game: Any) -> Choice:
         seat = self.turn or 0
@@ -107,7 +107,7 @@ class TrickRound:
             requests_before = self.requests
             game.decide(seat, chosen)
             self._require_request(game, "decide", requests_before)
-            self._note_moment(seat, choice.action)
+            self._note_holdings(seat, choice.action)
         return choice
 
     def view(self, seat: int | None, game: Any) -> View[Any, Any]:
@@ -129,7 +129,7 @@ class TrickRound:
             self.trick,
             self.tricks,
             self.scores,
-            self.trail.events_for(seat, self.trail.start or game._start_of_next_hand(), events),
+            self.record.events_for(seat, self.record.start or game._start_of_next_hand(), events),
         )
 
     def ask_for_card(self, seat: int, game: Any) -> None:
@@ -162,7 +162,7 @@ class TrickRound:
             self.log.truncate(log_length_before)
             raise
         if self.hands != hands_before_hooks:
-            self._note_moment()
+            self._note_holdings()
 
     def score_hand(self, game: Any) -> None:
         demand = f"{type(game).__name__}.score() must return"
@@ -185,12 +185,12 @@ class TrickRound:
                 "start_play or end_hand"
             )
 
-    def _note_moment(self, decider: int | None = None, action: object = None) -> None:
+    def _note_holdings(self, decider: int | None = None, action: object = None) -> None:
         plays = len(self.trick.plays)
         for trick in self.tricks:
             plays += len(trick.plays)
-        moment = Moment(plays, decider, action, tuple(self.hands))
-        self.trail = Trail(self.trail.start, (*self.trail.moments, moment))
+        held = Holdings(plays, decider, action, tuple(self.hands))
+        self.record = HandRecord(self.record.start, (*self.record.holdings, held))
 
     def _place_of(self, action: object) -> int | None:
         """Return an action's place among the legal ones, or ``None`` if it is not legal."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 
 import attrs
@@ -12,10 +12,82 @@ from deckkit._core.copying import never_changes
 from deckkit._support.checks import quote
 from deckkit.cards import Card, Cards, CardsLike, Rank, Suit, from_codes, to_codes
 from deckkit.errors import ArgumentError, IllegalActionError
-from deckkit.tricks._trump_tables import TrumpTables
 
 CODES_BY_SUIT = [to_codes([Card(rank, suit) for rank in Rank]) for suit in Suit]
 """The codes of each suit's cards, from the lowest up."""
+
+
+_NOT_COVERED = 255
+
+
+class TrumpTables:
+    """Sorts hands, follows suit and judges tricks. ``cards`` are in the order of a sorted hand.
+
+    The tables hold no rule of their own. Each lookup returns ``None`` if it meets a card that they
+    do not cover, such as a joker that is no trump, and the caller then asks the ``Trumps`` itself.
+    """
+
+    def __init__(
+        self,
+        cards: Sequence[Card],
+        suit_of: Callable[[Card], Suit],
+        power: Callable[[Card, Card], int],
+    ) -> None:
+        self._covered = bytes([card.code for card in cards])
+        # These two are for bytes.translate, which takes a table of 256.
+        self._code_at_place = self._covered.ljust(256)
+        self._place_of_code = bytes(
+            self._covered.index(code) if code in self._covered else _NOT_COVERED
+            for code in range(256)
+        )
+        self._other_suits: dict[int, bytes] = {}
+        """By the card led, the cards that do not follow it."""
+        self._powers: dict[int, dict[int, int]] = {}
+        """By the card led, the power of each card."""
+        for suit in Suit:
+            leads = [card for card in cards if suit_of(card) == suit]
+            if leads:  # Only the suit of a lead matters, so its cards share their tables.
+                others = bytes([card.code for card in cards if card not in leads])
+                powers = {card.code: power(card, leads[0]) for card in cards}
+                for led in leads:
+                    self._other_suits[led.code] = others
+                    self._powers[led.code] = powers
+
+    def in_order(self, codes: bytes) -> bytes | None:
+        """Return a hand sorted."""
+        places = codes.translate(self._place_of_code)
+        if _NOT_COVERED in places:
+            return None
+        return bytes(sorted(places)).translate(self._code_at_place)
+
+    def of_suit_led(self, codes: bytes, led: Card) -> bytes | None:
+        """Return the cards of a hand that follow a lead."""
+        others = self._other_suits.get(led.code) if type(led) is Card else None
+        if others is None or _NOT_COVERED in codes.translate(self._place_of_code):
+            return None
+        return codes.translate(None, others)
+
+    def winners(self, cards: Sequence[Card], plays: Sequence[Played]) -> list[Card] | None:
+        """Return the cards that have more power than any of the plays."""
+        try:
+            powers = self._powers[plays[0].card.code]
+            to_beat = max([powers[play.card.code] for play in plays])
+            return [card for card in cards if powers[card.code] > to_beat]
+        except (KeyError, AttributeError):  # A card is not covered, or is not a Card at all.
+            return None
+
+    def best(self, plays: Sequence[Played]) -> Played | None:
+        """Return the first of the plays with the greatest power."""
+        best, best_power = None, -1
+        try:
+            powers = self._powers[plays[0].card.code]
+            for play in plays:
+                power = powers[play.card.code]
+                if power > best_power:
+                    best, best_power = play, power
+        except (KeyError, AttributeError):  # A card is not covered, or is not a Card at all.
+            return None
+        return best
 
 
 def _cards(cards: CardsLike) -> Cards:

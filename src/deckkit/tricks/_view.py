@@ -10,7 +10,7 @@ from deckkit._core.copying import never_changes
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike
-from deckkit.tricks._trail import origin_of
+from deckkit.tricks._hand_record import knowledge_in
 from deckkit.tricks._trick import Trick
 
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ class View(Generic[RulesT, ChoiceT]):
 
     def sample_game(self, rng: RngLike = None) -> TrickGame[RulesT, ChoiceT]:
         """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
-        game: TrickGame[RulesT, ChoiceT] = origin_of(self.events).start.kind.sampled_from(self, rng)
+        game: TrickGame[RulesT, ChoiceT] = knowledge_in(self.events).start.kind.sampled_from(
+            self, rng
+        )
         return game
 
 

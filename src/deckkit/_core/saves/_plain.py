@@ -14,7 +14,7 @@ import numpy as np
 
 from deckkit._base_deck import BaseDeck
 from deckkit._core.saves._kinds import kind_of_class, record_fields, saves_itself
-from deckkit._core.saves._writing import MOST_DEPTH
+from deckkit._core.saves._to_json import MOST_DEPTH
 from deckkit._support.checks import as_sequence, quote
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError

@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
+from deckkit._core.saves._from_json import Reader
 from deckkit._core.saves._kinds import admitted_classes, name_of
-from deckkit._core.saves._reading import Reader
-from deckkit._core.saves._writing import Node, Writer
+from deckkit._core.saves._to_json import Node, Writer
 from deckkit._support import files
 from deckkit._support.checks import is_integer, quote
 from deckkit.errors import ArgumentError, FormatError

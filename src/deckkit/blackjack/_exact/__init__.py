@@ -9,8 +9,7 @@ The files build on each other in this order:
   adds the value of splitting, with the weights from ``splits``.
 - ``analysis``, ``basic_strategy`` and ``advice`` answer a user's questions from a solver, once
   ``run_out_risk`` has shown that the shoe is deep enough.
-- ``chart_choices`` measures each choice that a count could reverse, for ``indices`` and
-  ``count_quality``.
+- ``chart_choices`` measures each choice that a count could reverse.
 
 A *shoe* here is an array of ten counts, so ``shoe[value - 1]`` is how many cards have that value.
 """

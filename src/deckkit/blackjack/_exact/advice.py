@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from deckkit.arrays import IntArray
+from deckkit.blackjack._charts.chart import situation_of
 from deckkit.blackjack._exact import analysis
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
 from deckkit.blackjack._house import rulings
@@ -13,7 +14,6 @@ from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.rulings import TEN
 from deckkit.blackjack._house.shoe import count_values, full_shoe
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._strategy.chart import situation_of
 from deckkit.errors import CardError, NotEnoughCardsError
 
 

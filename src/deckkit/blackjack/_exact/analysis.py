@@ -18,26 +18,27 @@ from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import as_sequence, quote
 from deckkit.arrays import IntArray
+from deckkit.blackjack._charts.chart import Chart
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
 from deckkit.blackjack._exact.solver import Solver
 from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.dealer_finals import DealerFinal, dealer_finals
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.hand import Hand
 from deckkit.blackjack._house.parsing import RanksLike, read_ranks, read_value, shoe_with
+from deckkit.blackjack._house.payouts import DealerFinal, dealer_finals
 from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.rulings import (
     INSURANCE_PAYS,
     INSURANCE_STAKE,
+    OPENING_STAKE,
     VALUE_LABELS,
     VALUE_OF_RANK,
     Ending,
     Situation,
+    Stake,
 )
 from deckkit.blackjack._house.shoe import counts_of
-from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
-from deckkit.blackjack._strategy.chart import Chart
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError, CardError, IllegalActionError
 

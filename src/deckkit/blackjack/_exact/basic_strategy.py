@@ -10,19 +10,9 @@ from math import comb, prod
 import numpy as np
 
 from deckkit.arrays import BoolArray, FloatArray
-from deckkit.blackjack._exact import analysis, hand_rulings, reach
-from deckkit.blackjack._exact.analysis import Start
-from deckkit.blackjack._exact.hand_rulings import UNFINISHED
-from deckkit.blackjack._exact.solver import Solver
-from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.enums import Action
-from deckkit.blackjack._house.parsing import shoe_with
-from deckkit.blackjack._house.rules import Rules, checked_rules
-from deckkit.blackjack._house.rulings import Situation
-from deckkit.blackjack._house.stakes import FREE_SPLIT_STAKE, OPENING_STAKE
-from deckkit.blackjack._strategy import chart_cells
-from deckkit.blackjack._strategy.chart import Chart
-from deckkit.blackjack._strategy.chart_cells import (
+from deckkit.blackjack._charts import chart_cells
+from deckkit.blackjack._charts.chart import Chart
+from deckkit.blackjack._charts.chart_cells import (
     CARD_LIMITS,
     COLUMNS,
     EXTRA_ROWS,
@@ -30,6 +20,15 @@ from deckkit.blackjack._strategy.chart_cells import (
     ROWS,
     Row,
 )
+from deckkit.blackjack._exact import analysis, hand_rulings, sweep
+from deckkit.blackjack._exact.analysis import Start
+from deckkit.blackjack._exact.hand_rulings import UNFINISHED
+from deckkit.blackjack._exact.solver import Solver
+from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.enums import Action
+from deckkit.blackjack._house.parsing import shoe_with
+from deckkit.blackjack._house.rules import Rules, checked_rules
+from deckkit.blackjack._house.rulings import FREE_SPLIT_STAKE, OPENING_STAKE, Situation
 
 # The cell that asks for some actions. Reversing lets "H" win over "Ph", which asks for the same.
 _CELL_OF = {wanted: cell for cell, wanted in reversed(PREFERENCES.items())}
@@ -167,7 +166,7 @@ class _LongerHands:
             values = analysis.values_before_peek(self._solver, start)
             return max(values, key=values.__getitem__) is Action.HIT
 
-        return reach.after_hits(self._solver, hits, self._solver.values.choices)
+        return sweep.after_hits(self._solver, hits, self._solver.values.choices)
 
     def with_limit(self, cell: str, row: Row, upcard: int) -> str:
         """Return the cell with the limit on cards that gains most, if any gains."""

@@ -14,7 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray
-from deckkit.blackjack._exact import analysis, hand_rulings, reach
+from deckkit.blackjack._charts import chart_cells
+from deckkit.blackjack._charts.chart import Chart
+from deckkit.blackjack._charts.chart_cells import OPTIONS, ROWS, Row
+from deckkit.blackjack._exact import analysis, hand_rulings, sweep
 from deckkit.blackjack._exact.analysis import UPCARDS, Start
 from deckkit.blackjack._exact.hand_rulings import UNFINISHED
 from deckkit.blackjack._exact.hand_tree import ONE_CARD, Shoes
@@ -22,12 +25,7 @@ from deckkit.blackjack._exact.solver import Solver
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import Situation
-from deckkit.blackjack._house.stakes import OPENING_STAKE
-from deckkit.blackjack._strategy import chart_cells
-from deckkit.blackjack._strategy.chart import Chart
-from deckkit.blackjack._strategy.chart_cells import ROWS, Row
-from deckkit.blackjack._strategy.index_plays import OPTIONS
+from deckkit.blackjack._house.rulings import OPENING_STAKE, Situation
 
 _MOST_SPLIT_HANDS = 4  # Further hands are slow to solve, and too rare to change a choice.
 
@@ -121,7 +119,7 @@ def _later_choices(solver: Solver, chart: Chart) -> Iterator[tuple[Choice, Measu
         return chart._decide(rules, start.situation, legal) is Action.HIT
 
     by_chart = hand_rulings.later_choices(rules, chart, tree, UPCARDS, 1, OPENING_STAKE)
-    reached = reach.after_hits(solver, hits, by_chart)
+    reached = sweep.after_hits(solver, hits, by_chart)
     in_play = hand_rulings.forced_endings(rules, tree, False) == UNFINISHED
     sizes = np.minimum(tree.sizes, chart._cards_that_matter())
     rows_of_hand = defaultdict(list)

@@ -25,7 +25,7 @@ from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._exact import hand_tree
 from deckkit.blackjack._exact.hand_tree import ONE_CARD, VALUES, Shoes
 from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.dealer_finals import DealerFinal, dealer_finals
+from deckkit.blackjack._house.payouts import DealerFinal, dealer_finals
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import TEN
 

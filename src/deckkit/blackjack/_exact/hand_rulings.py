@@ -10,15 +10,14 @@ from math import perm, prod
 import numpy as np
 
 from deckkit.arrays import BoolArray, FloatArray, IntArray
+from deckkit.blackjack._charts.chart import Chart
 from deckkit.blackjack._exact.hand_tree import TOTALS, VALUES, Tree
 from deckkit.blackjack._house import payouts, rulings
-from deckkit.blackjack._house.dealer_finals import dealer_finals
 from deckkit.blackjack._house.enums import Action
+from deckkit.blackjack._house.payouts import dealer_finals
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import VALUE_OF_CODE, BonusHand, Ending, Situation
+from deckkit.blackjack._house.rulings import VALUE_OF_CODE, BonusHand, Ending, Situation, Stake
 from deckkit.blackjack._house.shoe import full_shoe
-from deckkit.blackjack._house.stakes import Stake
-from deckkit.blackjack._strategy.chart import Chart
 from deckkit.cards import Card, Suit
 from deckkit.errors import RulesError
 

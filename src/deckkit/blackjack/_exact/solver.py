@@ -14,17 +14,23 @@ from itertools import islice
 import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
+from deckkit.blackjack._charts.chart import Chart
 from deckkit.blackjack._exact import dealer_odds, hand_rulings, hand_tree, splits
 from deckkit.blackjack._exact.hand_rulings import CODE_OF, UNFINISHED
 from deckkit.blackjack._exact.hand_tree import ONE_CARD, Shoes
 from deckkit.blackjack._exact.sweep import Remainders, Sweep, Values
 from deckkit.blackjack._house import payouts, rulings
-from deckkit.blackjack._house.dealer_finals import dealer_finals
 from deckkit.blackjack._house.enums import Action
+from deckkit.blackjack._house.payouts import dealer_finals
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import TEN, VALUE_LABELS, Ending, Situation
-from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
-from deckkit.blackjack._strategy.chart import Chart
+from deckkit.blackjack._house.rulings import (
+    OPENING_STAKE,
+    TEN,
+    VALUE_LABELS,
+    Ending,
+    Situation,
+    Stake,
+)
 from deckkit.cards import Card
 
 _ROOT = -1

@@ -24,11 +24,10 @@ from deckkit.blackjack._exact import hand_rulings
 from deckkit.blackjack._exact.hand_rulings import CODE_OF, UNFINISHED
 from deckkit.blackjack._exact.hand_tree import Shoes, Tree
 from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.dealer_finals import dealer_finals
 from deckkit.blackjack._house.enums import Action
+from deckkit.blackjack._house.payouts import dealer_finals
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, TEN
-from deckkit.blackjack._house.stakes import Stake
+from deckkit.blackjack._house.rulings import ACE, TEN, Stake
 from deckkit.cards import Card
 
 Policy: TypeAlias = Callable[[Stake], IntArray]

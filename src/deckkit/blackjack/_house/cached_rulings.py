@@ -17,8 +17,8 @@ from deckkit.blackjack._house.rulings import (
     BonusHand,
     Ending,
     Situation,
+    Stake,
 )
-from deckkit.blackjack._house.stakes import Stake
 from deckkit.cards import Suit
 
 

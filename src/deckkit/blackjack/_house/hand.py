@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS, VALUE_OF_CODE, Situation
-from deckkit.blackjack._house.stakes import Stake
+from deckkit.blackjack._house.rulings import ACE, VALUE_LABELS, VALUE_OF_CODE, Situation, Stake
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import CardError

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from deckkit._support.money import Amount
 from deckkit.blackjack._house.hand import Hand
-from deckkit.blackjack._house.rulings import Ending
-from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
+from deckkit.blackjack._house.rulings import OPENING_STAKE, Ending, Stake
 from deckkit.blackjack._play.events import Payout
-from deckkit.blackjack._play.side_wagers import Wagers
+from deckkit.blackjack._play.player import Wagers
 
 _ONE_STAKE: tuple[Stake, ...] = (OPENING_STAKE,)
 

@@ -31,12 +31,12 @@ from deckkit.blackjack._house.hand import add_card, hand_of, situation_of_hand, 
 from deckkit.blackjack._house.rulings import (
     INSURANCE_PAYS,
     INSURANCE_STAKE,
+    OPENING_STAKE,
     VALUE_OF_CODE,
     Ending,
     Situation,
 )
 from deckkit.blackjack._house.shoe import Shoe
-from deckkit.blackjack._house.stakes import OPENING_STAKE
 from deckkit.blackjack._play.box import Box
 from deckkit.blackjack._play.events import (
     Acted,
@@ -49,7 +49,7 @@ from deckkit.blackjack._play.events import (
     round_opened,
     settled,
 )
-from deckkit.blackjack._play.side_wagers import Wagers
+from deckkit.blackjack._play.player import Wagers
 from deckkit.blackjack._play.snapshots import MOST_SEATS_COPIED, LogSoFar, PhaseSnapshots, raw_seats
 from deckkit.blackjack._play.view import RawSeat, View
 from deckkit.deck import Deck

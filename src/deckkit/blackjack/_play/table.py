@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Self
 
 from deckkit import packs
-from deckkit._core.base_game import NO_ROUND, CannotReplay, deck_for_game
+from deckkit._core.base_game import NO_ROUND, ROUND_ATTRIBUTES, CannotReplay, deck_for_game
 from deckkit._core.copying import Memo
 from deckkit._core.seats import BaseTable, Seats
 from deckkit._support.checks import list_at_most, plural, quote
@@ -25,16 +25,17 @@ from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.rulings import pack
 from deckkit.blackjack._house.shoe import Shoe
 from deckkit.blackjack._play.events import Event, Result, result_of
-from deckkit.blackjack._play.player import Player, checked_bet
-from deckkit.blackjack._play.round import Round
-from deckkit.blackjack._play.sampling import sampled_round
-from deckkit.blackjack._play.side_wagers import (
+from deckkit.blackjack._play.player import (
+    Player,
     SideBetsLike,
     Wagers,
+    checked_bet,
     checked_wagers,
     loaded_wagers,
     saved_wagers,
 )
+from deckkit.blackjack._play.round import Round
+from deckkit.blackjack._play.sampling import sampled_round
 from deckkit.blackjack._play.stats import Records, Stats, saved_amount
 from deckkit.blackjack._play.view import View
 from deckkit.deck import Deck
@@ -64,7 +65,7 @@ class Table(BaseTable[Rules, View, Action, tuple[Action, ...], Event, Fraction])
     """
 
     _this_round: Round
-    _shared_with_copies = BaseTable._shared_with_copies | {"_records", "_rulebook"}
+    _shared_with_copies = ROUND_ATTRIBUTES | {"_records", "_rulebook"}
 
     def __init__(
         self,
@@ -225,14 +226,16 @@ class Table(BaseTable[Rules, View, Action, tuple[Action, ...], Event, Fraction])
 
     @classmethod
     def sampled_from(cls, view: View, rng: RngLike = None) -> Table:
-        sampled = sampled_round(view, rng)
         table = Table(view.rules, deck=_NO_CARDS)
-        table._deck = sampled.shoe.deck
-        table._take_up_sample(sampled)
-        for name in filter(None, sampled.seating.names):
-            table._records.enrol(name)
-        table._is_recorded = view.turn is None
+        table._sit_down_at(sampled_round(view, rng))
         return table
+
+    def _sit_down_at(self, sampled: Round) -> None:
+        self._deck = sampled.shoe.deck
+        self._take_up_sample(sampled)
+        for name in filter(None, sampled.seating.names):
+            self._records.enrol(name)
+        self._is_recorded = sampled.turn is None
 
     def _fields_to_save(self, start: _Start | None, deck: Deck) -> dict[str, object]:
         seating, shoe, bets, wagers = start or (None, self._this_round.shoe, {}, None)

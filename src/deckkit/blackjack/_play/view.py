@@ -15,11 +15,10 @@ from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.hand import Hand, hand_of, situation_of_hand
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, Situation
+from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, Situation, Stake
 from deckkit.blackjack._house.shoe import Counts, count_values
-from deckkit.blackjack._house.stakes import Stake
 from deckkit.blackjack._play.events import Event, Payout, Result, result_of
-from deckkit.blackjack._play.side_wagers import Wagers
+from deckkit.blackjack._play.player import Wagers
 from deckkit.cards import CARDS, Card, Cards, from_codes
 from deckkit.errors import IllegalActionError
 from deckkit.randomness import RngLike

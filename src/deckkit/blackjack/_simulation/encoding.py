@@ -23,11 +23,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray
+from deckkit.blackjack._counting.counting import Count, whole_tags
 from deckkit.blackjack._house import payouts, rulings
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import INSURANCE_PAYS, INSURANCE_STAKE, TEN, VALUE_OF_CODE
 from deckkit.blackjack._house.shoe import full_shoe
-from deckkit.blackjack._strategy.counting import Count, whole_tags
 from deckkit.cards import Card, Suit, to_codes
 from deckkit.errors import RulesError
 

@@ -7,23 +7,29 @@ is the same however many workers play them, and in whatever order.
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
 
 import attrs
+import numpy as np
 
 from deckkit._numba import engine_choice
+from deckkit.blackjack._counting.counting import Count, Ramp
+from deckkit.blackjack._counting.index_plays import CardCounter
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
+from deckkit.blackjack._house.rulings import VALUE_OF_CODE
 from deckkit.blackjack._house.shoe import full_shoe
+from deckkit.blackjack._play.player import Player
+from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._simulation import through_a_table
-from deckkit.blackjack._simulation.encoding import BY_VALUE, STRIDE, symbols_for
+from deckkit.blackjack._simulation.encoding import BY_VALUE, STRIDE, points_for, symbols_for
 from deckkit.blackjack._simulation.shoe_batch import Shoes
 from deckkit.blackjack._simulation.tally import Tally
 from deckkit.blackjack._simulation.transition_tables import Tables, tables_for
-from deckkit.blackjack._simulation.whole_shoes import play_shoes
-from deckkit.blackjack._strategy.counting import Count, Ramp
-from deckkit.blackjack._strategy.index_plays import CardCounter
+from deckkit.blackjack._simulation.whole_shoes import Rounds, play_shoes
 from deckkit.game import Bot
 from deckkit.randomness import Purpose, RandomStream, side_stream
 
@@ -83,7 +89,7 @@ class Job:
                 rounds_left -= self._add_batch(tally, tables, rounds_left, random)
         else:
             bots = [self.bot, *(other.chart for other in self.others)]
-            played = through_a_table.play(self.rules, bots, self.count, rounds_left, random)
+            played = play(self.rules, bots, self.count, rounds_left, random)
             tally.add(self.rules, BY_VALUE, self.ramp, played, rounds_left)
         return tally
 
@@ -127,3 +133,44 @@ class Job:
         """Estimate a shoe's rounds on the low side, so that one batch is usually enough."""
         cut = rulings.cut_card(self.rules, sum(full_shoe(self.rules)))
         return max(1, cut / (_USUAL_CARDS_PER_HAND * self._hands_per_round()))
+
+
+_ENDLESS_CHIPS = 10**12
+
+
+def play(
+    rules: Rules,
+    bots: Sequence[Bot[View, Action]],
+    count: Count | None,
+    rounds: int,
+    random: RandomStream,
+) -> list[Rounds]:
+    """Play shoe after shoe, and return the rounds grouped as ``play_shoes`` yields them.
+
+    Their openings are in the symbols of ``BY_VALUE``.
+    """
+    players = [Player(f"seat {seat}", _ENDLESS_CHIPS) for seat in range(len(bots))]
+    seed = random.below_each([2**32] * 4)
+    table = Table(rules.replace(min_bet=None, max_bet=None), players, rng=seed)
+    by_number: defaultdict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
+    points = points_for(rules)
+    shoe = -1
+    number = 0  # Of the round within its shoe.
+    for _ in range(rounds):
+        before = table.view(0)
+        if before.shuffle_due:
+            shoe += 1
+            number = 0
+        results = table.play_round([1] * len(bots), bots)[0]
+        count_before = 0 if count is None else count(before)
+        net = points.of(sum((result.net for result in results), Fraction(0)))
+        by_number[number].append((shoe, net, _last_opening(table), count_before))
+        number += 1
+    return [Rounds(*np.array(rows).T) for rows in by_number.values()]
+
+
+def _last_opening(table: Table) -> int:
+    """Return the first seat's opening in the round that has just been played."""
+    codes = table._this_round.boxes[0].first_cards + table._this_round.dealer[:1]
+    first, second, upcard = codes.translate(VALUE_OF_CODE)
+    return ((first - 1) * BY_VALUE.width + second - 1) * BY_VALUE.width + upcard - 1

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
-from deckkit.blackjack._strategy.counting import Ramp
+from deckkit.blackjack._counting.counting import Ramp
 from deckkit.errors import ArgumentError
 
 _SLOPES = 600

@@ -10,12 +10,12 @@ import numpy as np
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.money import to_fraction, to_money
 from deckkit.arrays import Columns, FloatArray, IntArray
+from deckkit.blackjack._counting.counting import Ramp, RampLike, to_ramp
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._play.stats import starting_hand_columns
-from deckkit.blackjack._simulation import ramp_search, ruin
+from deckkit.blackjack._simulation import ramp_search
 from deckkit.blackjack._simulation.encoding import gains
 from deckkit.blackjack._simulation.tally import Tally
-from deckkit.blackjack._strategy.counting import Ramp, RampLike, to_ramp
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RandomStream, RngLike
 
@@ -76,14 +76,14 @@ class Simulation:
         smooth, which overstates the risk of a bankroll of only a few top bets.
         """
         units = float(to_money("bankroll", bankroll))
-        return ruin.risk_of_ruin(self.mean, self.std, units, _trip_length(rounds))
+        return risk_of_ruin(self.mean, self.std, units, _trip_length(rounds))
 
     def bankroll_for(self, risk: float, *, rounds: int | None = None) -> float:
         """Return the bankroll that has this risk of ruin within some ``rounds``, or else ever.
 
         No bankroll lasts for ever in a game that does not win, so that gives infinity.
         """
-        return ruin.bankroll_for(self.mean, self.std, _checked_risk(risk), _trip_length(rounds))
+        return bankroll_for(self.mean, self.std, _checked_risk(risk), _trip_length(rounds))
 
     def with_bets(self, bets: RampLike) -> Simulation:
         """Return the result of these very rounds under another ramp, without dealing again.
@@ -298,3 +298,45 @@ def _standard_error(tally: Tally, mean: float, rounds: int) -> float:
     # The sum of (x - mean * n)² over shoes that net x in n rounds, multiplied out.
     squared_errors = max(0.0, float(tally.shoe_products @ [1, -2 * mean, mean**2]))
     return math.sqrt(squared_errors * tally.shoes / (tally.shoes - 1)) / rounds
+
+
+_FAR_TAIL = -30  # Below this, a normal tail is too small for a float.
+_HALVINGS = 60
+
+
+def risk_of_ruin(mean: float, std: float, bankroll: float, rounds: float = math.inf) -> float:
+    """Return the chance of being ``bankroll`` down at some time within the rounds."""
+    if not std:
+        return 1.0 if mean < 0 and -mean * rounds >= bankroll else 0.0
+    exponent = -2 * mean * bankroll / std**2
+    if rounds == math.inf:
+        return math.exp(min(0, exponent))
+    drift, spread = mean * rounds, std * math.sqrt(rounds)
+    ends_ruined = math.exp(_log_normal_below((-bankroll - drift) / spread))
+    would_recover = math.exp(exponent + _log_normal_below((-bankroll + drift) / spread))
+    return min(1.0, ends_ruined + would_recover)
+
+
+def _log_normal_below(z: float) -> float:
+    """Return the logarithm of the chance that a standard normal deviate is below ``z``."""
+    if z < _FAR_TAIL:
+        return -z * z / 2 - math.log(-z * math.sqrt(math.tau))
+    return math.log(math.erfc(-z / math.sqrt(2)) / 2)
+
+
+def bankroll_for(mean: float, std: float, risk: float, rounds: float = math.inf) -> float:
+    """Return the bankroll that has this risk within the rounds."""
+    if rounds == math.inf:
+        return -math.log(risk) * std**2 / (2 * mean) if mean > 0 else math.inf
+    if not std:
+        return max(0.0, -mean * rounds)
+    too_little, enough = 0.0, std
+    while risk_of_ruin(mean, std, enough, rounds) > risk:
+        too_little, enough = enough, 2 * enough
+    for _ in range(_HALVINGS):
+        middle = (too_little + enough) / 2
+        if risk_of_ruin(mean, std, middle, rounds) > risk:
+            too_little = middle
+        else:
+            enough = middle
+    return enough

@@ -19,10 +19,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from deckkit.blackjack._counting import counting
+from deckkit.blackjack._counting.counting import Count
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._simulation.encoding import symbols_for
-from deckkit.blackjack._strategy import counting
-from deckkit.blackjack._strategy.counting import Count
 from deckkit.randomness import RandomStream
 
 if TYPE_CHECKING:

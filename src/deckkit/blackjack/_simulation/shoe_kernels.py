@@ -13,9 +13,9 @@ import numpy as np
 
 from deckkit._numba.numba_tools import kernel, step
 from deckkit._numba.random_kernels import State, fill_below, lent
+from deckkit.blackjack._counting import counting
 from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.shoe_batch import Shoes
-from deckkit.blackjack._strategy import counting
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -9,6 +9,15 @@ from deckkit._numba import engine_choice
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import quote, warn, whole_number
+from deckkit.blackjack._charts.chart import Chart
+from deckkit.blackjack._counting.counting import Count, CountLike, RampLike, to_count, to_ramp
+from deckkit.blackjack._counting.index_plays import (
+    CardCounter,
+    Deviation,
+    fitted_to,
+    insurance_at,
+    to_deviations,
+)
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules, checked_rules
@@ -16,15 +25,6 @@ from deckkit.blackjack._play.view import View
 from deckkit.blackjack._simulation.job import Job, fits_the_tables
 from deckkit.blackjack._simulation.result import Simulation, summarise
 from deckkit.blackjack._simulation.tally import Tally
-from deckkit.blackjack._strategy.chart import Chart
-from deckkit.blackjack._strategy.counting import Count, CountLike, RampLike, to_count, to_ramp
-from deckkit.blackjack._strategy.index_plays import (
-    CardCounter,
-    Deviation,
-    fitted_to,
-    insurance_at,
-    to_deviations,
-)
 from deckkit.errors import ArgumentError
 from deckkit.game import Bot
 from deckkit.randomness import RngLike, to_game_id

@@ -13,15 +13,22 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit.arrays import BoolArray
+from deckkit.blackjack._counting import index_plays
+from deckkit.blackjack._counting.index_plays import CardCounter
 from deckkit.blackjack._house import payouts, rulings
 from deckkit.blackjack._house.bonuses import Bonus
 from deckkit.blackjack._house.enums import Action, Phase
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, TEN, BonusHand, Ending, Situation
-from deckkit.blackjack._house.stakes import OPENING_STAKE, Stake
+from deckkit.blackjack._house.rulings import (
+    ACE,
+    OPENING_STAKE,
+    TEN,
+    BonusHand,
+    Ending,
+    Situation,
+    Stake,
+)
 from deckkit.blackjack._simulation.encoding import Symbol, Symbols
-from deckkit.blackjack._strategy import index_plays
-from deckkit.blackjack._strategy.index_plays import CardCounter
 from deckkit.cards import Suit
 
 

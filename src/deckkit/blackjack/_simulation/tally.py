@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
+from deckkit.blackjack._counting.counting import LARGEST_COUNT, Ramp
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._simulation.encoding import Symbols, gains
 from deckkit.blackjack._simulation.whole_shoes import Rounds
-from deckkit.blackjack._strategy.counting import LARGEST_COUNT, Ramp
 from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:

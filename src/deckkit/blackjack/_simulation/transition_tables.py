@@ -29,15 +29,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.arrays import BoolArray, IntArray
+from deckkit.blackjack._counting.index_plays import CardCounter
 from deckkit.blackjack._house import payouts, rulings
-from deckkit.blackjack._house.dealer_finals import DealerFinal, dealer_finals
 from deckkit.blackjack._house.enums import Action, Phase
+from deckkit.blackjack._house.payouts import DealerFinal, dealer_finals
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import ACE, INSURANCE_PAYS, INSURANCE_STAKE, Ending
-from deckkit.blackjack._house.stakes import Stake
+from deckkit.blackjack._house.rulings import ACE, INSURANCE_PAYS, INSURANCE_STAKE, Ending, Stake
 from deckkit.blackjack._simulation.encoding import STRIDE, Symbols, points_for
 from deckkit.blackjack._simulation.state_graph import SPLITTING, Finished, State, StateGraph
-from deckkit.blackjack._strategy.index_plays import CardCounter
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

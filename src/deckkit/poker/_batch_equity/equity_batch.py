@@ -11,7 +11,7 @@ from deckkit._support import blocks
 from deckkit._support.blocks import MOST_TRIALS, Progress
 from deckkit._support.checks import new_array, quote, whole_number
 from deckkit.arrays import Columns, FloatArray
-from deckkit.batch._reading import BatchLike, naming_labels
+from deckkit.batch._rows import BatchLike, naming_labels
 from deckkit.cards import CardsLike
 from deckkit.errors import ArgumentError
 from deckkit.poker._batch_equity import checking

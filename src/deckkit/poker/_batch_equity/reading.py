@@ -14,7 +14,7 @@ from deckkit.batch import _containers
 from deckkit.batch._boards import Boards, read_boards
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import MOST_PLAYERS, Column, Table, as_text, labels_of, unpack
-from deckkit.batch._reading import is_column_of_codes, naming_labels, read
+from deckkit.batch._rows import is_column_of_codes, naming_labels, read
 from deckkit.cards import Cards, from_codes
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._batch_equity.spots import Spots

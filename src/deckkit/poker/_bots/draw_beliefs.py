@@ -8,8 +8,7 @@ import numpy as np
 
 from deckkit.arrays import FloatArray
 from deckkit.cards import Rank
-from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, strengths_of
-from deckkit.poker._bots.habits import percentiles
+from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, percentiles, strengths_of
 from deckkit.poker._play.actions import Draw
 from deckkit.poker._play.view import View
 from deckkit.poker._ranking import badugi

@@ -18,11 +18,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit.arrays import FloatArray
-from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs
+from deckkit.poker._bots.beliefs import OWN_HAND, TRAPS, Beliefs, percentiles
 from deckkit.poker._bots.board_beliefs import BoardBeliefs
 from deckkit.poker._bots.decisions import Decision, Leanings, Reason
 from deckkit.poker._bots.draw_beliefs import DrawBeliefs
-from deckkit.poker._bots.habits import TRAPS, percentiles
 from deckkit.poker._bots.short_stacks import SHORT_STACK
 from deckkit.poker._bots.stud_beliefs import StudBeliefs
 from deckkit.poker._play.actions import CALL, FOLD, RaiseTo

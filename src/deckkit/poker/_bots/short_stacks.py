@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from deckkit.poker._bots.decisions import Decision
-from deckkit.poker._bots.rounds_so_far import seats_in_hand
+from deckkit.poker._bots.round_games import seats_in_hand
 from deckkit.poker._play.actions import CALL, FOLD, RaiseTo
 from deckkit.poker._play.events import Acted
 from deckkit.poker._play.view import View

@@ -16,11 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
+from deckkit.poker._bots.beliefs import TRAPS, percentiles
 from deckkit.poker._bots.decisions import Decision, Leanings
-from deckkit.poker._bots.habits import TRAPS, percentiles
 from deckkit.poker._bots.hand_models import HandModel, Stage, model_for
-from deckkit.poker._bots.round_games import RoundGame
-from deckkit.poker._bots.rounds_so_far import Round, read_rounds
+from deckkit.poker._bots.round_games import Round, RoundGame, read_rounds
 from deckkit.poker._play.actions import CALL, FOLD, RaiseTo
 from deckkit.poker._play.rules import Rules
 from deckkit.poker._play.view import View

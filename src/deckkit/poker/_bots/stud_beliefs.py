@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from deckkit.arrays import FloatArray
-from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, card_masks, strengths_of
-from deckkit.poker._bots.habits import percentiles
+from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, card_masks, percentiles, strengths_of
 from deckkit.poker._play.actions import Draw
 from deckkit.poker._play.view import View
 from deckkit.poker._ranking.evaluator import evaluator_for

@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeAlias
 from deckkit._support.checks import LARGEST_NUMBER, listing, plural, quote
 from deckkit.errors import FormatError, RulesError
 from deckkit.poker._histories.phh_variants import STANDARD, VARIANTS
+from deckkit.poker._play.positions import Stakes
 from deckkit.poker._play.rules import MOST_CHIPS, Rules, most_players
-from deckkit.poker._play.stakes import Stakes
 
 Amount: TypeAlias = int | Decimal
 Fields: TypeAlias = Mapping[str, object]

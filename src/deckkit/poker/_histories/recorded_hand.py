@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from deckkit._core.event_log import EVERYONE
-from deckkit.poker._play import openers
+from deckkit.poker._play import positions
 from deckkit.poker._play.actions import NO_ACTIONS
 from deckkit.poker._play.events import Posted, Won
 from deckkit.poker._play.hand_state import MUCKED, HandState, Stage
+from deckkit.poker._play.positions import Stakes
 from deckkit.poker._play.rules import Rules
-from deckkit.poker._play.stakes import Stakes
 from deckkit.poker._play.variants import Street
 from deckkit.poker._ranking.rankings import Ranking
 
@@ -146,7 +146,7 @@ class RecordedHand(HandState):
         if any(len(self.face_up[player]) < self.cards_face_up for player in active):
             return max(0, self.next_to_bet)
         if street.opener == "best-cards":  # Some houses break a tie by suit, and not by position.
-            tied = openers.best_cards(active, self.face_up, self.rules.ranking)
+            tied = positions.best_cards(active, self.face_up, self.rules.ranking)
             return (
                 self.next_to_bet
                 if self.next_to_bet in tied[1:] and self.betting.stacks[tied[0]]

@@ -21,8 +21,8 @@ from deckkit.poker._histories.recorded_hand import RecordedHand
 from deckkit.poker._histories.referee_cards import RecordedDealer, read_cards
 from deckkit.poker._play.actions import CALL, FOLD, Call, Fold, RaiseTo
 from deckkit.poker._play.hand_state import MUCKED, Stage
+from deckkit.poker._play.positions import Stakes
 from deckkit.poker._play.rules import MOST_SEATS, least_bet
-from deckkit.poker._play.stakes import Stakes
 
 _POSITIONS = {f"p{position + 1}": position for position in range(MOST_SEATS)}
 _FIRST_DEALS = [("d", "dh", who) for who in _POSITIONS]

@@ -28,8 +28,8 @@ from deckkit.poker._histories.phh_fields import Amount as Amount
 from deckkit.poker._histories.referee import Reading, Referee
 from deckkit.poker._play.events import Event, Won
 from deckkit.poker._play.hand_state import Stage
+from deckkit.poker._play.positions import Stakes, first_to_act
 from deckkit.poker._play.rules import Rules
-from deckkit.poker._play.stakes import Stakes, first_to_act
 
 
 @attrs.frozen

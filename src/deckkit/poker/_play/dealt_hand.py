@@ -18,8 +18,8 @@ from deckkit.errors import CardError, IllegalActionError
 from deckkit.poker._play.actions import NO_ACTIONS, Action, Draw, Fold, LegalActions
 from deckkit.poker._play.events import Event
 from deckkit.poker._play.hand_state import HandState, Stage
+from deckkit.poker._play.positions import Stakes
 from deckkit.poker._play.rules import Rules, cards_that_may_be_shared
-from deckkit.poker._play.stakes import Stakes
 from deckkit.poker._play.variants import Street
 from deckkit.poker._play.view import Seat, View
 

@@ -17,7 +17,7 @@ import attrs
 
 from deckkit._core.event_log import EVERYONE, EventLog
 from deckkit.cards import Rank, from_codes
-from deckkit.poker._play import openers
+from deckkit.poker._play import positions
 from deckkit.poker._play.actions import NO_ACTIONS, Call, Draw, Fold, LegalActions, RaiseTo
 from deckkit.poker._play.betting import Betting, divide
 from deckkit.poker._play.events import (
@@ -33,8 +33,8 @@ from deckkit.poker._play.events import (
     received,
     showed,
 )
+from deckkit.poker._play.positions import Stakes, first_to_act
 from deckkit.poker._play.rules import Rules
-from deckkit.poker._play.stakes import Stakes, first_to_act
 from deckkit.poker._play.variants import Street
 from deckkit.poker._ranking.evaluate_one import best_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
@@ -278,8 +278,8 @@ class HandState:
     def _opener_by_cards(self, street: Street) -> int:
         active, ranking = self.betting.active, self.rules.ranking
         if street.opener == "worst-card":
-            return openers.worst_card(active, self.face_up, ranking)
-        return openers.best_cards(active, self.face_up, ranking)[0]
+            return positions.worst_card(active, self.face_up, ranking)
+        return positions.best_cards(active, self.face_up, ranking)[0]
 
     def _advance(self) -> None:
         """Give the turn to the next player, or else close the round and see what comes next."""

@@ -12,7 +12,7 @@ from deckkit._support.blocks import Progress
 from deckkit._support.checks import plural, quote
 from deckkit.arrays import BoolArray
 from deckkit.batch._boards import reading_deals
-from deckkit.batch._reading import BatchLike
+from deckkit.batch._rows import BatchLike
 from deckkit.cards import Cards, CardsLike, Rank
 from deckkit.errors import CardError
 from deckkit.poker._ranking.card_sums import RANKS, SUITS

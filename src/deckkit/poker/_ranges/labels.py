@@ -6,7 +6,7 @@ import numpy as np
 
 from deckkit.arrays import StrArray
 from deckkit.batch import _code_arrays
-from deckkit.batch._reading import BatchLike, reading
+from deckkit.batch._rows import BatchLike, reading
 from deckkit.cards import Cards
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import CardError

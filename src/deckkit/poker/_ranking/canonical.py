@@ -21,7 +21,7 @@ from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, whole_number
 from deckkit.arrays import Int8Array
 from deckkit.batch._boards import reading_deals
-from deckkit.batch._reading import BatchLike
+from deckkit.batch._rows import BatchLike
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.poker._ranking import card_sums
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, SUITS

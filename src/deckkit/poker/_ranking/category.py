@@ -1,6 +1,6 @@
 """The kinds of poker hand."""
 
-from deckkit._support.labelled_enum import Labelled
+from deckkit.cards._rank_and_suit import Labelled
 
 
 class Category(Labelled):

@@ -17,7 +17,7 @@ from deckkit._support.blocks import Progress
 from deckkit._support.checks import new_array, whole_number
 from deckkit.arrays import BoolArray, Int16Array
 from deckkit.batch._boards import reading_deals
-from deckkit.batch._reading import BatchLike
+from deckkit.batch._rows import BatchLike
 from deckkit.errors import ArgumentError, NotEnoughCardsError
 from deckkit.poker._ranking import badugi
 from deckkit.poker._ranking.deal_rows import DealRows

@@ -8,7 +8,7 @@ import numpy as np
 
 from deckkit.arrays import Int8Array, StrArray
 from deckkit.batch import _code_arrays
-from deckkit.batch._numbers import read_numbers
+from deckkit.batch._code_arrays import read_numbers
 from deckkit.errors import ArgumentError
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.hand import NO_LOW, Hand

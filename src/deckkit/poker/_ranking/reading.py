@@ -11,7 +11,7 @@ from deckkit._support import frames
 from deckkit._support.checks import is_integer, list_at_most, quote
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import is_one_card
-from deckkit.batch._reading import reading
+from deckkit.batch._rows import reading
 from deckkit.cards import Card, Cards, CardsLike, as_one_row, from_codes, to_codes
 from deckkit.cards._notation import read
 from deckkit.cards._numbered_columns import check_row

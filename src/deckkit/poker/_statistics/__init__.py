@@ -1,6 +1,5 @@
 """Tables made from hand histories.
 
-``replayed`` plays each history and names its players and positions. ``setting`` says where and for
-what it was played, ``habits`` what each player did, and ``all_in_luck`` what they could expect from
-an all-in. The other three modules are the public tables.
+``replayed`` plays each history and says who sat where and what was played for, and ``all_in_luck``
+what each player could expect from an all-in. ``tables`` and ``player_stats`` are the public tables.
 """

@@ -11,9 +11,8 @@ from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, DeckkitError
 from deckkit.randomness import RngLike, to_game_id
 from deckkit.tricks._engine import Engine
-from deckkit.tricks._sampling.named_cards import renamed
-from deckkit.tricks._sampling.search import AnyGame, Plan, find_plan
-from deckkit.tricks._trail import Origin, origin_of
+from deckkit.tricks._hand_record import SeatKnowledge, knowledge_in
+from deckkit.tricks._sampling.search import AnyGame, Plan, find_plan, renamed
 from deckkit.tricks._view import View
 
 _MOST_PLANS = 1000
@@ -25,48 +24,48 @@ _CALLED_FOR_EACH_CARD = ("play", "after_trick", "announce", "ask")
 def sample_game(view: View[Any, Any], rng: RngLike) -> Any:
     """Return a game of the view's own class that fits the view."""
     events: Any = view.events
-    origin, game_id = origin_of(events), to_game_id(rng)
-    if not origin.moments:
-        return origin.start.kind._standing_at(origin.start, view.rules, game_id)
+    knowledge, game_id = knowledge_in(events), to_game_id(rng)
+    if not knowledge.holdings:
+        return knowledge.start.kind._standing_at(knowledge.start, view.rules, game_id)
     random = Random(game_id)
     # The first plan is the same for every sample, so that a sample depends on its rng alone.
     if events.plan is None:
-        events.plan = _some_plan(view, origin, Random(0))
+        events.plan = _some_plan(view, knowledge, Random(0))
     sampler: _Sampler = events.plan
     if not sampler.plan.is_reusable:
-        sampler = _some_plan(view, origin, random)
+        sampler = _some_plan(view, knowledge, random)
     for _ in range(_MOST_PLANS // _DEALS_FOR_A_PLAN):
         for _ in range(_DEALS_FOR_A_PLAN):
             if game := sampler.attempt(view, random, game_id):
                 return game
-        sampler = _some_plan(view, origin, random)
-    raise _cannot_sample(origin)
+        sampler = _some_plan(view, knowledge, random)
+    raise _cannot_sample(knowledge)
 
 
-def _some_plan(view: View[Any, Any], origin: Origin, random: Random) -> _Sampler:
+def _some_plan(view: View[Any, Any], knowledge: SeatKnowledge, random: Random) -> _Sampler:
     for _ in range(_MOST_PLANS):
-        if plan := find_plan(view, origin, random):
-            sampler = _Sampler(plan, origin)
+        if plan := find_plan(view, knowledge, random):
+            sampler = _Sampler(plan, knowledge)
             # A card that was in the right slot by luck is not fixed, and then most deals fail.
             if any(sampler.attempt(view, random, 0) for _ in range(_DEALS_TO_TRY_A_PLAN)):
                 return sampler
-    raise _cannot_sample(origin)
+    raise _cannot_sample(knowledge)
 
 
-def _cannot_sample(origin: Origin) -> ArgumentError:
+def _cannot_sample(knowledge: SeatKnowledge) -> ArgumentError:
     return ArgumentError(
-        f"no deal was found that leads to this view of {origin.start.kind.__name__}: a game must "
-        "change only in its hooks, take no random numbers of its own, and name in its events the "
-        "cards that it shows"
+        f"no deal was found that leads to this view of {knowledge.start.kind.__name__}: a game "
+        "must change only in its hooks, take no random numbers of its own, and name in its "
+        "events the cards that it shows"
     )
 
 
 class _Sampler:
-    def __init__(self, plan: Plan, origin: Origin) -> None:
-        self.plan, self._start = plan, origin.start
+    def __init__(self, plan: Plan, knowledge: SeatKnowledge) -> None:
+        self.plan, self._start = plan, knowledge.start
         self._plays = [step for step in plan.steps if step.is_play]
         self._decisions = plan.steps[: len(plan.steps) - len(self._plays)]
-        kind = origin.start.kind
+        kind = knowledge.start.kind
         self._can_skip_plays = not any(step.is_play for step in self._decisions) and all(
             getattr(kind, name) is getattr(Engine, name) for name in _CALLED_FOR_EACH_CARD
         )

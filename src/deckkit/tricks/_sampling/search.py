@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections import Counter
+from collections.abc import Mapping
 from copy import copy
 from random import Random
 from typing import Any, NamedTuple
 
-from deckkit.cards import CARDS, Cards, from_codes
+import attrs
+
+from deckkit.cards import CARDS, Card, Cards, from_codes
 from deckkit.errors import DeckkitError
 from deckkit.tricks._engine import Engine
+from deckkit.tricks._hand_record import Marker, SeatKnowledge
 from deckkit.tricks._sampling.filling import Filler
-from deckkit.tricks._sampling.named_cards import codes_in, renamed
-from deckkit.tricks._trail import Marker, Origin
 from deckkit.tricks._view import View
 
 AnyGame = Engine[Any, Any]
@@ -46,19 +49,19 @@ class _DeadEnd(Exception):
     """No swap can make this deal and these guesses fit."""
 
 
-def steps_of(view: View[Any, Any], origin: Origin) -> list[Step]:
+def steps_of(view: View[Any, Any], knowledge: SeatKnowledge) -> list[Step]:
     """List the hand's plays and decisions in order."""
     plays = [play for trick in (*view.tricks, view.trick) for play in trick.plays]
     steps = [Step(play.seat, play.card, is_play=True) for play in plays]
-    for moment in reversed(origin.moments):
-        if moment.decider is not None:
-            steps.insert(moment.plays, Step(moment.decider, moment.action, is_play=False))
+    for held in reversed(knowledge.holdings):
+        if held.decider is not None:
+            steps.insert(held.plays, Step(held.decider, held.action, is_play=False))
     return steps
 
 
-def find_plan(view: View[Any, Any], origin: Origin, random: Random) -> Plan | None:
+def find_plan(view: View[Any, Any], knowledge: SeatKnowledge, random: Random) -> Plan | None:
     """Try from one random deal."""
-    search = _Search(view, origin, random)
+    search = _Search(view, knowledge, random)
     while True:  # Each mending fixes another slot, so this ends.
         try:
             return search.play_through()
@@ -69,10 +72,10 @@ def find_plan(view: View[Any, Any], origin: Origin, random: Random) -> Plan | No
 
 
 class _Search:
-    def __init__(self, view: View[Any, Any], origin: Origin, random: Random) -> None:
-        self._view, self._origin, self._random = view, origin, random
-        self._steps = steps_of(view, origin)
-        game = origin.start.kind._standing_at(origin.start, view.rules, 0)
+    def __init__(self, view: View[Any, Any], knowledge: SeatKnowledge, random: Random) -> None:
+        self._view, self._knowledge, self._random = view, knowledge, random
+        self._steps = steps_of(view, knowledge)
+        game = knowledge.start.kind._standing_at(knowledge.start, view.rules, 0)
         self._deal = list(game.pack.code_bytes)
         random.shuffle(self._deal)
         self._fixed: set[int] = set()
@@ -83,16 +86,18 @@ class _Search:
         """The seat's hand after so many steps."""
         if view.seat is not None:
             own_slots = [slot for slot, seat in self._dealt_to.items() if seat == view.seat]
-            for slot, code in zip(own_slots, origin.moments[0].hands[0].code_bytes, strict=True):
+            for slot, code in zip(
+                own_slots, knowledge.holdings[0].hands[0].code_bytes, strict=True
+            ):
                 self._fix(slot, code)
             decisions = 0
-            for moment in origin.moments[1:]:
-                decisions += moment.decider is not None
-                self._own_hands[moment.plays + decisions] = moment.hands[0]
+            for held in knowledge.holdings[1:]:
+                decisions += held.decider is not None
+                self._own_hands[held.plays + decisions] = held.hands[0]
 
     def play_through(self) -> Plan:
-        game = self._origin.start.kind._standing_at(self._origin.start, self._view.rules, 0)
-        game._deal_sampled(self._origin.start, self._deal)
+        game = self._knowledge.start.kind._standing_at(self._knowledge.start, self._view.rules, 0)
+        game._deal_sampled(self._knowledge.start, self._deal)
         self._spent: set[int] = set()
         """The slots whose cards have been played."""
         self._excluded: dict[int, frozenset[int]] = dict.fromkeys(
@@ -256,3 +261,41 @@ class _Search:
 
 def _with_one_changed(cards: Cards, old: int, new: int) -> Cards:
     return from_codes(cards.code_bytes.replace(bytes([old]), bytes([new]), 1))
+
+
+def _field_names(value: object) -> list[str]:
+    kind = type(value)
+    if attrs.has(kind):
+        return [field.name for field in attrs.fields(kind) if field.init]
+    if dataclasses.is_dataclass(value):
+        return [field.name for field in dataclasses.fields(value) if field.init]
+    return []
+
+
+def codes_in(value: Any) -> list[int]:
+    """List the codes of the cards in a value, looking into records and collections."""
+    if isinstance(value, Card):
+        return [value.code]
+    if isinstance(value, Cards):
+        return list(value.code_bytes)
+    if isinstance(value, dict):
+        parts = list(value.values())
+    elif isinstance(value, list | tuple | set | frozenset):
+        parts = list(value)
+    else:
+        parts = [getattr(value, name) for name in _field_names(value)]
+    return [code for part in parts for code in codes_in(part)]
+
+
+def renamed(value: Any, new_codes: Mapping[int, int]) -> Any:
+    """Return an action with other cards in the place of its own."""
+    if isinstance(value, Card):
+        return CARDS[new_codes.get(value.code, value.code)]
+    if isinstance(value, Cards):
+        return from_codes(bytes([new_codes.get(code, code) for code in value.code_bytes]))
+    if isinstance(value, list | tuple | set | frozenset):
+        items = [renamed(item, new_codes) for item in value]
+        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
+    if names := _field_names(value):
+        return type(value)(**{name: renamed(getattr(value, name), new_codes) for name in names})
+    return value

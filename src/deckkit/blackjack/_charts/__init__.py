@@ -1,0 +1,1 @@
+"""Strategy charts, and reading and writing them."""

@@ -1,0 +1,1 @@
+"""Counting cards: systems and their quality, index plays, and working indices out."""

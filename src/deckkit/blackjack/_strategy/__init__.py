@@ -1,1 +1,0 @@
-"""Ways to play: charts, counting systems and index plays."""
