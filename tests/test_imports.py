@@ -11,16 +11,6 @@ import pytest
 
 import deckkit
 
-# Public methods that reach up a layer, and so import only when they are called: a view makes a
-# game, and a count is rated by the analysis.
-LATE_IMPORTS = {
-    "deckkit.blackjack._play.view": {"deckkit.blackjack._play.table"},
-    "deckkit.blackjack._counting.counting": {"deckkit.blackjack._counting.count_quality"},
-    "deckkit.poker._play.view": {"deckkit.poker._table"},
-    "deckkit.solitaire._view": {"deckkit.solitaire._klondike"},
-    "deckkit.tricks._view": {"deckkit.tricks._sampling.sample"},
-}
-
 
 def statements_that_run(node):
     """Yield every node below this one, in functions too, but not under ``if TYPE_CHECKING``."""
@@ -49,10 +39,7 @@ def import_cycle(package):
     for path in package.rglob("*.py"):
         parts = path.relative_to(package.parent).with_suffix("").parts
         modules[".".join(parts).removesuffix(".__init__")] = path
-    imports = {
-        name: set(imported_modules(path, modules)) - LATE_IMPORTS.get(name, set())
-        for name, path in modules.items()
-    }
+    imports = {name: set(imported_modules(path, modules)) for name, path in modules.items()}
     try:
         TopologicalSorter(imports).prepare()
     except CycleError as error:

@@ -14,7 +14,7 @@ import numpy as np
 
 from deckkit._support import frames
 from deckkit._support.frames import Cells
-from deckkit.batch import _reading
+from deckkit.batch import _rows
 from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import (
     MOST_PLAYERS,
@@ -82,11 +82,11 @@ def _check_are_rows(rows: Sequence[Any], boards: Codes, players_meet: bool) -> N
 def _read_even_boards(unpacked: object) -> Codes:
     """Read one board, or boards that are all of one length."""
     if isinstance(unpacked, Table):
-        boards = _reading.read_side_by_side(unpacked)
+        boards = _rows.read_side_by_side(unpacked)
         if len(unpacked.columns) > 1 and unpacked.rows and boards.shape[1] > _FULL_BOARD:
             raise CardError(_too_long(boards.shape[1]), row=0)
         return boards if unpacked.rows else boards.reshape(0, boards.shape[-1])
-    if _reading.is_column_of_codes(unpacked):
+    if _rows.is_column_of_codes(unpacked):
         raise ArgumentError(
             "a column of codes could be one board or a card for each row: for one board give "
             "Cards(column), and for a card in each row a table, as in frame[['river']]"
@@ -149,7 +149,7 @@ def _too_long(size: int) -> str:
 
 def _join_streets(table: Table) -> Boards:
     """Join a table's columns, such as the flop, turn and river. A row may stop at any of them."""
-    _reading.check_columns(table)
+    _rows.check_columns(table)
     if table.block is not None:
         return _even(table.block)
     cards = np.zeros((table.rows, _FULL_BOARD), np.int8)

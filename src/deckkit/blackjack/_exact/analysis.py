@@ -7,7 +7,7 @@ start times the value of its first decision.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
@@ -17,9 +17,10 @@ import numpy as np
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import as_sequence, quote
-from deckkit.arrays import IntArray
+from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._charts.chart import Chart
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
+from deckkit.blackjack._exact.hand_rulings import CODE_OF
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
 from deckkit.blackjack._exact.solver import Solver
 from deckkit.blackjack._house import rulings
@@ -373,3 +374,25 @@ def effects_of_removal(
         VALUE_LABELS[value]: after - whole
         for value, after in zip(present, after_removal, strict=True)
     }
+
+
+def after_hits(
+    solver: Solver, first_hits: Callable[[Start], bool], choices: IntArray
+) -> FloatArray:
+    """Return the chance of hitting to each hand, by row and column, before any peek.
+
+    ``first_hits`` says whether two cards hit, and ``choices`` what larger hands do.
+    """
+    tree = solver.tree
+    hitting = np.zeros(choices.shape)
+    for start in starts(solver):
+        if solver.ending(start.row) is None and first_hits(start):
+            hitting[start.row, start.column] += start.chance
+
+    reached = np.zeros((len(tree) + 1, len(solver.upcards)))  # The extra row collects the busts.
+    for rows in reversed(tree.layers):
+        hitting[rows] += reached[rows] * (choices[rows] == CODE_OF[Action.HIT])
+        by_card = hitting[rows, None] * solver.sweep.card_chances(rows)
+        for card, larger_hands in enumerate(tree.after_card[rows].T):
+            reached[larger_hands] += by_card[:, card]
+    return reached[:-1]

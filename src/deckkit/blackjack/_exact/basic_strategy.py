@@ -20,8 +20,8 @@ from deckkit.blackjack._charts.chart_cells import (
     ROWS,
     Row,
 )
-from deckkit.blackjack._exact import analysis, hand_rulings, sweep
-from deckkit.blackjack._exact.analysis import Start
+from deckkit.blackjack._exact import analysis, hand_rulings
+from deckkit.blackjack._exact.analysis import Start, after_hits
 from deckkit.blackjack._exact.hand_rulings import UNFINISHED
 from deckkit.blackjack._exact.solver import Solver
 from deckkit.blackjack._house import rulings
@@ -166,7 +166,7 @@ class _LongerHands:
             values = analysis.values_before_peek(self._solver, start)
             return max(values, key=values.__getitem__) is Action.HIT
 
-        return sweep.after_hits(self._solver, hits, self._solver.values.choices)
+        return after_hits(self._solver, hits, self._solver.values.choices)
 
     def with_limit(self, cell: str, row: Row, upcard: int) -> str:
         """Return the cell with the limit on cards that gains most, if any gains."""

@@ -17,8 +17,8 @@ from deckkit.arrays import FloatArray
 from deckkit.blackjack._charts import chart_cells
 from deckkit.blackjack._charts.chart import Chart
 from deckkit.blackjack._charts.chart_cells import OPTIONS, ROWS, Row
-from deckkit.blackjack._exact import analysis, hand_rulings, sweep
-from deckkit.blackjack._exact.analysis import UPCARDS, Start
+from deckkit.blackjack._exact import analysis, hand_rulings
+from deckkit.blackjack._exact.analysis import UPCARDS, Start, after_hits
 from deckkit.blackjack._exact.hand_rulings import UNFINISHED
 from deckkit.blackjack._exact.hand_tree import ONE_CARD, Shoes
 from deckkit.blackjack._exact.solver import Solver
@@ -119,7 +119,7 @@ def _later_choices(solver: Solver, chart: Chart) -> Iterator[tuple[Choice, Measu
         return chart._decide(rules, start.situation, legal) is Action.HIT
 
     by_chart = hand_rulings.later_choices(rules, chart, tree, UPCARDS, 1, OPENING_STAKE)
-    reached = sweep.after_hits(solver, hits, by_chart)
+    reached = after_hits(solver, hits, by_chart)
     in_play = hand_rulings.forced_endings(rules, tree, False) == UNFINISHED
     sizes = np.minimum(tree.sizes, chart._cards_that_matter())
     rows_of_hand = defaultdict(list)
