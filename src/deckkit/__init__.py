@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from deckkit import blackjack, classic, plot, poker, solitaire, tricks
     from deckkit import envs as envs
     from deckkit import testing as testing
+    from deckkit._core.rules.fields import rule
     from deckkit._core.rules.game_rules import GameRules
     from deckkit._core.saves import dumps, loads, to_plain
     from deckkit._core.search import SearchBot
@@ -42,6 +43,7 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
+            "_core.rules.fields": "rule",
             "_core.rules.game_rules": "GameRules",
             "classic": "classic",
             "cli": "cli",
@@ -109,6 +111,7 @@ __all__ = [
     "plot",
     "poker",
     "ranks",
+    "rule",
     "shuffles",
     "solitaire",
     "suits",

@@ -106,7 +106,7 @@ def test_values_as_people_write_them(line, value):
         ("title = 5", "title must be text"),
         ("order = 'down'", "order must be 'up' or 'up-and-down'"),
         ("scoring = 1", "scoring must be 'exact_bid' or 'at_least'"),
-        ("trumps = 2", "trumps must be a suit, such as 'spades' or 'none'"),
+        ("trumps = 2", "trumps must be 'clubs', .* or 'none'"),
         ("top_card = 12", "top_card must be a card"),
         ("left_out = [2, 3]", "left_out must be cards"),
         ("sizes = [7, 'six']", "sizes must be a list in which each item is a whole number"),

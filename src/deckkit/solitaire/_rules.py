@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Sequence
 from functools import cache
 from numbers import Integral
@@ -11,12 +10,11 @@ import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
 from deckkit.cards import Card, Rank, Suit
-from deckkit.errors import RulesError
 
 COLUMNS = 7
-_MOST_PASSES = 1000
 _ACE_TO_KING = sorted(Rank, key=lambda rank: rank.pips)
 
 
@@ -25,29 +23,6 @@ def is_whole_number(value: object) -> bool:
     if type(value) is int:  # The usual case, and much the quickest test.
         return True
     return isinstance(value, Integral) and not isinstance(value, bool)
-
-
-def _checked_draw(draw: int) -> int:
-    if not is_whole_number(draw) or draw not in (1, 3):
-        raise RulesError(f"draw must be 1 or 3, not {reprlib.repr(draw)}")
-    return int(draw)
-
-
-def _checked_passes(passes: int | None) -> int | None:
-    if passes is None:
-        return None
-    if not is_whole_number(passes) or not 1 <= passes <= _MOST_PASSES:
-        raise RulesError(
-            f"passes must be a whole number from 1 to {_MOST_PASSES:,}, "
-            f"or left out for no limit, not {reprlib.repr(passes)}"
-        )
-    return int(passes)
-
-
-def _checked_auto_finish(auto_finish: bool) -> bool:
-    if auto_finish not in (True, False):
-        raise RulesError(f"auto_finish must be true or false, not {reprlib.repr(auto_finish)}")
-    return bool(auto_finish)
 
 
 @never_changes
@@ -62,12 +37,13 @@ class KlondikeRules(GameRules):
 
     rules_for = "Klondike"
 
-    draw: int = attrs.field(default=1, converter=_checked_draw)
-    """How many cards a draw turns from the stock to the waste: 1 or 3."""
-    passes: int | None = attrs.field(default=None, converter=_checked_passes)
-    """How often the player may go through the stock, up to 1,000; ``None`` sets no limit."""
-    auto_finish: bool = attrs.field(default=True, converter=_checked_auto_finish)
-    """Whether the game plays itself out once the tableau is face up and the win is certain."""
+    draw: int = rule(1, "The cards that a draw turns.", choices={1: "one card", 3: "three cards"})
+    passes: int | None = rule(
+        None, "How often the player may go through the stock; none is no limit.", least=1, most=1000
+    )
+    auto_finish: bool = rule(
+        True, "The game plays itself out once the tableau is face up and the win is certain."
+    )
 
 
 @cache

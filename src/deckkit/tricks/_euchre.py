@@ -9,8 +9,8 @@ import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
-from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import Trumps, partner, read_suit, team
@@ -30,10 +30,8 @@ class EuchreRules(GameRules):
 
     rules_for = "Euchre"
 
-    stick_the_dealer: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether the dealer must name trumps when all the others have passed twice."""
-    target: int = attrs.field(default=10, converter=plain_int, validator=in_range(1, 10**6))
-    """The points that win the match."""
+    stick_the_dealer: bool = rule(False, "The dealer must name trumps if the others pass twice.")
+    target: int = rule(10, "The points that win the match.", least=1, most=10**6)
 
 
 @never_changes

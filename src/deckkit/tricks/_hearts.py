@@ -11,8 +11,8 @@ import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
-from deckkit._support.rule_fields import in_range, is_bool, plain_bool, plain_int
 from deckkit.cards import Card, Cards, CardsLike, Suit, to_codes
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import any_played, avoiding
@@ -36,14 +36,14 @@ class HeartsRules(GameRules):
 
     rules_for = "Hearts"
 
-    queen_breaks_hearts: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether hearts may be led once the queen of spades has been played."""
-    jack_of_diamonds: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether the jack of diamonds counts -10. It is not needed to shoot the moon."""
-    passing: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether three cards are passed: left, right, across and then not at all."""
-    target: int = attrs.field(default=100, converter=plain_int, validator=in_range(1, 10**6))
-    """The match ends once a score reaches this and one player alone is lowest."""
+    queen_breaks_hearts: bool = rule(False, "Hearts may be led once the queen of spades is played.")
+    jack_of_diamonds: bool = rule(
+        False, "The jack of diamonds counts -10. It is not needed to shoot the moon."
+    )
+    passing: bool = rule(True, "Three cards are passed: left, right, across and then not at all.")
+    target: int = rule(
+        100, "The score that ends the match, once one player alone is lowest.", least=1, most=10**6
+    )
 
 
 def _sorted(cards: CardsLike) -> Cards:

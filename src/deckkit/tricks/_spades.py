@@ -9,15 +9,9 @@ import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
 from deckkit._support.checks import quote
-from deckkit._support.rule_fields import (
-    in_range,
-    is_bool,
-    plain_bool,
-    plain_int,
-    plain_optional_int,
-)
 from deckkit.cards import Card, Cards, Suit, to_codes
 from deckkit.deck import Deck
 from deckkit.errors import FormatError
@@ -43,38 +37,38 @@ class SpadesRules(GameRules):
 
     rules_for = "Spades"
 
-    target: int = attrs.field(default=500, converter=plain_int, validator=in_range(1, _MOST_POINTS))
-    """The match ends once a side has this score and the sides are not level."""
-    losing_score: int | None = attrs.field(
-        default=None,
-        converter=plain_optional_int,
-        validator=in_range(-_MOST_POINTS, -1, optional=True),
+    target: int = rule(
+        500,
+        "The score that ends the match, unless the sides are level.",
+        least=1,
+        most=_MOST_POINTS,
     )
-    """A side that falls to this score, such as -200, loses. Without it, bad play need never end."""
-    nil_bonus: int = attrs.field(
-        default=100, converter=plain_int, validator=in_range(0, _MOST_POINTS)
+    losing_score: int | None = rule(
+        None,
+        "A side that falls to this score, such as -200, loses. With none, bad play need never end.",
+        least=-_MOST_POINTS,
+        most=-1,
     )
-    """What a bid of nil wins if the bidder takes no trick, and loses otherwise."""
-    nil_tricks_count: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether the tricks of a failed nil count towards the partner's bid. If not, they are bags."""
-    bag_limit: int = attrs.field(default=10, converter=plain_int, validator=in_range(1, 1000))
-    """Each time a side has this many bags, it gives them up and pays the penalty."""
-    bag_penalty: int = attrs.field(
-        default=100, converter=plain_int, validator=in_range(0, _MOST_POINTS)
+    nil_bonus: int = rule(100, "What a bid of nil wins or loses.", least=0, most=_MOST_POINTS)
+    nil_tricks_count: bool = rule(
+        True, "The tricks of a failed nil count towards the partner's bid. If not, they are bags."
     )
-    """The points that so many bags cost."""
-    break_spades: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether a spade must have been played before one is led from a hand with other suits."""
-    min_team_bid: int = attrs.field(
-        default=0, converter=plain_int, validator=in_range(0, TRICKS_IN_A_HAND)
+    bag_limit: int = rule(
+        10, "A side with this many bags gives them up and pays the penalty.", least=1, most=1000
     )
-    """The least that two partners' bids may add up to. Many tables play 4."""
-    max_team_bid: int = attrs.field(
-        default=TRICKS_IN_A_HAND,
-        converter=plain_int,
-        validator=in_range(TRICKS_IN_A_HAND, 2 * TRICKS_IN_A_HAND),
+    bag_penalty: int = rule(100, "The points that so many bags cost.", least=0, most=_MOST_POINTS)
+    break_spades: bool = rule(
+        True, "A spade must have been played before one is led from a hand with other suits."
     )
-    """The most that two partners' bids may add up to. With 26, each may bid anything."""
+    min_team_bid: int = rule(
+        0, "The least that a side may bid. Many tables play 4.", least=0, most=TRICKS_IN_A_HAND
+    )
+    max_team_bid: int = rule(
+        TRICKS_IN_A_HAND,
+        "The most that a side may bid. With 26, each partner may bid anything.",
+        least=TRICKS_IN_A_HAND,
+        most=2 * TRICKS_IN_A_HAND,
+    )
 
 
 @attrs.frozen

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from deckkit import blackjack as bj
+from deckkit._core.rules.fields import with_names
 from deckkit._frontends.chips import check_limits
-from deckkit._frontends.renaming import with_names
 from deckkit.errors import RulesError
 
 LABELS = {
@@ -68,4 +68,4 @@ def _blaming(field: str) -> Iterator[None]:
     except RulesError as error:
         if field not in LABELS:
             raise
-        raise FieldError(with_names(str(error), LABELS), field) from None
+        raise FieldError(with_names(error, LABELS), field) from None

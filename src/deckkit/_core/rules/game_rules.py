@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import cache, wraps
-from typing import Any, ClassVar, Self, TypeVar, cast, get_type_hints
+from collections.abc import Mapping
+from typing import ClassVar, Self
 
 import attrs
 
-from deckkit._core.rules import reading, values
+from deckkit._core.rules import reading
+from deckkit._core.rules.fields import RuleField, field_named, fields_of, reads_its_fields
+from deckkit._core.rules.values import plain_word
 from deckkit._support import files, toml
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.files import FilePath
 from deckkit.errors import ArgumentError, FormatError, RulesError
 
 _PRESET_KEY = "preset"
-_Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def _cached(function: _Function) -> _Function:
-    """Apply ``functools.cache``, but keep the signature, which mypy otherwise misreads."""
-    return cast("_Function", cache(function))
 
 
 class GameRules:
@@ -30,6 +25,7 @@ class GameRules:
     ``Fraction``, text, a boolean, a ``Literal``, an enum, a card, :class:`~deckkit.Cards`,
     ``None``, or a tuple, list or set of those. Values are read by the
     annotations, alike in a file and in Python, and then go to any converters and validators.
+    Declare a field with :func:`rule` to give it help, bounds or a parser.
 
     >>> import attrs
     >>> from deckkit import GameRules, Suit
@@ -54,44 +50,37 @@ class GameRules:
 
     If it is empty, the name is that of the class, without ``Rules`` at its end.
     """
-    _presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
-    """The fields that each value of a file's ``preset`` sets."""
-    _checks_each_line: ClassVar[bool] = False
-    """Whether no line can mend the fault of an earlier one, so that the first fault is named."""
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
+    """Named sets of rules, each as the fields that it sets.
+
+    A file's ``preset``, the option ``--rules`` and the browser's form all offer them.
+    """
 
     @classmethod
     def __attrs_init_subclass__(cls) -> None:
-        """Have the constructor that attrs wrote read its arguments as a file's values are read."""
-        construct = cls.__init__
-        positional = [name for name, field in _fields(cls).items() if not field.kw_only]
-
-        @wraps(construct)
-        def read_and_construct(self: Self, /, *in_order: object, **by_name: object) -> None:
-            given = dict(zip(positional, in_order, strict=False))
-            if len(given) < len(in_order) or given.keys() & by_name.keys():
-                construct(self, *in_order, **by_name)  # This raises Python's own error.
-            known = _fields(cls)
-            read = {
-                name: cls.parse_field(name, value) if name in known else value
-                for name, value in (given | by_name).items()
-            }
-            construct(self, **(_defaults_to_read(cls) | read))
-
         if "__attrs_init__" not in vars(cls):  # Or else the class has a constructor of its own.
-            cls.__init__ = read_and_construct  # type: ignore[assignment, method-assign]
+            reads_its_fields(cls)
 
     def replace(self, /, **changes: object) -> Self:
         """Return a copy with some fields changed."""
-        known = _fields(type(self))
         for name in changes:
-            if name not in known:
-                raise RulesError(unknown_name("rule", name, known))
+            field_named(type(self), name)
         return attrs.evolve(self, **changes)  # type: ignore[misc]
+
+    def describe(self) -> str:
+        """Describe the rules in a player's words: by each field's ``sign``, or else if unusual.
+
+        >>> from deckkit import tricks
+        >>> tricks.HeartsRules(passing=False, target=50).describe()
+        'passing: no, target: 50'
+        """
+        terms = [field.term(field.value_in(self)) for field in fields_of(type(self)).values()]
+        return ", ".join(term.words for term in terms if term) or "the usual rules"
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
         """Read rules from TOML. Fields left out keep their defaults, or their preset's."""
-        _fields_for_files(cls)
+        _check_names_for_files(cls)
         return cls._rules_in(reading.with_plain_spaces(files.clean_text(text)))
 
     @classmethod
@@ -110,30 +99,18 @@ class GameRules:
         >>> tricks.HeartsRules.parse_field("target", " 50")
         50
         """
-        known = _fields(cls)
-        if name not in known:
-            raise RulesError(unknown_name("rule", name, known))
-        field = known[name]
-        try:
-            return values.read_value(name, _type_of(cls, name), written)
-        except RulesError:
-            if field.converter is None:
-                raise
-            return written  # A converter may take more forms than the annotation names.
+        return field_named(cls, name).read(written)
 
     def to_dict(self) -> dict[str, object]:
         """Return the fields as TOML and JSON hold them, which :meth:`parse_field` reads back.
 
         A value that has no such form raises :class:`~deckkit.ArgumentError`.
         """
-        return {
-            name: self._written_field(name, getattr(self, field.name))
-            for name, field in _fields(type(self)).items()
-        }
+        return {name: self._written(field) for name, field in fields_of(type(self)).items()}
 
     def to_toml(self) -> str:
         """Write every field as TOML."""
-        _fields_for_files(type(self))
+        _check_names_for_files(type(self))
         heading = {reading.FORMAT_KEY: reading.FILE_FORMAT, reading.GAME_KEY: self._game()}
         return reading.with_escapes(toml.write(heading | self.to_dict()))
 
@@ -146,105 +123,57 @@ class GameRules:
         return cls.rules_for or cls.__name__.removesuffix("Rules") or cls.__name__
 
     @classmethod
-    def _preset_fields(cls, name: object) -> Mapping[str, object]:
-        if not isinstance(name, str) or name not in cls._presets:
-            raise RulesError(unknown_name("preset", name, cls._presets))
-        return cls._presets[name]
-
-    @classmethod
     def _rules_in(cls, text: str) -> Self:
-        known = _fields(cls)
+        known = fields_of(cls)
         written = reading.written_rules(text, cls._game())
         if known and not written:
             raise FormatError("it sets no rule")
         chosen: dict[str, object] = {}
-        if cls._presets and _PRESET_KEY in written:
+        if cls.presets and _PRESET_KEY in written:
             with reading.faults_placed_at(_PRESET_KEY, text):
-                preset = cls.parse_field(_PRESET_KEY, written.pop(_PRESET_KEY))
-                chosen |= cls._preset_fields(str(preset))
+                chosen |= preset_fields(cls, written.pop(_PRESET_KEY))
         for name, value in written.items():
             with reading.faults_placed_at(name, text):
                 if name not in known:
-                    keys = [*known, _PRESET_KEY] if cls._presets else known
+                    keys = [*known, _PRESET_KEY] if cls.presets else known
                     raise RulesError(unknown_name("rule", name, keys))
                 chosen[name] = cls.parse_field(name, value)
-                if cls._checks_each_line:
-                    cls(**chosen)
-        required = [name for name, field in known.items() if field.default is attrs.NOTHING]
+        required = [name for name, field in known.items() if field.is_required]
         return reading.build(cls, chosen, required, text)
 
-    def _written_field(self, name: str, value: object) -> object:
+    def _written(self, field: RuleField) -> object:
         """Return a field's written form, unless that would be read back as something else."""
-        written = values.written_form(name, value)
+        name, value = field.name, field.value_in(self)
+        written = field.written(value)
         try:
-            read_back = self.replace(**{name: self.parse_field(name, written)})
+            read_back = self.parse_field(name, written)
+            if field.attribute.converter or read_back != value:
+                read_back = field.value_in(self.replace(**{name: read_back}))
         except (ValueError, TypeError) as error:
             raise ArgumentError(f"{name} cannot be written: {error}") from None
-        if getattr(read_back, _fields(type(self))[name].name) != value:
+        if read_back != value:
             raise ArgumentError(
                 f"{name} cannot be written: {quote(value)} would be read back as another value"
             )
         return written
 
 
-@_cached
-def _fields(kind: type) -> dict[str, attrs.Attribute[Any]]:
-    """Return the fields that the class's constructor takes, by the names of its arguments."""
-    if not attrs.has(kind):
-        raise ArgumentError(f"{kind.__name__} has no fields: decorate it with @attrs.frozen")
-    return {field.alias: field for field in attrs.fields(kind) if field.init}
+def preset_fields(kind: type[GameRules], name: object) -> Mapping[str, object]:
+    """Return the fields that a preset sets. Its name may have other capitals or separators."""
+    for known, fields in kind.presets.items():
+        if isinstance(name, str) and plain_word(name) == plain_word(known):
+            return fields
+    raise RulesError(unknown_name("preset", name, kind.presets))
 
 
-def _fields_for_files(kind: type) -> dict[str, attrs.Attribute[Any]]:
-    """Return the fields, refusing one whose name a file needs for its own heading."""
-    known = _fields(kind)
-    if reading.FORMAT_KEY in known:
+def _check_names_for_files(kind: type) -> None:
+    """Refuse a field whose name a file needs for its own heading."""
+    if reading.FORMAT_KEY in fields_of(kind):
         raise ArgumentError(
             f"rename the field 'format' of {kind.__name__}: a rules file has a line of that name"
         )
-    if reading.GAME_KEY in known:
+    if reading.GAME_KEY in fields_of(kind):
         raise ArgumentError(
             f"rules_for names the game, so it cannot be a field of {kind.__name__}: "
             "set it without an annotation"
         )
-    return known
-
-
-@_cached
-def _defaults_to_read(kind: type[GameRules]) -> dict[str, object]:
-    """Return what each default means, if it is written as in a file, as 8 may be for a rank."""
-    meanings = {}
-    for name, field in _fields(kind).items():
-        if _has_plain_default(field):
-            meaning = kind.parse_field(name, field.default)
-            if meaning is not field.default:
-                meanings[name] = meaning
-    return meanings
-
-
-def _has_plain_default(field: attrs.Attribute[Any]) -> bool:
-    default = field.default
-    return default is not None and default is not attrs.NOTHING and not hasattr(default, "factory")
-
-
-@_cached
-def _type_of(kind: type, name: str) -> object:
-    """Return a field's annotation, or without one that can be resolved, its default's type."""
-    field = _fields(kind)[name]
-    # The annotation is resolved by itself, so that another field's cannot make it fail.
-    owner = next(base for base in reversed(kind.__mro__) if _declares(base, field))
-    namespace = {"__module__": owner.__module__, "__annotations__": {"value": field.type}}
-    try:
-        if field.type is not None:
-            return get_type_hints(type("Field", (), namespace))["value"]
-    except NameError:  # It names something that is local, or imported only for type checkers.
-        pass
-    return type(field.default) if _has_plain_default(field) else object
-
-
-def _declares(base: type, field: attrs.Attribute[Any]) -> bool:
-    """Whether a class has a field of this name and annotation."""
-    if not attrs.has(base):
-        return False
-    same_name = attrs.fields_dict(base).get(field.name)
-    return same_name is not None and same_name.type == field.type

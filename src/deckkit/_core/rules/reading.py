@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
+from deckkit._core.rules.fields import reason_of
 from deckkit._core.rules.values import plain_word
 from deckkit._support import toml
 from deckkit._support.checks import listing, quote
@@ -52,7 +53,7 @@ def faults_placed_at(key: str, text: str) -> Iterator[None]:
     try:
         yield
     except _REFUSALS as error:
-        raise FormatError(_reason(error), line=_line_of(key, text)) from None
+        raise FormatError(reason_of(error), line=_line_of(key, text)) from None
 
 
 def build(
@@ -69,7 +70,7 @@ def build(
     try:
         return make(**values)
     except _REFUSALS as error:
-        reason = _reason(error)
+        reason = reason_of(error)
     key = _key_at_fault(make, values, required, reason)
     raise FormatError(reason, line=None if key is None else _line_of(key, text))
 
@@ -89,15 +90,10 @@ def _key_at_fault(
         try:
             make(**{other: value for other, value in values.items() if other != key})
         except _REFUSALS as error:
-            if _reason(error) == reason:
+            if reason_of(error) == reason:
                 continue
         return key
     return named[0] if named else None
-
-
-def _reason(error: Exception) -> str:
-    """Return an error's message. The validators of attrs put more than that in their errors."""
-    return str(error.args[0]) if error.args else type(error).__name__
 
 
 def _line_of(key: str, text: str) -> int | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum
 from fractions import Fraction
 from types import NoneType, UnionType
@@ -35,7 +35,7 @@ _WORDS_FOR_TYPE: dict[object, str] = {
 }
 
 
-class _WrongKindError(Exception):
+class WrongKindError(Exception):
     """What was written is not a value of the type that was asked for."""
 
 
@@ -66,9 +66,9 @@ def written_form(name: str, value: object) -> object:
 def read_value(name: str, kind: object, written: object) -> object:
     """Read what was written for the rule ``name`` as the type ``kind``, or raise RulesError."""
     try:
-        return _read(kind, written)
-    except (_WrongKindError, CardError):
-        raise RulesError(f"{name} must be {_in_words(kind)}, not {quote(written)}") from None
+        return read(kind, written)
+    except WrongKindError:
+        raise RulesError(f"{name} must be {in_words(kind)}, not {quote(written)}") from None
 
 
 def plain_word(text: str) -> str:
@@ -81,7 +81,32 @@ def _name_of(member: Enum) -> str:
     return str(member.name).lower()
 
 
-def _read(kind: object, written: object) -> object:
+def members_of(kind: object) -> tuple[object, ...]:
+    """Return the types in a union, or else the one type."""
+    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+
+
+def is_collection(kind: object) -> bool:
+    return (get_origin(kind) or kind) in _COLLECTIONS
+
+
+def choices_of(kinds: Iterable[object]) -> Collection[object]:
+    """Return the values of literals and enums, or nothing if any other type is among them."""
+    choices: list[object] = []
+    for kind in kinds:
+        if get_origin(kind) is Literal:
+            choices += get_args(kind)
+        elif isinstance(kind, type) and issubclass(kind, Enum):
+            choices += kind
+        elif kind is not NoneType:
+            return ()
+    return choices
+
+
+def read(kind: object, written: object) -> object:
+    """Read what was written as the type ``kind``, or raise :class:`WrongKindError`."""
+    if type(written) is kind:
+        return written
     origin = get_origin(kind) or kind
     if origin in (Union, UnionType):
         return _read_any_of(get_args(kind), written)
@@ -90,19 +115,22 @@ def _read(kind: object, written: object) -> object:
     if origin in _COLLECTIONS and isinstance(origin, type):
         return origin(_read_items(kind, written))
     if kind in _WORDS_FOR_TYPE:
-        return _read_single(kind, written)
+        try:
+            return _read_single(kind, written)
+        except CardError:
+            raise WrongKindError from None
     if isinstance(kind, type) and issubclass(kind, Enum):
         return _read_choice([(_name_of(member), member) for member in kind], written)
     if isinstance(origin, type) and origin.__module__ != "typing":
         if getattr(origin, "_is_protocol", False) or isinstance(written, origin):
             return written
-        raise _WrongKindError
+        raise WrongKindError
     return written  # The annotation, such as Any, says nothing that could be checked.
 
 
 def _read_single(kind: object, written: object) -> object:
     """Read one of the types in :data:`_WORDS_FOR_TYPE`. Any of them may be written as text."""
-    if type(written) is kind or (kind is str and isinstance(written, str)):
+    if kind is str and isinstance(written, str):
         return written
     if kind is int and is_integer(written):
         return int(written)
@@ -113,18 +141,18 @@ def _read_single(kind: object, written: object) -> object:
     if kind is Rank and is_integer(written):
         return Rank.parse(str(written))  # People mean the pips, not the rank's code.
     if kind is Cards and isinstance(written, list | tuple):
-        return Cards([Card(str(_read(Card, item))) for item in written])
+        return Cards([Card(str(read(Card, item))) for item in written])
     if isinstance(written, str):
         return _read_text(kind, written.strip())
-    raise _WrongKindError
+    raise WrongKindError
 
 
 def _read_text(kind: object, text: str) -> object:
     word = text.lower()
     if kind is NoneType and word == NONE:
         return None
-    if kind is bool and word in ("true", "false"):
-        return word == "true"
+    if kind is bool and word in ("true", "false", "1", "0"):
+        return word in ("true", "1")
     if kind is int and _WHOLE_NUMBER.fullmatch(word):
         return int(word)
     if kind is Card:
@@ -135,7 +163,7 @@ def _read_text(kind: object, text: str) -> object:
         return Rank.parse(text)
     if kind is Suit:
         return Suit.parse(text)
-    raise _WrongKindError
+    raise WrongKindError
 
 
 def _read_any_of(kinds: tuple[object, ...], written: object) -> object:
@@ -143,10 +171,10 @@ def _read_any_of(kinds: tuple[object, ...], written: object) -> object:
     in_order = sorted(kinds, key=lambda kind: (kind is not NoneType, kind is not type(written)))
     for kind in in_order:
         try:
-            return _read(kind, written)
-        except (_WrongKindError, CardError):
+            return read(kind, written)
+        except WrongKindError:
             continue
-    raise _WrongKindError
+    raise WrongKindError
 
 
 def _read_choice(choices: list[tuple[object, object]], written: object) -> object:
@@ -157,36 +185,36 @@ def _read_choice(choices: list[tuple[object, object]], written: object) -> objec
     for spelling, value in choices:
         if written is value or plain_word(str(written)) == plain_word(str(spelling)):
             return value
-    raise _WrongKindError
+    raise WrongKindError
 
 
 def _read_items(kind: object, written: object) -> Iterable[object]:
     if not isinstance(written, (*_COLLECTIONS, Cards)):
-        raise _WrongKindError
+        raise WrongKindError
     item_kinds = get_args(kind) or (object,)
     if not _has_fixed_length(kind):
-        return [_read(item_kinds[0], item) for item in written]
+        return [read(item_kinds[0], item) for item in written]
     if len(written) != len(item_kinds):
-        raise _WrongKindError
-    return map(_read, item_kinds, written)
+        raise WrongKindError
+    return map(read, item_kinds, written)
 
 
 def _has_fixed_length(kind: object) -> bool:
     return get_origin(kind) is tuple and ... not in get_args(kind)
 
 
-def _in_words(kind: object) -> str:
+def in_words(kind: object) -> str:
     """Describe the values of a type, to follow "must be"."""
     origin, arguments = get_origin(kind) or kind, get_args(kind)
     if origin in (Union, UnionType):
-        return listing(map(_in_words, arguments))
+        return listing(map(in_words, arguments))
     if origin is Literal:
         return listing(map(repr, arguments))
     if _has_fixed_length(kind):
-        items = listing(map(_in_words, arguments), "and")
+        items = listing(map(in_words, arguments), "and")
         return f"a list of {plural(len(arguments), 'item')} ({items})"
     if origin in _COLLECTIONS:
-        return f"a list in which each item is {_in_words(arguments[0])}" if arguments else "a list"
+        return f"a list in which each item is {in_words(arguments[0])}" if arguments else "a list"
     if kind in _WORDS_FOR_TYPE:
         return _WORDS_FOR_TYPE[kind]
     if isinstance(kind, type) and issubclass(kind, Enum):

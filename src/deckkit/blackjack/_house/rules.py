@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, TypeAlias, get_args
 
 import attrs
 
 from deckkit._core.copying import never_changes
-from deckkit._core.rules.game_rules import GameRules
+from deckkit._core.rules.fields import Term, described, fields_of, rule
+from deckkit._core.rules.game_rules import GameRules, preset_fields
 from deckkit._support.checks import quote
 from deckkit._support.money import Money, money_text, to_fraction, to_money
-from deckkit._support.rule_fields import (
-    in_range,
-    is_bool,
-    one_of,
-    plain_bool,
-    plain_int,
-    plain_optional_int,
-)
 from deckkit.blackjack._house.bonuses import SPANISH_21_BONUSES, Bonus, to_bonuses
 from deckkit.blackjack._house.odds import odds_text, read_odds
-from deckkit.blackjack._house.rule_words import USUAL_PENETRATION, USUAL_SPLIT_HANDS, terms
 from deckkit.errors import ArgumentError, RulesError
 
 DoubleOn: TypeAlias = Literal["any", "9-11", "10-11", "none"]
@@ -84,14 +77,14 @@ _PRESETS: dict[str, dict[str, object]] = {
 }
 PRESETS: tuple[Preset, ...] = get_args(Preset)
 
-_MOST_DIGITS = 19  # Longer numbers stay text, since Python refuses to convert very long ones.
-# TOML and the command line have no None, so these fields take a word for it.
-_NO_VALUE = {
-    "max_split_hands": "unlimited",
-    "charlie": "none",
-    "min_bet": "none",
-    "max_bet": "none",
-}
+# The sign on a table names the rules in this order.
+_SIGN = """
+    decks ten_spots hit_soft_17 push_22 double_on double_any_cards max_doubles double_rescue
+    free_doubles double_after_split max_split_hands free_splits split_by_rank one_card_after_split
+    resplit_aces hit_split_aces dealer_peeks original_bets_only surrender insurance charlie
+    any_21_wins blackjack_always_wins bonuses bonuses_after_split blackjack_pays penetration
+    min_bet max_bet
+"""
 
 
 def _payout(value: Money) -> Fraction:
@@ -120,6 +113,11 @@ def _max_bet(value: Money | None) -> Fraction | None:
     return None if value is None else to_money("max_bet", value, error=RulesError)
 
 
+def _switch(explanation: str, words: str, shorthand: str) -> bool:
+    """Declare a rule that is usually off, and has the same words in a form as on the sign."""
+    return rule(False, explanation, label=words, sign={True: (shorthand, words)})
+
+
 @never_changes
 @attrs.frozen(kw_only=True, cache_hash=True)
 class Rules(GameRules):
@@ -131,78 +129,216 @@ class Rules(GameRules):
     """
 
     rules_for = "blackjack"
-    _presets = _PRESETS
-    _checks_each_line = True
+    presets = _PRESETS
 
-    decks: int = attrs.field(default=6, converter=plain_int, validator=in_range(1, 100))
-    """Packs in the shoe, from 1 to 100."""
-    hit_soft_17: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether the dealer draws to a soft 17."""
-    blackjack_pays: Fraction = attrs.field(default=Fraction(3, 2), converter=_payout)
-    """What a blackjack wins: ``"3:2"``, ``"6:5"``, ``1.5`` or any other positive amount."""
-    double_on: DoubleOn = attrs.field(default="any", validator=one_of(*get_args(DoubleOn)))
-    """Which hands may double; the ranges mean hard totals."""
-    double_after_split: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether a split hand may double."""
-    max_split_hands: int | None = attrs.field(
-        default=USUAL_SPLIT_HANDS,
-        converter=plain_optional_int,
-        validator=in_range(1, 100, optional=True),
+    decks: int = rule(
+        6, "Packs in the shoe.", least=1, most=100, sign={1: "1 deck", ...: "{} decks"}
     )
-    """The most hands that splitting may make: 1 forbids it, and ``None`` sets no limit."""
-    resplit_aces: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether split aces may be split again."""
-    hit_split_aces: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether split aces play like any split hand. Otherwise each gets one card."""
-    dealer_peeks: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether the dealer checks for blackjack first. ``False`` has European no-hole-card odds."""
-    surrender: Surrender = attrs.field(default="none", validator=one_of(*get_args(Surrender)))
-    """Giving up half the bet: ``"late"`` fails against a blackjack, ``"early"`` never does.
-
-    ``"early-ten"`` is early surrender against every upcard but an ace, and none against that.
-    """
-    insurance: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether insurance, of half the bet at 2:1, is offered against an ace."""
-    charlie: int | None = attrs.field(
-        default=None, converter=plain_optional_int, validator=in_range(3, 21, optional=True)
+    hit_soft_17: bool = rule(
+        False,
+        "The dealer draws to a soft 17.",
+        label="dealer hits soft 17",
+        sign={True: ("H17", "dealer hits soft 17"), False: ("S17", "dealer stands on soft 17")},
     )
-    """A hand of this many cards, from 3 to 21, that has not bust wins."""
-    penetration: float = attrs.field(default=USUAL_PENETRATION, converter=_penetration)
-    """The share of the shoe in front of the cut card; 0 shuffles every round."""
-    split_by_rank: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether a pair needs one rank, so that a king and a queen may not be split."""
-    one_card_after_split: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether every split hand gets only one card. It may still be split again."""
-    any_21_wins: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether a player's 21 wins at once, whatever the dealer holds."""
-    min_bet: Fraction | None = attrs.field(default=None, converter=_min_bet)
-    """The least opening bet."""
-    max_bet: Fraction | None = attrs.field(default=None, converter=_max_bet)
-    """The greatest opening bet; doubles and splits may go beyond it."""
-    ten_spots: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether the packs have their tens. Without them each has 48 cards, as in Spanish 21."""
-    original_bets_only: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether a blackjack that the dealer did not peek for takes only the opening bet."""
-    double_any_cards: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether a hand may double after it has hit."""
-    max_doubles: int = attrs.field(default=1, converter=plain_int, validator=in_range(1, 3))
-    """How often a hand may double, from 1 to 3. Each redouble doubles all that is on the hand."""
-    double_rescue: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether a doubled hand may surrender: it takes back the last double, and loses the rest."""
-    push_22: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether a dealer's 22 pushes the hands that stood, instead of losing to them."""
-    free_doubles: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether the house stakes the double of a two-card hard 9, 10 or 11."""
-    free_splits: bool = attrs.field(default=False, converter=plain_bool, validator=is_bool)
-    """Whether the house stakes the split of any pair but tens."""
-    blackjack_always_wins: bool = attrs.field(
-        default=False, converter=plain_bool, validator=is_bool
+    blackjack_pays: Fraction = attrs.field(
+        default=Fraction(3, 2),
+        converter=_payout,
+        metadata=described(
+            "What a blackjack wins, such as 3:2, 6:5 or 1.5.",
+            label="blackjack payout",
+            metavar="ODDS",
+            write=odds_text,
+            sign={...: ("{}", "blackjack pays {}")},
+        ),
     )
-    """Whether a player's blackjack beats the dealer's. ``any_21_wins`` includes this."""
-    bonuses: tuple[Bonus, ...] = attrs.field(default=(), converter=to_bonuses)
-    """Hands that win more: a list of :class:`Bonus` or of their text, or names mapped to odds."""
-    bonuses_after_split: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether a split hand can earn a bonus."""
+    double_on: DoubleOn = rule(  # noqa: RUF009
+        "any",
+        "The hands that may double. The ranges are hard totals.",
+        label="hands that may double",
+        choices={
+            "any": "any total",
+            "9-11": "hard 9 to 11",
+            "10-11": "hard 10 or 11",
+            "none": "none",
+        },
+        sign={"any": "", "none": "no double", ...: ("double {}", "double only on hard {}")},
+    )
+    double_after_split: bool = rule(
+        True,
+        "A split hand may double.",
+        label="double after splitting",
+        sign={
+            True: ("DAS", "double after splitting"),
+            False: ("no DAS", "no double after splitting"),
+        },
+    )
+    max_split_hands: int | None = rule(
+        4,
+        "The most hands that splitting may make; 1 forbids it.",
+        label="most hands after splitting",
+        least=1,
+        most=100,
+        none="unlimited",
+        sign={1: "no split", 2: "split once", 4: "", None: "{} splits", ...: "split to {} hands"},
+    )
+    resplit_aces: bool = _switch(
+        "Split aces may be split again.", "split aces may be split again", "RSA"
+    )
+    hit_split_aces: bool = _switch(
+        "Split aces play like any split hand. Otherwise each gets one card.",
+        "split aces may take more cards",
+        "HSA",
+    )
+    dealer_peeks: bool = rule(
+        True,
+        "The dealer checks for blackjack first. Without it, the odds are those of no hole card.",
+        label="dealer checks for blackjack first",
+        sign={False: ("no peek", "dealer does not check for blackjack first")},
+    )
+    surrender: Surrender = rule(  # noqa: RUF009
+        "none",
+        "Giving up half the bet. Late surrender fails against a blackjack, and early never does. "
+        "Early-ten is early against every upcard but an ace, and none against that.",
+        choices={
+            "none": "not allowed",
+            "late": "unless the dealer has blackjack",
+            "early": "even against a blackjack",
+            "early-ten": "early, but not against an ace",
+        },
+        sign={
+            "late": ("LS", "surrender for half the bet unless the dealer has blackjack"),
+            "early": ("ES", "surrender for half the bet even if the dealer has blackjack"),
+            "early-ten": ("ES10", "early surrender for half the bet except against an ace"),
+        },
+    )
+    insurance: bool = rule(
+        True,
+        "Insurance, of half the bet at 2:1, is offered against an ace.",
+        sign={False: "no insurance"},
+    )
+    charlie: int | None = rule(
+        None,
+        "A hand of this many cards that has not bust wins.",
+        label="cards that win without busting",
+        least=3,
+        most=21,
+        sign={None: "", ...: ("{}-card Charlie", "{} cards without busting win")},
+    )
+    penetration: float = attrs.field(
+        default=0.75,
+        converter=_penetration,
+        metadata=described(
+            "The share dealt before a shuffle, such as 0.8 or 80%; 0 shuffles every round.",
+            label="share dealt before a shuffle",
+            metavar="SHARE",
+            sign={0: "always shuffled", 0.75: "", ...: "{} dealt"},
+        ),
+    )
+    split_by_rank: bool = _switch(
+        "A pair needs one rank, so that a king and a queen may not be split.",
+        "split only cards of the same rank",
+        "split by rank",
+    )
+    one_card_after_split: bool = rule(
+        False,
+        "Every split hand gets only one card. It may still be split again.",
+        label="split hands get one card each",
+        sign={True: "one card after split"},
+    )
+    any_21_wins: bool = rule(
+        False,
+        "A player's 21 wins at once, whatever the dealer holds.",
+        label="any 21 wins at once",
+        sign={True: "any 21 wins"},
+    )
+    min_bet: Fraction | None = attrs.field(
+        default=None,
+        converter=_min_bet,
+        metadata=described(
+            "The least opening bet.",
+            label="minimum bet",
+            metavar="CHIPS",
+            sign={None: "", ...: ("min {}", "minimum bet {}")},
+        ),
+    )
+    max_bet: Fraction | None = attrs.field(
+        default=None,
+        converter=_max_bet,
+        metadata=described(
+            "The greatest opening bet. Doubles and splits may go beyond it.",
+            label="maximum bet",
+            metavar="CHIPS",
+            sign={None: "", ...: ("max {}", "maximum bet {}")},
+        ),
+    )
+    ten_spots: bool = rule(
+        True,
+        "The packs have their tens. Without them each has 48 cards, as in Spanish 21.",
+        label="packs have their tens",
+        sign={False: ("no tens", "48-card packs with no ten-spots")},
+    )
+    original_bets_only: bool = rule(
+        False,
+        "A blackjack that the dealer did not peek for takes only the opening bet.",
+        label="dealer's blackjack takes only the first bet",
+        sign={True: ("OBO", "a dealer's blackjack takes only the original bet")},
+    )
+    double_any_cards: bool = _switch(
+        "A hand may double after it has hit.", "double on any number of cards", "double any cards"
+    )
+    max_doubles: int = rule(
+        1,
+        "How often a hand may double. Each redouble doubles all that is on the hand.",
+        label="most doubles on a hand",
+        least=1,
+        most=3,
+        sign={1: "", ...: ("{} doubles", "double up to {} times")},
+    )
+    double_rescue: bool = rule(
+        False,
+        "A doubled hand may surrender: it takes back the last double, and loses the rest.",
+        label="a doubled hand may be rescued",
+        sign={True: ("rescue", "take back a double by giving up the hand")},
+    )
+    push_22: bool = rule(
+        False,
+        "A dealer's 22 pushes the hands that stood, instead of losing to them.",
+        label="dealer's 22 ties",
+        sign={True: ("22 pushes", "a dealer's 22 pushes")},
+    )
+    free_doubles: bool = rule(
+        False,
+        "The house stakes the double of a two-card hard 9, 10 or 11.",
+        label="free doubles on 9 to 11",
+        sign={True: ("free doubles", "the house stakes doubles on two-card hard 9 to 11")},
+    )
+    free_splits: bool = rule(
+        False,
+        "The house stakes the split of any pair but tens.",
+        label="free splits, but not of tens",
+        sign={True: ("free splits", "the house stakes splits of any pair but tens")},
+    )
+    blackjack_always_wins: bool = rule(
+        False,
+        "A player's blackjack beats the dealer's, as it also does where any 21 wins.",
+        sign={True: "blackjack always wins"},
+    )
+    bonuses: tuple[Bonus, ...] = attrs.field(
+        default=(),
+        converter=to_bonuses,
+        metadata=described(
+            "Hands that win more, such as '5-card 21 pays 3:2, suited 7-7-7 pays 2:1'.",
+            write=lambda bonuses: [str(bonus) for bonus in bonuses],
+            example="7-7-7 pays 3:1",
+            sign={...: "{}"},
+        ),
+    )
+    bonuses_after_split: bool = rule(
+        True,
+        "A split hand can earn a bonus.",
+        label="bonuses after splitting",
+        sign={False: "no bonus after split"},
+    )
 
     def __attrs_post_init__(self) -> None:
         if self.min_bet and self.max_bet and self.min_bet > self.max_bet:
@@ -213,33 +349,7 @@ class Rules(GameRules):
     @staticmethod
     def preset(name: Preset | str) -> Rules:
         """Return the rules of one of the :data:`PRESETS`."""
-        return Rules().replace(**Rules._preset_fields(name))
-
-    @staticmethod
-    def parse_field(name: str, written: object) -> object:
-        """Read one rule as people write it in a file, a form or an option, for :meth:`replace`.
-
-        >>> from deckkit import blackjack as bj
-        >>> bj.Rules.parse_field("decks", " 8"), bj.Rules.parse_field("charlie", "none")
-        (8, None)
-        """
-        if not isinstance(written, str):
-            return written
-        text = written.strip().lower()
-        if name in _NO_VALUE and text in (_NO_VALUE[name], "none"):
-            return None
-        if text.isdecimal() and len(text) <= _MOST_DIGITS:
-            return int(text)
-        return {"true": True, "false": False}.get(text, text)
-
-    def _written_field(self, name: str, value: object) -> object:
-        if name == "blackjack_pays":
-            return odds_text(self.blackjack_pays)
-        if name == "bonuses":
-            return [str(bonus) for bonus in self.bonuses]
-        if value is None:
-            return _NO_VALUE[name]
-        return money_text(value) if isinstance(value, Fraction) else value
+        return Rules().replace(**preset_fields(Rules, name))
 
     def describe(self) -> str:
         """Describe the rules in a player's words, where ``str`` uses shorthand.
@@ -248,14 +358,44 @@ class Rules(GameRules):
         >>> bj.Rules().describe()
         '6 decks, dealer stands on soft 17, double after splitting, blackjack pays 3:2'
         """
-        return ", ".join(term.meaning or term.short for term in terms(self))
+        return ", ".join(term.words for term in self._terms())
 
     def glossary(self) -> dict[str, str]:
         """Return the meaning of each piece of shorthand in ``str(rules)``."""
-        return {term.short: term.meaning for term in terms(self) if term.meaning}
+        return {short: words for short, words in self._terms() if words != short}
 
     def __str__(self) -> str:
-        return ", ".join(term.short for term in terms(self))
+        return ", ".join(term.short for term in self._terms())
+
+    def _terms(self) -> Iterator[Term]:
+        """List what a sign on the table would say about these rules."""
+        left_out = self._rules_without_effect()
+        for name in _SIGN.split():
+            term = None if name in left_out else fields_of(Rules)[name].term(getattr(self, name))
+            if term is None:
+                continue
+            if name == "bonuses" and set(self.bonuses) == set(SPANISH_21_BONUSES):
+                words = "bonuses for 6-7-8 and 7-7-7 and 21 in five or more cards"
+                yield Term("Spanish bonuses", words)
+            elif name == "penetration" and self.penetration:
+                share = f"{self.penetration * 100:g}%"
+                yield Term(f"{share} dealt", f"shuffled after {share} of the cards")
+            else:
+                yield term
+
+    def _rules_without_effect(self) -> set[str]:
+        """Name the rules that others make pointless."""
+        reasons = [
+            (self.double_on == "none", "double_any_cards max_doubles double_rescue free_doubles"),
+            (self.double_on == "none", "double_after_split"),
+            (self.max_split_hands == 1, "double_after_split free_splits split_by_rank"),
+            (self.max_split_hands == 1, "one_card_after_split resplit_aces hit_split_aces"),
+            (self.one_card_after_split, "double_after_split hit_split_aces"),
+            (self.dealer_peeks, "original_bets_only"),
+            (self.any_21_wins, "blackjack_always_wins"),
+            (not self.bonuses, "bonuses bonuses_after_split"),
+        ]
+        return {name for applies, names in reasons if applies for name in names.split()}
 
 
 def checked_rules(rules: object) -> Rules:

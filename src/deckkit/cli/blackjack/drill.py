@@ -13,8 +13,9 @@ from deckkit import RandomStream
 from deckkit import blackjack as bj
 from deckkit.cli.blackjack import counting_options, drill_questions
 from deckkit.cli.blackjack.drill_questions import Question
-from deckkit.cli.blackjack.options import ChartFile, takes_rules
+from deckkit.cli.blackjack.options import ChartFile
 from deckkit.cli.shared import options
+from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Quit, Terminal
 from deckkit.errors import ArgumentError
 from deckkit.randomness import to_game_id
@@ -26,7 +27,7 @@ class Subject(StrEnum):
     INDICES = "indices"
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def drill(
     rules: bj.Rules,
     subject: Annotated[Subject, typer.Argument(help="What to practise.")] = Subject.STRATEGY,

@@ -13,9 +13,9 @@ from deckkit.cli.blackjack.counting_options import (
     read_count,
     starting_count,
 )
-from deckkit.cli.blackjack.options import takes_rules
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal
 
 _PLAYS_SHOWN = 25
@@ -25,7 +25,7 @@ def play_name(play: bj.Deviation) -> str:
     return "insurance" if play.hand == "insurance" else f"{play.hand} v {play.upcard}"
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def indices(
     rules: bj.Rules,
     count: counting_options.System = "hi-lo",

@@ -13,10 +13,11 @@ from deckkit import plot
 from deckkit._support import files
 from deckkit._support.checks import needs_extra, quote
 from deckkit._support.money import money_text, to_money
-from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
+from deckkit.cli.blackjack.options import ChartFile, Pace
 from deckkit.cli.blackjack.screen import show_advice
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import print_json, records
+from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal, printable
 from deckkit.errors import ArgumentError
 
@@ -27,7 +28,7 @@ Seen = Annotated[
 ]
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def edge(
     rules: bj.Rules,
     chart_file: ChartFile = None,
@@ -81,7 +82,7 @@ def edge(
         )
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def chart(
     rules: bj.Rules,
     seen: Seen = "",
@@ -120,7 +121,7 @@ def _save_picture(strategy: bj.Chart, title: str, path: Path) -> None:
     files.write_bytes(path, picture.getvalue())
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def advise(
     rules: bj.Rules,
     cards: Annotated[
@@ -159,7 +160,7 @@ def _count_cards(rules: bj.Rules, cards: str) -> int:
     return sum(bj.unseen_cards(rules).values()) - sum(bj.unseen_cards(rules, cards).values())
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def write_rules(
     rules: bj.Rules,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Save them here.")] = None,

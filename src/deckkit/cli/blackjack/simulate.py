@@ -17,9 +17,10 @@ from deckkit.cli.blackjack.counting_options import (
     read_count,
     starting_count,
 )
-from deckkit.cli.blackjack.options import ChartFile, Pace, takes_rules
+from deckkit.cli.blackjack.options import ChartFile, Pace
 from deckkit.cli.shared import options
 from deckkit.cli.shared.json_output import finite_or_none, print_json, records
+from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 
@@ -69,7 +70,7 @@ def _read_risk(text: str) -> float:
     return float(share)
 
 
-@takes_rules()
+@takes_rules(bj.Rules)
 def simulate(
     rules: bj.Rules,
     rounds: Annotated[str, typer.Option(metavar="N", help="Such as 500000, 1e8 or 20M.")] = "10M",

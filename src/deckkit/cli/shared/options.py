@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deckkit._frontends.renaming import with_names
+from deckkit._core.rules.fields import with_names
 from deckkit._support.checks import plural
 from deckkit.errors import ArgumentError, RulesError
 
@@ -71,7 +71,7 @@ def named_as_options(*fields: str) -> Iterator[None]:
         yield
     except RulesError as error:
         flags = {field: "--" + field.replace("_", "-") for field in fields}
-        raise RulesError(with_names(str(error), flags)) from None
+        raise RulesError(with_names(error, flags)) from None
 
 
 def head_count(people: int, bots: int) -> str:

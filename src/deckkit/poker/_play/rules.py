@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from itertools import pairwise
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 import attrs
 
 from deckkit._core.copying import never_changes
-from deckkit._core.rules.game_rules import GameRules
+from deckkit._core.rules.fields import Options, described, rule
+from deckkit._core.rules.game_rules import GameRules, preset_fields
 from deckkit._core.rules.values import NONE, read_value
-from deckkit._support.checks import list_at_most, quote, whole_number
-from deckkit._support.rule_fields import (
-    in_range,
-    is_bool,
-    one_of,
-    plain_bool,
-    plain_int,
-    plain_optional_int,
-)
+from deckkit._support.checks import list_at_most, listing, quote, unknown_name, whole_number
 from deckkit.errors import RulesError
 from deckkit.poker._play.variants import (
     GameName,
@@ -42,7 +35,13 @@ from deckkit.poker._ranking.rankings import (
     Ranking,
     check_high_low,
 )
-from deckkit.poker._ranking.written import ranking_in_words, read_ranking, written_ranking
+from deckkit.poker._ranking.written import (
+    HIGH_LOW_OPTION,
+    RANKING_OPTIONS,
+    ranking_in_words,
+    read_ranking,
+    written_ranking,
+)
 
 Limit: TypeAlias = Literal["no-limit", "pot-limit", "fixed-limit"]
 Preset: TypeAlias = Literal[
@@ -79,12 +78,6 @@ MOST_SEATS = 100
 """A bound on lists with an item for each seat. It is more than any deck can serve."""
 # One amount in text such as "1,000/2,000" or "$1/$2".
 _WRITTEN_AMOUNT = re.compile(r"\s*[$£€]?(\d{1,19}|[1-9]\d{0,2}(?:,\d{3}){1,5})\s*")
-# What a file may write for the fields that can be None or empty.
-_WORDS_FOR_NOTHING: dict[tuple[str, str], object] = {
-    ("cap", "unlimited"): None,
-    ("low", NONE): None,
-    ("straddles", NONE): (),
-}
 
 
 def _written_amounts(name: str, text: str) -> list[int]:
@@ -102,7 +95,7 @@ def _written_amounts(name: str, text: str) -> list[int]:
 
 def _amounts(name: str, amounts: Iterable[int] | str) -> tuple[int, ...]:
     if isinstance(amounts, str):
-        amounts = _written_amounts(name, amounts)
+        amounts = [] if amounts.strip().lower() == NONE else _written_amounts(name, amounts)
     if not isinstance(amounts, Iterable):
         raise RulesError(f"{name} must be a list of whole chips, not {quote(amounts)}")
     return tuple(
@@ -119,6 +112,65 @@ def _straddles(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("straddles", amounts)
 
 
+def _chips(default: int | None, explanation: str) -> Any:
+    """Declare an amount. One that is otherwise worked out from the stakes cannot be zero."""
+    least = 1 if default is None else 0
+    return rule(default, explanation, least=least, most=MOST_CHIPS, metavar="CHIPS")
+
+
+def _read_game(written: object) -> object:
+    if isinstance(written, Variant):
+        return written
+    if isinstance(written, dict):
+        return read_variant(written)
+    word = written.strip().lower() if isinstance(written, str) else ""
+    if word in PRESETS and word not in get_args(GameName):
+        raise RulesError(
+            f"{word!r} is a preset, not a game: start from Rules.preset({word!r}), "
+            f'or in a file write preset = "{word}"'
+        )
+    return read_value("game", GameName, written)
+
+
+def _set_by_game_option(given: Mapping[str, Any]) -> dict[str, object]:
+    """``--game`` names a preset. It leaves the limit to ``--rules``, if that is given."""
+    if given["game"] not in PRESETS:
+        raise RulesError(unknown_name("game", given["game"], PRESETS))
+    fields = {"game": "holdem"} | _PRESETS[given["game"]]
+    return {name: fields[name] for name in fields if name != "limit" or "rules" not in given}
+
+
+def _is_same_game(given: Mapping[str, Any], asked: Rules, saved: Rules) -> bool:
+    """Whether ``--game`` names a saved game. A plain one may have been given any ranking."""
+    is_plain = given["game"] in ("draw", "holdem", "omaha")
+    same_hands = (asked.ranking, asked.low) == (saved.ranking, saved.low)
+    return asked.game == saved.game and (is_plain or same_hands)
+
+
+def _set_by_blinds_option(given: Mapping[str, Any]) -> dict[str, object]:
+    """Read the small blind, the big blind and any straddles from text such as ``1/2/4``."""
+    text = given["blinds"]
+    if not re.fullmatch(r"\d{1,15}([/,]\d{1,15})+", text):
+        raise RulesError(f"blinds must be like 1/2, not {quote(text)}")
+    # Beside a slash, a comma can only part thousands, as it does in a file.
+    small, big, *straddles = _written_amounts(
+        "blinds", text if "/" in text else text.replace(",", "/")
+    )
+    if small > big:
+        raise RulesError(f"blinds takes the small blind first, like 1/2, not {quote(text)}")
+    if straddles and "straddles" in given:
+        raise RulesError("give the straddles in --blinds or in --straddles, not both")
+    return {"blinds": (small, big), "straddles": straddles}
+
+
+_GAME_OPTION = Options(
+    {"game": ("NAME", f"{listing(PRESETS)}.")}, _set_by_game_option, _is_same_game
+)
+_BLINDS_OPTION = Options(
+    {"blinds": ("SMALL/BIG", "Further amounts are straddles.")}, _set_by_blinds_option
+)
+
+
 @never_changes
 @attrs.frozen(kw_only=True)
 class Rules(GameRules):
@@ -130,52 +182,80 @@ class Rules(GameRules):
     """
 
     rules_for = "poker"
-    _presets = _PRESETS
+    presets = _PRESETS
 
-    game: GameName | Variant = "holdem"
-    """``"holdem"``, ``"omaha"``, ``"draw"``, ``"stud"``, ``"triple-draw"``, ``"badugi"``, or a
-    :class:`Variant`. It says how cards are dealt; a :meth:`preset` sets the ranking too."""
-    limit: Limit = attrs.field(default="no-limit", validator=one_of(*get_args(Limit)))
-    """``"no-limit"``, ``"pot-limit"`` or ``"fixed-limit"``."""
-    blinds: tuple[int, ...] = attrs.field(default=(1, 2), converter=_blinds)
-    """The small and big blind, as ``(1, 2)`` or ``"1/2"``; ``(0, 0)`` with only antes."""
-    straddles: tuple[int, ...] = attrs.field(default=(), converter=_straddles)
-    """Live blinds for the seats after the big blind, as far as there are players."""
-    ante: int = attrs.field(default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS))
-    """Paid by everyone, and matched like a bet."""
-    big_blind_ante: int = attrs.field(
-        default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS)
+    game: GameName | Variant = attrs.field(
+        default="holdem",
+        metadata=described(
+            f"How cards are dealt: {listing(get_args(GameName))}, or a Variant of your own. "
+            "A preset sets the ranking too.",
+            _GAME_OPTION,
+            parse=_read_game,
+            write=lambda game: written_variant(game) if isinstance(game, Variant) else game,
+        ),
     )
-    """Paid by the big blind alone, before the blind. It is dead money."""
-    min_bet: int | None = attrs.field(
-        default=None, converter=plain_optional_int, validator=in_range(1, MOST_CHIPS, optional=True)
+    limit: Limit = rule("no-limit", "How much may be bet.")  # noqa: RUF009
+    blinds: tuple[int, ...] = attrs.field(
+        default=(1, 2),
+        converter=_blinds,
+        metadata=described(
+            "The small and big blind, such as 1/2; 0/0 with only antes.", _BLINDS_OPTION
+        ),
     )
-    """The least bet, which is fixed limit's small bet.
-
-    By default it is the big blind, or twice the bring-in, or the ante.
-    """
-    big_bet: int | None = attrs.field(
-        default=None, converter=plain_optional_int, validator=in_range(1, MOST_CHIPS, optional=True)
+    straddles: tuple[int, ...] = attrs.field(
+        default=(),
+        converter=_straddles,
+        metadata=described("Live blinds after the big blind, as far as there are players."),
     )
-    """Fixed limit's bet on the later streets. By default twice the small bet."""
-    cap: int | None = attrs.field(
-        default=4, converter=plain_optional_int, validator=in_range(1, 1000, optional=True)
+    ante: int = _chips(0, "Paid by everyone, and matched like a bet.")
+    big_blind_ante: int = _chips(0, "Dead money, paid by the big blind alone, before the blind.")
+    min_bet: int | None = _chips(
+        None,
+        "The least bet, which is fixed limit's small bet. With none, it is the big blind, or twice "
+        "the bring-in, or the ante.",
     )
-    """Fixed limit's most bets on any street, the big blind included; ``None`` for no cap."""
-    ranking: Ranking = HIGH
-    """How hands rank, which also decides the pack and its wild cards."""
-    low: Ranking | None = None
-    """Splits each pot with the best qualifying hand under this ranking."""
-    omaha_cards: int = attrs.field(default=4, converter=plain_int, validator=in_range(4, 6))
-    """Hole cards in Omaha, from 4 to 6."""
-    max_draw: int = attrs.field(default=3, converter=plain_int, validator=in_range(0, HAND_SIZE))
-    """The most cards that a player may exchange in a draw."""
-    draw_four_to_ace: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """Whether a player who keeps only an ace (or a wild card) may exchange four."""
-    bring_in: int = attrs.field(default=0, converter=plain_int, validator=in_range(0, MOST_CHIPS))
-    """In stud, what the worst card must bet, unless it completes to a whole bet."""
-    half_bet_reopens: bool = attrs.field(default=True, converter=plain_bool, validator=is_bool)
-    """In fixed limit, whether an all-in of half a bet counts as one, and less is completed."""
+    big_bet: int | None = _chips(
+        None, "Fixed limit's bet on the later streets. With none, it is twice the small bet."
+    )
+    cap: int | None = rule(
+        4,
+        "Fixed limit's most bets on any street, the big blind included.",
+        least=1,
+        most=1000,
+        none="unlimited",
+    )
+    ranking: Ranking = attrs.field(
+        default=HIGH,
+        metadata=described(
+            "How hands rank, which also decides the pack and its wild cards.",
+            RANKING_OPTIONS,
+            parse=partial(read_ranking, "ranking"),
+            write=written_ranking,
+        ),
+    )
+    low: Ranking | None = attrs.field(
+        default=None,
+        metadata=described(
+            "Splits each pot with the best qualifying hand under this ranking.",
+            HIGH_LOW_OPTION,
+            metavar="NAME",
+            parse=partial(read_ranking, "low"),
+            write=written_ranking,
+        ),
+    )
+    omaha_cards: int = rule(4, "Hole cards in Omaha.", label="Omaha cards", least=4, most=6)
+    max_draw: int = rule(
+        3, "The most cards that a player may exchange in a draw.", least=0, most=HAND_SIZE
+    )
+    draw_four_to_ace: bool = rule(
+        True, "A player who keeps only an ace or a wild card may exchange four."
+    )
+    bring_in: int = _chips(
+        0, "In stud, what the worst card must bet, unless it completes to a whole bet."
+    )
+    half_bet_reopens: bool = rule(
+        True, "In fixed limit, an all-in of half a bet counts as one, and less is completed."
+    )
 
     def __attrs_post_init__(self) -> None:
         variant = self.variant
@@ -228,7 +308,7 @@ class Rules(GameRules):
         >>> print(poker.Rules.preset("razz"))
         fixed-limit seven-card stud, ace-to-five low, ante 1, bring-in 2, bets 5/10
         """
-        return Rules().replace(**Rules._preset_fields(name))
+        return Rules().replace(**preset_fields(Rules, name))
 
     @property
     def variant(self) -> Variant:
@@ -240,39 +320,6 @@ class Rules(GameRules):
     def use(self) -> int | None:
         """How many hole cards a hand must use, for :func:`evaluate`: 2 in Omaha, else ``None``."""
         return self.variant.use
-
-    @classmethod
-    def parse_field(cls, name: str, written: object) -> object:
-        """Read one rule as people write it in a file, a form or an option, for :meth:`replace`.
-
-        >>> from deckkit import poker
-        >>> poker.Rules.parse_field("ranking", {"name": "wild", "ranks": "2"})
-        Wild(ranks='2')
-        """
-        word = written.strip().lower() if isinstance(written, str) else ""
-        if (name, word) in _WORDS_FOR_NOTHING:
-            return _WORDS_FOR_NOTHING[name, word]
-        if name == "preset":
-            return word.replace(" ", "-") or written
-        if name == "game" and not isinstance(written, Variant):
-            if isinstance(written, dict):
-                return read_variant(written)
-            if word in PRESETS and word not in get_args(GameName):
-                raise RulesError(
-                    f"{word!r} is a preset, not a game: start from Rules.preset({word!r}), "
-                    f'or in a file write preset = "{word}"'
-                )
-            return read_value(name, GameName, written)
-        if name in ("ranking", "low") and written is not None:
-            return read_ranking(name, written)
-        return super().parse_field(name, written)
-
-    def _written_field(self, name: str, value: object) -> object:
-        if isinstance(value, Ranking):
-            return written_ranking(value)
-        if isinstance(value, Variant):
-            return written_variant(value)
-        return super()._written_field(name, value)
 
     def __str__(self) -> str:
         title = f"{self.limit} {self.variant.name}"

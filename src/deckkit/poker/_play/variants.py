@@ -4,19 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 import attrs
 
+from deckkit._core.rules.fields import described, reads_its_fields
 from deckkit._support.checks import check_length, list_at_most, quote, unknown_name
-from deckkit._support.rule_fields import (
-    in_range,
-    is_bool,
-    one_of,
-    plain_bool,
-    plain_int,
-    plain_optional_int,
-)
 from deckkit.errors import RulesError
 
 GameName: TypeAlias = Literal["holdem", "omaha", "draw", "stud", "triple-draw", "badugi"]
@@ -26,7 +19,7 @@ _MOST_STREETS = 20
 _MOST_HOLE_CARDS = 10
 _MOST_BOARD_CARDS = 10
 _LONGEST_NAME = 60
-_A_FEW_CARDS = in_range(0, _MOST_HOLE_CARDS)
+_A_FEW_CARDS = described(least=0, most=_MOST_HOLE_CARDS)
 
 
 def _checked_name(name: str) -> str:
@@ -36,6 +29,7 @@ def _checked_name(name: str) -> str:
     return name
 
 
+@reads_its_fields
 @attrs.frozen
 class Street:
     """What happens before one round of betting, in the order of these fields, and how it opens.
@@ -46,25 +40,21 @@ class Street:
     """
 
     name: str = attrs.field(default="", converter=_checked_name)
-    discard: int = attrs.field(default=0, kw_only=True, converter=plain_int, validator=_A_FEW_CARDS)
+    discard: int = attrs.field(default=0, kw_only=True, metadata=_A_FEW_CARDS)
     """How many cards each player must throw away."""
-    draw: bool = attrs.field(default=False, kw_only=True, converter=plain_bool, validator=is_bool)
+    draw: bool = attrs.field(default=False, kw_only=True)
     """Whether each player may exchange cards, up to :attr:`Rules.max_draw`."""
-    down: int = attrs.field(default=0, kw_only=True, converter=plain_int, validator=_A_FEW_CARDS)
+    down: int = attrs.field(default=0, kw_only=True, metadata=_A_FEW_CARDS)
     """Cards for each player, face down."""
-    up: int = attrs.field(default=0, kw_only=True, converter=plain_int, validator=_A_FEW_CARDS)
+    up: int = attrs.field(default=0, kw_only=True, metadata=_A_FEW_CARDS)
     """Cards for each player, face up."""
-    board: int = attrs.field(default=0, kw_only=True, converter=plain_int, validator=_A_FEW_CARDS)
+    board: int = attrs.field(default=0, kw_only=True, metadata=_A_FEW_CARDS)
     """Cards that everyone shares."""
-    opener: Opener = attrs.field(
-        default="position", kw_only=True, validator=one_of(*get_args(Opener))
-    )
+    opener: Opener = attrs.field(default="position", kw_only=True)
     """Who acts first. By ``"position"``, it is the player after the blinds or the button. The
     ``"worst-card"`` face up pays the bring-in on the first street. ``"best-cards"`` is the best
     hand face up."""
-    big_bet: bool = attrs.field(
-        default=False, kw_only=True, converter=plain_bool, validator=is_bool
-    )
+    big_bet: bool = attrs.field(default=False, kw_only=True)
     """Whether fixed limit's big bet applies."""
 
 
@@ -78,6 +68,7 @@ def _streets(streets: Iterable[Street]) -> tuple[Street, ...]:
     return tuple(listed)
 
 
+@reads_its_fields
 @attrs.frozen
 class Variant:
     """A game of poker, for :attr:`Rules.game`. How hands rank is a rule of its own.
@@ -90,12 +81,7 @@ class Variant:
 
     name: str = attrs.field(converter=_checked_name)
     streets: tuple[Street, ...] = attrs.field(converter=_streets)
-    use: int | None = attrs.field(
-        default=None,
-        kw_only=True,
-        converter=plain_optional_int,
-        validator=in_range(0, 5, optional=True),
-    )
+    use: int | None = attrs.field(default=None, kw_only=True, metadata=described(least=0, most=5))
     """How many of their own cards a player must use, as the 2 of Omaha; ``None`` for any."""
 
     def __attrs_post_init__(self) -> None:

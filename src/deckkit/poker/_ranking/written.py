@@ -1,12 +1,23 @@
-"""Rankings as people write and read them: in rules files, and in plain words."""
+"""Rankings as people write and read them: in rules files, in options and in plain words."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
+from deckkit._core.rules.fields import Options
 from deckkit._core.rules.values import plain_word, read_value
 from deckkit._support.checks import listing, plural, quote, unknown_name
 from deckkit.cards import Cards, Rank
 from deckkit.errors import CardError, RulesError
-from deckkit.poker._ranking.rankings import OPTION_TYPES, Ranking, ranking_named
+from deckkit.poker._ranking.rankings import (
+    EIGHT_OR_BETTER,
+    HIGH,
+    OPTION_TYPES,
+    Ranking,
+    Wild,
+    ranking_named,
+)
 
 _WORDS = {
     "high": "high hands",
@@ -17,6 +28,7 @@ _WORDS = {
     "badugi": "badugi hands",
 }
 _SHORT_DECK_TRIPS = "short-deck-trips"  # The command line's name, which a file may use too.
+_WILD_OPTIONS = {"wild": "ranks", "wild_cards": "cards", "jokers": "jokers", "bug": "bug"}
 _WILD_EXAMPLE = '{name = "wild", ranks = "2"}'
 
 
@@ -69,6 +81,41 @@ def _read_option(name: str, option: str, written: object) -> object:
     if option in ("lowest_rank", "qualifier"):
         return read_value(option, Rank, written)
     return read_value(option, Cards if option == "cards" else known[option], written)
+
+
+def _set_by_ranking_options(given: Mapping[str, Any]) -> dict[str, object]:
+    ranking = read_ranking("ranking", given.get("ranking", HIGH))
+    wild = {key: given[option] for option, key in _WILD_OPTIONS.items() if option in given}
+    if "jokers" in wild:
+        wild["jokers"] = read_value("jokers", int, wild["jokers"])
+    if not any(wild.values()):
+        return {"ranking": ranking}
+    if ranking != HIGH:
+        raise RulesError(f"wild cards go with the high ranking, not {given['ranking']}")
+    return {"ranking": Wild(**wild)}
+
+
+def _set_by_high_low_option(given: Mapping[str, Any]) -> dict[str, object]:
+    if read_ranking("ranking", given.get("ranking", HIGH))._order.lowest_wins:
+        raise RulesError(
+            f"--high-low needs a high ranking, and --ranking {given['ranking']} is a low one"
+        )
+    return {"low": EIGHT_OR_BETTER}
+
+
+RANKING_OPTIONS = Options(
+    {
+        "ranking": ("NAME", f"{', '.join(_WORDS)} or {_SHORT_DECK_TRIPS} (trips beat a straight)."),
+        "wild": ("RANKS", "Wild ranks, such as 2."),
+        "wild_cards": ("CARDS", "Wild cards, such as 'Js Jh'."),
+        "jokers": ("N", "Wild jokers in the pack."),
+        "bug": (None, "A joker is only an ace or fills a straight or flush."),
+    },
+    _set_by_ranking_options,
+)
+HIGH_LOW_OPTION = Options(
+    {"high_low": (None, "Split the pot with an eight-or-better low.")}, _set_by_high_low_option
+)
 
 
 def ranking_in_words(ranking: Ranking) -> str:
