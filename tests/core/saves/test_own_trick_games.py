@@ -215,7 +215,7 @@ def attributes(**values):
         (after_a_card(Plain, a=1), {"later_attributes": attributes(a=2)}, "middle of a hand"),
         (tricks.Hearts(), {"attributes": attributes(hand_size=1)}, "not those of Hearts"),
         (tricks.Hearts(), {"rules": None}, "should be HeartsRules"),
-        (tricks.Hearts(), {"rules": 7}, "expected HeartsRules"),
+        (tricks.Hearts(), {"rules": 7}, "should be HeartsRules"),
         (tricks.Euchre(), {"scores": [10, 0, 10, 0], "actions": []}, "match is over"),
     ],
 )
