@@ -23,14 +23,14 @@ from deckkit.poker._ranking.rankings import (
 
 # Ranking a hand should not wait for the rest to load.
 if TYPE_CHECKING:
-    from deckkit.poker._batch_equity.equity_batch import EquityBatch, equity_batch
     from deckkit.poker._bots.decisions import Decision, Reason, Style
     from deckkit.poker._bots.opponent import Opponent
-    from deckkit.poker._equity.draws import DrawOdds, draw_odds
+    from deckkit.poker._equity.draw_odds import DrawOdds, draw_odds
     from deckkit.poker._equity.equity import Equity, equity
+    from deckkit.poker._equity.equity_batch import EquityBatch, equity_batch
     from deckkit.poker._equity.outs import outs
-    from deckkit.poker._equity.players import HoldingLike
     from deckkit.poker._histories.folders import read_hands
+    from deckkit.poker._equity.question import HoldingLike
     from deckkit.poker._histories.phh import History, parse_phh, read_phh, write_phh
     from deckkit.poker._histories.replay import Amount, Replay
     from deckkit.poker._play.actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
@@ -67,16 +67,16 @@ else:
         {
             "_play.actions": "Action Call Draw Fold LegalActions RaiseTo",
             "_ranking.canonical": "canonical",
-            "_equity.draws": "DrawOdds draw_odds",
+            "_equity.draw_odds": "DrawOdds draw_odds",
             "_equity.equity": "Equity equity",
-            "_batch_equity.equity_batch": "EquityBatch equity_batch",
+            "_equity.equity_batch": "EquityBatch equity_batch",
             "_play.events": "Acted BoardDealt Discarded Drew Event Exposed Posted Received "
             "Returned Showed Won",
             "_histories.phh": "History parse_phh read_phh write_phh",
             "_bots.decisions": "Decision Reason Style",
             "_bots.opponent": "Opponent",
             "_equity.outs": "outs",
-            "_equity.players": "HoldingLike",
+            "_equity.question": "HoldingLike",
             "_ranges.labels": "starting_hands",
             "_ranges.range": "Range",
             "_histories.replay": "Amount Replay",

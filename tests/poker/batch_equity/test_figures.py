@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import Cards, Deck, DeckkitWarning, deal_batch, packs, poker
-from deckkit.poker._batch_equity import against_random, planning
+from deckkit.poker._equity.exact import against_random, planning
 from tests.poker.equity.test_after_the_flop import PACKS
 from tests.poker.equity.test_equity import brute_force
 
@@ -49,7 +49,7 @@ def any_method(request, monkeypatch):
     """Take each method for known hands wherever it applies, even where another is quicker."""
 
     def chosen(methods, rows):
-        wanted = [method for method in methods if type(method).__name__ == request.param]
+        wanted = [method for method in methods if request.param in type(method).__name__]
         return (wanted or methods)[0]
 
     monkeypatch.setattr(planning, "_quickest", chosen)
@@ -246,7 +246,7 @@ def test_a_long_job_warns_before_it_starts():
 
 
 def test_many_quick_rows_warn_too(monkeypatch):
-    monkeypatch.setattr("deckkit.poker._batch_equity.running._LONG_BATCH_SECONDS", 0.1)
+    monkeypatch.setattr("deckkit.poker._equity.batch_runner._LONG_BATCH_SECONDS", 0.1)
     cards = deal_batch(2000, 8, rng=1)
     with pytest.raises(DeckkitWarning, match="an exact answer for 2,000 rows may take"):
         poker.equity_batch([cards[:, :4], cards[:, 4:]], use=2)

@@ -176,7 +176,7 @@ def test_weights_scale_combinations():
 
 def test_sampling_is_unbiased_where_ranges_clash(monkeypatch):
     # Every range is drawn alone.
-    monkeypatch.setattr("deckkit.poker._equity.range_dealer._MOST_JOINED", 1)
+    monkeypatch.setattr("deckkit.poker._equity.sampled.dealer._MOST_JOINED", 1)
     hands, board = ["AA,77:0.2", "AK,AA", "AQs+,KK"], "Kd 7h 2s 2c"
     exact, sampled = (
         poker.equity(hands, board=board, exact=way, trials=100_000, rng=1) for way in (True, False)

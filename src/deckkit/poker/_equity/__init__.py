@@ -1,22 +1,21 @@
 """Equity, outs and draws: how hands and ranges fare over the cards still to come.
 
-``equity`` turns its arguments into a ``Question`` (``players``, ``question``) and picks one of
-three ways to answer it:
+``equity`` takes one spot and ``equity_batch`` takes a spot a row, along the same road:
 
-- ``exact_preflop`` counts the boards by their ranks, when none of the board is known.
-- ``exact_enumerated`` lists every board.
-- ``sampling`` deals at random, with ``range_dealer`` and ``live_evaluator``, or their ``kernels``.
-
-Listing match-ups and boards takes most of the time of a small question, so plain hold'em after the
-flop has two short cuts, which give the same figures but no categories:
-
-- ``run_out_counts`` plays known hands, in plain Python that the compiled build compiles.
-- ``exact_heads_up`` plays two players of whom one or both have a range, with ``holdem_strengths``.
+1. ``question`` reads and checks one spot. A batch is first split into columns (``batch_rows``);
+   its first row is then read as a question, and so is any row that looks bad (``batch_checks``).
+2. ``setting`` puts the question into arrays: a ``Setting`` and one or more ``Spots``.
+3. ``exact`` counts every deal, or ``sampled`` deals at random.
 
 These words have one meaning throughout:
 
+spot
+    The known hands and the board of one deal.
+setting
+    What spots share: the game, the dead cards, and the players who have ranges.
 live cards
-    Those that are not known to be in a hand, on the board or dead.
+    The cards that may be dealt: the pack less the dead cards and, in a setting that is made for
+    one spot, less that spot's cards.
 place
     A card's index among the live cards. A set of places is a 64-bit word with a bit for each, so
     two sets share a card exactly when their ``&`` is not zero.
@@ -24,10 +23,10 @@ holding
     One hand that a player may have. A known hand is a player's only holding.
 match-up
     One holding for each player, with no card twice.
-run-out
-    The cards that complete the board.
 picks
     Indices into the players' holdings, which is how match-ups are stored.
+run-out
+    The cards that complete the board.
 figures
     A player's equity, wins and ties and, with *detail*, their categories (``pot_shares``).
 """

@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from deckkit._support.checks import listing
-from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import CardError
-from deckkit.poker._equity.question import Holdings, Question
-from deckkit.poker._ranking import card_sums
+from deckkit.poker._equity.setting import Holdings, Setting
+from deckkit.poker._ranking.card_sums import NATURAL_CARDS, RANKS, SUITS, rank_sets_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-_MASKS = np.array([*card_sums.CARD_MASKS, 0, 0], np.uint64)
-"""By card code. The two jokers have no suit."""
-_TOO_LARGE_FOR_ANOTHER_LANE = 2**48
-_HALF_WORD = 31
 
 
 class Matchups(NamedTuple):
     """Every match-up among some of the players."""
 
     players: list[int]
+    """In order of their seats."""
     picks: NDArray[np.int32]
     """In shape (players, match-ups), an index into that player's holdings."""
     weights: NDArray[np.float64]
@@ -54,58 +50,92 @@ def in_groups(holdings: dict[int, Holdings], most: int) -> list[Matchups]:
 def _with_player(group: Matchups, player: int, own: Holdings) -> Matchups:
     """Extend each match-up by each of a player's holdings that shares no card with it."""
     rows, picks = ((group.place_bits[:, None] & own.place_bits) == 0).nonzero()
+    players = sorted([*group.players, player])
     if not len(rows):
-        players = listing(sorted([*group.players, player]), "and")
-        raise CardError(f"players {players} cannot all hold a hand of their ranges at once")
+        names = listing(players, "and")
+        raise CardError(f"players {names} cannot all hold a hand of their ranges at once")
     weights = group.weights[rows] * own.weights[picks]
+    position = bisect(group.players, player)
     return Matchups(
-        [*group.players, player],
-        np.vstack([group.picks[:, rows], picks.astype(np.int32)]),
+        players,
+        np.insert(group.picks[:, rows], position, picks, axis=0),
         weights / weights.max(),  # So that a product of many small weights does not reach zero.
         group.place_bits[rows] | own.place_bits[picks],
     )
 
 
-def merge_suits(
-    question: Question, holdings: Sequence[Holdings], picks: NDArray[np.int32]
+def of_everyone(setting: Setting, most: int) -> Matchups | None:
+    """List the match-ups of all the players, or return None if ``most`` does not allow it."""
+    if len(setting.holdings) < setting.players:
+        return None
+    everyone, *others = in_groups(setting.holdings, most)
+    return None if others else everyone
+
+
+def hands_of(setting: Setting, picks: NDArray[np.int32]) -> NDArray[np.uint8]:
+    """Return the cards of everyone's picks, in shape (match-ups, players, cards)."""
+    by_player = zip(setting.holdings.values(), picks, strict=True)
+    return np.stack([own.cards.take(chosen, axis=0) for own, chosen in by_player], axis=1)
+
+
+def suit_classes(
+    suit_kinds: Sequence[int], groups: Iterable[NDArray[np.uint8]]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Sort match-ups into classes that differ only by the names of suits, and so fare alike.
+    """Sort deals into classes that differ only by the names of suits, and so fare alike.
 
-    Return the first match-up of each class, and the class of each match-up.
+    Each of the ``groups`` is one hand or the board of every deal, in shape (deals, cards). Suits
+    can trade names only if they are of one kind. Return the first deal of each class, and the
+    class of each deal.
 
-    In each match-up, each suit gets a *signature*: a number that stands for the suit's known cards
-    and for the ranks that each player holds in it. Two match-ups are in one class if they have the
-    same four signatures in any order.
+    In each deal, each suit gets a *signature*: a number that stands for its kind and for the ranks
+    that each group holds in it. Deals are in one class if they have the same four in any order.
     """
-    count = picks.shape[1]
-    if count == 1:
-        return np.arange(count), np.arange(count)
-    signatures = _signatures_of_known_cards(question)
-    if len(set(signatures.flat)) == card_sums.SUITS:  # No two suits can trade names.
-        return np.arange(count), np.arange(count)
-    for own, chosen in zip(holdings, picks, strict=True):
-        if signatures.max() >= _TOO_LARGE_FOR_ANOTHER_LANE:
-            signatures = _renumbered(signatures)
-        ranks_by_suit = card_sums.lanes(_MASKS[own.cards].sum(axis=1)[chosen])
-        signatures = (signatures << card_sums.RANKS) | ranks_by_suit
-    signatures = np.sort(_renumbered(signatures), axis=0)
+    signatures = np.array(suit_kinds)[:, None]
+    for cards in groups:
+        signatures = _joined(signatures, rank_sets_of(cards.T))
+    signatures = np.sort(signatures, axis=0)
     # Fold the four into two and then one, since np.unique is far quicker on numbers than on rows.
-    halves = _renumbered((signatures[:2] << _HALF_WORD) | signatures[2:])
-    whole = (halves[0] << _HALF_WORD) | halves[1]
+    halves = _joined(signatures[:2], signatures[2:])
+    whole = _joined(halves[0], halves[1])
     _, firsts, classes = np.unique(whole, return_index=True, return_inverse=True)
     return firsts, classes
 
 
-def _signatures_of_known_cards(question: Question) -> NDArray[np.intp]:
-    """Number the suits, in shape (4, 1): alike if their board, live and wild ranks are alike."""
-    wild = [code for code in question.evaluators[0].ranking._wild if code < BLACK_JOKER]
-    masks = [
-        _MASKS[cards].sum() for cards in (question.board, question.live, np.array(wild, np.intp))
-    ]
-    ranks_by_suit = card_sums.lanes(np.array(masks)).tolist()
-    return np.array([[ranks_by_suit.index(ranks)] for ranks in ranks_by_suit])
+def kinds_of_suit(
+    setting: Setting, board: bytes = b"", ranges: Iterable[Holdings] = ()
+) -> list[int]:
+    """Number the suits, alike if swapping two of them changes nothing that the deals share.
+
+    That is the live cards and the wild cards, and any board or ranges that are given.
+    """
+    groups = board, setting.live, setting.question.ranking._wild
+    by_group = [rank_sets_of(np.array(list(codes), np.uint8)).tolist() for codes in groups]
+    by_suit = list(zip(*by_group, strict=True))
+    weight_tables = []
+    for own in ranges:
+        weights = np.zeros((NATURAL_CARDS, NATURAL_CARDS))
+        weights[own.cards[:, 0], own.cards[:, 1]] = own.weights
+        weight_tables.append((weights + weights.T).reshape(RANKS, SUITS, RANKS, SUITS))
+
+    def are_alike(first: int, second: int) -> bool:
+        swapped = list(range(SUITS))
+        swapped[first], swapped[second] = second, first
+        return by_suit[first] == by_suit[second] and all(
+            (table[:, swapped][..., swapped] == table).all() for table in weight_tables
+        )
+
+    return [next(kind for kind in range(SUITS) if are_alike(kind, suit)) for suit in range(SUITS)]
 
 
-def _renumbered(values: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Replace the values with small numbers that are equal exactly where they were."""
+def _joined(first: NDArray[np.integer], second: NDArray[np.integer]) -> NDArray[np.intp]:
+    """Return one number for each pair of numbers. They sort as the pairs do."""
+    first, second = _within_half_a_word(first), _within_half_a_word(second)
+    joined: NDArray[np.intp] = (first << int(second.max()).bit_length()) | second
+    return joined
+
+
+def _within_half_a_word(values: NDArray[np.integer]) -> NDArray[np.integer]:
+    """Replace values that are too large with their order of size."""
+    if values.max() < 2**31:
+        return values
     return np.unique(values, return_inverse=True)[1].reshape(values.shape)

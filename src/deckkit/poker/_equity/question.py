@@ -1,57 +1,48 @@
-"""An equity question, checked and put into arrays."""
+"""Reading and checking one spot: its players, its board and its game."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
-from math import comb
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from deckkit._support import frames
 from deckkit._support.checks import plural, quote
-from deckkit.cards import Cards, CardsLike, to_codes
+from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
-from deckkit.poker._equity.players import EVERY_HAND, HoldingLike, listed_players, read_player
-from deckkit.poker._equity.subsets import subsets
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBOS
 from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
-from deckkit.poker._ranking.reading import read_shared_cards
+from deckkit.poker._ranking.reading import MANY_DEALS, listed_hands, read_hand, read_shared_cards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+HoldingLike: TypeAlias = CardsLike | Range
+
 BOARD_SIZE = 5
+_EVERY_HAND = Range("random")
+_PLAIN_PLAYERS = frozenset({str, Cards, Range, list, tuple})
+"""The types that cannot be a column."""
+_PLAYER_COUNTS = range(2, 11)
 _TURN_AND_RIVER = 2
-_HAND_SIZES = frozenset(range(2, 7))
-_MOST_HOLDINGS = 300_000
+_MOST_OMAHA_CARDS = 6
+_HAND_SIZES = frozenset(range(2, _MOST_OMAHA_CARDS + 1))
 _HIGHER_CARDS, _LOWER_CARDS = np.ascontiguousarray(COMBOS.T, np.intp)
 _NATURALS = bytes(range(BLACK_JOKER))
 _JOKERS = bytes(range(BLACK_JOKER, CODES))
-_NOT_LIVE = 255
-"""The place of a card that has none."""
-
-
-class Holdings(NamedTuple):
-    """The hands that a player may have."""
-
-    cards: NDArray[np.uint8]
-    """Card codes, in shape (holdings, cards)."""
-    weights: NDArray[np.float64]
-    """How likely each is, relative to the others."""
-    place_bits: NDArray[np.uint64]
-    """A bit for each live card that the holding takes. A known hand takes none."""
 
 
 class Question:
-    """The arguments of ``equity``, checked, in the form that every way of answering it needs.
+    """The arguments of ``equity``, checked.
 
-    Every check is made at once. The arrays are made on first use, since that takes longer than
-    answering a small question does.
+    Its cards are bytes, since making arrays takes longer than answering a small question does.
     """
 
     board_codes: bytes
@@ -70,7 +61,7 @@ class Question:
         use: int | None,
         low: Ranking | None,
     ) -> None:
-        given = listed_players(hands)
+        given = _listed_players(hands)
         self.players = [read_player(hand, use) for hand in given]
         check_high_low(ranking, low)
         for used in (ranking, low):
@@ -90,7 +81,7 @@ class Question:
         self.is_random: list[bool] = []
         for hand in self.players:
             if isinstance(hand, Range):
-                self.is_random.append(hand is EVERY_HAND or hand == EVERY_HAND)
+                self.is_random.append(hand is _EVERY_HAND or hand == _EVERY_HAND)
             else:
                 self.is_random.append(False)
                 self.known_hands.append(hand.code_bytes)
@@ -99,7 +90,8 @@ class Question:
         self.use = None if use is None else checked_use(use, self.hand_size, BOARD_SIZE)
         self.ranked_size = self.hand_size + BOARD_SIZE if use is None else HAND_SIZE
 
-        self.known_codes = b"".join(self.known_hands) + self.board_codes + to_codes(dead)
+        self.dead = to_codes(dead)
+        self.known_codes = b"".join(self.known_hands) + self.board_codes + self.dead
         _check_known_cards(ranking, self.known_codes)
         self.live_count = len(ranking.pack.code_bytes) - len(self.known_codes)
         self.cards_in_ranges = self.hand_size * range_count
@@ -125,18 +117,9 @@ class Question:
         return evaluators_for(self.ranking, self.low)
 
     @cached_property
-    def board(self) -> NDArray[np.uint8]:
-        return np.frombuffer(self.board_codes, np.uint8)
-
-    @cached_property
     def live(self) -> NDArray[np.uint8]:
         """The codes of the cards that are left for the ranges and the board, lowest first."""
         return _rest_of_pack(self.ranking, self.known_codes)
-
-    @cached_property
-    def holdings(self) -> list[Holdings | None]:
-        """By player; None for a random hand that has too many holdings to list."""
-        return [self._holdings(player) for player in range(len(self.players))]
 
     @property
     def is_holdem_after_flop(self) -> bool:
@@ -150,19 +133,16 @@ class Question:
         )
 
     @cached_property
-    def possible_combos(self) -> dict[int, NDArray[np.intp]]:
-        """By player who has a range, the rows of ``COMBOS`` in it whose cards are both live."""
-        is_live = np.zeros(CODES, np.bool_)
-        is_live.put(self.live, True)
-        both_are_live = is_live.take(_HIGHER_CARDS) & is_live.take(_LOWER_CARDS)
+    def combos(self) -> dict[int, NDArray[np.intp]]:
+        """By player who has a range, the rows of ``COMBOS`` that they can hold."""
         return {
-            player: (both_are_live & (hand._weights > 0)).nonzero()[0]
+            player: possible_combos(hand, self.live)
             for player, hand in enumerate(self.players)
             if isinstance(hand, Range)
         }
 
     def _check_ranges(self) -> None:
-        for player, combos in self.possible_combos.items():
+        for player, combos in self.combos.items():
             if not len(combos) and not self.is_random[player]:
                 hands = quote(str(self.players[player]))
                 raise CardError(f"player {player} can hold no hand of {hands} from the cards left")
@@ -192,33 +172,66 @@ class Question:
             )
         return sizes.pop()
 
-    def _holdings(self, player: int) -> Holdings | None:
-        hand = self.players[player]
-        if isinstance(hand, Cards):
-            return Holdings(hand.codes.view(np.uint8)[None], np.ones(1), np.zeros(1, np.uint64))
-        if self.is_random[player]:
-            return self._random_holdings()
-        return self._range_holdings(player, hand)
-
-    def _random_holdings(self) -> Holdings | None:
-        if comb(len(self.live), self.hand_size) > _MOST_HOLDINGS:
-            return None
-        every_place = np.arange(len(self.live), dtype=np.uint8)
-        places = subsets(every_place, self.hand_size)[:, ::-1]  # The higher card comes first.
-        return Holdings(self.live[places], np.ones(len(places)), to_place_bits(places))
-
-    def _range_holdings(self, player: int, hands: Range) -> Holdings:
-        place_by_code = np.full(CODES, _NOT_LIVE, np.uint8)
-        place_by_code[self.live] = np.arange(len(self.live))
-        combos = self.possible_combos[player]
-        cards = COMBOS[combos]
-        weights = hands._weights[combos]
-        return Holdings(cards, weights / weights.max(), to_place_bits(place_by_code[cards]))
-
     @property
     def lookups(self) -> int:
         """How many hands are ranked for one player on one board."""
         return ways_to_pick(self.use, self.hand_size, BOARD_SIZE) * len(self.evaluators)
+
+
+def _listed_players(hands: Iterable[HoldingLike]) -> list[HoldingLike]:
+    """List the players of one deal, and refuse the columns of many deals."""
+    # The checks below take as long as a small question does, and the usual input passes them all.
+    if type(hands) is list or type(hands) is tuple:  # noqa: SIM102
+        if len(hands) in _PLAYER_COUNTS and _PLAIN_PLAYERS.issuperset(map(type, hands)):
+            return list(hands)
+    if isinstance(hands, Range):
+        raise ArgumentError(f"expected a list of hands or ranges, not {quote(hands)}")
+    given: Any = frames.in_memory(hands)
+    if frames.is_table(given):
+        if len(given) != 1:
+            raise ArgumentError(MANY_DEALS)
+        given = [frames.cells_of(column)[0] for _, column in frames.named_columns(given)]
+    players = listed_hands(given, _PLAYER_COUNTS[-1])
+    if len(players) not in _PLAYER_COUNTS:
+        raise ArgumentError(f"equity takes 2 to 10 players, not {len(players)}")
+    return players
+
+
+def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
+    """Read one player as cards if that is possible, and otherwise as a range."""
+    if isinstance(hand, Range):
+        return hand
+    if not isinstance(hand, str):
+        try:
+            return from_codes(read_hand(hand))
+        except CardError as error:
+            if "Range(" in error.reason:
+                raise
+            raise CardError(f"{error}; a list is one hand unless it is passed to Range()") from None
+    if hand == "random":
+        return _EVERY_HAND
+    try:
+        codes = to_codes(hand)
+    except CardError:
+        return Range(hand)
+    if len(codes) == 2:
+        return from_codes(codes)
+    if hand.strip().lower() == "jk":  # King-jack, not a joker.
+        return Range(hand)
+    # Pairs of cards are a range if commas part them, and one hand if spaces do and use= is set.
+    has_commas = bool(re.search("[,;]", hand))
+    counts = len(re.findall(r"[^\s,;]+", hand)), len(re.findall("[^,;]+", hand.strip()))
+    if not codes or len(codes) / 2 not in counts:
+        return from_codes(codes)
+    could_be_one_hand = len(codes) <= _MOST_OMAHA_CARDS and len(set(codes)) == len(codes)
+    if could_be_one_hand and has_commas == (use is not None):
+        pairs = re.findall("....", str(from_codes(codes)).replace(" ", ""))
+        raise CardError(
+            f"{quote(hand)} could be one Omaha hand or a range of {len(pairs)} hold'em hands: "
+            f"write {''.join(pairs)!r} with use=2 for the hand, or {','.join(pairs)!r} without "
+            "use= for the range"
+        )
+    return Range(hand) if use is None or has_commas else from_codes(codes)
 
 
 def evaluators_for(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
@@ -257,9 +270,9 @@ def _jokers_among(codes: bytes) -> bytes:
     return codes.translate(None, delete=_NATURALS)
 
 
-def to_place_bits(places: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    """Turn each row of places into one word, with a bit set for each."""
-    bits = np.zeros(len(places), np.uint64)
-    for column in places.T:
-        bits |= np.uint64(1) << column
-    return bits
+def possible_combos(hands: Range, live: NDArray[np.uint8]) -> NDArray[np.intp]:
+    """Return the rows of ``COMBOS`` that are in a range, and whose cards are both live."""
+    is_live = np.zeros(CODES, np.bool_)
+    is_live.put(live, True)
+    both_are_live = is_live.take(_HIGHER_CARDS) & is_live.take(_LOWER_CARDS)
+    return (both_are_live & (hands._weights > 0)).nonzero()[0]

@@ -77,6 +77,15 @@ def lanes(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:
     return np.ascontiguousarray(masks, "<u8").view("<u2").reshape(-1, SUITS).T
 
 
+_MASK_BY_CODE = np.array([*CARD_MASKS, 0, 0], np.uint64)  # The two jokers have no suit.
+
+
+def rank_sets_of(cards: NDArray[np.integer]) -> NDArray[np.uint16]:
+    """Return the rank sets of card codes in shape (cards, ...), as (suits, ...)."""
+    masks = np.bitwise_or.reduce(_MASK_BY_CODE.take(cards), axis=0)
+    return np.ascontiguousarray(lanes(masks.reshape(-1))).reshape(SUITS, *cards.shape[1:])
+
+
 class RankIndex:
     """Numbers every multiset of up to ``most`` ranks without gaps. Call it with their keys.
 

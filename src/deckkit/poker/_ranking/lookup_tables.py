@@ -101,8 +101,13 @@ def suited_table(hand_order: HandOrder, wilds: int = 0) -> NDArray[np.int16]:
     flush_ranks = hand_order.rank_array[hand_order.suited].astype(np.intp)
     table = np.zeros(2**RANKS, np.int16)
     table[(1 << flush_ranks).sum(axis=1)] = hand_order.suited
+    spread_to_larger_sets(table)
+    return table
+
+
+def spread_to_larger_sets(table: NDArray[np.int16]) -> None:
+    """Give each rank set, along the table's last axis, the best entry of any set within it."""
     for rank in range(RANKS):
-        # Two views of the table, which pair each lane that lacks this rank with one that holds it.
+        # Two views of the table, which pair each set that lacks this rank with one that holds it.
         lacking, holding = table.reshape(-1, 2, 2**rank).swapaxes(0, 1)
         np.maximum(holding, lacking, out=holding)
-    return table

@@ -18,7 +18,7 @@ from deckkit._support.checks import (
 )
 from deckkit.cards import Cards, CardsLike
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._equity.players import HoldingLike
+from deckkit.poker._equity.question import HoldingLike
 from deckkit.poker._play.rules import MOST_CHIPS
 from deckkit.poker._ranges.holdings import read_board
 from deckkit.poker._ranges.range import Range

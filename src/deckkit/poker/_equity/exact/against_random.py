@@ -1,6 +1,6 @@
 """Exact equity of a hold'em hand against one random hand.
 
-Both the run-outs and the opponent's two cards are counted as ``draws`` does it. On a whole board,
+Both the run-outs and the opponent's two cards are counted as ``patterns`` explains. On a whole board,
 only one suit can have three cards, and no other suit matters. So a *showdown* is known by
 
 - a kind of board: its pattern and, if it has three or more of a suit, their lane (42,783 kinds);
@@ -19,14 +19,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit.poker._batch_equity import draws, pair_tables
-from deckkit.poker._batch_equity.draws import LANES
-from deckkit.poker._batch_equity.pair_tables import PAIR
-from deckkit.poker._batch_equity.spots import Figures, Setting, Spots
-from deckkit.poker._equity.board_patterns import FROM_BOARD, RANK_KEYS
+from deckkit.poker._equity.exact import patterns
+from deckkit.poker._equity.exact.patterns import FROM_BOARD, PAIR, RANK_KEYS, RANK_SETS
+from deckkit.poker._equity.pot_shares import Figures
 from deckkit.poker._equity.question import BOARD_SIZE
+from deckkit.poker._equity.setting import Setting, Spots
 from deckkit.poker._ranking import lookup_tables
-from deckkit.poker._ranking.card_sums import RANKS
+from deckkit.poker._ranking.card_sums import RANKS, rank_sets_of
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 
 if TYPE_CHECKING:
@@ -55,15 +54,15 @@ class _Kinds:
     """In shape (ranks, patterns), how many cards of each rank a pattern has."""
 
     def __init__(self, size: int, lane_sizes: Sequence[int]) -> None:
-        by_size = [draws.suited_draws(size, in_suit) for in_suit in lane_sizes]
+        by_size = [patterns.suited_draws(size, in_suit) for in_suit in lane_sizes]
         self.patterns = np.concatenate([suited.whole_pattern.ravel() for suited in by_size])
         self.lanes = np.concatenate(
-            [suited.lanes.repeat(suited.whole_pattern.shape[1]) for suited in by_size]
+            [suited.rank_sets.repeat(suited.whole_pattern.shape[1]) for suited in by_size]
         )
         lanes, firsts = np.unique(self.lanes, return_index=True)
-        self.starts = np.zeros(LANES, np.intp)
+        self.starts = np.zeros(RANK_SETS, np.intp)
         self.starts[lanes] = firsts
-        is_rank = draws.patterns(size).ranks == np.arange(RANKS)[:, None, None]
+        is_rank = patterns.ranks(size) == np.arange(RANKS)[:, None, None]
         self.rank_counts = is_rank.sum(axis=2, dtype=np.uint8)
 
 
@@ -80,7 +79,7 @@ def _hand_kinds() -> _Kinds:
 
 @cache
 def _keys_by_lane() -> NDArray[np.intp]:
-    keys: NDArray[np.intp] = RANK_KEYS @ draws.counts_of(np.arange(LANES, dtype=np.uint16))
+    keys: NDArray[np.intp] = RANK_KEYS @ patterns.rank_counts(np.arange(RANK_SETS, dtype=np.uint16))
     return keys
 
 
@@ -90,18 +89,21 @@ class AgainstRandom:
     @staticmethod
     def applies(setting: Setting) -> bool:
         """Dead cards would make every suit differ, and a low would need a second comparison."""
-        is_heads_up = setting.known_count == 1 and setting.is_random == [True]
-        is_plain = setting.use is None and setting.low is None and not len(setting.dead)
-        return is_heads_up and is_plain and pair_tables.applies(setting)
+        is_heads_up = (
+            setting.players == 2 and len(setting.known_seats) == len(setting.random_seats) == 1
+        )
+        question = setting.question
+        is_plain = question.use is None and question.low is None and not question.dead
+        return is_heads_up and is_plain and patterns.suit_the_game(setting)
 
     def __init__(self, setting: Setting, cards_to_come: int, rows: int) -> None:
         self._setting = setting
         self._evaluator = setting.evaluators[0]
-        self._pack_lanes = draws.lanes_of(setting.pack[:, None])
+        self._pack_lanes = rank_sets_of(setting.live[:, None])
         # It goes by a board with two cards of one suit and one of another, as most flops have.
         shown = BOARD_SIZE - cards_to_come
-        self._showdowns_a_row = draws.class_count(cards_to_come, cards_to_come) + sum(
-            draws.class_count(cards_to_come, FROM_BOARD - on_board)
+        self._showdowns_a_row = patterns.class_count(cards_to_come, cards_to_come) + sum(
+            patterns.class_count(cards_to_come, FROM_BOARD - on_board)
             for on_board in (min(shown, 2), min(shown, 1), 0, 0)
         )
         self.rows_at_once = max(1, _SHOWDOWNS_A_BLOCK // (self._showdowns_a_row + 16))
@@ -109,45 +111,47 @@ class AgainstRandom:
 
     def seconds(self, rows: int) -> float:
         showdowns = rows * self._showdowns_a_row
-        played = min(showdowns, draws.class_count(BOARD_SIZE, FROM_BOARD) * 338)
+        played = min(showdowns, patterns.class_count(BOARD_SIZE, FROM_BOARD) * 338)
         return _SECONDS_A_CALL + played * _SECONDS_TO_PLAY + showdowns * _SECONDS_TO_LOOK_UP
 
     def figures(self, spots: Spots) -> Figures:
         size = spots.cards_to_come
         hands, boards = spots.hands[:, 0].T, spots.boards.T
-        hand_lanes, board_lanes = draws.lanes_of(hands), draws.lanes_of(boards)
-        hand_keys, board_keys = draws.keys_of(hands), draws.keys_of(boards)
+        hand_lanes, board_lanes = rank_sets_of(hands), rank_sets_of(boards)
+        hand_keys, board_keys = patterns.keys_of(hands), patterns.keys_of(boards)
         live_lanes = self._pack_lanes & ~(hand_lanes | board_lanes)
-        live_by_rank = draws.counts_of(live_lanes).sum(axis=0, dtype=np.uint8)
+        live_by_rank = patterns.rank_counts(live_lanes).sum(axis=0, dtype=np.uint8)
 
         # Each pattern is left with the ways that put no three cards of a suit on the board.
-        plain_ways = draws.ways(size, live_by_rank).astype(np.int32)
+        plain_ways = patterns.ways(size, live_by_rank).astype(np.int32)
         totals = np.zeros((2, spots.rows))
         lacking = FROM_BOARD - np.bitwise_count(board_lanes).astype(np.int8)
-        for cases in draws.flush_cases(size, lacking, live_lanes, live_by_rank):
-            rows = cases.rows
+        for cases in patterns.flush_cases(size, lacking, live_lanes, live_by_rank):
+            rows, ways = cases.rows, cases.ways()
             hand_lane, board_lane = hand_lanes[cases.suits, rows], board_lanes[cases.suits, rows]
-            other_keys = draws.patterns(size - cases.draws.in_suit).keys[:, None]
+            other_keys = patterns.keys(size - cases.draws.in_suit)[:, None]
             other_keys = other_keys + (board_keys[rows] - _keys_by_lane()[board_lane])
-            lane_starts = _board_kinds().starts.take(cases.draws.lanes | board_lane)
-            board_kinds = lane_starts[:, None] + draws.pattern_numbers(other_keys)
+            lane_starts = _board_kinds().starts.take(cases.draws.rank_sets | board_lane)
+            board_kinds = lane_starts[:, None] + patterns.numbers(other_keys)
             hand_kinds = _hand_kinds().starts[hand_lane]
-            hand_kinds += draws.pattern_numbers(hand_keys[rows] - _keys_by_lane()[hand_lane])
-            outcomes = self._total(board_kinds.reshape(cases.ways.shape), hand_kinds, cases.ways)
+            hand_kinds += patterns.numbers(hand_keys[rows] - _keys_by_lane()[hand_lane])
+            outcomes = self._total(board_kinds.reshape(ways.shape), hand_kinds, ways)
             for total, by_case in zip(totals, outcomes, strict=True):
                 total += np.bincount(rows, by_case, spots.rows)
             classes = cases.draws.whole_pattern.reshape(-1, 1) * spots.rows + rows
-            suited_ways = np.bincount(classes.ravel(), cases.ways.ravel(), plain_ways.size)
+            suited_ways = np.bincount(classes.ravel(), ways.ravel(), plain_ways.size)
             plain_ways -= suited_ways.astype(np.int32).reshape(plain_ways.shape)
 
-        by_known_pattern = draws.joined(size, len(boards))
-        board_patterns = by_known_pattern.take(draws.pattern_numbers(board_keys), axis=1)
-        totals += self._total(board_patterns, draws.pattern_numbers(hand_keys), plain_ways)
+        by_known_pattern = patterns.joined(size, len(boards))
+        board_patterns = by_known_pattern.take(patterns.numbers(board_keys), axis=1)
+        totals += self._total(board_patterns, patterns.numbers(hand_keys), plain_ways)
 
-        live_count = self._setting.live_count(size, hands=1)
-        deals = comb(live_count, size) * comb(live_count - size, PAIR)
+        cards_left = self._setting.cards_left(size)
+        deals = comb(cards_left + PAIR, PAIR) * comb(cards_left, size)
         wins, ties = totals
         by_player = np.array([wins, deals - wins - ties])
+        if self._setting.random_seats == [0]:
+            by_player = by_player[::-1]
         shared = np.array([ties, ties])
         return np.stack([by_player + shared / 2, by_player, shared], axis=-1) / deals
 
@@ -194,25 +198,25 @@ class AgainstRandom:
         hand_patterns, hand_lanes = hands.patterns[hand_kinds], hands.lanes[hand_kinds]
         live_lanes = self._pack_lanes[0] & ~(board_lanes | hand_lanes)
         live_by_rank = (
-            draws.counts_of(self._pack_lanes).sum(axis=0, dtype=np.uint8)
+            patterns.rank_counts(self._pack_lanes).sum(axis=0, dtype=np.uint8)
             - boards.rank_counts.take(board_patterns, axis=1)
             - hands.rank_counts.take(hand_patterns, axis=1)
         )
 
-        unsuited = pair_tables.unsuited(self._evaluator, None)
+        unsuited = patterns.unsuited_strengths(self._evaluator, None)
         suited = lookup_tables.suited_table(self._evaluator.hand_order)
         own = np.maximum(unsuited[board_patterns, hand_patterns], suited[board_lanes | hand_lanes])
         opposing = np.ascontiguousarray(unsuited.take(board_patterns, axis=0).T)
-        totals = _losses_and_ties(opposing, own, draws.ways(PAIR, live_by_rank))
+        totals = _losses_and_ties(opposing, own, patterns.ways(PAIR, live_by_rank))
 
         lacking = HAND_SIZE - np.bitwise_count(board_lanes)
-        for cases in draws.flush_cases(PAIR, lacking[None], live_lanes[None], live_by_rank):
-            rows = cases.rows
+        for cases in patterns.flush_cases(PAIR, lacking[None], live_lanes[None], live_by_rank):
+            rows, ways = cases.rows, cases.ways()
             strengths = opposing.take(rows, axis=1, mode="wrap").take(cases.draws.whole_pattern, 0)
-            totals[:, rows] -= _losses_and_ties(strengths, own[rows], cases.ways)
-            flushes = suited.take(cases.draws.lanes | board_lanes[rows], mode="wrap")
+            totals[:, rows] -= _losses_and_ties(strengths, own[rows], ways)
+            flushes = suited.take(cases.draws.rank_sets | board_lanes[rows], mode="wrap")
             np.maximum(strengths, flushes[:, None], out=strengths)
-            totals[:, rows] += _losses_and_ties(strengths, own[rows], cases.ways)
+            totals[:, rows] += _losses_and_ties(strengths, own[rows], ways)
         return totals
 
 
@@ -222,4 +226,4 @@ def _losses_and_ties(
     """Count the opposing hands that are weaker and that are as strong, in shape (2, cases)."""
     opposing = opposing.reshape(ways.shape)
     marked = [opposing < own, opposing == own]
-    return np.array([draws.count_ways(ways, PAIR, hands) for hands in marked])
+    return np.array([patterns.count_ways(ways, PAIR, hands) for hands in marked])

@@ -14,7 +14,7 @@ from deckkit.arrays import IntArray
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.errors import CardError, NotEnoughCardsError
 from deckkit.poker._equity.question import live_cards
-from deckkit.poker._equity.subsets import subsets
+from deckkit.poker._equity.setting import subsets
 from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluator import Evaluator, evaluator_for
 from deckkit.poker._ranking.hand_order import HAND_SIZE
@@ -82,7 +82,9 @@ def draw_odds(
     for size in range(HAND_SIZE + 1):
         discards = [from_codes(bytes(codes)) for codes in combinations(hand.code_bytes, size)]
         keeps = [hand - discard for discard in discards]
-        counts = _strength_counts(evaluator, keeps, subsets(live, size))
+        counts = _strength_counts(
+            evaluator, keeps, np.ascontiguousarray(live[subsets(len(live), size)].T)
+        )
         for keep, discard, by_strength in zip(keeps, discards, counts, strict=True):
             options.append(DrawOdds(keep, discard, by_strength, ranking))
     return tuple(options)

@@ -11,12 +11,11 @@ import numpy as np
 
 from deckkit._support import frames
 from deckkit.cards import Cards, CardsLike
-from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._batch_equity.reading import Batch, in_column
-from deckkit.poker._batch_equity.spots import Setting, Spots
-from deckkit.poker._equity.question import Question, live_cards, to_place_bits
-from deckkit.poker._equity.sampling import Sampler
+from deckkit.poker._equity.batch_rows import Batch, in_column
+from deckkit.poker._equity.question import Question, live_cards
+from deckkit.poker._equity.sampled.dealer import Dealer
+from deckkit.poker._equity.setting import Setting, Spots, to_place_bits
 from deckkit.poker._ranking.rankings import Ranking, check_high_low
 from deckkit.poker._ranking.reading import is_column_of_hands
 from deckkit.randomness import RandomStream
@@ -52,7 +51,7 @@ def checked_setting(
     except CardError as error:
         _check_cards_of_row(batch, 0, dead, ranking)  # It can name the column too.
         raise error._placed(row=0) from None
-    setting = Setting(first, ranking, low, dead)
+    setting = Setting(first, is_for_batch=True)
     examples = _example_deals(setting)
     for start in range(0, batch.rows, _ROWS_AT_ONCE):
         doubtful = [
@@ -66,30 +65,23 @@ def checked_setting(
 
 
 def _example_deals(setting: Setting) -> NDArray[np.uint64]:
-    """Return the card bits of some ways to deal the ranges. A row needs to allow only one."""
-    if not setting.listed_ranges:
+    """Return the place bits of some ways to deal the ranges. A row needs to allow only one."""
+    if not setting.ranges:
         return np.zeros(1, np.uint64)
-    if len(setting.listed_ranges) == 1:
-        [own] = setting.listed_ranges.values()
+    if len(setting.ranges) == 1:
+        [own] = setting.ranges.values()
         return own.place_bits
-    picks, _ = setting.dealer.deal(_EXAMPLE_DEALS, 0, RandomStream(0))
-    bits = [own.place_bits[picks[player]] for player, own in setting.listed_ranges.items()]
-    examples: NDArray[np.uint64] = np.bitwise_or.reduce(bits)
-    return examples
+    dealer = Dealer(setting, RandomStream(0))
+    return dealer.places_of(dealer.deal_ranges(_EXAMPLE_DEALS, RandomStream(0)))
 
 
 def _may_be_bad(setting: Setting, spots: Spots, examples: NDArray[np.uint64]) -> NDArray[np.bool_]:
     """Mark the rows that repeat a card, hold one that is not in the pack, or allow no example."""
-    known = spots.known_cards()
-    bits = to_place_bits(known)
-    natural_bits = sum(1 << code for code in setting.pack.tolist() if code < BLACK_JOKER)
-    sound_cards = np.bitwise_count(bits & np.uint64(natural_bits))
-    if setting.jokers:
-        jokers = (known >= BLACK_JOKER).sum(axis=1, dtype=np.uint8)
-        sound_cards += np.minimum(jokers, setting.jokers)
-    is_doubtful: NDArray[np.bool_] = sound_cards != known.shape[1]
+    places = setting.places_taken(spots)
+    bits = to_place_bits(places) & np.uint64(2 ** len(setting.live) - 1)
+    is_doubtful: NDArray[np.bool_] = np.bitwise_count(bits) != len(places)
 
-    blocked_rows = np.arange(spots.rows if setting.listed_ranges else 0)
+    blocked_rows = np.arange(spots.rows if setting.ranges else 0)
     for start in range(0, len(examples), _EXAMPLES_AT_ONCE):
         if not len(blocked_rows):
             break
@@ -115,8 +107,9 @@ def _check_cards_of_row(batch: Batch, row: int, dead: Cards, ranking: Ranking) -
 
 
 def _check_ranges_of_row(batch: Batch, row: int, setting: Setting) -> None:
-    """Raise unless the ranges can be dealt from what a row leaves. Making a sampler finds out."""
+    """Raise unless the ranges can be dealt from what a row leaves. Making a dealer finds out."""
     try:
-        Sampler(setting.question(batch.spots(np.array([row]), setting.hand_size), 0), game_id=0)
+        question = setting.question_at(batch.spots(np.array([row]), setting.hand_size), 0)
+        Dealer(Setting(question), RandomStream(0))
     except CardError as error:
         raise error._placed(row=row) from None

@@ -17,8 +17,8 @@ from deckkit.batch._containers import MOST_PLAYERS, Column, Table, as_text, labe
 from deckkit.batch._rows import is_column_of_codes, naming_labels, read
 from deckkit.cards import Cards, from_codes
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._batch_equity.spots import Spots
-from deckkit.poker._equity.players import HoldingLike, read_player
+from deckkit.poker._equity.question import HoldingLike, read_player
+from deckkit.poker._equity.setting import Spots
 from deckkit.poker._ranges.range import Range
 
 if TYPE_CHECKING:

@@ -6,9 +6,7 @@ is split by the size of its boards. Nothing here depends on the number of worker
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,15 +15,14 @@ import numpy as np
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import plural, warn
-from deckkit.errors import DeckkitWarning
-from deckkit.poker._batch_equity import planning
-from deckkit.poker._batch_equity.one_by_one import OneByOne
-from deckkit.poker._batch_equity.reading import Batch
-from deckkit.poker._batch_equity.sampled import Sampled
-from deckkit.poker._batch_equity.spots import Figures, Method, Setting, Spots
-from deckkit.poker._equity.equity import _LONG_SECONDS
+from deckkit.poker._equity import matchups
+from deckkit.poker._equity.batch_rows import Batch
+from deckkit.poker._equity.exact import planning
+from deckkit.poker._equity.exact.planning import Method, OneByOne
+from deckkit.poker._equity.pot_shares import Figures
 from deckkit.poker._equity.question import BOARD_SIZE
-from deckkit.randomness import Purpose, side_stream
+from deckkit.poker._equity.sampled.sampler import Sampler
+from deckkit.poker._equity.setting import Setting, Spots
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -70,26 +67,24 @@ class Runner:
         self._first_merges: dict[int, tuple[NDArray[np.intp], NDArray[np.intp]]] = {}
 
     def sample(self, trials: int, game_id: int) -> None:
-        sampled = Sampled(self._setting, trials, self._workers)
+        sampler = Sampler(self._setting, game_id)
+        engine = sampler.engine(self._batch.rows * trials, self._workers)
 
         def sample_rows(rows: NDArray[np.intp]) -> Figures:
-            random = side_stream(game_id, Purpose.EQUITY, int(rows[0]))
-            return sampled.figures(self._spots(rows), random)
+            return sampler.figures(engine, self._spots(rows), int(rows[0]), trials)
 
-        workers = 1 if sampled.goes_one_by_one else self._workers
+        rows_at_once = sampler.rows_at_once(trials)
+        workers = self._workers if rows_at_once else 1
         for size in range(BOARD_SIZE + 1):
             for rows in self._runs(size, _ROWS_A_RUN):
-                self._work_out(sample_rows, rows, sampled.rows_at_once, workers, len(rows))
+                self._work_out(sample_rows, rows, rows_at_once or 1, workers, len(rows))
 
     def count(self) -> None:
         """Plan every street, warn if that shows a long job, and work them out exactly."""
         streets = [street for size in range(BOARD_SIZE + 1) if (street := self._plan(size))]
-        with ExitStack() as stack:
-            if _warn_if_long(streets):  # One warning is enough: equity would give one a row.
-                stack.enter_context(warnings.catch_warnings())
-                warnings.filterwarnings("ignore", "an exact answer covers", DeckkitWarning)
-            for street in streets:
-                self._count_street(street)
+        _warn_if_long(streets)
+        for street in streets:
+            self._count_street(street)
 
     def _plan(self, size: int) -> _Street | None:
         count = int(np.count_nonzero(self._batch.boards.sizes == size))
@@ -102,9 +97,7 @@ class Runner:
         if count == 1 or seconds_a_row < _SECONDS_WORTH_MERGING:
             return _Street(size, count, method, False, method.seconds(count))
         rows = next(self._runs(size, _ROWS_A_MERGED_RUN))
-        firsts, _ = self._first_merges[size] = planning.distinct_spots(
-            self._setting, self._spots(rows)
-        )
+        firsts, _ = self._first_merges[size] = self._classes(rows)
         distinct = len(firsts) * count // len(rows)
         if 2 * distinct <= count:
             method = method_for(distinct, self._workers)
@@ -122,12 +115,18 @@ class Runner:
                 self._work_out(count_rows, rows, method.rows_at_once, workers, len(rows))
                 continue
             merged = self._first_merges.pop(street.size, None)
-            firsts, classes = merged or planning.distinct_spots(self._setting, self._spots(rows))
+            firsts, classes = merged or self._classes(rows)
             first_rows = rows[firsts]
             self._work_out(count_rows, first_rows, method.rows_at_once, workers, len(rows))
             for start in range(0, len(rows), _ROWS_A_RUN):
                 span = slice(start, start + _ROWS_A_RUN)
                 self._results[:, rows[span]] = self._results[:, first_rows[classes[span]]]
+
+    def _classes(self, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Sort rows into classes that fare alike. Return the first of each, and each row's class."""
+        spots = self._spots(rows)
+        suit_kinds = matchups.kinds_of_suit(self._setting, ranges=self._setting.ranges.values())
+        return matchups.suit_classes(suit_kinds, [*spots.hands.swapaxes(0, 1), spots.boards])
 
     def _runs(self, size: int, length: int) -> Iterator[NDArray[np.intp]]:
         """Yield, for each run that has any, the rows whose boards have this size."""
@@ -151,7 +150,7 @@ class Runner:
 
         def store_block(start: int, stop: int) -> None:
             block = rows[start:stop]
-            for seat, own in zip(self._setting.seats, figures_of(block), strict=True):
+            for seat, own in enumerate(figures_of(block)):
                 for results, values in zip(self._results, own.T, strict=False):
                     results[:, seat][block] = values
 
@@ -163,18 +162,13 @@ class Runner:
         self._rows_done += rows_answered
 
 
-def _warn_if_long(streets: list[_Street]) -> bool:
+def _warn_if_long(streets: list[_Street]) -> None:
     """Warn if the batch is a long job, or if one of its rows is long by the measure of equity."""
     seconds = sum(street.seconds for street in streets)
-    has_long_rows = any(street.method.seconds(1) > _LONG_SECONDS for street in streets)
-    if seconds <= _LONG_BATCH_SECONDS and not has_long_rows:
-        return False
-    if seconds < 90:
-        duration = "a minute"
-    elif seconds < 2 * 3600:
-        duration = f"{seconds / 60:.0f} minutes"
-    else:
-        duration = f"{seconds / 3600:,.0f} hours"
-    rows = plural(sum(street.rows for street in streets), "row")
-    warn(f"an exact answer for {rows} may take {duration} on one core: give trials= to sample")
-    return True
+    has_long_rows = any(street.method.seconds(1) > planning.LONG_SECONDS for street in streets)
+    if seconds > _LONG_BATCH_SECONDS or has_long_rows:
+        rows = plural(sum(street.rows for street in streets), "row")
+        warn(
+            f"an exact answer for {rows} may take {planning.duration(seconds)} on one core: "
+            "give trials= to sample"
+        )

@@ -1,4 +1,4 @@
-"""The compiled twins of ``RangeDealer`` and ``LiveEvaluator``, which give the same results.
+"""Numba's twins of ``Dealer`` and ``Ranker``, which give the same results.
 
 Inner loops add a comparison to a number where plain code would use ``if``: on random cards, a
 branch is mispredicted too often. Casting an index to an unsigned type spares Numba's test for a
@@ -13,8 +13,9 @@ import numpy as np
 
 from deckkit._numba.numba_tools import add_row, kernel
 from deckkit._numba.random_kernels import lent
-from deckkit.poker._equity.live_evaluator import LiveEvaluator, Parts, Places, PlayerPicks
-from deckkit.poker._equity.range_dealer import Picks, RangeDealer
+from deckkit.cards._notation import CODES
+from deckkit.poker._equity.sampled.dealer import Dealer, Ranker
+from deckkit.poker._equity.setting import Parts, Places
 from deckkit.poker._ranking.evaluator import COMPILED_HANDS_AT_ONCE, choices
 from deckkit.poker._ranking.kernels import Tables, Width, strength_of, tables_for, width_of
 from deckkit.randomness import RandomStream
@@ -26,10 +27,10 @@ if TYPE_CHECKING:
 _DEALS_IN_CACHE = 1024
 
 
-class CompiledDealer(RangeDealer):
+class NumbaDealer(Dealer):
     """A dealer that shares another's groups and tables, and does its inner loops in kernels."""
 
-    def __init__(self, dealer: RangeDealer) -> None:
+    def __init__(self, dealer: Dealer) -> None:
         vars(self).update(vars(dealer))
 
     def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
@@ -47,11 +48,12 @@ class CompiledDealer(RangeDealer):
         with lent(random) as state:
             return strike_out(state, count, size, keep)
 
-    def _step_over(self, picks: Picks, rest: Places) -> None:
-        taken = np.empty((2 * len(picks), rest.shape[1]), np.uint8)
-        for index, (player, chosen) in enumerate(picks.items()):
-            first, second = taken[2 * index], taken[2 * index + 1]
-            _unpack_places(self._packed_places[player], chosen, first, second)
+    def _unpack(
+        self, packed: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
+    ) -> None:
+        _unpack_places(packed, picks, first, second)
+
+    def _step_over(self, taken: Places, rest: Places) -> None:
         _step_over_all(taken, rest)
 
 
@@ -93,7 +95,7 @@ def _unpack_places(
 
 @kernel
 def _step_over_all(taken: Places, rest: Places) -> None:
-    """Take the ranges' cards out and put them back, as ``RangeDealer._step_over`` explains."""
+    """Remove the taken cards and put them back, as ``Dealer._step_over`` explains."""
     for start in range(0, rest.shape[1], _DEALS_IN_CACHE):
         span = slice(start, start + _DEALS_IN_CACHE)
         for card in range(len(taken)):
@@ -106,30 +108,32 @@ def _step_over_all(taken: Places, rest: Places) -> None:
                 step_over(taken[card, span], rest[rest_card, span])
 
 
-class CompiledEvaluator(LiveEvaluator):
-    """A live evaluator that adds up and ranks in kernels."""
+class NumbaRanker(Ranker):
+    """A ranker that adds up and ranks in kernels."""
 
     @staticmethod
     def hands_at_once(workers: int) -> int:
         return COMPILED_HANDS_AT_ONCE
 
-    def _parts(self, places: Places, known: NDArray[np.uint8], use: int | None) -> Parts:
-        # The known cards get places after the live ones, so that the kernel treats all alike.
-        codes = np.concatenate([self._question.live, known])
-        sums_by_place = self._evaluator.sums_by_code.view(np.int64)[codes]
+    def parts(self, places: Places, known: NDArray[np.uint8], use: int | None) -> Parts:
+        # One table has every code and then every place, so that the kernel treats all cards alike.
+        sums_by_code = self._evaluator.sums_by_code.view(np.int64)
+        sums_by_place = np.concatenate([sums_by_code[:CODES], sums_by_code[self._live]])
         size = len(places) + len(known)
         deals = places.shape[1]
         all_places = np.empty((size, deals), np.uint8)
-        all_places[: len(places)] = places
-        all_places[len(places) :] = np.arange(len(self._question.live), len(codes))[:, None]
+        np.add(places, CODES, out=all_places[: len(places)])
+        all_places[len(places) :] = known
 
         ways = choices(size, size if use is None else use)
         parts = np.empty((len(ways), deals, 2), np.int64)
         _add_up_parts(sums_by_place, all_places, ways, width_of(ways.shape[1]), parts)
         return parts.view(np.uint64)
 
-    def rank(self, held: Parts, picks: PlayerPicks, shared: Parts, out: NDArray[np.int16]) -> None:
-        tables = tables_for(self._evaluator, self._question.ranked_size)
+    def rank(
+        self, held: Parts, picks: NDArray[np.int32] | None, shared: Parts, out: NDArray[np.int16]
+    ) -> None:
+        tables = tables_for(self._evaluator, self._ranked_size)
         _rank_best_parts(tables, held.view(np.int64), picks, shared.view(np.int64), out)
 
 
@@ -154,11 +158,11 @@ def _add_up_parts(
 def _rank_best_parts(
     tables: Tables,
     held: NDArray[np.int64],
-    picks: PlayerPicks,
+    picks: NDArray[np.int32] | None,
     shared: NDArray[np.int64],
     out: NDArray[np.int16],
 ) -> None:
-    """Write one player's strength in each deal to ``out``, as ``LiveEvaluator.rank`` does."""
+    """Write one player's strength in each deal to ``out``, as ``Ranker.rank`` does."""
     rows_a_deal = 1 if held.shape[1] > 1 else 0  # A known hand has one row for all the deals.
     if len(held) == len(shared) == 1:  # Hold'em is quicker without the loops over ways.
         for deal in range(len(out)):

@@ -1,11 +1,8 @@
 """Exact equity of known hold'em hands after the flop, in plain loops that mypyc compiles well.
 
-A *run-out* is the cards that complete the board. A flop has up to 990, but unless someone makes a
-flush only their ranks matter, and two ranks make just 91 *patterns*. So each pattern is played
-once, and counts for as many *ways* as it can be dealt. The run-outs that give someone a flush are
-then taken out of their patterns and played by themselves.
-
-``card_sums`` explains keys and lanes.
+This is the method of ``patterns`` without NumPy, whose cost for each call is more than that of one
+whole spot. A flop has up to 990 run-outs, but only 91 patterns. Each pattern is played once, and
+the run-outs that give someone a flush are then taken out of their patterns and played by themselves.
 """
 
 from __future__ import annotations
@@ -13,12 +10,14 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Final
 
-import numpy as np
-
-from deckkit.poker._ranking import card_sums, high_lookup, lookup_tables
+from deckkit.poker._equity.exact import patterns as all_patterns
+from deckkit.poker._equity.pot_shares import PARTS_OF_A_POT
+from deckkit.poker._ranking import card_sums, high_lookup
+from deckkit.poker._ranking.evaluator import evaluator_for
 from deckkit.poker._ranking.rankings import HIGH
 
 if TYPE_CHECKING:
+    import numpy as np
     from mypy_extensions import i64
     from numpy.typing import NDArray
 
@@ -26,17 +25,16 @@ _RANKS: Final = card_sums.RANKS
 _SUITS: Final = card_sums.SUITS
 _FLUSH_SIZE: Final = 5
 _BOARD_SIZE: Final = 5
-_PARTS_OF_A_POT: Final = 2520
-"""Any number of winners up to ten can share these evenly, so nothing is rounded until the end."""
+_PARTS_OF_A_POT: Final[int] = PARTS_OF_A_POT
 _RANK_KEYS: Final = card_sums.RANK_KEYS
 _RANK_BITS: Final = [1 << rank for rank in range(_RANKS)]
 _KEY_OF_CODE: Final = [key for key in _RANK_KEYS for _ in range(_SUITS)]
 """Of the card's rank alone."""
 
-_PAIRS: Final = [(high, low) for high in range(_RANKS) for low in range(high + 1)]
+_PAIRS: Final[list[tuple[int, int]]] = list(map(tuple, all_patterns.ranks(2).tolist()))
 """The patterns of two cards. The pattern of one card is its rank."""
 _PATTERN_OF_PAIR: Final = [
-    [_PAIRS.index((max(first, second), min(first, second))) for second in range(_RANKS)]
+    [_PAIRS.index((min(first, second), max(first, second))) for second in range(_RANKS)]
     for first in range(_RANKS)
 ]
 
@@ -188,7 +186,7 @@ def _ways_by_pattern(left: list[int], size: int) -> list[int]:
         return left.copy()
     return [
         left[high] * left[low] if high != low else left[high] * (left[high] - 1) // 2
-        for high, low in _PAIRS
+        for low, high in _PAIRS
     ]
 
 
@@ -214,15 +212,9 @@ def _strengths_with_pairs() -> tuple[dict[int, int], NDArray[np.int16]]:
 
     Reading a row takes a tenth of the time of 91 lookups in the pure build.
     """
-    size = lookup_tables.USUAL_SIZE
-    index = card_sums.rank_index(size)
-    keys = index.keys[index.sizes == size - 2]
-    unsuited = lookup_tables.unsuited_table(HIGH._hand_order, size)
-    table = np.empty((len(keys), len(_PAIRS)), np.int16)
-    for pattern, (high, low) in enumerate(_PAIRS):
-        with_pair = index(keys + (_RANK_KEYS[high] + _RANK_KEYS[low]))
-        table[:, pattern] = unsuited.take(with_pair, mode="wrap")
-    return {key: row for row, key in enumerate(keys.tolist())}, table
+    keys = all_patterns.keys(_BOARD_SIZE).tolist()
+    table = all_patterns.unsuited_strengths(evaluator_for(HIGH), None)
+    return {key: row for row, key in enumerate(keys)}, table
 
 
 def _heads_up_shares(first: list[int], second: list[int], ways: list[int]) -> list[list[float]]:

@@ -14,11 +14,10 @@ from deckkit.arrays import Columns, FloatArray
 from deckkit.batch._rows import BatchLike, naming_labels
 from deckkit.cards import CardsLike
 from deckkit.errors import ArgumentError
-from deckkit.poker._batch_equity import checking
-from deckkit.poker._batch_equity.reading import Batch
-from deckkit.poker._batch_equity.running import Runner
-from deckkit.poker._batch_equity.spots import STDERR
-from deckkit.poker._equity.pot_shares import EQUITY, TIE, WIN
+from deckkit.poker._equity import batch_checks
+from deckkit.poker._equity.batch_rows import Batch
+from deckkit.poker._equity.batch_runner import Runner
+from deckkit.poker._equity.pot_shares import EQUITY, STDERR, TIE, WIN
 from deckkit.poker._ranking.rankings import HIGH, Ranking
 from deckkit.randomness import RngLike, to_game_id
 
@@ -112,12 +111,12 @@ def equity_batch(
     game_id = None if trials is None and rng is None else to_game_id(rng)
     blocks.run_blocks(lambda start, stop: None, 0, 1, workers, progress)  # Checks these two.
     batch = Batch(hands, board, use)
-    dead = checking.checked_dead(batch, dead, ranking, low)
+    dead = batch_checks.checked_dead(batch, dead, ranking, low)
     results = new_array((STDERR + 1, batch.rows, len(batch.players)), np.float64)
     results[STDERR] = 0
     if batch.rows:
         with naming_labels(batch.labels):
-            setting = checking.checked_setting(batch, dead, ranking, use, low)
+            setting = batch_checks.checked_setting(batch, dead, ranking, use, low)
         runner = Runner(batch, setting, results, workers, progress)
         if trials is None or game_id is None:
             runner.count()

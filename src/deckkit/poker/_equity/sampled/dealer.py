@@ -1,4 +1,4 @@
-"""Dealing hands from weighted ranges, and then more cards from those that are left.
+"""Dealing hands from weighted ranges, then more cards from those left, and ranking the deals.
 
 Dealing one player and then the next from what remains would favour the first player's range. So
 ranges are drawn independently, and the whole *attempt* is thrown away if two of them clash over a
@@ -14,9 +14,9 @@ import numpy as np
 
 from deckkit.errors import CardError
 from deckkit.poker._equity import matchups
-from deckkit.poker._equity.live_evaluator import Places
 from deckkit.poker._equity.matchups import Matchups
-from deckkit.poker._equity.question import Holdings
+from deckkit.poker._equity.setting import Holdings, Parts, Places, Setting
+from deckkit.poker._ranking.evaluator import Evaluator, hands_at_once
 from deckkit.randomness import RandomStream
 from deckkit.shuffles import _methods
 
@@ -35,11 +35,12 @@ _ATTEMPTS_AT_ONCE = 2**18
 _PROBES_AT_ONCE = 2**14
 _ENOUGH_SUCCESSES = 200
 _MOST_PROBES = USUAL_ATTEMPTS // 10
+_MOST_ROUNDS = 48
 _RANDOM_BYTES = 4
 _RANDOM_VALUES = 256**_RANDOM_BYTES
 
 
-class Group:
+class _Group:
     """The match-ups of some players, to be drawn at random by weight.
 
     A weighted draw maps a random number through the running total of the weights. With the
@@ -70,17 +71,17 @@ class Group:
         return rows.astype(np.intp)
 
 
-class RangeDealer:
-    """Deals to the players who have ranges. ``CompiledDealer`` gives the same deals."""
+class Dealer:
+    """Deals the cards of a setting that are not known. ``NumbaDealer`` gives the same deals."""
 
     success_rate: float
     """The share of attempts in which the ranges do not clash."""
 
-    def __init__(
-        self, live: NDArray[np.uint8], ranges: dict[int, Holdings], random: RandomStream
-    ) -> None:
+    def __init__(self, setting: Setting, random: RandomStream) -> None:
+        live, ranges = setting.live, setting.ranges
         self._live_count = len(live)
-        self._groups = [Group(listed) for listed in matchups.in_groups(ranges, _MOST_JOINED)]
+        self._ranges = ranges
+        self._groups = [_Group(listed) for listed in matchups.in_groups(ranges, _MOST_JOINED)]
         self._packed_places = {player: _packed_places(live, own) for player, own in ranges.items()}
         self.success_rate = self._measure_success_rate(random) if len(self._groups) > 1 else 1.0
 
@@ -96,16 +97,8 @@ class RangeDealer:
             )
         return successes / attempts
 
-    def deal(self, count: int, more: int, random: RandomStream) -> tuple[Picks, Places]:
-        """Make ``count`` deals of the ranges, each with ``more`` of the cards that they leave."""
-        picks = self._deal_ranges(count, random)
-        cards_left = self._live_count - 2 * len(picks)
-        rest = self._strike_out(count, cards_left, more, random)
-        if picks:
-            self._step_over(picks, rest)
-        return picks, rest
-
-    def _deal_ranges(self, count: int, random: RandomStream) -> Picks:
+    def deal_ranges(self, count: int, random: RandomStream) -> Picks:
+        """Deal the ranges ``count`` times."""
         batches = []
         missing = count
         while self._groups and missing > 0:
@@ -119,6 +112,51 @@ class RangeDealer:
             by_player = group.picks.take(rows, axis=1, mode="wrap")
             picks.update(zip(group.players, by_player, strict=True))
         return picks
+
+    def places_of(self, picks: Picks) -> NDArray[np.uint64]:
+        """Return the bits of the cards that the ranges take in each deal."""
+        by_player = [self._ranges[player].place_bits.take(own) for player, own in picks.items()]
+        bits: NDArray[np.uint64] = np.bitwise_or.reduce(by_player)
+        return bits
+
+    def deal_ranges_around(
+        self, taken: NDArray[np.uint64], trials: int, random: RandomStream
+    ) -> tuple[Picks, NDArray[np.bool_]]:
+        """Deal the ranges ``trials`` times for each row of a batch, avoiding the row's cards.
+
+        A deal that wants one of those is made again, which favours no hand. A row that leaves too
+        little for that is given up. Return the deals of the other rows, and mark those rows.
+        """
+        is_dealt = np.ones(len(taken), np.bool_)
+        if not self._ranges:
+            return {}, is_dealt
+        picks = self.deal_ranges(len(taken) * trials, random)
+        taken = taken.repeat(trials)
+        waiting = np.flatnonzero(self.places_of(picks) & taken)
+        for _ in range(_MOST_ROUNDS):
+            if not len(waiting):
+                return picks, is_dealt
+            again = self.deal_ranges(len(waiting), random)
+            for player, chosen in again.items():
+                picks[player][waiting] = chosen
+            waiting = waiting[(self.places_of(again) & taken.take(waiting)) != 0]
+        is_dealt[waiting // trials] = False
+        is_kept = is_dealt.repeat(trials)
+        return {player: chosen[is_kept] for player, chosen in picks.items()}, is_dealt
+
+    def deal_rest(self, known: Places, picks: Picks, size: int, random: RandomStream) -> Places:
+        """Deal ``size`` more cards in each deal, from what the known cards and the ranges leave."""
+        count = known.shape[1]
+        taken = np.empty((2 * len(picks) + len(known), count), np.uint8)
+        taken[2 * len(picks) :] = known
+        for index, (player, chosen) in enumerate(picks.items()):
+            self._unpack(
+                self._packed_places[player], chosen, taken[2 * index], taken[2 * index + 1]
+            )
+        rest = self._strike_out(count, self._live_count - len(taken), size, random)
+        if size and len(taken):
+            self._step_over(taken, rest)
+        return rest
 
     def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
         """Make ``count`` attempts, and return each group's rows in those that had no clash."""
@@ -139,17 +177,20 @@ class RangeDealer:
         """For each of ``count`` deals, draw ``keep`` different numbers below ``size``."""
         return _methods.strike_out(count, size, keep, random).view(np.uint8)
 
-    def _step_over(self, picks: Picks, rest: Places) -> None:
-        """Turn ``rest`` from indices among the cards that the ranges left into places.
+    def _unpack(
+        self, packed: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
+    ) -> None:
+        """Write the places of the two cards of each picked holding."""
+        both = packed.take(picks, mode="wrap")
+        first[:] = both  # Only its low byte fits.
+        second[:] = both >> 8
 
-        Think of the ranges' cards as taken out of the live cards one by one, and then put back in
+    def _step_over(self, taken: Places, rest: Places) -> None:
+        """Turn ``rest`` from indices among the cards that are not taken into places.
+
+        Think of the taken cards as removed from the live cards one by one, and then put back in
         the opposite order. Each card that goes back moves up by one every index at or above it.
         """
-        taken = np.empty((2 * len(picks), rest.shape[1]), np.uint8)
-        for index, (player, chosen) in enumerate(picks.items()):
-            packed = self._packed_places[player].take(chosen, mode="wrap")
-            taken[2 * index] = packed  # Only its low byte fits.
-            taken[2 * index + 1] = packed >> 8
         # Comparisons are added as bytes, since a masked update is many times slower.
         for card in range(len(taken) - 1):
             later = taken[card + 1 :]
@@ -162,3 +203,36 @@ def _packed_places(live: NDArray[np.uint8], own: Holdings) -> NDArray[np.uint16]
     """Return each holding's two places as the bytes of one number, so one lookup gets both."""
     places = np.searchsorted(live, own.cards).astype(np.uint8, order="C")
     return places.view(np.uint16)[:, 0]
+
+
+class Ranker:
+    """Adds up and ranks dealt cards, under one ranking. ``NumbaRanker`` gives the same results."""
+
+    hands_at_once = staticmethod(hands_at_once)
+
+    def __init__(self, evaluator: Evaluator, setting: Setting) -> None:
+        self._evaluator = evaluator
+        self._live = setting.live
+        self._ranked_size = setting.question.ranked_size
+
+    def parts(self, places: Places, known: NDArray[np.uint8], use: int | None) -> Parts:
+        """Return the parts of each deal's cards: some by place, and the known ones by code."""
+        cards = np.empty((places.shape[1], len(places) + len(known)), np.uint8)
+        # Filling one long column at a time is quicker than filling many short rows.
+        for column, place_by_deal in enumerate(places):
+            cards[:, column] = self._live.take(place_by_deal, mode="wrap")
+        for column, code_by_deal in enumerate(known, start=len(places)):
+            cards[:, column] = code_by_deal
+        return self._evaluator.parts(cards, use)
+
+    def rank(
+        self, held: Parts, picks: NDArray[np.int32] | None, shared: Parts, out: NDArray[np.int16]
+    ) -> None:
+        """Write one player's strength in each deal to ``out``.
+
+        With ``picks``, ``held`` has a row for each of the player's holdings. Without, it has a row
+        for each deal, or one row for them all.
+        """
+        if picks is not None:
+            held = held.take(picks, axis=1, mode="wrap")
+        out[:] = self._evaluator.best(held, shared, self._ranked_size)

@@ -1,0 +1,1 @@
+"""Equity from random deals: ``sampler`` plays what ``range_dealer`` deals, or uses ``kernels``."""
