@@ -310,7 +310,7 @@ SPOTS = [
 @pytest.mark.parametrize(("board", "ranges", "bets", "raises"), SPOTS)
 def test_solver(board, ranges, bets, raises):
     """Compare single passes over the same tables, since training magnifies rounding."""
-    from deckkit.poker._solver.discounts import discounts_at
+    from deckkit.poker._solver.steps import discounts_at
     from deckkit.poker._solver.walk import Pass
 
     with pytest.MonkeyPatch.context() as patch:

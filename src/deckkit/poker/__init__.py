@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from deckkit._support.lazy_imports import lazy_names
-from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluate_batch import evaluate_batch, winners_batch
 from deckkit.poker._ranking.evaluate_one import evaluate, strength, winners
 from deckkit.poker._ranking.hand import Hand
+from deckkit.poker._ranking.hand_order import Category
 from deckkit.poker._ranking.labels import categories, category_labels, descriptions
 from deckkit.poker._ranking.rankings import (
     ACE_TO_FIVE,
@@ -25,12 +25,11 @@ from deckkit.poker._ranking.rankings import (
 if TYPE_CHECKING:
     from deckkit.poker._bots.decisions import Decision, Reason, Style
     from deckkit.poker._bots.opponent import Opponent
-    from deckkit.poker._equity.draw_odds import DrawOdds, draw_odds
     from deckkit.poker._equity.equity import Equity, equity
     from deckkit.poker._equity.equity_batch import EquityBatch, equity_batch
-    from deckkit.poker._equity.outs import outs
-    from deckkit.poker._histories.folders import read_hands
+    from deckkit.poker._equity.outs_and_draws import DrawOdds, draw_odds, outs
     from deckkit.poker._equity.question import HoldingLike
+    from deckkit.poker._histories.folders import read_hands
     from deckkit.poker._histories.phh import History, parse_phh, read_phh, write_phh
     from deckkit.poker._histories.replay import Amount, Replay
     from deckkit.poker._play.actions import Action, Call, Draw, Fold, LegalActions, RaiseTo
@@ -50,9 +49,9 @@ if TYPE_CHECKING:
     from deckkit.poker._play.rules import PRESETS, Limit, Preset, Rules
     from deckkit.poker._play.variants import GameName, Opener, Street, Variant
     from deckkit.poker._play.view import Seat, View
-    from deckkit.poker._ranges.holdings import breakdown_batch
-    from deckkit.poker._ranges.labels import starting_hands
+    from deckkit.poker._ranges.breakdown import breakdown_batch
     from deckkit.poker._ranges.range import Range
+    from deckkit.poker._ranges.starting_hands import starting_hands
     from deckkit.poker._ranking.canonical import canonical
     from deckkit.poker._solver.solution import Node, Solution, Strategy
     from deckkit.poker._solver.solve import solve
@@ -65,33 +64,32 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_play.actions": "Action Call Draw Fold LegalActions RaiseTo",
-            "_ranking.canonical": "canonical",
-            "_equity.draw_odds": "DrawOdds draw_odds",
-            "_equity.equity": "Equity equity",
-            "_equity.equity_batch": "EquityBatch equity_batch",
-            "_play.events": "Acted BoardDealt Discarded Drew Event Exposed Posted Received "
-            "Returned Showed Won",
-            "_histories.phh": "History parse_phh read_phh write_phh",
             "_bots.decisions": "Decision Reason Style",
             "_bots.opponent": "Opponent",
-            "_equity.outs": "outs",
+            "_equity.equity": "Equity equity",
+            "_equity.equity_batch": "EquityBatch equity_batch",
+            "_equity.outs_and_draws": "DrawOdds draw_odds outs",
             "_equity.question": "HoldingLike",
-            "_ranges.labels": "starting_hands",
-            "_ranges.range": "Range",
+            "_histories.folders": "read_hands",
+            "_histories.phh": "History parse_phh read_phh write_phh",
             "_histories.replay": "Amount Replay",
+            "_play.actions": "Action Call Draw Fold LegalActions RaiseTo",
+            "_play.events": "Acted BoardDealt Discarded Drew Event Exposed Posted Received "
+            "Returned Showed Won",
             "_play.rules": "PRESETS Limit Preset Rules",
             "_play.variants": "GameName Opener Street Variant",
-            "_histories.folders": "read_hands",
-            "_statistics.tables": "action_table hand_results",
-            "_statistics.player_stats": "player_stats",
-            "_ranges.holdings": "breakdown_batch",
+            "_play.view": "Seat View",
+            "_ranges.breakdown": "breakdown_batch",
+            "_ranges.range": "Range",
+            "_ranges.starting_hands": "starting_hands",
+            "_ranking.canonical": "canonical",
             "_solver.solution": "Node Solution Strategy",
             "_solver.solve": "solve",
+            "_statistics.player_stats": "player_stats",
+            "_statistics.tables": "action_table hand_results",
+            "_table": "Table",
             "_tournaments.icm": "icm",
             "_tournaments.push_fold": "PushFold push_fold",
-            "_table": "Table",
-            "_play.view": "Seat View",
         },
     )
 

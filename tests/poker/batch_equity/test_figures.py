@@ -242,11 +242,11 @@ def test_working_memory_does_not_grow_with_the_rows():
 
 def test_a_long_job_warns_before_it_starts():
     with pytest.raises(DeckkitWarning, match=r"for 2 rows may take \d+ minutes.*trials="):
-        poker.equity_batch([["AhKhQdJd", "AsAd9c8c"], "random"], board="2c 3c 9s", use=2)
+        poker.equity_batch([["AhKhQdJd", "AsAd9c8c"], "random"], use=2)
 
 
 def test_many_quick_rows_warn_too(monkeypatch):
-    monkeypatch.setattr("deckkit.poker._equity.batch_runner._LONG_BATCH_SECONDS", 0.1)
+    monkeypatch.setattr("deckkit.poker._equity.equity_batch._LONG_BATCH_SECONDS", 0.1)
     cards = deal_batch(2000, 8, rng=1)
     with pytest.raises(DeckkitWarning, match="an exact answer for 2,000 rows may take"):
         poker.equity_batch([cards[:, :4], cards[:, 4:]], use=2)

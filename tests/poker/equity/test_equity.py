@@ -384,8 +384,13 @@ def test_a_table_of_one_row_is_a_deal(table):
 @pytest.mark.parametrize(
     ("hands", "options", "matchups", "boards"),
     [
-        (["AcAdAhAs", "random"], {"use": 2}, comb(48, 4), comb(44, 5)),
-        (["AsKsQd9d", "random"], {"use": 2, "board": "2c7dJh"}, comb(45, 4), comb(41, 2)),
+        (["AcKd9h4s", "random"], {"use": 2}, comb(48, 4), comb(44, 5)),
+        (
+            ["AsKsQd9d", "random"],
+            {"use": 2, "board": "2c7dJh", "ranking": poker.Wild(ranks="2")},
+            comb(45, 4),
+            comb(41, 2),
+        ),
         (["22+", "random"], {"ranking": poker.Wild(ranks="2")}, 78 * 1225, comb(48, 5)),
         pytest.param(
             ["random", "random"],

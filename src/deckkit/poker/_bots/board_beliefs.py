@@ -10,7 +10,7 @@ from deckkit.arrays import FloatArray
 from deckkit.poker._bots.beliefs import Beliefs, card_masks
 from deckkit.poker._equity.question import BOARD_SIZE, evaluators_for
 from deckkit.poker._play.view import View
-from deckkit.poker._ranges.starting_hands import COMBO_INDEX, places_in_order
+from deckkit.poker._ranges.starting_hands import COMBO_INDEX, kind_by_combo
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.high_low import first_share_against_each
 from deckkit.randomness import RandomStream
@@ -77,7 +77,7 @@ class BoardBeliefs(Beliefs):
         is_ordinary_ranking = not rules.ranking._wild and not rules.ranking._order.lowest_wins
         if street == 0 and len(self._own_cards) == 2 and is_ordinary_ranking:
             combos = COMBO_INDEX[self._hands[:, 0], self._hands[:, 1]]
-            return np.asarray(-places_in_order()[combos], float)
+            return np.asarray(-kind_by_combo()[combos], float)
         known = sum(earlier.board for earlier in rules.variant.streets[: street + 1])
         strengths, possible = self._run_out(known, self._effort.boards_for_scores)
         beaten = np.zeros(possible.shape)

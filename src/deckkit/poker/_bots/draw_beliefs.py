@@ -12,7 +12,7 @@ from deckkit.poker._bots.beliefs import OWN_HAND, Beliefs, percentiles, strength
 from deckkit.poker._play.actions import Draw
 from deckkit.poker._play.view import View
 from deckkit.poker._ranking import badugi
-from deckkit.poker._ranking.category import Category
+from deckkit.poker._ranking.hand_order import Category
 from deckkit.poker._ranking.rankings import Ranking
 from deckkit.randomness import RandomStream
 

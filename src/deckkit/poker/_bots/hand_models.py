@@ -19,7 +19,7 @@ from deckkit.poker._bots.beliefs import card_masks, strengths_of
 from deckkit.poker._bots.board_beliefs import hands_beaten
 from deckkit.poker._bots.draw_beliefs import likelihood_of_draw, usually_kept
 from deckkit.poker._play.rules import Rules
-from deckkit.poker._ranges.starting_hands import COMBO_INDEX, COMBOS, places_in_order
+from deckkit.poker._ranges.starting_hands import COMBO_INDEX, COMBOS, kind_by_combo
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS
 from deckkit.poker._ranking.evaluator import evaluator_for
 from deckkit.poker._ranking.hand_order import HAND_SIZE
@@ -78,7 +78,7 @@ class _Holdem(HandModel):
     def stage(self, street: int, board: Cards) -> Stage:
         if board:
             return _stage_on(board)
-        return Stage(-places_in_order().astype(float), np.ones(len(COMBOS)), np.empty(0, np.int16))
+        return Stage(-kind_by_combo().astype(float), np.ones(len(COMBOS)), np.empty(0, np.int16))
 
     def score_of(self, cards: Cards, stage: Stage) -> float:
         return float(stage.scores[COMBO_INDEX[cards[0].code, cards[1].code]])
@@ -87,7 +87,7 @@ class _Holdem(HandModel):
         if stage.endings.size:
             return super().edges(stage, classes, ranges)
         by_kind = preflop_equities.edges()
-        cells, shape = classes * len(by_kind) + places_in_order(), (classes.max() + 1, len(by_kind))
+        cells, shape = classes * len(by_kind) + kind_by_combo(), (classes.max() + 1, len(by_kind))
         first, second = (np.bincount(cells, own, np.prod(shape)).reshape(shape) for own in ranges)
         return np.asarray(first @ by_kind @ second.T / np.outer(first.sum(1), second.sum(1)))
 

@@ -10,7 +10,7 @@ from deckkit.poker._play.actions import CALL, FOLD, RaiseTo
 from deckkit.poker._play.events import Acted
 from deckkit.poker._play.view import View
 from deckkit.poker._ranges.range import Range
-from deckkit.poker._ranges.starting_hands import COMBO_INDEX, places_in_order
+from deckkit.poker._ranges.starting_hands import COMBO_INDEX, kind_by_combo
 from deckkit.poker._ranking.rankings import HIGH
 from deckkit.poker._tournaments import preflop_equities
 from deckkit.poker._tournaments.push_fold import solved_push_fold
@@ -55,6 +55,6 @@ def decide_by_push_fold(view: View, random: RandomStream) -> Decision | None:
 
 
 def _equity(view: View, against: Range) -> float:
-    kind = places_in_order()[COMBO_INDEX[view.cards[0].code, view.cards[1].code]]
-    edges = preflop_equities.edges()[kind, places_in_order()]
+    kind = kind_by_combo()[COMBO_INDEX[view.cards[0].code, view.cards[1].code]]
+    edges = preflop_equities.edges()[kind, kind_by_combo()]
     return float(1 + np.average(edges, weights=against.without(view.cards)._weights + 1e-9)) / 2

@@ -2,8 +2,8 @@
 
 ``equity`` takes one spot and ``equity_batch`` takes a spot a row, along the same road:
 
-1. ``question`` reads and checks one spot. A batch is first split into columns (``batch_rows``);
-   its first row is then read as a question, and so is any row that looks bad (``batch_checks``).
+1. ``question`` reads and checks one spot. ``batch_rows`` splits a batch into columns, and then
+   reads its first row as a question, and also any row that looks bad.
 2. ``setting`` puts the question into arrays: a ``Setting`` and one or more ``Spots``.
 3. ``exact`` counts every deal, or ``sampled`` deals at random.
 

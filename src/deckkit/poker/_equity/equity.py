@@ -20,7 +20,7 @@ from deckkit.poker._equity.pot_shares import CATEGORIES, EQUITY, TIE, WIN, Answe
 from deckkit.poker._equity.question import HoldingLike, Question
 from deckkit.poker._equity.sampled.sampler import Sampler
 from deckkit.poker._equity.setting import Setting
-from deckkit.poker._ranking.category import Category
+from deckkit.poker._ranking.hand_order import Category
 from deckkit.poker._ranking.rankings import HIGH, Ranking
 from deckkit.randomness import RngLike, to_game_id
 

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit.poker._ranking import high_low
-from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.hand_order import HandOrder
+from deckkit.poker._ranking.hand_order import Category, HandOrder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -16,10 +16,10 @@ from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBOS
+from deckkit.poker._ranking.deals import MANY_DEALS, listed_hands, read_hand, read_shared_cards
 from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.rankings import HIGH, Ranking, check_high_low
-from deckkit.poker._ranking.reading import MANY_DEALS, listed_hands, read_hand, read_shared_cards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -275,4 +275,5 @@ def possible_combos(hands: Range, live: NDArray[np.uint8]) -> NDArray[np.intp]:
     is_live = np.zeros(CODES, np.bool_)
     is_live.put(live, True)
     both_are_live = is_live.take(_HIGHER_CARDS) & is_live.take(_LOWER_CARDS)
-    return (both_are_live & (hands._weights > 0)).nonzero()[0]
+    combos: NDArray[np.intp] = (both_are_live & (hands._weights > 0)).nonzero()[0]
+    return combos

@@ -24,6 +24,7 @@ Parts: TypeAlias = "NDArray[np.uint64]"
 """The sums of each way to use some cards, in shape (ways, ..., 2): see ``Evaluator.parts``."""
 
 _MOST_HOLDINGS = 300_000
+_PLAIN_PACK = bytes(range(BLACK_JOKER))
 _NOT_LIVE = 64
 """The place of a card that has none. Its bit falls off the end of a word."""
 
@@ -101,11 +102,11 @@ class Setting:
         if not self._is_for_batch:
             return np.empty((0, spots.rows), np.uint8)
         codes = np.concatenate([spots.hands.reshape(spots.rows, -1).T, spots.boards.T])
+        if self.live.tobytes() == _PLAIN_PACK:  # The usual case, in which a place is a code.
+            return codes
         places = self._place_by_code.take(codes, mode="wrap")
         is_joker = codes >= BLACK_JOKER
-        if (
-            is_joker.any()
-        ):  # Jokers are all alike, so a row's jokers take the first of their places.
+        if is_joker.any():  # Jokers are all alike, so a row's take the first of their places.
             places += is_joker * (is_joker.cumsum(axis=0, dtype=np.uint8) - 1)
         return places
 
@@ -168,16 +169,17 @@ def to_place_bits(places: Places) -> NDArray[np.uint64]:
     return bits
 
 
-def subsets(count: int, size: int) -> Places:
-    """Return each way to pick ``size`` places below ``count``, in shape (size, ways).
+def subsets(items: int | NDArray[np.uint8], size: int) -> NDArray[np.uint8]:
+    """Return each way to pick ``size`` items, or places below a number, in shape (size, ways).
 
-    This is far quicker than ``itertools.combinations``. Subsets that end on a lower place come
-    first, so each size is made by adding a last place to a leading slice of the size before.
+    This is far quicker than ``itertools.combinations``. Subsets that end on an earlier item come
+    first, so each size is made by adding a last item to a leading slice of the size before.
     """
+    choice = np.arange(items, dtype=np.uint8) if isinstance(items, int) else items
     columns = np.zeros((0, 1), np.uint8)  # At first there is just the empty subset.
     for picked in range(size):
-        # For each place, how many of the subsets so far end before it.
-        lengths = [comb(last, picked) for last in range(count)]
+        # For each item, how many of the subsets so far end before it.
+        lengths = [comb(last, picked) for last in range(len(choice))]
         earlier = np.concatenate([columns[:, :length] for length in lengths], axis=1)
-        columns = np.vstack([earlier, np.arange(count, dtype=np.uint8).repeat(lengths)])
+        columns = np.vstack([earlier, choice.repeat(lengths)])
     return columns

@@ -12,7 +12,7 @@ from deckkit._support.checks import list_at_most, quote, real_number, unknown_na
 from deckkit.arrays import BoolArray, FloatArray
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._ranges import grids, holdings, notation, writing
+from deckkit.poker._ranges import breakdown, display, notation
 from deckkit.poker._ranges.starting_hands import (
     COMBOS,
     ORDERS,
@@ -136,7 +136,7 @@ class Range:
         """
         weights, marks = self._marks(board)
         shares = marks @ weights / (weights.sum() or 1)
-        return dict(zip(holdings.HOLDINGS, shares.tolist(), strict=True))
+        return dict(zip(breakdown.HOLDINGS, shares.tolist(), strict=True))
 
     def filter(self, board: CardsLike, *names: str) -> Range:
         """Return the hands that have any of these :ref:`holdings <holdings>` on a board.
@@ -148,19 +148,19 @@ class Range:
         if not names:
             raise ArgumentError("name one or more holdings, as in filter(board, 'top pair', 'set')")
         for name in names:
-            if not isinstance(name, str) or name not in holdings.HOLDINGS:
-                raise ArgumentError(unknown_name("holding", name, holdings.HOLDINGS))
+            if not isinstance(name, str) or name not in breakdown.HOLDINGS:
+                raise ArgumentError(unknown_name("holding", name, breakdown.HOLDINGS))
         weights, marks = self._marks(board)
-        return _sharing(weights * marks[list(map(holdings.HOLDINGS.index, names))].any(axis=0))
+        return _sharing(weights * marks[list(map(breakdown.HOLDINGS.index, names))].any(axis=0))
 
     def _marks(self, board: CardsLike) -> tuple[FloatArray, BoolArray]:
         """Return the weights that a board leaves, and a row of marks for each holding."""
-        cards = holdings.read_board(board)
+        cards = breakdown.read_board(board)
         weights = self.without(cards)._weights
         held = weights.nonzero()[0]
-        marks = np.zeros((len(holdings.HOLDINGS), len(COMBOS)), np.bool_)
+        marks = np.zeros((len(breakdown.HOLDINGS), len(COMBOS)), np.bool_)
         boards = np.tile(cards.codes.view(np.uint8), (len(held), 1))
-        marks[:, held] = holdings.marks_of(COMBOS[held], boards)
+        marks[:, held] = breakdown.marks_of(COMBOS[held], boards)
         return weights, marks
 
     def __or__(self, other: Range | str) -> Range:
@@ -203,7 +203,7 @@ class Range:
         return hash(self._weights.tobytes())
 
     def __str__(self) -> str:
-        return writing.write(self._weights)
+        return display.write(self._weights)
 
     def __repr__(self) -> str:
         return f"Range('{self}')"
@@ -211,11 +211,11 @@ class Range:
     def _repr_html_(self) -> str:
         def paint(kind: Kind) -> tuple[str, str]:
             filled = f"{self._weights[combos_of(kind)].mean():.0%}"
-            stops = f"#6cc58a {filled},{grids.empty_colour(kind)} {filled}"
+            stops = f"#6cc58a {filled},{display.empty_colour(kind)} {filled}"
             return f"linear-gradient(to top,{stops})", filled
 
         summary = f"<div>{len(self):,} combinations, {self.share:.1%} of hands</div>"
-        return grids.html_grid(paint) + summary
+        return display.html_grid(paint) + summary
 
 
 def _sharing(weights: FloatArray) -> Range:

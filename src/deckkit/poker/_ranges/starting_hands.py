@@ -8,12 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckkit.arrays import FloatArray, IntArray
-from deckkit.cards import Rank
+from deckkit.arrays import FloatArray, IntArray, StrArray
+from deckkit.batch import _code_arrays
+from deckkit.batch._rows import BatchLike, reading
+from deckkit.cards import Cards, Rank
 from deckkit.cards._notation import BLACK_JOKER, RANK_LETTERS
+from deckkit.errors import CardError
 
 COMBOS = np.array(list(combinations(range(51, -1, -1), 2)), np.uint8)
 """Every two cards, the higher first."""
+COMBO_BITS = (1 << COMBOS.astype(np.int64)).sum(axis=1)
+"""By row of ``COMBOS``, a bit for each of its two codes."""
 COMBO_INDEX = np.zeros((52, 52), np.intp)
 """By the codes of two cards in either order, their row in ``COMBOS``."""
 COMBO_INDEX[COMBOS[:, 0], COMBOS[:, 1]] = np.arange(len(COMBOS))
@@ -110,9 +115,35 @@ def best_kinds(percent: float, order: str = "heads-up") -> tuple[Kind, ...]:
 
 
 @cache
-def places_in_order() -> IntArray:
-    """Return the place of each combination's kind in ``BEST_FIRST``."""
-    places = np.zeros(len(COMBOS), np.int64)
-    for place, kind in enumerate(BEST_FIRST):
-        places[combos_of(kind)] = place
-    return places
+def kind_by_combo() -> IntArray:
+    """Return the index in ``BEST_FIRST`` of each combination's kind."""
+    kinds = np.zeros(len(COMBOS), np.int64)
+    for index, kind in enumerate(BEST_FIRST):
+        kinds[combos_of(kind)] = index
+    return kinds
+
+
+def starting_hands(codes: BatchLike) -> StrArray:
+    """Name hands of two cards as ranges do: shape ``(..., 2)`` gives shape ``(...)``.
+
+    >>> from deckkit import poker
+    >>> poker.starting_hands(["Ks As", "7c 7d", "2c 7d"]).tolist()
+    ['AKs', '77', '72o']
+    """
+    with reading(codes) as unchecked:
+        cards = np.atleast_1d(_code_arrays.checked(unchecked))
+        if not cards.size and not len(cards):
+            return np.empty(0, "U3")
+        if cards.shape[-1] != 2:
+            raise CardError(f"a starting hand has two cards, not {cards.shape[-1]}")
+        first, second = cards[..., 0], cards[..., 1]
+        is_bad = (first == second) | (np.maximum(first, second) >= BLACK_JOKER)
+        if is_bad.any():
+            row = int(is_bad.argmax())
+            raise CardError(
+                "a starting hand has two different cards and no joker, "
+                f"not {Cards(cards.reshape(-1, 2)[row])}",
+                row=_code_arrays.Rows(cards).index_of(row),
+            )
+    names = np.array(list(map(str, BEST_FIRST)))
+    return np.asarray(names[kind_by_combo()[COMBO_INDEX[first, second]]])

@@ -25,7 +25,7 @@ from deckkit.batch._rows import BatchLike
 from deckkit.cards._notation import BLACK_JOKER, CODES
 from deckkit.poker._ranking import card_sums
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, SUITS
-from deckkit.poker._ranking.deal_rows import DealRows
+from deckkit.poker._ranking.deals import DealRows
 from deckkit.poker._ranking.evaluator import MOST_CARDS, hands_at_once
 from deckkit.poker._ranking.rankings import Wild
 
@@ -127,13 +127,15 @@ def _new_suits(masks: list[_Masks]) -> NDArray[np.uint8]:
 
     A suit's new name is the number of suits that it comes before, so the first becomes spades.
     """
-    lanes_by_group = [np.ascontiguousarray(card_sums.lanes(group_masks)) for group_masks in masks]
+    rank_sets_by_group = [
+        np.ascontiguousarray(card_sums.rank_sets(group_masks)) for group_masks in masks
+    ]
     new_suits = np.zeros(len(masks[0]), np.uint8)
     for suit, other in combinations(range(SUITS), 2):
         comes_first = np.zeros(len(new_suits), np.bool_)
-        for lanes in reversed(lanes_by_group):  # An earlier group overrules a later one.
-            comes_first &= lanes[suit] == lanes[other]
-            comes_first |= lanes[suit] > lanes[other]
+        for rank_sets in reversed(rank_sets_by_group):  # An earlier group overrules a later one.
+            comes_first &= rank_sets[suit] == rank_sets[other]
+            comes_first |= rank_sets[suit] > rank_sets[other]
         # One is added to the field of whichever comes first. np.where is several times as slow.
         new_suits += comes_first.view(np.uint8) << (_SUIT_BITS * suit)
         new_suits += (~comes_first).view(np.uint8) << (_SUIT_BITS * other)

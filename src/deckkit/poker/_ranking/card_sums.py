@@ -2,8 +2,8 @@
 
 Sums can be made in any order, so a board is added up once and then added to each player's cards.
 
-The *mask* says which cards are held. Each suit has a *lane* of 16 bits, and in it each rank has
-a bit, the deuce lowest::
+The *mask* says which cards are held. A *rank set* has a bit for each rank, the deuce lowest, and
+a mask has one for each suit, 16 bits apart::
 
     bits  48-60    32-44    16-28     0-12
           spades   hearts   diamonds  clubs
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 RANKS: Final = 13
 SUITS: Final = 4
 NATURAL_CARDS: Final = RANKS * SUITS
-LANE_BITS: Final = 16
+RANK_SET_BITS: Final = 16
 
 _BASE: Final = SUITS + 1
 LOW_RANKS: Final = 7
@@ -68,11 +68,11 @@ RANK_KEYS: list[int] = [
 SUIT_KEYS: Final = [1 << (SUIT_SHIFT + SUIT_COUNT_BITS * suit) for suit in range(SUITS)]
 
 # By card code, which is rank * 4 + suit.
-CARD_MASKS = [1 << (LANE_BITS * suit + rank) for rank in range(RANKS) for suit in range(SUITS)]
+CARD_MASKS = [1 << (RANK_SET_BITS * suit + rank) for rank in range(RANKS) for suit in range(SUITS)]
 CARD_KEYS: Final = [rank_key + suit_key for rank_key in RANK_KEYS for suit_key in SUIT_KEYS]
 
 
-def lanes(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:
+def rank_sets(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:
     """Split masks into shape (4, rows): the ranks held in each suit."""
     return np.ascontiguousarray(masks, "<u8").view("<u2").reshape(-1, SUITS).T
 
@@ -83,7 +83,7 @@ _MASK_BY_CODE = np.array([*CARD_MASKS, 0, 0], np.uint64)  # The two jokers have 
 def rank_sets_of(cards: NDArray[np.integer]) -> NDArray[np.uint16]:
     """Return the rank sets of card codes in shape (cards, ...), as (suits, ...)."""
     masks = np.bitwise_or.reduce(_MASK_BY_CODE.take(cards), axis=0)
-    return np.ascontiguousarray(lanes(masks.reshape(-1))).reshape(SUITS, *cards.shape[1:])
+    return np.ascontiguousarray(rank_sets(masks.reshape(-1))).reshape(SUITS, *cards.shape[1:])
 
 
 class RankIndex:

@@ -20,10 +20,10 @@ from deckkit.batch._boards import reading_deals
 from deckkit.batch._rows import BatchLike
 from deckkit.errors import ArgumentError, NotEnoughCardsError
 from deckkit.poker._ranking import badugi
-from deckkit.poker._ranking.deal_rows import DealRows
+from deckkit.poker._ranking.deals import DealRows
 from deckkit.poker._ranking.evaluator import (
-    COMPILED_HANDS_AT_ONCE,
     MOST_CARDS,
+    NUMBA_HANDS_AT_ONCE,
     SECONDS_A_HAND,
     checked_use,
     evaluator_for,
@@ -71,7 +71,7 @@ class _Deals(DealRows):
         """Return how many deals to rank in one call."""
         needs_no_copy = self.hands.is_read_in_place and self.boards.is_read_in_place
         if self._uses_kernels and needs_no_copy:
-            hands = COMPILED_HANDS_AT_ONCE
+            hands = NUMBA_HANDS_AT_ONCE
         else:
             hands = hands_at_once(workers)
         return max(1, hands // self._lookups_a_deal)

@@ -2,7 +2,7 @@
 
 High hands of five to seven cards go to ``high_lookup``, and every other hand to the ``Evaluator``.
 
-Python runs that module's loop slowly, so in the pure build ``strength`` first tries a short cut for
+Python runs that module's loop slowly, so in the pure build ``strength`` first tries a shortcut for
 seven codes. In it, a card's mask and key (see ``card_sums``) are packed into one integer, so that a
 card takes one addition. The *total* of a hand is laid out like this::
 
@@ -26,18 +26,18 @@ from deckkit.poker._ranking import badugi, card_sums, high_lookup, lookup_tables
 from deckkit.poker._ranking.card_sums import (
     FLUSH_BITS,
     HIGH_FIELD,
-    LANE_BITS,
     LOW_BITS,
     LOW_FIELD,
+    RANK_SET_BITS,
     SUIT_COUNT_BITS,
     SUIT_SHIFT,
 )
+from deckkit.poker._ranking.deals import read_hand, read_hands, read_shared_cards
 from deckkit.poker._ranking.evaluator import MOST_CARDS, checked_use, evaluator_for
 from deckkit.poker._ranking.hand import Hand, too_few_for_strength
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 from deckkit.poker._ranking.high_lookup import NOT_FOUND, strength_of_codes
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
-from deckkit.poker._ranking.reading import read_hand, read_hands, read_shared_cards
 
 _MASK_SHIFT = 48
 _EMPTY_TOTAL: int = 12 * sum(card_sums.SUIT_KEYS)
@@ -115,7 +115,7 @@ def _flush_strength(total: int) -> int:
     """Return the strength of the total of a sound hand that holds a flush."""
     flush_bit = ~total & FLUSH_BITS
     suit = (flush_bit.bit_length() - 1 - SUIT_SHIFT) // SUIT_COUNT_BITS
-    return _suited[(total >> (_MASK_SHIFT + LANE_BITS * suit)) & 0xFFFF]
+    return _suited[(total >> (_MASK_SHIFT + RANK_SET_BITS * suit)) & 0xFFFF]
 
 
 def _any_strength(

@@ -35,7 +35,7 @@ MOST_CARDS = 60
 """A pack with eight jokers."""
 SECONDS_A_HAND = 15e-9
 """About what NumPy takes, for deciding whether a job is worth loading the kernels for."""
-COMPILED_HANDS_AT_ONCE = 2**20
+NUMBA_HANDS_AT_ONCE = 2**20
 # One thread is quickest with blocks that stay in cache; several want fewer turns at the GIL.
 _HANDS_IN_CACHE = 2**15
 _HANDS_A_TURN = 2**17
@@ -53,7 +53,7 @@ class Evaluator:
     natural_mask: np.uint64
     """The mask of all the cards that are not wild."""
     suited: NDArray[np.int16]
-    """The suited tables for 0 to 5 wild cards, end to end: the index is ``wilds << 13 | lane``."""
+    """The suited tables for 0 to 5 wild cards, end to end, at ``wilds << 13 | rank set``."""
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
@@ -159,7 +159,7 @@ class Evaluator:
         return np.maximum(unsuited, self._best_flush(masks, keys))
 
     def _best_flush(self, masks: NDArray[np.uint64], keys: NDArray[np.int64]) -> NDArray[np.int16]:
-        index: NDArray[np.integer] = card_sums.lanes(masks & self.natural_mask)
+        index: NDArray[np.integer] = card_sums.rank_sets(masks & self.natural_mask)
         if self.is_wild:
             wilds = np.minimum((keys >> WILD_SHIFT) & COUNT_FIELD, HAND_SIZE)
             index = np.add(index, wilds << card_sums.RANKS, order="C")

@@ -16,9 +16,8 @@ from deckkit.cards import Cards, Rank, from_codes
 from deckkit.cards._notation import BLACK_JOKER
 from deckkit.errors import ArgumentError, NotEnoughCardsError
 from deckkit.poker._ranking import badugi
-from deckkit.poker._ranking.category import GROUPS, SUITED, Category
 from deckkit.poker._ranking.evaluator import evaluator_for
-from deckkit.poker._ranking.hand_order import HAND_SIZE, Pattern
+from deckkit.poker._ranking.hand_order import GROUPS, HAND_SIZE, SUITED, Category, Pattern
 from deckkit.poker._ranking.rankings import ACE_TO_FIVE, Ranking
 
 _Shape = tuple[Category, Pattern]

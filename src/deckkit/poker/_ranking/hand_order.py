@@ -1,4 +1,4 @@
-"""The order of five-card hands. Every table and every description derives from such a list."""
+"""The categories and the order of five-card hands. Every table and description comes from them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.cards import Rank
-from deckkit.poker._ranking.category import GROUPS, STRAIGHTS, SUITED, Category
+from deckkit.cards._rank_and_suit import Labelled
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,6 +18,47 @@ HAND_SIZE = 5
 
 Pattern = tuple[int, ...]
 """The ranks of a hand as they are compared: groups first, then kickers from the highest."""
+
+
+class Category(Labelled):
+    """A kind of poker hand: an ``IntEnum`` that prints as its :attr:`label`.
+
+    A royal flush is the highest ``STRAIGHT_FLUSH``.
+
+    >>> from deckkit import poker
+    >>> poker.Category.FLUSH.label, poker.Category.FLUSH > poker.Category.STRAIGHT
+    ('flush', True)
+    """
+
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+    FIVE_OF_A_KIND = 9
+
+    @property
+    def label(self) -> str:
+        """The category in words, such as ``"full house"``."""
+        return super().label
+
+
+# The sizes of the groups of like ranks that make each category, kickers left out.
+GROUPS: dict[Category, tuple[int, ...]] = {
+    Category.HIGH_CARD: (),
+    Category.PAIR: (2,),
+    Category.TWO_PAIR: (2, 2),
+    Category.THREE_OF_A_KIND: (3,),
+    Category.FULL_HOUSE: (3, 2),
+    Category.FOUR_OF_A_KIND: (4,),
+    Category.FIVE_OF_A_KIND: (5,),
+}
+SUITED = (Category.FLUSH, Category.STRAIGHT_FLUSH)
+STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
 
 
 class Order(NamedTuple):

@@ -132,11 +132,11 @@ def _look_up(key: i64, held: i64) -> i64:
     suit: i64 = 0
     while not key & (8 << (SUIT_SHIFT + SUIT_COUNT_BITS * suit)):
         suit += 1
-    lane: i64 = 0
+    rank_set: i64 = 0
     rank: i64
     for rank in range(RANKS):
-        lane |= ((held >> (SUITS * rank + suit)) & 1) << rank
-    return ord(tables.suited[lane])
+        rank_set |= ((held >> (SUITS * rank + suit)) & 1) << rank
+    return ord(tables.suited[rank_set])
 
 
 def strength(

@@ -21,9 +21,9 @@ from deckkit.poker._ranking.card_sums import (
     FLUSH_BITS,
     HIGH_FIELD,
     JOKER_SHIFT,
-    LANE_BITS,
     LOW_BITS,
     LOW_FIELD,
+    RANK_SET_BITS,
     RANKS,
     SUITS,
     WILD_SHIFT,
@@ -112,8 +112,8 @@ def strength_of(tables: Tables, mask: int, key: int) -> int:
         wilds = min((key >> WILD_SHIFT) & COUNT_FIELD, HAND_SIZE)
         table_start = wilds << RANKS
         for suit in range(SUITS):
-            lane = (mask >> (suit * LANE_BITS)) & _EVERY_RANK
-            best = max(best, tables.suited[table_start + lane])
+            rank_set = (mask >> (suit * RANK_SET_BITS)) & _EVERY_RANK
+            best = max(best, tables.suited[table_start + rank_set])
     return best
 
 

@@ -10,8 +10,8 @@ from deckkit.arrays import Int8Array, StrArray
 from deckkit.batch import _code_arrays
 from deckkit.batch._code_arrays import read_numbers
 from deckkit.errors import ArgumentError
-from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.hand import NO_LOW, Hand
+from deckkit.poker._ranking.hand_order import Category
 from deckkit.poker._ranking.rankings import HIGH, Ranking, checked_ranking
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 A hand is looked up twice, and the greater strength holds. An *unsuited* table ignores suits, and
 has an entry for each multiset of ranks, as ``card_sums.RankIndex`` numbers them. A *suited* table
-knows only flushes, and has an entry for each set of ranks in one suit, as a lane of a mask.
+knows only flushes, and has an entry for each set of ranks in one suit, as a rank set of a mask.
 
 Each table starts with the five-card hands of a ``HandOrder`` and grows a card at a time: the best
 of six cards is the best that is left when one is taken away.
@@ -18,8 +18,7 @@ import numpy as np
 from deckkit.cards import Rank
 from deckkit.poker._ranking import card_sums
 from deckkit.poker._ranking.card_sums import RANK_KEYS, RANKS, SUITS
-from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.hand_order import HAND_SIZE, HandOrder
+from deckkit.poker._ranking.hand_order import HAND_SIZE, Category, HandOrder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -92,7 +91,7 @@ def _fill_in_a_wild_card(
 
 @cache
 def suited_table(hand_order: HandOrder, wilds: int = 0) -> NDArray[np.int16]:
-    """Return the best flush that each lane makes with some wild cards, or 0 if it makes none."""
+    """Return the best flush that each rank set makes with some wild cards, or else 0."""
     if wilds:
         rank_bits = 1 << np.arange(RANKS)
         with_one_more = np.arange(2**RANKS) | rank_bits[:, None]

@@ -16,8 +16,16 @@ from deckkit.cards import CARDS, Cards, CardsLike, Rank, to_codes
 from deckkit.cards._notation import BLACK_JOKER, RED_JOKER
 from deckkit.errors import ArgumentError, CardError, RulesError
 from deckkit.poker._ranking import badugi
-from deckkit.poker._ranking.category import GROUPS, STRAIGHTS, SUITED, Category
-from deckkit.poker._ranking.hand_order import HAND_SIZE, HandOrder, Order, hand_order_of
+from deckkit.poker._ranking.hand_order import (
+    GROUPS,
+    HAND_SIZE,
+    STRAIGHTS,
+    SUITED,
+    Category,
+    HandOrder,
+    Order,
+    hand_order_of,
+)
 
 _MOST_JOKERS = 8
 _LONGEST_RANKS = 1000

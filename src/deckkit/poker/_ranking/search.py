@@ -2,9 +2,9 @@
 
 That is hands of more than ten cards, and deuce-to-seven lows whose best ranks make a flush.
 
-Ranks are compared as *tallies*. A tally is laid out like a mask of ``card_sums``, but its lanes
-count copies and not suits: lane 0 has the ranks that are there at least once, lane 1 those that
-are there at least twice, and so on. ``needed & ~held`` then has a bit for each missing card.
+Ranks are compared as *tallies*. A tally is four rank sets, laid out like a mask of ``card_sums``,
+but they count copies and not suits: the first has the ranks that are there at least once, the next
+those that are there at least twice, and so on. ``needed & ~held`` has a bit for each missing card.
 """
 
 from __future__ import annotations
@@ -16,21 +16,20 @@ import numpy as np
 
 from deckkit.cards import Rank
 from deckkit.poker._ranking import card_sums
-from deckkit.poker._ranking.card_sums import LANE_BITS, SUITS
-from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.hand_order import HandOrder
+from deckkit.poker._ranking.card_sums import RANK_SET_BITS, SUITS
+from deckkit.poker._ranking.hand_order import Category, HandOrder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_EVERY_LANE = np.uint64(0x0001_0001_0001_0001)
-"""Multiplying a lane by this copies it into all four."""
-_FIRST_LANE = 0xFFFF
-# There is no lane for a fifth copy, so it gets a spare bit that only a wild card can make up for.
+_EVERY_SET = np.uint64(0x0001_0001_0001_0001)
+"""Multiplying a rank set by this copies it into all four."""
+_FIRST_SET = 0xFFFF
+# There is no set for a fifth copy, so it gets a spare bit that only a wild card can make up for.
 # Aces have their own, since a bug may be a fifth ace.
 _FIFTH_CARD_BIT = 14
 _FIFTH_ACE_BIT = 15
-_ACES = (_EVERY_LANE << np.uint64(Rank.ACE)) | np.uint64(1 << _FIFTH_ACE_BIT)
+_ACES = (_EVERY_SET << np.uint64(Rank.ACE)) | np.uint64(1 << _FIFTH_ACE_BIT)
 
 _FEWEST_TRIED_AT_ONCE = 32
 _MOST_COMPARISONS_AT_ONCE = 2**18
@@ -43,23 +42,23 @@ def needed_tallies(hand_order: HandOrder) -> NDArray[np.uint64]:
     is_same_rank = ranks[:, :, None] == ranks[:, None, :]
     earlier_copies = np.tril(is_same_rank, -1).sum(axis=2, dtype=np.uint64)
     spare_bits = np.where(ranks == Rank.ACE, _FIFTH_ACE_BIT, _FIFTH_CARD_BIT)
-    bits = np.where(earlier_copies < SUITS, earlier_copies * LANE_BITS + ranks, spare_bits)
+    bits = np.where(earlier_copies < SUITS, earlier_copies * RANK_SET_BITS + ranks, spare_bits)
     tallies: NDArray[np.uint64] = (np.uint64(1) << bits.astype(np.uint64)).sum(axis=1)
     return tallies
 
 
 def _held_tallies(masks: NDArray[np.uint64]) -> NDArray[np.uint64]:
     tallies = np.zeros(len(masks), np.uint64)
-    for suit in card_sums.lanes(masks):
-        # Each card enters the first lane, and the lane above any that has its rank already.
-        open_bits = (tallies << LANE_BITS) | _FIRST_LANE
-        tallies |= open_bits & (suit * _EVERY_LANE)
+    for suit in card_sums.rank_sets(masks):
+        # Each card enters the first set, and the set above any that has its rank already.
+        open_bits = (tallies << RANK_SET_BITS) | _FIRST_SET
+        tallies |= open_bits & (suit * _EVERY_SET)
     return tallies
 
 
 def lone_ranks(masks: NDArray[np.uint64]) -> NDArray[np.uint16]:
     """Return, in shape (4, rows), the ranks that are held in each suit and in no other."""
-    suits = card_sums.lanes(masks)
+    suits = card_sums.rank_sets(masks)
     clubs, diamonds, hearts, spades = suits
     in_two_suits = (clubs | diamonds) & (hearts | spades)
     in_two_suits |= (clubs & diamonds) | (hearts & spades)

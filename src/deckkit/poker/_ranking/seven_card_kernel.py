@@ -38,9 +38,8 @@ from numpy import uint8
 from deckkit._numba.numba_tools import kernel, step
 from deckkit._numba.transposing import TILE_ROWS, transpose_tile
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, RANK_KEYS, RANKS, SUITS
-from deckkit.poker._ranking.category import Category
 from deckkit.poker._ranking.evaluator import Evaluator
-from deckkit.poker._ranking.hand_order import HAND_SIZE
+from deckkit.poker._ranking.hand_order import HAND_SIZE, Category
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -9,10 +9,10 @@ their positive regrets, and the average of those strategies approaches an equili
 - ``betting_tree`` lays out the betting of each street, which does not depend on the cards.
 - ``boards`` lists the cards to come, merged by suit, and ``showdowns`` pays the hands on them.
 - ``walk`` does one pass over all of that, with ``steps`` or their ``kernels`` for the arithmetic.
-- ``locks`` reads strategies that the user fixes, and ``solution`` reads the result out.
+- ``lines`` finds a decision and locks a strategy there, and ``solution`` reads the result out.
 
 ``small_game`` is for one round of betting between a few classes of hands, where NumPy's cost per
-call matters more than the work. ``discounts`` has the schedule that both use.
+call matters more than the work.
 
 A hand's *reach* at a position is its weight in its range, times the chance that it plays so as to
 get there. Its *value* there is what it wins against each hand of the other player, weighted by that

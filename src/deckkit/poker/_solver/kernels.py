@@ -15,8 +15,8 @@ import numpy as np
 from deckkit._numba.numba_tools import LANES, add_lanes, kernel, step
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS
 from deckkit.poker._solver.betting_tree import StreetTree
-from deckkit.poker._solver.discounts import Discounts
 from deckkit.poker._solver.showdowns import Showdowns
+from deckkit.poker._solver.steps import Discounts
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -293,8 +293,8 @@ def _sweep(
     own_order, other_order = own.weakest_first[board], other.weakest_first[board]
     own_strengths, other_strengths = own.strengths[board], other.strengths[board]
     passed = 0
-    for place in range(len(won)):
-        hand = own_order[np.uintp(place if direction > 0 else len(won) - 1 - place)]
+    for step_number in range(len(won)):
+        hand = own_order[np.uintp(step_number if direction > 0 else len(won) - 1 - step_number)]
         while passed < len(met):
             rival = other_order[np.uintp(passed if direction > 0 else len(met) - 1 - passed)]
             if sign * other_strengths[rival] >= sign * own_strengths[hand]:

@@ -1,24 +1,32 @@
-"""Following a line of actions and cards through a game, to the decision that it leads to."""
+"""Following a *line* of actions and cards to a decision, and locking how a player acts there.
+
+With a player's strategy locked, the solver finds the counter to it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
 from deckkit._support.checks import listing, quote
 from deckkit.cards import Card, Cards, from_codes
 from deckkit.errors import ArgumentError, CardError
+from deckkit.poker._ranges.range import Range
 from deckkit.poker._solver.betting_tree import Decision, StreetTree
 from deckkit.poker._solver.boards import Block
-from deckkit.poker._solver.walk import Game
+from deckkit.poker._solver.walk import GameTree
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+LocksLike: TypeAlias = Mapping[tuple[str, ...], Mapping[str, Range | str]]
 
-class Place(NamedTuple):
+_ROUNDING = 1e-4
+
+
+class Location(NamedTuple):
     """A decision on one board, as the game stores it: perhaps with its suits renamed."""
 
     block: Block
@@ -29,13 +37,13 @@ class Place(NamedTuple):
 
 
 class Followed(NamedTuple):
-    place: Place
+    location: Location
     board: Cards
-    taken: list[tuple[Place, int]]
+    taken: list[tuple[Location, int]]
     """Each decision on the way, and the index of its action."""
 
 
-def follow(game: Game, line: Sequence[object], stack: int) -> Followed:
+def follow(game: GameTree, line: Sequence[object], stack: int) -> Followed:
     """Follow a line, or raise saying what could have come next."""
     block, index, position = game.first, 0, 0
     board = block.boards[0]
@@ -46,7 +54,7 @@ def follow(game: Game, line: Sequence[object], stack: int) -> Followed:
         tree = game.trees[block.street]
         if decision := tree.decisions.get(position):
             action = action_index(tree, decision, step, stack)
-            taken.append((Place(block, index, decision, stored_hands), action))
+            taken.append((Location(block, index, decision, stored_hands), action))
             position = decision.options.start + action
             continue
         if block.is_last or position in tree.folds:
@@ -63,8 +71,8 @@ def follow(game: Game, line: Sequence[object], stack: int) -> Followed:
         is_over = block.is_last or position in tree.folds or stack in tree.states[position].added
         why = "the betting is over" if is_over else "a card comes next, such as '2c'"
         raise ArgumentError(f"no one acts after {quote(list(line))}: {why}")
-    place = Place(block, index, tree.decisions[position], stored_hands)
-    return Followed(place, from_codes(board), taken)
+    location = Location(block, index, tree.decisions[position], stored_hands)
+    return Followed(location, from_codes(board), taken)
 
 
 def action_index(tree: StreetTree, decision: Decision, text: object, stack: int) -> int:
@@ -95,3 +103,41 @@ def _next_card(step: object, board: bytes) -> int:
     if card.is_joker or card.code in board:
         raise CardError(f"{card} cannot be dealt to the board {from_codes(board)}")
     return card.code
+
+
+def apply_locks(game: GameTree, locks: LocksLike, stack: int) -> None:
+    """Fix the strategies in a game that merges no suits."""
+    for line, strategy in locks.items():
+        if not isinstance(line, tuple) or not isinstance(strategy, Mapping):
+            raise ArgumentError(
+                "locks must give a strategy for each tuple of actions, as in "
+                f"{{('bet 50',): {{'call': 'TT+'}}}}, not {quote({line: strategy})}"
+            )
+        location, board, _ = follow(game, line, stack)
+        decision, tree = location.decision, game.trees[location.block.street]
+        hands = game.hands[decision.player]
+        is_possible = ~np.isin(hands.cards, board.codes).any(axis=1)
+        fixed = np.zeros((len(decision.actions), len(hands)))
+        unnamed = list(range(len(decision.actions)))
+        for action, frequencies in strategy.items():
+            index = action_index(tree, decision, action, stack)
+            given = Range(frequencies)
+            fixed[index] += given._weights[hands.combos]
+            if given and not given._weights[hands.combos[is_possible]].any():
+                raise ArgumentError(
+                    f"in the lock at {quote(line)}, the player never holds {quote(str(given))}: "
+                    "name hands of the range that acts there, or '' for an action never taken"
+                )
+            unnamed = [other for other in unnamed if other != index]
+        left_over = 1 - fixed.sum(axis=0)
+        is_wrong = is_possible & ((-left_over if unnamed else abs(left_over)) > _ROUNDING)
+        if is_wrong.any():
+            hand = is_wrong.argmax()
+            cards = from_codes(hands.cards[hand].tobytes())
+            raise ArgumentError(
+                f"in the lock at {quote(line)}, the frequencies of "
+                f"{cards} add up to {1 - left_over[hand]:g}, not 1"
+            )
+        fixed[unnamed[0] if unnamed else 0] += np.maximum(left_over, 0)
+        by_board = game.tables[location.block].locks.setdefault(decision.position, {})
+        by_board[location.board] = (fixed / fixed.sum(axis=0)).astype(np.float32)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from deckkit.arrays import FloatArray
-from deckkit.poker._solver.discounts import Discounts, discounts_at
+from deckkit.poker._solver.steps import Discounts, discounts_at
 
 Line: TypeAlias = tuple[Hashable, ...]
 

@@ -12,12 +12,12 @@ import numpy as np
 from deckkit.arrays import Columns, FloatArray
 from deckkit.batch import format_batch
 from deckkit.cards import Card, Cards
-from deckkit.poker._ranges import grids
+from deckkit.poker._ranges import display
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBOS, Kind, combos_of
-from deckkit.poker._solver.lines import Place, follow
+from deckkit.poker._solver.lines import Location, follow
 from deckkit.poker._solver.steps import strategy_at
-from deckkit.poker._solver.walk import Game, Pass
+from deckkit.poker._solver.walk import GameTree, Pass
 
 _PASSIVE_COLOURS = {"fold": "#8fb8de", "check": "#6cc58a", "call": "#6cc58a"}
 _BET_COLOURS = ("#f8c291", "#f08a6c", "#d9596b", "#c27ba0")
@@ -60,7 +60,7 @@ class Strategy(dict[str, Range]):
             """Give each action its share of the width, up to the height of the hand's weight."""
             weights = np.zeros(len(COMBOS))
             weights[combos_of(kind)] = self.hands._weights[combos_of(kind)]
-            empty = grids.empty_colour(kind)
+            empty = display.empty_colour(kind)
             if not weights.any():
                 return empty, "not in the range"
             shares = self._shares(weights)
@@ -80,7 +80,7 @@ class Strategy(dict[str, Range]):
             f"{action} {share:.0%}</span>"
             for action, share in self._shares(self.hands._weights).items()
         )
-        return f'{grids.html_grid(paint)}<div style="margin-top:4px">{key}</div>'
+        return f'{display.html_grid(paint)}<div style="margin-top:4px">{key}</div>'
 
 
 @attrs.frozen(eq=False)
@@ -116,12 +116,14 @@ class Solution:
     exploitability: float
     """The mean of the chips that each player would gain by a best response to the other."""
     iterations: int
-    _game: Game
+    _game: GameTree
     _pot: int
     _stack: int
 
     @classmethod
-    def _of(cls, game: Game, pot: int, stack: int, exploitability: float, iterations: int) -> Self:
+    def _of(
+        cls, game: GameTree, pot: int, stack: int, exploitability: float, iterations: int
+    ) -> Self:
         solution = cls()
         solution._game, solution._pot, solution._stack = game, pot, stack
         solution.value = pot * (0.5 + game.mean_value(Pass(0)))
@@ -133,41 +135,41 @@ class Solution:
 
     def strategy(self, *line: str | Card) -> Strategy:
         """Return the strategy of the player who acts after a line."""
-        place, board, taken = follow(self._game, line, self._stack)
-        return self._strategy(place, board, self._reaches(board, taken))
+        location, board, taken = follow(self._game, line, self._stack)
+        return self._strategy(location, board, self._reaches(board, taken))
 
     def node(self, *line: str | Card) -> Node:
         """Return all about the decision after a line, with the value of each combination."""
-        place, board, taken = follow(self._game, line, self._stack)
+        location, board, taken = follow(self._game, line, self._stack)
         reaches = self._reaches(board, taken)
-        added, player = self._game.trees[place.block.street].states[place.decision.position]
-        first, second = (self._values(place, board, taken, reaches, whose) for whose in (0, 1))
+        added, player = self._game.trees[location.block.street].states[location.decision.position]
+        first, second = (self._values(location, board, taken, reaches, whose) for whose in (0, 1))
         return Node(
             player,
             board,
             pot=self._pot + sum(added),
             to_call=max(added) - added[player],
             ranges=(self._range(0, reaches[0]), self._range(1, reaches[1])),
-            strategy=self._strategy(place, board, reaches),
+            strategy=self._strategy(location, board, reaches),
             values=(first, second),
         )
 
-    def _frequencies(self, place: Place) -> FloatArray:
+    def _frequencies(self, location: Location) -> FloatArray:
         """Return shape (actions, hands)."""
-        tables, player = self._game.tables[place.block], place.decision.player
-        stored = strategy_at(place.decision, tables.total_reach[player], tables.locks)
-        return stored[:, place.board, place.stored_hands[player]].astype(float)
+        tables, player = self._game.tables[location.block], location.decision.player
+        stored = strategy_at(location.decision, tables.total_reach[player], tables.locks)
+        return stored[:, location.board, location.stored_hands[player]].astype(float)
 
     def _is_possible(self, player: int, board: Cards) -> FloatArray:
         return np.asarray(self._game.hands[player].holds[board.codes].sum(axis=0) == 0, float)
 
-    def _reaches(self, board: Cards, taken: list[tuple[Place, int]]) -> list[FloatArray]:
+    def _reaches(self, board: Cards, taken: list[tuple[Location, int]]) -> list[FloatArray]:
         reaches = [
             hands.given_weights * self._is_possible(player, board)
             for player, hands in enumerate(self._game.hands)
         ]
-        for place, action in taken:
-            reaches[place.decision.player] *= self._frequencies(place)[action]
+        for location, action in taken:
+            reaches[location.decision.player] *= self._frequencies(location)[action]
         return reaches
 
     def _range(self, player: int, weights: FloatArray) -> Range:
@@ -175,10 +177,10 @@ class Solution:
         by_combo[self._game.hands[player].combos] = weights
         return Range.from_weights(by_combo)
 
-    def _strategy(self, place: Place, board: Cards, reaches: list[FloatArray]) -> Strategy:
-        player = place.decision.player
-        frequencies = self._frequencies(place) * self._is_possible(player, board)
-        by_action = zip(place.decision.actions, frequencies, strict=True)
+    def _strategy(self, location: Location, board: Cards, reaches: list[FloatArray]) -> Strategy:
+        player = location.decision.player
+        frequencies = self._frequencies(location) * self._is_possible(player, board)
+        by_action = zip(location.decision.actions, frequencies, strict=True)
         return Strategy(
             {action: self._range(player, taken) for action, taken in by_action},
             self._range(player, reaches[player]),
@@ -186,24 +188,24 @@ class Solution:
 
     def _values(
         self,
-        place: Place,
+        location: Location,
         board: Cards,
-        taken: list[tuple[Place, int]],
+        taken: list[tuple[Location, int]],
         reaches: list[FloatArray],
         player: int,
     ) -> Columns:
-        """Walk the place's block with reach on its board alone, and turn the values into chips."""
+        """Walk the location's block with reach on its board alone, and return values in chips."""
         game, other = self._game, 1 - player
-        tree = game.trees[place.block.street]
-        earlier = [step for step in taken if step[0].block is not place.block]
-        root = (taken[len(earlier)][0] if len(earlier) < len(taken) else place).decision.position
+        tree = game.trees[location.block.street]
+        earlier = [step for step in taken if step[0].block is not location.block]
+        root = (taken[len(earlier)][0] if len(earlier) < len(taken) else location).decision.position
         at_root = self._reaches(board, earlier)[other]
         scale = at_root.max() or 1
-        other_reach = np.zeros((tree.roots, len(place.block.boards), len(at_root)), np.float32)
-        other_reach[root, place.board, place.stored_hands[other]] = at_root / scale
-        values = game.walk(place.block, Pass(player), other_reach)[:, place.board]
+        other_reach = np.zeros((tree.roots, len(location.block.boards), len(at_root)), np.float32)
+        other_reach[root, location.board, location.stored_hands[other]] = at_root / scale
+        values = game.walk(location.block, Pass(player), other_reach)[:, location.board]
 
-        decision = place.decision
+        decision = location.decision
         positions = {"value": decision.position}
         if player == decision.player:
             positions |= {
@@ -219,6 +221,6 @@ class Solution:
             "weight": reaches[player][shown],
         }
         for name, position in positions.items():
-            in_pots = values[position, place.stored_hands[player]] / met
+            in_pots = values[position, location.stored_hands[player]] / met
             columns[name] = (self._pot * in_pots + at_stake)[shown]
         return columns

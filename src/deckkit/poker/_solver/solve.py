@@ -20,15 +20,15 @@ from deckkit.cards import Cards, CardsLike
 from deckkit.errors import ArgumentError, CardError
 from deckkit.poker._equity.question import HoldingLike
 from deckkit.poker._play.rules import MOST_CHIPS
-from deckkit.poker._ranges.holdings import read_board
+from deckkit.poker._ranges.breakdown import read_board
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._solver.betting_tree import Sizes, street_trees
 from deckkit.poker._solver.boards import Block, Hands, symmetries
-from deckkit.poker._solver.discounts import discounts_at
-from deckkit.poker._solver.locks import apply_locks
+from deckkit.poker._solver.lines import apply_locks
 from deckkit.poker._solver.showdowns import who_can_meet
 from deckkit.poker._solver.solution import Solution
-from deckkit.poker._solver.walk import Game, Pass, bytes_for_signs, bytes_needed
+from deckkit.poker._solver.steps import discounts_at
+from deckkit.poker._solver.walk import GameTree, Pass, bytes_for_signs, bytes_needed
 
 _GivenSizes: TypeAlias = Iterable[float | str] | Mapping[str, Iterable[float | str]]
 
@@ -109,7 +109,7 @@ def solve(
     )
     room = min(_MOST_BYTES_FOR_SIGNS, most_bytes - needed)
     keep_signs = not uses_kernels and bytes_for_signs(hands, first) <= room
-    game = Game(trees, hands, first, keep_signs=keep_signs)
+    game = GameTree(trees, hands, first, keep_signs=keep_signs)
     game.uses_kernels = uses_kernels
     game.workers = whole_number("workers", workers, 1, 1024)
     apply_locks(game, locks or {}, stack)
@@ -158,13 +158,13 @@ def _street_sizes(name: str, given: Iterable[float | str]) -> list[float]:
     ]
 
 
-def _exploitability(game: Game) -> float:
+def _exploitability(game: GameTree) -> float:
     gains = [game.mean_value(Pass(player, best_response=True)) for player in (0, 1)]
     return max(0.0, sum(gains) / 2)
 
 
 def _train(
-    game: Game, accuracy: float, max_iterations: int, progress: Progress | None
+    game: GameTree, accuracy: float, max_iterations: int, progress: Progress | None
 ) -> tuple[float, int]:
     """Iterate until the average strategies are accurate. Return how much so, and the iterations."""
     next_measure = min(_FIRST_MEASURE, max_iterations)

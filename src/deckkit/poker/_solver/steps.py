@@ -6,16 +6,31 @@ and is either their regrets or their total reach so far. Both give a strategy in
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from deckkit.poker._solver.betting_tree import Decision, StreetTree
-from deckkit.poker._solver.discounts import Discounts
 from deckkit.poker._solver.showdowns import Floats
 
 Locks: TypeAlias = "dict[int, dict[int, Floats]]"
 """By position and board, a fixed strategy in shape (actions, hands)."""
+
+
+class Discounts(NamedTuple):
+    """How discounted CFR forgets its early iterations (Brown and Sandholm, 2019)."""
+
+    positive: float
+    """What the positive regrets so far are multiplied by."""
+    negative: float
+    weight: float
+    """How much this iteration's strategy counts in the average."""
+
+
+def discounts_at(iteration: int) -> Discounts:
+    """Return those of an iteration from 1, with the exponents 1.5, 0 and 3."""
+    age = iteration**1.5
+    return Discounts(age / (age + 1), 0.5, float(iteration) ** 3)
 
 
 def strategy_at(decision: Decision, table: Floats, locks: Locks) -> Floats:

@@ -12,8 +12,8 @@ from deckkit.poker._ranking.card_sums import NATURAL_CARDS
 from deckkit.poker._solver import steps
 from deckkit.poker._solver.betting_tree import StreetTree
 from deckkit.poker._solver.boards import Block, Hands
-from deckkit.poker._solver.discounts import Discounts
 from deckkit.poker._solver.showdowns import Floats, Folds, Showdowns, who_can_meet
+from deckkit.poker._solver.steps import Discounts
 
 _FLOAT_BYTES = 4
 _HOLE_CARDS = 4
@@ -28,7 +28,7 @@ class Pass(NamedTuple):
 
 
 def bytes_needed(trees: Sequence[StreetTree], hands: Sequence[Hands], first: Block) -> int:
-    """Estimate the memory of a :class:`Game` on one thread, without any tables of signs."""
+    """Estimate the memory of a :class:`GameTree` on one thread, without any tables of signs."""
     sizes = [len(own) for own in hands]
     kept = 0
     working = [0] * len(trees)
@@ -66,7 +66,7 @@ class BlockTables:
         self.chances = [is_live / repeats / cards_left for is_live in self.is_live]
 
 
-class Game:
+class GameTree:
     """The whole tree, with the two players' strategies."""
 
     def __init__(

@@ -14,7 +14,13 @@ import numpy as np
 from deckkit.arrays import FloatArray
 from deckkit.cards import Cards
 from deckkit.poker._equity.equity import equity
-from deckkit.poker._ranges.starting_hands import BEST_FIRST, COMBOS, combos_of, places_in_order
+from deckkit.poker._ranges.starting_hands import (
+    BEST_FIRST,
+    COMBO_BITS,
+    COMBOS,
+    combos_of,
+    kind_by_combo,
+)
 
 _FILE = Path(__file__).with_suffix(".npy")
 
@@ -28,9 +34,8 @@ def edges() -> FloatArray:
 @cache
 def meetings() -> FloatArray:
     """Return the chance that the row's kind and the column's are dealt together."""
-    bits = (1 << COMBOS.astype(np.int64)).sum(axis=1)
-    is_of_kind = np.eye(len(BEST_FIRST))[places_in_order()]
-    ways = is_of_kind.T @ ((bits[:, None] & bits) == 0) @ is_of_kind
+    is_of_kind = np.eye(len(BEST_FIRST))[kind_by_combo()]
+    ways = is_of_kind.T @ ((COMBO_BITS[:, None] & COMBO_BITS) == 0) @ is_of_kind
     return np.asarray(ways / ways.sum())
 
 

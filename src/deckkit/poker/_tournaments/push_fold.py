@@ -10,15 +10,15 @@ import numpy as np
 from deckkit._support.checks import real_number
 from deckkit.errors import ArgumentError
 from deckkit.poker._ranges.range import Range
-from deckkit.poker._ranges.starting_hands import places_in_order
+from deckkit.poker._ranges.starting_hands import kind_by_combo
 from deckkit.poker._solver.small_game import Choice, Ending, solve_small_game
 from deckkit.poker._tournaments import preflop_equities
 
 _DEEPEST = 200
 _SMALL_BLIND = 0.5
 _ITERATIONS = 800
-_PLACES = 2
-"""Frequencies are rounded to these, which makes most of them 0 or 1."""
+_DECIMALS = 2
+"""Frequencies are rounded to this many, which makes most of them 0 or 1."""
 
 
 @attrs.frozen
@@ -62,8 +62,8 @@ def solved_push_fold(stack: float, ante: float, iterations: int = _ITERATIONS) -
     facing_push = Choice(1, (("fold", Ending(stolen)), ("call", Ending(stack, showdown=0))))
     game = Choice(0, (("fold", Ending(-given_up)), ("push", facing_push)))
     frequencies = solve_small_game(game, meetings, [edges], iterations)
-    push = frequencies[()]["push"].round(_PLACES)
-    call = frequencies["push",]["call"].round(_PLACES)
+    push = frequencies[()]["push"].round(_DECIMALS)
+    call = frequencies["push",]["call"].round(_DECIMALS)
 
     # What the small blind wins by pushing, and by folding, weighted by how often hands meet.
     pushing = meetings @ (stolen * (1 - call)) + (meetings * edges) @ (stack * call)
@@ -72,8 +72,8 @@ def solved_push_fold(stack: float, ante: float, iterations: int = _ITERATIONS) -
     if_called, if_not = stack * push @ (meetings * edges), stolen * push @ meetings
     against_best_caller = (1 - push) @ folding + np.minimum(if_called, if_not).sum()
     return PushFold(
-        Range.from_weights(push[places_in_order()]),
-        Range.from_weights(call[places_in_order()]),
+        Range.from_weights(push[kind_by_combo()]),
+        Range.from_weights(call[kind_by_combo()]),
         value=float(push @ pushing + (1 - push) @ folding),
         exploitability=max(0.0, float(best_for_small_blind - against_best_caller) / 2),
     )

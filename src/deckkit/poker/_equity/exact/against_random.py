@@ -1,10 +1,10 @@
 """Exact equity of a hold'em hand against one random hand.
 
-Both the run-outs and the opponent's two cards are counted as ``patterns`` explains. On a whole board,
-only one suit can have three cards, and no other suit matters. So a *showdown* is known by
+Both the run-outs and the opponent's two cards are counted as ``patterns`` explains. On a whole
+board, only one suit can have three cards, and no other suit matters. So a *showdown* is known by
 
-- a kind of board: its pattern and, if it has three or more of a suit, their lane (42,783 kinds);
-- a kind of hand: its lane in that suit, and the pattern of its other cards (338 kinds).
+- a kind of board: its pattern and, if it has three or more of a suit, their ranks (42,783 kinds);
+- a kind of hand: its ranks in that suit, and the pattern of its other cards (338 kinds).
 
 A flop leads to about 350 showdowns. In a large batch most of them have come up in an earlier row,
 so the call keeps the opponent's wins and ties for each showdown that it has worked out.
@@ -42,33 +42,33 @@ _NOT_PLAYED = -1
 
 
 class _Kinds:
-    """Numbers each lane of some sizes, with each pattern of the cards that make up ``size``."""
+    """Numbers each rank set of some sizes, with each pattern of the cards that make up ``size``."""
 
     starts: NDArray[np.intp]
-    """By lane, its first kind. Adding the pattern of the other cards gives the kind."""
-    lanes: NDArray[np.uint16]
+    """By rank set, its first kind. Adding the pattern of the other cards gives the kind."""
+    rank_sets: NDArray[np.uint16]
     """By kind."""
     patterns: NDArray[np.intp]
     """By kind, the pattern of all its cards."""
     rank_counts: NDArray[np.uint8]
     """In shape (ranks, patterns), how many cards of each rank a pattern has."""
 
-    def __init__(self, size: int, lane_sizes: Sequence[int]) -> None:
-        by_size = [patterns.suited_draws(size, in_suit) for in_suit in lane_sizes]
+    def __init__(self, size: int, rank_set_sizes: Sequence[int]) -> None:
+        by_size = [patterns.suited_draws(size, in_suit) for in_suit in rank_set_sizes]
         self.patterns = np.concatenate([suited.whole_pattern.ravel() for suited in by_size])
-        self.lanes = np.concatenate(
+        self.rank_sets = np.concatenate(
             [suited.rank_sets.repeat(suited.whole_pattern.shape[1]) for suited in by_size]
         )
-        lanes, firsts = np.unique(self.lanes, return_index=True)
+        rank_sets, firsts = np.unique(self.rank_sets, return_index=True)
         self.starts = np.zeros(RANK_SETS, np.intp)
-        self.starts[lanes] = firsts
+        self.starts[rank_sets] = firsts
         is_rank = patterns.ranks(size) == np.arange(RANKS)[:, None, None]
         self.rank_counts = is_rank.sum(axis=2, dtype=np.uint8)
 
 
 @cache
 def _board_kinds() -> _Kinds:
-    """The kinds with no lane come first, so that such a board's kind is its pattern."""
+    """The kinds with no rank set come first, so that such a board's kind is its pattern."""
     return _Kinds(BOARD_SIZE, [0, *range(FROM_BOARD, BOARD_SIZE + 1)])
 
 
@@ -78,7 +78,7 @@ def _hand_kinds() -> _Kinds:
 
 
 @cache
-def _keys_by_lane() -> NDArray[np.intp]:
+def _keys_by_rank_set() -> NDArray[np.intp]:
     keys: NDArray[np.intp] = RANK_KEYS @ patterns.rank_counts(np.arange(RANK_SETS, dtype=np.uint16))
     return keys
 
@@ -99,7 +99,7 @@ class AgainstRandom:
     def __init__(self, setting: Setting, cards_to_come: int, rows: int) -> None:
         self._setting = setting
         self._evaluator = setting.evaluators[0]
-        self._pack_lanes = rank_sets_of(setting.live[:, None])
+        self._pack_sets = rank_sets_of(setting.live[:, None])
         # It goes by a board with two cards of one suit and one of another, as most flops have.
         shown = BOARD_SIZE - cards_to_come
         self._showdowns_a_row = patterns.class_count(cards_to_come, cards_to_come) + sum(
@@ -117,24 +117,24 @@ class AgainstRandom:
     def figures(self, spots: Spots) -> Figures:
         size = spots.cards_to_come
         hands, boards = spots.hands[:, 0].T, spots.boards.T
-        hand_lanes, board_lanes = rank_sets_of(hands), rank_sets_of(boards)
+        hand_sets, board_sets = rank_sets_of(hands), rank_sets_of(boards)
         hand_keys, board_keys = patterns.keys_of(hands), patterns.keys_of(boards)
-        live_lanes = self._pack_lanes & ~(hand_lanes | board_lanes)
-        live_by_rank = patterns.rank_counts(live_lanes).sum(axis=0, dtype=np.uint8)
+        live_sets = self._pack_sets & ~(hand_sets | board_sets)
+        live_by_rank = patterns.rank_counts(live_sets).sum(axis=0, dtype=np.uint8)
 
         # Each pattern is left with the ways that put no three cards of a suit on the board.
         plain_ways = patterns.ways(size, live_by_rank).astype(np.int32)
         totals = np.zeros((2, spots.rows))
-        lacking = FROM_BOARD - np.bitwise_count(board_lanes).astype(np.int8)
-        for cases in patterns.flush_cases(size, lacking, live_lanes, live_by_rank):
+        lacking = FROM_BOARD - np.bitwise_count(board_sets).astype(np.int8)
+        for cases in patterns.flush_cases(size, lacking, live_sets, live_by_rank):
             rows, ways = cases.rows, cases.ways()
-            hand_lane, board_lane = hand_lanes[cases.suits, rows], board_lanes[cases.suits, rows]
+            hand_set, board_set = hand_sets[cases.suits, rows], board_sets[cases.suits, rows]
             other_keys = patterns.keys(size - cases.draws.in_suit)[:, None]
-            other_keys = other_keys + (board_keys[rows] - _keys_by_lane()[board_lane])
-            lane_starts = _board_kinds().starts.take(cases.draws.rank_sets | board_lane)
-            board_kinds = lane_starts[:, None] + patterns.numbers(other_keys)
-            hand_kinds = _hand_kinds().starts[hand_lane]
-            hand_kinds += patterns.numbers(hand_keys[rows] - _keys_by_lane()[hand_lane])
+            other_keys = other_keys + (board_keys[rows] - _keys_by_rank_set()[board_set])
+            rank_set_starts = _board_kinds().starts.take(cases.draws.rank_sets | board_set)
+            board_kinds = rank_set_starts[:, None] + patterns.numbers(other_keys)
+            hand_kinds = _hand_kinds().starts[hand_set]
+            hand_kinds += patterns.numbers(hand_keys[rows] - _keys_by_rank_set()[hand_set])
             outcomes = self._total(board_kinds.reshape(ways.shape), hand_kinds, ways)
             for total, by_case in zip(totals, outcomes, strict=True):
                 total += np.bincount(rows, by_case, spots.rows)
@@ -160,7 +160,7 @@ class AgainstRandom:
     ) -> NDArray[np.float64]:
         """Add up the known hand's wins and ties over the classes, into shape (2, cases)."""
         is_possible = ways > 0
-        showdowns = board_kinds * len(_hand_kinds().lanes) + hand_kinds
+        showdowns = board_kinds * len(_hand_kinds().rank_sets) + hand_kinds
         if self._keeps_showdowns:
             outcomes = self._played.take(showdowns, axis=0, mode="wrap")
             # Both numbers are tested, as another thread may be in the middle of writing them.
@@ -178,7 +178,7 @@ class AgainstRandom:
     @cached_property
     def _played(self) -> NDArray[np.int16]:
         """By showdown, the wins and ties of those that this call has worked out: 58 MB."""
-        showdown_count = len(_board_kinds().lanes) * len(_hand_kinds().lanes)
+        showdown_count = len(_board_kinds().rank_sets) * len(_hand_kinds().rank_sets)
         return np.full((showdown_count, 2), _NOT_PLAYED, np.int16)
 
     def _play(self, showdowns: NDArray[np.intp]) -> NDArray[np.int16]:
@@ -186,7 +186,7 @@ class AgainstRandom:
         outcomes = np.empty((len(showdowns), 2), np.int16)
         for start in range(0, len(showdowns), _SHOWDOWNS_AT_ONCE):
             span = slice(start, start + _SHOWDOWNS_AT_ONCE)
-            board_kinds, hand_kinds = np.divmod(showdowns[span], len(_hand_kinds().lanes))
+            board_kinds, hand_kinds = np.divmod(showdowns[span], len(_hand_kinds().rank_sets))
             outcomes[span] = self._play_kinds(board_kinds, hand_kinds).T
         return outcomes
 
@@ -194,27 +194,27 @@ class AgainstRandom:
         self, board_kinds: NDArray[np.intp], hand_kinds: NDArray[np.intp]
     ) -> NDArray[np.float64]:
         boards, hands = _board_kinds(), _hand_kinds()
-        board_patterns, board_lanes = boards.patterns[board_kinds], boards.lanes[board_kinds]
-        hand_patterns, hand_lanes = hands.patterns[hand_kinds], hands.lanes[hand_kinds]
-        live_lanes = self._pack_lanes[0] & ~(board_lanes | hand_lanes)
+        board_patterns, board_sets = boards.patterns[board_kinds], boards.rank_sets[board_kinds]
+        hand_patterns, hand_sets = hands.patterns[hand_kinds], hands.rank_sets[hand_kinds]
+        live_sets = self._pack_sets[0] & ~(board_sets | hand_sets)
         live_by_rank = (
-            patterns.rank_counts(self._pack_lanes).sum(axis=0, dtype=np.uint8)
+            patterns.rank_counts(self._pack_sets).sum(axis=0, dtype=np.uint8)
             - boards.rank_counts.take(board_patterns, axis=1)
             - hands.rank_counts.take(hand_patterns, axis=1)
         )
 
         unsuited = patterns.unsuited_strengths(self._evaluator, None)
         suited = lookup_tables.suited_table(self._evaluator.hand_order)
-        own = np.maximum(unsuited[board_patterns, hand_patterns], suited[board_lanes | hand_lanes])
+        own = np.maximum(unsuited[board_patterns, hand_patterns], suited[board_sets | hand_sets])
         opposing = np.ascontiguousarray(unsuited.take(board_patterns, axis=0).T)
         totals = _losses_and_ties(opposing, own, patterns.ways(PAIR, live_by_rank))
 
-        lacking = HAND_SIZE - np.bitwise_count(board_lanes)
-        for cases in patterns.flush_cases(PAIR, lacking[None], live_lanes[None], live_by_rank):
+        lacking = HAND_SIZE - np.bitwise_count(board_sets)
+        for cases in patterns.flush_cases(PAIR, lacking[None], live_sets[None], live_by_rank):
             rows, ways = cases.rows, cases.ways()
             strengths = opposing.take(rows, axis=1, mode="wrap").take(cases.draws.whole_pattern, 0)
             totals[:, rows] -= _losses_and_ties(strengths, own[rows], ways)
-            flushes = suited.take(cases.draws.rank_sets | board_lanes[rows], mode="wrap")
+            flushes = suited.take(cases.draws.rank_sets | board_sets[rows], mode="wrap")
             np.maximum(strengths, flushes[:, None], out=strengths)
             totals[:, rows] += _losses_and_ties(strengths, own[rows], ways)
         return totals

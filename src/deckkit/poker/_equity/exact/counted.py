@@ -103,7 +103,7 @@ class Counted:
         A drawn rank that is already on the board gives a strength that counts in no way.
         """
         table = patterns.flush_strengths(self._setting.evaluators[0], self._setting.use)
-        best = table.take(starts[0] | drawn, mode="wrap")
+        best: NDArray[np.int16] = table.take(starts[0] | drawn, mode="wrap")
         for by_player in starts[1:]:
             np.maximum(best, table.take(by_player | drawn, mode="wrap"), out=best)
         return best

@@ -32,15 +32,13 @@ from deckkit.poker._equity.exact import patterns
 from deckkit.poker._equity.exact.known_hands import heads_up_chances
 from deckkit.poker._equity.question import Question
 from deckkit.poker._ranges.range import Range
-from deckkit.poker._ranges.starting_hands import COMBO_INDEX, COMBOS
+from deckkit.poker._ranges.starting_hands import COMBO_BITS, COMBO_INDEX, COMBOS
 from deckkit.poker._ranking.card_sums import NATURAL_CARDS, RANK_KEYS, SUITS, rank_sets_of
 from deckkit.poker._ranking.hand_order import HAND_SIZE
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_CARD_BITS = (1 << COMBOS.astype(np.int64)).sum(axis=1)
-"""By row of ``COMBOS``, a bit for each of its two codes."""
 _COMPARISONS_AT_ONCE = 2**19
 """Few enough to stay in cache."""
 _COLUMNS = (1, 16, 92)
@@ -68,7 +66,7 @@ def plan(
     narrow, wide = (first, second) if narrow_is_first else (second, first)
     weights = narrow.weights[:, None] * wide.weights
     if not question.known_hands:  # A range has already lost the holdings that a known hand blocks.
-        shared_cards = _CARD_BITS.take(narrow.combos)[:, None] & _CARD_BITS.take(wide.combos)
+        shared_cards = COMBO_BITS.take(narrow.combos)[:, None] & COMBO_BITS.take(wide.combos)
         weights[shared_cards != 0] = 0
         if not weights.any():
             return None
@@ -145,7 +143,7 @@ class _Combos:
     def __init__(self) -> None:
         by_suit = rank_sets_of(COMBOS.T)
         self.by_key = _grouped(patterns.keys_of(COMBOS.T))
-        self.by_lane = list(map(_grouped, by_suit))
+        self.by_rank_set = list(map(_grouped, by_suit))
         self.suit_counts = np.bitwise_count(by_suit)
 
 
@@ -160,7 +158,7 @@ class _Grid:
         self.row_count = len(suits)
         self.keys = patterns.keys_of(cards[0].T)
         """By column."""
-        self.rows_by_lanes = list(map(_grouped, rank_sets_of(np.moveaxis(cards, -1, 0))))
+        self.rows_by_rank_sets = list(map(_grouped, rank_sets_of(np.moveaxis(cards, -1, 0))))
         """For each suit, the rows grouped by the ranks that their run-outs have in it."""
         if not size:
             return
@@ -194,26 +192,26 @@ def _strengths(question: Question, combos: NDArray[np.intp]) -> NDArray[np.int16
     [evaluator] = question.evaluators
     held, grid = _combos(), _grid(question.cards_to_come)
     board_key = 0
-    board_lanes = [0] * SUITS
+    board_sets = [0] * SUITS
     for code in question.board_codes:
         rank, suit = divmod(code, SUITS)
         board_key += RANK_KEYS[rank]
-        board_lanes[suit] |= 1 << rank
+        board_sets[suit] |= 1 << rank
 
     keys = held.by_key.values[:, None, None] + (grid.keys + board_key)
     by_key = evaluator.unsuited(keys, question.ranked_size).repeat(grid.row_count, axis=1)
     best = by_key.take(held.by_key.groups.take(combos), axis=0)
 
-    for suit, board_lane in enumerate(board_lanes):
-        must_hold = HAND_SIZE - board_lane.bit_count() - question.cards_to_come
+    for suit, board_set in enumerate(board_sets):
+        must_hold = HAND_SIZE - board_set.bit_count() - question.cards_to_come
         if must_hold > patterns.PAIR:
             continue
         drawing = (held.suit_counts[suit].take(combos) >= must_hold).nonzero()[0]
-        own, dealt = held.by_lane[suit], grid.rows_by_lanes[suit]
+        own, dealt = held.by_rank_set[suit], grid.rows_by_rank_sets[suit]
         groups = own.groups.take(combos.take(drawing))
         is_few = len(groups) < len(own.values)  # Then it is quicker not to rank every group.
-        lanes = own.values.take(groups) if is_few else own.values
-        flushes = evaluator.suited.take(lanes[:, None, None] | (dealt.values | board_lane))
+        rank_sets = own.values.take(groups) if is_few else own.values
+        flushes = evaluator.suited.take(rank_sets[:, None, None] | (dealt.values | board_set))
         flushes = flushes.take(dealt.groups, axis=1)
         if not is_few:
             flushes = flushes.take(groups, axis=0)

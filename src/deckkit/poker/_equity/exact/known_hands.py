@@ -1,8 +1,8 @@
 """Exact equity of known hold'em hands after the flop, in plain loops that mypyc compiles well.
 
-This is the method of ``patterns`` without NumPy, whose cost for each call is more than that of one
-whole spot. A flop has up to 990 run-outs, but only 91 patterns. Each pattern is played once, and
-the run-outs that give someone a flush are then taken out of their patterns and played by themselves.
+This is the method of ``patterns`` without NumPy, whose calls cost more than one spot's work does.
+A flop has up to 990 run-outs, but only 91 patterns. Each pattern is played once. The run-outs that
+give someone a flush are then taken out of their patterns, and played by themselves.
 """
 
 from __future__ import annotations
@@ -42,40 +42,40 @@ _PATTERN_OF_PAIR: Final = [
 class _FlushRunOuts:
     """The run-outs that have at least ``needed`` cards of a suit, as three lists of one length."""
 
-    def __init__(self, left: list[int], known_lane: int, to_come: int, needed: int) -> None:
+    def __init__(self, left: list[int], known_set: int, to_come: int, needed: int) -> None:
         """``left`` counts the live cards by rank. ``known_lane`` is what has gone from the suit."""
         suited_ranks: list[int] = []
         left_in_other_suits = left.copy()
         for rank, bit in enumerate(_RANK_BITS):
-            if not known_lane & bit:
+            if not known_set & bit:
                 suited_ranks.append(rank)
                 left_in_other_suits[rank] -= 1
 
         # First, those whose cards are all of the suit. Each can be dealt in one way.
         if to_come == 1:
-            patterns, lanes = suited_ranks, [_RANK_BITS[rank] for rank in suited_ranks]
+            patterns, rank_sets = suited_ranks, [_RANK_BITS[rank] for rank in suited_ranks]
         else:
-            patterns, lanes = [], []
+            patterns, rank_sets = [], []
             for position, high in enumerate(suited_ranks):
                 pattern_with, bit = _PATTERN_OF_PAIR[high], _RANK_BITS[high]
                 for low in suited_ranks[:position]:
                     patterns.append(pattern_with[low])
-                    lanes.append(bit + _RANK_BITS[low])
+                    rank_sets.append(bit + _RANK_BITS[low])
         ways = [1] * len(patterns)
 
         if to_come == 2 and needed <= 1:  # One card of the suit, and one of another.
             for rank in suited_ranks:
                 patterns += _PATTERN_OF_PAIR[rank]
-                lanes += [_RANK_BITS[rank]] * _RANKS
+                rank_sets += [_RANK_BITS[rank]] * _RANKS
                 ways += left_in_other_suits
         if needed <= 0:  # No card of the suit.
             ways_without = _ways_by_pattern(left_in_other_suits, to_come)
             patterns += range(len(ways_without))
-            lanes += [0] * len(ways_without)
+            rank_sets += [0] * len(ways_without)
             ways += ways_without
 
         self.patterns = patterns
-        self.lanes = lanes
+        self.rank_sets = rank_sets
         """The ranks that each has in the suit."""
         self.ways = ways
 
@@ -86,12 +86,12 @@ class _FlushRunOuts:
             ways[pattern] -= own_ways[index]
         ways += own_ways
 
-    def strengths(self, by_pattern: list[int], held_lane: int) -> list[int]:
+    def strengths(self, by_pattern: list[int], held_set: int) -> list[int]:
         """Return a player's strength on each run-out, given their strength by pattern."""
-        suited, lanes = high_lookup.TABLES.suited, self.lanes
+        suited, rank_sets = high_lookup.TABLES.suited, self.rank_sets
         # A flush is best where there is one: seven cards cannot also hold a full house or quads.
         return [
-            ord(suited[held_lane | lanes[index]]) or by_pattern[pattern]
+            ord(suited[held_set | rank_sets[index]]) or by_pattern[pattern]
             for index, pattern in enumerate(self.patterns)
         ]
 
@@ -154,23 +154,23 @@ def _play_run_outs(
                 most_held = counts[suit]
         if most_held + to_come < _FLUSH_SIZE:
             continue
-        flushes = _FlushRunOuts(left, _lane(known, suit), to_come, _FLUSH_SIZE - most_held)
+        flushes = _FlushRunOuts(left, _rank_set(known, suit), to_come, _FLUSH_SIZE - most_held)
         flushes.move_out_of_patterns(ways)
         for player, own in enumerate(strengths):
             if suit_counts[player][suit] + to_come < _FLUSH_SIZE:
                 own += flushes.unsuited_strengths(own)
             else:
-                own += flushes.strengths(own, _lane(held[player], suit))
+                own += flushes.strengths(own, _rank_set(held[player], suit))
     return strengths, ways
 
 
-def _lane(codes: bytes, suit: int) -> int:
+def _rank_set(codes: bytes, suit: int) -> int:
     """Return the ranks that the cards have in one suit."""
-    lane = 0
+    rank_set = 0
     for code in codes:
         if code % _SUITS == suit:
-            lane += _RANK_BITS[code // _SUITS]
-    return lane
+            rank_set += _RANK_BITS[code // _SUITS]
+    return rank_set
 
 
 def _suit_counts(codes: bytes) -> list[int]:

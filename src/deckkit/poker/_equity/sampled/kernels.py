@@ -16,7 +16,7 @@ from deckkit._numba.random_kernels import lent
 from deckkit.cards._notation import CODES
 from deckkit.poker._equity.sampled.dealer import Dealer, Ranker
 from deckkit.poker._equity.setting import Parts, Places
-from deckkit.poker._ranking.evaluator import COMPILED_HANDS_AT_ONCE, choices
+from deckkit.poker._ranking.evaluator import NUMBA_HANDS_AT_ONCE, choices
 from deckkit.poker._ranking.kernels import Tables, Width, strength_of, tables_for, width_of
 from deckkit.randomness import RandomStream
 from deckkit.shuffles._kernels import step_over, strike_out
@@ -113,7 +113,7 @@ class NumbaRanker(Ranker):
 
     @staticmethod
     def hands_at_once(workers: int) -> int:
-        return COMPILED_HANDS_AT_ONCE
+        return NUMBA_HANDS_AT_ONCE
 
     def parts(self, places: Places, known: NDArray[np.uint8], use: int | None) -> Parts:
         # One table has every code and then every place, so that the kernel treats all cards alike.

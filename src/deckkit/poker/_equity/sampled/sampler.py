@@ -144,7 +144,7 @@ class Sampler:
                 rows = is_dealt.nonzero()[0]
                 totals = self._play(engine, spots.select(rows), trials, picks, random, False)
                 figures[:, rows] = totals.means(trials)
-        # A row that leaves little of the ranges needs a setting of its own, which lists that little.
+        # A row that leaves little of the ranges gets its own setting, which lists that little.
         for row in (~is_dealt).nonzero()[0].tolist():
             game_id = (random.below(2**32) << 32) | random.below(2**32)
             alone = Sampler(Setting(setting.question_at(spots, row)), game_id)

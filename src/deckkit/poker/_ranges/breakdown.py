@@ -16,10 +16,9 @@ from deckkit.batch._rows import BatchLike
 from deckkit.cards import Cards, CardsLike, Rank
 from deckkit.errors import CardError
 from deckkit.poker._ranking.card_sums import RANKS, SUITS
-from deckkit.poker._ranking.category import Category
-from deckkit.poker._ranking.deal_rows import DealRows
+from deckkit.poker._ranking.deals import DealRows
 from deckkit.poker._ranking.evaluator import evaluator_for, hands_at_once
-from deckkit.poker._ranking.hand_order import HAND_SIZE
+from deckkit.poker._ranking.hand_order import HAND_SIZE, Category
 from deckkit.poker._ranking.rankings import HIGH
 
 if TYPE_CHECKING:

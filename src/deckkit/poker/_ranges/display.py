@@ -1,12 +1,16 @@
-"""Writing a range as short notation that reads back as the same range."""
+"""Showing a range: as short notation that reads back the same, or as a 13 by 13 chart in HTML."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import groupby
 
 from deckkit.arrays import FloatArray
 from deckkit.cards import Rank, _notation
-from deckkit.poker._ranges.starting_hands import COMBOS, Kind, combos_of
+from deckkit.poker._ranges.starting_hands import COMBOS, Kind, combos_of, grid_cell
+
+LINES = range(len(Rank))
+"""The rows, or the columns."""
 
 
 def write(weights: FloatArray) -> str:
@@ -68,3 +72,23 @@ def _merged(suited: list[str], offsuit: list[str]) -> list[str]:
         else:
             pieces.append(piece)
     return pieces + only_offsuit
+
+
+def empty_colour(kind: Kind) -> str:
+    return "#f4f4f4" if kind.suits else "#dfe3ea"
+
+
+def html_grid(paint: Callable[[Kind], tuple[str, str]]) -> str:
+    """Draw the chart, given each cell's CSS background and its tooltip."""
+
+    def cell(kind: Kind) -> str:
+        background, tooltip = paint(kind)
+        style = (
+            f"background:{background};color:#111;"
+            "border:1px solid #fff;padding:0;width:32px;height:26px;text-align:center"
+        )
+        return f'<td style="{style}" title="{tooltip}">{kind}</td>'
+
+    rows = ["".join(cell(grid_cell(row, column)) for column in LINES) for row in LINES]
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<table style="border-collapse:collapse;font:11px sans-serif">{body}</table>'
