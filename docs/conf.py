@@ -1,6 +1,8 @@
 """Sphinx settings."""
 
 import doctest
+import sys
+from pathlib import Path
 from typing import ClassVar
 from unittest import mock
 
@@ -19,7 +21,13 @@ author = "The deckkit authors"
 copyright = f"2026, {author}"
 release = deckkit.__version__
 
-extensions = ["sphinx.ext.autodoc", "sphinx.ext.doctest", "matplotlib.sphinxext.plot_directive"]
+sys.path.insert(0, str(Path(__file__).parent))
+extensions = [
+    "sphinx.ext.autodoc",
+    "sphinx.ext.doctest",
+    "matplotlib.sphinxext.plot_directive",
+    "rules_table",
+]
 exclude_patterns = ["_build"]
 html_theme = "furo"
 html_title = "deckkit"
@@ -39,7 +47,7 @@ nitpick_ignore_regex = [
     ),
     (
         "py:.*",
-        r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value)(_co|_contra)?|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
+        r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value|Details)(_co|_contra)?|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
     ),
 ]
 

@@ -146,7 +146,8 @@ def test_types_do_not_come_from_the_system(monkeypatch, path, media_type):
 
 def test_every_rule_has_a_label_that_its_refusal_uses():
     with serving() as site:
-        labels = json.loads(site.request("/api/options")[1])["labels"]
+        fields = json.loads(site.request("/api/options")[1])["fields"]
+        labels = {field["name"]: field["label"] for field in fields}
         for name in attrs.fields_dict(bj.Rules):
             refusal = json.loads(site.request("/api/edge", {name: "?"})[1])
             assert refusal["field"] == name

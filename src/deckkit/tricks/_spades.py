@@ -61,11 +61,14 @@ class SpadesRules(GameRules):
         True, "A spade must have been played before one is led from a hand with other suits."
     )
     min_team_bid: int = rule(
-        0, "The least that a side may bid. Many tables play 4.", least=0, most=TRICKS_IN_A_HAND
+        0,
+        "The least that a side's two bids may add up to. Many tables play 4.",
+        least=0,
+        most=TRICKS_IN_A_HAND,
     )
     max_team_bid: int = rule(
         TRICKS_IN_A_HAND,
-        "The most that a side may bid. With 26, each partner may bid anything.",
+        "The most that a side's two bids may add up to. With 26, each may bid anything.",
         least=TRICKS_IN_A_HAND,
         most=2 * TRICKS_IN_A_HAND,
     )

@@ -16,6 +16,7 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from deckkit import blackjack as bj
+from deckkit._frontends.chips import check_limits
 from deckkit.cards import Card
 from deckkit.errors import ArgumentError, DeckkitError
 from deckkit.web import rule_form
@@ -99,14 +100,8 @@ class _Tables:
 
     async def options(self, _: Request) -> Response:
         """Send what the lobby needs to build its form."""
-        presets = {name: bj.Rules.preset(name).to_dict() for name in bj.PRESETS}
-        return JSONResponse(
-            {
-                "presets": presets,
-                "labels": rule_form.LABELS,
-                "name_length": self._limits.name_length,
-            }
-        )
+        form = rule_form.form_for(bj.Rules)
+        return JSONResponse(form | {"name_length": self._limits.name_length})
 
     async def edge(self, request: Request) -> Response:
         rules = await self._rules_in(request)
@@ -139,4 +134,7 @@ class _Tables:
             body += chunk
             if len(body) > self._limits.message_bytes:
                 raise ArgumentError(f"a message has at most {self._limits.message_bytes:,} bytes")
-        return rule_form.read_rules(json_object(body))
+        rules = rule_form.read_rules(bj.Rules, json_object(body))
+        with rule_form.blaming(bj.Rules, "max_bet"):
+            check_limits(rules)
+        return rules

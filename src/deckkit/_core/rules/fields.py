@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property, wraps
@@ -20,6 +20,7 @@ from deckkit.errors import ArgumentError, FormatError, RulesError
 _Value = TypeVar("_Value")
 _Class = TypeVar("_Class", bound=type)
 _DETAILS = "deckkit.rule"
+_YES_NO = ("yes", "no")
 # The comma of 1,000 could part thousands or items, so text that has one is not taken for a list.
 _BETWEEN_ITEMS = re.compile(r"\n|(?<!\d),|,(?!\d{3}\b)")
 
@@ -30,7 +31,7 @@ class Details(TypedDict, total=False):
     label: str
     least: float
     most: float
-    choices: Mapping[Any, str]
+    choices: Collection[object] | Mapping[Any, str]
     none: str
     parse: Callable[[Any], object]
     write: Callable[[Any], object]
@@ -50,8 +51,8 @@ def rule(default: _Value, help: str = "", **details: Unpack[Details]) -> _Value:
     :param label: What a form calls it. By default it is the field's name, with spaces.
     :param least: The smallest number allowed.
     :param most: The largest number allowed.
-    :param choices: The values allowed, each with its words in a form. A ``Literal`` or an enum
-        needs this only for the words.
+    :param choices: The values allowed, or a dict that gives each its words in a form. A
+        ``Literal`` or an enum needs this only for the words.
     :param none: The word that stands for ``None``, such as ``"unlimited"``.
     :param parse: Reads a value in place of the annotation, or raises ``ValueError``. It is given
         text, values from TOML, and its own results.
@@ -126,7 +127,7 @@ class RuleField:
         self.details: Details
         self.help, self.options, self.details = attribute.metadata.get(_DETAILS, ("", None, {}))
         self.label = self.details.get("label", self.name.replace("_", " "))
-        self.none = self.details.get("none", values.NONE)
+        self.none: str = self.details.get("none", values.NONE)
         self.is_required = attribute.default is attrs.NOTHING
         self.has_plain_default = not (self.is_required or hasattr(attribute.default, "factory"))
         self._is_bounded = "least" in self.details or "most" in self.details
@@ -153,7 +154,7 @@ class RuleField:
     def choices(self) -> dict[object, str]:
         """Every value that it may have, with its words. It is empty if they cannot be listed."""
         listed = self.details.get("choices") or values.choices_of(self.kinds)
-        words = self.details.get("choices", {})
+        words = listed if isinstance(listed, Mapping) else {}
         if listed and NoneType in self.kinds:
             listed = [*listed, None]
         return {value: words.get(value) or self.text(value).replace("_", " ") for value in listed}
@@ -179,7 +180,7 @@ class RuleField:
         if is_none and NoneType in self.kinds:
             return None
         value = self._parse(written)
-        if "choices" in self.details and value not in self.choices:
+        if "choices" in self.details and value not in list(self.choices):
             raise self._refusal(written)
         if self._is_bounded and not self._is_in_bounds(value):
             raise self._refusal(written)
@@ -190,15 +191,17 @@ class RuleField:
 
         A list has commas or new lines between its items. Anything may be written as TOML does.
         """
-        if not isinstance(typed, str) or str in self.kinds:
+        if not isinstance(typed, str):
             return typed
         text = typed.strip()
+        if NoneType in self.kinds and text.lower() in ("", values.NONE, self.none.lower()):
+            return None
+        if str in self.kinds:
+            return typed
         if text.startswith(("[", "{")):
             with suppress(FormatError):
                 return toml.parse(f"value = {text}")["value"]
-        if NoneType in self.kinds and text.lower() in ("", values.NONE, self.none.lower()):
-            return None
-        if self.is_list:
+        if self.is_list and "parse" not in self.details:
             items = [item.strip() for item in _BETWEEN_ITEMS.split(text) if item.strip()]
             with suppress(values.WrongKindError):
                 return values.read(self.kind, [] if text.lower() == values.NONE else items)
@@ -221,22 +224,22 @@ class RuleField:
                 return between.join(texts)
         return toml.write({"value": written}).removeprefix("value = ").strip()
 
-    def shown(self, written: object) -> str:
+    def shown(self, written: object, yes_no: tuple[str, str] = _YES_NO) -> str:
         """Return a value for people to read. It may be written as in a preset."""
         value = self.read(written)
         if isinstance(value, bool):
-            return "yes" if value else "no"
+            return yes_no[0] if value else yes_no[1]
         try:
             return self.text(value) or values.NONE
         except (ValueError, TypeError, AttributeError):  # It has no written form, or not yet.
             return str(written)
 
-    def shown_default(self) -> str:
+    def shown_default(self, yes_no: tuple[str, str] = _YES_NO) -> str:
         """Return the default for people to read, or nothing if there is no fixed one."""
         default = self.attribute.default
         if default is None:
             return self.none
-        return self.shown(default) if self.has_plain_default else ""
+        return self.shown(default, yes_no) if self.has_plain_default else ""
 
     def explanation(self) -> str:
         """Return the help, or else the label, followed by any bounds or choices."""
@@ -253,10 +256,12 @@ class RuleField:
                 return None
             words = f"{self.label}: {self.shown(value)}"
             return Term(words, words)
-        found = sign.get(value, sign.get(..., ""))
+        found = sign.get(value if isinstance(value, Hashable) else ..., sign.get(..., ""))
+        if not found:
+            return None
         short, words = (found, found) if isinstance(found, str) else found
-        text = self.text(value)
-        return Term(short.format(text), words.format(text)) if short else None
+        text = self.text(value) if "{}" in short + words else ""
+        return Term(short.replace("{}", text), words.replace("{}", text))
 
     def allowed(self) -> str:
         """Say which values it takes, to follow "must be"."""
@@ -322,6 +327,11 @@ def field_named(kind: type, name: str) -> RuleField:
     if name not in fields:
         raise RulesError(unknown_name("rule", name, fields))
     return fields[name]
+
+
+def missing_from(kind: type, given: Collection[str]) -> list[str]:
+    """Name the fields that have no default and are not among those given."""
+    return [name for name, one in fields_of(kind).items() if one.is_required and name not in given]
 
 
 def with_names(error: Exception, names: Mapping[str, str]) -> str:

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import attrs
 
 from deckkit._core.rules import reading
-from deckkit._core.rules.fields import RuleField, field_named, fields_of, reads_its_fields
+from deckkit._core.rules.fields import field_named, fields_of, reads_its_fields, reason_of
 from deckkit._core.rules.values import plain_word
 from deckkit._support import files, toml
 from deckkit._support.checks import quote, unknown_name
@@ -106,7 +106,20 @@ class GameRules:
 
         A value that has no such form raises :class:`~deckkit.ArgumentError`.
         """
-        return {name: self._written(field) for name, field in fields_of(type(self)).items()}
+        kind, fields = type(self), fields_of(type(self))
+        written = {name: field.written(field.value_in(self)) for name, field in fields.items()}
+        try:
+            read_back = kind(**{name: kind.parse_field(name, written[name]) for name in fields})
+        except reading.REFUSALS as error:
+            name = reading.key_at_fault(kind, written, error) or "a rule"
+            raise ArgumentError(f"{name} cannot be written: {reason_of(error)}") from None
+        for name, field in fields.items():
+            if field.value_in(read_back) != field.value_in(self):
+                raise ArgumentError(
+                    f"{name} cannot be written: {quote(field.value_in(self))} would be read back "
+                    "as another value"
+                )
+        return written
 
     def to_toml(self) -> str:
         """Write every field as TOML."""
@@ -138,24 +151,7 @@ class GameRules:
                     keys = [*known, _PRESET_KEY] if cls.presets else known
                     raise RulesError(unknown_name("rule", name, keys))
                 chosen[name] = cls.parse_field(name, value)
-        required = [name for name, field in known.items() if field.is_required]
-        return reading.build(cls, chosen, required, text)
-
-    def _written(self, field: RuleField) -> object:
-        """Return a field's written form, unless that would be read back as something else."""
-        name, value = field.name, field.value_in(self)
-        written = field.written(value)
-        try:
-            read_back = self.parse_field(name, written)
-            if field.attribute.converter or read_back != value:
-                read_back = field.value_in(self.replace(**{name: read_back}))
-        except (ValueError, TypeError) as error:
-            raise ArgumentError(f"{name} cannot be written: {error}") from None
-        if read_back != value:
-            raise ArgumentError(
-                f"{name} cannot be written: {quote(value)} would be read back as another value"
-            )
-        return written
+        return reading.build(cls, chosen, text)
 
 
 def preset_fields(kind: type[GameRules], name: object) -> Mapping[str, object]:

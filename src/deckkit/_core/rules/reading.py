@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from deckkit._core.rules.fields import reason_of
+from deckkit._core.rules.fields import fields_of, missing_from, reason_of
 from deckkit._core.rules.values import plain_word
 from deckkit._support import toml
 from deckkit._support.checks import listing, quote
@@ -19,7 +19,7 @@ GAME_KEY = "rules_for"  # Not "game", which is one of poker's rules.
 
 _Rules = TypeVar("_Rules")
 # What converters and validators raise, attrs' own among them. A RulesError is a ValueError.
-_REFUSALS = (ValueError, TypeError)
+REFUSALS = (ValueError, TypeError)
 
 
 def with_plain_spaces(text: str) -> str:
@@ -52,44 +52,36 @@ def faults_placed_at(key: str, text: str) -> Iterator[None]:
     """Turn a refusal in the block into a :class:`FormatError` on the line that sets ``key``."""
     try:
         yield
-    except _REFUSALS as error:
+    except REFUSALS as error:
         raise FormatError(reason_of(error), line=_line_of(key, text)) from None
 
 
-def build(
-    make: Callable[..., _Rules], values: Mapping[str, object], required: Collection[str], text: str
-) -> _Rules:
-    """Return ``make(**values)``, or raise naming the line of the value that it refuses.
+def build(kind: type[_Rules], values: Mapping[str, object], text: str) -> _Rules:
+    """Return ``kind(**values)``, or raise naming the line of the value that it refuses.
 
     The values go in together, since one may make sense only with another: poker's blinds may be
     zero only if there is an ante.
     """
-    missing = [key for key in required if key not in values]
-    if missing:
+    if missing := missing_from(kind, values):
         raise FormatError(f"it must set {listing(missing, 'and')}")
     try:
-        return make(**values)
-    except _REFUSALS as error:
-        reason = reason_of(error)
-    key = _key_at_fault(make, values, required, reason)
-    raise FormatError(reason, line=None if key is None else _line_of(key, text))
+        return kind(**values)
+    except REFUSALS as error:
+        key = key_at_fault(kind, values, error)
+        raise FormatError(reason_of(error), line=_line_of(key, text) if key else None) from None
 
 
-def _key_at_fault(
-    make: Callable[..., object],
-    values: Mapping[str, object],
-    required: Collection[str],
-    reason: str,
-) -> str | None:
-    """Find the last key without which the fault goes away, or else one that the reason names."""
+def key_at_fault(kind: type, values: Mapping[str, object], refusal: Exception) -> str | None:
+    """Find the last key without which a refusal goes away, or else one that it names."""
+    reason = reason_of(refusal)
     named = [key for key in values if re.search(rf"\b{re.escape(key)}\b", reason)]
     unnamed = [key for key in values if key not in named]
     for key in reversed(unnamed + named):
-        if key in required:
+        if fields_of(kind)[key].is_required:
             continue
         try:
-            make(**{other: value for other, value in values.items() if other != key})
-        except _REFUSALS as error:
+            kind(**{other: value for other, value in values.items() if other != key})
+        except REFUSALS as error:
             if reason_of(error) == reason:
                 continue
         return key

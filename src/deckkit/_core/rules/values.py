@@ -182,6 +182,8 @@ def _read_choice(choices: list[tuple[object, object]], written: object) -> objec
     for spelling, value in choices:
         if type(written) is type(spelling) and written == spelling:
             return value
+    if written is None:  # It could mean "no restriction" as well as the choice "none".
+        raise WrongKindError
     for spelling, value in choices:
         if written is value or plain_word(str(written)) == plain_word(str(spelling)):
             return value

@@ -126,6 +126,8 @@ class Rules(GameRules):
     >>> from deckkit import blackjack as bj
     >>> print(bj.Rules(hit_soft_17=True, surrender="late"))
     6 decks, H17, DAS, LS, 3:2
+
+    ``bonuses`` may be a list of :class:`Bonus` or of their text, or a dict of names and odds.
     """
 
     rules_for = "blackjack"

@@ -8,8 +8,9 @@ from typing import Annotated, TypeAlias, get_args
 
 import typer
 
-from deckkit._core.rules.fields import Options, RuleField, fields_of, with_names
+from deckkit._core.rules.fields import Options, RuleField, fields_of, missing_from, with_names
 from deckkit._core.rules.game_rules import GameRules, preset_fields
+from deckkit._core.rules.reading import REFUSALS
 from deckkit._support.checks import listing, unknown_name
 from deckkit.cli.shared.options import Encoding
 from deckkit.errors import ArgumentError, RulesError
@@ -106,11 +107,10 @@ class _RuleOptions:
         try:
             for _, changes in self._changes(given):
                 chosen = {**chosen, **changes}
-            required = [name for name, field in self._fields.items() if field.is_required]
-            if missing := [self._flags[name] for name in required if name not in chosen]:
+            if missing := [self._flags[name] for name in missing_from(self._kind, chosen)]:
                 raise ArgumentError(f"give {listing(missing, 'and')}, or --rules")
             return self._kind(**chosen)
-        except (ValueError, TypeError) as error:  # A user's validators raise these.
+        except REFUSALS as error:
             raise RulesError(with_names(error, self._flags)) from None
 
     def differing(

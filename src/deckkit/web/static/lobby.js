@@ -2,44 +2,31 @@
 
 import { byId, capitalized, edgeText, element, onSubmit, remember, setText, showFault } from "./dom.js";
 
-const CHOICES = {
-  double_on: { any: "Any total", "9-11": "Hard 9 to 11", "10-11": "Hard 10 or 11", none: "None" },
-  surrender: {
-    none: "Not allowed",
-    late: "Unless the dealer has blackjack",
-    early: "Even against a blackjack",
-    "early-ten": "Early, but not against an ace",
-  },
-};
 const UNREACHABLE = "the server cannot be reached; check your connection and try again";
 
 const inputs = () => [...byId("fields").querySelectorAll("[name]")];
 
-function inputFor(name, value) {
-  if (name in CHOICES) {
-    const options = Object.entries(CHOICES[name]).map(([choice, text]) => element("option", { value: choice }, text));
+function inputFor({ name, type, choices, example }, value) {
+  if (type === "select") {
+    const options = choices.map(([choice, words]) => element("option", { value: choice }, capitalized(words)));
     const select = element("select", { name }, ...options);
     select.value = value;
     return select;
   }
-  if (typeof value === "boolean") return element("input", { name, type: "checkbox", checked: value });
-  if (Array.isArray(value)) {
-    return element("textarea", { name, value: value.join("\n"), rows: 4, placeholder: "7-7-7 pays 3:1" });
-  }
-  return element("input", { name, type: "text", value });
+  if (type === "checkbox") return element("input", { name, type, checked: value });
+  if (type === "textarea") return element("textarea", { name, value, rows: 4, placeholder: example });
+  return element("input", { name, type, value, placeholder: example });
 }
 
-function valueOf(input) {
-  if (input.type === "checkbox") return input.checked;
-  return input.value.trim() || "none";
-}
+const valueOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
 
 // Makes one rule's part of the form: its label, its input and a place for a refusal.
-function ruleField(name, label, value) {
-  const input = inputFor(name, value);
+function ruleField(field, value) {
+  const { name, label, help } = field;
+  const input = inputFor(field, value);
   input.setAttribute("aria-describedby", `${name}-error`);
   return element("div", {},
-    element("label", {}, capitalized(label), input),
+    element("label", { title: help }, capitalized(label), input),
     element("p", { id: `${name}-error`, className: "fault", role: "alert" }),
   );
 }
@@ -78,10 +65,10 @@ async function showEdge() {
 }
 
 // Shows the form, and calls joinTable once a table has been opened.
-export function openLobby({ presets, labels }, joinTable) {
+export function openLobby({ presets, fields }, joinTable) {
   const showPreset = () => {
-    const rules = Object.entries(presets[byId("preset").value]);
-    byId("fields").replaceChildren(...rules.map(([name, value]) => ruleField(name, labels[name], value)));
+    const values = presets[byId("preset").value];
+    byId("fields").replaceChildren(...fields.map((field) => ruleField(field, values[field.name])));
     showEdge();
   };
   for (const name of Object.keys(presets)) {
