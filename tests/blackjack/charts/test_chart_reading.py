@@ -154,6 +154,7 @@ def soft_by_kicker(text=TEXT):
     return re.sub(r"soft,(\d+)", lambda found: f"soft,{int(found[1]) - 11}", text)
 
 
+IN_ONE_COLUMN = one_column(pair=r"\1\1").replace("\nA,", "\nA")
 FORMS = {
     "a short table of surrenders": NO_SURRENDERS + SHORT_TABLE,
     "a short table between the rows": NO_SURRENDERS.replace("soft,13", SHORT_TABLE + "soft,13"),
@@ -177,7 +178,16 @@ FORMS = {
     "a number in the notes": with_notes("notes", "4"),
     "a number in an unnamed column": with_notes("", "4"),
     "a kind in an unnamed column": with_notes("", "soft hands differ"),
-    "a word in the notes": with_notes("notes", "surrender if you can"),
+    "a word in the notes": with_notes("notes", "the worst hand"),
+    "a note that its row repeats": with_notes("notes", "surrender vs 9 10 A"),
+    "reminders in short": TEXT + "16 vs 10: R\nA7 v 2 = Ds\nSur 15 against a ten or an ace\n",
+    "house rules at the side": with_notes("", ",Double after split; late surrender"),
+    "a legend with a heading": with_notes(",Key", ",P,Split"),
+    "labels on both sides": re.sub(r"(?m)^(\w+),.*", r"\g<0>,\1", IN_ONE_COLUMN),
+    "a printed frame": "\n".join(
+        f"{at if at >= 0 else ''} {line}".replace(",", "  ")
+        for at, line in enumerate(IN_ONE_COLUMN.split(), -1)
+    ),
     "house rules in words": "6 decks; dealer hits soft 17; double on 9-11; split to 4 hands\n"
     + TEXT
     + "Double after split, late surrender, hit soft 17\nBlackjack pays 3:2\n",
@@ -234,7 +244,7 @@ def test_a_pair_split_only_with_das_falls_back_on_its_total():
 
 
 def across():
-    lines = [line.split(",") for line in one_column(pair=r"\1\1").replace("\nA,", "\nA").split()]
+    lines = [line.split(",") for line in IN_ONE_COLUMN.split()]
     return "".join(",".join(line) + "\n" for line in zip(*lines, strict=True))
 
 
@@ -255,7 +265,25 @@ def with_courts(text=TEXT):
         (long_form("hand,upcard,action,move"), None, "one heading each"),
         (with_courts().replace("Rh,Rh,Rh,Rh", "Rh,H,Rh,Rh", 1), 12, "given twice, and is 'Rh'"),
         (TEXT.replace("hard,6,H", "hard,6,"), 3, "hard 6 against 2 is empty"),
-        (TEXT.replace("hard,9,H,Dh,Dh,Dh,Dh,H,H,H,H,H", "hard,9"), None, "hard 9 is missing"),
+        (TEXT.replace("hard,9,H,Dh,Dh,Dh,Dh,H,H,H,H,H", "hard,9"), 6, "hard 9 needs a cell"),
+        (without("AA", IN_ONE_COLUMN) + "AA,Always split,,,,\n", 37, "pair A needs a cell"),
+        (TEXT.replace("pair,2,", "pair,2-Feb,"), 28, "made a date.*'pair 2' for 2-2"),
+        (with_notes("Surrender", "9 10 A"), 13, "column 'Surrender', which is not understood"),
+        (
+            re.sub("(?m)^(?=.)", ",", TEXT)
+            .replace(",kind", "LS,kind")
+            .replace(",hard,16", "9-A,hard,16"),
+            13,
+            "column 'LS'",
+        ),
+        (
+            long_form("kind,hand,upcard,action,unless", "{kind},{hand},{upcard},{cell},+3"),
+            2,
+            "column 'unless'",
+        ),
+        (with_notes("Notes", "surrender vs 8 9 10"), 13, "gives a play"),
+        (with_notes("Notes", "stand with three cards"), 13, "gives a play"),
+        (with_notes("", ",R"), 13, "gives a play"),
         (TEXT.replace("hard,5,", "hard,8-May,"), 2, "made a date"),
         (TEXT.replace("hard,5,", "hard,1-7,"), 2, "'hard 1-7' is not a hand"),
         (TEXT.replace("soft,13", "soft,11"), 19, "'soft 11' is not a hand"),
@@ -321,6 +349,38 @@ def test_what_is_unclear_is_refused(text, line, message):
     assert caught.value.line == line
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "LS: 16 v 9, 10, A; 15 v 10",
+        "Sur 16 v 9,T,A",
+        "16 vs 10: R",
+        "16v10 R",
+        "16 gegen 10: R",
+        '"16: 9, 10, A"',
+        "Give up 16 against a ten",
+        "Give up 16",
+        "Late surrender 16",
+        "16 vs 10: S",
+        "A7 vs 7: Ds",
+        "Exception: 11 vs A = H",
+        "Double 9 when the dealer shows a 2",
+        "Double 8 with one deck",
+        "Split 4s if you feel lucky",
+        "Never split aces in Reno",
+        "Dealer hits soft 17 so surrender 17",
+        "Some words. " * 40 + "And so " * 60 + "15 v 10",
+    ],
+    ids=lambda note: note[:30],
+)
+@pytest.mark.parametrize("is_above", [True, False])
+def test_a_play_outside_the_rows_is_refused_however_it_is_worded(note, is_above):
+    text = f"{note}\n{NO_SURRENDERS}" if is_above else f"{NO_SURRENDERS}{note}\n"
+    with pytest.raises(FormatError) as caught:
+        bj.Chart.from_csv(text)
+    assert caught.value.line == (1 if is_above else 38)
+
+
 def test_a_bare_double_hits_where_the_chart_or_its_legend_says_so():
     bare = TEXT.replace("Ds", "D")
     assert bj.Chart.from_csv(bare + "D = double, otherwise hit\n")["soft 18", "3"] == "Dh"
@@ -348,7 +408,7 @@ def test_whatever_a_chart_writes_is_read_back():
         without("hard,[678]").replace("hard,5", "hard,5\xa0–\xa08"),
         one_column(pair='\xa0"\\1,\\1"'),
         TEXT.replace(",", "\xa0"),
-        "Stratégie – José\n" + with_notes("Détail", "très rare"),
+        "Stratégie – José\n" + with_notes("Notes", "très rare"),
     ],
     ids=lambda text: "",
 )

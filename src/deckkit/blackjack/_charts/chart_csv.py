@@ -22,8 +22,8 @@ from deckkit.blackjack._charts.chart_cells import (
     row_of_total,
     split_limit,
 )
-from deckkit.blackjack._charts.chart_layout import Line, entries_in
-from deckkit.blackjack._charts.chart_notes import check_note, legend_in
+from deckkit.blackjack._charts.chart_layout import entries_in
+from deckkit.blackjack._charts.chart_notes import Note, check_note, legend_in
 from deckkit.blackjack._charts.chart_rows import Cell, cells_in
 from deckkit.blackjack._charts.chart_words import read_answer, read_cell
 from deckkit.blackjack._house.rulings import ACE, TEN, VALUE_LABELS
@@ -50,7 +50,7 @@ def write(cells: Mapping[Row, tuple[str, ...]]) -> str:
 def read(text: str) -> Cells:
     """Return the cells of the chart in a file's text, or raise ``FormatError``."""
     text = files.clean_text(text)
-    notes: list[Line] = []
+    notes: list[Note] = []
     found = _by_the_legend(cells_in(entries_in(text), notes), notes)
     given = _given([cell for cell in found if not cell.is_surrender_mark])
     surrenders = _surrenders([cell for cell in found if cell.is_surrender_mark])
@@ -58,7 +58,7 @@ def read(text: str) -> Cells:
     # The totals come first, since a pair that is not split plays as its total.
     for row in sorted(ROWS + EXTRA_ROWS, key=lambda row: row.kind == "pair"):
         if row in given or row in ROWS:
-            codes = _codes(row, given[row], cells) if row in given else _left_out(row, given)
+            codes = _codes(row, given[row], cells) if row in given else _left_out(row, given, notes)
             cells[row] = _with_surrenders(row, codes, surrenders)
     cells = {row: cells[row] for row in ROWS + EXTRA_ROWS if row in cells}
     if text.split() != write(cells).split():  # What a chart wrote itself has only one meaning.
@@ -104,12 +104,12 @@ def _fault(cell: Cell, advice: object) -> FormatError:
     return FormatError(f"{place} is {text}; {advice}", line=cell.line)
 
 
-def _by_the_legend(cells: list[Cell], notes: list[Line]) -> list[Cell]:
+def _by_the_legend(cells: list[Cell], notes: list[Note]) -> list[Cell]:
     """Give a bare D or R the second choice that a legend gives it, and refuse any other meaning."""
     spellings = {cell.text.lower() for cell in cells}
     longer: dict[str, str] = {}
     for note in notes:
-        for key, meant in legend_in(note):
+        for key, meant in legend_in(note.texts):
             code = longer.get(key) or read_cell(key)
             if key not in spellings or code is None or code.startswith(meant):
                 continue
@@ -117,7 +117,7 @@ def _by_the_legend(cells: list[Cell], notes: list[Line]) -> list[Cell]:
                 raise FormatError(
                     f"the legend gives {quote(key.upper())} another meaning than it has in charts; "
                     f"write {meant} in those cells, or correct the legend",
-                    line=note[0].line,
+                    line=note.line,
                 )
             longer[key] = meant
     return [cell._replace(text=longer.get(cell.text.lower(), cell.text)) for cell in cells]
@@ -162,7 +162,7 @@ def _codes(row: Row, given: dict[int, tuple[str, Cell]], totals: Cells) -> tuple
     return tuple(codes)
 
 
-def _left_out(row: Row, given: _Given) -> tuple[str, ...]:
+def _left_out(row: Row, given: _Given, notes: list[Note]) -> tuple[str, ...]:
     """Fill a row that the file lacks, if every chart would have it the same."""
     plays = {
         other.number: {code for code, _ in cells.values()}
@@ -178,6 +178,9 @@ def _left_out(row: Row, given: _Given) -> tuple[str, ...]:
         stands = bool(below) and all(codes == {"S"} for codes in (below[-1], *above))
         if stands or row.number == 21:  # The table stands for you at 21.
             return STANDS
+    for note in notes:
+        if row in note.rows:
+            raise FormatError(f"{row} needs a cell under each upcard", line=note.line)
     raise FormatError(f"the row for {row} is missing; add it, labelled '{row}'")
 
 

@@ -20,7 +20,7 @@ from deckkit.blackjack._house.rulings import TEN, VALUE_LABELS
 from deckkit.errors import FormatError
 
 HALF_A_ROW = len(COLUMNS) // 2
-NOTES = re.compile(r"(?i)\W*(notes?|comments?|remarks?)\W*")
+NOTES = re.compile(r"(?i)\W*(notes?|comments?|remarks?|legend|key)\W*")
 _MOST_LINES, _MOST_FIELDS = 2000, 200
 _MOST_WORDS_IN_A_LABEL, _MOST_SIDE_BY_SIDE = 5, 6
 _RANKS = 13
@@ -51,8 +51,8 @@ class Entry(NamedTuple):
     """Each filled field that could name the hand, after the name of its column."""
     cells: list[tuple[int, Field]]
     """Each upcard's value, and the field under it."""
-    beyond: Line
-    """The fields after the cells."""
+    beyond: list[tuple[str, str]]
+    """Each field after the cells, after the name of its column."""
     is_heading: bool = False
     is_long: bool = False
     """Whether it is in a table with a line for each cell."""
@@ -63,6 +63,8 @@ def entries_in(text: str) -> list[list[Entry]]:
     text = text.translate(_PLAIN_CHARACTERS)
     for separator in ",;\t| ":
         lines = _cut(text, separator)
+        if separator == " ":
+            lines = _without_line_numbers(lines)
         if any(_are_hands_across(*pair) for pair in pairwise(lines)):
             lines = list(_turned(lines))
         if any(map(_wide_headings, lines)):
@@ -92,6 +94,14 @@ def _cut(text: str, separator: str) -> list[Line]:
     except csv.Error as error:
         raise FormatError(str(error), line=reader.line_num) from None
     return lines
+
+
+def _without_line_numbers(lines: list[Line]) -> list[Line]:
+    """Drop the index of a printed data frame, which has no heading to keep it from the labels."""
+    numbers = [line[0].text for line in lines if line[0].text.isdecimal()]
+    if numbers[:3] not in (["0", "1", "2"], ["1", "2", "3"]):
+        return lines
+    return [line[1:] or line if line[0].text.isdecimal() else line for line in lines]
 
 
 def _at(line: Line, column: int) -> Field:
@@ -162,7 +172,7 @@ def _by_hand(lines: list[Line], is_spaced: bool) -> Iterator[Entry]:
                 heading = wide_heading  # The rows go on, after a short table.
             yield _row(line, *heading, is_spaced) if heading[1] else Entry(line, [], [], [])
             continue
-        after = line[max(heading[1]) + 1 :]
+        after = [("", field.text) for field in line[max(heading[1]) + 1 :]]
         yield Entry(line[: min(heading[1]) or 1], [], [], after, is_heading=True)
 
 
@@ -183,18 +193,13 @@ def _row(line: Line, heading: Line, upcards: dict[int, int], is_spaced: bool) ->
     cells = [(upcard, _at(line, at + shift)) for at, upcard in upcards.items()]
     if is_spaced:  # No cell can be empty, so these must not pass for a "no".
         cells = [(upcard, Field(text or " ", number)) for upcard, (text, number) in cells]
-    others = [
-        (_at(heading, at).text, _at(line, at + shift))
+    beyond = [
+        (_at(heading, at).text, _at(line, at + shift).text)
         for at in range(start, len(line) - shift)
         if at not in upcards and (at >= stop or _at(line, at + shift).text)
     ]
     if not start and not shift:  # The hands are on the right.
-        labels = [(name, field.text) for name, field in others]
-    # A column of notes is skipped, but for a cell that has been pushed into it.
-    beyond = [
-        field if is_mark(field.text) or not NOTES.fullmatch(name) else Field("", field.line)
-        for name, field in others
-    ]
+        labels, beyond = beyond, []
     return Entry(line, [(name, text) for name, text in labels if text], cells, beyond)
 
 
@@ -219,8 +224,7 @@ def _turned(lines: list[Line]) -> Iterator[Line]:
         hands = [place for place, field in enumerate(heading) if could_be_hand(field.text)]
         body = [] if column is None else _with_upcards(below, column)
         if column is None or min(len(hands), len(body)) < HALF_A_ROW:
-            if not NOTES.fullmatch(heading[0].text):
-                yield heading
+            yield heading
             at += 1
             continue
         for line in body:

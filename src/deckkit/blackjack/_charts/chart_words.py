@@ -25,6 +25,8 @@ _SPELLINGS = {
 _PLAYS = {code.lower(): code for code in LEGEND} | {
     word: code for code, words in _SPELLINGS.items() for word in words.split()
 }
+PLAY = rf"\b(?:{'|'.join(_PLAYS)})\b"
+"""A pattern for any one word that a cell may have for a play."""
 _LINKING_WORDS = (
     r"\b(down|if|not|is|allowed|possible|permitted|offered|available|or|else|otherwise|then)\b"
 )
