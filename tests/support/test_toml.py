@@ -66,3 +66,8 @@ def test_other_faults_get_no_advice_about_quotes(text):
 
 def test_advice_about_a_long_value_stays_short():
     assert len(str(refusal(toml.parse, "a = " + "b " * 100_000))) < 200
+
+
+@pytest.mark.parametrize("text", ["a = [1,000, 2,000]", "a = [500, 1,050]", "a = 12,500"])
+def test_commas_inside_numbers_are_named(text):
+    assert "drop the commas" in refusal(toml.parse, text).reason

@@ -29,6 +29,9 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ZERO_DENOMINATOR = re.compile("/0+$")
+_WITH_CURRENCY_SIGN = re.compile(r"[$€£¥] ?([\d.,]+)|([\d.,]+) ?[$€£¥]")
+# Only whole groups of three: the comma of 1,50 may be a decimal point.
+WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 _INTEGER_LIMIT = 10**99
 _FRACTION_PART_LIMIT = _INTEGER_LIMIT**2
 
@@ -58,15 +61,29 @@ def to_fraction(value: object) -> Fraction | None:
     return None
 
 
+def read_amount(written: object) -> Fraction | None:
+    """Return the amount that a person wrote, such as ``$10`` or ``1,000``, or else ``None``."""
+    if not isinstance(written, str):
+        return to_fraction(written)
+    text = written.strip()
+    if priced := _WITH_CURRENCY_SIGN.fullmatch(text):
+        text = priced[1] or priced[2]
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+            return None  # €1.000 is one euro to some people, and a thousand to others.
+    return to_fraction(text.replace(",", "") if WITH_THOUSANDS.fullmatch(text) else text)
+
+
 def to_money(
     name: str, value: object, *, zero: bool = False, error: type[DeckkitError] = ArgumentError
 ) -> Fraction:
     """Return an argument as a positive amount, or raise naming it. ``zero`` allows 0 too."""
-    amount = to_fraction(value)
+    amount = read_amount(value)
     least_numerator = 0 if zero else 1  # Comparing the whole fraction would be slower.
     if amount is None or amount.numerator < least_numerator:
         kind = "zero or more" if zero else "more than zero"
-        raise error(f"{name} must be a number, {kind}, not {quote(value)}")
+        has_marks = amount is None and isinstance(value, str) and re.search(r"\d[.,' ]\d", value)
+        cure = "; write it as in 1000 or 7.50" if has_marks else ""
+        raise error(f"{name} must be a number, {kind}, not {quote(value)}{cure}")
     return amount
 
 

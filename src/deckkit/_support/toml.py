@@ -22,6 +22,7 @@ _DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]{{1,100}}){{{_MOST_DOTS}}}")
 _BARE_VALUE_FAULTS = ("Invalid value", "Expected newline", "Unclosed array", "Unclosed inline")
 # A value that has no quotes in it, up to the comma, bracket, comment or line end that follows it.
 _BARE_VALUE = re.compile(r"""[ \t]*(\w[^=,#\[\]{}"']*)(?:[,#\]}]|$)""")
+_THOUSANDS_COMMA = re.compile(r"\d,\d{3}\b")
 _BOOLEAN_OF_WORD = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 # JSON's NaN and Infinity are not TOML's, and int() refuses them.
 _JSON = json.JSONDecoder(parse_float=Decimal, parse_constant=int)
@@ -79,6 +80,8 @@ def _explained(message: str, text: str, first_line: int) -> FormatError:
     reason = f"not valid TOML: {fault} (at column {column}{odd_character})"
     if line.lstrip().startswith("```"):
         reason += "; delete the ``` lines, which came with text copied from Markdown"
+    elif _THOUSANDS_COMMA.search(line, max(0, column - 4), column + 4):
+        reason += "; drop the commas inside numbers, as in 1000"
     elif not odd_character and fault.startswith(_BARE_VALUE_FAULTS):
         value = _bare_value_at(line, column - 1)
         if value is not None:

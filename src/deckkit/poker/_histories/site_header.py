@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from deckkit._support.checks import quote
+from deckkit._support.money import WITH_THOUSANDS
 from deckkit.errors import FormatError
 from deckkit.poker._histories.phh_fields import Amount
 
@@ -20,7 +21,6 @@ HAND_START = re.compile(
 AMOUNT = r"[^\d\s()/-]{0,4}(\d[\d,]{0,24}(?:\.\d{1,8})?)[^\d\s()/.,|]{0,3}"
 """A number with any sign of a currency before or after it. The group is the number."""
 
-_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _STAKES = re.compile(rf"{AMOUNT}/{AMOUNT}")
 _CAP = re.compile(rf"{AMOUNT} Cap\b")
 _TIME = re.compile(
@@ -46,7 +46,7 @@ _LONGEST_HEADER = 1000
 def read_amount(number: str) -> Amount:
     """Read the group of :data:`AMOUNT`."""
     if "," in number:
-        if not _WITH_THOUSANDS.fullmatch(number):
+        if not WITH_THOUSANDS.fullmatch(number):
             raise FormatError(f"the comma in {quote(number)} does not part thousands")
         number = number.replace(",", "")
     return Decimal(number) if "." in number else int(number)
