@@ -68,6 +68,22 @@ def test_a_byte_that_does_not_decode_is_refused_with_the_cure(saved, kind):
         read(saved(b"# caf\xe9\n" + text.encode()))
 
 
+@READERS
+def test_utf_8_is_not_garbled_by_another_encoding(saved, kind):
+    read, text = SAMPLES[kind]
+    path = saved(f"# café\n{text}")
+    with pytest.raises(FormatError, match=r"file: it is UTF-8.*name no encoding"):
+        read(path, encoding="latin-1")
+    assert read(path, encoding="UTF8") == read(path, encoding="utf-8-sig") == read(path)
+
+
+@READERS
+def test_an_encoding_that_was_tried_is_not_advised_again(saved, kind):
+    with pytest.raises(FormatError, match="expected text in cp1252") as caught:
+        SAMPLES[kind][0](saved(b"# \x81"), encoding="cp1252")
+    assert "--encoding" not in str(caught.value)
+
+
 @pytest.mark.parametrize(("kind", "given"), list(permutations(SAMPLES, 2)))
 def test_a_file_for_another_reader_is_refused(saved, kind, given):
     with pytest.raises(FormatError):
@@ -95,9 +111,10 @@ def test_toml_without_a_hand_is_no_history():
 @pytest.mark.parametrize(
     "content", [gzip.compress(b"decks = 2", mtime=0), codecs.BOM_UTF8 + bytes(range(20))]
 )
-def test_a_binary_file_is_refused(saved, kind, content):
-    with pytest.raises(FormatError, match="save it as UTF-8 text"):
-        SAMPLES[kind][0](saved(content))
+@pytest.mark.parametrize("encoding", [None, "cp1252", "latin-1"])
+def test_a_binary_file_is_refused(saved, kind, content, encoding):
+    with pytest.raises(FormatError, match=r"not a text file.*CSV"):
+        SAMPLES[kind][0](saved(content), encoding=encoding)
 
 
 def test_a_lone_surrogate_in_a_history_leaves_the_old_file_whole(saved):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import json
 import os
@@ -22,11 +23,29 @@ _Content = TypeVar("_Content")
 
 _MEBIBYTE = 2**20
 SMALL_FILE = _MEBIBYTE
+NOT_TEXT = "it is not a text file; save it as UTF-8 text, which for a workbook means as CSV"
 _CHARACTERS_AROUND_FAULT = 20
 _TRIES_TO_REPLACE = 20
 _SECONDS_BETWEEN_TRIES = 0.05
 _SECONDS_TO_WRITE = 60
 _tidied_folders: set[Path] = set()
+
+
+class _TextInNamedEncoding(io.TextIOWrapper):
+    """Refuses UTF-8, of which an encoding such as cp1252 would silently make other letters."""
+
+    def read(self, size: int | None = -1, /) -> str:
+        text = super().read(size)
+        if text.isascii() or codecs.lookup(self.encoding).name.startswith("utf"):
+            return text
+        try:
+            text.encode(self.encoding).decode("utf-8")
+        except UnicodeError:
+            return text
+        raise FormatError(
+            f"it is UTF-8 text, which {self.encoding} would garble; name no encoding, and save as "
+            "UTF-8 any file that needed one"
+        )
 
 
 @contextmanager
@@ -38,9 +57,11 @@ def decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterato
     """
     with file:
         marked = json.detect_encoding(file.peek(4))
-        chosen = (encoding or marked) if marked == "utf-8" else marked
+        is_named = marked == "utf-8" and bool(encoding)
         try:
-            text = io.TextIOWrapper(file, chosen)
+            text = (
+                _TextInNamedEncoding(file, encoding) if is_named else io.TextIOWrapper(file, marked)
+            )
         except (LookupError, TypeError, ValueError):
             raise ArgumentError(
                 f"encoding must name a text encoding, such as 'cp1252', not {quote(encoding)}"
@@ -48,13 +69,19 @@ def decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterato
         try:
             with text:
                 yield text
+        except FormatError as error:
+            raise FormatError(error.reason, path=name, line=error.line) from None
         except UnicodeDecodeError as error:
+            if marked == "utf-8" and b"\0" in error.object:
+                raise FormatError(NOT_TEXT, path=name) from None
             nearby = error.object[max(0, error.start - 10) : error.end + 10]
-            raise FormatError(
-                f"expected text in {chosen}, but found the bytes {quote(nearby)[1:]}; save it as "
-                "UTF-8 text, or name its encoding, as in encoding='cp1252' or --encoding cp1252",
-                path=name,
-            ) from None
+            cure = "save it as UTF-8 text"
+            if is_named:
+                cure += " and name no encoding, or name the one that it has"
+            elif marked == "utf-8":
+                cure += ", or name its encoding, as in encoding='cp1252' or --encoding cp1252"
+            fault = f"expected text in {text.encoding}, but found the bytes {quote(nearby)[1:]}"
+            raise FormatError(f"{fault}; {cure}", path=name) from None
 
 
 def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMALL_FILE) -> str:
@@ -67,7 +94,7 @@ def read_text(path: FilePath, encoding: str | None = None, most_bytes: int = SMA
         limit = f"{most_bytes // _MEBIBYTE} MiB"
         raise FormatError(f"it is larger than the limit of {limit}", path=str(path))
     if "\0" in text:
-        raise FormatError("it is not a text file; save it as UTF-8 text", path=str(path))
+        raise FormatError(NOT_TEXT, path=str(path))
     return clean_text(text, most_bytes)
 
 

@@ -87,12 +87,25 @@ def test_a_file_without_a_hand_says_what_was_expected(tmp_path, content, message
         results(tmp_path / "hands.txt")
 
 
-def test_a_hand_of_another_room_among_others_is_named(tmp_path):
-    other = RAKED.replace("PokerStars", "Lucky Star Club Poker")
-    (tmp_path / "hands.txt").write_text(numbered(1) + other + numbered(2))
+@pytest.mark.parametrize("start", ["Lucky Star Club Poker Hand #", "Lucky - Id ", "Hand #"])
+@pytest.mark.parametrize("summary", ["", "Board [2c 7d 9h 3s 4h]\nSeat 3: Cy folded\n"])
+def test_only_the_hand_of_another_room_among_others_is_refused(tmp_path, start, summary):
+    before = numbered(1).rstrip() + f"\n{summary}\n"
+    other = RAKED.replace("PokerStars Hand #", start)
+    (tmp_path / "hands.txt").write_text(before + other + numbered(2))
     first, fault, last = results(tmp_path)
     assert first == last == 97
-    assert "line 24: expected PHH" in fault
+    assert f"line {len(before.splitlines()) + 1}: expected PHH" in fault
+    assert start in fault.partition(", not ")[2]
+
+
+@pytest.mark.parametrize("hands_before", [0, 200])
+def test_a_folder_of_two_encodings_never_makes_two_players_of_one(tmp_path, hands_before):
+    (tmp_path / "a.txt").write_text(numbered(1, text=NAMED), "cp1252")
+    (tmp_path / "b.txt").write_text(numbered(*range(10, 10 + hands_before)) + NAMED, "utf-8")
+    read, refused = poker.read_hands(tmp_path, encoding="cp1252")
+    assert read.players[0] == "Zoë"
+    assert "b.txt: it is UTF-8 text" in refused.error
 
 
 def test_a_lone_phh_hand_is_named_by_its_number(tmp_path):

@@ -186,7 +186,6 @@ def test_what_sites_add_to_a_hand(read, text, nets):
         ("Hold'em No Limit", "Razz Limit", 1, "only hold'em and Omaha"),
         ("Total pot", "Tot", 1, "cut off"),
         ("raises $98 to", "raises $7 to", 12, "a raise of 7 is not to 100"),
-        ("Rake $3", "Rake $3\nTable 5\n** Dealing **\nTotal pot $9", 24, "another hand follows"),
     ],
 )
 def test_a_hand_that_does_not_add_up_is_reported_and_the_rest_go_on(read, old, new, line, message):

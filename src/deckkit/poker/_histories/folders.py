@@ -34,6 +34,10 @@ _ANY_HEADING = re.compile(
     r"|[A-Z][\w.]{0,20}(?: \w{1,12}){0,3} (?:Hand|Game) #\w)",
     re.MULTILINE,
 )
+_END_OF_SUMMARY = re.compile(
+    r"\n[ \t]*Total pot .*(?:\s+(?:Seat |Board|FIRST|SECOND|THIRD|Hand was).*)*\s*"
+)
+_STAGE_LINE = re.compile(r"^[ \t]*\*\*+ ?[A-Za-z]", re.MULTILINE)
 _SEAT_LINE = re.compile(r"^[ \t]*Seat #?\d+:? .{1,100}\d", re.MULTILINE)
 _PHH_LINE = re.compile(r"^\W{0,9}(?:variant|starting_stacks|actions)\W{0,9}=", re.MULTILINE)
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
@@ -189,7 +193,7 @@ def _read_text(open_file: Callable[[], Any], size: int, name: str, encoding: str
             for hand in _parsed_hands(text, name):
                 yield hand, text.buffer.tell() if is_long else 0
     except FormatError as fault:
-        yield FormatError(fault.reason, path=name, line=fault.line), 0
+        yield fault, 0
 
 
 def _parsed_hands(text: IO[str], name: str) -> Iterator[ParsedHand]:
@@ -213,8 +217,21 @@ def _unexpected(text: str) -> str:
 
 def _site_hands(start: str, rest: IO[str], name: str) -> Iterator[ParsedHand]:
     for line, section in sections(start, rest, _ANY_HEADING):
-        text = section.lstrip(" \t\ufeff")
+        text = section.lstrip(" \t\ufeff").replace("\xa0", " ")
         if HAND_START.match(text):
-            yield parse_site_hand(text.replace("\xa0", " "), line, name)
+            end = _end_of_hand(text)
+            yield parse_site_hand(text[:end], line, name)
+            if end < len(text):
+                yield _unread_hand(text[end:], line + text.count("\n", 0, end), name)
         elif _SEAT_LINE.search(text):
-            yield ParsedHand("?", {}, Source(path=name), FormatError(_unexpected(text), line=line))
+            yield _unread_hand(text, line, name)
+
+
+def _end_of_hand(text: str) -> int:
+    """Return where a hand ends: after its summary, if a hand with an unknown heading follows."""
+    summary = _END_OF_SUMMARY.search(text, text.find("*** SUMMARY"))
+    return summary.end() if summary and _STAGE_LINE.search(text, summary.start()) else len(text)
+
+
+def _unread_hand(text: str, line: int, name: str) -> ParsedHand:
+    return ParsedHand("?", {}, Source(path=name), FormatError(_unexpected(text), line=line))

@@ -22,7 +22,6 @@ _SEAT = re.compile(
 )
 _TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?.*Seat #(\d\d?) is the button")
 _STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(?:FLOP|TURN|RIVER) \*\*\* *\[")
-_STAGE = re.compile(r"\*\*+ ?[A-Za-z]")
 _CARDS = re.compile(r"\[([^\[\]]{0,40})\]")
 _DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]+)\]")
 _RETURNED = re.compile(rf"Uncalled bet \({AMOUNT}\) returned to (.+)")
@@ -104,8 +103,6 @@ class SiteHand:
             read = self._read_seating
             for self._line, line in enumerate(lines, first_line + 1):
                 line = line.strip()
-                if self.total_pot is not None and _STAGE.match(line):
-                    raise FormatError("another hand follows it, without a first line that is read")
                 if line.startswith("*** SUMMARY"):
                     read = self._read_summary
                 elif line.startswith("*** HOLE CARDS"):
