@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import pytest
 
-from deckkit.cli import main
+from deckkit import Deck
+from deckkit._core.catalog import entry_named
+from deckkit.cli import app, main
 
 
 class Run(NamedTuple):
@@ -29,3 +31,19 @@ def deckkit(monkeypatch, capsys, tmp_path):
         return Run(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    """Have blackjack or poker deal these cards."""
+
+    def use(cards):
+        def stacked_entry(name):
+            entry = entry_named(name)
+            return entry._replace(
+                game_class=lambda rules, rng: entry.game_class(rules, deck=Deck.stacked(cards))
+            )
+
+        monkeypatch.setattr(app, "entry_named", stacked_entry)
+
+    return use

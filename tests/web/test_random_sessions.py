@@ -16,7 +16,7 @@ from deckkit import blackjack as bj
 from deckkit.web.client import Client
 from deckkit.web.limits import Limits
 from deckkit.web.live import LiveRoom
-from deckkit.web.room import Room
+from deckkit.web.room import Room, bots_for
 
 LIMITS = Limits(
     seats=4, turn_seconds=4, bot_seconds=1, reload_seconds=2, absent_seconds=20, message_burst=999
@@ -30,7 +30,7 @@ NAMES = ["Ada", "Bob", "Cy"]
 # Far longer than a round takes when every hand waits for the timer.
 PATIENCE = 120
 
-chart_for = cache(bj.basic_strategy)
+bots_of = cache(bots_for)
 
 
 class SteppedLoop(asyncio.SelectorEventLoop):
@@ -131,7 +131,7 @@ async def play(rules, game_id, seated, script, last):
     loop = asyncio.get_running_loop()
     crashes = []
     loop.set_exception_handler(lambda _, context: crashes.append(context))
-    live = LiveRoom(Room(bj.Table(rules, rng=game_id), 0, chart_for(rules), LIMITS), analyst=None)
+    live = LiveRoom(Room(bj.Table(rules, rng=game_id), 0, bots_of(rules), LIMITS), analyst=None)
     browsers = [Browser(live, name) for name in NAMES]
     for browser in browsers[:seated]:
         await browser.say({"type": "sit", "name": browser.name})

@@ -8,14 +8,14 @@ from deckkit import Deck, IllegalActionError
 from deckkit import blackjack as bj
 from deckkit.web import snapshots
 from deckkit.web.limits import Limits
-from deckkit.web.room import Room
+from deckkit.web.room import Room, bots_for
 
-CHART = bj.basic_strategy(bj.Rules())
+BOTS = bots_for(bj.Rules())
 LOW_CARDS = "2c 9d 6h 3c Td Qs 4c 5c 8h 7s 2d 3d"
 
 
 def room_with(*names, cards=LOW_CARDS, **rules):
-    room = Room(bj.Table(bj.Rules(**rules), deck=Deck.stacked(cards)), 0, CHART, Limits())
+    room = Room(bj.Table(bj.Rules(**rules), deck=Deck.stacked(cards)), 0, BOTS, Limits())
     return room, *(room.sit(name, 0) for name in names)
 
 
@@ -74,7 +74,7 @@ def test_an_absent_players_seat_is_freed_without_any_message():
     room.go_away(ada, now=5)
     assert room.wake_at == 605
     room.tick(605)
-    assert room.sitters == []
+    assert room.players == []
 
 
 def test_names_that_have_left_leave_nothing_behind():
@@ -106,7 +106,7 @@ def test_each_removal_takes_another_bot_during_a_round():
     room.bet(ada, 10, 0, 0)
     room.remove_bot(None, 0)
     room.remove_bot(None, 0)
-    assert [sitter.is_leaving for sitter in room.sitters] == [False, True, True]
+    assert [player.is_leaving for player in room.players] == [False, True, True]
     with pytest.raises(IllegalActionError, match="no bot left"):
         room.remove_bot(None, 0)
 

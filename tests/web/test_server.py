@@ -14,7 +14,7 @@ from deckkit import Deck
 from deckkit import blackjack as bj
 from deckkit.web.client import Client
 from deckkit.web.limits import Limits
-from deckkit.web.room import Room
+from deckkit.web.room import Room, bots_for
 from tests.web.serving import Site, serving
 
 CARDS = "2c 9d 6h 3c Td Qs 4c 5c 8h 7s"
@@ -202,7 +202,7 @@ def test_a_client_that_never_reads_costs_one_state_and_is_dropped():
 
 def test_coming_and_going_around_a_round():
     rules = bj.Rules(insurance=False)
-    room = Room(bj.Table(rules, deck=Deck.stacked(CARDS)), 0, bj.basic_strategy(rules), Limits())
+    room = Room(bj.Table(rules, deck=Deck.stacked(CARDS)), 0, bots_for(rules), Limits())
     ada = room.sit("Ada", 0)
     room.bet(ada, 10, 0, 0)
     bob = room.sit("Bob", 1)
@@ -212,11 +212,11 @@ def test_coming_and_going_around_a_round():
     assert room.deadline == 2
     assert room.holder(ada.token) is None
     room.tick(2)
-    assert room.sitters == [bob]
+    assert room.players == [bob]
     assert room.table.players == (bj.Player("Bob", 1000),)
     bob.absent_since = 2
     room.look_ahead(1000)
-    assert not room.sitters
+    assert not room.players
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -36,13 +36,17 @@ class GameEntry(NamedTuple):
     game_class: type[BaseGame[Any, Any, Any, Any, Any, Any]]
     rules_class: type[GameRules]
     seats: int | None
-    """How many play; ``None`` at a table, where players come and go."""
+    """How many play, unless the game's own ``seats`` says otherwise. It is ``None`` at a table,
+    with ``join(chips, name)``, ``add_chips``, ``stacks``, and ``seats`` in its views."""
     bots: Mapping[str, Callable[[Any, RngLike], Callable[[Any], object]]]
     """By name, how to make each bot from the rules and an ``rng``. The first is the usual one."""
     saved_names: tuple[str, ...] = ()
     """The package's other public classes that a save may hold. None is ever taken out."""
     coding: type[Coding] | None = None
     """Its actions and views as numbers, if it has an environment."""
+    how_to_play: Callable[[Any], str] | None = None
+    """Tells a player, for some rules, how to play and what scores. By default the class's
+    docstring does."""
 
 
 def entry_named(name: object) -> GameEntry:

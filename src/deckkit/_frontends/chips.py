@@ -10,10 +10,12 @@ from math import ceil, floor
 
 from deckkit._support.checks import quote
 from deckkit._support.money import Amount, money_text, to_fraction
-from deckkit.blackjack import INSURANCE_PAYS, INSURANCE_STAKE, Phase, Player, Rules, View, check_bet
+from deckkit.blackjack import Action, CardCounter, Player, Rules, View, check_bet
 from deckkit.errors import IllegalActionError, RulesError
+from deckkit.game import Bot
 
 _CENT = Fraction(1, 100)
+_UNIT_WITHOUT_MINIMUM = Fraction(5)
 _WITH_CURRENCY_SIGN = re.compile(r"[$€£¥] ?([\d.,]+)|([\d.,]+) ?[$€£¥]")
 # Only whole groups of three: the comma of 1,50 may be a decimal point.
 _WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
@@ -85,16 +87,11 @@ def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fra
     return check_bet(rules, Player(player, _whole_cents(chips)), bet)
 
 
-def offer_text(view: View) -> str | None:
-    """Say what the pending offer would cost the player to act, or ``None`` if there is none."""
-    seat = None if view.turn is None else view.seats[view.turn]
-    if seat is None or view.phase is Phase.PLAY:
+def bot_bet(bot: Bot[View, Action], view: View) -> Fraction | None:
+    """Return what a bot bets on the next round, or ``None`` if it sits out."""
+    units = bot.bet(view) if isinstance(bot, CardCounter) else 1
+    seat = view.seats[view.seat or 0]
+    if not units or seat is None:
         return None
-    bet = seat.bets[0]
-    if view.phase is Phase.EARLY_SURRENDER:
-        return f"Surrendering now gives up the hand and half of your bet of {chips_text(bet)}."
-    cost = bet * INSURANCE_STAKE
-    return (
-        f"Insurance costs {chips_text(cost)}, "
-        f"and wins {chips_text(cost * INSURANCE_PAYS)} if the dealer has blackjack."
-    )
+    unit = view.rules.min_bet or _UNIT_WITHOUT_MINIMUM
+    return nearest_bet(view.rules, unit * Fraction(units), seat.chips)

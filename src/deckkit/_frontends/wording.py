@@ -1,7 +1,7 @@
-"""What the terminal and the browser both call a blackjack action, stake and total."""
+"""What the terminal and the browser both call a blackjack action, stake, total and offer."""
 
 from deckkit._frontends.chips import chips_text
-from deckkit.blackjack import Action, Seat, View
+from deckkit.blackjack import INSURANCE_PAYS, INSURANCE_STAKE, Action, Phase, Seat, View
 
 _AFTER_A_DOUBLE = {Action.DOUBLE: "redouble", Action.SURRENDER: "rescue"}
 
@@ -28,3 +28,18 @@ def dealer_total(view: View) -> str:
     """Write the dealer's total, without calling a 22 that pushes a bust."""
     is_push = view.rules.push_22 and view.dealer.total == 22
     return "22, which pushes" if is_push else str(view.dealer)
+
+
+def offer_text(view: View) -> str | None:
+    """Say what the pending offer would cost the player to act, or ``None`` if there is none."""
+    seat = None if view.turn is None else view.seats[view.turn]
+    if seat is None or view.phase is Phase.PLAY:
+        return None
+    bet = seat.bets[0]
+    if view.phase is Phase.EARLY_SURRENDER:
+        return f"Surrendering now gives up the hand and half of your bet of {chips_text(bet)}."
+    cost = bet * INSURANCE_STAKE
+    return (
+        f"Insurance costs {chips_text(cost)}, "
+        f"and wins {chips_text(cost * INSURANCE_PAYS)} if the dealer has blackjack."
+    )

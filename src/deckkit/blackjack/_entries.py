@@ -15,6 +15,18 @@ def _counter(rules: Rules, _rng: object) -> CardCounter:
     return CardCounter(chart, deviations=deviations, bets=_COUNTER_UNITS_BY_TRUE_COUNT)
 
 
+def _how_to_play(rules: Rules) -> str:
+    pays = rules.blackjack_pays
+    return (
+        "Bet, and then get closer to 21 than the dealer without going over. Cards count their "
+        "number, court cards 10, and an ace 1 or 11; a total with an ace as 11 is soft. The dealer "
+        f"plays last, draws to 17, and {'hits' if rules.hit_soft_17 else 'stands on'} a soft 17."
+        "\n\nA win pays as much as the bet, and a tie (a push) returns it. A blackjack is 21 in "
+        f"the first two cards, and pays {pays.numerator}:{pays.denominator}. "
+        f"This table has: {rules.describe()}."
+    )
+
+
 ENTRIES = (
     GameEntry(
         name="blackjack",
@@ -29,5 +41,6 @@ ENTRIES = (
         },
         saved_names=("Action", "Bonus", "Outcome", "Player", "Stats"),
         coding=BlackjackCoding,
+        how_to_play=_how_to_play,
     ),
 )

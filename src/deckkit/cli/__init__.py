@@ -47,5 +47,5 @@ def play_tricks(
     >>> cli.play_tricks(tricks.Spades(), tricks.spades_bot)  # doctest: +SKIP
     """
     with needs_extra("cli"):
-        from deckkit.cli.tricks.own_game import play_own_game
+        from deckkit.cli.tricks import play_own_game
     play_own_game(game, bots, player, text_suits, color)

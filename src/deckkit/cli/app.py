@@ -3,59 +3,85 @@
 import io
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from deckkit import __version__
+from deckkit._core.catalog import PACKAGE_OF_GAME, entry_named
 from deckkit._support.build import IS_COMPILED
 from deckkit.cli.blackjack.drill import drill
 from deckkit.cli.blackjack.indices import indices
 from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
-from deckkit.cli.blackjack.play import play_blackjack
+from deckkit.cli.blackjack.play import set_up_blackjack
 from deckkit.cli.blackjack.simulate import simulate
 from deckkit.cli.deal import deal
-from deckkit.cli.klondike.play import klondike
+from deckkit.cli.klondike.screen import KlondikeScreen
 from deckkit.cli.poker.odds import equity, evaluate
-from deckkit.cli.poker.play import play_poker
+from deckkit.cli.poker.play import set_up_poker
 from deckkit.cli.poker.replay import replay
 from deckkit.cli.poker.stats import stats
 from deckkit.cli.poker.strategy import show_range, solve
 from deckkit.cli.serve import serve
+from deckkit.cli.shared.playing import playing_command, set_up_seats, set_up_table
+from deckkit.cli.shared.screen import Screen
 from deckkit.cli.shared.terminal import printable
-from deckkit.cli.tricks.commands import euchre, hearts, spades
+from deckkit.cli.tricks import TrickScreen
 from deckkit.errors import DeckkitError, DeckkitWarning
+from deckkit.tricks import TrickGame
 
-app = typer.Typer(
-    help="Deal cards, rank poker hands and play card games.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,  # Rich's help cuts long option names short.
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-# The help lists the commands in this order.
-app.command("blackjack")(play_blackjack)
-app.command("serve")(serve)
-app.command("edge")(edge)
-app.command("chart")(chart)
-app.command("advise")(advise)
-app.command("simulate")(simulate)
-app.command("indices")(indices)
-app.command("drill")(drill)
-app.command("rules")(write_rules)
-app.command("hearts")(hearts)
-app.command("euchre")(euchre)
-app.command("spades")(spades)
-app.command("klondike")(klondike)
-app.command("deal")(deal)
-app.command("poker")(play_poker)
-app.command("replay")(replay)
-app.command("stats")(stats)
-app.command("evaluate")(evaluate)
-app.command("equity")(equity)
-app.command("range")(show_range)
-app.command("solve")(solve)
+_OWN_SET_UPS: dict[str, tuple[Callable[..., Screen], str | None]] = {
+    "blackjack": (set_up_blackjack, "unlimited"),
+    "poker": (set_up_poker, "draw"),
+    "klondike": (set_up_seats(KlondikeScreen), None),
+}
+"""The games that have screens of their own, each with the preset that it starts from."""
+_TOOLS: dict[str, Callable[..., None]] = {
+    "serve": serve,
+    "deal": deal,
+    "edge": edge,
+    "chart": chart,
+    "advise": advise,
+    "simulate": simulate,
+    "indices": indices,
+    "drill": drill,
+    "rules": write_rules,
+    "replay": replay,
+    "stats": stats,
+    "evaluate": evaluate,
+    "equity": equity,
+    "range": show_range,
+    "solve": solve,
+}
+"""The help lists these after the games, in this order."""
+
+
+def _game_command(name: str) -> Callable[..., None]:
+    entry = entry_named(name)
+    if name in _OWN_SET_UPS:
+        return playing_command(entry, *_OWN_SET_UPS[name])
+    if entry.seats is None:
+        return playing_command(entry, set_up_table)
+    screen = TrickScreen if issubclass(entry.game_class, TrickGame) else Screen
+    return playing_command(entry, set_up_seats(screen))
+
+
+def make_app(wanted: str | None = None) -> typer.Typer:
+    """Return the program. If ``wanted`` names a command, no time goes on the others' options."""
+    app = typer.Typer(
+        help="Deal cards, rank poker hands and play card games.",
+        callback=_common_options,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,  # Rich's help cuts long option names short.
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    names = [*PACKAGE_OF_GAME, *_TOOLS]
+    for name in [wanted] if wanted in names else names:
+        app.command(name)(_TOOLS.get(name) or _game_command(name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -64,7 +90,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _common_options(
     version: Annotated[
         bool,
@@ -89,7 +114,7 @@ def run() -> None:
             if not sys.warnoptions:
                 warnings.simplefilter("default", DeckkitWarning)
             warnings.showwarning = _show_warning
-            app(prog_name="deckkit")
+            make_app(sys.argv[1] if sys.argv[1:] else None)(prog_name="deckkit")
     except (DeckkitError, OSError) as error:
         reason = str(error)
         if isinstance(error, OSError) and error.filename:

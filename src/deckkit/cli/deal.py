@@ -9,7 +9,7 @@ from deckkit import packs
 from deckkit._support.checks import unknown_name
 from deckkit.cards import Cards
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.output import print_json
 from deckkit.cli.shared.terminal import Terminal
 from deckkit.deck import Deck
 from deckkit.errors import ArgumentError

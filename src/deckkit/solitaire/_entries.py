@@ -6,6 +6,12 @@ from deckkit.solitaire._hint import klondike_hint
 from deckkit.solitaire._klondike import Klondike
 from deckkit.solitaire._rules import KlondikeRules
 
+_HOW_TO_PLAY = (
+    "Win by building the four foundations up by suit, from ace to king. Build the columns down, in "
+    "alternating colours, to uncover the cards that are face down. Only a king goes to an empty "
+    "column. There is no score."
+)
+
 ENTRIES = (
     GameEntry(
         name="klondike",
@@ -19,5 +25,6 @@ ENTRIES = (
             "Moved", "TurnedOver", "TurnedUp",
         ),
         coding=KlondikeCoding,
+        how_to_play=lambda _rules: _HOW_TO_PLAY,
     ),
 )  # fmt: skip

@@ -23,11 +23,11 @@ from deckkit.web import rule_form
 from deckkit.web.analyst import Analyst, BusyError
 from deckkit.web.client import FINAL, Client, json_object
 from deckkit.web.directory import Directory, ShareError
-from deckkit.web.files import PageFiles
 from deckkit.web.guard import Guard
 from deckkit.web.limits import Limits
 from deckkit.web.live import LiveRoom
-from deckkit.web.room import Room
+from deckkit.web.room import Room, bots_for
+from deckkit.web.server import PageFiles
 
 _SWEEPS_PER_IDLE_TIME = 10
 
@@ -112,10 +112,8 @@ class _Tables:
         rules = await self._rules_in(request)
         address = request.client.host if request.client else ""
         self._directory.make_space(address)  # A refusal should cost no analysis.
-        edge, chart = await self._lobby_analyst.run(
-            lambda: (bj.house_edge(rules), bj.basic_strategy(rules))
-        )
-        live = LiveRoom(Room(self._new_table(rules), edge, chart, self._limits), self._hint_analyst)
+        edge, bots = await self._lobby_analyst.run(lambda: (bj.house_edge(rules), bots_for(rules)))
+        live = LiveRoom(Room(self._new_table(rules), edge, bots, self._limits), self._hint_analyst)
         return JSONResponse({"table": self._directory.add(live, address)}, 201)
 
     async def connect(self, socket: WebSocket) -> None:

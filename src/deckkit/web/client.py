@@ -9,7 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from deckkit.errors import IllegalActionError
 from deckkit.web.limits import Limits
-from deckkit.web.room import Sitter
+from deckkit.web.room import Player
 from deckkit.web.snapshots import Json
 
 # The codes with which a connection closes. The page reconnects after any but the final one.
@@ -24,7 +24,8 @@ class Client:
     def __init__(self, socket: WebSocket, most_unsent: int) -> None:
         self.socket = socket
         self._most_unsent = most_unsent
-        self.sitter: Sitter | None = None
+        self.seated: Player | None = None
+        """Whoever took a seat through this connection, even if they are leaving."""
         self.hint: asyncio.Task[None] | None = None
         self._unsent: deque[Json] = deque()
         self._has_unsent = asyncio.Event()
@@ -41,9 +42,9 @@ class Client:
             self.close("the connection is too slow", TRY_AGAIN)
 
     @property
-    def player(self) -> Sitter | None:
+    def player(self) -> Player | None:
         """Whom this connection plays for; ``None`` if it only watches."""
-        return None if self.sitter is None or self.sitter.is_leaving else self.sitter
+        return None if self.seated is None or self.seated.is_leaving else self.seated
 
     def refuse(self, reason: object, **details: object) -> None:
         self.send({"type": "error", "message": str(reason), **details})

@@ -14,7 +14,7 @@ from deckkit.errors import DeckkitError, IllegalActionError
 from deckkit.web import snapshots
 from deckkit.web.analyst import Analyst
 from deckkit.web.client import FINAL, TRY_AGAIN, Allowance, Client, read_message
-from deckkit.web.room import Room, Sitter
+from deckkit.web.room import Player, Room
 from deckkit.web.snapshots import Json
 
 # The field of the page that a refusal belongs beside, by the kind of message refused.
@@ -46,9 +46,9 @@ class LiveRoom:
         token = await self._token_from(client)
         if self._why_closed is not None:
             client.close(self._why_closed, FINAL)
-        elif sitter := self.room.holder(token):
-            self._make_way_for(sitter)
-            await self._talk(client, sitter)
+        elif player := self.room.holder(token):
+            self._make_way_for(player)
+            await self._talk(client, player)
             return
         else:
             self._turn_away(client)
@@ -70,13 +70,13 @@ class LiveRoom:
             return read_message(packet.get("text") or "", limits.message_bytes).get("token")
         return None
 
-    def _make_way_for(self, sitter: Sitter) -> None:
+    def _make_way_for(self, player: Player) -> None:
         """Drop an older window of this player's, or the latest watcher, or someone's spare one."""
         if not self._is_crowded():
             return
         clients = self._staying()
         windows = Counter(client.player for client in clients)
-        own = [client for client in clients if client.player is sitter]
+        own = [client for client in clients if client.player is player]
         watchers = [client for client in reversed(clients) if client.player is None]
         spares = [client for client in clients if windows[client.player] > 1]
         candidates = own + watchers + spares
@@ -88,11 +88,11 @@ class LiveRoom:
         reason = f"this table is full: it takes {most} connections, counting those who watch"
         client.close(reason, FINAL, crowded=True)
 
-    async def _talk(self, client: Client, sitter: Sitter | None) -> None:
+    async def _talk(self, client: Client, player: Player | None) -> None:
         """Read from a connection and write to it, until either side ends it."""
         self.clients.append(client)
-        if sitter is not None:
-            self._seat(client, sitter)
+        if player is not None:
+            self._seat(client, player)
             self.last_used = monotonic()
             self._publish()
         tasks = [asyncio.create_task(client.write()), asyncio.create_task(self._read(client))]
@@ -143,26 +143,26 @@ class LiveRoom:
         """Do what one message asks, and tell everyone if that may have changed the room."""
         room = self.room
         step = message.get("step")
-        sitter = client.player
+        player = client.player
         match message.get("type"):
             case "hello":
                 self._seat(client, room.holder(message.get("token")))
-            case "sit" if sitter is None:
+            case "sit" if player is None:
                 seated = room.sit(message.get("name"), now)
                 self._seat(client, seated)
                 client.send({"type": "seated", "token": seated.token})
             case "sit":  # A repeat, from someone who already has a seat.
                 return
-            case _ if sitter is None:
+            case _ if player is None:
                 raise IllegalActionError("take a seat first")
             case "bet":
-                room.bet(sitter, message.get("amount"), step, now)
+                room.bet(player, message.get("amount"), step, now)
             case "withdraw":
-                room.withdraw(sitter, step, now)
+                room.withdraw(player, step, now)
             case "act":
-                room.act(sitter, message.get("action"), step, now)
+                room.act(player, message.get("action"), step, now)
             case "hint":
-                view = room.view_to_act(sitter)
+                view = room.view_to_act(player)
                 if client.hint is None or client.hint.done():
                     client.hint = asyncio.create_task(self._send_hint(client, view, room.step))
                 return
@@ -171,21 +171,21 @@ class LiveRoom:
             case "remove_bot":
                 room.remove_bot(message.get("name"), now)
             case "rebuy":
-                room.rebuy(sitter)
+                room.rebuy(player)
             case "leave":
-                room.leave(sitter, now)
+                room.leave(player, now)
             case _:
                 raise IllegalActionError("that is not a kind of message that the server knows")
         self.last_used = now
         self._publish()
 
-    def _seat(self, client: Client, sitter: Sitter | None) -> None:
-        """Have a connection play for a sitter, or for no one, and note who has come or gone."""
-        former = client.sitter
-        client.sitter = sitter
-        if sitter is not None:
-            self.room.come_back(sitter, monotonic())
-        if former is not None and not any(other.sitter is former for other in self.clients):
+    def _seat(self, client: Client, player: Player | None) -> None:
+        """Have a connection play for a player, or for no one, and note who has come or gone."""
+        former = client.seated
+        client.seated = player
+        if player is not None:
+            self.room.come_back(player, monotonic())
+        if former is not None and not any(other.seated is former for other in self.clients):
             self.room.go_away(former, monotonic())
 
     async def _send_hint(self, client: Client, view: bj.View, step: int) -> None:

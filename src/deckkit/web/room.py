@@ -1,15 +1,17 @@
 """One table's people, bets and timers. It does no I/O, and leaves every rule to ``Table``."""
 
 import secrets
+from collections.abc import Mapping
 from fractions import Fraction
 from math import inf
+from typing import Any
 
 import attrs
 
 from deckkit import blackjack as bj
+from deckkit._core.catalog import entry_named
 from deckkit._core.seats import bot_name
-from deckkit._frontends.chips import least_bet, read_bet
-from deckkit._frontends.stock_bots import BotKind, bot_bet, make_bot
+from deckkit._frontends.chips import bot_bet, least_bet, read_bet
 from deckkit._support.checks import quote
 from deckkit.errors import IllegalActionError
 from deckkit.game import Bot
@@ -19,8 +21,13 @@ _BUY_IN = Fraction(1000)
 _LEAST_BETS_IN_A_BUY_IN = 20
 
 
+def bots_for(rules: bj.Rules) -> dict[str, Bot[bj.View, Any]]:
+    """Make one bot of each kind, which takes an analysis. Seats share them: none has a memory."""
+    return {kind: make(rules, None) for kind, make in entry_named("blackjack").bots.items()}
+
+
 @attrs.define(eq=False)
-class Sitter:
+class Player:
     """A person or a bot with a place in a room. A person proves it theirs with the token."""
 
     name: str
@@ -48,12 +55,18 @@ class Room:
     ``wake_at`` comes.
     """
 
-    def __init__(self, table: bj.Table, edge: float, chart: bj.Chart, limits: Limits) -> None:
+    def __init__(
+        self,
+        table: bj.Table,
+        edge: float,
+        bots: Mapping[str, Bot[bj.View, bj.Action]],
+        limits: Limits,
+    ) -> None:
         self.table = table
         self.edge = edge
         self.limits = limits
-        self._chart = chart
-        self.places: list[Sitter | None] = [None] * limits.seats
+        self._bots = bots
+        self.places: list[Player | None] = [None] * limits.seats
         self.round = 0
         self.step = 0
         """Numbers the decisions, so that a repeated or late message cannot answer the next one."""
@@ -63,12 +76,12 @@ class Room:
         self.buy_in = max(_BUY_IN, _LEAST_BETS_IN_A_BUY_IN * least_bet(table.rules))
 
     @property
-    def sitters(self) -> list[Sitter]:
-        return [sitter for sitter in self.places if sitter]
+    def players(self) -> list[Player]:
+        return [player for player in self.places if player]
 
     @property
-    def people(self) -> list[Sitter]:
-        return [sitter for sitter in self.sitters if not sitter.bot]
+    def people(self) -> list[Player]:
+        return [player for player in self.players if not player.bot]
 
     @property
     def wake_at(self) -> float | None:
@@ -79,14 +92,14 @@ class Room:
         return min((time for time in times if time is not None), default=None)
 
     @property
-    def actor(self) -> Sitter | None:
+    def actor(self) -> Player | None:
         """Whoever has the turn."""
         turn = self.table.turn
         if turn is None:
             return None
-        return next(sitter for sitter in self.sitters if sitter.seat == turn)
+        return next(player for player in self.players if player.seat == turn)
 
-    def holder(self, token: object) -> Sitter | None:
+    def holder(self, token: object) -> Player | None:
         """Return the person whose token this is, if they still have a seat."""
         given = str(token).encode(errors="replace")
         for person in self.people:
@@ -94,30 +107,30 @@ class Room:
                 return person
         return None
 
-    def chips(self, sitter: Sitter) -> Fraction:
-        return self.buy_in if sitter.seat is None else self.table.stacks[sitter.seat]
+    def chips(self, player: Player) -> Fraction:
+        return self.buy_in if player.seat is None else self.table.stacks[player.seat]
 
-    def is_broke(self, sitter: Sitter) -> bool:
-        """Whether the round is over and a sitter cannot make the least bet."""
-        return self.table.turn is None and self.chips(sitter) < least_bet(self.table.rules)
+    def is_broke(self, player: Player) -> bool:
+        """Whether the round is over and a player cannot make the least bet."""
+        return self.table.turn is None and self.chips(player) < least_bet(self.table.rules)
 
-    def sit(self, name: object, now: float) -> Sitter:
+    def sit(self, name: object, now: float) -> Player:
         """Seat a person under the name that they sent."""
         longest = self.limits.name_length
         tidy = " ".join(name.split()) if isinstance(name, str) else ""
         if not (0 < len(tidy) <= longest and tidy.isprintable()):
             raise IllegalActionError(f"a name has 1 to {longest} printable characters")
-        return self._add(Sitter(tidy), now)
+        return self._add(Player(tidy), now)
 
     def add_bot(self, kind: object, now: float) -> None:
-        if kind not in list(BotKind):
+        if not isinstance(kind, str) or kind not in self._bots:
             raise IllegalActionError(f"there is no bot called {quote(kind)}")
-        name = bot_name(str(kind), [sitter.name for sitter in self.sitters])
-        self._add(Sitter(name, make_bot(BotKind(str(kind)), self.table.rules, self._chart)), now)
+        name = bot_name(kind, [player.name for player in self.players])
+        self._add(Player(name, self._bots[kind]), now)
 
     def remove_bot(self, name: object, now: float) -> None:
         """Send a bot away: without a name, the last one that is not already leaving."""
-        bots = [sitter for sitter in self.sitters if sitter.bot]
+        bots = [player for player in self.players if player.bot]
         if name is None:
             chosen = [bot for bot in bots if not bot.is_leaving]
             if not chosen:
@@ -128,59 +141,59 @@ class Room:
                 raise IllegalActionError("only a bot can be sent away")
         self.leave(chosen[-1], now)
 
-    def leave(self, sitter: Sitter, now: float) -> None:
+    def leave(self, player: Player, now: float) -> None:
         """Give up a seat: at once, or after the round if they have a hand in it."""
-        sitter.is_leaving = True
-        if sitter is self.actor:
+        player.is_leaving = True
+        if player is self.actor:
             self.deadline = now
-        if sitter in self.places and not self._is_playing(sitter):
-            self.places[self.places.index(sitter)] = None
+        if player in self.places and not self._is_playing(player):
+            self.places[self.places.index(player)] = None
         self.look_ahead(now)
 
-    def go_away(self, sitter: Sitter, now: float) -> None:
+    def go_away(self, player: Player, now: float) -> None:
         """Note that a player's last connection has gone, as it does in a reload."""
-        sitter.absent_since = now
+        player.absent_since = now
         self.look_ahead(now)
 
-    def come_back(self, sitter: Sitter, now: float) -> None:
-        sitter.absent_since = None
+    def come_back(self, player: Player, now: float) -> None:
+        player.absent_since = None
         self.look_ahead(now)
 
-    def rebuy(self, sitter: Sitter) -> None:
-        if sitter.seat is None or not self.is_broke(sitter):
+    def rebuy(self, player: Player) -> None:
+        if player.seat is None or not self.is_broke(player):
             raise IllegalActionError("you can buy in again when you can no longer bet")
-        self.table.add_chips(sitter.seat, self.buy_in)
+        self.table.add_chips(player.seat, self.buy_in)
 
-    def bet(self, sitter: Sitter, amount: object, step: object, now: float) -> None:
+    def bet(self, player: Player, amount: object, step: object, now: float) -> None:
         """Place or change a bet. An amount of ``None`` sits the round out."""
         if step != self.step:
             return
         self._require_betting()
         if amount is None:
-            sitter.bet = None
+            player.bet = None
         else:
-            sitter.bet = read_bet(self.table.rules, sitter.name, self.chips(sitter), amount)
-        sitter.is_ready = True
-        sitter.notice = None
+            player.bet = read_bet(self.table.rules, player.name, self.chips(player), amount)
+        player.is_ready = True
+        player.notice = None
         self.look_ahead(now)
 
-    def withdraw(self, sitter: Sitter, step: object, now: float) -> None:
+    def withdraw(self, player: Player, step: object, now: float) -> None:
         """Take back a bet, or the choice to sit out, and be waited for again."""
         if step != self.step:
             return
         self._require_betting()
-        sitter.clear_bet()
+        player.clear_bet()
         self.look_ahead(now)
 
-    def view_to_act(self, sitter: Sitter) -> bj.View:
-        """Return what a sitter sees, if it is their turn."""
-        self._require_turn(sitter)
-        return self.table.view(sitter.seat)
+    def view_to_act(self, player: Player) -> bj.View:
+        """Return what a player sees, if it is their turn."""
+        self._require_turn(player)
+        return self.table.view(player.seat)
 
-    def act(self, sitter: Sitter, action: object, step: object, now: float) -> None:
+    def act(self, player: Player, action: object, step: object, now: float) -> None:
         """Play an action, unless it was sent for an earlier decision."""
         if step == self.step:
-            self._require_turn(sitter)
+            self._require_turn(player)
             self.table.play(str(action))
             self._next_decision(now)
 
@@ -224,26 +237,26 @@ class Room:
         elif start < inf:
             self.deadline = start
 
-    def _awaited_until(self, person: Sitter) -> float:
+    def _awaited_until(self, person: Player) -> float:
         """Return when the deal stops waiting for a person: if they are away, after a reload."""
         if person.absent_since is None:
             return inf
         return person.absent_since + self.limits.reload_seconds
 
-    def _seat_kept_until(self, sitter: Sitter) -> float | None:
-        if sitter.absent_since is None:
+    def _seat_kept_until(self, player: Player) -> float | None:
+        if player.absent_since is None:
             return None
-        return sitter.absent_since + self.limits.absent_seconds
+        return player.absent_since + self.limits.absent_seconds
 
-    def _is_playing(self, sitter: Sitter) -> bool:
-        """Whether a sitter has a hand in a round that is not over."""
-        if self.table.turn is None or sitter.seat is None:
+    def _is_playing(self, player: Player) -> bool:
+        """Whether a player has a hand in a round that is not over."""
+        if self.table.turn is None or player.seat is None:
             return False
-        seat = self.table.view(None).seats[sitter.seat]
+        seat = self.table.view(None).seats[player.seat]
         return seat is not None and bool(seat.hands)
 
-    def _require_turn(self, sitter: Sitter) -> None:
-        if sitter is not self.actor:
+    def _require_turn(self, player: Player) -> None:
+        if player is not self.actor:
             raise IllegalActionError("it is not your turn")
 
     def _require_betting(self) -> None:
@@ -254,48 +267,48 @@ class Room:
         """Between rounds, bring the ``Table`` into line with who has come and gone."""
         if self.table.turn is not None:
             return
-        for sitter in self.sitters:
-            kept_until = self._seat_kept_until(sitter)
-            if sitter.is_leaving or (kept_until is not None and now >= kept_until):
-                sitter.is_leaving = True
-                self.places[self.places.index(sitter)] = None
-        held = {sitter.seat for sitter in self.sitters}
-        for seat, player in enumerate(self.table.players):
-            if player is not None and seat not in held:
+        for player in self.players:
+            kept_until = self._seat_kept_until(player)
+            if player.is_leaving or (kept_until is not None and now >= kept_until):
+                player.is_leaving = True
+                self.places[self.places.index(player)] = None
+        held = {player.seat for player in self.players}
+        for seat, at_table in enumerate(self.table.players):
+            if at_table is not None and seat not in held:
                 self.table.leave(seat, forget=True)
-        for sitter in self.sitters:
-            if sitter.seat is None:
-                sitter.seat = self.table.join(bj.Player(sitter.name, self.buy_in))
+        for player in self.players:
+            if player.seat is None:
+                player.seat = self.table.join(bj.Player(player.name, self.buy_in))
 
-    def _add(self, sitter: Sitter, now: float) -> Sitter:
+    def _add(self, player: Player, now: float) -> Player:
         """Give a newcomer the first free place, if their name is free too."""
         self._settle_seats(now)
-        for other in self.sitters:
-            if other.name.casefold() != sitter.name.casefold():
+        for other in self.players:
+            if other.name.casefold() != player.name.casefold():
                 continue
             if other.is_leaving:
                 raise IllegalActionError(
                     f"{other.name} still has a hand in play; the name is free after this round"
                 )
-            raise IllegalActionError(f"someone here is already called {sitter.name}")
+            raise IllegalActionError(f"someone here is already called {player.name}")
         if None not in self.places:
             raise IllegalActionError(f"the table is full: all {len(self.places)} seats are taken")
-        self.places[self.places.index(None)] = sitter
+        self.places[self.places.index(None)] = player
         self.look_ahead(now)
-        return sitter
+        return player
 
     def _deal(self, now: float) -> None:
         """Close the betting and deal. If not even a bot bets, the betting starts again."""
         bets: list[Fraction | None] = [None] * len(self.table.stacks)
-        for sitter in self.sitters:
-            if sitter.seat is None:
+        for player in self.players:
+            if player.seat is None:
                 continue
-            if sitter.bot:
-                if self.is_broke(sitter):
-                    self.rebuy(sitter)
-                bets[sitter.seat] = bot_bet(sitter.bot, self.table.view(sitter.seat))
+            if player.bot:
+                if self.is_broke(player):
+                    self.rebuy(player)
+                bets[player.seat] = bot_bet(player.bot, self.table.view(player.seat))
             else:
-                bets[sitter.seat] = sitter.bet
+                bets[player.seat] = player.bet
         for person in self.people:
             if not any(bets):
                 person.notice = "No one bet, so no cards were dealt."

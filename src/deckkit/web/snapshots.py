@@ -7,8 +7,8 @@ import attrs
 
 from deckkit import blackjack as bj
 from deckkit._frontends import wording
-from deckkit._frontends.chips import chips_text, nearest_bet, offer_text
-from deckkit.web.room import Room, Sitter
+from deckkit._frontends.chips import chips_text, nearest_bet
+from deckkit.web.room import Player, Room
 
 Json = dict[str, object]
 
@@ -23,14 +23,14 @@ def public_state(room: Room, now: float) -> Json:
     stats = room.table.stats
     # Those who are waiting for the round to end come after those who have a seat.
     in_order = sorted(
-        room.sitters, key=lambda sitter: len(seats) if sitter.seat is None else sitter.seat
+        room.players, key=lambda player: len(seats) if player.seat is None else player.seat
     )
     players = []
-    for sitter in in_order:
-        if sitter.seat is None:
-            players.append(_player(room, sitter, view, None, bj.Stats()))
+    for player in in_order:
+        if player.seat is None:
+            players.append(_player(room, player, view, None, bj.Stats()))
         else:
-            players.append(_player(room, sitter, view, seats[sitter.seat], stats[sitter.name]))
+            players.append(_player(room, player, view, seats[player.seat], stats[player.name]))
     seconds = None
     if room.deadline is not None and not (actor and actor.bot):
         seconds = max(0.0, room.deadline - now)
@@ -51,21 +51,21 @@ def public_state(room: Room, now: float) -> Json:
     }
 
 
-def own_state(room: Room, sitter: Sitter | None) -> Json | None:
+def own_state(room: Room, player: Player | None) -> Json | None:
     """Return the part that is for one player; ``None`` for someone who only watches."""
-    if sitter is None:
+    if player is None:
         return None
-    view = room.table.view(sitter.seat) if sitter is room.actor else None
+    view = room.table.view(player.seat) if player is room.actor else None
     legal = view.legal_actions if view else ()
     return {
-        "name": sitter.name,
+        "name": player.name,
         "legal": legal,
         "action_names": {action: wording.action_name(view, action) for action in legal if view},
-        "offer": offer_text(view) if view else None,
-        "notice": sitter.notice,
-        "ready": sitter.is_ready,
-        "broke": room.is_broke(sitter),
-        "first_bet": chips_text(nearest_bet(room.table.rules, _FIRST_BET, room.chips(sitter))),
+        "offer": wording.offer_text(view) if view else None,
+        "notice": player.notice,
+        "ready": player.is_ready,
+        "broke": room.is_broke(player),
+        "first_bet": chips_text(nearest_bet(room.table.rules, _FIRST_BET, room.chips(player))),
     }
 
 
@@ -88,13 +88,13 @@ def _insurance(seat: bj.Seat) -> Json | None:
     return {"stake": chips_text(seat.insurance), "net": net}
 
 
-def _hands(sitter: Sitter, view: bj.View, seat: bj.Seat) -> list[Json]:
+def _hands(player: Player, view: bj.View, seat: bj.Seat) -> list[Json]:
     """Describe a player's hands, with their results once the round is over."""
     hands = []
     for index, hand in enumerate(seat.hands):
         described = _hand(hand) | {
             "stake": wording.stake_text(seat, index),
-            "active": (sitter.seat, index) == (view.turn, view.hand_index),
+            "active": (player.seat, index) == (view.turn, view.hand_index),
             "outcome": None,
             "bonus": None,
             "net": None,
@@ -113,18 +113,18 @@ def _hands(sitter: Sitter, view: bj.View, seat: bj.Seat) -> list[Json]:
 
 
 def _player(
-    room: Room, sitter: Sitter, view: bj.View, seat: bj.Seat | None, stats: bj.Stats
+    room: Room, player: Player, view: bj.View, seat: bj.Seat | None, stats: bj.Stats
 ) -> Json:
     return {
-        "name": sitter.name,
-        "bot": sitter.bot is not None,
-        "absent": sitter.absent_since is not None or sitter.is_leaving,
-        "leaving": sitter.is_leaving,
-        "chips": chips_text(room.chips(sitter)),
-        "bet": chips_text(sitter.bet) if sitter.bet else None,
-        "ready": sitter.is_ready,
+        "name": player.name,
+        "bot": player.bot is not None,
+        "absent": player.absent_since is not None or player.is_leaving,
+        "leaving": player.is_leaving,
+        "chips": chips_text(room.chips(player)),
+        "bet": chips_text(player.bet) if player.bet else None,
+        "ready": player.is_ready,
         "insured": bool(seat and seat.insurance),
         "insurance": _insurance(seat) if seat else None,
-        "hands": _hands(sitter, view, seat) if seat else [],
+        "hands": _hands(player, view, seat) if seat else [],
         "stats": attrs.asdict(stats) | {"net": chips_text(stats.net, signed=True)},
     }

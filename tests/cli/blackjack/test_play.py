@@ -5,25 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from deckkit import Deck
+from deckkit import Deck, dumps
 from deckkit import blackjack as bj
 from deckkit.cli.shared.profiles import Account, Profile
 from tests.cli.keyboard import lines
-
-
-@pytest.fixture
-def stack(monkeypatch):
-    """Have the command deal these cards."""
-
-    def use(cards):
-        real_table = bj.Table
-
-        def stacked_table(rules, players=(), *, rng=None):
-            return real_table(rules, deck=Deck.stacked(cards))
-
-        monkeypatch.setattr(bj, "Table", stacked_table)
-
-    return use
 
 
 def test_a_round_with_a_split_and_bad_answers(deckkit, stack):
@@ -123,9 +108,9 @@ def test_rules_come_from_a_file_and_overrides(deckkit, tmp_path):
         (["--min-bet", "500"], "below the table minimum"),
         (["--players", "0"], "--players must"),
         (["--players", "Ada,ada"], "same name"),
-        (["--players", "30", "--decks", "1"], "30 players are too many for 1 deck"),
-        (["--players", "120"], "120 players are too many for 4 decks"),
-        (["--players", "25", "--decks", "1", "--bot", "basic"], "25 players and 1 bot are"),
+        (["--players", "30", "--decks", "1"], "cannot seat 30 players"),
+        (["--players", "120"], "raise --decks"),
+        (["--players", "25", "--decks", "1", "--bot", "basic"], "25 players and 1 bot"),
         (["--min-bet", "50", "--max-bet", "5"], "--min-bet 50 is above --max-bet 5"),
         (["--max-split-hands", "0"], "--max-split-hands must"),
         (["--max-bet", "0.001"], "maximum bet must be at least 0.01"),
@@ -231,7 +216,7 @@ def test_a_damaged_or_newer_profile_is_left_untouched(deckkit, profile, content,
 def test_advice_the_trainer_and_bots(deckkit, stack):
     stack("Tc 5c 9c 6h 6c 6d 7d Th Ts 2s 9d 9s")
     options = ["--players", "Ada", "--bot", "counter", "--bot", "dealer", "--trainer"]
-    out = deckkit("blackjack", *options, typed=lines(1, 10, "?", "h", 2)).out
+    out = deckkit("blackjack", *options, typed=lines(1, 10, "hint", "h", 2)).out
     assert re.search(r"Best: stand\n.*\n.*\nstand +-0\.1\d+\nhit +-0\.4", out)
     assert re.search(
         r"Mistake: stand was best. To hit costs 2\d\.\d\d% of the bet \(2\.\d\d chips\)", out
@@ -272,3 +257,30 @@ def test_the_hand_of_someone_who_hangs_up_is_settled(deckkit, stack, profile, ca
     deckkit("blackjack", "--profile", "Ada", "--insurance", typed=lines(1, 50))
     account = Profile("Ada").accounts["blackjack"]
     assert (account.chips, account.counts["rounds"]) == (chips, 1)
+
+
+@pytest.mark.parametrize(
+    ("preset", "cards", "typed", "shown"),
+    [
+        (
+            "free-bet",
+            "8c 6h 8d Kh 3s Ks Qc 6c",
+            "p d s",
+            ["free s(P)lit", "10 + 10 free", "pushes)"],
+        ),
+        ("spanish-21", "7s 9h 7s Kh 7s", "h", ["win: spades 7-7-7 pays 3:1", "+30"]),
+        (
+            "spanish-21",
+            "6c 9h 5c Kh 2d",
+            "d hint r",
+            ["(S)tand or (R)escue", "Best: rescue", "-10"],
+        ),
+    ],
+)
+def test_variants_at_the_terminal(deckkit, tmp_path, preset, cards, typed, shown):
+    table = bj.Table(bj.Rules.preset(preset), [bj.Player("Ada")], deck=Deck.stacked(cards))
+    table.deal([10])
+    (tmp_path / "game.json").write_text(dumps(table))
+    answers = "".join(f"{answer}\n" for answer in typed.split())
+    out = deckkit("blackjack", "--resume", tmp_path / "game.json", typed=answers).out
+    assert [text for text in shown if text not in out] == []

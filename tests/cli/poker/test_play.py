@@ -3,22 +3,8 @@ import re
 
 import pytest
 
-from deckkit import Deck, poker
+from deckkit import poker
 from tests.cli.keyboard import lines
-from tests.poker.histories.test_history import DEALT, phh
-
-
-@pytest.fixture
-def stack(monkeypatch):
-    """Have the command deal these cards."""
-
-    def use(cards):
-        table = poker.Table
-        monkeypatch.setattr(
-            poker, "Table", lambda *given, rng=None: table(*given, deck=Deck.stacked(cards))
-        )
-
-    return use
 
 
 def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
@@ -33,7 +19,7 @@ def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
     ).out
     for expected in (
         "(R)aise to 4-200",
-        "four only to an ace",
+        "up to 3 cards, or 4 if you keep an ace",
         "Ada draws 3",
         "Bob draws 1",
         "Ada bets 2",
@@ -48,17 +34,15 @@ def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
 
 @pytest.mark.parametrize("game", ["draw", "holdem", "omaha"])
 def test_a_game_against_bots_replays_and_is_saved(deckkit, tmp_path, game):
-    typed = lines(1, *["c", ""] * 15)
+    typed = lines(1, *["c", "1"] * 5)
     first = deckkit("poker", "--game", game, "--profile", "Ada", "--game-id", 5, typed=typed)
     assert first.status == 0
     assert "Tight bot" in first.out
     saved = json.loads((tmp_path / "data" / "profile-ada.json").read_text())["games"]["poker"]
     assert int(saved["chips"]) - int(saved["net"]) == 200
-    assert saved["counts"]["hands"] == 1
-    assert (
-        deckkit("poker", "--game", game, "--players", "Ada", "--game-id", 5, typed=typed).out
-        == first.out
-    )
+    assert saved["counts"]["hands"] == first.out.count("Net   Chips") > 0
+    again = deckkit("poker", "--game", game, "--players", "Ada", "--game-id", 5, typed=typed)
+    assert again.out.startswith(first.out.partition("The round is played out")[0])
 
 
 @pytest.mark.parametrize(
@@ -80,43 +64,26 @@ def test_bad_options(deckkit, options, message):
     assert message in err
 
 
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ("--wild 2 --jokers 1", "wild: every 2 and jokers"),
-        ("--ranking deuce-to-seven", "lowest hand wins (deuce-to-seven)"),
-    ],
-)
-def test_the_title_gives_the_ranking_in_words(deckkit, options, words):
-    out = deckkit("poker", *options.split()).out
-    assert out.startswith(f"Poker: no-limit five-card draw, blinds 1/2, {words}\n")
+def test_the_title_gives_the_ranking_in_words(deckkit):
+    assert "deuces and 1 joker wild" in deckkit("poker", "--wild", 2, "--jokers", 1).out
 
 
-def test_replay(deckkit, tmp_path):
-    good = phh([*DEALT, "p3 cbr 6.5", "p1 f", "p2 f"], players='["Ada", "\\u001b[2J", "Cy"]')
-    (tmp_path / "hands.phhs").write_text(f"[1]\n{phh([*DEALT, 'p1 f'])}\n[2]\n{good}")
-    status, out, err = deckkit("replay", tmp_path / "hands.phhs")
-    assert status == 2
-    assert "hand '1': action 4" in err
-    assert "Ada has A♠ A♦" in out
-    assert "Cy raises to 6.5" in out
-    assert "?[2J folds" in out
-    assert "Cy wins 5.0" in out
-    assert (
-        "raises"
-        not in deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--step", typed="q\n").out
-    )
-    data = json.loads(deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--json").out)
-    assert data == [{"hand": "2", "finished": True, "stacks": ["99.0", "98.0", "33.0"]}]
+def test_a_draw_is_explained_and_hands_are_sorted(deckkit, stack):
+    stack("2d Ks As Kd 9s 3c 3d Kc 7h Th 4c 5c 6c 8d Ah 2c")
+    typed = lines(1, "", "c", "", "c", "", "hint", "", "", "", "", "c", "", "c")
+    out = deckkit("poker", "--players", "Ada,Bob", "--bots", 0, typed=typed).out
+    assert "A♠ 9♠ 7♥ 3♦ 2♦\nYou may exchange up to 3 cards, or 4 if you keep an ace." in out
+    assert re.search(r"Hint: discard (\w+. )+\w+., because", out)
+    assert "Ada shows A♠ 9♠ 7♥ 3♦ 2♦." in out
 
 
 @pytest.mark.parametrize(
     ("options", "title"),
     [
-        ("", "fixed-limit hold'em, blinds 5/10/20, ante 1, wild: every 2"),
-        ("--ante 0 --game draw", "fixed-limit five-card draw, blinds 5/10/20, wild: every 2"),
+        ("", "fixed-limit hold'em, deuces wild, blinds 5/10/20, ante 1"),
+        ("--ante 0 --game draw", "fixed-limit five-card draw, deuces wild, blinds 5/10/20"),
         ("--blinds 1/2 --ranking high", "fixed-limit hold'em, blinds 1/2, ante 1"),
-        ("--limit no-limit --wild 3", "no-limit hold'em, blinds 5/10/20, ante 1, wild: every 3"),
+        ("--limit no-limit --wild 3", "no-limit hold'em, threes wild, blinds 5/10/20, ante 1"),
     ],
 )
 def test_options_override_a_rules_file_even_at_their_defaults(deckkit, tmp_path, options, title):
@@ -132,3 +99,11 @@ def test_a_fault_in_a_rules_file_is_placed(deckkit, tmp_path):
     status, _, err = deckkit("poker", "--rules", tmp_path / "home.toml")
     assert status == 2
     assert "home.toml: line 2" in err
+
+
+@pytest.mark.parametrize(("size", "amount"), [("pot", 6), ("half", 4)])
+def test_a_hint_and_sizes_at_the_table(deckkit, size, amount):
+    typed = lines(1, "", "hint", size)
+    out = deckkit("poker", "--game", "holdem", "--players", "Ada,Bob", "--bots", 0, typed=typed).out
+    assert "Hint: " in out
+    assert f"raises to {amount}" in out

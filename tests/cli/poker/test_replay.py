@@ -67,3 +67,21 @@ def test_an_unknown_encoding_is_refused(replay):
     run = replay(phh(FOLDS), "--encoding", "klingon")
     assert run.status == 2
     assert "'klingon'" in run.err
+
+
+def test_hands_are_told_and_a_bad_one_is_named(deckkit, tmp_path):
+    good = phh([*DEALT, "p3 cbr 6.5", "p1 f", "p2 f"], players='["Ada", "\\u001b[2J", "Cy"]')
+    (tmp_path / "hands.phhs").write_text(f"[1]\n{phh([*DEALT, 'p1 f'])}\n[2]\n{good}")
+    status, out, err = deckkit("replay", tmp_path / "hands.phhs")
+    assert status == 2
+    assert "hand '1': action 4" in err
+    assert "Ada has A♠ A♦" in out
+    assert "Cy raises to 6.5" in out
+    assert "?[2J folds" in out
+    assert "Cy wins 5.0" in out
+    assert (
+        "raises"
+        not in deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--step", typed="q\n").out
+    )
+    data = json.loads(deckkit("replay", tmp_path / "hands.phhs", "--hand", 2, "--json").out)
+    assert data == [{"hand": "2", "finished": True, "stacks": ["99.0", "98.0", "33.0"]}]

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from tests.cli.keyboard import lines
-
 SPOT = ["AA,65s", "QQ", "--board", "2c3d7h8sKd", "--pot", 100, "--stack", 100, "--bets", "all-in"]
 
 
@@ -35,11 +33,3 @@ def test_a_solve_as_json(deckkit):
 
 def test_bad_sizes_are_named(deckkit):
     assert "--raises must be numbers" in deckkit("solve", *SPOT, "--raises", "big").err
-
-
-@pytest.mark.parametrize(("size", "amount"), [("pot", 6), ("half", 4)])
-def test_advice_and_sizes_at_the_table(deckkit, size, amount):
-    typed = lines(1, "", "?", size)
-    out = deckkit("poker", "--game", "holdem", "--players", "Ada,Bob", "--bots", 0, typed=typed).out
-    assert "Advice: " in out
-    assert f"raises to {amount}" in out

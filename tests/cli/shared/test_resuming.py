@@ -69,7 +69,7 @@ def test_a_game_cut_at_every_prompt_ends_as_the_uncut_one(deckkit, path, game, c
 @pytest.mark.parametrize("game", GAMES)
 def test_saving_changes_neither_the_game_nor_the_profile(deckkit, monkeypatch, path, game):
     # Without a save, the round in which the answers run out would be played to its end.
-    monkeypatch.setattr(Session, "_settle_round", lambda _: None)
+    monkeypatch.setattr(Session, "_play_out_round", lambda _: None)
     command, cycle = GAMES[game]
     out = deckkit(*command.split(), "--game-id", 3, typed=lines(*cycle * 3)).out
     unsaved = Profile("Ada").accounts

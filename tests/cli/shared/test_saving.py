@@ -1,11 +1,7 @@
 """``--save`` and ``--resume``: the file, and what is refused."""
 
 import json
-import os
-import signal
 import stat
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,9 +10,9 @@ import typer
 from deckkit import Deck, dumps, loads, poker
 from deckkit import blackjack as bj
 from deckkit._support import files
-from deckkit.cli.app import app
+from deckkit.cli.app import make_app
 from tests.cli.keyboard import Keyboard, lines
-from tests.cli.shared.test_profiles import posix_only, read_until
+from tests.cli.shared.test_interrupts import posix_only
 
 SAMPLES = Path(__file__).parent / "saves"
 NEW_GAME = {
@@ -130,19 +126,6 @@ def test_a_save_that_fails_leaves_the_last_one(deckkit, begin, path, monkeypatch
     assert path.read_text() == text
 
 
-@posix_only
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
-def test_a_game_that_is_stopped_from_outside_loses_nothing(begin, tmp_path, name):
-    stopped = tmp_path / "stopped.json"
-    command = [sys.executable, "-m", "deckkit", *map(str, NEW_GAME["blackjack"]), "--save", stopped]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
-        os.write(child.stdin.fileno(), INTO_A_ROUND["blackjack"].encode())
-        read_until(child.stdout.fileno(), b"for advice")
-        child.send_signal(getattr(signal, name))
-        child.communicate(timeout=60)
-    assert stopped.read_text() == begin("blackjack")
-
-
 def newer(text):
     return json.dumps(json.loads(text) | {"format": 2})
 
@@ -227,7 +210,8 @@ CONTRADICTIONS = {
         --players Ada,Bob; --profile Ada; --chips 50; --bots 3; --style tight; --game-id 2;
         --rules other.toml; --game draw; --limit pot-limit; --blinds 2/4; --blinds 1/2/4; --ante 1;
         --max-draw 5; --ranking short-deck; --wild 2; --wild-cards Js; --jokers 1; --bug;
-        --high-low; --min-bet 3""",
+        --high-low; --min-bet 3; --straddles 4; --big-blind-ante 2; --cap 2; --omaha-cards 5;
+        --no-draw-four-to-ace; --no-half-bet-reopens; --low eight-or-better""",
 }
 
 
@@ -246,9 +230,11 @@ def test_each_option_that_contradicts_the_game_is_named(deckkit, begin, path, mo
 @each_game
 def test_no_option_is_left_out_of_the_contradictions(game):
     tried = set(CONTRADICTIONS[game].replace("--no-", "--").replace(";", " ").split())
-    offered = {option.opts[0] for option in typer.main.get_command(app).commands[game].params}
-    # The first three are no part of a game. A bring-in is refused sooner, as no rule of hold'em.
-    assert offered - tried - {"--trainer", "--record", "--encoding", "--bring-in"} == {
+    offered = {
+        option.opts[0] for option in typer.main.get_command(make_app()).commands[game].params
+    }
+    # The first three are no part of a game. No-limit hold'em refuses the others sooner.
+    assert offered - tried - {"--trainer", "--record", "--encoding", "--bring-in", "--big-bet"} == {
         "--save",
         "--resume",
         "--text-suits",

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from deckkit import blackjack as bj
-from deckkit.cli.blackjack.counting_options import count_text
+from deckkit.cli.blackjack.options import count_text
 from deckkit.cli.shared.terminal import Terminal
 
 _MARGIN = 1.96  # In standard errors, for 95% confidence.

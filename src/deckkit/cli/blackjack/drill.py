@@ -11,9 +11,9 @@ import typer
 
 from deckkit import RandomStream
 from deckkit import blackjack as bj
-from deckkit.cli.blackjack import counting_options, drill_questions
+from deckkit.cli.blackjack import drill_questions
 from deckkit.cli.blackjack.drill_questions import Question
-from deckkit.cli.blackjack.options import ChartFile
+from deckkit.cli.blackjack.options import ChartFile, System, read_count
 from deckkit.cli.shared import options
 from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Quit, Terminal
@@ -33,7 +33,7 @@ def drill(
     subject: Annotated[Subject, typer.Argument(help="What to practise.")] = Subject.STRATEGY,
     questions: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many.")] = 20,
     chart_file: ChartFile = None,
-    count: counting_options.System = "hi-lo",
+    count: System = "hi-lo",
     top: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many of the best index plays to ask.")
     ] = 18,
@@ -46,7 +46,7 @@ def drill(
     if chart_file is not None and subject is not Subject.STRATEGY:
         raise ArgumentError(f"--chart is for the strategy drill, not for {subject}")
     terminal = Terminal(text_suits=bool(text_suits), color=color is not False)
-    system = counting_options.read_count(count)
+    system = read_count(count)
     game_id = to_game_id(game_id)
     random = RandomStream(game_id)
     if subject is Subject.STRATEGY:

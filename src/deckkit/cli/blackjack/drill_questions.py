@@ -9,9 +9,9 @@ from deckkit import Cards, Deck, RandomStream
 from deckkit import blackjack as bj
 from deckkit._support.checks import listing, quote
 from deckkit._support.money import to_fraction
-from deckkit.cli.blackjack import screen
-from deckkit.cli.blackjack.counting_options import count_text, count_word
+from deckkit.cli.blackjack import display
 from deckkit.cli.blackjack.indices import play_name
+from deckkit.cli.blackjack.options import count_text, count_word
 from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 
@@ -42,12 +42,7 @@ def _pick(random: RandomStream, items: Sequence[_Item]) -> _Item:
 
 
 def _read_action(choices: Sequence[bj.Action], typed: str) -> str:
-    is_offer = bj.Action.DECLINE in choices
-    action = (
-        bj.Action.INSURE
-        if is_offer and typed.lower() in ("y", "yes")
-        else screen.read_action(typed)
-    )
+    action = display.read_action(typed, choices)
     if action not in choices:
         raise ArgumentError(f"choose {listing(choices)}")
     return action.value
@@ -79,7 +74,7 @@ def on_strategy(
         terminal.show_cards("Dealer:", Cards(upcard))
         terminal.show_cards("You:", Cards([first, second]))
         view = table.view(0)
-        prompt = f"{listing(screen.choice_text(action, view) for action in choices)}?"
+        prompt = f"{listing(display.choice_text(action, view) for action in choices)}?"
         topic = f"{name} v {ranks[2].replace('K', 'T')}"
         yield Question(prompt, partial(_read_action, choices), answer.value, topic)
 
@@ -106,7 +101,7 @@ def on_indices(
         topic = f"{play_name(play)} at {count_text(at)}"
         prompt = (
             f"{play_name(play)}, {count_word(count)} {count_text(at)}: "
-            f"{listing(map(screen.choice_text, choices))}?"
+            f"{listing(map(display.choice_text, choices))}?"
         )
         reason = f"{play.at_or_above} from {count_text(play.index)}"
         yield Question(prompt, partial(_read_action, choices), play.action(at).value, topic, reason)

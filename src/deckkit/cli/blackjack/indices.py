@@ -5,8 +5,11 @@ from typing import Annotated
 import typer
 
 from deckkit import blackjack as bj
-from deckkit.cli.blackjack import counting_options
-from deckkit.cli.blackjack.counting_options import (
+from deckkit.cli.blackjack.options import (
+    Bets,
+    DeckEstimate,
+    Rounding,
+    System,
     count_text,
     count_word,
     read_bets,
@@ -14,7 +17,7 @@ from deckkit.cli.blackjack.counting_options import (
     starting_count,
 )
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.output import print_json
 from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal
 
@@ -28,10 +31,10 @@ def play_name(play: bj.Deviation) -> str:
 @takes_rules(bj.Rules)
 def indices(
     rules: bj.Rules,
-    count: counting_options.System = "hi-lo",
-    rounding: counting_options.Rounding = "floor",
-    deck_estimate: counting_options.DeckEstimate = "half",
-    bets: counting_options.Bets = None,
+    count: System = "hi-lo",
+    rounding: Rounding = "floor",
+    deck_estimate: DeckEstimate = "half",
+    bets: Bets = None,
     top: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help=f"How many. [default: {_PLAYS_SHOWN}; all in JSON]"),

@@ -1,7 +1,7 @@
 """``deckkit edge``, ``chart``, ``advise`` and ``rules``: exact answers for some house rules."""
 
-import io
 import re
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,18 +10,21 @@ from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit import plot
-from deckkit._support import files
-from deckkit._support.checks import needs_extra, quote
+from deckkit._support.checks import quote
 from deckkit._support.money import money_text, to_money
+from deckkit.cli.blackjack.display import show_advice
 from deckkit.cli.blackjack.options import ChartFile, Pace
-from deckkit.cli.blackjack.screen import show_advice
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json, records
+from deckkit.cli.shared.output import (
+    PICTURE_SUFFIXES,
+    check_output,
+    print_json,
+    records,
+    save_picture,
+)
 from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal, printable
 from deckkit.errors import ArgumentError
-
-_PICTURE_SUFFIXES = (".png", ".jpg", ".pdf", ".svg")
 
 Seen = Annotated[
     str, typer.Option(metavar="CARDS", help="Cards that have left the shoe, such as '5 5 T A'.")
@@ -95,12 +98,14 @@ def chart(
 ) -> None:
     """Work out the basic strategy chart for some blackjack rules."""
     suffix = "" if output is None else output.suffix.lower()
-    if suffix not in ("", ".csv", ".txt", *_PICTURE_SUFFIXES):
+    if suffix not in ("", ".csv", ".txt", *PICTURE_SUFFIXES):
         raise ArgumentError(f"--output writes CSV, PDF, PNG, JPG or SVG, not {quote(suffix)}")
-    options.check_output(output, force)
+    check_output(output, force)
     strategy = bj.basic_strategy(rules, unseen=bj.unseen_cards(rules, seen))
-    if output is not None and suffix in _PICTURE_SUFFIXES:
-        _save_picture(strategy, str(rules), output)
+    if output is not None and suffix in PICTURE_SUFFIXES:
+        save_picture(
+            output, partial(plot.chart, strategy, title=str(rules)), plot.CHART_INCHES, 200
+        )
     elif output is not None:
         strategy.write(output)
     if as_json:
@@ -109,16 +114,6 @@ def chart(
     terminal = Terminal()
     terminal.say(f"{rules}\n")
     terminal.show(Text.from_ansi(strategy.to_text(color=True)))
-
-
-def _save_picture(strategy: bj.Chart, title: str, path: Path) -> None:
-    with needs_extra("plot"):
-        from matplotlib.figure import Figure
-    figure = Figure(plot.CHART_INCHES, layout="constrained")
-    plot.chart(strategy, title=title, ax=figure.subplots())
-    picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=200)
-    files.write_bytes(path, picture.getvalue())
 
 
 @takes_rules(bj.Rules)
@@ -167,7 +162,7 @@ def write_rules(
     force: options.Force = False,
 ) -> None:
     """Write some blackjack rules as TOML, for --rules."""
-    options.check_output(output, force)
+    check_output(output, force)
     if output is None:
         print(rules.to_toml(), end="")
     else:

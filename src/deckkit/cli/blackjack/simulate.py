@@ -8,18 +8,22 @@ import typer
 from deckkit import blackjack as bj
 from deckkit._support.checks import quote, unknown_name
 from deckkit._support.money import to_fraction, to_money
-from deckkit.cli.blackjack import counting_options
 from deckkit.cli.blackjack.bet_sheet import Plan, bet_text, show_sheet, trip_rows
-from deckkit.cli.blackjack.counting_options import (
+from deckkit.cli.blackjack.options import (
+    Bets,
+    ChartFile,
+    DeckEstimate,
+    OptionalSystem,
+    Pace,
+    Rounding,
     count_text,
     count_word,
     read_bets,
     read_count,
     starting_count,
 )
-from deckkit.cli.blackjack.options import ChartFile, Pace
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import finite_or_none, print_json, records
+from deckkit.cli.shared.output import finite_or_none, print_json, records
 from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
@@ -75,14 +79,14 @@ def simulate(
     rules: bj.Rules,
     rounds: Annotated[str, typer.Option(metavar="N", help="Such as 500000, 1e8 or 20M.")] = "10M",
     chart_file: ChartFile = None,
-    count: counting_options.OptionalSystem = None,
-    rounding: counting_options.Rounding = "floor",
-    deck_estimate: counting_options.DeckEstimate = "half",
+    count: OptionalSystem = None,
+    rounding: Rounding = "floor",
+    deck_estimate: DeckEstimate = "half",
     deviations: Annotated[
         str, typer.Option(metavar="SETS", help="i18, fab4, i18,fab4, or auto to work them out.")
     ] = "",
     insurance_index: Annotated[int | None, typer.Option(help="Insure from this count up.")] = None,
-    bets: counting_options.Bets = None,
+    bets: Bets = None,
     base_bet: Annotated[
         str | None,
         typer.Option(metavar="CHIPS", help="The bet below the ramp. [default: --unit]"),

@@ -2,12 +2,13 @@
 
 from itertools import zip_longest
 
+import attrs
 from rich.text import Text
 
-from deckkit import Card, Suit
+from deckkit import Card, Cards, Suit
 from deckkit._support.checks import plural
 from deckkit.cli.shared.terminal import Terminal
-from deckkit.solitaire import Column, KlondikeView
+from deckkit.solitaire import Column, Drew, KlondikeView, Moved, TurnedOver, TurnedUp
 
 _PITCH = 9
 """From the left of one column to the left of the next."""
@@ -94,3 +95,48 @@ def _in_words(terminal: Terminal, view: KlondikeView) -> list[Text]:
         cards = terminal.cards(column.face_up) if column.face_up else "empty"
         lines.append(Text.assemble(f"Column {number}: {hidden}", cards))
     return lines
+
+
+def view_after(view: KlondikeView, event: object) -> KlondikeView:
+    """Return the board that an event leaves, since a finish is one step and has no views."""
+    match event:
+        case Drew(cards):
+            return attrs.evolve(
+                view,
+                waste=view.waste + cards,
+                stock_size=view.stock_size - len(cards),
+                known_stock=view.known_stock[len(cards) :],
+            )
+        case TurnedOver(pass_number):
+            return attrs.evolve(
+                view,
+                waste=Cards(),
+                stock_size=len(view.waste),
+                known_stock=view.waste,
+                pass_number=pass_number,
+            )
+        case TurnedUp(card, column):
+            tableau = list(view.tableau)
+            tableau[column] = Column(tableau[column].face_down - 1, Cards(card))
+            return attrs.evolve(view, tableau=tuple(tableau))
+        case Moved():
+            return _after_move(view, event)
+    return view
+
+
+def _after_move(view: KlondikeView, move: Moved) -> KlondikeView:
+    tableau, foundations, waste = list(view.tableau), list(view.foundations), view.waste
+    suit = move.cards[0].suit
+    if move.source == "waste":
+        waste -= move.cards
+    elif move.source == "foundation":
+        foundations[suit] -= move.cards
+    else:
+        column = tableau[move.source]
+        tableau[move.source] = Column(column.face_down, column.face_up - move.cards)
+    if isinstance(move.target, int):
+        column = tableau[move.target]
+        tableau[move.target] = Column(column.face_down, column.face_up + move.cards)
+    else:
+        foundations[suit] += move.cards
+    return attrs.evolve(view, tableau=tuple(tableau), foundations=tuple(foundations), waste=waste)

@@ -19,7 +19,7 @@ from deckkit.cli.poker.options import (
     WildRanks,
 )
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.output import print_json
 from deckkit.cli.shared.terminal import Terminal, printable
 from deckkit.randomness import to_game_id
 

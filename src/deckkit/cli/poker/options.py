@@ -7,7 +7,6 @@ from typing import Annotated, NamedTuple
 import typer
 
 from deckkit import poker
-from deckkit._support.checks import listing
 from deckkit.errors import RulesError
 
 
@@ -43,16 +42,6 @@ Histories = Annotated[
 ]
 
 
-_RANKING_WORDS = {
-    RankingChoice.ACE_TO_FIVE: "lowest hand wins (ace-to-five)",
-    RankingChoice.DEUCE_TO_SEVEN: "lowest hand wins (deuce-to-seven)",
-    RankingChoice.EIGHT_OR_BETTER: "lowest hand wins (eight or better)",
-    RankingChoice.BADUGI: "lowest cards of different ranks and suits win",
-    RankingChoice.SHORT_DECK: "short deck",
-    RankingChoice.SHORT_DECK_TRIPS: "short deck where three of a kind beats a straight",
-}
-
-
 class RankingOptions(NamedTuple):
     """The options that together choose how hands rank."""
 
@@ -73,24 +62,3 @@ class RankingOptions(NamedTuple):
             return poker.ShortDeck(trips_beat_straight=True)
         ranking: poker.Ranking = getattr(poker, self.choice.name)  # Such as poker.ACE_TO_FIVE.
         return ranking
-
-
-def ranking_in_words(ranking: poker.Ranking) -> str | None:
-    """Describe a ranking to players; ``None`` for the usual one."""
-    written = ranking.to_saved()
-    if written.get("trips_beat_straight"):
-        return _RANKING_WORDS[RankingChoice.SHORT_DECK_TRIPS]
-    if written["name"] == "custom":
-        return repr(ranking)
-    if written["name"] != "wild":
-        return _RANKING_WORDS.get(RankingChoice(str(written["name"])))
-    wild = []
-    if "ranks" in written:
-        wild.append(f"every {written['ranks']}")
-    if "cards" in written:
-        wild.append(str(written["cards"]))
-    if written.get("bug"):
-        wild.append("a joker (only as an ace, or in a straight or flush)")
-    elif any(card.is_joker for card in ranking.pack):
-        wild.append("jokers")
-    return f"wild: {listing(wild, 'and')}" if wild else None

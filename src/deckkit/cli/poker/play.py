@@ -1,195 +1,216 @@
-"""``deckkit poker``: its options, and setting the table for them."""
+"""``deckkit poker``: the table as a player sees it, the moves that are typed, and hints."""
 
 import re
-from itertools import cycle, islice
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import typer
+from rich.text import Text
 
 from deckkit import poker
-from deckkit._support.checks import listing, quote, unknown_name
-from deckkit.cli.poker.options import (
-    Bug,
-    HighLow,
-    Jokers,
-    Ranking,
-    RankingChoice,
-    RankingOptions,
-    WildCards,
-    WildRanks,
-)
+from deckkit._core.catalog import GameEntry
+from deckkit._support.checks import listing, plural, quote
+from deckkit.cli.poker.narrator import Narrator, can_use, in_order
 from deckkit.cli.poker.recording import Recorder
-from deckkit.cli.poker.session import PokerSession
-from deckkit.cli.poker.sitting import STYLES, Sitting
-from deckkit.cli.shared import options
 from deckkit.cli.shared.people import People
-from deckkit.cli.shared.saving import SaveFile, is_given
-from deckkit.errors import ArgumentError, DeckkitError
+from deckkit.cli.shared.playing import Bots, Chips, Style, set_up_table
+from deckkit.cli.shared.screen import TableScreen
+from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.errors import IllegalActionError
 
-_LOW_RANKINGS = (
-    RankingChoice.ACE_TO_FIVE,
-    RankingChoice.DEUCE_TO_SEVEN,
-    RankingChoice.EIGHT_OR_BETTER,
-    RankingChoice.BADUGI,
-)
-# The options that set a field of the rules, where that is not just the option of the same name.
-_OPTIONS_BY_FIELD = {
-    "straddles": ["blinds"],
-    "ranking": ["ranking", "wild", "wild_cards", "jokers", "bug"],
-    "low": ["high_low"],
+_POT_SIZE = re.compile(r"(?:(?:raise|bet|r|b) )?(?:(?P<half>half(?: pot)?)|pot)")
+_REASONS = {
+    "value": "your hand is ahead of the hands that they may hold, so make them pay",
+    "bluff": "your hand is behind, but your strong hands bet too, and they may fold",
+    "call": "the price is low enough, and folding such hands would invite bluffs",
+    "check": "a bet would gain little, and your checks need hands of every kind",
+    "fold": "the price is too high for this hand",
+    "draw": "that gives the best chance against the hands that they may hold",
 }
 
 
-_GAME_FIELDS = ("game", "ranking", "low", "max_draw", "blinds", "ante", "bring_in", "min_bet")
-
-
-def _preset(name: str) -> poker.Rules:
-    if name not in poker.PRESETS:
-        raise typer.BadParameter(unknown_name("game", name, poker.PRESETS), param_hint="--game")
-    return poker.Rules.preset(name)
-
-
-def play_poker(
-    context: typer.Context,
-    rules_file: Annotated[
-        Path | None,
-        typer.Option("--rules", metavar="FILE", help="A TOML file, which other options override."),
-    ] = None,
-    encoding: options.Encoding = None,
-    game: Annotated[str, typer.Option(metavar="NAME", help=f"{listing(poker.PRESETS)}.")] = "draw",
-    limit: Annotated[
-        str | None,
-        typer.Option(
-            metavar="KIND",
-            help="no-limit, pot-limit or fixed-limit.",
-            show_default="the usual one for the game",
-        ),
-    ] = None,
-    blinds: Annotated[
-        str, typer.Option(metavar="SMALL/BIG", help="Further amounts are straddles.")
-    ] = "1/2",
-    ante: Annotated[int, typer.Option(help="Paid by everyone.")] = 0,
-    bring_in: Annotated[int | None, typer.Option(help="Paid by the worst card in stud.")] = None,
-    min_bet: Annotated[
-        int | None, typer.Option(help="The least bet, or fixed limit's small bet.")
-    ] = None,
-    max_draw: Annotated[int, typer.Option(help="Most cards to exchange (four to an ace).")] = 3,
-    players: options.Players = None,
-    profile: options.Profiles = None,
-    bots: Annotated[int, typer.Option(min=0, max=22, help="Computer players.")] = 3,
-    style: Annotated[
-        str | None, typer.Option(help=f"{listing(STYLES)}.", show_default="one of each")
-    ] = None,
-    chips: Annotated[int, typer.Option(min=1, help="Each new player's chips.")] = 200,
-    ranking: Ranking = RankingChoice.HIGH,
-    wild: WildRanks = "",
-    wild_cards: WildCards = "",
-    jokers: Jokers = None,
-    bug: Bug = False,
-    high_low: HighLow = False,
-    game_id: options.GameId = None,
-    save: options.Save = None,
-    resume: options.Resume = None,
+def set_up_poker(
+    entry: GameEntry,
+    table: poker.Table,
+    people: People,
+    bots: Bots = 3,
+    style: Style = None,
+    chips: Chips = 200,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Add each hand to this .phhs file.")
     ] = None,
-    text_suits: options.TextSuits = None,
-    color: options.Color = None,
-) -> None:
-    """Play draw, hold'em, Omaha, stud and other poker against the computer."""
-    small, big, *straddles = _read_blinds(blinds)
-    chosen = RankingOptions(ranking, wild, wild_cards, jokers, bug)
-    if high_low and ranking in _LOW_RANKINGS:
-        raise ArgumentError(
-            f"--high-low needs a high ranking, and --ranking {ranking} is a low one"
-        )
-    by_option: dict[str, object] = {
-        "limit": limit,
-        "blinds": (small, big),
-        "straddles": straddles,
-        "ante": ante,
-        "bring_in": bring_in,
-        "min_bet": min_bet,
-        "max_draw": max_draw,
-        "ranking": chosen.ranking(),
-        "low": poker.EIGHT_OR_BETTER if high_low else None,
+) -> "PokerScreen":
+    screen = PokerScreen(set_up_table(entry, table, people, bots, style, chips).players)
+    screen.recorder = None if record is None else Recorder(record, table.rules)
+    return screen
+
+
+class PokerScreen(TableScreen):
+    """Hands of poker. People who share the keyboard each see only their own cards."""
+
+    game: poker.Table
+    recorder: Recorder | None = None
+    keys: ClassVar = {
+        "f, c": "fold (give up the hand); check, or call (match the bet)",
+        "20, r": "bet or raise to 20 in all; r alone is the least raise",
+        "half, pot, max": "bet half the pot, the pot, or the most that you may",
+        "1 3, 2c 7d": "in a draw, the cards to discard, by their places or names",
     }
-    changes = {field: value for field, value in by_option.items() if _is_set(context, field)}
-    base = _preset(game)
-    if rules_file is not None:
-        if is_given(context, "game"):  # It changes only what sets its game apart from hold'em.
-            usual = poker.Rules()
-            own = [name for name in _GAME_FIELDS if getattr(base, name) != getattr(usual, name)]
-            changes = {name: getattr(base, name) for name in ("game", *own)} | changes
-        base = poker.Rules.read(rules_file, encoding=encoding)
-    with options.named_as_options("limit", "blinds", "ante", "max_draw", "bring_in", "min_bet"):
-        rules = base.replace(**changes)
 
-    saves = SaveFile(context, poker.Table, rules, save, resume)
-    people = People(players, profile, text_suits, color, saves)
-    table = saves.game or poker.Table(rules, rng=game_id)
-    sitting = Sitting(chips, _bot_styles(style, bots))
-    if saves.game is None:
-        _check_seats(rules, max(1, len(people.names)), bots, chips)
-    else:
-        if saves.fields is None:
-            sitting.adopt(table, people)
+    def title(self) -> str:
+        return f"Poker: {self.game.rules}"
+
+    def start_round(self) -> None:
+        super().start_round()
+        names = self.players.names()
+        by_seat = [names.get(seat, "") for seat in range(len(self.game.stacks))]
+        self._narrator = Narrator(self.terminal, self.game.rules, by_seat)
+
+    def events(self) -> Sequence[object]:
+        return self.game.events
+
+    def tell_event(self, event: object) -> None:
+        self._narrator.tell(event)
+
+    def show_turn(self, view: poker.View) -> None:
+        _show_seats(self.terminal, view)
+        _show_own_cards(self.terminal, view)
+        if view.legal_actions.draws:
+            self.terminal.say(_draw_rule(view.legal_actions))
+
+    def question(self, view: poker.View) -> str:
+        name, legal = self.players.names()[view.seat or 0], view.legal_actions
+        if legal.draws:
+            return f"{name}: discard which? (such as 1 3, or 2c 7d)"
+        return f"{name}: {listing(_choices(legal))}?"
+
+    def read(self, view: poker.View, answer: str) -> poker.Action:
+        legal, text = view.legal_actions, answer.lower()
+        action = _read_draw(view, text) if legal.draws else _read_bet(view, text)
+        if action is None or action not in legal:
+            fault = f"{quote(answer)} will not do: " if answer else ""
+            if legal.draws:
+                raise IllegalActionError(f"{fault}name each card once. {_draw_rule(legal)[:-1]}")
+            raise IllegalActionError(f"{fault}choose {listing(_choices(legal))}")
+        return action
+
+    def describe(self, view: poker.View, action: object) -> Text:
+        to_call = view.legal_actions.to_call
+        match action:
+            case poker.Draw(cards) if cards:
+                return Text.assemble("discard ", self.terminal.cards(in_order(cards)))
+            case poker.Draw():
+                return Text("keep all your cards")
+            case poker.Call():
+                return Text(f"call {to_call}" if to_call else "check")
+            case poker.RaiseTo(amount) if not to_call:
+                return Text(f"bet {amount}")
+        return Text(str(action))
+
+    def show_hint(self, view: poker.View) -> None:
+        decision, legal = poker.Opponent(rng=0).decide(view), view.legal_actions
+        is_forced = legal.is_forced and isinstance(decision.action, poker.Call)
+        reason = "the bring-in must be paid" if is_forced else _REASONS[decision.reason]
+        figures = f"Your equity (your average share of the pot) is about {decision.equity:.0%}"
+        if legal.can_fold:
+            figures += (
+                f", and a call is {legal.to_call / (view.pot + legal.to_call):.0%} of the pot"
+            )
+        action = self.describe(view, decision.action)
+        self.terminal.say("Hint: ", action, f", because {reason}.\n{figures}.")
+
+    def show_result(self) -> None:
+        if self.recorder is not None:
+            self.recorder.add(self.game.history())
+        super().show_result()
+
+
+def _show_seats(terminal: Terminal, view: poker.View) -> None:
+    """Show the pot, and each player's bet and chips."""
+    rows: list[list[str | Text]] = []
+    has_cards_up = any(seat.up for seat in view.seats if seat)
+    for index, seat in enumerate(view.seats):
+        if seat is None:
+            continue
+        name = printable(seat.name)
+        if index == view.button and not view.rules.variant.has_bring_in:
+            name += " (button)"
+        style = ""
+        status = ""
+        if not seat.in_hand:
+            style = "dim"
+            status = "folded"
+        elif not seat.chips:
+            status = "all in"
+        if index == view.turn:
+            style = "bold cyan"
+        bet = str(seat.bet) if seat.bet else ""
+        showing = [terminal.cards(seat.up)] if has_cards_up else []
+        rows.append([Text(name, style), status, *showing, bet, str(seat.chips)])
+    terminal.say()
+    words = [f"Pot {view.pot}", "", "Face up"] if has_cards_up else [f"Pot {view.pot}", ""]
+    terminal.table([*words, "Bet", "Chips"], rows, left=len(words))
+
+
+def _show_own_cards(terminal: Terminal, view: poker.View) -> None:
+    """Show the board and the player's cards, with the hand that they make."""
+    if view.board:
+        terminal.show_cards("Board:", view.board)
+    use = view.rules.use
+    hand = ""
+    if can_use(view.rules, view.cards, view.board):
+        best = poker.evaluate(view.cards, board=view.board, ranking=view.rules.ranking, use=use)
+        hand = f" ({best})"
+    terminal.show_cards(f"Your cards{hand}:", in_order(view.cards))
+    if view.legal_actions.draws and terminal.draws_cards:
+        terminal.say("".join(f"{place:^5} " for place in range(1, len(view.cards) + 1)))
+
+
+def _draw_rule(legal: poker.LegalActions) -> str:
+    """Say how many cards may be discarded."""
+    sizes = [len(draw.cards) for draw in legal.draws]
+    if min(sizes):
+        return f"You must discard {plural(min(sizes), 'card')}."
+    most = plural(max(sizes), "card")
+    # There are five ways to exchange four cards. If only some are legal, they keep an ace.
+    if max(sizes) == 4 and sizes.count(4) < 5 <= sizes.count(1):
+        most = "3 cards, or 4 if you keep an ace"
+    return f"You may exchange up to {most}. Enter keeps them all."
+
+
+def _choices(legal: poker.LegalActions) -> list[str]:
+    """List the betting actions as the question offers them."""
+    choices = ["(F)old", f"(C)all {legal.to_call}"] if legal.to_call else ["(C)heck"]
+    verb = "(R)aise to" if legal.to_call else "(B)et"
+    if legal.is_bring_in:
+        choices = ["(F)old"] * legal.can_fold + [f"(C)all the bring-in of {legal.to_call}"]
+    if legal.min_raise_to is not None:
+        if legal.min_raise_to == legal.max_raise_to:
+            choices.append(f"{verb} {legal.min_raise_to}")
         else:
-            with saves.reading_fields():
-                sitting = Sitting.from_fields(saves.fields, table, people)
-        styles = [*sitting.bots.values(), *sitting.waiting_bots]
-        saves.check_options(
-            rules_file=rules == table.rules,
-            game=_is_same_game(rules, table.rules, is_plain=game in ("draw", "holdem", "omaha")),
-            chips=chips == sitting.buy_in,
-            bots=bots == len(styles),
-            style=all(kept == style for kept in styles),
-            **{
-                option: getattr(rules, field) == getattr(table.rules, field)
-                for field, setters in _OPTIONS_BY_FIELD.items()
-                for option in setters
-            },
-        )
-    recorder = None if record is None else Recorder(record, table.rules)
-    PokerSession(people, table, sitting, recorder).run()
+            choices.append(f"{verb} {legal.min_raise_to}-{legal.max_raise_to}")
+    return choices
 
 
-def _is_same_game(asked: poker.Rules, saved: poker.Rules, *, is_plain: bool) -> bool:
-    """Whether ``--game`` names a saved game. A plain one may have been given any ranking."""
-    same_hands = (asked.ranking, asked.low) == (saved.ranking, saved.low)
-    return asked.game == saved.game and (is_plain or same_hands)
+def _read_draw(view: poker.View, text: str) -> poker.Action | None:
+    """Read the cards to exchange, which may be given by their places on the screen."""
+    if re.fullmatch(rf"[1-{min(len(view.cards), 9)}\s,]*", text):
+        shown = in_order(view.cards)
+        cards = [str(shown[int(place) - 1]) for place in re.findall(r"\d", text)]
+        text = " ".join(["draw", *cards])
+    return view.legal_actions.parse(text) or view.legal_actions.parse(f"draw {text}")
 
 
-def _is_set(context: typer.Context, field: str) -> bool:
-    """Whether the command line has an option that sets a field of the rules."""
-    return any(is_given(context, option) for option in _OPTIONS_BY_FIELD.get(field, [field]))
-
-
-def _read_blinds(text: str) -> list[int]:
-    """Read the small blind, the big blind and any straddles from text such as ``1/2/4``."""
-    if not re.fullmatch(r"\d{1,15}([/,]\d{1,15})+", text):
-        raise ArgumentError(f"--blinds must be like 1/2, not {quote(text)}")
-    amounts = [int(amount) for amount in re.split("[/,]", text)]
-    if amounts[0] > amounts[1]:
-        raise ArgumentError(f"--blinds takes the small blind first, like 1/2, not {quote(text)}")
-    return amounts
-
-
-def _bot_styles(wanted: str | None, bots: int) -> list[poker.Style]:
-    """Return a style for each bot: the one that is wanted, or else each in turn."""
-    styles = [style for style in STYLES if wanted is None or style == wanted]
-    if not styles:
-        raise ArgumentError(f"--style must be {listing(STYLES)}, not {quote(wanted)}")
-    return list(islice(cycle(styles), bots))
-
-
-def _check_seats(rules: poker.Rules, people: int, bots: int, chips: int) -> None:
-    """Refuse a table that cannot be set, before anyone is asked anything."""
-    if people + bots < 2:
-        raise ArgumentError("poker needs two players: add --bots or --players")
-    try:
-        poker.Table(rules, [chips] * (people + bots))
-    except DeckkitError as error:
-        seated = options.head_count(people, bots)
-        raise ArgumentError(f"cannot seat {seated} with {chips:,} chips each: {error}") from None
+def _read_bet(view: poker.View, text: str) -> poker.Action | None:
+    """Read a betting action. A bare "raise" is the least raise, and a bare number is a raise."""
+    legal = view.legal_actions
+    share = _POT_SIZE.fullmatch(text)
+    if share and legal.min_raise_to and legal.max_raise_to:
+        own = view.seats[view.seat or 0]
+        pot = view.pot + legal.to_call
+        amount = (own.bet if own else 0) + legal.to_call + (pot // 2 if share["half"] else pot)
+        return poker.RaiseTo(min(max(amount, legal.min_raise_to), legal.max_raise_to))
+    if text in ("r", "b", "raise", "bet") and legal.min_raise_to:
+        return poker.RaiseTo(legal.min_raise_to)
+    return legal.parse(f"raise {text}" if text.isdecimal() else text)

@@ -10,10 +10,10 @@ import typer
 
 from deckkit import poker
 from deckkit._support.checks import quote
+from deckkit.cli.poker.narrator import Narrator
 from deckkit.cli.poker.options import Histories
-from deckkit.cli.poker.screen import Narrator
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json
+from deckkit.cli.shared.output import print_json
 from deckkit.cli.shared.terminal import Quit, Terminal, printable
 from deckkit.errors import ArgumentError, FormatError
 

@@ -4,24 +4,29 @@ import csv
 import io
 import math
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from deckkit import plot, poker
-from deckkit._support import files
 from deckkit._support.checks import needs_extra, plural, quote
 from deckkit._support.left_out import LeftOut
 from deckkit.cli.poker.options import Histories
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json, records
+from deckkit.cli.shared.output import (
+    PICTURE_SUFFIXES,
+    check_output,
+    print_json,
+    records,
+    save_picture,
+)
 from deckkit.cli.shared.terminal import Terminal, printable
 from deckkit.errors import ArgumentError, FormatError
 
 _ROWS_SHOWN = 20
 _FAULTS_SHOWN = 20
-_PICTURE_SUFFIXES = (".png", ".jpg", ".pdf", ".svg")
 _SHARES = {
     "vpip": "VPIP",
     "pfr": "PFR",
@@ -67,7 +72,7 @@ def stats(
         raise ArgumentError("give --csv or --json, not both")
     if picture is not None:
         _check_picture(picture, has_player=player is not None or not by_position)
-        options.check_output(picture, force)
+        check_output(picture, force)
     terminal = Terminal()
     faults = _Faults()
     with terminal.progress("Reading") as progress:
@@ -82,7 +87,7 @@ def stats(
         whose = "" if player is None else f" of {quote(player)}"
         raise ArgumentError(f"{path} has no hand{whose} that can be replayed")
     if picture is not None:
-        _save_picture(terminal, path, encoding, player or str(rows[0]["player"]), picture)
+        _draw_winnings(terminal, path, encoding, player or str(rows[0]["player"]), picture)
     if as_json:
         print_json(rows[:top])
     elif as_csv:
@@ -121,7 +126,7 @@ class _Faults:
 
 
 def _check_picture(picture: Path, has_player: bool) -> None:
-    if picture.suffix.lower() not in _PICTURE_SUFFIXES:
+    if picture.suffix.lower() not in PICTURE_SUFFIXES:
         raise ArgumentError(f"--plot writes PDF, PNG, JPG or SVG, not {quote(picture.suffix)}")
     if not has_player:
         raise ArgumentError("with --by-position, --plot needs --player")
@@ -129,19 +134,13 @@ def _check_picture(picture: Path, has_player: bool) -> None:
         import matplotlib  # noqa: F401
 
 
-def _save_picture(
+def _draw_winnings(
     terminal: Terminal, path: Path, encoding: str | None, player: str, picture: Path
 ) -> None:
-    from matplotlib.figure import Figure
-
     with terminal.progress("Drawing") as progress:
         hands = poker.read_hands(path, encoding=encoding, progress=progress)
         results = poker.hand_results(hands, player=player, on_error=lambda _reported: None)
-    figure = Figure((8, 4.5), layout="constrained")
-    plot.winnings(results, ax=figure.subplots())
-    drawn = io.BytesIO()
-    figure.savefig(drawn, format=picture.suffix[1:].lower(), dpi=150)
-    files.write_bytes(picture, drawn.getvalue())
+    save_picture(picture, partial(plot.winnings, results), inches=(8, 4.5), dpi=150)
 
 
 def _print_csv(rows: list[dict[str, object]]) -> None:

@@ -10,7 +10,7 @@ from deckkit import poker
 from deckkit._support.checks import quote
 from deckkit.cli.poker.options import Board
 from deckkit.cli.shared import options
-from deckkit.cli.shared.json_output import print_json, records
+from deckkit.cli.shared.output import print_json, records
 from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 

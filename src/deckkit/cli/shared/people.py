@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from deckkit import Saved
 from deckkit._support.checks import listing, quote, warn, whole_number
@@ -47,11 +46,14 @@ class People:
         profiles: Sequence[str] | None,
         text_suits: bool | None,
         color: bool | None,
-        saves: SaveFile[Any] | None = None,
+        saves: SaveFile | None = None,
     ) -> None:
-        self.saves = saves if saves is not None and saves.path is not None else None
+        self.saves = saves
         """Where the game is saved, if it is."""
-        self.names, self.wanted = _read_players(players or ())
+        self.resumed = saves if saves is not None and saves.game is not None else None
+        """The same, if the game came from there."""
+        asked, self.wanted = _read_players(players or ())
+        self.names = asked
         self.profiles: dict[str, Profile] = {}
         self._key: str | None = None
         """What the profiles know the saved game by."""
@@ -59,12 +61,15 @@ class People:
         """By name, the account that each profile last took from the saved game."""
         self._warned: set[str] = set()
         profile_names = [checked_name(name) for name in profiles or ()]
-        if saves is None or saves.game is None:
-            self._gather(profile_names)
-        elif saves.fields is not None:
-            self._restore(saves, saves.fields, profile_names)
+        if self.resumed is None:
+            for name in profile_names:
+                self._open_profile(name)
+            self.name_the_rest()
+        elif self.resumed.restore(self._restore):
+            self._check_options(self.resumed, asked, profile_names)
+            self.profiles = {name: Profile(name) for name in self._counted}
         else:  # The chips in a program's game came from no profile.
-            saves.check_options(profile=False)
+            self.resumed.check_options(profile=False)
 
         chosen = {"text_suits": text_suits, "color": color}
         self.chosen_display = {name: value for name, value in chosen.items() if value is not None}
@@ -75,38 +80,32 @@ class People:
             text_suits=display.get("text_suits", False), color=display.get("color", True)
         )
 
-    def _gather(self, profile_names: list[str]) -> None:
-        """Find the people for a new game."""
-        for name in profile_names:
-            self._open_profile(name)
+    def name_the_rest(self) -> None:
+        """Number the people that ``--players`` only counted, and refuse two of one name."""
         if self.wanted > 1:  # One person alone is asked for a name instead.
             unnamed = range(len(self.names), self.wanted)
             self.names += [f"Player {number + 1}" for number in unnamed]
         if len(_folded(self.names)) < len(self.names):
             raise ArgumentError("two players have the same name")
 
-    def _restore(self, saves: SaveFile[Any], fields: Saved, profile_names: list[str]) -> None:
-        """Take the people from a save, and refuse options that name others."""
-        with saves.reading_fields():
-            names = [printable(name) for name in fields.get("people", list[str])]
-            counted = fields.get("profiles", dict[str, object])
-            self._counted = {name: read_account(account) for name, account in counted.items()}
-            self._key = fields.optional("key", str)
-            if not self._counted.keys() <= set(names):
-                raise ValueError("a profile belongs to no one who plays")
-            if self._counted and self._key is None:
-                raise ValueError("the profiles have no key")
+    def _restore(self, fields: Saved) -> None:
+        self.names = [printable(name) for name in fields.get("people", list[str])]
+        counted = fields.get("profiles", dict[str, object])
+        self._counted = {name: read_account(account) for name, account in counted.items()}
+        self._key = fields.optional("key", str)
+        if not self._counted.keys() <= set(self.names):
+            raise ValueError("a profile belongs to no one who plays")
+        if self._counted and self._key is None:
+            raise ValueError("the profiles have no key")
 
+    def _check_options(self, saves: SaveFile, asked: list[str], profile_names: list[str]) -> None:
+        """Refuse options that name other people than a save has."""
         with_profiles = _folded(list(self._counted))
-        if self.names:  # As in a new game, --players need not repeat those who have profiles.
-            are_same = _folded(self.names) | with_profiles == _folded(names)
+        if asked:  # As in a new game, --players need not repeat those who have profiles.
+            are_same = _folded(asked) | with_profiles == _folded(self.names)
         else:
-            are_same = self.wanted == max(1, len(names))
-        saves.check_options(
-            players=are_same, player=are_same, profile=_folded(profile_names) <= with_profiles
-        )
-        self.names = names
-        self.profiles = {name: Profile(name) for name in self._counted}
+            are_same = self.wanted == max(1, len(self.names))
+        saves.check_options(players=are_same, profile=_folded(profile_names) <= with_profiles)
 
     def saved_fields(self) -> dict[str, object]:
         """Return what a save holds of the people."""
@@ -173,6 +172,3 @@ class People:
         seats.sort()
         self.names = [shown[seat] for seat in seats]
         return seats
-
-    def ask_for_a_name(self) -> str:
-        return self.terminal.ask("What is your name?", checked_name, may_quit=False)

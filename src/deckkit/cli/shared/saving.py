@@ -1,25 +1,5 @@
 """``--save FILE`` and ``--resume FILE``, for any game in the terminal.
 
-A command makes a :class:`SaveFile`, plays the game that it holds if there is one, and hands it to
-``People``. ``Session`` then saves after every action, and goes on from where a resumed game was::
-
-    def hearts(
-        context: typer.Context, ..., save: options.Save = None, resume: options.Resume = None
-    ) -> None:
-        saves = SaveFile(context, tricks.Hearts, rules, save, resume)
-        game = saves.game or tricks.Hearts(rules, rng=game_id)
-        people = People(players, None, text_suits, color, saves)
-        TrickSession(people, game, ...).run()
-
-From then on, take the rules from ``game.rules``. ``--game-id``, and every option that is named
-after a field of the rules, is refused if it contradicts the resumed game. Give any other option
-that shapes the game to :meth:`SaveFile.check_options`.
-
-A session overrides ``is_finished`` if its match can end, and ``show_position`` to head a resumed
-game. State of its own goes out through ``saved_fields``, and is read from ``saves.fields`` inside
-``with saves.reading_fields()``. A command without a ``Session`` calls ``saves.keep(game)`` before
-play and after every action, and shows ``saves.farewell()`` at the end.
-
 The file is ``dumps({"game": game, "terminal": fields})``. The fields are part of saved-game format
 1, which later releases must open, so keep them few and plain. A file that holds a bare game resumes
 too, and has no fields.
@@ -28,18 +8,19 @@ too, and has no fields.
 import os
 import shlex
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Any
 
-import attrs
 import typer
 
 from deckkit import Saved, dumps, loads
+from deckkit._core.catalog import PACKAGE_OF_GAME, GameEntry, entry_named
 from deckkit._support import files
 from deckkit._support.checks import listing, warn
+from deckkit.cli.shared.rule_options import differing_options
 from deckkit.cli.shared.terminal import printable
 from deckkit.errors import ArgumentError, FormatError
 
@@ -47,34 +28,16 @@ _LARGEST_FILE = 16 * 2**20
 _OWNER_ONLY = 0o600
 
 
-class _Resumable(Protocol):
-    @property
-    def rules(self) -> object: ...
-
-    @property
-    def game_id(self) -> int: ...
-
-
-GameT_co = TypeVar("GameT_co", bound=_Resumable, covariant=True)
-
-
-class SaveFile(Generic[GameT_co]):
-    """Where a command's game comes from and is kept. With neither option, it does nothing."""
+class SaveFile:
+    """Where a command's game comes from and is kept. One of ``save`` and ``resume`` is given."""
 
     def __init__(
-        self,
-        context: typer.Context,
-        kind: type[GameT_co],
-        rules: attrs.AttrsInstance,
-        save: Path | None,
-        resume: Path | None,
+        self, context: typer.Context, entry: GameEntry, save: Path | None, resume: Path | None
     ) -> None:
-        """``kind`` is the game's class, and ``rules`` are those that the options ask for."""
-        self.game: GameT_co | None = None
+        self.game: Any = None
         """The resumed game."""
-        self.fields: Saved | None = None
-        """What the terminal saved beside it; ``None`` for a new game or a bare one."""
-        self.path = save or resume
+        self._fields: Saved | None = None
+        self.path = save or resume or Path()
         """Where the game is kept."""
         self.source = resume
         self._context = context
@@ -82,24 +45,23 @@ class SaveFile(Generic[GameT_co]):
         """What this run last read or wrote there. Nothing else is ever overwritten."""
         if resume is not None:
             text = files.read_text(resume, most_bytes=_LARGEST_FILE)
-            self.game, self.fields = _read_game(text, resume, kind)
-            self._check_rules(self.game, rules)
+            self.game, self._fields = _read_game(text, resume, entry)
+            self._refuse(differing_options(context, self.game.rules))
+            self.check_options(game_id=context.params["game_id"] == self.game.game_id)
             if save is None or (save.exists() and save.samefile(resume)):
                 self._text_in_file = text
-        if self.path is not None:
-            self._check_destination(self.path)
+        self._check_destination(self.path)
 
     def check_options(self, **agrees: bool) -> None:
-        """Refuse each option that was given and does not agree with the resumed game.
+        """Refuse each option, by its parameter's name, that was given and does not agree."""
+        differing = [name for name, is_same in agrees.items() if not is_same]
+        self._refuse([f"--{name.replace('_', '-')}" for name in differing if self._is_given(name)])
 
-        The keywords are the names of the command's parameters.
-        """
-        flags = [
-            parameter.opts[0]
-            for parameter in self._context.command.params
-            if not agrees.get(parameter.name or "", True)
-            and is_given(self._context, parameter.name or "")
-        ]
+    def _is_given(self, parameter: str) -> bool:
+        source = self._context.get_parameter_source(parameter)
+        return source is not None and source.name == "COMMANDLINE"
+
+    def _refuse(self, flags: list[str]) -> None:
         if flags:
             verb, them = ("differs", "it") if len(flags) == 1 else ("differ", "them")
             raise ArgumentError(
@@ -107,20 +69,23 @@ class SaveFile(Generic[GameT_co]):
                 f"leave {them} out to resume that game"
             )
 
-    @contextmanager
-    def reading_fields(self) -> Iterator[None]:
-        """Report a ``ValueError`` in the block as damage to the resumed file's fields."""
+    def restore(self, read: Callable[[Saved], None]) -> bool:
+        """Have the terminal's fields read, and return whether there are any, as a bare game lacks.
+
+        A ``ValueError`` from ``read`` is reported as damage to the file.
+        """
+        if self._fields is None:
+            return False
         try:
-            yield
+            read(self._fields)
         except ValueError as error:
             reason = f"the terminal's fields are damaged ({error})"
             raise FormatError(reason, path=str(self.source)) from None
+        return True
 
-    def keep(self, game: object, fields: Mapping[str, object] | None = None) -> None:
+    def keep(self, game: object, fields: Mapping[str, object]) -> None:
         """Save the game in one step, with the terminal's own ``fields``."""
-        if self.path is None:
-            return
-        text = dumps({"game": game, "terminal": dict(fields or {})})
+        text = dumps({"game": game, "terminal": dict(fields)})
         if not self._is_ours(self.path):
             taken, self.path = self.path, _unused_name(self.path)
             warn(f"something else has written to {taken}, so this game is saved in {self.path}")
@@ -134,21 +99,14 @@ class SaveFile(Generic[GameT_co]):
         resume the game, unless the user chose it.
         """
         lines = []
-        if self.path is not None and not is_over:
+        if not is_over:
             path = f'"{self.path}"' if os.name == "nt" else shlex.quote(str(self.path))
             command = f"{self._context.command_path} --resume {path}"
             lines.append(printable(f"Saved. To go on: {command}"))
         can_go_on = bool(lines) or self.source not in (None, self.path)
-        if not can_go_on or is_given(self._context, "game_id"):
+        if not can_go_on or self._is_given("game_id"):
             lines.append(f"Game ID: {game_id}")
         return "\n".join(lines)
-
-    def _check_rules(self, game: _Resumable, wanted: attrs.AttrsInstance) -> None:
-        agrees = {
-            name: getattr(wanted, name) == getattr(game.rules, name)
-            for name in attrs.fields_dict(type(wanted))
-        }
-        self.check_options(game_id=self._context.params.get("game_id") == game.game_id, **agrees)
 
     def _check_destination(self, path: Path) -> None:
         """Refuse a place where the game cannot be saved, or not without destroying something."""
@@ -182,13 +140,7 @@ class SaveFile(Generic[GameT_co]):
             return False
 
 
-def is_given(context: typer.Context, parameter: str) -> bool:
-    """Whether the command line gives an option, rather than leaving it to its default."""
-    source = context.get_parameter_source(parameter)
-    return source is not None and source.name == "COMMANDLINE"
-
-
-def _read_game(text: str, path: Path, kind: type[GameT_co]) -> tuple[GameT_co, Saved | None]:
+def _read_game(text: str, path: Path, entry: GameEntry) -> tuple[Any, Saved | None]:
     """Return the game in a file's text, and the terminal's fields if it has any."""
     try:
         value = loads(text)
@@ -198,18 +150,11 @@ def _read_game(text: str, path: Path, kind: type[GameT_co]) -> tuple[GameT_co, S
     if isinstance(value, dict) and "game" in value and isinstance(value.get("terminal"), dict):
         fields = Saved(value["terminal"]) if value["terminal"] else None
         value = value["game"]
-    if not isinstance(value, kind):
-        if hasattr(value, "legal_actions"):
-            held = f"a game of {_game_name(type(value))}"
-        else:
-            held = f"a saved {type(value).__name__}"
-        raise FormatError(f"it holds {held}, not a game of {_game_name(kind)}", path=str(path))
+    if not isinstance(value, entry.game_class):
+        games = (name for name in PACKAGE_OF_GAME if type(value) is entry_named(name).game_class)
+        held = next((f"a game of {name}" for name in games), f"a saved {type(value).__name__}")
+        raise FormatError(f"it holds {held}, not a game of {entry.name}", path=str(path))
     return value, fields
-
-
-def _game_name(kind: type) -> str:
-    """Name a game by its class, or by its package if the class is only called a table."""
-    return kind.__module__.split(".")[1] if kind.__name__ == "Table" else kind.__name__.lower()
 
 
 def _unused_name(path: Path) -> Path:

@@ -1,226 +1,229 @@
-"""The driver that every terminal game runs on: the menu, turns, saving and the game ID."""
+"""The session that every game is played in: rounds and turns, help, hints, undo and saving."""
 
-from abc import ABC, abstractmethod
-from fractions import Fraction
-from typing import Any, Generic
+from collections.abc import Callable
+from copy import deepcopy
 
-import attrs
-import typer
+from rich.text import Text
 
 from deckkit import Saved
-from deckkit._frontends.chips import chips_text
-from deckkit._support.checks import quote
 from deckkit.cli.shared.interrupts import INTERRUPTED
-from deckkit.cli.shared.people import People as People
-from deckkit.cli.shared.profiles import Account
+from deckkit.cli.shared.people import checked_name
+from deckkit.cli.shared.players import AnyGame
 from deckkit.cli.shared.saving import SaveFile
-from deckkit.cli.shared.terminal import Quit, printable
-from deckkit.errors import ArgumentError
-from deckkit.game import ActionT, Bot, Game, ViewT
+from deckkit.cli.shared.screen import Screen
+from deckkit.cli.shared.terminal import Answer, Quit, printable, refusal
+from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 
 
-class Session(ABC, Generic[ViewT, ActionT]):
-    """Plays rounds of a game until the people stop. Each game fills in the abstract methods."""
+class _Undone(Exception):
+    """A choice was taken back, so the question that was being asked does not stand."""
 
-    title: str
-    account_name = ""
-    """What profiles call this game, if they keep accounts for it."""
 
-    def __init__(self, people: People, game: Game[ViewT, ActionT], game_id: int) -> None:
-        self.people = people
-        self.terminal = people.terminal
-        self.bots: dict[int, Bot[ViewT, ActionT]] = {}
-        self._game = game
-        self._game_id = game_id
+class Session:
+    """Plays rounds until the people stop. All that differs between games is in the screen."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._players = screen.players
+        self._game = screen.game
+        self._people = screen.players.people
+        self._terminal = screen.terminal
         self._is_dealing = False
         """Whether the people have asked for a round that is not yet dealt."""
+        self._events_told = 0
 
-    @abstractmethod
-    def seat_person(self, name: str) -> None:
-        """Give a person a seat."""
-
-    @abstractmethod
-    def deal(self) -> bool:
-        """Start a round, or return false if no one is in it."""
-
-    @abstractmethod
-    def tell(self, event: object) -> None:
-        """Narrate one public event."""
-
-    @abstractmethod
-    def ask(self, seat: int, view: ViewT) -> ActionT:
-        """Show a person the game, and return a legal action."""
-
-    @abstractmethod
-    def finish(self) -> bool:
-        """Show the round's outcome, and return whether another can follow."""
-
-    def passive_action(self, view: ViewT) -> ActionT:
-        """Return what a person who has left does. A game that keeps accounts must say."""
-        raise NotImplementedError
-
-    def sum_up(self) -> None:
-        """Show whatever is due when the people stop."""
-
-    def accounts(self) -> dict[str, Account]:
-        """Return each person's account by name, without what they have at stake."""
-        return {}
-
-    def saved_fields(self) -> dict[str, object]:
-        """Return the session's own state as plain values, to be saved beside the game."""
-        return {}
-
-    def is_finished(self) -> bool:
-        """Whether a resumed game, which is between rounds, can have no more."""
-        return False
-
-    def show_position(self) -> None:
-        """Show where a resumed game stands. The events of its round are told after this."""
-
-    def open_account(self, name: str, chips: Fraction, least: Fraction) -> Account:
-        """Return a person's account; one who is new, or cannot bet ``least``, buys ``chips``."""
-        game = self.account_name
-        profile = self.people.profiles.get(name)
-        if profile is None or game not in profile.accounts:
-            return Account(chips)
-        account = profile.accounts[game]
-        ending = "."
-        if not account.chips or account.chips < least:
-            account = attrs.evolve(account, chips=account.chips + chips)
-            ending = ", after buying in again."
-        self.title += f"\nWelcome back, {name}. You have {chips_text(account.chips)} chips{ending}"
-        return account
-
-    def run(self) -> None:
-        """Play the whole session, and leave the program with its exit status."""
-        interrupts = self.terminal.interrupts
-        saves = self.people.saves
-        with interrupts.held():
-            if saves is not None and saves.game is not None:
-                self._resume(saves)
-            else:
+    def run(self) -> int:
+        """Play the whole session, and return the exit status."""
+        status = 0
+        with self._terminal.interrupts.held():
+            if self._people.resumed is None:
                 self._start()
-            status = self._play_rounds()
-            if self._game.turn is not None:
-                if saves is None and self.people.profiles:
-                    self._settle_round()
-                self._save_with_profiles()
-            self.sum_up()
-            if saves is None:
-                self.terminal.say(f"Game ID: {self._game_id}")
-            elif farewell := saves.farewell(self._game_id, is_over=self._is_over()):
-                self.terminal.say(farewell)
-        raise typer.Exit(interrupts.status or status)
+            else:
+                self._resume(self._people.resumed)
+            try:
+                self._play_rounds()
+            except Quit:
+                pass
+            except KeyboardInterrupt:
+                self._terminal.say()
+                status = INTERRUPTED
+            self._stop()
+        return self._terminal.interrupts.status or status
 
-    def _settle_round(self) -> None:
-        """Play out a round that no save can resume, so that no one's stake is simply lost."""
-        self.terminal.say("The round is played out, with nothing more staked for those who left.")
-        events_told = len(self._game.events)
-        while (seat := self._game.turn) is not None:
-            self._game.play(self.bots.get(seat, self.passive_action)(self._game.view(seat)))
-        for event in self._game.events[events_told:]:
-            self.tell(event)
-        self.finish()
+    # Starting, saving and stopping
 
     def _start(self) -> None:
-        if self.people.saves is not None:
-            self.people.start_saved_game(self.account_name, self.accounts())
-            self.save()
-        self.terminal.say((self.title, "bold"))
+        if self._people.saves is not None:
+            self._people.start_saved_game(self._players.entry.name, self._players.accounts())
+            self._save()
+        self._screen.show_title()
 
-    def _resume(self, saves: SaveFile[Any]) -> None:
-        if saves.fields is not None:
-            with saves.reading_fields():
-                self._restore(saves.fields)
+    def _resume(self, saves: SaveFile) -> None:
+        saves.restore(self._restore)
         # A crash may have come between the save and the profiles.
-        self.people.save_profiles(self.account_name, self.accounts())
+        self._people.save_profiles(self._players.entry.name, self._players.accounts())
         if self._is_over():
             raise ArgumentError(f"the game in {saves.source} is finished: start a new one")
-        if saves.path != saves.source:
-            self.save()
-        self.terminal.say((self.title, "bold"))
-        self.terminal.say(printable(f"Resumed from {saves.source}."))
-        self.show_position()
+        self._screen.show_title()
+        self._terminal.say(printable(f"Resumed from {saves.source}."))
+        if self._game.turn is None:
+            self._screen.show_standing()
 
     def _restore(self, fields: Saved) -> None:
         self._is_dealing = fields.get("dealing", bool)
         if self._is_dealing and self._game.turn is not None:
             raise ValueError("a round is both being dealt and being played")
-        if not self.people.profiles.keys() <= self.accounts().keys():
+        if self._people.profiles.keys() != self._players.accounts().keys():
             raise ValueError("a profile has no account in the game")
 
-    def _is_over(self) -> bool:
-        return self._game.turn is None and self.is_finished()
-
-    def save(self) -> None:
-        """Save the game, if that was asked for."""
-        if self.people.saves is not None:
-            fields = self.people.saved_fields() | {"dealing": self._is_dealing}
-            self.people.saves.keep(self._game, fields | self.saved_fields())
+    def _save(self) -> None:
+        if self._people.saves is not None:
+            fields = self._people.saved_fields() | {"dealing": self._is_dealing}
+            fields |= self._players.saved_fields() | self._screen.saved_fields()
+            self._people.saves.keep(self._game, fields)
 
     def _save_with_profiles(self) -> None:
         # The game goes first: resuming can catch a profile up, but cannot take it back.
-        self.save()
-        if self.people.profiles:
-            self.people.save_profiles(self.account_name, self.accounts())
-            self.save()  # The save notes what the profiles have counted.
+        self._save()
+        if self._people.profiles:
+            self._people.save_profiles(self._players.entry.name, self._players.accounts())
+            self._save()  # The save notes what the profiles have counted.
 
-    def _play_rounds(self) -> int:
-        """Play until the people stop, and return the exit status."""
-        try:
-            while self._game.turn is not None or self._start_round():
-                self._play_round()
-                can_go_on = self.finish()
-                self._save_with_profiles()
-                if not can_go_on:
-                    break
-        except Quit:
-            pass
-        except KeyboardInterrupt:
-            self.terminal.say()
-            return INTERRUPTED
-        return 0
+    def _is_over(self) -> bool:
+        return self._game.turn is None and self._players.are_done()
 
-    def _start_round(self) -> bool:
-        """Offer the menu until a round is dealt, or return false if the people choose to exit."""
-        while self._is_dealing or self.terminal.ask("Enter 1 to play, 2 to exit:", _read_menu):
-            self._is_dealing = True
-            self.save()
-            self._name_person()
-            is_dealt = self.deal()
-            self._is_dealing = False
-            if is_dealt:
-                return True
-            self.save()
-        return False
+    def _stop(self) -> None:
+        saves, game = self._people.saves, self._game
+        if game.turn is not None:
+            if saves is None and self._people.profiles:
+                self._play_out_round()
+            self._save_with_profiles()
+        self._screen.show_summary()
+        if saves is None:
+            self._terminal.say(f"Game ID: {game.game_id}")
+        elif farewell := saves.farewell(game.game_id, is_over=self._is_over()):
+            self._terminal.say(farewell)
 
-    def _name_person(self) -> None:
-        """Ask for a name, if no option or save has given one."""
-        if not self.people.names:
-            self.people.names.append(self.people.ask_for_a_name())
-            self.seat_person(self.people.names[0])
-            self.save()
+    def _play_out_round(self) -> None:
+        """Finish a round that no save can resume, so that no one's stake is simply lost."""
+        self._terminal.say("The round is played out, with nothing more staked for those who left.")
+        while (seat := self._game.turn) is not None:
+            player = self._players.bots.get(seat, self._players.passive_action)
+            self._game.play(player(self._game.view(seat)))
+        self._finish_round()
+
+    # Rounds and turns
+
+    def _play_rounds(self) -> None:
+        if self._game.turn is not None:
+            self._screen.start_round()
+        while not self._is_over():
+            try:
+                if self._game.turn is not None or self._deal():
+                    self._play_round()
+            except _Undone:  # By now any private screen has gone, so that everyone is told.
+                self._screen.note(Text("Back to your last choice."))
 
     def _play_round(self) -> None:
-        """Narrate the events and take each seat's action, until no one has the turn."""
         self._name_person()  # A program's game may be resumed in the middle of a round.
-        events_told = 0
+        while (seat := self._game.turn) is not None:
+            self._tell_news()
+            self._game.play(self._action_of(seat))
+        self._finish_round()
+        self._save_with_profiles()  # The last action is saved together with its result.
+
+    def _deal(self) -> bool:
+        """Deal once the people ask for it, and return whether anyone is in the round."""
+        if not (self._is_dealing or self._screen.wants_round(self._ask)):
+            raise Quit
+        self._is_dealing = True
+        self._name_person()
+        self._players.seat_waiting_bots()
+        self._screen.start_round()
+        is_dealt = self._screen.deal(self._ask)
+        self._is_dealing, self._events_told = False, 0
+        return is_dealt
+
+    def _name_person(self) -> None:
+        """Ask for a name, if no option or save has given one and there are others to play."""
+        if not self._people.names and self._players.entry.seats != 1:
+            self._people.names.append(self._ask("What is your name?", checked_name))
+            self._players.seat_people()
+
+    def _tell_news(self) -> None:
+        events = self._screen.events()
+        self._screen.tell(events[self._events_told :])
+        self._events_told = len(events)
+
+    def _finish_round(self) -> None:
+        self._tell_news()
+        self._screen.show_result()
+        self._players.settle()
+
+    def _action_of(self, seat: int) -> object:
+        screen, view = self._screen, self._game.view(seat)
+        if seat in self._players.bots:
+            self._save()
+            return self._players.bots[seat](view)
+        if not self._is_a_choice(self._game):
+            (action,) = self._game.legal_actions
+            self._terminal.say("Your only move: ", screen.describe(view, action), ".")
+            return action
+        if screen.is_private:
+            self._ask(f"Pass the keyboard to {self._players.names()[seat]}, then press Enter.", str)
+        with self._terminal.private_screen(screen.is_private):
+            screen.show_turn(view)
+            return self._ask(screen.question(view), lambda answer: screen.read(view, answer), view)
+
+    def _is_a_choice(self, game: AnyGame) -> bool:
+        """Whether a person is asked. Among others they always are, or it would give a hand away."""
+        return self._screen.is_private or len(game.legal_actions) > 1
+
+    # The words that every question takes
+
+    def _ask(self, question: str, read: Callable[[str], Answer], view: object = None) -> Answer:
+        """Save, and ask until ``read`` accepts an answer. A ``view`` is the turn on the screen."""
+        self._save()
         while True:
-            events = self._game.events
-            for event in events[events_told:]:
-                self.tell(event)
-            events_told = len(events)
-            seat = self._game.turn
-            if seat is None:
-                return  # The last action is saved together with what finish() makes of it.
-            self.save()
-            view = self._game.view(seat)
-            action = self.bots[seat](view) if seat in self.bots else self.ask(seat, view)
-            self._game.play(action)
+            answer = self._terminal.ask(question, str)
+            try:
+                match self._screen.short_forms.get(answer.lower(), answer.lower()):
+                    case "help":
+                        self._help(view)
+                    case "hint" if view is None:
+                        raise IllegalActionError("a hint is for a move: ask on your turn")
+                    case "hint":
+                        self._screen.show_hint(view)
+                    case "undo":
+                        self._undo()
+                    case _:
+                        return read(answer)
+            except DeckkitError as error:
+                self._screen.note(refusal(error))
 
+    def _help(self, view: object) -> None:
+        self._screen.show_help()
+        if view is not None and self._terminal.console.is_terminal:  # The cards have scrolled off.
+            self._terminal.ask("Press Enter to go back to the game:", str)
+            self._screen.show_turn(view)
 
-def _read_menu(answer: str) -> bool:
-    """Return whether the answer is to play another round."""
-    if answer.lower() not in ("1", "2", "play"):
-        raise ArgumentError(f"{quote(answer)} is neither 1 nor 2")
-    return answer != "2"
+    def _undo(self) -> None:
+        """Go back to the last choice that a person made in this round."""
+        self._players.check_undo()
+        trial, steps = deepcopy(self._game), 0
+        while not steps or trial.turn in self._players.bots or not self._is_a_choice(trial):
+            if not trial.can_undo:
+                raise IllegalActionError(
+                    f"there is nothing to undo in this {self._screen.round_name}"
+                )
+            trial.undo()
+            steps += 1
+        if self._game.turn is None:
+            self._players.rounds = max(0, self._players.rounds - 1)
+        for _ in range(steps):
+            self._game.undo()
+        self._is_dealing, self._events_told = False, 0
+        with self._terminal.console.capture():  # The screen catches up with the round, unseen.
+            self._screen.start_round()
+            self._tell_news()
+        raise _Undone

@@ -16,7 +16,6 @@ from rich.text import Text
 from deckkit._frontends.chips import chips_text
 from deckkit._support.money import Amount
 from deckkit.cards import Card
-from deckkit.cards._notation import RANK_INDICES
 from deckkit.cli.shared.interrupts import Interrupts
 from deckkit.errors import DeckkitError
 
@@ -43,6 +42,12 @@ def _is_printable(letter: str) -> bool:
     if unicodedata.category(letter) in _UNPRINTABLE_CATEGORIES:
         return False
     return unicodedata.bidirectional(letter) not in _DIRECTION_CONTROLS
+
+
+def refusal(error: DeckkitError) -> Text:
+    """Write an error as the sentence that turns an answer down."""
+    reason = printable(str(error))
+    return Text(f"{reason[:1].upper()}{reason[1:]}.", "yellow")
 
 
 def signed(amount: Amount) -> Text:
@@ -121,19 +126,18 @@ class Terminal:
                 self.console.clear()
                 self.console.set_alt_screen(False)
 
-    def ask(self, question: str, read: Callable[[str], Answer], *, may_quit: bool = True) -> Answer:
+    def ask(self, question: str, read: Callable[[str], Answer]) -> Answer:
         """Ask until ``read`` accepts the answer; its error says why not."""
         with self.interrupts.allowed():
             while True:
                 self.console.print(Text(question + " ", "bold"), end="", soft_wrap=True)
                 answer = self._next_line()
-                if may_quit and answer.lower() in ("q", "quit", "exit"):
+                if answer.lower() in ("q", "quit", "exit"):
                     raise Quit
                 try:
                     return read(answer)
                 except DeckkitError as error:
-                    reason = printable(str(error))
-                    self.say((f"{reason[:1].upper()}{reason[1:]}.", "yellow"))
+                    self.say(refusal(error))
 
     def _next_line(self) -> str:
         """Read an answer, dropping the rest of a line that is too long."""
@@ -193,7 +197,7 @@ def _framed(top: str, bottom: str, style: str) -> tuple[Text, ...]:
 
 
 def _face(card: Card) -> tuple[Text, ...]:
-    index, pip = ("JK", "*") if card.is_joker else (RANK_INDICES[card.rank], card.suit.symbol)
+    index, pip = ("JK", "*") if card.is_joker else (card.symbol[:-1], card.suit.symbol)
     ink = "red3" if card.color == "red" else "grey0"
     return _framed(f"{index:<3}", f"{pip:^3}", f"{ink} on bright_white")
 

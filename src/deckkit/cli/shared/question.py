@@ -6,15 +6,13 @@ from typing import Any
 
 from rich.text import Text
 
-from deckkit import tricks
 from deckkit._support.checks import listing, quote
-from deckkit.cards import Card, Cards, Suit
-from deckkit.cli.shared.terminal import Terminal, printable
-from deckkit.cli.tricks.wording import Wording, as_words, cards_in, has_own_text
+from deckkit.cards import Card, Cards
+from deckkit.cli.shared.terminal import printable
+from deckkit.cli.shared.wording import Wording, as_words, cards_in, has_own_text
 from deckkit.errors import DeckkitError, IllegalActionError
 
-UNDO = "undo"
-_TERMINALS_WORDS = ("", "q", "quit", "exit", UNDO)
+_TERMINALS_WORDS = ("", "?", "help", "hint", "u", "undo", "q", "quit", "exit")
 _MOST_CHOICES_LISTED = 13
 _FEWEST_NUMBERS_IN_A_SPAN = 4
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
@@ -35,7 +33,7 @@ def _can_be_typed(choices: Sequence[object]) -> bool:
     )
 
 
-def _with_spans(choices: Sequence[object]) -> list[str]:
+def with_spans(choices: Sequence[object]) -> list[str]:
     """Return the choices' texts, with each long run of numbers as one: ``0 to 13``."""
     runs: list[list[object]] = []
     for choice in choices:
@@ -52,27 +50,27 @@ def _with_spans(choices: Sequence[object]) -> list[str]:
 
 
 class Question:
-    """A turn in any trick game. A number in the answer has only ever one meaning.
+    """A turn in any game. A number in the answer has only ever one meaning.
 
     It is a place in the hand if cards are to be chosen, a line of the menu if the actions have no
     text that can be typed, and otherwise an action itself, such as a bid.
     """
 
     def __init__(
-        self,
-        view: tricks.View[Any, Any],
-        read_action: Callable[[str], object],
-        terminal: Terminal,
-        wording: Wording,
+        self, view: Any, wording: Wording, read_action: Callable[[str], object] = lambda _: None
     ) -> None:
+        """``read_action`` is the game's own way to read a move, if it has one."""
         self._view = view
+        self._wording = wording
+        self._terminal = wording.terminal
         self._read_action = read_action
-        self._terminal = terminal
-        self._phase = as_words(str(view.phase))
+        self._legal = list(view.legal_actions)
+        self._hand = cards_in(getattr(view, "cards", None))
+        self._phase = as_words(str(getattr(view, "phase", "play")))
 
-        self._cards = [card for card in view.playable if card in view.cards]
+        self._cards = [action for action in self._legal if self._is_held(action)]
         """The actions that are a card in the hand."""
-        others = [action for action in view.legal_actions if not self._is_held(action)]
+        others = [action for action in self._legal if not self._is_held(action)]
         self._sets_of_cards = self._if_chosen_by_cards(others)
         """The actions that are named by their cards, such as the 286 passes in Hearts."""
         self._choices = [
@@ -91,18 +89,18 @@ class Question:
         self.numbered: set[Card] = set()
         """The cards in the hand that are chosen by their place."""
         if needs_menu:
-            self.menu = [wording.value(action) for action in view.legal_actions]
+            self.menu = [wording.value(action) for action in self._legal]
         else:
             self.numbered = set(cards_in([*self._cards, *self._sets_of_cards]))
 
     def _is_held(self, action: object) -> bool:
-        return isinstance(action, Card) and action in self._view.cards
+        return isinstance(action, Card) and action in self._hand
 
     def _if_chosen_by_cards(self, actions: Sequence[object]) -> list[object]:
         """Return the actions that hold cards, if they are many and their cards tell them apart."""
         with_cards = [action for action in actions if cards_in(action)]
         card_sets = [cards_in(action) for action in with_cards]
-        are_held = all(card in self._view.cards for cards in card_sets for card in cards)
+        are_held = all(card in self._hand for cards in card_sets for card in cards)
         # Two copies of a card give equal actions, which need not be told apart.
         first_with: dict[tuple[Card, ...], object] = {(card,): card for card in self._cards}
         are_distinct = all(
@@ -127,10 +125,7 @@ class Question:
         return f"{verb} which card? Give a marked number or the card{otherwise}:"
 
     def _choices_text(self) -> str:
-        texts = _with_spans(self._choices)
-        if isinstance(self._view, tricks.SpadesView) and self._choices[0] == 0:
-            texts = ["nil", *_with_spans(self._choices[1:])]
-        return listing(texts)
+        return listing(with_spans(self._choices))
 
     def _count_text(self) -> str:
         """Return how many cards are to be chosen, such as ``three``, if that is fixed."""
@@ -138,16 +133,51 @@ class Question:
         count = counts.pop()
         return f"{_COUNTS[count]} " if not counts and count in _COUNTS else ""
 
+    def show(self) -> None:
+        """Show the person's cards, with a number on each that they may choose, and any menu."""
+        terminal = self._terminal
+        labels = [
+            f"[{place}]" if card in self.numbered else ""
+            for place, card in enumerate(self._hand, 1)
+        ]
+        if terminal.draws_cards:
+            for start in range(0, len(labels), terminal.cards_per_row):
+                row = slice(start, start + terminal.cards_per_row)
+                terminal.say(terminal.picture(self._hand[row]))
+                if any(labels[row]):
+                    terminal.say((" ".join(f"{label:^5}" for label in labels[row]), "bold green"))
+        elif self._hand:
+            cards = (
+                Text.assemble(label, terminal.cards([card]))
+                for label, card in zip(labels, self._hand, strict=True)
+            )
+            terminal.say("Your cards: ", Text(", " if terminal.text_suits else " ").join(cards))
+        for number, text in enumerate(self.menu, 1):
+            terminal.say((f"[{number}] ", "bold green"), text)
+
+    def describe(self, action: object) -> Text:
+        """Write an action so that a person knows what to type for it."""
+        if isinstance(action, str) and action not in self._legal:  # A bot may answer in text.
+            action = self._read_by_game(action) or action
+        if self.menu and action in self._legal:
+            line = self._legal.index(action)
+            return Text.assemble(f"[{line + 1}] ", self.menu[line])
+        if action in self._cards or action in self._sets_of_cards:
+            return Text.assemble(f"{self._phase} ", self._terminal.cards(cards_in(action)))
+        return (
+            Text(f"{self._phase} {action}") if type(action) is int else self._wording.value(action)
+        )
+
     def read(self, answer: str) -> object:
         """Return the legal action that an answer names, or raise saying why it will not do."""
-        legal = self._view.legal_actions
+        legal = self._legal
         named = self._from_menu(answer) if self.menu else self._named_by(answer)
         if named is None or named not in legal:
             raise IllegalActionError(self._refusal(answer, named))
         return legal[legal.index(named)]
 
     def _from_menu(self, answer: str) -> object:
-        lines = list(zip(self.menu, self._view.legal_actions, strict=True))
+        lines = list(zip(self.menu, self._legal, strict=True))
         if answer.isdecimal():
             return {str(number): action for number, (_, action) in enumerate(lines, 1)}.get(answer)
         matching = [action for text, action in lines if _plain(text) == _plain(answer)]
@@ -159,20 +189,22 @@ class Question:
                 return choice
         text = self._with_places_as_cards(answer) if self.numbered else answer
         named = self._read_by_game(text)
-        if named in self._view.legal_actions:
+        if named in self._legal:
             return named
         try:
             cards = Counter(Cards(text))
         except DeckkitError:
             return named
-        by_cards = [*self._view.playable, *self._sets_of_cards]
+        by_cards = [
+            action for action in self._legal if isinstance(action, Card)
+        ] + self._sets_of_cards
         return next((action for action in by_cards if Counter(cards_in(action)) == cards), named)
 
     def _with_places_as_cards(self, answer: str) -> str:
         words = answer.replace(",", " ").split()
         if "of" in answer.lower().split():  # The number in "2 of clubs" is a rank.
             return answer
-        by_place = {str(place): str(card) for place, card in enumerate(self._view.cards, 1)}
+        by_place = {str(place): str(card) for place, card in enumerate(self._hand, 1)}
         return " ".join(by_place.get(word, word) for word in words)
 
     def _read_by_game(self, text: str) -> object:
@@ -184,19 +216,19 @@ class Question:
     def _refusal(self, answer: str, named: object) -> str:
         """Say why an answer will not do, with the cards written as they are on screen."""
         advice = self._advice()
-        if self._view.phase != "play" or not isinstance(named, Card):
+        if self._phase != "play" or not isinstance(named, Card):
             return f"{quote(answer)} is not legal: {advice}" if answer else advice
         card = self._terminal.cards([named])
-        if named not in self._view.cards:
+        if named not in self._hand:
             return f"you do not hold the {card}: {advice}"
         return f"the {card} is not legal{self._reason_against(named)}: {advice}"
 
     def _advice(self) -> str:
         if self.menu:
-            return f"choose {listing(_with_spans(range(1, len(self.menu) + 1)))}"
+            return f"choose {listing(with_spans(range(1, len(self.menu) + 1)))}"
         ways = [
             f"[{place}]{self._terminal.cards([card])}"
-            for place, card in enumerate(self._view.cards, 1)
+            for place, card in enumerate(self._hand, 1)
             if card in self._cards
         ]
         if self._sets_of_cards:
@@ -209,7 +241,7 @@ class Question:
     def _places_of(self, cards: Sequence[Card]) -> str:
         wanted = Counter(cards)
         places = []
-        for place, card in enumerate(self._view.cards, 1):
+        for place, card in enumerate(self._hand, 1):
             if wanted[card]:
                 wanted[card] -= 1
                 places.append(str(place))
@@ -217,10 +249,4 @@ class Question:
 
     def _reason_against(self, card: Card) -> str:
         """Return the end of the sentence that refuses a card in the hand."""
-        view = self._view
-        following = view.trick.trumps.following(view.cards, view.trick.led)
-        if card not in following and all(playable in following for playable in view.playable):
-            return ", since you must follow suit"
-        if isinstance(view, tricks.SpadesView) and card.suit is Suit.SPADES:
-            return " until spades are broken"
         return " now"

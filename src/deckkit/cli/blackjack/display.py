@@ -1,8 +1,6 @@
-"""The blackjack table on screen."""
+"""Blackjack's hands, results, actions and advice as they are shown, in a game or outside one."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.columns import Columns
@@ -45,7 +43,10 @@ def choice_text(action: bj.Action, view: bj.View | None = None) -> str:
     return _CHOICES[action.value if view is None else wording.action_name(view, action)]
 
 
-def read_action(answer: str) -> bj.Action:
+def read_action(answer: str, choices: Sequence[bj.Action]) -> bj.Action:
+    """Return the action that an answer names, which need not be among the choices."""
+    if bj.Action.DECLINE in choices and answer.lower() in ("y", "yes"):
+        return next(offer for offer in choices if offer is not bj.Action.DECLINE)
     try:
         return bj.Action.parse(answer)
     except IllegalActionError:
@@ -61,30 +62,10 @@ class _ShownHand(NamedTuple):
     face_down: int = 0
 
 
-def title(rules: bj.Rules) -> str:
-    """Give the rules in short, and under them what each piece of shorthand means."""
-    key = [f"  {short} = {meaning}" for short, meaning in rules.glossary().items()]
-    return "\n".join([f"Blackjack: {rules}", *key])
-
-
 def hand_name(seat: bj.Seat, index: int) -> str:
     """Name a hand by its player, and by its number if they have split."""
     name = printable(seat.name)
     return f"{name}, hand {index + 1}" if len(seat.hands) > 1 else name
-
-
-def show_chips(
-    terminal: Terminal, players: Sequence[bj.Player | None], bets: Sequence[Fraction | None]
-) -> None:
-    """Show each player's chips between rounds, and any bets that are already placed."""
-    rows = [
-        [printable(player.name), chips_text(player.chips), chips_text(bet) if bet else ""]
-        for player, bet in zip_longest(players, bets)
-        if player
-    ]
-    terminal.say()
-    terminal.table(["Player", "Chips", "Bet" if any(bets) else ""], rows)
-    terminal.say()
 
 
 def show_board(terminal: Terminal, view: bj.View) -> None:

@@ -172,17 +172,23 @@ def test_a_game_that_was_left_goes_on(play):
     assert "the match." in play(game, *ANY_NUMBER * 7)
 
 
+def test_help_and_hints_come_from_the_docstring_and_the_bot(play):
+    out = play(OneHand(), "help", "hint", bots=lambda view: str(view.playable[-1]))
+    assert "A point for each trick, and a match of one hand." in out
+    assert re.search(r"\[3\](\S+)\n(?s:.*)Hint: play \1\.", out)
+
+
 def test_undo_in_a_users_game(play):
     game = OhHell()
     out = play(game, "undo", 2, 1, "undo", "undo", 5)
-    assert out.count("You have nothing to take back in this hand.") == 1
+    assert out.count("nothing to undo in this hand") == 1
     assert game.events[0] == Promised(0, 5)
 
 
 def test_undo_leaves_the_bots_actions_if_the_person_has_made_none(play):
     game = OhHell()
     out = play(game, "undo", bots=[first_card, first_card, None])
-    assert "nothing to take back" in out
+    assert "nothing to undo" in out
     assert game.turn == 2
 
 
@@ -214,8 +220,14 @@ def pairs(hand):
         (lambda hand: Call, "[2] no trumps", "2", 1),
         (lambda hand: Call, "[2] no trumps", "No Trumps", 1),
         (lambda hand: [False, True], "[2] yes", "yes", 1),
-        (lambda hand: [Contract(1, Suit.CLUBS)], "[1] contract (level 1; suit clubs)", "1", 0),
+        (
+            lambda hand: [Contract(1, Suit.CLUBS), None],
+            "[1] contract (level 1; suit clubs)",
+            "1",
+            0,
+        ),
         (lambda hand: ["stay", "quit"], "[2] quit", "2", 1),  # Typing it would end the session.
+        (lambda hand: ["hint", "u", "?"], "[2] u", "2", 1),
         (lambda hand: [*hand, "keep"], "or the card, or answer keep:", "3", 2),
         (lambda hand: [*hand, 1, 2], "[9] 2", "9", 8),  # A number could be a place or an action.
         (pairs, "Call which two cards?", "3, 1", 1),
@@ -267,7 +279,7 @@ def test_any_event_is_shown_readably(play, event, line):
 
 def test_a_users_text_stays_text(play):
     text = "[bold]x[/bold]\x1b[2J\u202e"
-    game = offering(lambda hand: [text], phase=text, events=[text, Promised(0, text)])
+    game = offering(lambda hand: [text, "other"], phase=text, events=[text, Promised(0, text)])
     out = play(game, "nonsense", player=text)
     assert "\x1b" not in out
     assert "\u202e" not in out

@@ -5,7 +5,7 @@ They are a user's own values, so all their text is made safe to print.
 
 import dataclasses
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import Enum
 
 import attrs
@@ -15,7 +15,7 @@ from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.cli.shared.terminal import Terminal, printable
 
 _COLLECTIONS = (tuple, list, set, frozenset)
-_SEAT_FIELDS = ("seat", "player")
+_SEAT_FIELDS = ("seat", "player", "dealer")
 
 
 def fields_of(value: object) -> dict[str, object] | None:
@@ -58,8 +58,8 @@ def as_words(name: str) -> str:
 class Wording:
     """Writes any value with its cards as cards, and its seats by name."""
 
-    def __init__(self, terminal: Terminal, names: Sequence[str]) -> None:
-        self._terminal = terminal
+    def __init__(self, terminal: Terminal, names: Mapping[int, str]) -> None:
+        self.terminal = terminal
         self._names = names
 
     def event(self, event: object) -> Text:
@@ -77,7 +77,7 @@ class Wording:
     def value(self, value: object) -> Text:
         """Write an action, or a part of an event."""
         if isinstance(value, Card | Cards):
-            return self._terminal.cards(Cards(value))
+            return self.terminal.cards(Cards(value))
         if isinstance(value, Suit | Rank):
             return Text(value.label)
         if isinstance(value, Enum):
@@ -100,18 +100,17 @@ class Wording:
 
     def _record(self, kind: str, fields: Mapping[str, object]) -> Text:
         """Write a record's kind and then its fields. A field that is alone needs no name."""
-        values = {name: self._field(name, value) for name, value in fields.items()}
+        values = {name: self.field(name, value) for name, value in fields.items()}
         if len(values) <= 1:
             return Text(" ").join([Text(kind), *values.values()])
         named = (Text.assemble(f"{as_words(name)} ", text) for name, text in values.items())
         return Text.assemble(f"{kind} (", Text("; ").join(named), ")")
 
-    def _field(self, name: str, value: object) -> Text:
+    def field(self, name: str, value: object) -> Text:
+        """Write a field's value, as a player's name if the field is called a seat."""
         is_a_seat = name.rpartition("_")[-1] in _SEAT_FIELDS
         player = self._name_of(value) if is_a_seat else None
         return self.value(value) if player is None else Text(player)
 
     def _name_of(self, seat: object) -> str | None:
-        if type(seat) is int and 0 <= seat < len(self._names):
-            return self._names[seat]
-        return None
+        return self._names.get(seat) if type(seat) is int else None

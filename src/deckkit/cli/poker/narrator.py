@@ -1,4 +1,4 @@
-"""The poker table on screen."""
+"""Telling a hand of poker, at the table or from a history."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,17 +6,7 @@ from rich.text import Text
 
 from deckkit import poker
 from deckkit.cards import Cards
-from deckkit.cli.poker.options import ranking_in_words
-from deckkit.cli.shared.terminal import Terminal, printable
-
-
-def title(rules: poker.Rules) -> str:
-    """Name the game, its stakes and any unusual ranking."""
-    words = ranking_in_words(rules.ranking)
-    if rules.ranking == poker.BADUGI:  # Its cards may be too few for any other ranking.
-        return f"Poker: {rules}, {words}"
-    text = f"Poker: {rules.replace(ranking=poker.HIGH)}"
-    return f"{text}, {words}" if words else text
+from deckkit.cli.shared.terminal import Terminal
 
 
 class Narrator:
@@ -43,9 +33,8 @@ class Narrator:
         self._unknown_board_cards = 0  # A history may not record them all.
         self._have_cards: set[int] = set()
         self._shown: dict[int, Cards] = {}
-        self._street_with_a_bet = (
-            -1
-        )  # The last that has one, so that the next bet there is a raise.
+        self._street_with_a_bet = -1
+        """The last that has one, so that the next bet there is a raise."""
 
     def tell(self, event: object) -> None:
         """Print a line for an event, if it is one that players would see."""
@@ -82,9 +71,8 @@ class Narrator:
                 line = [f"takes back {self._amount_text(amount)} that no one called"]
             case poker.Showed(seat, cards):
                 self._shown[seat] = cards
-                line = (
-                    ["shows ", self._terminal.cards(cards)] if cards else ["mucks (does not show)"]
-                )
+                shown = self._terminal.cards(in_order(cards))
+                line = ["shows ", shown] if cards else ["mucks (does not show)"]
             case poker.Won(seat):
                 line = [Text(self._win_text(event), "bold green")]
             case _:
@@ -115,55 +103,14 @@ class Narrator:
         cards = self._shown.get(event.seat)
         if cards and self.names_hands and not self._unknown_board_cards:
             ranking = self._rules.low if event.low and self._rules.low else self._rules.ranking
-            use = self._rules.use if _can_use(self._rules, cards, self._board) else None
+            use = self._rules.use if can_use(self._rules, cards, self._board) else None
             text += f" with {poker.evaluate(cards, board=self._board, ranking=ranking, use=use)}"
         return text
 
 
-def _can_use(rules: poker.Rules, cards: Cards, board: Cards) -> bool:
+def can_use(rules: poker.Rules, cards: Cards, board: Cards) -> bool:
     """Whether there are cards enough for a hand. Omaha's make none before the flop."""
     return rules.use is None or (len(cards) >= rules.use and len(board) + rules.use >= 5)
-
-
-def show_seats(terminal: Terminal, view: poker.View) -> None:
-    """Show the pot, and each player's bet and chips."""
-    rows: list[list[str | Text]] = []
-    has_cards_up = any(seat.up for seat in view.seats if seat)
-    for index, seat in enumerate(view.seats):
-        if seat is None:
-            continue
-        name = printable(seat.name)
-        if index == view.button and not view.rules.variant.has_bring_in:
-            name += " (button)"
-        style = ""
-        status = ""
-        if not seat.in_hand:
-            style = "dim"
-            status = "folded"
-        elif not seat.chips:
-            status = "all in"
-        if index == view.turn:
-            style = "bold cyan"
-        bet = str(seat.bet) if seat.bet else ""
-        showing = [terminal.cards(seat.up)] if has_cards_up else []
-        rows.append([Text(name, style), status, *showing, bet, str(seat.chips)])
-    terminal.say()
-    words = [f"Pot {view.pot}", "", "Face up"] if has_cards_up else [f"Pot {view.pot}", ""]
-    terminal.table([*words, "Bet", "Chips"], rows, left=len(words))
-
-
-def show_own_cards(terminal: Terminal, view: poker.View) -> None:
-    """Show the board and the player's cards, with the hand that they make."""
-    if view.board:
-        terminal.show_cards("Board:", view.board)
-    use = view.rules.use
-    hand = ""
-    if _can_use(view.rules, view.cards, view.board):
-        best = poker.evaluate(view.cards, board=view.board, ranking=view.rules.ranking, use=use)
-        hand = f" ({best})"
-    terminal.show_cards(f"Your cards{hand}:", in_order(view.cards))
-    if view.legal_actions.draws and terminal.draws_cards:
-        terminal.say("".join(f"{place:^5} " for place in range(1, len(view.cards) + 1)))
 
 
 def in_order(cards: Cards) -> Cards:

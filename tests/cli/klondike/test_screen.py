@@ -6,8 +6,7 @@ import pytest
 from rich.console import Console
 
 from deckkit import Cards, dumps, play_bots, solitaire
-from deckkit.cli.klondike.board import show_board
-from deckkit.cli.klondike.frames import view_after
+from deckkit.cli.klondike.board import show_board, view_after
 from deckkit.cli.klondike.typed_moves import as_typed
 from deckkit.cli.shared.terminal import Terminal
 from tests.cli.keyboard import lines
@@ -136,7 +135,7 @@ def test_the_last_pass_is_the_last(deckkit):
 
 def test_help_and_a_hint_change_nothing(scripted):
     out = scripted("?", "h")
-    assert "from the waste to column 5" in out
+    assert "from column 3 to column 5" in out
     assert "Hint: 7♠ to column 2. Type 7s 2." in out
     assert out.count("Klondike, draw") == 1
 
@@ -146,7 +145,7 @@ def test_a_finish_is_announced_and_can_be_undone(scripted):
     assert "the game played 7 cards for you" in out
     assert f"You won in {len(WINNING_SCRIPT)} moves!" in out
     assert "This game is over." in out
-    assert "Undone.\nYour move:" in out
+    assert "Back to your last choice.\nYour move:" in out
 
 
 def test_typing_the_hints_wins_what_the_library_wins(deckkit):
@@ -177,9 +176,10 @@ def test_the_boards_within_a_finish_follow_the_game(game_id):
 def test_a_new_game_asks_before_it_drops_one_that_is_under_way(deckkit):
     out = deckkit("klondike", "--game-id", 1, typed=lines("d", "n", "what", "n", "u")).out
     assert "Answer y or n." in out
-    assert "Undone." in out
+    assert "Back to your last choice." in out
     out = deckkit("klondike", "--game-id", 1, typed=lines("d", "n", "y")).out
-    assert "A new game." in out
+    assert "pass 1, 0 moves" in last_board(out)
+    assert last_board(out) not in out[: out.index("Leave this game?")]
 
 
 def test_a_stacked_deck_with_no_more_cards_keeps_its_game(scripted):

@@ -1,11 +1,10 @@
-"""The commands for counters: ``indices``, the bet sheet of ``simulate``, and ``drill``."""
+"""The commands for counters: ``indices``, and the bet sheet of ``simulate``."""
 
 import json
 import re
 
 import pytest
 
-from deckkit import Deck, dumps
 from deckkit import blackjack as bj
 
 QUICK_RULES = ("--decks", 2, "--max-split-hands", 1)
@@ -81,66 +80,3 @@ def test_refusals(deckkit, arguments, message):
     run = deckkit(*arguments)
     assert run.status == 2
     assert message in run.err
-
-
-def test_the_strategy_drill_lists_what_the_chart_does_otherwise(deckkit):
-    out = deckkit("drill", "--game-id", 1, "--questions", 40, typed="what\n" + "s\n" * 40).out
-    assert "'what' is not one of the choices" in out
-    mistakes = re.findall(r"^(.+) v (\w) +stand +(\w+) *$", out, re.MULTILINE)
-    assert f"{40 - len(mistakes)} of 40 right" in out
-    assert len(mistakes) > 15
-    chart = bj.basic_strategy(bj.Rules())
-    for hand, upcard, right in mistakes:
-        assert chart[hand, upcard][0] == {"hit": "H", "double": "D", "split": "P"}[right]
-
-
-@pytest.mark.parametrize("rules", [*bj.PRESETS, None])
-def test_the_strategy_drill_runs_under_any_rules(deckkit, rules):
-    options = ("--rules", rules) if rules else ("--surrender", "early")
-    out = deckkit("drill", *options, "--questions", 150, "--game-id", 1, typed="h\n" * 150).out
-    assert " of 150 right" in out
-
-
-def test_the_count_drill_goes_by_the_cards_shown(deckkit):
-    options = ("drill", "count", "--decks", 1, "--count", "red-seven", "--game-id", 1)
-    out = deckkit(*options, typed="99\n" * 20).out
-    running, answers = None, []
-    for line in out.partition("0 of 20 right")[0].splitlines():
-        if line.startswith("A new shoe"):
-            running = 0
-        elif cards := re.findall(r"(10|\w)([♣♦♥♠])", line):
-            for rank, suit in cards:
-                is_low = rank in "23456" or (rank == "7" and suit in "♦♥")
-                running += is_low - (rank in ("10", "J", "Q", "K", "A"))
-            answers.append(running)
-    assert "20 of 20 right" in deckkit(*options, typed="".join(f"{n}\n" for n in answers)).out
-
-
-def test_the_index_drill_stops_when_asked(deckkit):
-    out = deckkit(
-        "drill", "indices", *QUICK_RULES, "--top", 1, "--game-id", 1, typed="y\ns\nq\n"
-    ).out
-    assert re.search(r"true count [-+]\d+: ", out)
-    assert " of 1 right" in out
-
-
-@pytest.mark.parametrize(
-    ("preset", "cards", "typed", "shown"),
-    [
-        (
-            "free-bet",
-            "8c 6h 8d Kh 3s Ks Qc 6c",
-            "p d s",
-            ["free s(P)lit", "10 + 10 free", "pushes)"],
-        ),
-        ("spanish-21", "7s 9h 7s Kh 7s", "h", ["win: spades 7-7-7 pays 3:1", "+30"]),
-        ("spanish-21", "6c 9h 5c Kh 2d", "d ? r", ["(S)tand or (R)escue", "Best: rescue", "-10"]),
-    ],
-)
-def test_variants_at_the_terminal(deckkit, tmp_path, preset, cards, typed, shown):
-    table = bj.Table(bj.Rules.preset(preset), [bj.Player("Ada")], deck=Deck.stacked(cards))
-    table.deal([10])
-    (tmp_path / "game.json").write_text(dumps(table))
-    answers = "".join(f"{answer}\n" for answer in typed.split())
-    out = deckkit("blackjack", "--resume", tmp_path / "game.json", typed=answers).out
-    assert [text for text in shown if text not in out] == []

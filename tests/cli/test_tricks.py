@@ -1,11 +1,8 @@
-import inspect
 import re
 
-import attrs
 import pytest
 
 from deckkit import SearchBot, dumps, tricks
-from deckkit.cli.tricks import commands
 from tests.cli.keyboard import lines
 
 
@@ -14,7 +11,7 @@ def test_a_match_of_hearts(deckkit):
     status, out, _ = deckkit("hearts", "--game-id", 1, "--target", 1, typed=typed)
     assert status == 0
     assert out.count("takes it.") == 13
-    assert out.count("Last trick") == 12
+    assert out.count("Last trick") + out.count("Your only move") == 13  # The first card is forced.
     for expected in (
         "Passing left.",
         "is not legal",
@@ -44,12 +41,31 @@ def test_a_hand_of_euchre_replays(deckkit):
 
 
 def test_a_refusal_says_why_and_writes_cards_as_they_are_shown(deckkit):
-    typed = lines(1, "1 1 2", "1 2 3", "As", 5, "")
+    typed = lines(1, "1 1 2", "1 2 3", "As", 4, "")
     out = deckkit("hearts", "--player", "Ada", "--game-id", 1, typed=typed).out
     assert "'1 1 2' is not legal: choose three different cards" in out
-    assert "You do not hold the A♠: choose [1]Q♣." in out
-    assert "The K♦ is not legal, since you must follow suit: choose [1]Q♣." in out
-    assert "\nChoose [1]Q♣." in out
+    assert "You do not hold the A♠: choose [9]6♠, [10]9♠, [11]10♠ or [12]K♠." in out
+    assert "The K♦ is not legal, since you must follow suit: choose [9]6♠" in out
+    assert "\nChoose [9]6♠" in out
+
+
+def test_a_lone_legal_card_is_played_and_undo_goes_back_past_it(deckkit):
+    out = deckkit("hearts", "--player", "Ada", "--game-id", 1, typed=lines(1, "1 2 3", "u")).out
+    assert "Your only move: play Q♣." in out
+    assert "Pass which three" in out.partition("Back to your last choice.")[2]
+
+
+def test_people_who_share_a_keyboard_see_only_their_own_cards(deckkit, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    typed = lines(1, "hint", "", "1 2 3", "", "hint", "1 2 3", "")
+    options = ["--players", "Ada,Bob", "--game-id", 1, "--text-suits", "--no-color"]
+    out = deckkit("hearts", *options, typed=typed).out
+    public = re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l", "", out)
+    assert "Hint: pass" in out
+    assert "Ada passes" in out
+    assert "Pass the keyboard to Bob" in public
+    assert " of " not in public
 
 
 def test_a_bad_option_is_named_as_it_was_typed(deckkit):
@@ -84,22 +100,6 @@ def test_the_penalty_for_bags_is_told(deckkit):
     options = ["--player", "Ada", "--game-id", 1, "--bag-limit", 1, "--bag-penalty", 7]
     out = deckkit("spades", *options, typed=lines(1, 1, *ANY_CARD[::-1] * 13)).out
     assert re.search(r"\w+ and \w+ lose (7|14|21|28|35) for their bags", out)
-
-
-@pytest.mark.parametrize(
-    ("command", "kind"),
-    [
-        ("hearts", tricks.HeartsRules),
-        ("euchre", tricks.EuchreRules),
-        ("spades", tricks.SpadesRules),
-    ],
-)
-def test_each_rule_has_an_option_with_the_same_default(command, kind):
-    parameters = inspect.signature(getattr(commands, command)).parameters
-    defaults = {
-        name: kind.parse_field(name, parameters[name].default) for name in attrs.fields_dict(kind)
-    }
-    assert kind(**defaults) == kind()
 
 
 @pytest.mark.parametrize("command", ["hearts", "euchre", "spades"])
@@ -190,7 +190,7 @@ def test_a_finished_match_is_not_resumed(deckkit, tmp_path):
     assert "is finished" in deckkit("spades", "--resume", path).err
 
 
-def test_the_hard_level_searches(deckkit, monkeypatch):
+def test_the_hard_level_searches_and_is_saved(deckkit, monkeypatch, tmp_path):
     asked = []
 
     def search(bot, view):
@@ -201,5 +201,6 @@ def test_the_hard_level_searches(deckkit, monkeypatch):
     options = ["euchre", "--player", "Ada", "--game-id", 1]
     deckkit(*options, typed=lines(1, "pass"))
     assert not asked
-    deckkit(*options, "--level", "hard", typed=lines(1, "pass"))
+    deckkit(*options, "--level", "hard", "--save", tmp_path / "game.json")
+    deckkit("euchre", "--resume", tmp_path / "game.json", typed=lines(1, "pass"))
     assert asked

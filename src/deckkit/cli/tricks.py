@@ -1,0 +1,194 @@
+"""What any trick game shows, and :func:`deckkit.cli.play_tricks` for a user's own."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.text import Text
+
+from deckkit import Card, GameRules, Suit, tricks
+from deckkit._core.catalog import GameEntry, entries_in
+from deckkit._support.checks import listing, plural, quote
+from deckkit.cli.shared.interrupts import INTERRUPTED
+from deckkit.cli.shared.people import People, checked_name
+from deckkit.cli.shared.players import Players
+from deckkit.cli.shared.question import Question, with_spans
+from deckkit.cli.shared.screen import Screen
+from deckkit.cli.shared.session import Session
+from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.game import Bot, bot_for
+
+
+def _bid_text(bid: int | None) -> str:
+    return {None: "", 0: "nil"}.get(bid, str(bid))
+
+
+class _TrickQuestion(Question):
+    """A question that knows of nil, and why a card may not be played."""
+
+    def _choices_text(self) -> str:
+        if isinstance(self._view, tricks.SpadesView) and self._choices[0] == 0:
+            return listing(["nil", *with_spans(self._choices[1:])])
+        return super()._choices_text()
+
+    def _reason_against(self, card: Card) -> str:
+        view = self._view
+        following = view.trick.trumps.following(view.cards, view.trick.led)
+        if card not in following and all(playable in following for playable in view.playable):
+            return ", since you must follow suit"
+        if isinstance(view, tricks.SpadesView) and card.suit is Suit.SPADES:
+            return " until spades are broken"
+        if isinstance(view.rules, tricks.HeartsRules):
+            return " until hearts are broken" if view.tricks else " in the first trick"
+        return " now"
+
+
+class TrickScreen(Screen):
+    """Shows any trick game, and says more about the games that it knows."""
+
+    game: tricks.TrickGame[Any, Any]
+    round_name = "hand"
+
+    def __init__(self, players: Players) -> None:
+        super().__init__(players)
+        players.rounds = self.game.hands_dealt - (self.game.turn is not None)
+
+    def title(self) -> str:
+        if isinstance(self.game, tricks.Hearts):
+            return f"Hearts to {self.game.rules.target}: the lowest score wins."
+        if isinstance(self.game, tricks.Euchre | tricks.Spades):
+            south, west, north, east = self.players.names().values()
+            sides = f"{south} and {north} against {west} and {east}"
+            return f"{super().title()[:-1]} to {self.game.rules.target}: {sides}."
+        return super().title()
+
+    def choices(self, view: tricks.View[Any, Any]) -> Question:
+        return _TrickQuestion(view, self.wording, self.game.read)
+
+    def read(self, view: tricks.View[Any, Any], answer: str) -> object:
+        return self.choices(view).read(answer)
+
+    def tell_event(self, event: object) -> None:
+        say, cards, names = self.terminal.say, self.terminal.cards, self.players.names()
+        match event:
+            case tricks.Played() | tricks.Scored():
+                pass  # A card is shown with its trick, and the points in a table.
+            case tricks.TrickWon(seat, trick):
+                say(self._trick_text(trick), (f"  {names[seat]} takes it.", "bold"))
+            case tricks.Passing(steps):
+                say(self._passing_text(steps))
+            case tricks.CardsPassed(seat, to, passed) if (
+                not self.is_private and to not in self.players.bots
+            ):
+                say(f"{names[seat]} passed you ", cards(passed), ".")
+            case tricks.CardsPassed(seat, to, passed):
+                say(f"{names[seat]} passes ", cards(passed), f" to {names[to]}.")
+            case tricks.TurnedUp(card):
+                say(f"{names[self.game.dealer]} deals and turns up ", cards([card]), ".")
+            case tricks.Called(seat, tricks.Bid() as bid):
+                say(f"{names[seat]} passes." if bid.suit is None else f"{names[seat]} calls {bid}.")
+            case tricks.Discarded(seat, card):
+                say(f"{names[seat]} discards ", cards([card]), ".")
+            case tricks.Drew(seat, drawn):
+                who = f"{names[seat]} draws " if seat in self.players.bots else "You draw "
+                say(who, cards(drawn), ".")
+            case tricks.Dealt(seat):
+                say(f"{names[seat]} deals.")
+            case tricks.TricksBid(seat, count):
+                say(f"{names[seat]} bids {_bid_text(count)}.")
+            case tricks.BagsPaid(team, points):
+                side = [name for seat, name in names.items() if tricks.team(seat) == team]
+                say((f"{listing(side, 'and')} lose {points} for their bags.", "bold"))
+            case _:
+                super().tell_event(event)
+
+    def _passing_text(self, steps: int) -> str:
+        seats = self.game.seats
+        if steps % seats == 0:
+            return "No passing this hand."
+        directions = {seats - 1: "right", 1: "left", seats / 2: "across"}
+        return f"Passing {directions.get(steps % seats, f'{steps} seats to the left')}."
+
+    def _trick_text(self, trick: tricks.Trick) -> Text:
+        names = self.players.names()
+        plays = (
+            Text.assemble(f"{names[play.seat]} ", self.terminal.cards([play.card]))
+            for play in trick.plays
+        )
+        return Text(", ").join(plays)
+
+    def show_position(self, view: tricks.View[Any, Any]) -> None:
+        say = self.terminal.say
+        self.show_rows(self.score_rows() | self._progress_rows())
+        self._show_trumps(view)
+        # A stock of one card is there to be turned up, and not to be drawn from.
+        if self.game.stock_size > 1 and self.game.stock:
+            say(("Stock: ", "bold"), plural(len(self.game.stock), "card"))
+        if view.tricks:
+            say(("Last trick: ", "dim"), self._trick_text(view.tricks[-1]))
+        if view.trick.plays:
+            say(("This trick: ", "bold"), self._trick_text(view.trick))
+
+    def score_rows(self) -> dict[str, Sequence[object]]:
+        view = self.game.view(None)
+        bags = {"Bags": view.bags} if isinstance(view, tricks.SpadesView) else {}
+        return {"Score": view.scores, **bags}
+
+    def result_rows(self) -> dict[str, Sequence[object]]:
+        return self._progress_rows() | {"This hand": self.game.results}
+
+    def _progress_rows(self) -> dict[str, Sequence[object]]:
+        view = self.game.view(None)
+        rows: dict[str, Sequence[object]] = {}
+        if isinstance(view, tricks.SpadesView):
+            rows["Bid"] = [_bid_text(bid) for bid in view.bids]
+        takers = [event.seat for event in view.events if isinstance(event, tricks.TrickWon)]
+        rows["Tricks"] = [takers.count(seat) for seat in range(self.game.seats)]
+        return rows
+
+    def _show_trumps(self, view: tricks.View[Any, Any]) -> None:
+        suit = view.trick.trumps.suit
+        if suit is None or isinstance(view, tricks.SpadesView):
+            return
+        text = suit.label
+        for event in view.events:
+            match event:
+                case tricks.Called(seat, tricks.Bid() as bid) if bid.suit is suit:
+                    text = f"{bid}, called by {self.players.names()[seat]}"
+        self.terminal.say(("Trumps: ", "bold"), text)
+
+
+def play_own_game(game: object, bots: Any, player: object, text_suits: bool, color: bool) -> None:
+    """Do the work of :func:`deckkit.cli.play_tricks`, which returns where a command would exit."""
+    if not isinstance(game, tricks.TrickGame):
+        raise ArgumentError(f"expected a game made from a TrickGame class, not {quote(game)}")
+    if not isinstance(player, str | None):
+        raise ArgumentError(f"player must be a name, not {quote(player)}")
+    if game.turn is None and game.winners:
+        raise IllegalActionError("the match is over")
+    people = People(None, None, text_suits, color)
+    if player is not None:
+        people.names.append(checked_name(player))
+    seated = _seated_bots(bots, game.seats)
+    adviser = bots if callable(bots) else next(iter(seated.values()), None)
+    hints = {"own": lambda _rules, _rng: adviser} if adviser else {}
+    entry = GameEntry(type(game).__name__, "", type(game), GameRules, game.seats, hints)
+    entry = next((ours for ours in entries_in("tricks") if ours.game_class is type(game)), entry)
+    players = Players(entry, game, people)
+    players.bots = seated
+    status = Session(TrickScreen(players)).run()
+    if status == INTERRUPTED:
+        raise KeyboardInterrupt
+    if status:  # A signal asked the whole program to end.
+        raise SystemExit(status)
+
+
+def _seated_bots(bots: Any, seats: int) -> dict[int, Bot[Any, Any]]:
+    """Return the bots by seat, leaving out the person's seat."""
+    if callable(bots):
+        return dict.fromkeys(range(1, seats), bots)
+    if isinstance(bots, Sequence) and len(bots) != seats:
+        raise ArgumentError(f"the game has {plural(seats, 'seat')}, but the list is {quote(bots)}")
+    seated = {seat: bot for seat in range(seats) if (bot := bot_for(seat, bots)) is not None}
+    if len(seated) != seats - 1:
+        raise ArgumentError("the list of bots needs exactly one None, for the person's seat")
+    return seated
