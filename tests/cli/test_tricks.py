@@ -4,6 +4,7 @@ import pytest
 
 from deckkit import SearchBot, dumps, tricks
 from tests.cli.keyboard import lines
+from tests.cli.quick import slow_but
 
 
 def test_a_match_of_hearts(deckkit):
@@ -143,7 +144,7 @@ def test_undo_lets_the_person_choose_again(deckkit, command):
     assert undone.endswith(direct[direct.index("Your cards") :])
 
 
-@pytest.mark.parametrize("command", FIRST_CHOICES)
+@pytest.mark.parametrize("command", slow_but(FIRST_CHOICES, "euchre"))
 def test_a_resumed_game_goes_on_as_if_it_had_not_stopped(deckkit, tmp_path, command):
     path = tmp_path / "game.json"
     start = [1, FIRST_CHOICES[command][1]]

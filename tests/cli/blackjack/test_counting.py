@@ -13,13 +13,23 @@ SHEET = ("simulate", "--decks", 2, "--count", "hi-lo", "--rounds", "2M", "--game
 
 
 def test_indices(deckkit):
-    plays = bj.indices(QUICK, "zen")
     rows = json.loads(deckkit("indices", *QUICK_RULES, "--count", "zen", "--json").out)["indices"]
-    assert [bj.Deviation(**row) for row in rows] == list(plays)
-    shown = deckkit("indices", *QUICK_RULES, "--count", "zen", "--top", 3, "--quality").out
+    plays = [bj.Deviation(**row) for row in rows]
+    shown = deckkit("indices", *QUICK_RULES, "--count", "zen", "--top", 3).out
     insurance = next(play for play in plays if play.hand == "insurance")
     assert re.search(rf"insurance +insure +decline +\+{insurance.index} ", shown)
     assert f"These 3 of {len(plays)} plays" in shown
+
+
+@pytest.mark.slow
+def test_the_indices_are_the_librarys(deckkit):
+    rows = json.loads(deckkit("indices", *QUICK_RULES, "--count", "zen", "--json").out)["indices"]
+    assert [bj.Deviation(**row) for row in rows] == list(bj.indices(QUICK, "zen"))
+
+
+@pytest.mark.slow
+def test_the_quality_of_a_count(deckkit):
+    shown = deckkit("indices", *QUICK_RULES, "--count", "zen", "--quality").out
     assert "Insurance correlation: 0.85" in shown
 
 
@@ -50,6 +60,7 @@ def test_a_count_that_starts_below_zero_says_so(deckkit):
     assert "running count starts at -24" in run.out
 
 
+@pytest.mark.slow
 def test_simulate_works_the_indices_out(deckkit):
     options = ("--count", "ko", "--deviations", "auto", "--rounds", "50k", "--game-id", 1, "--json")
     report = json.loads(deckkit("simulate", *QUICK_RULES, *options).out)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from deckkit import blackjack as bj
+from tests.cli.quick import slow_but
 
 QUICK_RULES = ("--decks", 2, "--max-split-hands", 1)
 
@@ -20,7 +21,7 @@ def test_the_strategy_drill_lists_what_the_chart_does_otherwise(deckkit):
         assert chart[hand, upcard][0] == {"hit": "H", "double": "D", "split": "P"}[right]
 
 
-@pytest.mark.parametrize("rules", [*bj.PRESETS, None])
+@pytest.mark.parametrize("rules", slow_but([*bj.PRESETS, None], None))
 def test_the_strategy_drill_runs_under_any_rules(deckkit, rules):
     options = ("--rules", rules) if rules else ("--surrender", "early")
     out = deckkit("drill", *options, "--questions", 150, "--game-id", 1, typed="h\n" * 150).out

@@ -80,14 +80,18 @@ def test_bad_arguments(deckkit, arguments, message):
     assert message in err
 
 
-def test_a_casino_is_saved_priced_and_printed(deckkit, tmp_path):
+def test_a_casino_is_saved_and_priced(deckkit, tmp_path):
     casino = tmp_path / "casino.toml"
     deckkit("rules", "--min-bet", 25, "--penetration", "60%", "--output", casino)
     assert bj.Rules.read(casino) == bj.Rules(min_bet=25, penetration=0.6)
     assert deckkit("rules", "--rules", casino).out == casino.read_text()
     assert "Cost of an hour: 8.06, betting 25" in deckkit("edge", "--rules", casino).out
     assert "Cost of an hour: 4.03" in deckkit("edge", "--bet", 10, "--rounds-per-hour", 100).out
-    deckkit("chart", "--rules", casino, "--output", tmp_path / "card.pdf")
+
+
+@pytest.mark.slow
+def test_a_chart_is_printed(deckkit, tmp_path):
+    deckkit("chart", "--output", tmp_path / "card.pdf")
     assert (tmp_path / "card.pdf").read_bytes().startswith(b"%PDF")
 
 

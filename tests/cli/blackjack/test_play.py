@@ -9,6 +9,7 @@ from deckkit import Deck, dumps
 from deckkit import blackjack as bj
 from deckkit.cli.shared.profiles import Account, Profile
 from tests.cli.keyboard import lines
+from tests.cli.quick import slow_but
 
 
 def test_a_round_with_a_split_and_bad_answers(deckkit, stack):
@@ -240,7 +241,9 @@ def test_leaving_mid_round_stands_and_two_runs_add_up(deckkit, stack, profile):
     )
 
 
-@pytest.mark.parametrize("rule", ["--hit-soft-17", "--no-dealer-peeks", "--surrender=early"])
+@pytest.mark.parametrize(
+    "rule", slow_but(["--hit-soft-17", "--no-dealer-peeks", "--surrender=early"], "--hit-soft-17")
+)
 def test_the_counting_bot_keeps_to_plays_that_suit_the_table(deckkit, rule):
     run = deckkit(
         "blackjack", rule, "--bot", "counter", "--game-id", 1, typed=lines(1, "Ada", 10, *"sn" * 5)

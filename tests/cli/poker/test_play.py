@@ -5,6 +5,7 @@ import pytest
 
 from deckkit import poker
 from tests.cli.keyboard import lines
+from tests.cli.quick import slow_but
 
 
 def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
@@ -32,7 +33,7 @@ def test_two_people_play_a_hand_of_draw(deckkit, stack, monkeypatch):
     assert "3c" not in public
 
 
-@pytest.mark.parametrize("game", ["draw", "holdem", "omaha"])
+@pytest.mark.parametrize("game", slow_but(["draw", "holdem", "omaha"], "draw"))
 def test_a_game_against_bots_replays_and_is_saved(deckkit, tmp_path, game):
     typed = lines(1, *["c", "1"] * 5)
     first = deckkit("poker", "--game", game, "--profile", "Ada", "--game-id", 5, typed=typed)

@@ -8,13 +8,14 @@ import pytest
 
 from deckkit import poker
 from deckkit.cli.poker.recording import Recorder
+from tests.cli.quick import slow_but
 from tests.poker.histories.test_sites import RAKED
 from tests.poker.play.test_table import table_after
 
 HAND = table_after([9, 9], "f").history()
 
 
-@pytest.mark.parametrize("preset", poker.PRESETS)
+@pytest.mark.parametrize("preset", slow_but(poker.PRESETS, "stud"))
 def test_every_game_is_played_against_bots_and_recorded(deckkit, tmp_path, preset):
     record = tmp_path / "mine.phhs"
     for session in (1, 2):

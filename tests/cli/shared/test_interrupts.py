@@ -114,6 +114,7 @@ def test_a_game_whose_terminal_closes_is_saved(start, folder, hangs_up):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_game_whose_reader_leaves_is_saved(start, folder):
     child = start(*COMMAND, *BLACKJACK)
     os.write(child.stdin.fileno(), b"1\n30\n")
@@ -126,6 +127,7 @@ def test_a_game_whose_reader_leaves_is_saved(start, folder):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_game_under_nohup_goes_on(start):
     child = start("nohup", *COMMAND, *BLACKJACK)
     read_until(child.stdout.fileno(), b"2 to exit:")

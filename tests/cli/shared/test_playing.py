@@ -41,7 +41,7 @@ def test_it_is_listed_with_its_options(deckkit):
 
 
 def test_a_round_is_shown_from_its_views_and_events(deckkit):
-    out = deckkit(*NEW, typed=lines(1, "Kh", 2, "highest")).out
+    out = deckkit(*NEW, typed=lines(1, OTHER[0], 2, "highest")).out
     assert f"Your cards: [1]{OWN[0]} [2]{OWN[1]} [3]{OWN[2]}\n" in out
     assert "You do not hold" in out
     assert f"Ada: laid {OWN[1]}.\nNorth: laid {OTHER[2]}.\n" in out

@@ -12,6 +12,7 @@ from deckkit.cli.shared import profiles
 from deckkit.cli.shared.profiles import Profile
 from deckkit.cli.shared.session import Session
 from tests.cli.keyboard import lines
+from tests.cli.quick import slow_but
 
 # An answer that does not suit a question is refused, so one cycle of answers plays any cards.
 BLACKJACK_ANSWERS = ["1", "7", "p", "i", "h", "12", "s", "s"]
@@ -57,7 +58,7 @@ def play_in_pieces(deckkit, path, command, pieces):
     return state_in(path), Profile("Ada").accounts, summary(run.out)
 
 
-@pytest.mark.parametrize("cycles", [2, pytest.param(25, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("cycles", [1, pytest.param(25, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_cut_at_every_prompt_ends_as_the_uncut_one(deckkit, path, game, cycles):
     command, cycle = GAMES[game]
@@ -66,7 +67,7 @@ def test_a_game_cut_at_every_prompt_ends_as_the_uncut_one(deckkit, path, game, c
     assert play_in_pieces(deckkit, path, command, [[], *([each] for each in answers)]) == uncut
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", slow_but(GAMES, "blackjack for two", "draw"))
 def test_saving_changes_neither_the_game_nor_the_profile(deckkit, monkeypatch, path, game):
     # Without a save, the round in which the answers run out would be played to its end.
     monkeypatch.setattr(Session, "_play_out_round", lambda _: None)

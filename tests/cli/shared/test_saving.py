@@ -12,6 +12,7 @@ from deckkit import blackjack as bj
 from deckkit._support import files
 from deckkit.cli.app import make_app
 from tests.cli.keyboard import Keyboard, lines
+from tests.cli.quick import slow_but
 from tests.cli.shared.test_interrupts import posix_only
 
 SAMPLES = Path(__file__).parent / "saves"
@@ -164,7 +165,7 @@ def test_a_save_that_an_editor_has_written_again_resumes(deckkit, begin, path, e
 
 
 @each_game
-@pytest.mark.parametrize("wrong", ["missing", -1, "x", [7], {"x": 1}])
+@pytest.mark.parametrize("wrong", slow_but(["missing", -1, "x", [7], {"x": 1}], "missing", -1))
 def test_every_field_of_the_terminal_is_checked(deckkit, begin, path, game, wrong):
     saved = loads(begin(game))
     for name in saved["terminal"]:

@@ -57,9 +57,9 @@ class Question:
     """
 
     def __init__(
-        self, view: Any, wording: Wording, read_action: Callable[[str], object] = lambda _: None
+        self, view: Any, wording: Wording, read_action: Callable[[str], object] = Card
     ) -> None:
-        """``read_action`` is the game's own way to read a move, if it has one."""
+        """``read_action`` is the game's own way to read a move, if it takes more than cards."""
         self._view = view
         self._wording = wording
         self._terminal = wording.terminal
