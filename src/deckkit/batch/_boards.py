@@ -1,6 +1,6 @@
 """Reading the boards of a batch: one for all the rows, or one for each.
 
-What is a row and what is a card is decided in ``_reading``, as for any batch. A board differs in
+What is a row and what is a card is decided in ``_rows``, as for any batch. A board differs in
 that its columns are streets, which are joined, and that ``equity_batch`` takes several lengths.
 """
 

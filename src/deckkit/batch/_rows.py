@@ -1,4 +1,4 @@
-"""The one door for batches: whatever a user gives becomes an array of card codes.
+"""Reading a batch: whatever a user gives becomes an array of card codes.
 
 Every batch function comes in here, so they all agree on what is a row, a player and a card.
 """

@@ -174,7 +174,6 @@ FORMS = {
     "labels without quotes": one_column(),
     "no corner": one_column(pair=r"\1\1").replace("hand,", ""),
     "spaces in labels": TEXT.replace("kind,", "").replace(",", " "),
-    "labels on the right": re.sub(r"(?m)^(\w+,\w+),(.*)", r"\2,\1", TEXT),
     "a number in the notes": with_notes("notes", "4"),
     "a number in an unnamed column": with_notes("", "4"),
     "a kind in an unnamed column": with_notes("", "soft hands differ"),
@@ -204,7 +203,6 @@ FORMS = {
         f"Surrenders,{hand}{',N' * (10 - upcards)}{',Y' * upcards}\n"
         for hand, upcards in [("15", 2), ("16", 3), ("17", 1), ("8-8", 1)]
     ),
-    "numbered in spaces": re.sub(r"(?m)^(?=hard|soft|pair)", "7,", TEXT).replace(",", " "),
     "a legend at the side": with_notes("", ",P,Split"),
     "a legend on top": "Hit\nStand\nSplit\n" + one_column(),
     "a rule among the hands": TEXT.replace("soft,17", "Surrender,late\n,17"),
@@ -311,6 +309,7 @@ def with_courts(text=TEXT):
         (in_four_tables().replace("17,,,,,,,,,,R", "17,,,,,,,,,,Rh"), 41, "does not go with S"),
         (re.sub(r",[HSDPR]\w?\b", ",0", TEXT), 2, "is '0'"),
         (re.sub(r"(?m)^\w+,\w+,", "", TEXT), 2, "no hand beside them"),
+        (re.sub(r"(?m)^(\w+,\w+),(.*)", r"\2,\1", TEXT), 2, "no hand beside them"),
         (bj.Rules().to_toml(), None, "expected a strategy chart"),
         ("Mine\n" + TEXT.replace(",P", ",S").replace("Rp", "S"), 35, "could mean split"),
         (re.sub(r"(?m)^pair.*", lambda m: re.sub("H|Dh", "S", m[0]), "Mine\n" + TEXT), 29, "N or"),

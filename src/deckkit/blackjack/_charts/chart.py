@@ -153,7 +153,9 @@ class Chart:
 
     def _cards_that_matter(self) -> int:
         """Return a number of cards from which up all hands of one total play alike."""
-        limits = {chart_cells.split_limit(cell)[1] for row in self._cells.values() for cell in row}
+        limits = {
+            chart_cells.play_and_limit(cell)[1] for row in self._cells.values() for cell in row
+        }
         return max(3, *(limit or 0 for limit in limits))
 
     def _play(

@@ -103,7 +103,7 @@ LEGEND = {
 
 
 @cache
-def split_limit(cell: str) -> tuple[str, int | None]:
+def play_and_limit(cell: str) -> tuple[str, int | None]:
     """Take a cell such as ``"S<4"`` apart into its play and any limit on cards."""
     play, _, limit = cell.partition("<")
     return play, int(limit) if limit else None
@@ -111,7 +111,7 @@ def split_limit(cell: str) -> tuple[str, int | None]:
 
 def preferences(cell: str, rules: Rules) -> tuple[Action, ...]:
     """Return the actions that a cell asks for under these rules, best first, below any limit."""
-    play, _ = split_limit(cell)
+    play, _ = play_and_limit(cell)
     if play in _SPLIT_IF_DOUBLING and rules.double_after_split:
         return PREFERENCES["P"]
     return PREFERENCES[play]
@@ -119,7 +119,7 @@ def preferences(cell: str, rules: Rules) -> tuple[Action, ...]:
 
 def has_too_many_cards(cell: str, cards: int) -> bool:
     """Whether a hand has reached a cell's limit on cards, and so hits."""
-    _, limit = split_limit(cell)
+    _, limit = play_and_limit(cell)
     return limit is not None and cards >= limit
 
 
@@ -197,12 +197,12 @@ def html_color(cell: str) -> str:
 def legend(rows: Mapping[Row, tuple[str, ...]]) -> dict[str, str]:
     """Return the meaning of each kind of cell that is used."""
     used = {cell for cells in rows.values() for cell in cells}
-    in_order = sorted(used, key=lambda cell: (list(LEGEND).index(split_limit(cell)[0]), cell))
+    in_order = sorted(used, key=lambda cell: (list(LEGEND).index(play_and_limit(cell)[0]), cell))
     return {cell: _meaning(cell) for cell in in_order}
 
 
 def _meaning(cell: str) -> str:
-    play, limit = split_limit(cell)
+    play, limit = play_and_limit(cell)
     return LEGEND[play] if limit is None else f"{LEGEND[play]}; hit with {limit} or more cards"
 
 
@@ -214,9 +214,7 @@ def as_text(rows: Mapping[Row, tuple[str, ...]], color: bool) -> str:
 
     lines = []
     for kind, of_kind in groupby(rows, lambda row: row.kind):
-        is_extra = (
-            " " in kind
-        )  # Each of these rows has its whole label, so that it can be read back.
+        is_extra = " " in kind  # Such a row has its whole label, so that it can be read back.
         title = "" if is_extra else kind
         lines.append(f"{title:<{margin}} " + "".join(f" {text:<{width}}" for text in HEADINGS))
         for row in of_kind:

@@ -19,8 +19,8 @@ from deckkit.blackjack._charts.chart_cells import (
     ROWS,
     STANDS,
     Row,
+    play_and_limit,
     row_of_total,
-    split_limit,
 )
 from deckkit.blackjack._charts.chart_layout import entries_in
 from deckkit.blackjack._charts.chart_notes import Note, check_note, legend_in
@@ -71,12 +71,12 @@ def read(text: str) -> Cells:
 def code_for(row: Row, text: str, written: Collection[str | None] = ()) -> str:
     """Return the code for ``text`` in a row, or raise ``ValueError`` with what is wrong with it.
 
-    A bare D or R falls back on what the hand usually does. But a chart that has ``written`` that
-    second choice in other cells means hitting by its absence.
+    A bare D or R falls back on what the hand usually does. But if other cells have ``written`` out
+    that fallback, as in Ds, then the chart's bare D must mean "double, else hit".
     """
     if row.is_doubled:
         text = {"rescue": "R", "redouble": "D"}.get(text.lower(), text)
-    play, limit = split_limit(read_cell(text) or "")
+    play, limit = play_and_limit(read_cell(text) or "")
     if play in ("D", "R"):
         total = row_of_total(row)
         usual = play + ("s" if total.number >= (18 if total.is_soft else 17) else "h")
@@ -154,7 +154,7 @@ def _codes(row: Row, given: dict[int, tuple[str, Cell]], totals: Cells) -> tuple
         if upcard not in given:
             raise FormatError(f"{row} against {VALUE_LABELS[upcard]} is missing; add a cell for it")
         code, cell = given[upcard]
-        unsplit, _ = split_limit(as_total)  # A pair has only two cards.
+        unsplit, _ = play_and_limit(as_total)  # A pair has only two cards.
         if code == "if DAS" and unsplit not in _SPLIT_IF_DAS:
             raise _fault(cell, f"no cell means split if DAS, else {unsplit}, so write Ph, Ps or Pd")
         of_answer = {"yes": "P", "no": unsplit, "if DAS": _SPLIT_IF_DAS.get(unsplit, "")}
@@ -193,7 +193,7 @@ def _surrenders(marks: list[Cell]) -> list[tuple[bool, Cell]]:
         return read_answer(text) if text else "no"
 
     answers = [answer(cell.text) for cell in marks]
-    # A cross takes whichever meaning the other marks leave for it.
+    # A cross means yes in a table with no other yes, and no in one with no other no.
     cross = "yes" if "yes" not in answers else "no" if "no" not in answers else None
     answers = [cross if said == "cross" else said for said in answers]
     for said, cell in zip(answers, marks, strict=True):

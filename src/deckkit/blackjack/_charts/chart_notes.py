@@ -79,12 +79,13 @@ def check_note(note: Note, cells: Mapping[Row, tuple[str, ...]]) -> None:
     """Refuse a note that gives a play, unless it is a plain reminder of what the chart says."""
     text = " ".join(note.texts)
     sentences = [part.strip(" .,*#-") for part in re.split(r";|(?<!vs)(?<!v)\. ", plain(text))]
-    rows = () if any(legend_in(note.texts)) else note.rows
     marks = [mark for mark in note.texts if read_answer(mark) != "no"]
     is_like_a_row = any(_is_hand(hand) and is_mark(mark) for hand, mark in pairwise(marks))
     for sentence in sentences:
-        agrees = _agrees(sentence, rows, cells)
-        if agrees is False or (agrees is None and (is_like_a_row or _gives_a_play(sentence, rows))):
+        agrees = _agrees(sentence, note.rows, cells)
+        if agrees is None:
+            agrees = not is_like_a_row and not _gives_a_play(sentence, note.rows)
+        if not agrees:
             raise FormatError(
                 f"{quote(text)} gives a play outside the chart's rows; put it in the hand's own "
                 "row, or in a table headed as in Surrender,9,10,A, and delete it here",

@@ -61,8 +61,10 @@ def cells_in(tables: list[list[Entry]], notes: list[Note]) -> list[Cell]:
 def _note_beside(hand: _Hand, rows: tuple[Row, ...]) -> Note:
     """Return what a row has besides its labels and cells, or refuse a column that is not known."""
     note = Note([text for _, text in hand.asides], hand.entry.cells[0][1].line, rows)
+    if any(legend_in(note.texts)):
+        return note._replace(rows=())  # A legend at the side is about no hand, whatever heads it.
     for name, text in hand.asides:
-        if name and not NOTES.fullmatch(name) and not any(legend_in(note.texts)):
+        if name and not NOTES.fullmatch(name):
             raise FormatError(
                 f"{quote(text)} is in the column {quote(name)}, which is not understood; put any "
                 "play in the hand's own cells, and delete the column or head it Notes",

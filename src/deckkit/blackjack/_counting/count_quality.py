@@ -18,7 +18,7 @@ from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._exact.chart_choices import measure_choices
 from deckkit.blackjack._exact.hand_tree import ONE_CARD
 from deckkit.blackjack._house import rulings
-from deckkit.blackjack._house.rules import Rules, checked_rules
+from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import TEN, VALUE_OF_CODE
 from deckkit.blackjack._house.shoe import full_shoe
 from deckkit.cards import to_codes
@@ -51,11 +51,11 @@ def betting_correlation(by_code: Sequence[int], rules: Rules) -> float:
 
 def insurance_correlation(by_code: Sequence[int], rules: Rules) -> float:
     effects = np.where(ONE_CARD[TEN - 1], -1.0, 0.0)  # Only taking out a ten hurts.
-    return float(_correlations(by_code, checked_rules(rules), effects[None])[0])
+    return float(_correlations(by_code, rules, effects[None])[0])
 
 
 def playing_efficiency(by_code: Sequence[int], rules: Rules) -> float:
-    chances, shortfalls, effects = _effects_on_choices(checked_rules(rules))
+    chances, shortfalls, effects = _effects_on_choices(rules)
     _, value_indices = tags_of_pack(by_code, rules)
     pack = len(value_indices)
     # How far a margin strays once all but some cards of one pack have been dealt at random.

@@ -65,7 +65,7 @@ def indices(
     system = counting.to_count(count)
     ramp = counting.to_ramp({} if bets is None else bets)
     tags = _Tags(rules, system)
-    moments = _moments(rules, system, tags, ramp)
+    states = _shoe_states(rules, system, tags, ramp)
     chart = basic_strategy(rules)
     shoes = [tags.tilted_shoe(change) for change in _CHANGES]
 
@@ -80,8 +80,8 @@ def indices(
             for shoe, found in zip(shoes, measured, strict=True)
             if choice in found
         ]
-        plays.append(_best_play(choice, moments, _gains_at(moments, tags, curve)))
-    least_gain = _LEAST_GAIN * np.average(moments.bets, weights=moments.chances)
+        plays.append(_best_play(choice, states, _gains_at(states, tags, curve)))
+    least_gain = _LEAST_GAIN * np.average(states.bets, weights=states.chances)
     plays.sort(key=lambda play: -(play.gain or 0))
     return tuple(_without_clashes([play for play in plays if (play.gain or 0) > least_gain]))
 
@@ -114,7 +114,7 @@ class _Tags:
         return by_values * self.variance / full_tilt if full_tilt else 0.0
 
 
-class _Moments(NamedTuple):
+class _ShoeStates(NamedTuple):
     """The states of the shoe at which a player may have to decide, with an item for each."""
 
     unseen: FloatArray
@@ -139,7 +139,7 @@ class _Moments(NamedTuple):
         return chances
 
 
-def _moments(rules: Rules, count: Count, tags: _Tags, ramp: Ramp) -> _Moments:
+def _shoe_states(rules: Rules, count: Count, tags: _Tags, ramp: Ramp) -> _ShoeStates:
     size = int(tags.shoe.sum())
     deepest = min(rulings.cut_card(rules, size), size - _FACE_UP - _LEAST_UNSEEN)
     if deepest <= _FACE_UP:
@@ -164,13 +164,13 @@ def _moments(rules: Rules, count: Count, tags: _Tags, ramp: Ramp) -> _Moments:
     )
     counts = counts.clip(-LARGEST_COUNT, LARGEST_COUNT)
     bets = np.array([ramp(called) for called in counts.tolist()])
-    return _Moments(unseen_cards, excess, spreads, spacings, counts, bets)
+    return _ShoeStates(unseen_cards, excess, spreads, spacings, counts, bets)
 
 
 def _gains_at(
-    moments: _Moments, tags: _Tags, curve: list[tuple[FloatArray, Measure]]
+    states: _ShoeStates, tags: _Tags, curve: list[tuple[FloatArray, Measure]]
 ) -> FloatArray:
-    """Return what taking a choice's action at each moment adds to an average round's unit bet."""
+    """Return what taking a choice's action in each state adds to an average round's unit bet."""
     size = tags.shoe.sum()
     tilts = np.array([tags.tilt_of(shoe) for shoe, _ in curve])
     chances, margins, face_up = (
@@ -179,26 +179,26 @@ def _gains_at(
     # The count includes the cards on the table, so a margin goes by the tilt of what they leave.
     own_excess = face_up @ tags.by_value
     tilts_left = (tilts * size - own_excess) / (size - face_up.sum(axis=1))
-    margin = np.interp(moments.excess / moments.unseen, tilts_left, margins)
+    margin = np.interp(states.excess / states.unseen, tilts_left, margins)
 
-    excess_before = moments.excess + own_excess[len(curve) // 2]
-    chance = np.interp(excess_before / (moments.unseen + _FACE_UP), tilts, chances)
-    gains: FloatArray = moments.density(excess_before) * chance * margin
+    excess_before = states.excess + own_excess[len(curve) // 2]
+    chance = np.interp(excess_before / (states.unseen + _FACE_UP), tilts, chances)
+    gains: FloatArray = states.density(excess_before) * chance * margin
     return gains
 
 
-def _best_play(choice: Choice, moments: _Moments, gains: FloatArray) -> Deviation:
+def _best_play(choice: Choice, states: _ShoeStates, gains: FloatArray) -> Deviation:
     """Find the index that gains most, with the action at or above it or else below it."""
-    counts, groups = np.unique(moments.counts, return_inverse=True)
+    counts, groups = np.unique(states.counts, return_inverse=True)
     by_count = np.bincount(groups, gains)
     below = by_count.cumsum() - by_count
     from_there_up = by_count.sum() - below
     is_upward = from_there_up.max() >= below.max()
     index = counts[from_there_up.argmax() if is_upward else below.argmax()]
 
-    takes_it = (moments.counts >= index) == is_upward
+    takes_it = (states.counts >= index) == is_upward
     switches = takes_it.astype(int) - choice.chart_takes_it
-    gain = float((switches * gains) @ moments.bets)
+    gain = float((switches * gains) @ states.bets)
     actions = (choice.action, choice.otherwise) if is_upward else (choice.otherwise, choice.action)
     return Deviation(_label(choice), VALUE_LABELS[choice.upcard], int(index), *actions, gain=gain)
 

@@ -32,7 +32,7 @@ from deckkit.blackjack._house.rulings import FREE_SPLIT_STAKE, OPENING_STAKE, Si
 
 # The cell that asks for some actions. Reversing lets "H" win over "Ph", which asks for the same.
 _CELL_OF = {wanted: cell for cell, wanted in reversed(PREFERENCES.items())}
-_LEAST_GAIN_OF_A_LIMIT = 1e-8  # A round. Less is not worth a player's memory.
+_LEAST_GAIN_OF_A_LIMIT = 1e-8  # For each round. Less is not worth remembering.
 
 
 def basic_strategy(rules: Rules, *, unseen: Mapping[str, int] | None = None) -> Chart:

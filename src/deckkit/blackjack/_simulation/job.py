@@ -35,12 +35,13 @@ from deckkit.randomness import Purpose, RandomStream, side_stream
 
 _USUAL_CARDS_PER_HAND = 2.76
 _MOST_CARDS_PER_HAND = 9
-# Enough shoes that threads seldom meet at the GIL. With a power of two, rows would fight for cache.
+# So many that threads seldom wait for the GIL, and no power of two, at which rows evict each other.
 _MOST_LANES = 140_000
 _MOST_CARDS_AT_ONCE = 60_000_000
 _MEMORY_FACTOR_OF_REFILLS = 3
 _LEAST_BLOCK = 2**19
 _BLOCK_AT_A_TABLE = 2**13
+_ENDLESS_CHIPS = 10**12
 
 
 def fits_the_tables(rules: Rules, count: Count | None) -> bool:
@@ -89,7 +90,7 @@ class Job:
                 rounds_left -= self._add_batch(tally, tables, rounds_left, random)
         else:
             bots = [self.bot, *(other.chart for other in self.others)]
-            played = play(self.rules, bots, self.count, rounds_left, random)
+            played = _play_at_a_table(self.rules, bots, self.count, rounds_left, random)
             tally.add(self.rules, BY_VALUE, self.ramp, played, rounds_left)
         return tally
 
@@ -103,12 +104,12 @@ class Job:
         lanes = min(self._most_lanes(), math.ceil(rounds / self._rounds_per_shoe()))
         if self.wants_kernels and engine_choice.numba_works():  # A remote worker may lack Numba.
             from deckkit.blackjack._simulation import round_kernels
-            from deckkit.blackjack._simulation.shoe_kernels import CompiledShoes
+            from deckkit.blackjack._simulation.shoe_kernels import KernelShoes
 
             played = play_shoes(
                 rules,
                 tables,
-                CompiledShoes(rules, lanes, self.count, random),
+                KernelShoes(rules, lanes, self.count, random),
                 round_kernels.play_rounds,
             )
             return tally.add(
@@ -135,10 +136,7 @@ class Job:
         return max(1, cut / (_USUAL_CARDS_PER_HAND * self._hands_per_round()))
 
 
-_ENDLESS_CHIPS = 10**12
-
-
-def play(
+def _play_at_a_table(
     rules: Rules,
     bots: Sequence[Bot[View, Action]],
     count: Count | None,

@@ -3,7 +3,7 @@
 For a given win, the variance is least when each bet is in proportion to its edge over its mean
 square, as far as the least and the greatest bet allow. So every ramp worth trying is given by a
 least bet and that constant of proportion. Each is rounded to whole chips and then scored as it is,
-with the losses of its waiting bets.
+with the losses of the bets made while waiting for an edge.
 """
 
 from __future__ import annotations
@@ -93,7 +93,7 @@ def best_score(table: ByCount, limits: Limits) -> FloatArray:
 
 def best_win(table: ByCount, limits: Limits, bankroll: float, risk: float) -> FloatArray:
     """Return the bets that win most within a risk of ruin, or say what bankroll that takes."""
-    # The safest ramps are the same for any bankroll, so that the one which is named is enough.
+    # These ramps do not depend on the bankroll, so a bankroll that the error names will be enough.
     modest = limits._replace(most=min(limits.most, limits.least * _WIDEST_USEFUL_SPREAD))
     limits = limits._replace(most=min(limits.most, max(limits.least, bankroll)))
     most_multiples = max(1, limits.most // limits.least)

@@ -136,7 +136,13 @@ class Simulation:
         >>> ramp(-1), ramp(9)
         (1.0, 12.0)
         """
-        limits = _checked_limits(spread, min_bet, max_bet, sit_out)
+        least, most = _bet_limits(min_bet, max_bet, may_be_zero=False)
+        ratio = math.inf if spread is None else float(to_money("spread", spread))
+        if ratio < 1:
+            raise ArgumentError(
+                f"spread is the greatest bet over the least, so not {quote(spread)}"
+            )
+        limits = ramp_search.Limits(least, most, ratio, bool(sit_out))
         chance = _checked_risk(risk)
         units = None if bankroll is None else float(to_money("bankroll", bankroll))
         if spread is None and max_bet is None and units is None:
@@ -173,10 +179,7 @@ class Simulation:
         """
         units = to_money("bankroll", bankroll)
         share = to_money("fraction", fraction)
-        least = float(to_money("min_bet", min_bet, zero=True))
-        most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
-        if least > most:
-            raise ArgumentError(f"min_bet {least:g} is above max_bet {most:g}")
+        least, most = _bet_limits(min_bet, max_bet, may_be_zero=True)
         self._require_count("a Kelly ramp")
         table = self.by_count()
         counts = np.asarray(table["count"], np.intp)
@@ -254,17 +257,12 @@ def _checked_risk(risk: float) -> float:
     return float(chance)
 
 
-def _checked_limits(
-    spread: float | None, min_bet: float, max_bet: float | None, sit_out: bool
-) -> ramp_search.Limits:
-    least = float(to_money("min_bet", min_bet))
+def _bet_limits(min_bet: float, max_bet: float | None, *, may_be_zero: bool) -> tuple[float, float]:
+    least = float(to_money("min_bet", min_bet, zero=may_be_zero))
     most = math.inf if max_bet is None else float(to_money("max_bet", max_bet))
-    ratio = math.inf if spread is None else float(to_money("spread", spread))
     if least > most:
         raise ArgumentError(f"min_bet {least:g} is above max_bet {most:g}")
-    if ratio < 1:
-        raise ArgumentError(f"spread is the greatest bet over the least, so not {quote(spread)}")
-    return ramp_search.Limits(least, most, ratio, bool(sit_out))
+    return least, most
 
 
 def summarise(rules: Rules, ramp: Ramp, game_id: int, tally: Tally) -> Simulation:

@@ -17,11 +17,7 @@ import numpy as np
 from deckkit.blackjack._house.shoe import cards_to_start
 from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.shoe_batch import Shoes, take_clipped
-from deckkit.blackjack._simulation.transition_tables import (
-    NO_HAND,
-    PlayerTables,
-    Tables,
-)
+from deckkit.blackjack._simulation.transition_tables import NO_HAND, PlayerTables, Tables
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

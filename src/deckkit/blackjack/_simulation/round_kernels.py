@@ -1,4 +1,4 @@
-"""The compiled twins of ``round_batch.play_rounds`` and ``tally.add_rounds``.
+"""The Numba twins of ``round_batch.play_rounds`` and ``tally.add_rounds``.
 
 Rounds are played a *tile* at a time, so that the work stays in the processor's cache. A *row* is a
 round's index in its tile.
@@ -24,7 +24,7 @@ from deckkit.blackjack._simulation.encoding import STRIDE
 from deckkit.blackjack._simulation.round_batch import Played
 from deckkit.blackjack._simulation.shoe_kernels import (
     TILE_SIZE,
-    CompiledShoes,
+    KernelShoes,
     ShoeArrays,
     card_at,
     count_at,
@@ -69,7 +69,7 @@ class _Tile(NamedTuple):
     nodes: _Index
 
 
-def play_rounds(tables: Tables, shoes: CompiledShoes, starts: _Index) -> Played:
+def play_rounds(tables: Tables, shoes: KernelShoes, starts: _Index) -> Played:
     """Play the rounds whose first cards are at these places. All seats but the first play alike."""
     players = tables.players
     return _play(players[0], players[-1], len(players), tables.dealer, shoes.arrays(), starts)

@@ -1,4 +1,4 @@
-"""The compiled twin of ``shoe_batch.py``, which explains lanes, places and boundaries.
+"""The Numba twin of ``shoe_batch.py``, which explains lanes, places and boundaries.
 
 Lanes are handled a *tile* at a time, so that the work stays in the processor's cache, and the inner
 loops have no branches, so that they become vector instructions. An index is cast to ``np.uintp``
@@ -40,7 +40,7 @@ class ShoeArrays(NamedTuple):
     rounding: int
 
 
-class CompiledShoes(Shoes):
+class KernelShoes(Shoes):
     """Shoes that deal and count in kernels, to the same cards and counts."""
 
     def arrays(self) -> ShoeArrays:

@@ -66,8 +66,7 @@ def simulate(
     played through a :class:`Table` too, with a warning.
 
     Bets are in any unit that you like, so the table limits do not apply, and they never run out.
-    The same ``rng`` gives the same result
-    for any ``workers`` or ``executor``, within a release.
+    The same ``rng`` gives the same result for any ``workers`` or ``executor``, within a release.
 
     >>> from deckkit import blackjack as bj
     >>> bj.simulate(bj.Rules(), 1_000_000, rng=1)

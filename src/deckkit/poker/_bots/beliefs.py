@@ -108,10 +108,16 @@ class Beliefs(ABC):
         for code in to_codes([*received, *others_up, view.board]):
             unseen = unseen.replace(bytes([code]), b"", 1)
         self._unseen = np.frombuffer(unseen, np.uint8)
+        self._scores_by_street: dict[int, FloatArray] = {}
 
-    @abstractmethod
     def scores(self, street: int) -> FloatArray:
         """Return how good each hand looked in a round of betting. Only their order matters."""
+        if street not in self._scores_by_street:
+            self._scores_by_street[street] = self._work_out_scores(street)
+        return self._scores_by_street[street]
+
+    @abstractmethod
+    def _work_out_scores(self, street: int) -> FloatArray: ...
 
     @abstractmethod
     def equity(self, weights: FloatArray) -> float:
@@ -162,7 +168,7 @@ class Beliefs(ABC):
         return np.append(0.0, np.ones(self._sample_size))
 
     def _likelihood_of_draw(self, number: int, count: int) -> FloatArray:
-        """Return how likely each hand is to exchange this many cards, in a draw from the first."""
+        """Return how likely each hand is to exchange so many cards in draw ``number``, from 0."""
         return np.ones(self._sample_size + 1)
 
     def _deal(self, rows: int, cards: int) -> NDArray[np.uint8]:

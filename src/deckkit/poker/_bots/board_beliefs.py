@@ -48,7 +48,6 @@ class BoardBeliefs(Beliefs):
             evaluator.parts(self._hands, self._use) for evaluator in self._evaluators
         ]
         self._board = view.board.codes.view(np.uint8)
-        self._scores_by_street: dict[int, FloatArray] = {}
         self._showdowns: tuple[FloatArray, NDArray[np.int64]] | None = None
         """Against each hand, the pots that the viewer won and the number played."""
         if self._board.size:
@@ -56,11 +55,6 @@ class BoardBeliefs(Beliefs):
             self.made_scores = high_strengths[:, 0].astype(float)
         else:
             self.made_scores = self.scores(0)
-
-    def scores(self, street: int) -> FloatArray:
-        if street not in self._scores_by_street:
-            self._scores_by_street[street] = self._work_out_scores(street)
-        return self._scores_by_street[street]
 
     def equity(self, weights: FloatArray) -> float:
         if self._showdowns is None:

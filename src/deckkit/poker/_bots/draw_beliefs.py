@@ -49,7 +49,6 @@ class DrawBeliefs(Beliefs):
             self._hands_by_street.append(hands)
         self._final_strengths = strengths_of(self._ranking, hands)
         self._own_piles = self._piles(_TRIALS_OF_EACH_DRAW, self._draws)
-        self._scores_by_street: dict[int, FloatArray] = {}
         self.made_scores = self._made_scores(view.street)
 
     def _piles(self, rows: int, count: int) -> list[NDArray[np.uint8]]:
@@ -60,11 +59,6 @@ class DrawBeliefs(Beliefs):
 
     def _made_scores(self, street: int) -> FloatArray:
         return strengths_of(self._ranking, self._hands_by_street[street]).astype(float)
-
-    def scores(self, street: int) -> FloatArray:
-        if street not in self._scores_by_street:
-            self._scores_by_street[street] = self._work_out_scores(street)
-        return self._scores_by_street[street]
 
     def _work_out_scores(self, street: int) -> FloatArray:
         """Score a high hand as it is, and a low one, which is seldom made, by what it draws to."""

@@ -34,7 +34,7 @@ _LEVELS = 96
 _DRAW_SAMPLE = 20_000
 
 
-class Stage(NamedTuple):
+class StreetHands(NamedTuple):
     """The hands in one round of betting."""
 
     scores: FloatArray
@@ -46,19 +46,19 @@ class Stage(NamedTuple):
 
 class HandModel(ABC):
     @abstractmethod
-    def stage(self, street: int, board: Cards) -> Stage: ...
+    def hands_on(self, street: int, board: Cards) -> StreetHands: ...
 
     @abstractmethod
-    def score_of(self, cards: Cards, stage: Stage) -> float:
-        """Score a player's own cards as the stage does its hands."""
+    def score_of(self, cards: Cards, hands: StreetHands) -> float:
+        """Score a player's own cards as ``hands`` are scored."""
 
     def after_draw(self, weights: FloatArray, count: int) -> FloatArray:
         """Weigh a range by how likely each hand is to exchange so many cards."""
         return weights
 
-    def edges(self, stage: Stage, classes: IntArray, ranges: list[FloatArray]) -> FloatArray:
+    def edges(self, hands: StreetHands, classes: IntArray, ranges: list[FloatArray]) -> FloatArray:
         """Return how much more often each class of one range beats each of the other than loses."""
-        endings = stage.endings
+        endings = hands.endings
         run_outs = endings.shape[1]
         weights = [(own[:, None] * (endings > 0)).ravel() for own in ranges]
         below = np.bincount(endings.ravel(), weights[0] + weights[1]).cumsum()
@@ -75,17 +75,19 @@ class HandModel(ABC):
 class _Holdem(HandModel):
     """Every combination of two cards."""
 
-    def stage(self, street: int, board: Cards) -> Stage:
+    def hands_on(self, street: int, board: Cards) -> StreetHands:
         if board:
-            return _stage_on(board)
-        return Stage(-kind_by_combo().astype(float), np.ones(len(COMBOS)), np.empty(0, np.int16))
+            return _hands_on_board(board)
+        return StreetHands(
+            -kind_by_combo().astype(float), np.ones(len(COMBOS)), np.empty(0, np.int16)
+        )
 
-    def score_of(self, cards: Cards, stage: Stage) -> float:
-        return float(stage.scores[COMBO_INDEX[cards[0].code, cards[1].code]])
+    def score_of(self, cards: Cards, hands: StreetHands) -> float:
+        return float(hands.scores[COMBO_INDEX[cards[0].code, cards[1].code]])
 
-    def edges(self, stage: Stage, classes: IntArray, ranges: list[FloatArray]) -> FloatArray:
-        if stage.endings.size:
-            return super().edges(stage, classes, ranges)
+    def edges(self, hands: StreetHands, classes: IntArray, ranges: list[FloatArray]) -> FloatArray:
+        if hands.endings.size:
+            return super().edges(hands, classes, ranges)
         by_kind = preflop_equities.edges()
         cells, shape = classes * len(by_kind) + kind_by_combo(), (classes.max() + 1, len(by_kind))
         first, second = (np.bincount(cells, own, np.prod(shape)).reshape(shape) for own in ranges)
@@ -93,7 +95,7 @@ class _Holdem(HandModel):
 
 
 @lru_cache(maxsize=32)
-def _stage_on(board: Cards) -> Stage:
+def _hands_on_board(board: Cards) -> StreetHands:
     """Score each hand by how many others it beats, on average, once the board is complete."""
     shared = board.codes.view(np.uint8)
     live = np.setdiff1d(np.arange(NATURAL_CARDS, dtype=np.uint8), shared)
@@ -111,7 +113,7 @@ def _stage_on(board: Cards) -> Stage:
     fits = card_masks(COMBOS)[:, None] & card_masks(boards) == 0
     endings *= fits
     scores = (hands_beaten(endings) * fits).sum(axis=1) / np.maximum(fits.sum(axis=1), 1)
-    return Stage(scores, fits.any(axis=1).astype(float), endings)
+    return StreetHands(scores, fits.any(axis=1).astype(float), endings)
 
 
 class _Draw(HandModel):
@@ -125,15 +127,15 @@ class _Draw(HandModel):
         self._draw_sizes = HAND_SIZE - kept.sum(axis=1)
         before = strengths_of(ranking, dealt)
         after = strengths_of(ranking, np.where(kept, dealt, replacements))
-        self._stages = [
-            Stage(scores.astype(float), np.ones(_DRAW_SAMPLE), after[:, None])
+        self._by_street = [
+            StreetHands(scores.astype(float), np.ones(_DRAW_SAMPLE), after[:, None])
             for scores in (before, after)
         ]
 
-    def stage(self, street: int, board: Cards) -> Stage:
-        return self._stages[street]
+    def hands_on(self, street: int, board: Cards) -> StreetHands:
+        return self._by_street[street]
 
-    def score_of(self, cards: Cards, stage: Stage) -> float:
+    def score_of(self, cards: Cards, hands: StreetHands) -> float:
         return float(strengths_of(self._ranking, cards.codes.view(np.uint8)[None])[0])
 
     def after_draw(self, weights: FloatArray, count: int) -> FloatArray:

@@ -7,7 +7,7 @@ import zlib
 from deckkit._support.checks import quote, unknown_name
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.poker._bots.decisions import STYLES, Decision, Style
-from deckkit.poker._bots.rules_of_thumb import Turn
+from deckkit.poker._bots.rules_of_thumb import RulesOfThumb
 from deckkit.poker._bots.short_stacks import decide_by_push_fold
 from deckkit.poker._bots.solved_rounds import decide_by_solving
 from deckkit.poker._play.actions import Action
@@ -55,5 +55,5 @@ class Opponent:
         return (
             decide_by_push_fold(view, random)
             or decide_by_solving(view, leanings, random)
-            or Turn(view, view.seat, leanings, random).decide()
+            or RulesOfThumb(view, view.seat, leanings, random).decide()
         )

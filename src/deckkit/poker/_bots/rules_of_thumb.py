@@ -22,6 +22,7 @@ from deckkit.poker._bots.beliefs import OWN_HAND, TRAPS, Beliefs, percentiles
 from deckkit.poker._bots.board_beliefs import BoardBeliefs
 from deckkit.poker._bots.decisions import Decision, Leanings, Reason
 from deckkit.poker._bots.draw_beliefs import DrawBeliefs
+from deckkit.poker._bots.round_games import seats_in_hand
 from deckkit.poker._bots.short_stacks import SHORT_STACK
 from deckkit.poker._bots.stud_beliefs import StudBeliefs
 from deckkit.poker._play.actions import CALL, FOLD, RaiseTo
@@ -43,7 +44,7 @@ _TO_BET = 0.68
 _TO_RAISE = 0.93
 _POSITION_MARGIN = 0.03
 
-# Its picture of its own range holds more value hands than it really has; measured in self-play.
+# Self-play shows that the bot overrates the value hands in its own range, so it bluffs less.
 _BLUFF_SCALE = 0.75
 _WEIGHT_OF_BEING_AHEAD = 0.1
 """In choosing semi-bluffs, how much being ahead counts beside the chance to improve."""
@@ -56,11 +57,11 @@ _CHANCE_OF_STAYING = 0.5
 _REALISED_IN_POSITION = 0.95
 _REALISED_OUT_OF_POSITION = 0.82
 _DEEP = 4
-"""With fewer pots than this left to bet, it gets to show down more."""
+"""With stacks of less than this many pots, a hand shows down more of its equity."""
 
 
-class Turn:
-    """The reasoning behind one decision."""
+class RulesOfThumb:
+    """Makes one decision, by the steps above."""
 
     def __init__(self, view: View, seat: int, leanings: Leanings, random: RandomStream) -> None:
         self._view = view
@@ -72,7 +73,7 @@ class Turn:
             index: player for index, player in enumerate(view.seats) if player and player.in_hand
         }
         self._rivals = [index for index in self._in_hand if index != seat]
-        self._in_position = all(_acts_before(view, rival, seat) for rival in self._rivals)
+        self._in_position = seats_in_hand(view)[-1] == seat
         self._is_last_round = view.street + 1 == len(view.rules.variant.streets)
         self._beliefs = _kind_of_beliefs(view.rules)(view, random)
         self._ranges = [self._beliefs.range_of(rival) for rival in self._rivals]
@@ -81,10 +82,8 @@ class Turn:
         if self._view.legal_actions.draws:
             return self._best_draw()
         equity = self._equity()
-        bet = self._choose_bet()
-        if bet is not None:
-            action, reason = bet
-            return Decision(action, reason, equity)
+        if bet := self._choose_bet():
+            return Decision(*bet, equity)
         if not self._to_call:
             return Decision(CALL, "check", equity)
         if self._view.legal_actions.is_forced or self._is_worth_calling(equity):
@@ -114,15 +113,13 @@ class Turn:
         if legal.min_raise_to is None or legal.max_raise_to is None:
             return None
         # The size is picked before the hand is looked at, so it tells nothing.
-        bet_after_call = self._in_hand[self._seat].bet + self._to_call
+        own = self._in_hand[self._seat]
+        bet_after_call = own.bet + self._to_call
         pot_after_call = self._view.pot + self._to_call
         wanted_size = _BET_SIZES[self._random.below(len(_BET_SIZES))]
         wanted = bet_after_call + round(wanted_size * pot_after_call)
-        own = self._in_hand[self._seat]
-        if (
-            not self._view.street
-            and own.bet + own.chips <= SHORT_STACK * self._view.rules.blinds[1]
-        ):
+        is_short = own.bet + own.chips <= SHORT_STACK * self._view.rules.blinds[1]
+        if is_short and not self._view.street:
             wanted = legal.max_raise_to
         amount = min(max(wanted, legal.min_raise_to), legal.max_raise_to)
         size = (amount - bet_after_call) / pot_after_call
@@ -222,9 +219,3 @@ def _is_raised(view: View) -> bool:
         and isinstance(event.action, RaiseTo)
         for event in view.events
     )
-
-
-def _acts_before(view: View, seat: int, other: int) -> bool:
-    """Whether a seat acts before another in the later rounds, which start left of the button."""
-    first = (view.button or 0) + 1
-    return (seat - first) % len(view.seats) < (other - first) % len(view.seats)

@@ -43,9 +43,8 @@ def decide_by_push_fold(view: View, random: RandomStream) -> Decision | None:
     # Rounding lets a few solutions serve for every stack.
     ante = round((view.pot - own.bet - other.bet) / 2 / big_blind, 1)
     solution = solved_push_fold(round(4 * stack / big_blind) / 4 + ante, ante, _ITERATIONS)
-    plays = random.below(100) < 100 * (solution.push if is_first else solution.call).weight(
-        view.cards
-    )
+    playable = solution.push if is_first else solution.call
+    plays = random.below(100) < 100 * playable.weight(view.cards)
     equity = _equity(view, Range("random") if is_first else solution.push)
     if not plays:
         return Decision(FOLD, "fold", equity)

@@ -4,7 +4,7 @@ The hands are sorted into a few classes, and the round is solved between those. 
 narrows its player's range by the solution's own frequencies, which gives the next round's ranges.
 The bot looks at its cards only at the very end, to find their class.
 
-So far everything is public, and a solved round is kept for the next decision.
+All that comes before that is public, so a solved round can be kept for the next decision.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ import numpy as np
 from deckkit.arrays import FloatArray, IntArray
 from deckkit.poker._bots.beliefs import TRAPS, percentiles
 from deckkit.poker._bots.decisions import Decision, Leanings
-from deckkit.poker._bots.hand_models import HandModel, Stage, model_for
+from deckkit.poker._bots.hand_models import HandModel, StreetHands, model_for
 from deckkit.poker._bots.round_games import Round, RoundGame, read_rounds
 from deckkit.poker._play.actions import CALL, FOLD, RaiseTo
 from deckkit.poker._play.rules import Rules
@@ -43,7 +43,9 @@ _EDGE_GROWTH = 1.25
 _POSITION_EDGE = 0.07
 
 
-class _Setting(NamedTuple):
+class _Matchup(NamedTuple):
+    """What stays the same through a hand. ``bot`` is 0 or 1, as in ``round_games``."""
+
     model: HandModel
     rules: Rules
     bot: int
@@ -58,9 +60,6 @@ class _Plan(NamedTuple):
     class_weights: list[FloatArray]
     edges: FloatArray
     frequencies: dict[Line, dict[Hashable, FloatArray]]
-
-    def classes_of(self, scores: FloatArray) -> IntArray:
-        return _classes_of(scores, self.lowest_scores)
 
     def chance_of(self, played: Round, player: int) -> FloatArray:
         """Return how likely each class is to act as a player has in the round."""
@@ -78,13 +77,13 @@ def decide_by_solving(view: View, leanings: Leanings, random: RandomStream) -> D
     if model is None or found is None:
         return None
     bot, rounds = found
-    setting = _Setting(model, view.rules, bot, leanings)
+    matchup = _Matchup(model, view.rules, bot, leanings)
     now = rounds[-1]
-    plan = _plan_for(setting, rounds)
+    plan = _plan_for(matchup, rounds)
     if plan is None or now.line not in plan.frequencies:
         return None
-    score = model.score_of(view.cards, model.stage(now.street, now.board))
-    own_class = plan.classes_of(np.array([score]))[0]
+    score = model.score_of(view.cards, model.hands_on(now.street, now.board))
+    own_class = _classes_of(np.array([score]), plan.lowest_scores)[0]
     options = plan.frequencies[now.line]
     up_to = np.cumsum([frequency[own_class] for frequency in options.values()])
     action = list(options)[up_to.searchsorted(up_to[-1] * (random.below(1000) + 0.5) / 1000)]
@@ -101,30 +100,30 @@ def decide_by_solving(view: View, leanings: Leanings, random: RandomStream) -> D
     return Decision(FOLD, "fold", equity) if action == "fold" else Decision(CALL, "call", equity)
 
 
-def _plan_for(setting: _Setting, rounds: tuple[Round, ...]) -> _Plan | None:
+def _plan_for(matchup: _Matchup, rounds: tuple[Round, ...]) -> _Plan | None:
     """Solve the last of some rounds, if it had only these two players."""
     *earlier, now = rounds
     if now.start is None:
         return None
-    game = RoundGame(setting.rules, now.start, setting.bot, setting.leanings).including(now.line)
+    game = RoundGame(matchup.rules, now.start, matchup.bot, matchup.leanings).including(now.line)
     before_any_action = now._replace(line=(), actors=(), habits=())
-    return None if game is None else _solved(setting, (*earlier, before_any_action), game)
+    return None if game is None else _solved(matchup, (*earlier, before_any_action), game)
 
 
 @lru_cache(maxsize=512)
-def _solved(setting: _Setting, rounds: tuple[Round, ...], game: Choice) -> _Plan:
+def _solved(matchup: _Matchup, rounds: tuple[Round, ...], game: Choice) -> _Plan:
     now = rounds[-1]
-    stage = setting.model.stage(now.street, now.board)
-    ranges = _ranges_before(setting, rounds, stage)
-    lowest_scores = _lowest_scores(stage, ranges)
-    classes = _classes_of(stage.scores, lowest_scores)
+    hands = matchup.model.hands_on(now.street, now.board)
+    ranges = _ranges_before(matchup, rounds, hands)
+    lowest_scores = _lowest_scores(hands, ranges)
+    classes = _classes_of(hands.scores, lowest_scores)
     weights = [np.bincount(classes, own).astype(float) for own in ranges]
-    edges = setting.model.edges(stage, classes, ranges)
+    edges = matchup.model.edges(hands, classes, ranges)
     realised = np.clip(_EDGE_GROWTH * edges - _POSITION_EDGE * (1 - edges**2), -1, 1)
     frequencies = solve_small_game(
         game, np.outer(weights[0], weights[1]), [edges, realised], _ITERATIONS
     )
-    _make_playable(setting.bot, game, (), frequencies)
+    _make_playable(matchup.bot, game, (), frequencies)
     return _Plan(lowest_scores, weights, edges, frequencies)
 
 
@@ -150,29 +149,31 @@ def _make_playable(
             _make_playable(bot, after, (*line, action), frequencies)
 
 
-def _ranges_before(setting: _Setting, rounds: tuple[Round, ...], stage: Stage) -> list[FloatArray]:
+def _ranges_before(
+    matchup: _Matchup, rounds: tuple[Round, ...], hands: StreetHands
+) -> list[FloatArray]:
     """Return both ranges at the start of the last round. Each adds up to 1."""
-    ranges = _ranges_after(setting, rounds[:-1]) if len(rounds) > 1 else [stage.is_possible] * 2
+    ranges = _ranges_after(matchup, rounds[:-1]) if len(rounds) > 1 else [hands.is_possible] * 2
     if draws := rounds[-1].draws:
-        ranges = list(map(setting.model.after_draw, ranges, draws))
-    anything = _LEAST_SHARE * _shares(stage.is_possible)
-    return [_shares(_shares(own * stage.is_possible) + anything) for own in ranges]
+        ranges = list(map(matchup.model.after_draw, ranges, draws))
+    anything = _LEAST_SHARE * _shares(hands.is_possible)
+    return [_shares(_shares(own * hands.is_possible) + anything) for own in ranges]
 
 
 @lru_cache(maxsize=32)
-def _ranges_after(setting: _Setting, rounds: tuple[Round, ...]) -> list[FloatArray]:
+def _ranges_after(matchup: _Matchup, rounds: tuple[Round, ...]) -> list[FloatArray]:
     now = rounds[-1]
-    stage = setting.model.stage(now.street, now.board)
-    before = _ranges_before(setting, rounds, stage)
+    hands = matchup.model.hands_on(now.street, now.board)
+    before = _ranges_before(matchup, rounds, hands)
     after = before.copy()
-    plan = _plan_for(setting, rounds)
+    plan = _plan_for(matchup, rounds)
     if plan is not None and all(now.line[:end] in plan.frequencies for end in range(len(now.line))):
-        classes = plan.classes_of(stage.scores)
+        classes = _classes_of(hands.scores, plan.lowest_scores)
         after = [own * plan.chance_of(now, player)[classes] for player, own in enumerate(before)]
     else:
         for actor, habit in zip(now.actors, now.habits, strict=True):
-            after[actor] = after[actor] * habit.likelihood(percentiles(stage.scores, after[actor]))
-    other = 1 - setting.bot
+            after[actor] = after[actor] * habit.likelihood(percentiles(hands.scores, after[actor]))
+    other = 1 - matchup.bot
     after[other] = (1 - _DOUBT) * _shares(after[other]) + _DOUBT * before[other]
     return after
 
@@ -181,10 +182,10 @@ def _shares(weights: FloatArray) -> FloatArray:
     return np.asarray(weights / weights.sum())
 
 
-def _lowest_scores(stage: Stage, ranges: list[FloatArray]) -> FloatArray:
+def _lowest_scores(hands: StreetHands, ranges: list[FloatArray]) -> FloatArray:
     """Return the lowest score of each class. Hands that tie are in the same one."""
-    is_possible = stage.is_possible > 0
-    scores, levels = np.unique(stage.scores[is_possible], return_inverse=True)
+    is_possible = hands.is_possible > 0
+    scores, levels = np.unique(hands.scores[is_possible], return_inverse=True)
     at_level = np.bincount(levels, (ranges[0] + ranges[1])[is_possible] / 2)
     classes = _CLASS_PERCENTILES.searchsorted(at_level.cumsum() - at_level / 2)
     return np.asarray(scores[np.unique(classes, return_index=True)[1]])

@@ -46,7 +46,6 @@ class StudBeliefs(Beliefs):
         later = view.rules.variant.streets[view.street + 1 :]
         self._final_size = len(view.cards) + sum(street.down + street.up for street in later)
         self._final_board = len(self._board) + sum(street.board for street in later)
-        self._scores_by_street: dict[int, FloatArray] = {}
         self._showdowns: dict[Draw, tuple[FloatArray, NDArray[np.int64]]] = {}
         """After each draw, and against each hand, the pots that the viewer won and played."""
         self.made_scores = self.scores(view.street)
@@ -59,20 +58,17 @@ class StudBeliefs(Beliefs):
         dealt = self._deal(rows, min(cards, len(self._unseen)))
         return dealt.take(np.arange(cards), axis=1, mode="wrap") if cards else dealt
 
-    def scores(self, street: int) -> FloatArray:
-        if street not in self._scores_by_street:
-            so_far = self._view.rules.variant.streets[: street + 1]
-            down = self._down[:, : sum(earlier.down for earlier in so_far)]
-            up = self._up[:, : sum(earlier.up for earlier in so_far)]
-            board = self._board[: sum(earlier.board for earlier in so_far)]
-            tables, possible = self._run_out(np.hstack([down, up]), board, _RUN_OUTS_FOR_SCORES)
-            weights = possible.ravel().astype(float) + 1e-9  # Never all 0.
-            standings = np.sum(
-                [percentiles(table.ravel().astype(float), weights) for table in tables], axis=0
-            )
-            totals = (np.reshape(standings, possible.shape) * possible).sum(axis=1)
-            self._scores_by_street[street] = totals / np.maximum(possible.sum(axis=1), 1)
-        return self._scores_by_street[street]
+    def _work_out_scores(self, street: int) -> FloatArray:
+        """Score each hand by its average percentile once the cards to come have been dealt."""
+        so_far = self._view.rules.variant.streets[: street + 1]
+        down = self._down[:, : sum(earlier.down for earlier in so_far)]
+        up = self._up[:, : sum(earlier.up for earlier in so_far)]
+        board = self._board[: sum(earlier.board for earlier in so_far)]
+        tables, possible = self._run_out(np.hstack([down, up]), board, _RUN_OUTS_FOR_SCORES)
+        weights = possible.ravel().astype(float) + 1e-9  # Never all 0.
+        standings = sum(percentiles(table.ravel().astype(float), weights) for table in tables)
+        totals = (np.reshape(standings, possible.shape) * possible).sum(axis=1)
+        return np.asarray(totals / np.maximum(possible.sum(axis=1), 1))
 
     def equity(self, weights: FloatArray) -> float:
         return self.equities(weights, [Draw()])[0]

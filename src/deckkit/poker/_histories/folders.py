@@ -17,10 +17,8 @@ from deckkit._support.checks import listing, quote
 from deckkit._support.files import FilePath
 from deckkit.errors import ArgumentError, FormatError
 from deckkit.poker._histories import phh_text
-from deckkit.poker._histories.duplicates import SeenHands
+from deckkit.poker._histories.parsed_hands import BLOCK, ParsedHand, SeenHands, Source, sections
 from deckkit.poker._histories.phh import History, history_from
-from deckkit.poker._histories.phh_text import ParsedHand, Source
-from deckkit.poker._histories.sections import BLOCK, sections
 from deckkit.poker._histories.site_fields import parse_site_hand
 from deckkit.poker._histories.site_header import HAND_START
 

@@ -16,8 +16,8 @@ from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, DeckkitError, FormatError
 from deckkit.poker._histories import phh_text
 from deckkit.poker._histories import replay as _replay
+from deckkit.poker._histories.parsed_hands import ParsedHand, Source
 from deckkit.poker._histories.phh_fields import Amount, FieldError, amounts
-from deckkit.poker._histories.phh_text import ParsedHand
 from deckkit.poker._histories.phh_variants import VARIANTS, code_of, game_name
 from deckkit.poker._histories.replay import Replay
 from deckkit.poker._play.actions import Call, Draw, Fold, RaiseTo
@@ -103,7 +103,7 @@ class History:
 
     def _placed(self, error: DeckkitError) -> FormatError:
         """Restate a fault with the hand's name, and with its file and line if they are known."""
-        source = self._parsed.source if self._parsed else phh_text.Source()
+        source = self._parsed.source if self._parsed else Source()
         reason = str(error)
         line = None
         if isinstance(error, FieldError):

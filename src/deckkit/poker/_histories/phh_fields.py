@@ -190,9 +190,9 @@ class Record:
         blinds = chips.get("blinds_or_straddles") or [0] * len(stacks)
         self.stakes = Stakes(chips["antes"], blinds, antes_are_dead)
         bet_sizes = [chips[key][0] for key in bet_keys]
-        for key, size in zip(bet_keys, bet_sizes, strict=True):
-            if size == 0:
-                raise FieldError(key, f"{key} must be more than 0")
+        if 0 in bet_sizes:
+            key = bet_keys[bet_sizes.index(0)]
+            raise FieldError(key, f"{key} must be more than 0")
         _check_players(fields, stacks)
         bring_in = chips.get("bring_in", [0])[0]
         self.rules = _rules(

@@ -1,4 +1,4 @@
-"""The text of PHH files: splitting it into hands, and finding the line of a fault in it.
+"""The text of PHH files, read as the fields of each hand.
 
 A PHH file is TOML. It holds either the fields of one hand, or many hands, each in a table under a
 heading such as ``[1]``.
@@ -8,71 +8,21 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
-from typing import IO, NamedTuple
+from typing import IO
 
 from deckkit._support import toml
 from deckkit.errors import FormatError
-from deckkit.poker._histories.duplicates import fingerprint
+from deckkit.poker._histories.parsed_hands import ParsedHand, Source, fingerprint, sections
 from deckkit.poker._histories.phh_fields import Fields
-from deckkit.poker._histories.sections import sections
 
 # A line such as [1] or ["final hand"], perhaps with a comment. The group is the name.
 _HEADING = re.compile(
     r"""^[ \t]*\[ *(\w[\w-]*|"[^"\n]*"|'[^'\n]*') *\][ \t]*(?:#.*)?$""", re.MULTILINE
 )
-_COMMENT_OR_STRING = re.compile(
-    r"#[^\n]*"  # A comment.
-    r"|'''.*?'''"  # TOML's two kinds of string over several lines,
-    r'|""".*?"""'
-    r"|'[^'\n]*'"  # and its two kinds on one line.
-    r'|"(?:[^"\\\n]|\\.)*+"',
-    re.DOTALL,
-)
 _ESSENTIAL_KEYS = {"variant", "starting_stacks", "actions"}
 _NO_HAND = "there is no hand: PHH needs variant, actions and stacks"
-
-
-class Source(NamedTuple):
-    """The text of one hand and where it stood, kept so that a later fault can name its line."""
-
-    text: str = ""
-    first_line: int | None = None
-    path: str | None = None
-    action_lines: Sequence[int | None] | None = None
-    """In a site's hand, the line of each action, where it has one."""
-    total_line: int | None = None
-    """In a site's hand, the line of the total pot."""
-
-    def line_of(self, key: str | None, item: int | None = None) -> int | None:
-        """Return the line of a field, or of the string at index ``item`` in it."""
-        if self.action_lines is not None:
-            if key == "actions" and item is not None:
-                return self.action_lines[item] or self.first_line
-            return self.total_line if key in ("winnings", "finishing_stacks") else self.first_line
-        if self.first_line is None or key is None:
-            return None
-        field = re.search(rf"""^[ \t]*["']?{re.escape(key)}["']?[ \t]*=""", self.text, re.MULTILINE)
-        if field is None:
-            return None
-        found = field
-        if item is not None:
-            tokens = _COMMENT_OR_STRING.finditer(self.text, field.end())
-            strings = (token for token in tokens if not token[0].startswith("#"))
-            found = next(islice(strings, item, None), field)
-        return self.first_line + self.text.count("\n", 0, found.start())
-
-
-class ParsedHand(NamedTuple):
-    """A hand's fields, or the fault that kept them from being read."""
-
-    name: str
-    fields: Fields
-    source: Source
-    fault: FormatError | None = None
-    fingerprint: bytes | None = None
 
 
 def parse_hands(text: str, path: str | None) -> list[ParsedHand]:

@@ -20,49 +20,37 @@ from deckkit.poker._ranking.rankings import (
 STANDARD = ("NT", "FT", "NS", "PO", "FO/8", "F7S", "F7S/8", "FR", "N2L1D", "F2L3D", "FB")
 
 _LIMITS = {"N": "no-limit", "P": "pot-limit", "F": "fixed-limit"}
-_GAMES: dict[str, dict[str, object]] = {
-    "T": {"game": "holdem"},
-    "S": {"game": "holdem", "ranking": SHORT_DECK},
-    "O": {"game": "omaha"},
-    "O5": {"game": "omaha", "omaha_cards": 5},
-    "O6": {"game": "omaha", "omaha_cards": 6},
-    "7S": {"game": "stud"},
-    "R": {"game": "stud", "ranking": ACE_TO_FIVE},
-    "5D": {"game": "draw"},
-    "2L1D": {"game": "draw", "ranking": DEUCE_TO_SEVEN},
-    "2L3D": {"game": "triple-draw", "ranking": DEUCE_TO_SEVEN},
-    "B": {"game": "badugi", "ranking": BADUGI},
+_GAMES: dict[str, tuple[str, dict[str, object]]] = {
+    "T": ("hold'em", {"game": "holdem"}),
+    "S": ("short-deck hold'em", {"game": "holdem", "ranking": SHORT_DECK}),
+    "O": ("Omaha", {"game": "omaha"}),
+    "O5": ("five-card Omaha", {"game": "omaha", "omaha_cards": 5}),
+    "O6": ("six-card Omaha", {"game": "omaha", "omaha_cards": 6}),
+    "7S": ("seven-card stud", {"game": "stud"}),
+    "R": ("razz", {"game": "stud", "ranking": ACE_TO_FIVE}),
+    "5D": ("five-card draw", {"game": "draw"}),
+    "2L1D": ("deuce-to-seven single draw", {"game": "draw", "ranking": DEUCE_TO_SEVEN}),
+    "2L3D": ("deuce-to-seven triple draw", {"game": "triple-draw", "ranking": DEUCE_TO_SEVEN}),
+    "B": ("badugi", {"game": "badugi", "ranking": BADUGI}),
 }
 _GAMES |= {
-    f"{game}/8": _GAMES[game] | {"low": EIGHT_OR_BETTER} for game in ("T", "O", "O5", "O6", "7S")
+    f"{code}/8": (f"{name} high-low", fields | {"low": EIGHT_OR_BETTER})
+    for code, (name, fields) in _GAMES.items()
+    if code in ("T", "O", "O5", "O6", "7S")
 }
 
 VARIANTS = {
     letter + code: {"limit": limit, "ranking": HIGH, "low": None, "omaha_cards": 4} | fields
     for letter, limit in _LIMITS.items()
-    for code, fields in _GAMES.items()
+    for code, (_, fields) in _GAMES.items()
 }
 """For each code, the fields of the rules that it settles."""
-
-_GAME_NAMES = {
-    "T": "hold'em",
-    "S": "short-deck hold'em",
-    "O": "Omaha",
-    "O5": "five-card Omaha",
-    "O6": "six-card Omaha",
-    "7S": "seven-card stud",
-    "R": "razz",
-    "5D": "five-card draw",
-    "2L1D": "deuce-to-seven single draw",
-    "2L3D": "deuce-to-seven triple draw",
-    "B": "badugi",
-}
 
 
 def game_name(code: str) -> str:
     """Spell out a code, as in ``pot-limit Omaha high-low``."""
-    game, _, low = code[1:].partition("/")
-    return f"{_LIMITS[code[0]]} {_GAME_NAMES[game]}{' high-low' if low else ''}"
+    name, _ = _GAMES[code[1:]]
+    return f"{_LIMITS[code[0]]} {name}"
 
 
 def code_of(rules: Rules) -> str:

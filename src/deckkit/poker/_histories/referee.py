@@ -17,8 +17,8 @@ from typing import NamedTuple
 from deckkit._support.checks import LARGEST_NUMBER, listing, quote
 from deckkit.errors import DeckkitError, FormatError, IllegalActionError
 from deckkit.poker._histories.phh_fields import UNKNOWN_STACK, FieldError, Record, raise_amount
+from deckkit.poker._histories.recorded_dealer import RecordedDealer, read_cards
 from deckkit.poker._histories.recorded_hand import RecordedHand
-from deckkit.poker._histories.referee_cards import RecordedDealer, read_cards
 from deckkit.poker._play.actions import CALL, FOLD, Call, Fold, RaiseTo
 from deckkit.poker._play.hand_state import MUCKED, Stage
 from deckkit.poker._play.positions import Stakes
@@ -33,7 +33,7 @@ _FOLDS_AND_CALLS: dict[tuple[str, ...], tuple[int, Fold | Call]] = {
 _BETTING_VERBS = ("f", "cc", "cbr", "pb")
 
 
-class Reading(NamedTuple):
+class Opening(NamedTuple):
     """One way to start a hand, where houses differ and PHH does not say which was used."""
 
     stakes: Stakes
@@ -46,13 +46,13 @@ class Reading(NamedTuple):
 
 
 class Referee:
-    """Plays one reading of a history, checking each action against the state of the hand."""
+    """Plays a history from one opening, checking each action against the state of the hand."""
 
-    def __init__(self, record: Record, reading: Reading, *, strict: bool) -> None:
+    def __init__(self, record: Record, opening: Opening, *, strict: bool) -> None:
         self.record = record
-        self.hand = RecordedHand(record.rules, record.stacks, reading.stakes)
-        self.notes = list(reading.notes)
-        self.dealer = RecordedDealer(self.hand, (reading.first, reading.blind))
+        self.hand = RecordedHand(record.rules, record.stacks, opening.stakes)
+        self.notes = list(opening.notes)
+        self.dealer = RecordedDealer(self.hand, (opening.first, opening.blind))
         self.could_raise: list[bool] = []
         """For each decision in a round of betting, whether a bet or a raise was open to it."""
         self.hand.is_paid_as_recorded = bool(record.winnings)
@@ -68,7 +68,7 @@ class Referee:
         self._street_of_raises = 0
         self._largest_raise = 0
         """The most by which the bet has gone up at once on that street."""
-        self._last_full_bet = reading.blind
+        self._last_full_bet = opening.blind
         """The latest bet on that street that was at least a whole bet above the one before."""
 
     def play(self) -> None:
@@ -173,11 +173,8 @@ class Referee:
         """Look ahead past the dealer's actions, for who bets next; -1 if no one does."""
         for words in islice(self.record.actions, self._index, None):
             if words and words[0] != "d":
-                return (
-                    _POSITIONS.get(words[0], -1)
-                    if words[1:2] and words[1] in _BETTING_VERBS
-                    else -1
-                )
+                is_betting = len(words) > 1 and words[1] in _BETTING_VERBS
+                return _POSITIONS.get(words[0], -1) if is_betting else -1
         return -1
 
     def _deal_board(self, text: str) -> None:

@@ -1,7 +1,7 @@
 """Playing a PHH hand through the same engine that the table uses.
 
 Houses start a hand in different ways when a blind is short or unusual, and PHH does not say which
-way was used. So each *reading* of the start is tried, the usual one first, until one fits the
+way was used. So each such *opening* is tried, the usual one first, until one fits the
 actions and whatever result the history records.
 """
 
@@ -25,7 +25,7 @@ from deckkit.poker._histories.phh_fields import (
     amounts,
 )
 from deckkit.poker._histories.phh_fields import Amount as Amount
-from deckkit.poker._histories.referee import Reading, Referee
+from deckkit.poker._histories.referee import Opening, Referee
 from deckkit.poker._play.events import Event, Won
 from deckkit.poker._play.hand_state import Stage
 from deckkit.poker._play.positions import Stakes, first_to_act
@@ -109,13 +109,13 @@ def _play_with_half_bets(fields: Fields) -> Referee | None:
 
 
 def _play(fields: Fields, strict: bool, half_bet_reopens: bool = False) -> Referee:
-    """Play the hand to its end by the first reading that fits."""
+    """Play the hand to its end by the first opening that fits."""
     record = Record(fields)
     if half_bet_reopens:
         record.rules = record.rules.replace(half_bet_reopens=True)
     faults = []
-    for reading in _readings(record):
-        referee = Referee(record, reading, strict=strict)
+    for opening in _openings(record):
+        referee = Referee(record, opening, strict=strict)
         try:
             referee.play()
             _settle(referee)
@@ -127,7 +127,7 @@ def _play(fields: Fields, strict: bool, half_bet_reopens: bool = False) -> Refer
             faults.append(fault)
             continue
         return referee
-    # The reading that went furthest is the likeliest to have found the true fault.
+    # The opening that went furthest is the likeliest to have found the true fault.
     raise max(faults, key=lambda fault: len(record.actions) if fault.item is None else fault.item)
 
 
@@ -169,14 +169,14 @@ def _posted_blinds(stacks: Sequence[int], stakes: Stakes) -> list[int]:
     return posted
 
 
-def _readings(record: Record) -> Iterator[Reading]:
+def _openings(record: Record) -> Iterator[Opening]:
     """Yield each choice of who acts first and of the bet that they face, the usual one first."""
     stakes = _trimmed_stakes(record)
     blinds = stakes.by_position().blinds
     players = len(blinds)
     usual_first = first_to_act(blinds) % players
     full_blind = max(map(abs, blinds))
-    yield Reading(stakes, usual_first, full_blind)
+    yield Opening(stakes, usual_first, full_blind)
 
     posted = _posted_blinds(record.stacks, stakes.by_position())
     last_largest_poster = max(reversed(range(players)), key=lambda player: posted[player])
@@ -195,7 +195,7 @@ def _readings(record: Record) -> Iterator[Reading]:
             if first != usual_first:
                 differences.append(f"the betting starts at p{first + 1}, out of the usual order")
             if differences:
-                yield Reading(stakes, first, blind, tuple(differences))
+                yield Opening(stakes, first, blind, tuple(differences))
 
 
 def _settle(referee: Referee) -> None:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from deckkit._support.checks import plural, quote
 from deckkit.errors import FormatError
-from deckkit.poker._histories.duplicates import fingerprint
+from deckkit.poker._histories.parsed_hands import ParsedHand, Source, fingerprint
 from deckkit.poker._histories.phh_fields import EXACT, Amount
-from deckkit.poker._histories.phh_text import ParsedHand, Source
 from deckkit.poker._histories.site_header import HAND_START
 from deckkit.poker._histories.site_text import SiteHand, SitePlayer, Step
 
@@ -84,7 +83,7 @@ def _fields_of(hand: SiteHand) -> tuple[dict[str, object], list[int | None]]:
         "_rake": hand.fees,
     }
     cash_outs = [player.cash_out for player in players]
-    rarities = {
+    if_present = {
         "seat_count": int(hand.table[2] or 0),
         "_cap": header.cap,
         "_cash_drop": hand.cash_drop,
@@ -93,7 +92,7 @@ def _fields_of(hand: SiteHand) -> tuple[dict[str, object], list[int | None]]:
         "_unawarded": unawarded,
         "_other_boards": ["".join(cards) for run, cards in hand.boards.items() if run != "FIRST"],
     }
-    return fields | {key: value for key, value in rarities.items() if value}, lines
+    return fields | {key: value for key, value in if_present.items() if value}, lines
 
 
 def _in_order_of_play(hand: SiteHand, button: int) -> list[SitePlayer]:

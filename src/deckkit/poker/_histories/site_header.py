@@ -47,7 +47,7 @@ def read_amount(number: str) -> Amount:
     """Read the group of :data:`AMOUNT`."""
     if "," in number:
         if not WITH_THOUSANDS.fullmatch(number):
-            raise FormatError(f"the comma in {quote(number)} does not part thousands")
+            raise FormatError(f"the comma in {quote(number)} does not separate thousands")
         number = number.replace(",", "")
     return Decimal(number) if "." in number else int(number)
 

@@ -91,7 +91,7 @@ class _Winnings:
         return 100 * mean, 100 * math.sqrt(variance / hands)
 
 
-class _Record:
+class _Totals:
     """The running counts of one row."""
 
     def __init__(self) -> None:
@@ -142,7 +142,7 @@ def player_stats(
     """
     if by not in ("player", "position"):
         raise ArgumentError(f"by must be 'player' or 'position', not {quote(by)}")
-    records: defaultdict[tuple[str, ...], _Record] = defaultdict(_Record)
+    rows: defaultdict[tuple[str, ...], _Totals] = defaultdict(_Totals)
     has_hands = False
     for hand in replayed(histories, on_error, player):
         has_hands = True
@@ -152,22 +152,22 @@ def player_stats(
         for seat, habits in enumerate(habits_in(hand.replay)):
             if player not in (None, hand.names[seat]) or (by == "player" and not keys[seat]):
                 continue
-            record = records[keys[seat], *played_for]
-            record.hands += 1
-            record.actual.add(float(hand.replay.nets[seat]) / hand.big_blind)
-            record.adjusted.add(adjusted[seat] / hand.big_blind)
+            totals = rows[keys[seat], *played_for]
+            totals.hands += 1
+            totals.actual.add(float(hand.replay.nets[seat]) / hand.big_blind)
+            totals.adjusted.add(adjusted[seat] / hand.big_blind)
             for habit, is_shown in habits.items():
-                record.chances[habit] += 1
-                record.times[habit] += is_shown
-    if has_hands and not records:
+                totals.chances[habit] += 1
+                totals.times[habit] += is_shown
+    if has_hands and not rows:
         raise ArgumentError("the hands name no player; give by='position', or --by-position")
     if by == "player":
-        in_order = sorted(records, key=lambda key: (-records[key].hands, key))
+        in_order = sorted(rows, key=lambda key: (-rows[key].hands, key))
     else:
-        in_order = sorted(records, key=lambda key: (key[1:], POSITIONS.index(key[0])))
+        in_order = sorted(rows, key=lambda key: (key[1:], POSITIONS.index(key[0])))
     types: dict[str, type] = {
         **dict.fromkeys((by, "game", "kind", "currency"), str),
         "hands": int,
         **dict.fromkeys(HABITS + _FIGURES, float),
     }
-    return as_columns([(*key, *records[key].figures()) for key in in_order], types)
+    return as_columns([(*key, *rows[key].figures()) for key in in_order], types)

@@ -12,7 +12,7 @@ import numpy as np
 from deckkit._support.checks import quote
 from deckkit.arrays import Columns
 from deckkit.errors import ArgumentError, FormatError
-from deckkit.poker._histories.duplicates import SeenHands
+from deckkit.poker._histories.parsed_hands import SeenHands
 from deckkit.poker._histories.phh import History
 from deckkit.poker._histories.phh_fields import FieldError, Fields, amounts
 from deckkit.poker._histories.replay import Replay
