@@ -280,6 +280,19 @@ def test_sampled_equity(hands, options):
     assert with_numpy == with_numba
 
 
+@pytest.mark.parametrize("trials", [2, 500, 40_000])
+@pytest.mark.parametrize(
+    ("others", "options"),
+    [(["random", "22+:0.3,AK"], {}), (["AsAd"], {"ranking": poker.Wild(jokers=2)})],
+)
+def test_sampled_equity_of_a_batch(others, options, trials):
+    hands, boards = ["AhKh", "9c9d", "7s2d", "5c5d"], ["2h 7h Jc", "", "Ks Kd 4c", "2c 3c 4c 6h"]
+    with_numpy, with_numba = on_both_engines(
+        lambda: poker.equity_batch([hands, *others], board=boards, trials=trials, rng=1, **options)
+    )
+    assert with_numpy == with_numba
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("ranking", RANKINGS, ids=str)
 def test_sampled_equity_of_every_game_on_every_street(ranking):

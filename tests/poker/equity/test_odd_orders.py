@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from deckkit import Cards, poker
-from tests.poker.equity.test_equity import brute_force
+from tests.poker.equity.brute_force import brute_force
 from tests.poker.ranking.odd_orders import ODD_ORDERS
 
 pytestmark = pytest.mark.parametrize("ranking", ODD_ORDERS, ids=str)
@@ -33,7 +33,7 @@ def test_two_hands(hands, use, board, ranking):
     assert in_a_batch.equity[0, 0] == pytest.approx(equities[0])
 
 
-@pytest.mark.parametrize("board", ["5h 9h 9c", "5h 9h Th 9c"])
+@pytest.mark.parametrize("board", [pytest.param("5h 9h 9c", marks=pytest.mark.slow), "5h 9h Th 9c"])
 def test_a_hand_against_any_other(board, ranking):
     hand = "6h 7h"
     live = live_cards(ranking, board)

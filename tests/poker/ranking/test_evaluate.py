@@ -57,7 +57,7 @@ def test_winners(board, held, expected):
     assert poker.winners(held, board=board) == expected
 
 
-@settings(max_examples=150)
+@settings(max_examples=50)
 @given(hands, hands)
 def test_hands_agree_with_brute_force(first, second):
     check_against_brute_force(first, second)

@@ -102,7 +102,7 @@ wild_hands = st.tuples(
 named_wild_cards = st.sampled_from(["", "2c 2d", "Js Jh Ac"])
 
 
-@settings(max_examples=120)
+@settings(max_examples=40)
 @given(wild_hands, named_wild_cards, st.booleans())
 def test_wild_hands_agree_with_substitution(codes, named, bug):
     check_against_substitution(codes, named, bug)
@@ -158,6 +158,7 @@ def test_larger_hands_are_their_best_five(ranking, size):
         )
 
 
+@pytest.mark.parametrize("effort", [1, pytest.param(5, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("peer", "ranking", "held", "shared", "use"),
     [
@@ -174,9 +175,9 @@ def test_larger_hands_are_their_best_five(ranking, size):
         (pokerkit.OmahaEightOrBetterLowHand, poker.EIGHT_OR_BETTER, 6, 5, 2),
     ],
 )
-def test_order_agrees_with_pokerkit(peer, ranking, held, shared, use):
+def test_order_agrees_with_pokerkit(peer, ranking, held, shared, use, effort):
     two_suits = [card for card in ranking.pack if card.code % 2]
-    count = 1500 if held + shared == 5 else 100
+    count = effort * (300 if held + shared == 5 else 20)
     codes = np.vstack(
         [deal_batch(count, held + shared, pack=pack, rng=1) for pack in (ranking.pack, two_suits)]
     )

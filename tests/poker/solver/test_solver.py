@@ -39,7 +39,9 @@ def test_without_chips_the_value_is_the_equity():
     assert solution.value == pytest.approx(100 * equity, abs=1e-3)
 
 
-@pytest.mark.parametrize("index", [*range(6), pytest.param(6, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "index", [*range(4), *(pytest.param(index, marks=pytest.mark.slow) for index in (4, 5, 6))]
+)
 def test_spots_that_another_solver_has_solved(reference, index):
     lines = (reference / "poker" / "solved_spots.csv").read_text().splitlines()
     row = list(csv.DictReader(lines))[index]
@@ -61,9 +63,10 @@ class SlowWalk:
 
     def __init__(self, solution, board, pot, stack):
         self.strategy = cache(solution.strategy)
+        self.table_after = cache(self._table_after)
         self.board, self.pot, self.stack = Cards(board), pot, stack
 
-    def table_after(self, line, holes):
+    def _table_after(self, line, holes):
         later = [step for step in line if len(step) == 2]
         dealt = Cards([holes[0][0], holes[1][0], holes[0][1], holes[1][1]]) + self.board + later
         deck = Deck.stacked(dealt + (packs.STANDARD - dealt))
@@ -81,7 +84,7 @@ class SlowWalk:
         """Return a hand's value against each rival hand, weighted and summed."""
         if not rivals:
             return 0
-        seated = [[rival, hand] if seat else [hand, rival] for rival in rivals]
+        seated = [(rival, hand) if seat else (hand, rival) for rival in rivals]
         table, known = self.table_after(line, seated[0])
         if len(table.view(0).board) > known:
             total = 0
@@ -128,7 +131,14 @@ def rivals_of(hand, hands):
             {"bets": [0.3, "all-in"], "raises": [1.5]},
         ),
         # Clubs and diamonds can be swapped here, so the rivers are merged.
-        ("Kh9h4s2s", "AcKc,AdKd,QhJh", "9c9d:0.3,Ac4c,Ad4d", {"bets": [0.5], "raises": []}),
+        ("Kh9h4s2s", "AcKc,AdKd", "9c9d:0.3,QhJh", {"bets": [0.5], "raises": []}),
+        pytest.param(
+            "Kh9h4s2s",
+            "AcKc,AdKd,QhJh",
+            "9c9d:0.3,Ac4c,Ad4d",
+            {"bets": [0.5], "raises": []},
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_slow_best_response_finds_the_same_figures(

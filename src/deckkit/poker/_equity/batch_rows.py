@@ -21,7 +21,13 @@ from deckkit.batch._containers import MOST_PLAYERS, Column, Table, as_text, labe
 from deckkit.batch._rows import is_column_of_codes, naming_labels, read
 from deckkit.cards import Cards, CardsLike, from_codes
 from deckkit.errors import ArgumentError, CardError
-from deckkit.poker._equity.question import HoldingLike, Question, live_cards, read_player
+from deckkit.poker._equity.question import (
+    BOARD_SIZE,
+    HoldingLike,
+    Question,
+    live_cards,
+    read_player,
+)
 from deckkit.poker._equity.sampled.dealer import Dealer
 from deckkit.poker._equity.setting import Setting, Spots, to_place_bits
 from deckkit.poker._ranges.range import Range
@@ -85,6 +91,7 @@ class Batch:
             sizes = np.broadcast_to(np.uint8(len(boards)), self.rows)
             boards = Boards(np.broadcast_to(boards, (self.rows, len(boards))), sizes)
         self.boards = boards
+        self.board_sizes = [size for size in range(BOARD_SIZE + 1) if size in boards.sizes]
 
         self.shared_cards = b"" if self.shared_board is None else self.shared_board.code_bytes
         self.known_hands = []
@@ -110,11 +117,12 @@ class Batch:
     def board(self, row: int) -> Cards:
         return from_codes(self.boards.cards[row, : self.boards.sizes[row]].tobytes())
 
-    def streets(self, start: int, stop: int) -> Iterator[NDArray[np.intp]]:
-        """Split a run of rows by the size of their boards, and yield the rows of each size."""
-        sizes = self.boards.sizes[start:stop]
-        for size in np.bincount(sizes).nonzero()[0]:
-            yield start + (sizes == size).nonzero()[0]
+    def runs(self, size: int, length: int) -> Iterator[NDArray[np.intp]]:
+        """Take ``length`` rows at a time, and yield any whose boards have this size."""
+        for start in range(0, self.rows, length):
+            rows = (self.boards.sizes[start : start + length] == size).nonzero()[0]
+            if len(rows):
+                yield start + rows
 
     def spots(self, rows: NDArray[np.intp], hand_size: int) -> Spots:
         """Gather some rows whose boards have one size."""
@@ -266,14 +274,18 @@ def checked_setting(
         raise error._placed(row=0) from None
     setting = Setting(first, is_for_batch=True)
     examples = _example_deals(setting)
-    for start in range(0, batch.rows, _ROWS_AT_ONCE):
-        doubtful = [
-            rows[_may_be_bad(setting, batch.spots(rows, setting.hand_size), examples)]
-            for rows in batch.streets(start, start + _ROWS_AT_ONCE)
-        ]
-        for row in np.sort(np.concatenate(doubtful)).tolist():
-            _check_cards_of_row(batch, row, dead, ranking)
-            _check_ranges_of_row(batch, row, setting)
+    doubtful = [
+        rows[_may_be_bad(setting, batch.spots(rows, setting.hand_size), examples)]
+        for size in batch.board_sizes
+        for rows in batch.runs(size, _ROWS_AT_ONCE)
+    ]
+    for row in map(int, np.sort(np.concatenate(doubtful))):
+        _check_cards_of_row(batch, row, dead, ranking)
+        try:  # Making a dealer finds out whether the ranges can be dealt from what is left.
+            question = setting.question_at(batch.spots(np.array([row]), setting.hand_size), 0)
+            Dealer(Setting(question), RandomStream(0))
+        except CardError as error:
+            raise error._placed(row=row) from None
     return setting
 
 
@@ -317,12 +329,3 @@ def _check_cards_of_row(batch: Batch, row: int, dead: Cards, ranking: Ranking) -
             live_cards(ranking, known)
         except CardError as error:
             raise _in_column(error._placed(row=row), column, argument) from None
-
-
-def _check_ranges_of_row(batch: Batch, row: int, setting: Setting) -> None:
-    """Raise unless the ranges can be dealt from what a row leaves. Making a dealer finds out."""
-    try:
-        question = setting.question_at(batch.spots(np.array([row]), setting.hand_size), 0)
-        Dealer(Setting(question), RandomStream(0))
-    except CardError as error:
-        raise error._placed(row=row) from None

@@ -6,7 +6,7 @@ is split by the size of its boards. Nothing here depends on the number of worker
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,8 +24,8 @@ from deckkit.poker._equity import matchups
 from deckkit.poker._equity.batch_rows import Batch, checked_dead, checked_setting
 from deckkit.poker._equity.exact import planning
 from deckkit.poker._equity.exact.planning import Method, OneByOne
+from deckkit.poker._equity.matchups import Classes
 from deckkit.poker._equity.pot_shares import EQUITY, STDERR, TIE, WIN, Figures
-from deckkit.poker._equity.question import BOARD_SIZE
 from deckkit.poker._equity.sampled.sampler import Sampler
 from deckkit.poker._equity.setting import Setting, Spots
 from deckkit.poker._ranking.rankings import HIGH, Ranking
@@ -159,8 +159,8 @@ class _Street(NamedTuple):
     size: int
     rows: int
     method: Method
-    merges: bool
-    """Whether equal spots are worked out once."""
+    first_classes: Classes | None
+    """If equal spots are worked out once, those of the first run."""
     seconds: float
 
 
@@ -181,7 +181,6 @@ class _Runner:
         self._workers = workers
         self._progress = progress
         self._rows_done = 0
-        self._first_merges: dict[int, tuple[NDArray[np.intp], NDArray[np.intp]]] = {}
 
     def sample(self, trials: int, game_id: int) -> None:
         sampler = Sampler(self._setting, game_id)
@@ -192,33 +191,31 @@ class _Runner:
 
         rows_at_once = sampler.rows_at_once(trials)
         workers = self._workers if rows_at_once else 1
-        for size in range(BOARD_SIZE + 1):
-            for rows in self._runs(size, _ROWS_A_RUN):
+        for size in self._batch.board_sizes:
+            for rows in self._batch.runs(size, _ROWS_A_RUN):
                 self._work_out(sample_rows, rows, rows_at_once or 1, workers, len(rows))
 
     def count(self) -> None:
         """Plan every street, warn if that shows a long job, and work them out exactly."""
-        streets = [street for size in range(BOARD_SIZE + 1) if (street := self._plan(size))]
+        streets = list(map(self._plan, self._batch.board_sizes))
         _warn_if_long(streets)
         for street in streets:
             self._count_street(street)
 
-    def _plan(self, size: int) -> _Street | None:
+    def _plan(self, size: int) -> _Street:
         count = int(np.count_nonzero(self._batch.boards.sizes == size))
-        if not count:
-            return None
-        example = self._spots(next(self._runs(size, _ROWS_A_RUN))[:1])
+        example = self._spots(next(self._batch.runs(size, _ROWS_A_RUN))[:1])
         method_for = partial(planning.quickest_method, self._setting, example)
         method = method_for(count, self._workers)
         seconds_a_row = (method.seconds(count) - method.seconds(0)) / count
         if count == 1 or seconds_a_row < _SECONDS_WORTH_MERGING:
-            return _Street(size, count, method, False, method.seconds(count))
-        rows = next(self._runs(size, _ROWS_A_MERGED_RUN))
-        firsts, _ = self._first_merges[size] = self._classes(rows)
+            return _Street(size, count, method, None, method.seconds(count))
+        rows = next(self._batch.runs(size, _ROWS_A_MERGED_RUN))
+        firsts, _ = classes = self._classes(rows)
         distinct = len(firsts) * count // len(rows)
         if 2 * distinct <= count:
             method = method_for(distinct, self._workers)
-        return _Street(size, count, method, True, method.seconds(distinct))
+        return _Street(size, count, method, classes, method.seconds(distinct))
 
     def _count_street(self, street: _Street) -> None:
         method = street.method
@@ -227,30 +224,23 @@ class _Runner:
         def count_rows(rows: NDArray[np.intp]) -> Figures:
             return method.figures(self._spots(rows))
 
-        for rows in self._runs(street.size, _ROWS_A_MERGED_RUN if street.merges else _ROWS_A_RUN):
-            if not street.merges:
+        if street.first_classes is None:
+            for rows in self._batch.runs(street.size, _ROWS_A_RUN):
                 self._work_out(count_rows, rows, method.rows_at_once, workers, len(rows))
-                continue
-            merged = self._first_merges.pop(street.size, None)
-            firsts, classes = merged or self._classes(rows)
+            return
+        for run, rows in enumerate(self._batch.runs(street.size, _ROWS_A_MERGED_RUN)):
+            firsts, classes = self._classes(rows) if run else street.first_classes
             first_rows = rows[firsts]
             self._work_out(count_rows, first_rows, method.rows_at_once, workers, len(rows))
             for start in range(0, len(rows), _ROWS_A_RUN):
                 span = slice(start, start + _ROWS_A_RUN)
                 self._results[:, rows[span]] = self._results[:, first_rows[classes[span]]]
 
-    def _classes(self, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Sort rows into classes that fare alike. See ``matchups.suit_classes``."""
+    def _classes(self, rows: NDArray[np.intp]) -> Classes:
+        """Sort rows into classes that fare alike."""
         spots = self._spots(rows)
         suit_kinds = matchups.kinds_of_suit(self._setting, ranges=self._setting.ranges.values())
         return matchups.suit_classes(suit_kinds, [*spots.hands.swapaxes(0, 1), spots.boards])
-
-    def _runs(self, size: int, length: int) -> Iterator[NDArray[np.intp]]:
-        """Yield, for each run that has any, the rows whose boards have this size."""
-        for start in range(0, self._batch.rows, length):
-            rows = (self._batch.boards.sizes[start : start + length] == size).nonzero()[0]
-            if len(rows):
-                yield start + rows
 
     def _spots(self, rows: NDArray[np.intp]) -> Spots:
         return self._batch.spots(rows, self._setting.hand_size)

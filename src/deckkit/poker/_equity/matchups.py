@@ -1,10 +1,10 @@
-"""The ways to deal every player one of their holdings, with no card twice."""
+"""Listing the match-ups of some players, and finding the deals that differ only by suit."""
 
 from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from deckkit.poker._ranking.card_sums import NATURAL_CARDS, RANKS, SUITS, rank_s
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+Classes: TypeAlias = "tuple[NDArray[np.intp], NDArray[np.intp]]"
+"""The first deal of each class, and the class of each deal."""
 
 
 class Matchups(NamedTuple):
@@ -78,14 +81,11 @@ def hands_of(setting: Setting, picks: NDArray[np.int32]) -> NDArray[np.uint8]:
     return np.stack([own.cards.take(chosen, axis=0) for own, chosen in by_player], axis=1)
 
 
-def suit_classes(
-    suit_kinds: Sequence[int], groups: Iterable[NDArray[np.uint8]]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def suit_classes(suit_kinds: Sequence[int], groups: Iterable[NDArray[np.uint8]]) -> Classes:
     """Sort deals into classes that differ only by the names of suits, and so fare alike.
 
     Each of the ``groups`` is one hand or the board of every deal, in shape (deals, cards). Suits
-    can trade names only if they are of one kind. Return the first deal of each class, and the
-    class of each deal.
+    can trade names only if they are of one kind.
 
     In each deal, each suit gets a *signature*: a number that stands for its kind and for the ranks
     that each group holds in it. Deals are in one class if they have the same four in any order.

@@ -133,8 +133,8 @@ class Setting:
             holdings[seat] = Holdings(cards[None], np.ones(1), np.zeros(1, np.uint64))
         if self.random_seats and comb(len(self.live), self.hand_size) <= _MOST_HOLDINGS:
             places = subsets(len(self.live), self.hand_size)[::-1]  # The higher card comes first.
-            weights = np.ones(places.shape[1])
-            every_hand = Holdings(self.live[places].T, weights, to_place_bits(places))
+            cards = np.ascontiguousarray(self.live[places].T)
+            every_hand = Holdings(cards, np.ones(len(cards)), to_place_bits(places))
             holdings |= dict.fromkeys(self.random_seats, every_hand)
         return dict(sorted(holdings.items()))
 

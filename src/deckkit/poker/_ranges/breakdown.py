@@ -91,7 +91,7 @@ def breakdown_batch(
 
 
 def marks_of(holes: NDArray[np.uint8], boards: NDArray[np.uint8]) -> BoolArray:
-    """Return shape (holdings, rows) for sound rows of hole cards, and a board for each."""
+    """Return shape (holdings, rows) for rows of checked hole cards, with a board for each."""
     strengths = _strengths(np.hstack([holes, boards]))
     categories = HIGH._hand_order.category_array[strengths]
     made = _made_hands(holes // SUITS, boards, strengths, categories)
@@ -118,7 +118,7 @@ def _made_hands(
     strengths: NDArray[np.int16],
     categories: NDArray[np.integer],
 ) -> NDArray[np.intp]:
-    """Return each row's place in ``MADE_HANDS``: the first whose test it passes."""
+    """Return each row's index in ``MADE_HANDS``: the first whose test it passes."""
     board_ranks = boards // SUITS
     # These have a column for each hole card.
     matches = (ranks[:, :, None] == board_ranks[:, None]).sum(axis=2)
@@ -157,7 +157,7 @@ def _both_pairs_play(
 
 
 def _rank_bits(cards: NDArray[np.uint8], counts: BoolArray | bool = True) -> NDArray[np.intp]:
-    """Return a bit for each rank among the cards of a row that count."""
+    """Return each row's rank set, leaving out the cards for which ``counts`` is false."""
     bits = (1 << (cards // SUITS).astype(np.intp)) * counts
     return np.asarray(np.bitwise_or.reduce(bits, axis=1))
 
@@ -177,7 +177,7 @@ def _flush_draws(holes: NDArray[np.uint8], boards: NDArray[np.uint8]) -> BoolArr
 
 
 def _straight_draws(holes: NDArray[np.uint8], boards: NDArray[np.uint8]) -> BoolArray:
-    """Mark the hands that two or more ranks make a straight, and those that only one does."""
+    """Mark the straight draws, which two or more ranks complete, and then the gutshots."""
     with_each_rank = _rank_bits(boards)[:, None] | (1 << np.arange(RANKS))
     heights = _straight_heights()
     is_out = heights[with_each_rank | _rank_bits(holes)[:, None]] > heights[with_each_rank]

@@ -109,7 +109,7 @@ def read_into(weights: FloatArray, text: str) -> None:
 
 
 def _check_neighbours(read_pieces: list[_Piece]) -> None:
-    """Refuse a piece that may only describe the one beside it, as in ``AKs 50%`` or ``any Axs``."""
+    """Refuse a piece that could be hands or a word about its neighbour, as in ``AKs 50%``."""
     # Two plain percentages make no sense as hands, since the larger holds the smaller.
     percents = [piece for piece in read_pieces if not piece.has_weight and _is_percent(piece)]
     for first, second in pairwise(read_pieces):
@@ -136,7 +136,10 @@ def _is_percent(piece: _Piece) -> bool:
 
 
 def _check_connectors(read_pieces: list[_Piece], weights_before: FloatArray) -> None:
-    """Refuse ``76s+``, in which programs raise one card or both, unless that changes nothing."""
+    """Refuse ``76s+``, unless the range comes out the same under both of its meanings.
+
+    Some programs raise only the lower card, and others raise both.
+    """
     names = [piece.name.replace("10", "t") for piece in read_pieces]
     connectors = list(map(_CONNECTOR_AND_UP.fullmatch, names))
     if not any(connectors):
@@ -215,7 +218,7 @@ class _Reader:
                 f"the weight in {quote(text)} could be out of 1 or out of 100: write it as "
                 f"{number * 100:g}% or as {number:g}%"
             )
-        # An author who writes "100:" does not leave full weights unmarked.
+        # If "100:" is used, full weights are marked, so an unmarked piece follows its heading.
         if self._carried_over and not self._has_full_heading:
             heading, text = self._carried_over
             raise CardError(
@@ -335,7 +338,7 @@ def _unreadable(piece: str) -> CardError:
 
 
 def _name_and_suffix(piece: str) -> tuple[str, str]:
-    """Part ``AKs:0.5`` into ``aks`` and ``:0.5``, without any quotation marks."""
+    """Split ``AKs:0.5`` into ``aks`` and ``:0.5``, without any quotation marks."""
     lower = piece.lower()
     name = lower.partition(":")[0].partition("@")[0]
     return name.strip("'\""), lower[len(name) :].rstrip("'\"")

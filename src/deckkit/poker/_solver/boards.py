@@ -69,9 +69,9 @@ class Block:
     ) -> None:
         self.boards = boards
         self.street = street
-        """From 0 for the first of the solve."""
+        """Counted from 0, which is the street on which the solve starts."""
         self.symmetries = unchanged_by
-        """By board, those that it still has."""
+        """By board, the symmetries that leave it unchanged."""
         self.is_last = len(boards[0]) == HAND_SIZE
         self.following = [] if self.is_last else list(map(self._after, range(len(boards))))
         """By board, the block of its next cards."""

@@ -30,18 +30,22 @@ def who_can_meet(hands: Sequence[Hands]) -> Floats:
 
 
 class Folds:
-    """Adds up the reach that each hand of one player meets: all, less that with its cards."""
+    """Adds up, for each hand of one player, the reach of the other's hands that it can meet.
+
+    That is their whole reach, less that of the hands which hold either of its cards.
+    """
 
     def __init__(self, own: Hands, other: Hands) -> None:
         self.twins = other.index_of_combo[own.combos]
         """For each hand, the other player's hand of the same two cards, or -1."""
         self._by_card = np.ascontiguousarray(other.holds.T)
-        self._by_hand = 0.5 - own.holds  # Every hand is counted under two cards.
+        # Every hand has two cards, so half of the sum over all cards is the whole reach.
+        self._by_hand = 0.5 - own.holds
         self._has_twin = (self.twins >= 0).astype(np.float32)
 
     def reach_met(self, reach: Floats) -> Floats:
         rows = reach.reshape(-1, reach.shape[-1])
-        met = rows.take(self.twins, axis=1)  # The same two cards are taken away twice.
+        met = rows.take(self.twins, axis=1)  # A twin is taken away twice, so it is put back once.
         met *= self._has_twin
         met += rows @ self._by_card @ self._by_hand
         return met.reshape(*reach.shape[:-1], -1)

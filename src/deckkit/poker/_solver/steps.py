@@ -28,7 +28,7 @@ class Discounts(NamedTuple):
 
 
 def discounts_at(iteration: int) -> Discounts:
-    """Return those of an iteration from 1, with the exponents 1.5, 0 and 3."""
+    """Return the discounts of an iteration, counted from 1, with the exponents 1.5, 0 and 3."""
     age = iteration**1.5
     return Discounts(age / (age + 1), 0.5, float(iteration) ** 3)
 

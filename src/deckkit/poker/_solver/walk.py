@@ -28,7 +28,7 @@ class Pass(NamedTuple):
 
 
 def bytes_needed(trees: Sequence[StreetTree], hands: Sequence[Hands], first: Block) -> int:
-    """Estimate the memory of a :class:`GameTree` on one thread, without any tables of signs."""
+    """Estimate the memory of a :class:`GameTree` on one thread, less its tables of who wins."""
     sizes = [len(own) for own in hands]
     kept = 0
     working = [0] * len(trees)
@@ -60,7 +60,8 @@ class BlockTables:
         last_cards = [board[-1] for board in block.boards]
         self.is_live = [1 - own.holds[last_cards] for own in hands]
         """In shape (boards, hands), 0 where the hand has the board's last card."""
-        # Summing over every symmetry of the board before counts a card once for each that it keeps.
+        # Values are summed over every symmetry of the previous board. That counts a card once for
+        # each symmetry that leaves it unchanged, so its chance is divided by their number.
         repeats = np.array([len(kept) for kept in block.symmetries], np.float32)[:, None]
         cards_left = NATURAL_CARDS - _HOLE_CARDS - (len(block.boards[0]) - 1)
         self.chances = [is_live / repeats / cards_left for is_live in self.is_live]

@@ -79,8 +79,7 @@ def _hand_kinds() -> _Kinds:
 
 @cache
 def _keys_by_rank_set() -> NDArray[np.intp]:
-    keys: NDArray[np.intp] = RANK_KEYS @ patterns.rank_counts(np.arange(RANK_SETS, dtype=np.uint16))
-    return keys
+    return np.asarray(RANK_KEYS @ patterns.rank_counts(np.arange(RANK_SETS, dtype=np.uint16)))
 
 
 class AgainstRandom:

@@ -53,17 +53,13 @@ class Listed:
     _SECONDS_A_CALL = 100e-6
     _SECONDS_A_BOARD = 20e-9
 
-    @classmethod
-    def applies(cls, setting: Setting, cards_to_come: int) -> bool:
-        """Whether one row's run-outs are few enough to be held at once."""
-        return cls(setting, cards_to_come)._lookups <= cls._MOST_LOOKUPS_A_ROW
-
     def __init__(self, setting: Setting, cards_to_come: int) -> None:
         self._setting = setting
         self._cards_to_come = cards_to_come
         self._boards = setting.run_out_count(cards_to_come)
         self._lookups = self._boards * setting.players * setting.question.lookups
         self.rows_at_once = max(1, self._LOOKUPS_AT_ONCE // self._lookups)
+        self.fits_in_memory = self._lookups <= self._MOST_LOOKUPS_A_ROW
 
     def seconds(self, rows: int) -> float:
         seconds_a_row = self._boards * self._SECONDS_A_BOARD + self._lookups * SECONDS_A_HAND

@@ -143,9 +143,8 @@ def quickest_method(setting: Setting, example: Spots, rows: int, workers: int) -
     cards_to_come = example.cards_to_come
     if AgainstRandom.applies(setting):
         return AgainstRandom(setting, cards_to_come, rows)
-    for_known_hands: list[Method] = []
-    if Listed.applies(setting, cards_to_come):
-        for_known_hands.append(Listed(setting, cards_to_come))
+    listed = Listed(setting, cards_to_come)
+    for_known_hands: list[Method] = [listed] if listed.fits_in_memory else []
     if counter := counter_for(setting, cards_to_come):
         for_known_hands.append(counter)
     methods: list[Method] = []

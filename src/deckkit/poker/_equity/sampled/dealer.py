@@ -8,6 +8,7 @@ only draws from different groups can clash.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -18,13 +19,14 @@ from deckkit.poker._equity.matchups import Matchups
 from deckkit.poker._equity.setting import Holdings, Parts, Places, Setting
 from deckkit.poker._ranking.evaluator import Evaluator, hands_at_once
 from deckkit.randomness import RandomStream
-from deckkit.shuffles import _methods
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Picks: TypeAlias = "dict[int, NDArray[np.int32]]"
 """By player and deal, an index into that player's holdings."""
+DrawNumbers: TypeAlias = "Callable[[int, int, int, RandomStream], NDArray[np.integer]]"
+"""For each of some deals, draws different numbers below a size, as ``strike_out`` does."""
 
 FEWEST_TRIALS = 2_000
 USUAL_ATTEMPTS = 20_000_000
@@ -72,7 +74,7 @@ class _Group:
 
 
 class Dealer:
-    """Deals the cards of a setting that are not known. ``NumbaDealer`` gives the same deals."""
+    """Deals the cards of a setting that are not known."""
 
     success_rate: float
     """The share of attempts in which the ranges do not clash."""
@@ -144,18 +146,20 @@ class Dealer:
         is_kept = is_dealt.repeat(trials)
         return {player: chosen[is_kept] for player, chosen in picks.items()}, is_dealt
 
-    def deal_rest(self, known: Places, picks: Picks, size: int, random: RandomStream) -> Places:
+    def deal_rest(
+        self, known: Places, picks: Picks, size: int, draw: DrawNumbers, random: RandomStream
+    ) -> Places:
         """Deal ``size`` more cards in each deal, from what the known cards and the ranges leave."""
         count = known.shape[1]
         taken = np.empty((2 * len(picks) + len(known), count), np.uint8)
         taken[2 * len(picks) :] = known
         for index, (player, chosen) in enumerate(picks.items()):
-            self._unpack(
-                self._packed_places[player], chosen, taken[2 * index], taken[2 * index + 1]
-            )
-        rest = self._strike_out(count, self._live_count - len(taken), size, random)
-        if size and len(taken):
-            self._step_over(taken, rest)
+            packed = self._packed_places[player].take(chosen, mode="wrap")
+            taken[2 * index] = packed  # Only its low byte fits.
+            taken[2 * index + 1] = packed >> 8
+        rest = draw(count, self._live_count - len(taken), size, random).view(np.uint8)
+        if size:
+            _step_over(taken, rest)
         return rest
 
     def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
@@ -173,30 +177,19 @@ class Dealer:
             taken = (taken | wanted).take(kept)
         return rows_by_group
 
-    def _strike_out(self, count: int, size: int, keep: int, random: RandomStream) -> Places:
-        """For each of ``count`` deals, draw ``keep`` different numbers below ``size``."""
-        return _methods.strike_out(count, size, keep, random).view(np.uint8)
 
-    def _unpack(
-        self, packed: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
-    ) -> None:
-        """Write the places of the two cards of each picked holding."""
-        both = packed.take(picks, mode="wrap")
-        first[:] = both  # Only its low byte fits.
-        second[:] = both >> 8
+def _step_over(taken: Places, rest: Places) -> None:
+    """Turn ``rest`` from indices among the cards that are not taken into places.
 
-    def _step_over(self, taken: Places, rest: Places) -> None:
-        """Turn ``rest`` from indices among the cards that are not taken into places.
-
-        Think of the taken cards as removed from the live cards one by one, and then put back in
-        the opposite order. Each card that goes back moves up by one every index at or above it.
-        """
-        # Comparisons are added as bytes, since a masked update is many times slower.
-        for card in range(len(taken) - 1):
-            later = taken[card + 1 :]
-            later -= (later > taken[card]).view(np.uint8)
-        for place in taken[::-1]:
-            rest += (rest >= place).view(np.uint8)
+    Think of the taken cards as removed from the live cards one by one, and then put back in
+    the opposite order. Each card that goes back moves up by one every index at or above it.
+    """
+    # Comparisons are added as bytes, since a masked update is many times slower.
+    for card in range(len(taken) - 1):
+        later = taken[card + 1 :]
+        later -= (later > taken[card]).view(np.uint8)
+    for place in taken[::-1]:
+        rest += (rest >= place).view(np.uint8)
 
 
 def _packed_places(live: NDArray[np.uint8], own: Holdings) -> NDArray[np.uint16]:

@@ -1,8 +1,6 @@
-"""Numba's twins of ``Dealer`` and ``Ranker``, which give the same results.
+"""Numba's twins of the two slowest steps of sampling, which give the same results as NumPy.
 
-Inner loops add a comparison to a number where plain code would use ``if``: on random cards, a
-branch is mispredicted too often. Casting an index to an unsigned type spares Numba's test for a
-negative one.
+Casting an index to an unsigned type spares Numba's test for a negative one.
 """
 
 from __future__ import annotations
@@ -14,98 +12,21 @@ import numpy as np
 from deckkit._numba.numba_tools import add_row, kernel
 from deckkit._numba.random_kernels import lent
 from deckkit.cards._notation import CODES
-from deckkit.poker._equity.sampled.dealer import Dealer, Ranker
+from deckkit.poker._equity.sampled.dealer import Ranker
 from deckkit.poker._equity.setting import Parts, Places
 from deckkit.poker._ranking.evaluator import NUMBA_HANDS_AT_ONCE, choices
 from deckkit.poker._ranking.kernels import Tables, Width, strength_of, tables_for, width_of
 from deckkit.randomness import RandomStream
-from deckkit.shuffles._kernels import step_over, strike_out
+from deckkit.shuffles._kernels import strike_out
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_DEALS_IN_CACHE = 1024
 
-
-class NumbaDealer(Dealer):
-    """A dealer that shares another's groups and tables, and does its inner loops in kernels."""
-
-    def __init__(self, dealer: Dealer) -> None:
-        vars(self).update(vars(dealer))
-
-    def _attempt(self, count: int, random: RandomStream) -> list[NDArray[np.intp]]:
-        if len(self._groups) == 1:
-            return super()._attempt(count, random)
-        rows_by_group = np.empty((len(self._groups), count), np.intp)
-        taken = np.zeros(count, np.uint64)
-        kept = count
-        for index, group in enumerate(self._groups):
-            drawn = group.draw(kept, random)
-            kept = _add_group(group.place_bits, drawn, taken, rows_by_group[: index + 1])
-        return list(rows_by_group[:, :kept])
-
-    def _strike_out(self, count: int, size: int, keep: int, random: RandomStream) -> Places:
-        with lent(random) as state:
-            return strike_out(state, count, size, keep)
-
-    def _unpack(
-        self, packed: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
-    ) -> None:
-        _unpack_places(packed, picks, first, second)
-
-    def _step_over(self, taken: Places, rest: Places) -> None:
-        _step_over_all(taken, rest)
-
-
-@kernel
-def _add_group(
-    place_bits: NDArray[np.uint64],
-    drawn: NDArray[np.intp],
-    taken: NDArray[np.uint64],
-    rows_by_group: NDArray[np.intp],
-) -> int:
-    """Add a group's draws to the attempts, move those without a clash to the front, and count them.
-
-    ``taken`` has the cards of each attempt so far. The last of ``rows_by_group`` is this group's.
-    """
-    kept = 0
-    for attempt in range(len(drawn)):
-        already_taken = taken[attempt]
-        wanted = place_bits[np.uintp(drawn[attempt])]
-        # Every attempt is copied forward, and one that clashes is overwritten by the next.
-        target = np.uintp(kept)
-        for group in range(len(rows_by_group) - 1):
-            rows_by_group[group, target] = rows_by_group[group, attempt]
-        rows_by_group[-1, target] = drawn[attempt]
-        taken[target] = already_taken | wanted
-        kept += (already_taken & wanted) == 0
-    return kept
-
-
-@kernel
-def _unpack_places(
-    packed_places: NDArray[np.uint16], picks: NDArray[np.int32], first: Places, second: Places
-) -> None:
-    """Write the places of the two cards of each picked holding."""
-    for deal in range(len(picks)):
-        packed = packed_places[np.uint32(picks[deal])]
-        first[deal] = packed & 0xFF
-        second[deal] = packed >> 8
-
-
-@kernel
-def _step_over_all(taken: Places, rest: Places) -> None:
-    """Remove the taken cards and put them back, as ``Dealer._step_over`` explains."""
-    for start in range(0, rest.shape[1], _DEALS_IN_CACHE):
-        span = slice(start, start + _DEALS_IN_CACHE)
-        for card in range(len(taken)):
-            for later_card in range(card + 1, len(taken)):
-                earlier, later = taken[card, span], taken[later_card, span]
-                for deal in range(len(later)):
-                    later[deal] -= later[deal] > earlier[deal]
-        for card in range(len(taken) - 1, -1, -1):
-            for rest_card in range(len(rest)):
-                step_over(taken[card, span], rest[rest_card, span])
+def draw_numbers(count: int, size: int, keep: int, random: RandomStream) -> Places:
+    """For each of ``count`` deals, draw ``keep`` different numbers below ``size``."""
+    with lent(random) as state:
+        return strike_out(state, count, size, keep)
 
 
 class NumbaRanker(Ranker):

@@ -21,6 +21,7 @@ from deckkit.poker._equity.sampled.dealer import (
     FEWEST_TRIALS,
     USUAL_ATTEMPTS,
     Dealer,
+    DrawNumbers,
     Picks,
     Ranker,
 )
@@ -28,6 +29,7 @@ from deckkit.poker._equity.setting import Places, Setting, Spots, to_place_bits
 from deckkit.poker._ranking import high_low
 from deckkit.poker._ranking.evaluator import SECONDS_A_HAND
 from deckkit.randomness import Purpose, RandomStream, side_stream
+from deckkit.shuffles._methods import strike_out
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,7 +49,7 @@ _MOST_TRIALS_TOGETHER = 2**15
 class Engine(NamedTuple):
     """NumPy's way to deal and rank, or Numba's. Both give the same results."""
 
-    dealer: Dealer
+    draw_numbers: DrawNumbers
     rankers: list[Ranker]
     workers: int
 
@@ -98,13 +100,14 @@ class Sampler:
         size = setting.question.ranked_size
         has_kernels = all(evaluator.is_plain_lookup(size) for evaluator in setting.evaluators)
         seconds = deals * self._lookups_a_trial * SECONDS_A_HAND
-        dealer, ranker = self._dealer, Ranker
+        draw_numbers: DrawNumbers = strike_out
+        ranker = Ranker
         if has_kernels and engine_choice.wants_kernels("ranking", seconds):
             from deckkit.poker._equity.sampled import kernels  # Importing it loads Numba.
 
-            dealer, ranker = kernels.NumbaDealer(dealer), kernels.NumbaRanker
+            draw_numbers, ranker = kernels.draw_numbers, kernels.NumbaRanker
         rankers = [ranker(evaluator, setting) for evaluator in setting.evaluators]
-        return Engine(dealer, rankers, workers)
+        return Engine(draw_numbers, rankers, workers)
 
     def answer(self, trials: int, workers: int, detail: bool, progress: Progress | None) -> Answer:
         """Sample the one spot that the setting was made for."""
@@ -112,7 +115,7 @@ class Sampler:
 
         def play_block(start: int, stop: int) -> _Totals:
             random = side_stream(self._game_id, Purpose.EQUITY, 1 + start)
-            picks = engine.dealer.deal_ranges(stop - start, random)
+            picks = self._dealer.deal_ranges(stop - start, random)
             return self._play(engine, spot, stop - start, picks, random, detail)
 
         full_size = min(_MOST_TRIALS_A_BLOCK, _MOST_LOOKUPS_A_BLOCK // self._lookups_a_trial)
@@ -139,7 +142,7 @@ class Sampler:
         goes_together = self.rows_at_once(trials) > 0
         if goes_together:
             taken = to_place_bits(setting.places_taken(spots))
-            picks, is_dealt = engine.dealer.deal_ranges_around(taken, trials, random)
+            picks, is_dealt = self._dealer.deal_ranges_around(taken, trials, random)
             if is_dealt.any():
                 rows = is_dealt.nonzero()[0]
                 totals = self._play(engine, spots.select(rows), trials, picks, random, False)
@@ -165,7 +168,7 @@ class Sampler:
         setting = self._setting
         rest_size = spots.cards_to_come + setting.hand_size * len(setting.random_seats)
         taken = _for_each_trial(setting.places_taken(spots), trials)
-        rest = engine.dealer.deal_rest(taken, picks, rest_size, random)
+        rest = self._dealer.deal_rest(taken, picks, rest_size, engine.draw_numbers, random)
         hands = rest[spots.cards_to_come :].reshape(-1, setting.hand_size, rest.shape[1])
         random_hands = dict(zip(setting.random_seats, hands, strict=True))
         run_outs = rest[: spots.cards_to_come]

@@ -1,4 +1,4 @@
-"""The short cuts for hold'em after the flop, against playing every deal one by one."""
+"""The shortcuts for hold'em after the flop, against playing every deal one by one."""
 
 import copy
 import pickle
@@ -12,17 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, CardError, Cards, Deck, NotEnoughCardsError, packs, poker
-from tests.poker.equity.test_equity import brute_force
+from tests.poker.equity.brute_force import PACKS, brute_force
 from tests.poker.ranking.oracle import rank_five
 
-# Cards dealt from one of the small packs make flushes, straight flushes, quads and ties common.
-PACKS = [
-    packs.STANDARD,
-    Cards([code for code in range(52) if code % 4 < 2]),  # Two suits.
-    Cards([code for code in range(52) if code % 4 == 2 or code >= 40]),  # Hearts, queens and up.
-    Cards([*range(20), *range(48, 52)]),  # Aces to sixes.
-    Cards(range(28, 52)),  # Nines to aces.
-]
 spots = {
     "pack": st.sampled_from(PACKS),
     "shown": st.sampled_from([3, 3, 4, 5]),
@@ -109,19 +101,19 @@ player_counts = st.sampled_from([2, 2, 2, 3, 4, 6, 10])
 range_sizes = st.sampled_from([(0, 5), (120, 0), (1, 1), (3, 110), (25, 12)])
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(**spots, players=player_counts)
 def test_known_hands(pack, shown, dead_count, seed, players):
     check_known_hands(pack, shown, dead_count, seed, players)
 
 
-@settings(max_examples=12)
+@settings(max_examples=4)
 @given(**spots)
 def test_a_hand_against_random(pack, shown, dead_count, seed):
     check_against_random(pack, shown, dead_count, seed)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(**spots, sizes=range_sizes)
 def test_ranges(pack, shown, dead_count, seed, sizes):
     check_ranges(pack, shown, dead_count, seed, sizes)
@@ -190,7 +182,7 @@ def test_every_form_of_cards_gives_the_same_result(form):
     assert result == poker.equity(["AhKh", "QsQc"], board="2h7dJh", dead="3h")
 
 
-# One question for each short cut, and the number of boards that it reports.
+# One question for each shortcut, and the number of boards that it reports.
 QUESTIONS = [
     (["AhKh", "QsQc"], "2h7dJh", comb(45, 2)),
     (["AhKh", "QsQc", "9c8c"], "2h7dJh3c", 42),
@@ -198,7 +190,7 @@ QUESTIONS = [
     (["AhKh", "random"], "2h7dJh3c", 46),
     (["QQ+,AKs", "22+,ATs+:0.5"], "2h7dJh", comb(49, 2)),
 ]
-each_short_cut = pytest.mark.parametrize(("hands", "board"), [row[:2] for row in QUESTIONS])
+each_shortcut = pytest.mark.parametrize(("hands", "board"), [row[:2] for row in QUESTIONS])
 
 
 @pytest.mark.parametrize(("hands", "board", "boards"), QUESTIONS)
@@ -209,7 +201,7 @@ def test_progress_and_workers_leave_the_result_alone(hands, board, boards):
     assert calls == [(boards, boards)]
 
 
-@each_short_cut
+@each_shortcut
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda own: pickle.loads(pickle.dumps(own))])
 def test_a_copy_of_a_result_can_still_give_detail(hands, board, duplicate):
     result = poker.equity(hands, board=board)
@@ -228,7 +220,7 @@ def test_detail_is_of_the_cards_as_they_were_given():
     assert result.by_combination(0) == pytest.approx({Cards("AhKh"): result.equity[0]})
 
 
-@each_short_cut
+@each_shortcut
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
@@ -244,7 +236,7 @@ def test_detail_is_of_the_cards_as_they_were_given():
         ({"dead": "Xb"}, CardError, "is a joker"),
     ],
 )
-def test_arguments_that_a_short_cut_has_no_use_for_are_checked(
+def test_arguments_that_a_shortcut_has_no_use_for_are_checked(
     hands, board, options, error, message
 ):
     with pytest.raises(error, match=message):

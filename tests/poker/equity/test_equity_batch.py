@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from deckkit import Cards, Deck, DeckkitWarning, deal_batch, packs, poker
 from deckkit.poker._equity.exact import against_random, planning
-from tests.poker.equity.test_after_the_flop import PACKS
-from tests.poker.equity.test_equity import brute_force
+from tests.poker.equity.brute_force import PACKS, brute_force
 
 
 def dealt(rows, players, sizes, *, pack=packs.STANDARD, hand_size=2, seed=0):
@@ -151,6 +150,23 @@ def test_rows_that_differ_only_by_suit_share_their_work_only_if_they_may(opponen
     check([hands, opponent], boards)
 
 
+@pytest.mark.parametrize("options", [{"dead": "3h"}, {"ranking": poker.Wild(cards="3h")}])
+def test_a_suit_with_a_dead_or_wild_card_trades_names_with_no_other(options):
+    hands = ["9h8h", "9s8s", "9c8c"] * 3
+    check([hands, "JJ+,AK"], ["2h 7h Td", "2s 7s Td", "2c 7c Td"] * 3, **options)
+
+
+@pytest.mark.parametrize("opponent", ["random", "QQ+"])
+def test_the_jokers_of_a_row_are_not_dealt_again(opponent):
+    options = {"ranking": poker.Wild(jokers=3)}
+    hands = [Cards("Xb Xb"), Cards("Xr 7c"), Cards("Ah Kh")]
+    boards = ["Xr 2c 9d Js", "Xb 2c 9d Js", "2h 5c 9d Js"]
+    check([hands, opponent], boards, **options)
+    exact = poker.equity_batch([hands, opponent], board=boards, **options)
+    sampled = poker.equity_batch([hands, opponent], board=boards, trials=20_000, rng=1, **options)
+    assert (np.abs(sampled.equity - exact.equity) <= 4 * sampled.stderr + 1e-12).all()
+
+
 def test_it_agrees_with_pokerfast():
     peer = pytest.importorskip("pokerfast.equity")
     (heroes, villains), boards = dealt(60, 2, [3, 4, 5])
@@ -166,6 +182,7 @@ def test_it_agrees_with_pokerfast():
             assert result.equity[row] == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.parametrize("rows", [100, pytest.param(300, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("others", "hand_size", "options"),
     [
@@ -176,15 +193,15 @@ def test_it_agrees_with_pokerfast():
         ([], 2, {"ranking": poker.Wild(jokers=2)}),
     ],
 )
-def test_samples_miss_by_what_their_standard_errors_say(others, hand_size, options):
-    columns, boards = dealt(300, 1 if others else 2, [3, 4], hand_size=hand_size)
+def test_samples_miss_by_what_their_standard_errors_say(others, hand_size, options, rows):
+    columns, boards = dealt(rows, 1 if others else 2, [3, 4], hand_size=hand_size)
     players = [*columns, *others]
     exact = poker.equity_batch(players, board=boards, **options)
     sampled = poker.equity_batch(players, board=boards, trials=2000, rng=1, **options)
     is_close_call = (exact.equity > 0.05) & (exact.equity < 0.95) & (exact.tie < 0.95)
     misses = (sampled.equity - exact.equity)[is_close_call] / sampled.stderr[is_close_call]
     assert np.abs(misses).max() < 5
-    assert misses.std() == pytest.approx(1, abs=0.15)
+    assert misses.std() == pytest.approx(1, abs=2.5 / rows**0.5)
     assert np.abs(sampled.win - exact.win).max() < 0.06
     assert np.abs(sampled.tie - exact.tie).max() < 0.06
     assert sampled.equity.sum(axis=1) == pytest.approx(1)
@@ -205,9 +222,11 @@ def test_many_trials_a_row():
     assert (np.abs(sampled.equity - exact.equity) < 4 * sampled.stderr).all()
 
 
-@pytest.mark.parametrize("trials", [None, 20])
-def test_workers_change_nothing_and_progress_ends_at_the_total(trials):
-    cards = deal_batch(9000, 5, rng=1)
+@pytest.mark.parametrize(
+    ("trials", "rows"), [(None, 2500), (20, 9000), pytest.param(None, 9000, marks=pytest.mark.slow)]
+)
+def test_workers_change_nothing_and_progress_ends_at_the_total(trials, rows):
+    cards = deal_batch(rows, 5, rng=1)
     options = {"board": cards[:, 2:], "trials": trials, "rng": 1}
     reports = []
     alone = poker.equity_batch([cards[:, :2], "random"], **options)
@@ -217,7 +236,7 @@ def test_workers_change_nothing_and_progress_ends_at_the_total(trials):
     assert shared == alone
     assert reports == sorted(reports)
     assert len(reports) > 2
-    assert reports[-1] == (9000, 9000)
+    assert reports[-1] == (rows, rows)
 
 
 def test_a_sampled_result_names_the_game_id_that_repeats_it():
