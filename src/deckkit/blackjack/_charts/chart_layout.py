@@ -188,6 +188,8 @@ def _row(line: Line, heading: Line, upcards: dict[int, int], is_spaced: bool) ->
     shift = 0
     if end != start and could_be_hand(label):
         labels, shift = [*labels[:first], ("hand", label)], end - start
+    elif end != start and is_spaced and is_mark(_at(line, end).text):  # As in "free soft 18".
+        labels, shift = [("", field.text) for field in line[:end]], end - start
     cells = [(upcard, _at(line, at + shift)) for at, upcard in upcards.items()]
     if is_spaced:  # No cell can be empty, so these must not pass for a "no".
         cells = [(upcard, Field(text or " ", number)) for upcard, (text, number) in cells]
