@@ -205,3 +205,11 @@ def test_the_hard_level_searches_and_is_saved(deckkit, monkeypatch, tmp_path):
     deckkit(*options, "--level", "hard", "--save", tmp_path / "game.json")
     deckkit("euchre", "--resume", tmp_path / "game.json", typed=lines(1, "pass"))
     assert asked
+
+
+def test_bids_fit_the_screen_and_the_upcard_stays_in_sight(deckkit, monkeypatch):
+    for name, value in {"FORCE_COLOR": "1", "NO_COLOR": "1", "COLUMNS": "80"}.items():
+        monkeypatch.setenv(name, value)
+    out = deckkit("euchre", "--player", "Ada", "--game-id", 1, typed=lines(1, "pass")).out
+    assert "diamonds alone, spades or\nspades alone? " in out
+    assert out.count("Turned up by East: ") == 2

@@ -147,6 +147,10 @@ class TrickScreen(Screen):
 
     def _show_trumps(self, view: tricks.View[Any, Any]) -> None:
         suit = view.trick.trumps.suit
+        for event in view.events:
+            if isinstance(event, tricks.TurnedUp) and suit is None:
+                dealer, card = self.players.names()[view.dealer], self.terminal.cards([event.card])
+                self.terminal.say((f"Turned up by {dealer}: ", "bold"), card)
         if suit is None or isinstance(view, tricks.SpadesView):
             return
         text = suit.label

@@ -49,7 +49,7 @@ def _which_hands_win(ranking: Ranking) -> str:
 ENTRIES = (
     GameEntry(
         name="poker",
-        summary="Play draw, hold'em, Omaha, stud and other poker against the computer.",
+        summary="Play draw, hold'em, Omaha, stud and other poker.",
         game_class=Table,
         rules_class=Rules,
         seats=None,

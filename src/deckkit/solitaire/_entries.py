@@ -15,7 +15,7 @@ _HOW_TO_PLAY = (
 ENTRIES = (
     GameEntry(
         name="klondike",
-        summary="Play Klondike solitaire, with undo and hints.",
+        summary="Play Klondike solitaire.",
         game_class=Klondike,
         rules_class=KlondikeRules,
         seats=1,

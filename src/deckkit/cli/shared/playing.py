@@ -23,11 +23,15 @@ Bots = Annotated[int, typer.Option(min=0, max=22, help="Computer players.")]
 Chips = Annotated[int, typer.Option(min=1, help="Each new player's chips.")]
 Style = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The kind of every bot.", show_default="one of each"),
+    typer.Option(
+        metavar="NAME", help="The kind of every bot, from those above.", show_default="one of each"
+    ),
 ]
 Level = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The kind of every bot.", show_default="the first"),
+    typer.Option(
+        metavar="NAME", help="The kind of every bot, from those above.", show_default="the first"
+    ),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from deckkit.errors import DeckkitError
 Answer = TypeVar("Answer")
 
 _LONGEST_ANSWER = 1000
+_ROOM_TO_ANSWER = 8
 _CARD_COLUMNS = 6  # A drawn card and the space after it.
 # Unicode's categories for control characters, surrogates, and line and paragraph breaks.
 _UNPRINTABLE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -128,6 +130,8 @@ class Terminal:
 
     def ask(self, question: str, read: Callable[[str], Answer]) -> Answer:
         """Ask until ``read`` accepts the answer; its error says why not."""
+        if self.console.is_terminal:  # Break it between words, and leave room for the answer.
+            question = textwrap.fill(question, max(1, self.console.width - _ROOM_TO_ANSWER))
         with self.interrupts.allowed():
             while True:
                 self.console.print(Text(question + " ", "bold"), end="", soft_wrap=True)
