@@ -47,7 +47,7 @@ nitpick_ignore_regex = [
     ),
     (
         "py:.*",
-        r"(.*\.)?(ViewT|ActionT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value|Details)(_co|_contra)?|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
+        r"(.*\.)?(ViewT|ActionT|EventT|LegalT|PayoffT|CodesT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value|Details)(_co|_contra)?|DeckMark|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
     ),
 ]
 

@@ -43,8 +43,14 @@ def add_help(app, kind, name, thing, options, lines):
             lines += [as_text(field.explanation()), ""]
 
 
+def skip_presets(app, kind, name, thing, is_skipped, options):
+    """Leave out a game's table of presets, which would be shown as one long dict."""
+    return True if name == "presets" and thing else None
+
+
 def setup(app):
     app.setup_extension("sphinx.ext.autodoc")
     app.add_directive("rules-table", RulesTable)
     app.connect("autodoc-process-docstring", add_help)
+    app.connect("autodoc-skip-member", skip_presets)
     return {"parallel_read_safe": True}

@@ -4,6 +4,7 @@ import json
 from fractions import Fraction
 from typing import assert_type
 
+import attrs
 import numpy as np
 
 from deckkit import (
@@ -13,6 +14,7 @@ from deckkit import (
     CustomDeck,
     Deck,
     Game,
+    GameRules,
     Pile,
     RandomStream,
     Rank,
@@ -31,6 +33,7 @@ from deckkit import (
     play_bots,
     poker,
     ranks,
+    rule,
     shuffles,
     solitaire,
     suits,
@@ -139,6 +142,16 @@ def search() -> None:
     assert_type(table.view(0).sample_game(1).payoffs, tuple[int, ...])
 
 
+@attrs.frozen()
+class EightsRules(GameRules):
+    hand_size: int = rule(7, "Cards for each player.", least=1, most=10)
+    draws: int | None = rule(None, none="unlimited")
+
+
+def own_rules() -> None:
+    assert_type(EightsRules(5).replace(draws=3).draws, int | None)
+
+
 if __name__ == "__main__":
     decks()
     hands()
@@ -146,3 +159,4 @@ if __name__ == "__main__":
     trick_games()
     own_games()
     search()
+    own_rules()

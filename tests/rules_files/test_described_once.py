@@ -147,6 +147,14 @@ def test_a_rule_gives_way_to_the_commands_own_option():
     assert run(EightsRules, "--players", 3, "--rule-players", 4).players == 4
 
 
+def test_a_rule_may_be_called_rules():
+    @attrs.frozen
+    class ClubRules(GameRules):
+        rules: str = "ours"
+
+    assert run(ClubRules, "--rule-rules", "theirs").rules == "theirs"
+
+
 def test_the_help_has_each_fields_words_bounds_and_default():
     shown = run(EightsRules, "--help", default="quick")
     assert (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ from deckkit.errors import ArgumentError, FormatError, RulesError
 _Value = TypeVar("_Value")
 _Class = TypeVar("_Class", bound=type)
 _DETAILS = "deckkit.rule"
+_LARGEST_BOUND_IN_HELP = 10**6  # From here on a bound is a safeguard, which no player meets.
 _YES_NO = ("yes", "no")
 # The comma of 1,000 could part thousands or items, so text that has one is not taken for a list.
 _BETWEEN_ITEMS = re.compile(r"\n|(?<!\d),|,(?!\d{3}\b)")
@@ -55,7 +57,7 @@ def rule(default: _Value, help: str = "", **details: Unpack[Details]) -> _Value:
         ``Literal`` or an enum needs this only for the words.
     :param none: The word that stands for ``None``, such as ``"unlimited"``.
     :param parse: Reads a value in place of the annotation, or raises ``ValueError``. It is given
-        text, values from TOML, and its own results.
+        text, values from TOML, and its own results. Type checkers still go by the annotation.
     :param write: Turns a value into the text, number, list or dict that ``parse`` reads.
     :param metavar: What ``--help`` calls the value, such as ``"CHIPS"``.
     :param example: What an empty box in a form shows.
@@ -86,7 +88,7 @@ class Options(NamedTuple):
     described: Mapping[str, tuple[str | None, str]]
     """By name, each one's metavar (``None`` for a flag) and help."""
     changes: Callable[[Mapping[str, Any]], Mapping[str, object]]
-    """Return the fields that they set, from all the options given, ``rules`` among them."""
+    """Return the fields that they set, from all the options given, ``--rules`` among them."""
     agree: Callable[[Mapping[str, Any], Any, Any], bool] | None = None
     """Whether they fit a saved game, from the options, the rules asked for and the saved rules.
 
@@ -245,7 +247,7 @@ class RuleField:
         """Return the help, or else the label, followed by any bounds or choices."""
         explanation = self.help or f"{self.label[:1].upper()}{self.label[1:]}."
         if self.choices or self._is_bounded or "none" in self.details:
-            explanation += f" Takes {self.allowed()}."
+            explanation += f" Takes {self._allowed(largest_named=_LARGEST_BOUND_IN_HELP)}."
         return explanation
 
     def term(self, value: object) -> Term | None:
@@ -263,16 +265,18 @@ class RuleField:
         text = self.text(value) if "{}" in short + words else ""
         return Term(short.replace("{}", text), words.replace("{}", text))
 
-    def allowed(self) -> str:
+    def _allowed(self, largest_named: float = math.inf) -> str:
         """Say which values it takes, to follow "must be"."""
         if self.choices:
             return listing(repr(self.written(value)) for value in self.choices)
         words = [values.in_words(kind) for kind in self.kinds if kind is not NoneType]
-        least, most = self.details.get("least"), self.details.get("most")
-        if least is not None and most is not None:
+        least, most = self.details.get("least", -math.inf), self.details.get("most", math.inf)
+        if least > -largest_named and most < largest_named:
             words[-1] += f" from {least:,} to {most:,}"
-        elif self._is_bounded:
-            words[-1] += f" of at least {least:,}" if most is None else f" of at most {most:,}"
+        elif least > -largest_named:
+            words[-1] += f" of at least {least:,}"
+        elif most < largest_named:
+            words[-1] += f" of at most {most:,}"
         return listing(words) + (f", or {self.none!r}" if NoneType in self.kinds else "")
 
     def _parse(self, written: object) -> object:
@@ -298,7 +302,7 @@ class RuleField:
         return not isinstance(value, int | float | Fraction) or bool(least <= value <= most)
 
     def _refusal(self, written: object) -> RulesError:
-        message = f"{self.name} must be {self.allowed()}, not {quote(written)}"
+        message = f"{self.name} must be {self._allowed()}, not {quote(written)}"
         if int in self.kinds and isinstance(written, float) and written.is_integer():
             message += f", which is a float: write {written:_.0f}"
         elif self.is_list and isinstance(written, str):

@@ -81,7 +81,8 @@ class GameRules:
     def from_toml(cls, text: str) -> Self:
         """Read rules from TOML. Fields left out keep their defaults, or their preset's."""
         _check_names_for_files(cls)
-        return cls._rules_in(reading.with_plain_spaces(files.clean_text(text)))
+        # No-break spaces come with text that is pasted from web pages.
+        return cls._rules_in(files.clean_text(text).replace("\xa0", " "))
 
     @classmethod
     def read(cls, path: FilePath, *, encoding: str | None = None) -> Self:
@@ -125,7 +126,8 @@ class GameRules:
         """Write every field as TOML."""
         _check_names_for_files(type(self))
         heading = {reading.FORMAT_KEY: reading.FILE_FORMAT, reading.GAME_KEY: self._game()}
-        return reading.with_escapes(toml.write(heading | self.to_dict()))
+        # A no-break space in a value is meant, so it is escaped to be read back.
+        return toml.write(heading | self.to_dict()).replace("\xa0", "\\u00a0")
 
     def write(self, path: FilePath) -> None:
         """Save the rules as a TOML file."""

@@ -22,16 +22,6 @@ _Rules = TypeVar("_Rules")
 REFUSALS = (ValueError, TypeError)
 
 
-def with_plain_spaces(text: str) -> str:
-    """Turn no-break spaces, which come with text pasted from web pages, into plain ones."""
-    return text.replace("\xa0", " ")
-
-
-def with_escapes(text: str) -> str:
-    """Escape the no-break spaces in written TOML, which are meant."""
-    return text.replace("\xa0", "\\u00a0")
-
-
 def written_rules(text: str, game: str) -> dict[str, object]:
     """Return the rules as the text writes them, after checking its format and its game."""
     written = toml.parse(text)

@@ -1,4 +1,4 @@
-"""Bonuses: hands that win more than even money, as data that people can read and write."""
+"""Payouts as people write them: odds such as 3:2, and bonuses, which win more than even money."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from typing import Literal, TypeAlias, get_args
 import attrs
 
 from deckkit._support.checks import list_at_most, listing, quote
-from deckkit._support.money import Money
-from deckkit.blackjack._house.odds import odds_text, read_odds
-from deckkit.errors import RulesError
+from deckkit._support.money import Money, to_fraction
+from deckkit.errors import DeckkitError, RulesError
 
 BonusSuits: TypeAlias = Literal["any", "suited", "clubs", "diamonds", "hearts", "spades"]
 
@@ -32,6 +31,21 @@ _OTHER_SPELLINGS = {
     "mixed": "any",
 }
 _EXAMPLES = "'5-card 21 pays 3:2', 'suited 6-7-8 pays 2:1' or 'spades 7-7-7 pays 3:1'"
+
+
+def read_odds(name: str, value: Money, error: type[DeckkitError] = RulesError) -> Fraction:
+    """Read odds such as ``"3:2"`` or ``"6 to 5"``, or a plain amount. ``name`` is for the error."""
+    parts = re.split(":|to", value.lower(), maxsplit=1) if isinstance(value, str) else [value]
+    won = to_fraction(parts[0])
+    staked = to_fraction(parts[1]) if len(parts) > 1 else Fraction(1)
+    if won is None or staked is None or won <= 0 or staked <= 0:
+        raise error(f"{name} must be like '3:2' or 1.5, not {quote(value)}")
+    return won / staked
+
+
+def odds_text(payout: Fraction) -> str:
+    """Write a payout as odds, such as ``3:2``."""
+    return f"{payout.numerator}:{payout.denominator}"
 
 
 def _pays(odds: Money) -> Fraction:

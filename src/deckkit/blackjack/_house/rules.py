@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Literal, TypeAlias, get_args
+from typing import ClassVar, Literal, TypeAlias, get_args
 
 import attrs
 
@@ -13,8 +13,13 @@ from deckkit._core.rules.fields import Term, described, fields_of, rule
 from deckkit._core.rules.game_rules import GameRules, preset_fields
 from deckkit._support.checks import quote
 from deckkit._support.money import Money, money_text, to_fraction, to_money
-from deckkit.blackjack._house.bonuses import SPANISH_21_BONUSES, Bonus, to_bonuses
-from deckkit.blackjack._house.odds import odds_text, read_odds
+from deckkit.blackjack._house.bonuses import (
+    SPANISH_21_BONUSES,
+    Bonus,
+    odds_text,
+    read_odds,
+    to_bonuses,
+)
 from deckkit.errors import ArgumentError, RulesError
 
 DoubleOn: TypeAlias = Literal["any", "9-11", "10-11", "none"]
@@ -31,7 +36,7 @@ Preset: TypeAlias = Literal[
     "free-bet",
 ]
 
-_PRESETS: dict[str, dict[str, object]] = {
+_PRESETS: Mapping[str, Mapping[str, object]] = {
     "vegas-strip": {"decks": 4},
     "downtown": {"decks": 2, "hit_soft_17": True},
     "atlantic-city": {"decks": 8, "surrender": "late"},
@@ -131,7 +136,7 @@ class Rules(GameRules):
     """
 
     rules_for = "blackjack"
-    presets = _PRESETS
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = _PRESETS
 
     decks: int = rule(
         6, "Packs in the shoe.", least=1, most=100, sign={1: "1 deck", ...: "{} decks"}

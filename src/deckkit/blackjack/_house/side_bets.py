@@ -16,8 +16,8 @@ from deckkit._support.checks import check_length, plural, quote, unknown_name, w
 from deckkit._support.money import Money
 from deckkit.arrays import Columns, FloatArray, IntArray
 from deckkit.blackjack._house import rulings
+from deckkit.blackjack._house.bonuses import read_odds
 from deckkit.blackjack._house.hand import refuse_jokers
-from deckkit.blackjack._house.odds import read_odds
 from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.rulings import VALUE_OF_CODE
 from deckkit.blackjack._house.shoe import cards_to_start

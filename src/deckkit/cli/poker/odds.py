@@ -12,11 +12,10 @@ from deckkit.cli.poker.options import (
     HighLow,
     Jokers,
     Ranking,
-    RankingChoice,
-    RankingOptions,
     Use,
     WildCards,
     WildRanks,
+    chosen_ranking,
 )
 from deckkit.cli.shared import options
 from deckkit.cli.shared.output import print_json
@@ -27,7 +26,7 @@ from deckkit.randomness import to_game_id
 def evaluate(
     cards: Annotated[list[str], typer.Argument(help="The cards, such as: As Kd 10h.")],
     board: Board = "",
-    ranking: Ranking = RankingChoice.HIGH,
+    ranking: Ranking = "high",
     wild: WildRanks = "",
     wild_cards: WildCards = "",
     bug: Bug = False,
@@ -38,8 +37,8 @@ def evaluate(
     """Name the best poker hand in some cards. Jokers are wild."""
     held = Cards(" ".join(cards))
     jokers = 1 if any(card.is_joker for card in held + board) else None
-    chosen = RankingOptions(ranking, wild, wild_cards, jokers, bug)
-    hand = poker.evaluate(held, board=board, ranking=chosen.ranking(), use=use)
+    chosen = chosen_ranking(ranking, wild, wild_cards, jokers, bug)
+    hand = poker.evaluate(held, board=board, ranking=chosen, use=use)
     strength = hand.strength if len(hand.cards) == 5 else None
     if as_json:
         print_json(
@@ -66,7 +65,7 @@ def equity(
     ],
     board: Board = "",
     dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards out of the deck.")] = "",
-    ranking: Ranking = RankingChoice.HIGH,
+    ranking: Ranking = "high",
     wild: WildRanks = "",
     wild_cards: WildCards = "",
     jokers: Jokers = None,
@@ -85,7 +84,7 @@ def equity(
     as_json: options.Json = False,
 ) -> None:
     """Work out each player's share of a poker pot."""
-    chosen = RankingOptions(ranking, wild, wild_cards, jokers, bug)
+    chosen = chosen_ranking(ranking, wild, wild_cards, jokers, bug)
     game_id = to_game_id(game_id)
     terminal = Terminal()
     with terminal.progress("Dealing") as progress:
@@ -93,7 +92,7 @@ def equity(
             hands,
             board=board,
             dead=dead,
-            ranking=chosen.ranking(),
+            ranking=chosen,
             use=use,
             low=poker.EIGHT_OR_BETTER if high_low else None,
             exact=exact,

@@ -1,35 +1,21 @@
-"""The ranking options that the poker commands share."""
+"""The options that poker's commands share. Those for rankings are the ones of its rules."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, cast
 
 import typer
 
 from deckkit import poker
-from deckkit.errors import RulesError
+from deckkit._core.rules.fields import Options, fields_of
 
+_RANKING = cast("Options", fields_of(poker.Rules)["ranking"].options)
+_HELP = {name: explanation for name, (_, explanation) in _RANKING.described.items()}
 
-class RankingChoice(StrEnum):
-    HIGH = "high"
-    ACE_TO_FIVE = "ace-to-five"
-    DEUCE_TO_SEVEN = "deuce-to-seven"
-    EIGHT_OR_BETTER = "eight-or-better"
-    BADUGI = "badugi"
-    SHORT_DECK = "short-deck"
-    SHORT_DECK_TRIPS = "short-deck-trips"
-
-
-Ranking = Annotated[
-    RankingChoice,
-    typer.Option(metavar="NAME", help=f"{', '.join(RankingChoice)} (where trips beat a straight)."),
-]
-WildRanks = Annotated[str, typer.Option("--wild", metavar="RANKS", help="Wild ranks, such as 2.")]
-WildCards = Annotated[str, typer.Option(metavar="CARDS", help="Wild cards, such as 'Js Jh'.")]
-Jokers = Annotated[int | None, typer.Option(help="Wild jokers in the pack.", show_default=False)]
-Bug = Annotated[
-    bool, typer.Option("--bug", help="A joker is only an ace or fills a straight or flush.")
-]
+Ranking = Annotated[str, typer.Option(metavar="NAME", help=_HELP["ranking"])]
+WildRanks = Annotated[str, typer.Option("--wild", metavar="RANKS", help=_HELP["wild"])]
+WildCards = Annotated[str, typer.Option(metavar="CARDS", help=_HELP["wild_cards"])]
+Jokers = Annotated[int | None, typer.Option(help=_HELP["jokers"], show_default=False)]
+Bug = Annotated[bool, typer.Option("--bug", help=_HELP["bug"])]
 Use = Annotated[
     int | None, typer.Option(help="Use exactly this many of a hand's cards: 2 for Omaha.")
 ]
@@ -42,23 +28,9 @@ Histories = Annotated[
 ]
 
 
-class RankingOptions(NamedTuple):
-    """The options that together choose how hands rank."""
-
-    choice: RankingChoice
-    wild_ranks: str
-    wild_cards: str
-    jokers: int | None
-    bug: bool
-
-    def ranking(self) -> poker.Ranking:
-        if self.wild_ranks or self.wild_cards or self.jokers or self.bug:
-            if self.choice is not RankingChoice.HIGH:
-                raise RulesError(f"wild cards go with the high ranking, not {self.choice}")
-            return poker.Wild(
-                ranks=self.wild_ranks, cards=self.wild_cards, jokers=self.jokers, bug=self.bug
-            )
-        if self.choice is RankingChoice.SHORT_DECK_TRIPS:
-            return poker.ShortDeck(trips_beat_straight=True)
-        ranking: poker.Ranking = getattr(poker, self.choice.name)  # Such as poker.ACE_TO_FIVE.
-        return ranking
+def chosen_ranking(
+    ranking: str, wild: str, wild_cards: str, jokers: int | None, bug: bool
+) -> poker.Ranking:
+    """Return the ranking that these options together ask for."""
+    given = {"ranking": ranking, "wild": wild, "wild_cards": wild_cards, "jokers": jokers}
+    return cast("poker.Ranking", _RANKING.changes(given | {"bug": bug})["ranking"])

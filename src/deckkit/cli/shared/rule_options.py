@@ -61,7 +61,7 @@ def differing_options(context: typer.Context, saved: GameRules) -> list[str]:
 
 
 class _RuleOptions:
-    """The options of one class of rules. Those given come by name, with ``rules`` among them."""
+    """The options of one class of rules. Those given come by name, with ``--rules`` among them."""
 
     def __init__(self, kind: type[GameRules], default: str | None, taken: set[str]) -> None:
         self._kind = kind
@@ -70,14 +70,14 @@ class _RuleOptions:
         self._fields = fields_of(kind)
         self._groups = [group for field in self._fields.values() for group in _options_of(field)]
         taken |= {"rules", "rules_source", "encoding", "help", "context"}
-        self.names = {"rules": "rules_source"} | {
+        self.names = {"--rules": "rules_source"} | {
             name: f"rule_{name}" if name in taken else name
             for group in self._groups
             for name in group.described
         }
         """The name of each option's parameter."""
         self._flags = {name: "--" + own.replace("_", "-") for name, own in self.names.items()}
-        self._flags["rules"] = "--rules"
+        self._flags["--rules"] = "--rules"
 
     def parameters(self) -> Iterator[inspect.Parameter]:
         """Make the parameters from which Typer makes the options."""
@@ -89,7 +89,7 @@ class _RuleOptions:
             "The options below override it.",
             show_default=self._default or False,
         )
-        yield _parameter(self.names["rules"], Annotated[str | None, source])
+        yield _parameter(self.names["--rules"], Annotated[str | None, source])
         yield _parameter("encoding", Encoding)
         for group in self._groups:
             for name, (metavar, explanation) in group.described.items():
@@ -103,7 +103,9 @@ class _RuleOptions:
 
     def rules(self, given: Mapping[str, object], encoding: str | None) -> GameRules:
         """Return the rules that the options ask for."""
-        chosen = self._source(str(given["rules"]), encoding) if "rules" in given else self._preset
+        chosen = (
+            self._source(str(given["--rules"]), encoding) if "--rules" in given else self._preset
+        )
         try:
             for _, changes in self._changes(given):
                 chosen = {**chosen, **changes}
@@ -116,7 +118,7 @@ class _RuleOptions:
     def differing(
         self, given: Mapping[str, object], wanted: GameRules, saved: GameRules
     ) -> list[str]:
-        names = ["rules"] if "rules" in given and wanted != saved else []
+        names = ["--rules"] if "--rules" in given and wanted != saved else []
         for group, changes in self._changes(given):
             changed = [self._fields[name] for name in changes]
             is_equal = all(field.value_in(wanted) == field.value_in(saved) for field in changed)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, TypeAlias, get_args
 
 import attrs
 
@@ -58,7 +58,7 @@ _STUD: dict[str, object] = {
     "min_bet": 5,
 }
 _LOWBALL_DRAW: dict[str, object] = {"ranking": DEUCE_TO_SEVEN, "max_draw": HAND_SIZE}
-_PRESETS: dict[str, dict[str, object]] = {
+_PRESETS: Mapping[str, Mapping[str, object]] = {
     "holdem": {},
     "short-deck": {"ranking": SHORT_DECK},
     "omaha": {"game": "omaha", "limit": "pot-limit"},
@@ -112,10 +112,10 @@ def _straddles(amounts: Iterable[int] | str) -> tuple[int, ...]:
     return _amounts("straddles", amounts)
 
 
-def _chips(default: int | None, explanation: str) -> Any:
+def _chips(default: int | None, label: str, explanation: str) -> Any:
     """Declare an amount. One that is otherwise worked out from the stakes cannot be zero."""
     least = 1 if default is None else 0
-    return rule(default, explanation, least=least, most=MOST_CHIPS, metavar="CHIPS")
+    return rule(default, explanation, label=label, least=least, most=MOST_CHIPS, metavar="CHIPS")
 
 
 def _read_game(written: object) -> object:
@@ -136,8 +136,8 @@ def _set_by_game_option(given: Mapping[str, Any]) -> dict[str, object]:
     """``--game`` names a preset. It leaves the limit to ``--rules``, if that is given."""
     if given["game"] not in PRESETS:
         raise RulesError(unknown_name("game", given["game"], PRESETS))
-    fields = {"game": "holdem"} | _PRESETS[given["game"]]
-    return {name: fields[name] for name in fields if name != "limit" or "rules" not in given}
+    fields = {"game": "holdem", **_PRESETS[given["game"]]}
+    return {name: fields[name] for name in fields if name != "limit" or "--rules" not in given}
 
 
 def _is_same_game(given: Mapping[str, Any], asked: Rules, saved: Rules) -> bool:
@@ -182,7 +182,7 @@ class Rules(GameRules):
     """
 
     rules_for = "poker"
-    presets = _PRESETS
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = _PRESETS
 
     game: GameName | Variant = attrs.field(
         default="holdem",
@@ -207,15 +207,20 @@ class Rules(GameRules):
         converter=_straddles,
         metadata=described("Live blinds after the big blind, as far as there are players."),
     )
-    ante: int = _chips(0, "Paid by everyone, and matched like a bet.")
-    big_blind_ante: int = _chips(0, "Dead money, paid by the big blind alone, before the blind.")
+    ante: int = _chips(0, "ante", "Paid by everyone, and matched like a bet.")
+    big_blind_ante: int = _chips(
+        0, "big-blind ante", "Dead money, paid by the big blind alone, before the blind."
+    )
     min_bet: int | None = _chips(
         None,
+        "minimum bet",
         "The least bet, which is fixed limit's small bet. With none, it is the big blind, or twice "
         "the bring-in, or the ante.",
     )
     big_bet: int | None = _chips(
-        None, "Fixed limit's bet on the later streets. With none, it is twice the small bet."
+        None,
+        "big bet",
+        "Fixed limit's bet on the later streets. With none, it is twice the small bet.",
     )
     cap: int | None = rule(
         4,
@@ -251,7 +256,7 @@ class Rules(GameRules):
         True, "A player who keeps only an ace or a wild card may exchange four."
     )
     bring_in: int = _chips(
-        0, "In stud, what the worst card must bet, unless it completes to a whole bet."
+        0, "bring-in", "In stud, what the worst card must bet, unless it completes to a whole bet."
     )
     half_bet_reopens: bool = rule(
         True, "In fixed limit, an all-in of half a bet counts as one, and less is completed."

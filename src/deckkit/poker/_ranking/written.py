@@ -86,7 +86,7 @@ def _read_option(name: str, option: str, written: object) -> object:
 def _set_by_ranking_options(given: Mapping[str, Any]) -> dict[str, object]:
     ranking = read_ranking("ranking", given.get("ranking", HIGH))
     wild = {key: given[option] for option, key in _WILD_OPTIONS.items() if option in given}
-    if "jokers" in wild:
+    if wild.get("jokers") is not None:
         wild["jokers"] = read_value("jokers", int, wild["jokers"])
     if not any(wild.values()):
         return {"ranking": ranking}
