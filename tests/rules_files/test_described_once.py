@@ -240,7 +240,7 @@ def test_any_rules_survive_a_file_a_form_and_a_command_line(fields):
         ("--rules holdem --game omaha", "omaha", {"limit": "no-limit"}),
         ("--blinds 1/2/4", "draw", {"straddles": [4]}),
         ("--blinds 5,10 --straddles 20", "draw", {"blinds": (5, 10), "straddles": [20]}),
-        ("--blinds 1,000/2,000", "draw", {"blinds": (1000, 2000)}),
+        ("--blinds 1/2,400", "draw", {"straddles": [400]}),
         ("--wild 2 --jokers 1", "draw", {"ranking": poker.Wild(ranks="2", jokers=1)}),
         ("--bug", "draw", {"ranking": poker.Wild(bug=True)}),
         ("--game omaha --high-low", "omaha", {"low": poker.EIGHT_OR_BETTER}),
@@ -255,6 +255,7 @@ def test_pokers_own_options(options, preset, changes):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
+        ("--blinds 1,000/2,000", "like 1/2 or 1000/2000"),
         ("--game holdum", "did you mean 'holdem'"),
         ("--blinds 1/2/4 --straddles 8", "not both"),
         ("--ranking badugi --wild 2", "wild cards go with the high ranking"),

@@ -150,12 +150,11 @@ def _is_same_game(given: Mapping[str, Any], asked: Rules, saved: Rules) -> bool:
 def _set_by_blinds_option(given: Mapping[str, Any]) -> dict[str, object]:
     """Read the small blind, the big blind and any straddles from text such as ``1/2/4``."""
     text = given["blinds"]
-    if not re.fullmatch(r"\d{1,15}([/,]\d{1,15})+", text):
-        raise RulesError(f"blinds must be like 1/2, not {quote(text)}")
-    # Beside a slash, a comma can only part thousands, as it does in a file.
-    small, big, *straddles = _written_amounts(
-        "blinds", text if "/" in text else text.replace(",", "/")
-    )
+    amounts = re.split(" *[/,] *", text)
+    # An amount such as 000 comes from a comma between thousands, which here parts the amounts.
+    if len(amounts) < 2 or not all(re.fullmatch(r"0|[1-9]\d{0,14}", part) for part in amounts):
+        raise RulesError(f"blinds must be like 1/2 or 1000/2000, not {quote(text)}")
+    small, big, *straddles = map(int, amounts)
     if small > big:
         raise RulesError(f"blinds takes the small blind first, like 1/2, not {quote(text)}")
     if straddles and "straddles" in given:
