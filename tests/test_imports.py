@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import deckkit
+from deckkit._core.catalog import PACKAGE_OF_GAME
 
 
 def statements_that_run(node):
@@ -49,6 +50,17 @@ def import_cycle(package):
 
 def test_the_source_has_no_import_cycle():
     assert import_cycle(Path(deckkit.__file__).parent) == set()
+
+
+def test_only_front_ends_import_a_game():
+    package, games = Path(deckkit.__file__).parent, set(PACKAGE_OF_GAME.values())
+    modules = {f"deckkit.{game}" for game in games}
+    for path in package.rglob("*.py"):
+        own = path.relative_to(package).parts[0]
+        if own not in ("cli", "web", "_frontends", "plot.py"):
+            names = [name.split(".") for name in imported_modules(path, modules)]
+            imported = {parts[1] for parts in names if parts[0] == "deckkit" and parts[1:]}
+            assert imported & games <= {own}, path
 
 
 @pytest.mark.parametrize(

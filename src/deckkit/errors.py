@@ -87,20 +87,6 @@ class CardError(DeckkitError, ValueError):
             parts.append(f"{noun} {self.column!r:.60}")
         return ": ".join(parts)
 
-    def _placed(self, **place: Any) -> CardError:
-        """Return the same fault with more of its place filled in."""
-        known = {name: getattr(self, name) for name in ("row", "label", "column", "argument")}
-        known.update(place)
-        return CardError(self.reason, **known)
-
-    def _within_row(self, row: int) -> CardError:
-        """Return the same fault, placed one level deeper: inside row ``row`` of a batch.
-
-        What this error calls its row becomes the item within that row.
-        """
-        reason = CardError(self.reason, column=self.column)
-        return CardError(reason, row=row, column=self.row)
-
 
 class NotEnoughCardsError(DeckkitError, ValueError):
     """More cards are needed than there are."""
@@ -147,3 +133,19 @@ class FormatError(DeckkitError, ValueError):
 
 class MissingExtraError(DeckkitError, ImportError):
     """A feature needs an optional dependency. The message says what to install."""
+
+
+def placed(error: CardError, **place: Any) -> CardError:
+    """Return the same fault with more of its place filled in."""
+    known = {name: getattr(error, name) for name in ("row", "label", "column", "argument")}
+    known.update(place)
+    return CardError(error.reason, **known)
+
+
+def within_row(error: CardError, row: int) -> CardError:
+    """Return the same fault, placed one level deeper: inside row ``row`` of a batch.
+
+    What this error calls its row becomes the item within that row.
+    """
+    reason = CardError(error.reason, column=error.column)
+    return CardError(reason, row=row, column=error.row)

@@ -205,26 +205,7 @@ class RandomStream:
             or not 1 <= limits.min() <= limits.max() <= _LARGEST_BOUND
         ):
             raise ArgumentError(f"bounds must be whole numbers from 1 to 2**32: {quote(bounds)}")
-        return self._below_each(limits.astype(np.uint64))
-
-    def _below_each(self, limits: NDArray[np.uint64]) -> list[int]:
-        """Do the work of :meth:`below_each`, for bounds that are known to be valid."""
-        position = self._position or self._tell()
-        generator = _generator_at(position)
-        count = len(limits)
-        words = generator.random_raw(count)
-        if _UPPER_HALF_OF_UNFAIR_WORD in words.tobytes():
-            # Skipping an unfair word would shift all that follow, so go one at a time.
-            return [self.below(bound) for bound in limits]
-        # Working out where the generator has got to is quicker than asking it.
-        state, increment = position
-        state_factor, increment_factor = _leap(count)
-        state = (state * state_factor + increment * increment_factor) & STATE_BITS
-        self._position = position = state, increment
-        self._generator = None
-        _spare_generators.append((generator, position))
-        values: list[int] = (words % limits).tolist()
-        return values
+        return below_each_unchecked(self, limits.astype(np.uint64))
 
     def integers(self, bound: int, size: int) -> IntArray:
         """Return an array of ``size`` integers below ``bound``, for shuffling batches.
@@ -233,31 +214,7 @@ class RandomStream:
         """
         bound = whole_number("bound", bound, 1, _LARGEST_BOUND)
         size = whole_number("size", size, 0, _MOST_NUMBERS)
-        return self._narrow_integers(bound, size).astype(np.int64)
-
-    def _narrow_integers(self, bound: int, size: int) -> NDArray[np.unsignedinteger]:
-        """Do the work of :meth:`integers`, spending only 2 or 4 bytes on each if that is enough."""
-        if bound == 1:
-            return np.zeros(size, np.uint16)
-        if bound <= LARGEST_TWO_BYTE_BOUND:
-            width = 2
-        elif bound <= _LARGEST_FOUR_BYTE_BOUND:
-            width = 4
-        else:
-            width = _WORD_BYTES
-        # NumPy divides by a scalar with SIMD instructions, which it cannot do for a remainder.
-        values = self._pieces(width, size)
-        values //= values.dtype.type(256**width // bound)
-        unfair = (values >= bound).nonzero()[0]
-        if len(unfair):
-            values[unfair] = self._narrow_integers(bound, len(unfair))
-        return values
-
-    def _pieces(self, width: int, size: int) -> NDArray[np.unsignedinteger]:
-        """Cut raw words into ``size`` unsigned integers of ``width`` bytes."""
-        word_count = (size * width + _WORD_BYTES - 1) // _WORD_BYTES  # Rounded up.
-        words = self._bits.random_raw(word_count)
-        return words.astype("<u8", copy=False).view(f"<u{width}")[:size]
+        return narrow_integers(self, bound, size).astype(np.int64)
 
     def to_saved(self) -> dict[str, object]:
         state, increment = self._tell()
@@ -291,3 +248,59 @@ def side_stream(game_id: int, purpose: Purpose, index: int = 0) -> RandomStream:
     stream._generator = np.random.PCG64(np.random.SeedSequence(game_id, spawn_key=(purpose, index)))
     stream._position = None
     return stream
+
+
+def below_each_unchecked(stream: RandomStream, limits: NDArray[np.uint64]) -> list[int]:
+    """Do the work of ``below_each``, for bounds that are known to be valid."""
+    position = stream._position or stream._tell()
+    generator = _generator_at(position)
+    count = len(limits)
+    words = generator.random_raw(count)
+    if _UPPER_HALF_OF_UNFAIR_WORD in words.tobytes():
+        # Skipping an unfair word would shift all that follow, so go one at a time.
+        return [stream.below(bound) for bound in limits]
+    # Working out where the generator has got to is quicker than asking it.
+    state, increment = position
+    state_factor, increment_factor = _leap(count)
+    state = (state * state_factor + increment * increment_factor) & STATE_BITS
+    stream._position = position = state, increment
+    stream._generator = None
+    _spare_generators.append((generator, position))
+    values: list[int] = (words % limits).tolist()
+    return values
+
+
+def narrow_integers(stream: RandomStream, bound: int, size: int) -> NDArray[np.unsignedinteger]:
+    """Do the work of ``integers``, spending only 2 or 4 bytes on each if that is enough."""
+    if bound == 1:
+        return np.zeros(size, np.uint16)
+    if bound <= LARGEST_TWO_BYTE_BOUND:
+        width = 2
+    elif bound <= _LARGEST_FOUR_BYTE_BOUND:
+        width = 4
+    else:
+        width = _WORD_BYTES
+    # NumPy divides by a scalar with SIMD instructions, which it cannot do for a remainder.
+    values = word_pieces(stream, width, size)
+    values //= values.dtype.type(256**width // bound)
+    unfair = (values >= bound).nonzero()[0]
+    if len(unfair):
+        values[unfair] = narrow_integers(stream, bound, len(unfair))
+    return values
+
+
+def word_pieces(stream: RandomStream, width: int, size: int) -> NDArray[np.unsignedinteger]:
+    """Cut raw words into ``size`` unsigned integers of ``width`` bytes."""
+    word_count = (size * width + _WORD_BYTES - 1) // _WORD_BYTES  # Rounded up.
+    words = stream._bits.random_raw(word_count)
+    return words.astype("<u8", copy=False).view(f"<u{width}")[:size]
+
+
+def state_of(stream: RandomStream) -> Position:
+    """Return the state and the increment of a stream's generator, for a kernel to go on from."""
+    return stream._tell()
+
+
+def move_to(stream: RandomStream, position: Position) -> None:
+    """Have a stream go on from where a kernel stopped."""
+    stream._seek(position)

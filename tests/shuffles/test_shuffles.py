@@ -53,12 +53,10 @@ def test_a_batch_has_the_right_distribution(shuffle, chances):
     assert_distributed(orders.tolist(), chances)
 
 
-def test_sorting_by_keys_is_uniform_even_when_keys_often_tie():
-    class Coarse(RandomStream):
-        def _pieces(self, width, size):
-            return super()._pieces(width, size) & 0xE0000000
-
-    orders = _methods._sort_by_random_keys(60_000, 4, Coarse(1))
+def test_sorting_by_keys_is_uniform_even_when_keys_often_tie(monkeypatch):
+    word_pieces = _methods.word_pieces
+    monkeypatch.setattr(_methods, "word_pieces", lambda *given: word_pieces(*given) & 0xE0000000)
+    orders = _methods._sort_by_random_keys(60_000, 4, RandomStream(1))
     assert_distributed(orders.tolist(), uniform_chances(4))
 
 

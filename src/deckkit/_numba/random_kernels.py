@@ -1,4 +1,4 @@
-"""Random integers inside kernels, the very same that ``RandomStream._narrow_integers`` gives.
+"""Random integers inside kernels, the very same that ``narrow_integers`` gives.
 
 Calling NumPy's generator for each word would be slow, so its PCG64 algorithm is repeated here. The
 state is a number of 128 bits. Each step makes it ``state * multiplier + increment``, and scrambles
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from deckkit._numba.numba_tools import high_product, kernel, step
-from deckkit.randomness import LARGEST_TWO_BYTE_BOUND, RandomStream
+from deckkit.randomness import LARGEST_TWO_BYTE_BOUND, RandomStream, move_to, state_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -35,14 +35,10 @@ _VALUES_SCANNED_AT_ONCE = 128
 @contextmanager
 def lent(random: RandomStream) -> Iterator[State]:
     """Lend a stream's state to kernels. The stream then goes on from where they stopped."""
-    saved = dict(random._bits.state)
-    numbers = dict(saved["state"])  # type: ignore[call-overload]
-    state_words = divmod(numbers["state"], _WORD_VALUES)
-    increment_words = divmod(numbers["inc"], _WORD_VALUES)
-    state = np.array([*state_words, *increment_words], np.uint64)
+    position, increment = state_of(random)
+    state = np.array([*divmod(position, _WORD_VALUES), *divmod(increment, _WORD_VALUES)], np.uint64)
     yield state
-    numbers["state"] = int(state[0]) * _WORD_VALUES + int(state[1])
-    random._bits.state = saved | {"state": numbers}  # type: ignore[assignment]
+    move_to(random, (int(state[0]) * _WORD_VALUES + int(state[1]), increment))
 
 
 @step
@@ -141,7 +137,7 @@ def _list_unfair(values: _Unsigned, bound: int, unfair: NDArray[np.intp]) -> int
 
 @kernel
 def fill_below(state: State, bound: int, out: _Unsigned) -> None:
-    """Fill ``out`` with what ``_narrow_integers`` would return. Bytes do for bounds to 256."""
+    """Fill ``out`` with what ``narrow_integers`` would return. Bytes do for bounds to 256."""
     if bound == 1:
         out[:] = 0
         return

@@ -28,7 +28,7 @@ from deckkit.batch._containers import (
 )
 from deckkit.batch._rows import Codes, naming_labels, read, read_cell, read_rows
 from deckkit.cards._numbered_columns import check_row
-from deckkit.errors import ArgumentError, CardError
+from deckkit.errors import ArgumentError, CardError, placed, within_row
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -60,7 +60,7 @@ def reading_deals(
         try:
             board_codes = _read_even_boards(shared)
         except CardError as error:
-            raise error._placed(argument="board") from None
+            raise placed(error, argument="board") from None
         is_deals = hand_codes.ndim == 3 and not hasattr(hands, "__array__")
         if is_deals and isinstance(held, list | tuple):
             _check_are_rows(held, board_codes, players_meet)
@@ -159,7 +159,7 @@ def _join_streets(table: Table) -> Boards:
         try:
             street = _read_street(cells)
         except CardError as error:
-            raise error._placed(column=name) from None
+            raise placed(error, column=name) from None
         if (follows_gap := has_stopped & (street.sizes > 0)).any():
             reason = "has a card, but an earlier column of the board is empty"
             raise CardError(reason, row=int(follows_gap.argmax()), column=name)
@@ -210,7 +210,7 @@ def _read_uneven(cells: Sequence[Any]) -> Boards:
             try:
                 fill([row], _read_one_board(cells[row], has_text)[None])
             except CardError as error:
-                raise error._within_row(row) from None
+                raise within_row(error, row) from None
     return boards
 
 

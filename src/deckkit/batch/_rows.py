@@ -22,7 +22,7 @@ from deckkit.batch._containers import Column, Table, as_text, labels_of, table_o
 from deckkit.batch._parsing import MISSING, parse_texts
 from deckkit.cards import Card, Cards, CardsLike, to_code, to_codes
 from deckkit.cards._numbered_columns import check_numbers_are_cards, check_row
-from deckkit.errors import CardError
+from deckkit.errors import CardError, placed, within_row
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -77,7 +77,7 @@ def naming_labels(labels: Any) -> Iterator[None]:
         row = error.row[0] if isinstance(error.row, tuple) else error.row
         if labels is None or row is None or row >= len(labels):
             raise
-        raise error._placed(label=labels[row : row + 1].tolist()[0]) from None
+        raise placed(error, label=labels[row : row + 1].tolist()[0]) from None
 
 
 def read(unpacked: object) -> Codes:
@@ -190,7 +190,7 @@ def _read_columns(table: Table) -> list[Int8Array]:
         try:
             columns.append(checked(read_rows(cells)))
         except CardError as error:
-            raise error._placed(column=name) from None
+            raise placed(error, column=name) from None
     return columns
 
 
@@ -259,7 +259,7 @@ def _read_rows_one_by_one(cells: Sequence[Any], has_text: bool) -> Codes:
         try:
             rows.append(read_cell(cell, has_text))
         except CardError as error:
-            raise error._within_row(position) from None
+            raise within_row(error, position) from None
         if rows[-1].shape != rows[0].shape:
             raise CardError(
                 f"has {_extent(rows[-1])}, but row 0 has {_extent(rows[0])}", row=position

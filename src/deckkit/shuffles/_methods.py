@@ -17,7 +17,7 @@ import numpy as np
 from deckkit._shuffle_steps import swap_onwards
 from deckkit._support.checks import is_integer, quote, unknown_name, whole_number
 from deckkit.errors import ArgumentError
-from deckkit.randomness import RandomStream
+from deckkit.randomness import RandomStream, below_each_unchecked, narrow_integers, word_pieces
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -113,7 +113,7 @@ class FisherYates(_BuiltIn):
 
 def fisher_yates(items: list[int], random: RandomStream) -> list[int]:
     """Shuffle in place, by swapping each item with itself or a later one, and return the list."""
-    distances = random._below_each(_cards_left_at_each_step(len(items)))
+    distances = below_each_unchecked(random, _cards_left_at_each_step(len(items)))
     return swap_onwards(items, distances)
 
 
@@ -135,7 +135,7 @@ def strike_out(rows: int, size: int, keep: int, random: RandomStream) -> _Orders
     """
     picks = np.empty((keep, rows), _position_type(size))
     for place in range(keep):
-        picks[place] = random._narrow_integers(size - place, rows)
+        picks[place] = narrow_integers(random, size - place, rows)
     # Turn those into positions in the whole deck by putting the cards back, the last pick first:
     # each later pick at or past the card that comes back steps over it, and so goes up by one.
     steps = np.empty((keep, rows), np.bool_)
@@ -153,7 +153,7 @@ def _sort_by_random_keys(rows: int, size: int, random: RandomStream) -> _Orders:
     keys themselves, which is faster than ``argsort``.
     """
     key_bytes = 4 if size <= _MOST_CARDS_FOR_SHORT_KEYS else 8
-    keys = random._pieces(key_bytes, rows * size).reshape(rows, size)
+    keys = word_pieces(random, key_bytes, rows * size).reshape(rows, size)
     position_mask = keys.dtype.type(2 ** (size - 1).bit_length() - 1)
     keys &= ~position_mask
     keys |= np.arange(size, dtype=keys.dtype)
@@ -242,7 +242,7 @@ class Riffle(_BuiltIn):
         while passes_left:
             passes = min(passes_left, _RIFFLE_KEY_BITS - position_bits)
             passes_left -= passes
-            keys = random._pieces(_RIFFLE_KEY_BITS // 8, rows * size).reshape(rows, size)
+            keys = word_pieces(random, _RIFFLE_KEY_BITS // 8, rows * size).reshape(rows, size)
             keys >>= np.uint32(_RIFFLE_KEY_BITS - passes)
             keys <<= np.uint32(position_bits)
             keys |= positions

@@ -23,7 +23,7 @@ from deckkit.blackjack._counting import counting
 from deckkit.blackjack._counting.counting import Count
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._simulation.encoding import symbols_for
-from deckkit.randomness import RandomStream
+from deckkit.randomness import RandomStream, narrow_integers, word_pieces
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -96,7 +96,7 @@ class Shoes:
 
     def _deal_row(self, row: int) -> None:
         boundaries = self._boundaries
-        picks = self._random._narrow_integers(self.size - row, self.lanes)
+        picks = narrow_integers(self._random, self.size - row, self.lanes)
         if picks.itemsize > boundaries.itemsize:
             largest = np.full_like(picks, np.iinfo(boundaries.dtype).max)  # Faster than a scalar.
             picks = np.minimum(picks, largest).astype(boundaries.dtype)
@@ -133,7 +133,7 @@ class Shoes:
         tallest = int(discards.max())
         is_padding = np.arange(tallest)[:, None] >= discards
         # Halving the keys keeps them below the padding's.
-        keys = self._random._pieces(8, is_padding.size).reshape(is_padding.shape) >> 1
+        keys = word_pieces(self._random, 8, is_padding.size).reshape(is_padding.shape) >> 1
         keys[is_padding] = np.iinfo(np.uint64).max
         order = keys.argsort(axis=0, kind="stable")
         piles = np.take_along_axis(self.grid[:tallest, lanes], order, axis=0)

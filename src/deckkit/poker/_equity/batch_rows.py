@@ -20,7 +20,7 @@ from deckkit.batch._code_arrays import checked
 from deckkit.batch._containers import MOST_PLAYERS, Column, Table, as_text, labels_of, unpack
 from deckkit.batch._rows import is_column_of_codes, naming_labels, read
 from deckkit.cards import Cards, CardsLike, from_codes
-from deckkit.errors import ArgumentError, CardError
+from deckkit.errors import ArgumentError, CardError, placed
 from deckkit.poker._equity.question import (
     BOARD_SIZE,
     HoldingLike,
@@ -245,8 +245,8 @@ def _placing_errors(labels: Any, column: object, argument: str | None = None) ->
 def _in_column(error: CardError, column: object, argument: str | None = None) -> CardError:
     """Place a fault in a column. A player's column that has no name goes by their number."""
     if argument is None and isinstance(column, int):
-        return error._placed(argument=f"player {column}")
-    return error._placed(column=column, argument=argument)
+        return placed(error, argument=f"player {column}")
+    return placed(error, column=column, argument=argument)
 
 
 def checked_dead(batch: Batch, dead: CardsLike, ranking: Ranking, low: Ranking | None) -> Cards:
@@ -271,7 +271,7 @@ def checked_setting(
         first = Question(batch.first_players(), batch.board(0), dead, ranking, use, low)
     except CardError as error:
         _check_cards_of_row(batch, 0, dead, ranking)  # It can name the column too.
-        raise error._placed(row=0) from None
+        raise placed(error, row=0) from None
     setting = Setting(first, is_for_batch=True)
     examples = _example_deals(setting)
     doubtful = [
@@ -285,7 +285,7 @@ def checked_setting(
             question = setting.question_at(batch.spots(np.array([row]), setting.hand_size), 0)
             Dealer(Setting(question), RandomStream(0))
         except CardError as error:
-            raise error._placed(row=row) from None
+            raise placed(error, row=row) from None
     return setting
 
 
@@ -328,4 +328,4 @@ def _check_cards_of_row(batch: Batch, row: int, dead: Cards, ranking: Ranking) -
         try:
             live_cards(ranking, known)
         except CardError as error:
-            raise _in_column(error._placed(row=row), column, argument) from None
+            raise _in_column(placed(error, row=row), column, argument) from None

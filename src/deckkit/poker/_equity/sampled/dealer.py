@@ -18,7 +18,7 @@ from deckkit.poker._equity import matchups
 from deckkit.poker._equity.matchups import Matchups
 from deckkit.poker._equity.setting import Holdings, Parts, Places, Setting
 from deckkit.poker._ranking.evaluator import Evaluator, hands_at_once
-from deckkit.randomness import RandomStream
+from deckkit.randomness import RandomStream, word_pieces
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -69,7 +69,9 @@ class _Group:
         """Return the rows of ``count`` random match-ups."""
         if self._corners is None:
             return random.integers(len(self.place_bits), count)
-        rows: NDArray[np.float64] = np.interp(random._pieces(_RANDOM_BYTES, count), *self._corners)
+        rows: NDArray[np.float64] = np.interp(
+            word_pieces(random, _RANDOM_BYTES, count), *self._corners
+        )
         return rows.astype(np.intp)
 
 
