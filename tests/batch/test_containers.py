@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example
 from hypothesis import strategies as st
 
 from deckkit import (
@@ -29,6 +29,7 @@ from deckkit import (
 )
 from deckkit import blackjack as bj
 from tests.batch.containers import CELLS, HOLDERS
+from tests.sampling import given_some
 
 FRAMES = [pd.DataFrame, pl.DataFrame, pa.table]
 SERIES = [pd.Series, pl.Series, pa.array]
@@ -54,8 +55,9 @@ def answers(held, players, singles):
     }
 
 
-@settings(max_examples=10)
-@given(
+@given_some(
+    2,
+    30,
     deals=st.integers(1, 8),
     seats=st.integers(2, 4),
     cell=st.sampled_from(list(CELLS)),

@@ -2,7 +2,6 @@ import re
 from random import Random
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, FormatError
@@ -18,6 +17,7 @@ from tests.blackjack.charts.chart_styles import (
     surrender_styles,
     take_out_surrenders,
 )
+from tests.sampling import given_some
 
 CHART = bj.basic_strategy(bj.Rules(hit_soft_17=True, surrender="late"))
 TEXT = CHART.to_csv()
@@ -32,17 +32,12 @@ def cells_of(chart):
     }
 
 
-def check_style(style, seed):
+@given_some(20, 300, styles, st.integers())
+def test_any_chart_in_any_style_reads_the_same(style, seed):
     random = Random(seed)
     chart = random_chart(random)
     text = as_text(styled_lines(chart, style, random), style)
     assert cells_of(bj.Chart.from_csv(text)) == chart
-
-
-@settings(max_examples=40)
-@given(styles, st.integers())
-def test_any_chart_in_any_style_reads_the_same(style, seed):
-    check_style(style, seed)
 
 
 def with_surrender_table(style, surrender_style, seed):
@@ -52,15 +47,15 @@ def with_surrender_table(style, surrender_style, seed):
     return chart, as_text(table + lines if surrender_style["comes_first"] else lines + table, style)
 
 
-@settings(max_examples=60)
-@given(styles, st.sampled_from(["down", "stacked"]), surrender_styles, st.integers())
+@given_some(15, 200, styles, st.sampled_from(["down", "stacked"]), surrender_styles, st.integers())
 def test_a_table_of_surrenders_in_any_style_is_played(style, layout, surrender_style, seed):
     chart, text = with_surrender_table(style | {"layout": layout}, surrender_style, seed)
     assert cells_of(bj.Chart.from_csv(text)) == chart
 
 
-@settings(max_examples=60)
-@given(styles, st.sampled_from(["beside", "across", "long"]), surrender_styles, st.integers())
+@given_some(
+    15, 200, styles, st.sampled_from(["beside", "across", "long"]), surrender_styles, st.integers()
+)
 def test_a_table_of_surrenders_is_never_lost_in_silence(style, layout, surrender_style, seed):
     chart, text = with_surrender_table(style | {"layout": layout}, surrender_style, seed)
     try:
@@ -70,7 +65,8 @@ def test_a_table_of_surrenders_is_never_lost_in_silence(style, layout, surrender
     assert cells_of(found) == chart
 
 
-def check_damage(style, seed, damage):
+@given_some(15, 300, styles, st.integers(), st.sampled_from(["blank", "garble", "drop", "double"]))
+def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
     random = Random(seed)
     chart = random_chart(random)
     lines = styled_lines(chart, style, random)
@@ -83,23 +79,6 @@ def check_damage(style, seed, damage):
     except FormatError:
         return
     assert cells_of(found) == chart
-
-
-damages = st.sampled_from(["blank", "garble", "drop", "double"])
-
-
-@settings(max_examples=50)
-@given(styles, st.integers(), damages)
-def test_a_damaged_file_is_the_same_chart_or_an_error(style, seed, damage):
-    check_damage(style, seed, damage)
-
-
-@pytest.mark.slow
-@settings(max_examples=300)
-@given(styles, st.integers(), damages)
-def test_many_more_styles_whole_and_damaged(style, seed, damage):
-    check_style(style, seed)
-    check_damage(style, seed, damage)
 
 
 def without(rows, text=TEXT):

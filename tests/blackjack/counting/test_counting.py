@@ -8,6 +8,7 @@ from deckkit import blackjack as bj
 from deckkit.blackjack._counting.index_plays import choice_of, fitted_to
 from tests.blackjack.play.test_table import dealt, spades
 from tests.blackjack.reference import rows
+from tests.sampling import slow
 
 
 def view_after(seen, hand="T6", dealer="T7", **rules):
@@ -237,9 +238,10 @@ def test_published_indices_follow_the_tables_rules(rules, hand, dealer, seen, ac
 @pytest.mark.parametrize(
     "rules",
     [
-        H17,
-        pytest.param(bj.Rules(surrender="early"), marks=pytest.mark.slow),
-        pytest.param(bj.Rules(surrender="late", dealer_peeks=False), marks=pytest.mark.slow),
+        H17.replace(max_split_hands=2),
+        slow(H17),
+        slow(bj.Rules(surrender="early")),
+        slow(bj.Rules(surrender="late", dealer_peeks=False)),
     ],
 )
 def test_fitted_indices_are_within_a_point_of_those_worked_out(rules):

@@ -6,13 +6,15 @@ import pytest
 from deckkit import ArgumentError
 from deckkit import blackjack as bj
 from tests.blackjack.reference import rows
+from tests.sampling import slow
 
 RAMP = {1: 2, 2: 4, 3: 8, 4: 12}
+NO_RESPLITS = bj.Rules(max_split_hands=2)  # Much quicker to solve, and nearly the same to count.
 
 
-@pytest.fixture(scope="module")
-def hi_lo():
-    return bj.indices(bj.Rules(), "hi-lo")
+@pytest.fixture(scope="module", params=[NO_RESPLITS, slow(bj.Rules())])
+def hi_lo(request):
+    return bj.indices(request.param, "hi-lo")
 
 
 def index_of(plays):
@@ -100,17 +102,17 @@ def test_questions_without_an_answer(rules, count, message):
         bj.indices(rules, count)
 
 
-def check_quality(count, betting, playing, insurance):
-    rules = bj.Rules()
+def check_quality(count, betting, playing, insurance, rules=NO_RESPLITS):
     assert count.betting_correlation(rules) == pytest.approx(betting, abs=0.015)
     assert count.playing_efficiency(rules) == pytest.approx(playing, abs=0.04)
     assert count.insurance_correlation(rules) == pytest.approx(insurance, abs=0.01)
 
 
-def test_published_quality_of_counts(reference):
+@pytest.mark.parametrize("rules", [NO_RESPLITS, slow(bj.Rules())])
+def test_published_quality_of_counts(reference, rules):
     for row in rows(reference, "count_tags"):
         figures = (row[name] for name in ("betting_corr", "playing_eff", "insurance_corr"))
-        check_quality(bj.Count(row["system"]), *map(float, figures))
+        check_quality(bj.Count(row["system"]), *map(float, figures), rules)
 
 
 def test_published_quality_of_red_seven():
@@ -119,7 +121,7 @@ def test_published_quality_of_red_seven():
 
 def test_counts_that_are_perfect_or_useless():
     assert bj.Count([4] * 9 + [-9]).insurance_correlation() == pytest.approx(1)
-    effects = bj.effects_of_removal(bj.Rules())
+    effects = bj.effects_of_removal(NO_RESPLITS, strategy=bj.basic_strategy(NO_RESPLITS))
     as_tags = bj.Count({card: round(1000 * effect, 2) for card, effect in effects.items()})
-    assert as_tags.betting_correlation() == pytest.approx(1, abs=0.001)
+    assert as_tags.betting_correlation(NO_RESPLITS) == pytest.approx(1, abs=0.001)
     check_quality(bj.Count([0] * 10), 0, 0, 0)

@@ -3,7 +3,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 
 from deckkit import (
     ArgumentError,
@@ -18,6 +17,7 @@ from deckkit.blackjack._exact import splits
 from tests.blackjack.play.test_table import dealt
 from tests.blackjack.reference import rows, rules_of, unseen_of
 from tests.blackjack.strategies import any_rules
+from tests.sampling import given_some
 
 
 def exact(value):
@@ -266,8 +266,7 @@ def test_advice_uses_what_the_seat_sees():
         bj.advise(table.view(None))
 
 
-@settings(max_examples=10)
-@given(any_rules)
+@given_some(3, 20, any_rules)
 def test_advice_never_fails_even_as_the_shoe_runs_out(rules):
     table = bj.Table(
         rules.replace(decks=1, penetration=1), [bj.Player(str(n), 6) for n in range(7)], rng=3

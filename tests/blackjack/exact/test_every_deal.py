@@ -4,13 +4,14 @@ from fractions import Fraction
 
 import attrs
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example
 from hypothesis import strategies as st
 
 from deckkit import Deck, RulesError
 from deckkit import blackjack as bj
 from deckkit.blackjack._house import rulings
 from tests.blackjack.strategies import RULE_CHOICES, any_rules
+from tests.sampling import given_some
 
 SHOES = [{"A": 2, "8": 5, "T": 14}, {"5": 3, "6": 3, "T": 14}, {"6": 2, "7": 4, "8": 2, "T": 12}]
 
@@ -49,7 +50,11 @@ def test_the_strategy_for_rules_covers_every_field():
     assert set(attrs.fields_dict(bj.Rules)) - set(RULE_CHOICES) == {"min_bet", "max_bet"}
 
 
-def check_every_deal(rules, shoe):
+@given_some(2, 150, any_rules, st.sampled_from(SHOES))
+@example(bj.Rules.preset("spanish-21").replace(max_doubles=2), SHOES[2])
+@example(bj.Rules.preset("free-bet"), SHOES[1])
+@example(bj.Rules(dealer_peeks=False, original_bets_only=True, any_21_wins=True), SHOES[0])
+def test_chart_values_agree_with_every_deal(rules, shoe):
     # These shoes have no suits or court cards, so the rules that need those are tested apart.
     bonuses = [bonus for bonus in rules.bonuses if bonus.suits == "any"]
     most_hands = min(rules.max_split_hands or 3, 3)
@@ -57,22 +62,6 @@ def check_every_deal(rules, shoe):
     chart = wayward_chart()
     found = bj.expected_value(rules, strategy=chart, unseen=shoe)
     assert found == pytest.approx(float(table_value(rules, shoe, chart)), abs=1e-9)
-
-
-@settings(max_examples=10)
-@given(any_rules, st.sampled_from(SHOES))
-@example(bj.Rules.preset("spanish-21").replace(max_doubles=2), SHOES[2])
-@example(bj.Rules.preset("free-bet"), SHOES[1])
-@example(bj.Rules(dealer_peeks=False, original_bets_only=True, any_21_wins=True), SHOES[0])
-def test_chart_values_agree_with_every_deal(rules, shoe):
-    check_every_deal(rules, shoe)
-
-
-@pytest.mark.slow
-@settings(max_examples=150)
-@given(any_rules, st.sampled_from(SHOES))
-def test_chart_values_agree_with_every_deal_in_many_more_games(rules, shoe):
-    check_every_deal(rules, shoe)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from deckkit import ArgumentError, FormatError
 from deckkit import blackjack as bj
 from tests.blackjack.play.test_table import dealt
+from tests.sampling import slow
 
 SPANISH = bj.Rules.preset("spanish-21")
 FREE_BET = bj.Rules.preset("free-bet")
@@ -16,11 +17,11 @@ FREE_BET = bj.Rules.preset("free-bet")
     ("rules", "edge"),
     [
         (SPANISH, 0.37),
-        (SPANISH.replace(decks=8), 0.38),
-        (SPANISH.replace(hit_soft_17=True), 0.78),
-        (SPANISH.replace(hit_soft_17=True, decks=8), 0.80),
+        slow(SPANISH.replace(decks=8), 0.38),
+        slow(SPANISH.replace(hit_soft_17=True), 0.78),
+        slow(SPANISH.replace(hit_soft_17=True, decks=8), 0.80),
         (SPANISH.replace(hit_soft_17=True, max_doubles=3), 0.42),
-        (SPANISH.replace(hit_soft_17=True, max_doubles=3, decks=8), 0.45),
+        slow(SPANISH.replace(hit_soft_17=True, max_doubles=3, decks=8), 0.45),
         (FREE_BET, 1.02),
     ],
     ids=str,
@@ -160,7 +161,7 @@ def test_a_limit_is_text_in_html():
     assert ">S&lt;4</td>" in bj.basic_strategy(SPANISH)._repr_html_()
 
 
-@pytest.mark.parametrize("cards", [4, 5, 6])
+@pytest.mark.parametrize("cards", [slow(4), 5, slow(6)])
 def test_the_chart_counts_cards_for_a_charlie(cards):
     rules = bj.Rules(charlie=cards)
     by_chart = bj.expected_value(rules, strategy=bj.basic_strategy(rules))

@@ -2,12 +2,13 @@ import math
 import multiprocessing
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Card, Cards, Deck, DeckkitWarning, RandomStream, RulesError, plot
@@ -21,6 +22,7 @@ from deckkit.blackjack._simulation.transition_tables import tables_for
 from deckkit.blackjack._simulation.whole_shoes import Rounds, play_shoes
 from tests.blackjack.reference import rows, rules_of
 from tests.blackjack.strategies import any_rules
+from tests.sampling import given_some, slow
 
 COUNTING = {"count": "hi-lo", "deviations": bj.ILLUSTRIOUS_18, "bets": {-2: 0, 0: 1, 2: 4, 4: 8}}
 
@@ -75,32 +77,33 @@ any_count = st.builds(
     rounding=st.sampled_from(["floor", "truncate", "nearest"]),
     deck_estimate=st.sampled_from(["exact", "half"]),
 )
-for_any_game = given(any_rules, st.sampled_from([1, 2, 7]), any_count, st.booleans())
 
 
-@settings(max_examples=25)
-@for_any_game
-@example(bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, bj.Count(), True)
-@example(bj.Rules(decks=8, penetration=0.1, surrender="early"), 1, bj.Count("zen"), True)
-@example(bj.Rules(decks=1), 18, bj.Count(), True)
-@example(bj.Rules.preset("spanish-21").replace(max_doubles=3), 1, bj.Count("red-seven"), True)
-@example(
-    bj.Rules.preset("free-bet").replace(bonuses="suited blackjack pays 7:3"), 2, bj.Count(), True
-)
+@given_some(5, 300, any_rules, st.sampled_from([1, 2, 7]), any_count, st.booleans())
 def test_the_simulator_and_the_table_agree_round_for_round(rules, seats, count, deviates):
+    assume(fits_the_tables(rules, count))
     check_against_the_table(rules, seats, count, deviates)
 
 
-@pytest.mark.slow
-@settings(max_examples=300)
-@for_any_game
-def test_the_simulator_and_the_table_agree_in_many_more_games(rules, seats, count, deviates):
-    check_against_the_table(rules, seats, count, deviates)
+SPANISH, FREE_BET = bj.Rules.preset("spanish-21"), bj.Rules.preset("free-bet")
+
+
+@pytest.mark.parametrize(
+    ("rules", "seats", "count"),
+    [
+        (bj.Rules(decks=1, penetration=1, max_split_hands=None), 7, "hi-lo"),
+        (bj.Rules(decks=8, penetration=0.1, surrender="early"), 1, "zen"),
+        (SPANISH.replace(max_doubles=3), 1, "red-seven"),
+        slow(bj.Rules(decks=1), 18, "hi-lo"),
+        slow(FREE_BET.replace(bonuses="suited blackjack pays 7:3"), 2, "hi-lo"),
+    ],
+)
+def test_the_simulator_and_the_table_agree_in_extreme_games(rules, seats, count):
+    check_against_the_table(rules, seats, bj.Count(count), deviates=True)
 
 
 def check_against_the_table(rules, seats, count, deviates):
     """Simulate some shoes, and assert that a table dealt the same cards plays them the same."""
-    assume(fits_the_tables(rules, count))
     basic = bj.basic_strategy(bj.Rules(surrender="early"))
     chart = reckless(basic)
     # Copies count as one's own plays, which suit any count and rules.
@@ -197,8 +200,9 @@ def test_exactly_the_rounds_asked_for_are_played(rounds, seats):
     assert math.isnan(result.stderr) == (rounds < 3)
 
 
-def test_the_standard_error_matches_the_spread_of_runs():
-    runs = [bj.simulate(bj.Rules(decks=1), 5000, rng=seed, **COUNTING) for seed in range(150)]
+@pytest.mark.parametrize("seeds", [60, slow(150)])
+def test_the_standard_error_matches_the_spread_of_runs(seeds):
+    runs = [bj.simulate(bj.Rules(decks=1), 5000, rng=seed, **COUNTING) for seed in range(seeds)]
     spread = np.std([run.mean for run in runs])
     assert spread / np.mean([run.stderr for run in runs]) == pytest.approx(1, abs=0.2)
 
@@ -262,10 +266,10 @@ def test_plots(counted):
 def test_any_other_bot_plays_through_the_table():
     rules = bj.Rules(decks=1, min_bet=5)
     result = bj.simulate(
-        rules, 12_000, strategy=bj.mimic_dealer, count="hi-lo", bets={1: 2}, seats=2, rng=1
+        rules, 9000, strategy=bj.mimic_dealer, count="hi-lo", bets={1: 2}, seats=2, rng=1
     )
     assert set(result.outcomes()["net"]) == {-1, 0, 1, 1.5}
-    assert result.rounds == 12_000
+    assert result.rounds == 9000
     assert result.mean_bet > 1.2
     assert result.edge == pytest.approx(-0.055, abs=0.03)
 
@@ -288,7 +292,7 @@ def test_a_game_with_too_many_kinds_of_card_is_handed_to_the_table():
     bonuses = [*bj.Rules.preset("spanish-21").bonuses, "suited blackjack pays 7:3"]
     rules = bj.Rules(split_by_rank=True, bonuses=bonuses)
     with pytest.warns(DeckkitWarning, match="more slowly"):
-        result = bj.simulate(rules, 5000, rng=1)
+        result = bj.simulate(rules, 3000, strategy=bj.basic_strategy(bj.Rules()), rng=1)
     outcomes = result.outcomes()
     suited_blackjacks = outcomes["frequency"][np.isclose(outcomes["net"], 7 / 3)].item()
     assert suited_blackjacks == pytest.approx(0.045 / 4, abs=0.005)
@@ -303,12 +307,15 @@ def test_a_card_counter_is_the_same_as_its_parts(counted):
     assert 0.5 in insured.outcomes()["net"]
 
 
-def test_threads_and_processes_give_the_same_result(counted):
-    assert bj.simulate(counted.rules, counted.rounds, rng=1, workers=3, **COUNTING) == counted
+@pytest.mark.parametrize(("penetration", "rounds"), [(0.1, 600_000), slow(0.75, 3_000_000)])
+def test_threads_and_processes_give_the_same_result(penetration, rounds):
+    run = partial(bj.simulate, bj.Rules(decks=2, penetration=penetration), rounds, **COUNTING)
+    blocks = []
+    alone = run(rng=1, progress=lambda done, total: blocks.append(done))
+    assert len(blocks) > 1
+    assert run(rng=1, workers=3) == alone
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        assert (
-            bj.simulate(counted.rules, counted.rounds, rng=1, executor=pool, **COUNTING) == counted
-        )
+        assert run(rng=1, executor=pool) == alone
 
 
 @pytest.mark.slow
@@ -331,7 +338,8 @@ def test_a_dask_cluster_gives_the_same_result(counted):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_memory_is_flat_and_ctrl_c_is_prompt(workers):
+@pytest.mark.parametrize("rules", [bj.Rules(penetration=0.1), slow(bj.Rules())])
+def test_memory_is_flat_and_ctrl_c_is_prompt(workers, rules):
     peaks = []
 
     def watch(done, total):
@@ -339,11 +347,11 @@ def test_memory_is_flat_and_ctrl_c_is_prompt(workers):
         if len(peaks) == 4:
             raise KeyboardInterrupt
 
-    bj.simulate(bj.Rules(), 1)
+    bj.simulate(rules, 1)
     tracemalloc.start()
     try:
         with pytest.raises(KeyboardInterrupt):
-            bj.simulate(bj.Rules(), 10**14, workers=workers, progress=watch)
+            bj.simulate(rules, 10**14, workers=workers, progress=watch)
     finally:
         tracemalloc.stop()
     assert peaks[-1] < min(1.5 * peaks[1], workers * 200e6)

@@ -1,15 +1,16 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, Deck, duplicate_match, play_bots, poker
 from tests.poker.play.test_table import any_rules, table_after
+from tests.sampling import given_some
 
 
-@settings(max_examples=40)
-@given(any_rules, st.lists(st.integers(1, 90), min_size=2, max_size=6), st.integers(0, 999))
+@given_some(
+    15, 100, any_rules, st.lists(st.integers(1, 90), min_size=2, max_size=6), st.integers(0, 999)
+)
 def test_it_plays_every_game_legally(rules, stacks, seed):
     table = poker.Table(rules, stacks, rng=seed)
     table.deal()

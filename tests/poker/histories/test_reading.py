@@ -6,13 +6,13 @@ import zipfile
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, FormatError, poker
 from deckkit._support import toml
 from tests.poker.histories.test_history import DEALT, phh
 from tests.poker.histories.test_sites import RAKED
+from tests.sampling import given_some, slow
 
 PHH = phh([*DEALT, "p3 f", "p1 f"])
 NAMED = RAKED.replace("Ada", "Zoë")
@@ -133,10 +133,15 @@ def test_bad_arguments_are_refused_at_once(tmp_path):
         poker.read_hands(tmp_path, encoding="klingon")
 
 
+SITE_HAND = RAKED.replace("#7", "#{}")
+
+
 @pytest.mark.parametrize(
-    "text", [RAKED.replace("#7", "#{}"), "[{}]\n" + PHH + "\n"], ids=["site", "PHH"]
+    ("text", "few"),
+    [(SITE_HAND, 330), slow(SITE_HAND, 1000), ("[{}]\n" + PHH + "\n", 1000)],
+    ids=["site", "site, many", "PHH"],
 )
-def test_memory_grows_only_by_a_fingerprint_a_hand(tmp_path, text):
+def test_memory_grows_only_by_a_fingerprint_a_hand(tmp_path, text, few):
     def peak(hands):
         (tmp_path / "hands").write_text("".join(map(text.format, range(hands))))
         tracemalloc.start()
@@ -146,8 +151,8 @@ def test_memory_grows_only_by_a_fingerprint_a_hand(tmp_path, text):
         finally:
             tracemalloc.stop()
 
-    few = peak(1000)
-    assert peak(3000) < few + 2000 * 150
+    for_few = peak(few)
+    assert peak(3 * few) < for_few + 2 * few * 150
 
 
 def test_every_hand_of_a_mixed_game_replays(reference):
@@ -159,8 +164,7 @@ def test_every_hand_of_a_mixed_game_replays(reference):
 pieces = st.sampled_from([*"[]'\",. #-+e01a\t\\{}:_", "true", "null", "inf", "NaN", "1.5", "'x'"])
 
 
-@settings(max_examples=1500)
-@given(st.lists(pieces, max_size=7).map("".join))
+@given_some(300, 3000, st.lists(pieces, max_size=7).map("".join))
 def test_the_quick_parser_gives_what_tomllib_does_or_nothing(value):
     text = f"key = {value}"
     if (quickly := toml.parse_quickly(text)) is not None:

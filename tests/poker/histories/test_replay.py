@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from deckkit import ArgumentError, Cards, FormatError, poker
 from tests.poker.histories.test_history import BOARD, DEALT, phh, replay
 from tests.poker.play.test_table import table_after
+from tests.sampling import given_some
 
 HIDDEN = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????"]
 OMAHA = [f"{action}????" for action in HIDDEN]
@@ -424,8 +425,9 @@ WORDS = [*HIDDEN, *BOARD, "d db ??", "d dh p1 As"] + [
 ]
 
 
-@settings(max_examples=60)
-@given(st.randoms(use_true_random=False), st.lists(st.integers(1, 40), min_size=3, max_size=3))
+@given_some(
+    15, 200, st.randoms(use_true_random=False), st.lists(st.integers(1, 40), min_size=3, max_size=3)
+)
 def test_any_actions_are_refused_clearly_or_keep_every_chip(chooser, stacks):
     actions = list(HIDDEN)
     result = replay(HIDDEN, starting_stacks=stacks)
