@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from deckkit.errors import DeckkitError
 from deckkit.poker._histories.phh_fields import FieldError, Record, SiteTerms
-from deckkit.poker._histories.recorded_dealer import known, read_cards
 from deckkit.poker._histories.referee import Referee
+from deckkit.poker._histories.referee_cards import known, read_cards
 from deckkit.poker._play.hand_state import Stage
 
 

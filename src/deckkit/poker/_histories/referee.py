@@ -17,8 +17,8 @@ from typing import NamedTuple
 from deckkit._support.checks import LARGEST_NUMBER, listing, quote
 from deckkit.errors import DeckkitError, FormatError, IllegalActionError
 from deckkit.poker._histories.phh_fields import UNKNOWN_STACK, FieldError, Record, raise_amount
-from deckkit.poker._histories.recorded_dealer import RecordedDealer, read_cards
 from deckkit.poker._histories.recorded_hand import RecordedHand
+from deckkit.poker._histories.referee_cards import RecordedDealer, read_cards
 from deckkit.poker._play.actions import CALL, FOLD, Call, Fold, RaiseTo
 from deckkit.poker._play.hand_state import MUCKED, Stage
 from deckkit.poker._play.positions import Stakes
