@@ -9,6 +9,7 @@ only draws from different groups can clash.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations, product
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -69,10 +70,8 @@ class _Group:
         """Return the rows of ``count`` random match-ups."""
         if self._corners is None:
             return random.integers(len(self.place_bits), count)
-        rows: NDArray[np.float64] = np.interp(
-            word_pieces(random, _RANDOM_BYTES, count), *self._corners
-        )
-        return rows.astype(np.intp)
+        numbers = word_pieces(random, _RANDOM_BYTES, count)
+        return np.asarray(np.interp(numbers, *self._corners), np.intp)
 
 
 class Dealer:
@@ -170,13 +169,14 @@ class Dealer:
         rows_by_group = [first.draw(count, random)]
         if not others:
             return rows_by_group
-        taken = first.place_bits.take(rows_by_group[0])
+        taken = first.place_bits.take(rows_by_group[0], mode="wrap")
         for group in others:
             rows_by_group.append(group.draw(len(taken), random))
-            wanted = group.place_bits.take(rows_by_group[-1])
+            wanted = group.place_bits.take(rows_by_group[-1], mode="wrap")
             kept = ((taken & wanted) == 0).nonzero()[0]
-            rows_by_group = [rows.take(kept) for rows in rows_by_group]
-            taken = (taken | wanted).take(kept)
+            rows_by_group = [rows.take(kept, mode="wrap") for rows in rows_by_group]
+            if group is not others[-1]:
+                taken = (taken | wanted).take(kept, mode="wrap")
         return rows_by_group
 
 
@@ -186,12 +186,12 @@ def _step_over(taken: Places, rest: Places) -> None:
     Think of the taken cards as removed from the live cards one by one, and then put back in
     the opposite order. Each card that goes back moves up by one every index at or above it.
     """
-    # Comparisons are added as bytes, since a masked update is many times slower.
-    for card in range(len(taken) - 1):
-        later = taken[card + 1 :]
-        later -= (later > taken[card]).view(np.uint8)
-    for place in taken[::-1]:
-        rest += (rest >= place).view(np.uint8)
+    # Comparisons are added as bytes, since a masked update is many times slower. Going a card at
+    # a time keeps them in cache.
+    for earlier, later in combinations(taken, 2):
+        later -= (later > earlier).view(np.uint8)
+    for card, place in product(rest, taken[::-1]):
+        card += (card >= place).view(np.uint8)
 
 
 def _packed_places(live: NDArray[np.uint8], own: Holdings) -> NDArray[np.uint16]:

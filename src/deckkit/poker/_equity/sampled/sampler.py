@@ -167,7 +167,7 @@ class Sampler:
         """Finish and play the deals whose ranges are picked: ``trials`` for each row in turn."""
         setting = self._setting
         rest_size = spots.cards_to_come + setting.hand_size * len(setting.random_seats)
-        taken = _for_each_trial(setting.places_taken(spots), trials)
+        taken = setting.places_taken(spots).repeat(trials, axis=1)
         rest = self._dealer.deal_rest(taken, picks, rest_size, engine.draw_numbers, random)
         hands = rest[spots.cards_to_come :].reshape(-1, setting.hand_size, rest.shape[1])
         random_hands = dict(zip(setting.random_seats, hands, strict=True))
@@ -194,7 +194,7 @@ class Sampler:
         setting, rankers = self._setting, engine.rankers
         deals = run_outs.shape[1]
         trials = deals // spots.rows
-        boards = _for_each_trial(spots.boards.T, trials)
+        boards = spots.boards.T.repeat(trials, axis=1)
         listed_parts = dict(self._range_parts)
         for seat, hands in zip(setting.known_seats, spots.hands.swapaxes(0, 1), strict=True):
             listed_parts[seat] = setting.hand_parts(hands)
@@ -236,20 +236,13 @@ class Sampler:
         return by_holding
 
 
-def _for_each_trial(by_row: NDArray[np.uint8], trials: int) -> NDArray[np.uint8]:
-    """Turn shape (cards, rows) into (cards, deals). One row needs no copy."""
-    cards, rows = by_row.shape
-    return np.broadcast_to(by_row[:, :, None], (cards, rows, trials)).reshape(cards, rows * trials)
-
-
 def _total_shares(halves: high_low.Halves, rows: int) -> list[NDArray[np.float64]]:
     """Total the shares, wins, ties and squares of the shares, each in shape (players, rows)."""
     players, deals = halves[0].shape
     # Most pots go whole to one player and are just counted. Only the others need dividing.
-    is_split = high_low.is_split(halves)
-    wins = pot_shares.count((halves[0] & ~is_split).reshape(players, rows, -1))
-    split_deals = is_split.nonzero()[0]
-    shares = high_low.shares([won.take(split_deals, axis=1) for won in halves])
+    split_deals = high_low.is_split(halves).nonzero()[0]
+    split_halves = [won.take(split_deals, axis=1) for won in halves]
+    shares = high_low.shares(split_halves)
     bounds = np.searchsorted(split_deals, np.arange(rows + 1) * (deals // rows))
     split_rows = np.diff(bounds).nonzero()[0]
 
@@ -258,4 +251,5 @@ def _total_shares(halves: high_low.Halves, rows: int) -> list[NDArray[np.float64
         totals[:, split_rows] = np.add.reduceat(values, bounds[split_rows], 1, np.float64)
         return totals
 
+    wins = pot_shares.count(halves[0].reshape(players, rows, -1)) - by_row(split_halves[0])
     return [wins + by_row(shares), wins, by_row(shares > 0), wins + by_row(shares * shares)]
