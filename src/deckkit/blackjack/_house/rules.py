@@ -158,7 +158,7 @@ class Rules(GameRules):
             sign={...: ("{}", "blackjack pays {}")},
         ),
     )
-    double_on: DoubleOn = rule(  # noqa: RUF009
+    double_on: DoubleOn = rule(
         "any",
         "The hands that may double. The ranges are hard totals.",
         label="hands that may double",
@@ -202,7 +202,7 @@ class Rules(GameRules):
         label="dealer checks for blackjack first",
         sign={False: ("no peek", "dealer does not check for blackjack first")},
     )
-    surrender: Surrender = rule(  # noqa: RUF009
+    surrender: Surrender = rule(
         "none",
         "Giving up half the bet. Late surrender fails against a blackjack, and early never does. "
         "Early-ten is early against every upcard but an ace, and none against that.",

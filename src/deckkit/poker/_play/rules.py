@@ -193,7 +193,7 @@ class Rules(GameRules):
             write=lambda game: written_variant(game) if isinstance(game, Variant) else game,
         ),
     )
-    limit: Limit = rule("no-limit", "How much may be bet.")  # noqa: RUF009
+    limit: Limit = rule("no-limit", "How much may be bet.")
     blinds: tuple[int, ...] = attrs.field(
         default=(1, 2),
         converter=_blinds,
