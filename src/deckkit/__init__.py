@@ -30,13 +30,14 @@ from deckkit.randomness import RandomStream, RngLike
 from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
-    from deckkit import blackjack, classic, plot, poker, solitaire, tricks
+    from deckkit import blackjack, classic, kit, plot, poker, solitaire, tricks
     from deckkit import envs as envs
     from deckkit import testing as testing
     from deckkit._core.rules.fields import rule
     from deckkit._core.rules.game_rules import GameRules
     from deckkit._core.saves import dumps, loads, to_plain
     from deckkit._core.search import SearchBot
+    from deckkit.kit import CardGame, Zone, move
     from deckkit.matches import MatchResult, duplicate_match
 else:
     # These are imported on first use, so that ``import deckkit`` loads no game.
@@ -48,6 +49,7 @@ else:
             "classic": "classic",
             "cli": "cli",
             "envs": "envs",
+            "kit": "kit CardGame Zone move",
             "matches": "MatchResult duplicate_match",
             "plot": "plot",
             "_core.saves": "dumps loads to_plain",
@@ -65,6 +67,7 @@ __all__ = [
     "Bot",
     "Card",
     "CardError",
+    "CardGame",
     "CardLike",
     "CardStyle",
     "Cards",
@@ -95,6 +98,7 @@ __all__ = [
     "Shuffle",
     "ShuffleName",
     "Suit",
+    "Zone",
     "arrays",
     "blackjack",
     "classic",
@@ -104,7 +108,9 @@ __all__ = [
     "duplicate_match",
     "encode",
     "format_batch",
+    "kit",
     "loads",
+    "move",
     "packs",
     "parse_batch",
     "play_bots",

@@ -11,9 +11,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from deckkit._base_deck import DeckMark
+from deckkit._base_deck import BaseDeck, DeckMark
 from deckkit._core.copying import CopiedByHand, Memo, copy_of, shallow_copy
-from deckkit._core.event_log import EventLog
 from deckkit._support.checks import is_integer, quote
 from deckkit._support.saved import Saved
 from deckkit.cards import Cards
@@ -51,7 +50,8 @@ class Round(Protocol):
         """The actions that are open to that seat."""
 
     @property
-    def log(self) -> EventLog[Any]: ...
+    def log(self) -> Any:
+        """The list of entries, whose ``seen_by(seat)`` gives the events, as in ``EventLog``."""
 
     def play(self, action: Any, game: Any, /) -> object:
         """Carry out an action or its text and return it, or else raise and change nothing.
@@ -133,7 +133,8 @@ class BaseGame(CopiedByHand, ABC, Generic[RulesT, ViewT, ActionT, LegalT, EventT
     @property
     def events(self) -> tuple[EventT, ...]:
         """This round's public events."""
-        return self._this_round.log.seen_by(None)
+        events: tuple[EventT, ...] = self._this_round.log.seen_by(None)
+        return events
 
     @property
     def payoffs(self) -> tuple[PayoffT, ...]:
@@ -316,7 +317,8 @@ class BaseGame(CopiedByHand, ABC, Generic[RulesT, ViewT, ActionT, LegalT, EventT
     def from_saved(cls, saved: Saved) -> Self:
         """For :func:`~deckkit.loads`: deal and play again, so that only a legal game loads."""
         game = object.__new__(cls)  # A subclass's constructor may take anything.
-        game._load_before_deal(saved, saved.get("deck", Deck))
+        deck: Any = saved.get("deck", BaseDeck)  # type: ignore[type-abstract]
+        game._load_before_deal(saved, deck)
         actions = saved.optional("actions", list[str])
         if actions is not None:
             game._deal_as_saved(saved)

@@ -40,6 +40,11 @@ def never_changes(cls: ClassT) -> ClassT:
     return cls
 
 
+def is_unchanging(value: object) -> bool:
+    """Whether a value's class alone shows that it never changes."""
+    return type(value) in _UNCHANGING
+
+
 def can_be_shared(value: Any, depth: int = 0) -> bool:
     """Whether a value is known never to change, nor anything inside it."""
     cls: type = type(value)

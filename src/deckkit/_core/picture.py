@@ -1,0 +1,66 @@
+"""A picture of the table: all that a front end needs in order to draw any game from a view."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+import attrs
+
+Layout: TypeAlias = Literal["fan", "stack", "column"]
+
+
+@attrs.frozen
+class Area:
+    """A place on the table where cards lie."""
+
+    name: str
+    """What players call it, such as ``"hand"`` or ``"column 3"``."""
+    cards: tuple[object, ...]
+    """Left to right, or bottom first. ``None`` is a card that the viewer does not know."""
+    seat: int | None = None
+    """Whose it is; ``None`` for the middle of the table."""
+    layout: Layout = "fan"
+    """Side by side, squared up so that only the last shows, or overlapping downwards."""
+
+
+@attrs.frozen
+class Fact:
+    """Something that players can see besides the cards, such as the trumps or a score."""
+
+    name: str
+    text: str
+    seat: int | None = None
+    """Whom it is about; ``None`` for the whole table."""
+
+
+@attrs.frozen
+class Choice:
+    """An action that the viewer may take."""
+
+    text: str
+    """What the game's ``play`` accepts for it."""
+    cards: tuple[object, ...] = ()
+    """The cards that it concerns, which a person would point at to choose it."""
+    amounts: range | None = None
+    """For an action of many sizes, such as a raise: any of these may follow the text."""
+
+
+@attrs.frozen
+class Picture:
+    """What one seat sees of the table, in the same form for every game.
+
+    >>> from deckkit import tricks
+    >>> game = tricks.Euchre(rng=1)
+    >>> game.deal()
+    >>> picture = game.view(0).picture()
+    >>> [choice.text for choice in picture.choices]
+    ['pass', 'hearts', 'hearts alone']
+    """
+
+    seat: int | None
+    """Whose picture this is; ``None`` for a spectator."""
+    turn: int | None
+    areas: tuple[Area, ...]
+    facts: tuple[Fact, ...]
+    choices: tuple[Choice, ...]
+    """Empty unless it is this seat's turn."""
