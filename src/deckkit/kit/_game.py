@@ -325,7 +325,7 @@ class CardGame(BaseGame[RulesT, View[RulesT, CardT], Action, tuple[Action, ...],
             return super().__class_getitem__((types, Card) if lacks_card_type else types)
 
         def __setattr__(self, name, value):
-            if not (is_unchanging(value) or name in _KITS_OWN) or name in self._declared_zones:
+            if name in self._declared_zones or not (is_unchanging(value) or name in _KITS_OWN):
                 self._check_attribute(name, value)
             object.__setattr__(self, name, value)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import add
 from typing import Any
 
 from deckkit._base_deck import BaseDeck
@@ -46,7 +47,7 @@ class KitRound:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple(map(sum, zip(self.scores_before, self.points, strict=True)))
+        return tuple(map(add, self.scores_before, self.points))
 
     def payoffs(self) -> tuple[int, ...]:
         return tuple(-points for points in self.points) if self.lowest_wins else self.points
@@ -103,7 +104,10 @@ class KitRound:
         except RoundOver:
             self._end()
         else:
-            self.list_options(game)
+            if self.secret_turn is None:  # The usual case, without a call.
+                self.legal = options_of(game, self.turn or 0)
+            else:
+                self.list_options(game)
         return action
 
     def run(self, method: Callable[[], None], game: Any) -> None:
@@ -182,4 +186,6 @@ def options_of(game: Any, seat: int) -> tuple[Action, ...]:
             "offer a pass, give the turn to another seat, or call end_round"
         )
     # Equal actions are nearly always one object, and addresses are quick to tell apart.
-    return options if len(set(map(id, options))) == len(options) else tuple(dict.fromkeys(options))
+    if len(options) == 1 or len(set(map(id, options))) == len(options):
+        return options
+    return tuple(dict.fromkeys(options))
