@@ -30,7 +30,7 @@ from deckkit.randomness import RandomStream, RngLike
 from deckkit.shuffles._methods import Shuffle, ShuffleName
 
 if TYPE_CHECKING:
-    from deckkit import blackjack, classic, kit, plot, poker, solitaire, tricks
+    from deckkit import blackjack, classic, cribbage, kit, plot, poker, rummy, solitaire, tricks
     from deckkit import envs as envs
     from deckkit import testing as testing
     from deckkit._core.rules.fields import rule
@@ -103,6 +103,7 @@ __all__ = [
     "blackjack",
     "classic",
     "count_batch",
+    "cribbage",
     "deal_batch",
     "dumps",
     "duplicate_match",
@@ -118,6 +119,7 @@ __all__ = [
     "poker",
     "ranks",
     "rule",
+    "rummy",
     "shuffles",
     "solitaire",
     "suits",

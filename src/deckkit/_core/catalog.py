@@ -21,6 +21,8 @@ PACKAGE_OF_GAME = {
     "hearts": "tricks",
     "euchre": "tricks",
     "spades": "tricks",
+    "gin": "rummy",
+    "cribbage": "cribbage",
     "klondike": "solitaire",
 }
 """A line for each game. Its package has a module ``_entries``, whose ``ENTRIES`` has its record."""

@@ -17,6 +17,8 @@ GAMES = {
     "hearts": ("--game-id 1", [1, "Ada"], "1 2 3", "queen of spades 13"),
     "euchre": ("--game-id 1", [1, "Ada"], "order up", "4 for all five alone"),
     "spades": ("--game-id 1", [1, "Ada"], "3", "10 bags cost 100"),
+    "gin": ("--game-id 1", [1, "Ada"], "take", "undercut"),
+    "cribbage": ("--game-id 1", [1, "Ada"], "Ks Th", "fifteen"),
     "klondike": ("--game-id 1", [], "d", "from ace to king"),
 }
 each_game = pytest.mark.parametrize("game", PACKAGE_OF_GAME)
