@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from typing import Any
 
@@ -32,7 +31,6 @@ def entry_for(game_class: type[CardGame[Any, Any]], name: str | None = None) -> 
     return GameEntry(
         name=name or title.lower().replace(" ", "-"),
         summary=f"Play {title}.",
-        how_to_play=inspect.cleandoc(game_class.__doc__ or "").partition("\n\n>>>")[0],
         game_class=game_class,
         rules_class=game_class.rules_class or NoRules,
         seats=game_class(rng=0).seats,
