@@ -15,6 +15,7 @@ from deckkit.rummy import GinRules, GinRummy, deadwood
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is in the dev extra")
 
 TAKE, DRAW, PASS, KNOCK, FIRST_MELD = range(52, 57)
+UTILS = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
 RULES = GinRules(target=10**6, big_gin_bonus=None, tie_undercuts=False, last_upcard=True)
 
 
@@ -41,16 +42,26 @@ def their_actions(state, game):
     return {names[action] for action in legal if action in names} | knocks(state, game.taken)
 
 
+def misses_a_knock(state, game):
+    """Whether OpenSpiel refuses a knock that its own count of the ten cards left allows.
+
+    It chooses the melds of eleven cards first and the discard after, which is not always best.
+    """
+    if game.phase != "discard" or KNOCK in state.legal_actions():
+        return False
+    hand = set(state.legal_actions())
+    return any(UTILS.min_deadwood(list(hand - {card})) <= game.knock_limit for card in hand)
+
+
 def lay_down(state, game, knocker):
     """Lay the knocker's melds, which OpenSpiel takes in pieces of up to five cards."""
-    meld_number = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10).meld_to_int
     route = ("hand", knocker), ("melds", knocker)
     for event in game.events:
         if isinstance(event, kit.Moved) and (event.source, event.target) == route:
             cards = sorted(map(number, event.cards))
             while cards:
                 size = 3 if len(cards) > 5 else 5
-                state.apply_action_with_legality_check(FIRST_MELD + meld_number(cards[:size]))
+                state.apply_action_with_legality_check(FIRST_MELD + UTILS.meld_to_int(cards[:size]))
                 del cards[:size]
     state.apply_action_with_legality_check(PASS)
 
@@ -70,7 +81,7 @@ def compare(seed):
     game.deal()
     state = pyspiel.load_game("gin_rummy", {"oklahoma": oklahoma}).new_initial_state()
     stock, skill = map(number, cards), chooser.choice([0.5, 0.9, 1])
-    is_patient = seed % 2
+    patient_seats = range(seed // 3 % 3)
     while (seat := game.turn) is not None:
         while state.is_chance_node():
             state.apply_action(next(stock))
@@ -79,11 +90,13 @@ def compare(seed):
         if state.current_phase() == pyspiel.gin_rummy.KNOCK:  # It took the last upcard.
             offered = {NUMBERED[action] for action in state.legal_actions()} - {game.taken}
             assert set(game.legal_actions) == set(map(game.knock, offered))
+        elif misses_a_knock(state, game):
+            return "missed knock"
         else:
             assert set(map(str, game.legal_actions)) == their_actions(state, game)
         is_careful = chooser.random() < skill
         action = game.bot(game.view(seat)) if is_careful else chooser.choice(game.legal_actions)
-        may_wait = is_patient and action.name == "knock" and len(game.stock) > 4
+        may_wait = seat in patient_seats and action.name == "knock" and len(game.stock) > 4
         if may_wait and deadwood(Cards(list(game.hand[seat])) - action.arguments):
             action = game.discard(*action.arguments)  # Waiting leads to gins and undercuts.
         game.play(action)
@@ -107,3 +120,4 @@ def compare(seed):
 def test_the_same_moves_are_legal_and_score_the_same(hands):
     endings = Counter(map(compare, range(hands)))
     assert endings.keys() >= {"wall", "deadwood", "gin", "undercut"}
+    assert endings["missed knock"] < hands / 40

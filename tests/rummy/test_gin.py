@@ -79,6 +79,13 @@ def test_what_a_knock_scores(kept, other, rules, scores):
     assert game.winners == ((0,) if rules.get("target") == 59 else ())
 
 
+def test_the_melds_are_chosen_after_the_discard():
+    """Two sets or two runs leave 16 of the eleven cards, but only the runs free a six."""
+    game = dealt("2s 6s 4c 5c 6c Ad 4d 5d 6d 3h", "Ks Kh Kd Kc Qs Qh Qd Qc Js Jh", "4h")
+    game.play("take")
+    assert [action for action in legal(game) if "knock" in action] == ["knock 6s"]
+
+
 def test_big_gin():
     game, without = dealt(GIN, SIXTY_FOUR, "Kc"), dealt(GIN, SIXTY_FOUR, "Kc", big_gin_bonus=None)
     game.play("take")
