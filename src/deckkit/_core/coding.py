@@ -31,16 +31,18 @@ class Coding(ABC):
     seats = 1
     actions: int
     """How many numbers there are for actions."""
+    action_names: tuple[str, ...] = ()
+    observation_names: tuple[str, ...] = ()
+    """What each number and each entry means, in a game that is numbered from its class."""
     observation_size: int
+    pays_during_round = False
+    """Whether the payoffs are rewards while a round goes on, and not only at its end."""
     counts: tuple[int, ...] | None = None
     """For an observation of small whole numbers, how many values each can take."""
     options: tuple[str, ...] = ()
     """The keywords that the constructor takes after the rules."""
     reset_options: tuple[str, ...] = ()
     """The keys that ``reset`` takes in its ``options``, which go to :meth:`next_round`."""
-
-    @abstractmethod
-    def __init__(self, rules: object) -> None: ...
 
     def checked_options(self, options: object) -> dict[str, Any]:
         """Return the ``options`` of a reset, refusing any that would not be obeyed."""
@@ -72,9 +74,9 @@ class Coding(ABC):
         """Return the legal number that is played for a masked one. By default it is the last."""
         return max(choices)
 
-    def completed(self, choice: object) -> object:
-        """Return the action to play for a choice, or ``None`` if it is only a part of one."""
-        return choice
+    def completed(self, choice: object) -> tuple[object, ...]:
+        """Return the one action to play for a choice, or none if it is only a part of one."""
+        return (choice,)
 
     def drop_part(self) -> None:
         """Forget any part of an action that has been chosen."""
@@ -98,6 +100,15 @@ class Coding(ABC):
         if not is_integer(number) or not 0 <= number < self.actions:
             raise ArgumentError(f"an action is from 0 to {self.actions - 1}, not {quote(action)}")
         return int(number)
+
+
+def package_of_base(game_class: type) -> str | None:
+    """Return the package of ``CardGame`` or of ``TrickGame``, if a class is built on either.
+
+    It goes by names, so that nothing need load a game that it does not play.
+    """
+    modules = {base.__module__ for base in game_class.__mro__}
+    return next((name for name in ("kit", "tricks") if f"deckkit.{name}._game" in modules), None)
 
 
 def mark_cards(row: NDArray[np.float32], cards: Iterable[Card]) -> None:

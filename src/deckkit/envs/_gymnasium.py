@@ -14,8 +14,6 @@ from deckkit.errors import IllegalActionError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_MOST_STEPS = 1000
-
 
 class OnePlayerEnv(gymnasium.Env[Any, Any]):
     """Many trainers know no masks, so a masked action is played as the most passive legal one.
@@ -25,7 +23,7 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, coding: Coding, render_mode: str | None) -> None:
+    def __init__(self, coding: Coding, max_steps: int, render_mode: str | None) -> None:
         self.render_mode = checked_render_mode(render_mode)
         self.action_space = gymnasium.spaces.Discrete(coding.actions)
         if coding.counts is None:
@@ -34,7 +32,10 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
             )
         else:
             self.observation_space = gymnasium.spaces.MultiDiscrete(list(coding.counts))
-        self._coding = coding
+        self.action_names = coding.action_names
+        self.observation_names = coding.observation_names
+        """What each number and each entry means, in a game that is numbered from its class."""
+        self._coding, self._max_steps = coding, max_steps
         self._game: Any = None
         self._source: object = None
         """The ``np_random`` that the game came from."""
@@ -50,41 +51,49 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
         if options is not None:
             self._coding.checked_options(options)
         super().reset(seed=seed)
-        if self.np_random is not self._source:  # It is new, from a seed or from being set.
-            self._source = self.np_random
-            game_id = int(self.np_random.integers(2**63)) if seed is None else seed
-            self._game = self._coding.next_round(None, game_id)
-        else:
-            self._game = self._coding.next_round(self._game, 0)
+        random = self.np_random  # It is new after a seed, or after being set.
+        game_id = int(random.bit_generator.random_raw()) >> 1 if seed is None else seed
+        last = self._game if random is self._source else None
+        self._game, self._source = self._coding.next_round(last, game_id), random
         self._steps, self._paid = 0, 0.0
         return self._look(is_over=False)
 
     def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         if not self._choices:
             raise IllegalActionError("no episode is in play: call reset first")
-        game = self._game
         number = self._coding.number_of(action)
         is_legal = number in self._choices
-        if game.turn is not None:
-            game.play(self._choices[number if is_legal else self._coding.stand_in(self._choices)])
+        if self._game.turn is not None:
+            choice = self._choices[number if is_legal else self._coding.stand_in(self._choices)]
+            for whole in self._coding.completed(choice):
+                self._game.play(whole)
+        return self._outcome(is_legal=is_legal)
+
+    def _outcome(self, *, is_legal: bool) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
+        game = self._game
         is_over = game.turn is None
         payoff = float(game.payoffs[0])
         reward, self._paid = payoff - self._paid, payoff
         self._steps += 1
         observation, info = self._look(is_over=is_over)
         info["illegal_action"] = not is_legal
-        return observation, reward, is_over, not is_over and self._steps >= _MOST_STEPS, info
+        return observation, reward, is_over, not is_over and self._steps >= self._max_steps, info
 
     def _look(self, *, is_over: bool) -> tuple[NDArray[Any], dict[str, Any]]:
         coding = self._coding
         self.view = view = self._game.view(0)
-        self._choices = {} if is_over else coding.choices(view)
+        # A round that the deal has ended takes one step, since a reset can give no reward.
+        self._choices = {} if is_over else coding.choices(view) or {0: None}
         if self.render_mode == "human":
             self.render()
         return coding.observe(view), {"action_mask": coding.mask(self._choices)}
 
     def play(self, action: object) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         """Step with one of the game's own actions, such as a bot's, in place of a number."""
+        if self._coding.action_names and self._choices:  # Its choices are parts of actions.
+            self._game.play(action)
+            self._coding.drop_part()
+            return self._outcome(is_legal=True)
         for number, choice in self._choices.items():
             if str(choice) == str(action):
                 return self.step(number)

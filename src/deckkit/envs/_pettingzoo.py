@@ -15,7 +15,7 @@ from deckkit.randomness import to_game_id
 
 
 class TurnTakingEnv(AECEnv):  # type: ignore[misc]
-    def __init__(self, name: str, coding: Coding, render_mode: str | None) -> None:
+    def __init__(self, name: str, coding: Coding, max_steps: int, render_mode: str | None) -> None:
         super().__init__()
         self.metadata = {
             "name": f"deckkit_{name}_v1",
@@ -36,7 +36,12 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
-        self._coding = coding
+        self.action_names = coding.action_names
+        self.observation_names = coding.observation_names
+        """What each number and each entry means, in a game that is numbered from its class."""
+        self._coding, self._max_steps = coding, max_steps
+        self._steps = 0
+        self._paid = [0.0] * coding.seats
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._game: Any = None
         self.np_random = np.random.default_rng()
@@ -66,7 +71,13 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[0]
-        self._go_on()
+        self._steps, self._paid = 0, [0.0] * len(self.agents)
+        if self._game.turn is None:  # An episode must have a step, even if the deal has ended it.
+            self._turn_view, self._choices = None, {0: None}
+        else:
+            self._ask(self._game.turn)
+        if self.render_mode == "human":
+            self.render()
 
     def view(self, agent: str) -> Any:
         """Return an agent's own view, for one of deckkit's bots."""
@@ -79,7 +90,7 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self.view(agent)
-        choices = self._choices if view is self._turn_view else ()
+        choices = self._choices if agent == self.agent_selection else ()
         return {
             "observation": self._coding.observe(view),
             "action_mask": self._coding.mask(choices),
@@ -88,7 +99,7 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
     def step(self, action: Any) -> None:
         if not self.agents:
             raise IllegalActionError("no episode is in play: call reset first")
-        if self.terminations[self.agent_selection]:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         number = self._coding.number_of(action)
@@ -96,32 +107,50 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
             raise IllegalActionError(
                 f"action {number} is masked: choose from {sorted(self._choices)}"
             )
-        whole = self._coding.completed(self._choices[number])
-        if whole is not None:
-            self._game.play(whole)
+        if self._game.turn is not None:
+            for whole in self._coding.completed(self._choices[number]):
+                self._game.play(whole)
         self._go_on()
 
     def play(self, action: object) -> None:
         """Step with one of the game's own actions, such as a bot's, in place of a number."""
         self.view(self.possible_agents[0])  # This raises if there is no game yet.
+        if not self._choices:
+            raise IllegalActionError("the episode is over: call reset first")
         self._game.play(action)
         self._coding.drop_part()
         self._go_on()
 
     def _go_on(self) -> None:
         seat = self._game.turn
+        self._steps += 1
+        if seat is None or self._coding.pays_during_round:
+            self._pay()
         if seat is None:
             self._turn_view, self._choices = None, {}
-            unit = self._coding.reward_unit()
-            for agent, payoff in zip(self.agents, self._game.payoffs, strict=True):
-                self.rewards[agent] = self._cumulative_rewards[agent] = payoff / unit
-                self.terminations[agent] = True
+            self.terminations = dict.fromkeys(self.agents, True)
         else:
-            self.agent_selection = self.possible_agents[seat]
-            self._turn_view = self._game.view(seat)
-            self._choices = self._coding.choices(self._turn_view)
+            self._ask(seat)
+            if self._steps >= self._max_steps:
+                self._choices = {}
+                self.truncations = dict.fromkeys(self.agents, True)
         if self.render_mode == "human":
             self.render()
+
+    def _ask(self, seat: int) -> None:
+        self.agent_selection = self.possible_agents[seat]
+        self._turn_view = self._game.view(seat)
+        self._choices = self._coding.choices(self._turn_view)
+
+    def _pay(self) -> None:
+        """Reward each agent with what it has gained since the last step."""
+        unit = self._coding.reward_unit()
+        earned = [float(payoff / unit) for payoff in self._game.payoffs]
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        for agent, total, paid in zip(self.agents, earned, self._paid, strict=True):
+            self.rewards[agent] = total - paid
+            self._cumulative_rewards[agent] += total - paid
+        self._paid = earned
 
     def render(self) -> str | None:
         return rendered(self._coding.describe(self.view(self.agent_selection)), self.render_mode)

@@ -1,12 +1,16 @@
-"""Hearts, Euchre and Spades as numbers. Seats are counted from the observer, to the left."""
+"""Trick games as numbers. Seats are counted from the observer, to the left."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from enum import Enum
 from typing import TYPE_CHECKING, Any
 
+import attrs
 import numpy as np
 
 from deckkit._core.coding import CARDS, Coding, mark_cards
+from deckkit._core.numbering import Place, RulesCoding, Token
 from deckkit.cards import Card, Cards, Suit
 from deckkit.tricks._euchre import Bid, Called, Discarded, Euchre, TurnedUp
 from deckkit.tricks._game import TrickGame
@@ -57,14 +61,14 @@ class TrickCoding(Coding):
             for action in (view.cards - self._picked if self._pass_size else view.legal_actions)
         }
 
-    def completed(self, choice: object) -> object:
+    def completed(self, choice: object) -> tuple[object, ...]:
         if not self._pass_size or not isinstance(choice, Card):
-            return choice
+            return (choice,)
         self._picked.append(choice)
         if len(self._picked) < self._pass_size:
-            return None
+            return ()
         cards, self._picked = Cards(self._picked), []
-        return PassCards(cards)
+        return (PassCards(cards),)
 
     def drop_part(self) -> None:
         self._picked = []
@@ -108,12 +112,7 @@ class TrickCoding(Coding):
         return observation
 
     def describe(self, view: View[Any, Any]) -> str:
-        trumps = view.trick.trumps.suit
-        trick = ", ".join(f"player_{play.seat} {play.card}" for play in view.trick.plays)
-        return (
-            f"Phase: {view.phase}  Trumps: {'none' if trumps is None else trumps.label}  "
-            f"Scores: {list(view.scores)}\nTrick: {trick}\nplayer_{view.seat}: {view.cards}"
-        )
+        return _described(view)
 
 
 class HeartsCoding(TrickCoding):
@@ -128,3 +127,71 @@ class EuchreCoding(TrickCoding):
 class SpadesCoding(TrickCoding):
     _kind = Spades
     _every_bid = tuple(range(14))
+
+
+class ClassCoding(RulesCoding):
+    """The numbers of any :class:`TrickGame`. The cards of its pack come first."""
+
+    def _declared_arguments(self) -> dict[Place, list[Any]]:
+        declared: dict[Place, list[Any]] = {("play", "card"): [Token.ANY_CARD]}
+        for decision in getattr(self._class, "every_decision", ()):
+            for place, argument in self._arguments_of(decision):
+                done = [Token.DONE] * self._is_several(argument)
+                declared.setdefault(place, []).extend([*self._parts(argument), *done])
+        return declared
+
+    def _declared_facts(self) -> dict[Place, list[Any]]:
+        rows = [(row, seat) for row in ("trick", "played", "taken") for seat in range(self.seats)]
+        return {place: [Token.ANY_CARD] for place in [("hand",), *rows]}
+
+    def _cure(self, place: Place) -> str:
+        return f"list every choice but the cards in {self._class.__name__}.every_decision"
+
+    def _arguments_of(self, action: Any) -> Sequence[tuple[Place, object]]:
+        if isinstance(action, Card):
+            return [(("play", "card"), action)]
+        kind = type(action).__name__
+        if attrs.has(type(action)) and not isinstance(action, Cards):
+            fields = attrs.asdict(action, recurse=False).items()
+            return [((kind, name), _plain(value)) for name, value in fields] or [((kind,), None)]
+        return [(("choose", kind), _plain(action))]
+
+    def _facts_of(self, view: View[Any, Any]) -> Iterator[tuple[Place, object]]:
+        yield from ((("hand",), card) for card in view.cards)
+        for play in view.trick.plays:
+            yield ("trick", self._from_observer(view, play.seat)), play.card
+        if view.trick.plays:
+            yield ("leader",), self._from_observer(view, view.trick.plays[0].seat)
+        yield ("trumps",), view.trick.trumps.suit
+        yield ("phase",), view.phase
+        for event in view.events:
+            if isinstance(event, TrickWon):
+                taker = self._from_observer(view, event.seat)
+                for play in event.trick.plays:
+                    yield ("played", self._from_observer(view, play.seat)), play.card
+                    yield ("taken", taker), play.card
+            elif not isinstance(event, Played):
+                seat = getattr(event, "seat", None)
+                whose = self._from_observer(view, seat if isinstance(seat, int) else None)
+                yield from self._leaves(("event", type(event).__name__, whose), event)
+        for field in attrs.fields(type(view))[len(attrs.fields(View)) :]:
+            yield from self._leaves(("view", field.name), getattr(view, field.name))
+
+    def describe(self, view: View[Any, Any]) -> str:
+        return _described(view)
+
+
+def _plain(value: object) -> object:
+    """Return a decision's value, or its text if it may not compare equal to another like it."""
+    if isinstance(value, list | tuple):
+        return tuple(map(_plain, value))
+    return value if isinstance(value, Card | Cards | Enum | int | None) else str(value)
+
+
+def _described(view: View[Any, Any]) -> str:
+    trumps = view.trick.trumps.suit
+    trick = ", ".join(f"player_{play.seat} {play.card}" for play in view.trick.plays)
+    return (
+        f"Phase: {view.phase}  Trumps: {'none' if trumps is None else trumps.label}  "
+        f"Scores: {list(view.scores)}\nTrick: {trick}\nplayer_{view.seat}: {view.cards}"
+    )
