@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import copy
-import io
 import json
 import pickle
 import random
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
-from unittest import TestCase
+from unittest import SkipTest, TestCase
 
 from deckkit._base_deck import BaseDeck
+from deckkit._core.coding import package_of_base
 from deckkit._core.saves import dumps, loads, to_plain
 from deckkit._core.search import SearchBot
-from deckkit.cards import Card, Cards
+from deckkit._leaks import LeakFinder, cards_among, objects_in
+from deckkit.cards import Card
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.game import play_bots
+from deckkit.kit import CardGame
+from deckkit.kit._actions import action_meant_by
 from deckkit.randomness import RandomStream
 
 __all__ = ["Conformance"]
@@ -26,76 +31,97 @@ _CHECKS = TestCase()
 _equal, _true, _refused = _CHECKS.assertEqual, _CHECKS.assertTrue, _CHECKS.assertRaises
 
 
+_MOST_ACTIONS = 150
+"""Random play gives a round up after so many, since it may never end."""
+_MOST_UNDONE = 60
+_MOST_DEALS = 200
+_ROUNDS_WATCHED = 18
+
+
 def _objects_in(view: Any) -> list[object]:
-    """List everything that a view leads to, as pickling it would, apart from its rules."""
-    found: list[object] = []
-
-    class Collector(pickle.Pickler):
-        def persistent_id(self, item: object) -> str | None:
-            if item is view.rules or isinstance(item, type):
-                return "left out"
-            found.append(item)
-            return None
-
-    Collector(io.BytesIO()).dump([view, view.events])
-    return found
+    return objects_in([view, view.events], apart_from=view.rules)
 
 
 def _cards_named_in(view: Any) -> set[Card]:
-    cards: set[Card] = set()
-    for item in _objects_in(view):
-        if isinstance(item, Card):
-            cards.add(item)
-        elif isinstance(item, Cards):
-            cards.update(item)
-    return cards
+    return cards_among(_objects_in(view))
+
+
+def _can_deal(game: Any) -> bool:
+    return game.turn is None and not getattr(game, "winners", ())
+
+
+class _NoEnd(Exception):
+    """Stops bots that have played for long enough."""
 
 
 class Conformance:
-    """Tests for a game. Give a subclass :attr:`seats` and :meth:`new_game`, and run it in pytest.
+    """Tests for a game. Give a subclass the :attr:`game`, and run it in pytest.
 
-    The game must last for seven rounds. To leave a test out, set its name to ``None``.
+    To leave a test out, set its name to ``None``.
 
     >>> from deckkit import testing, tricks
     >>> class TestEuchre(testing.Conformance):
-    ...     seats = 4
-    ...     def new_game(self, **source):
-    ...         return tricks.Euchre(tricks.EuchreRules(target=99), **source)
+    ...     game = tricks.Euchre
     >>> TestEuchre().test_a_game_id_replays()
     """
 
-    seats: int
-    """How many seats the game has."""
+    game: type[Any]
+    """The game's class. If it needs more than rules, write :meth:`new_game` instead."""
+    rules: Any = None
+    """The rules to test it with; by default its usual ones."""
+    tells: tuple[str, ...] = ()
+    """What is meant to tell of hidden cards without showing them: names of attributes, moves or
+    ``"setup"``, and in a trick game of phases or classes of events."""
     types: tuple[type[Any], ...] = ()
     """The classes that loading it must admit, besides its own."""
     hands_are_open = False
     """Whether everyone may see every seat's cards, as in blackjack."""
 
+    @cached_property
+    def seats(self) -> int:
+        """How many seats the game has. By default the game is asked."""
+        game = self.new_game(rng=0)
+        return getattr(game, "seats", None) or len(game.payoffs)
+
     def new_game(self, **source: Any) -> Any:
-        """Make a game, passing on the ``rng`` that is given, if one is."""
-        raise NotImplementedError("a subclass of Conformance must have new_game")
+        """Make a game, passing on the ``rng`` or the ``deck`` that is given, if one is."""
+        if not hasattr(self, "game"):
+            raise NotImplementedError("a subclass of Conformance must have game = YourGame")
+        return self.game(self.rules, **source)
 
     def deal(self, game: Any) -> None:
         """Start a round. Override this if the game's ``deal`` takes arguments."""
         game.deal()
 
     def choose(self, actions: Collection[Any], chooser: random.Random) -> Any:
-        """Pick an action. Override this if there are very many, or if random play never ends."""
+        """Pick an action. Override this if there are very many, or to steer random play."""
         return chooser.choice(list(actions))
+
+    def _in_play(self, game: Any, chooser: random.Random) -> Any:
+        """Deal until a seat has the turn, in a new match if this one cannot go on."""
+        for _ in range(_MOST_DEALS):
+            if not _can_deal(game):
+                game = self.new_game(rng=chooser.getrandbits(32))
+            self.deal(game)
+            if game.turn is not None:
+                return game
+        raise AssertionError("every round ended at its deal")
 
     def _turns(self, seed: int, rounds: int = 6) -> Iterator[tuple[Any, Any]]:
         """Yield a game at each turn of some random play, with the action that comes next."""
         game = self.new_game(rng=seed)
         chooser = random.Random(seed)
         for _ in range(rounds):
-            self.deal(game)
-            while game.turn is not None:
+            game = self._in_play(game, chooser)
+            for _ in range(_MOST_ACTIONS):
                 action = self.choose(game.legal_actions, chooser)
                 yield game, action
                 game.play(action)
+                if game.turn is None:
+                    break
 
     def _some_turns(self, seed: int, about: int) -> list[Any]:
-        """List copies of a game at about so many turns of two rounds, and when they are over."""
+        """List copies of a game at about so many turns of two rounds, and after the last."""
         step = 1 + sum(1 for _ in self._turns(seed, rounds=2)) // about
         copies = []
         for index, (game, _) in enumerate(self._turns(seed, rounds=2)):
@@ -107,24 +133,27 @@ class Conformance:
         views = [game.view(seat) for seat in (None, *range(self.seats))]
         return game.turn, tuple(game.legal_actions), game.events, views
 
-    def _finish(self, game: Any, seed: int = 0) -> None:
+    def _finish(self, game: Any, seed: int = 0, most: int = _MOST_ACTIONS) -> None:
         chooser = random.Random(seed)
-        while game.turn is not None:
+        for _ in range(most):
+            if game.turn is None:
+                return
             game.play(self.choose(game.legal_actions, chooser))
 
     def _play_on(self, game: Any) -> object:
-        """Finish the round at random and deal the next, and return the state after each."""
+        """Finish the round at random and deal the next, as far as can be, and return each state."""
         self._finish(game)
         finished = self._state(game)
-        self.deal(game)
+        if _can_deal(game):
+            self.deal(game)
         return finished, self._state(game)
 
     def _reloaded(self, game: Any) -> Any:
         return loads(dumps(game), types=list({*self.types, type(game)}))
 
     def test_between_rounds_no_one_acts(self) -> None:
-        *_, (finished, action) = self._turns(1)
-        for game in (self.new_game(rng=1), finished):
+        *_, (last, action) = self._turns(1)
+        for game in [self.new_game(rng=1), *[last] * (last.turn is None)]:
             _equal(game.turn, None)
             _equal(len(game.legal_actions), 0)
             _refused(IllegalActionError, game.play, action)
@@ -182,18 +211,23 @@ class Conformance:
         self.deal(game)
         sizes = []
         for _ in range(5):
-            self._play_on(game)
+            self._finish(game)
+            if not _can_deal(game):
+                break
+            self.deal(game)
             sizes.append(len(dumps(game)))
-        _CHECKS.assertLess(max(sizes), 1.2 * sizes[0])
+        for size in sizes[1:]:
+            _CHECKS.assertLess(size, 1.2 * sizes[0])
 
     def _check_undo(self, before_undoing: Callable[[Any], Any]) -> None:
         game = self.new_game(rng=13)
         chooser = random.Random(13)
         _equal(game.can_undo, False)
         self._play_on(game)
-        self._play_on(game)
-        steps = []
-        while game.turn is not None:
+        self._finish(game)
+        game = self._in_play(game, chooser)
+        steps: list[tuple[object, Any]] = []
+        while game.turn is not None and len(steps) < _MOST_UNDONE:
             action = self.choose(game.legal_actions, chooser)
             steps.append((self._state(game), action))
             game.play(action)
@@ -247,9 +281,9 @@ class Conformance:
             _equal(view, as_it_was, "a view changed as the game went on")
 
     def test_each_seat_is_dealt_something_that_no_one_else_knows(self) -> None:
-        if self.hands_are_open or self.seats == 1:
-            return
         game, _ = next(self._turns(20))
+        if self.hands_are_open or self.seats == 1 or isinstance(game, CardGame):
+            return  # A kit game's zones say who sees what, and it need have no hands.
         views = {seat: game.view(seat) for seat in (None, *range(self.seats))}
         for onlooker, view in views.items():
             # What a view holds, in any form, is the same in every game sampled from it.
@@ -263,6 +297,37 @@ class Conformance:
                     f"view({onlooker}) gives away the hand of seat {seat}; if every hand is meant "
                     "to be seen, set hands_are_open = True",
                 )
+
+    def test_no_seat_learns_of_cards_that_it_has_not_seen(self) -> None:
+        """Games that differ only in what a seat has not seen must look the same to it."""
+        example = self.new_game(rng=0)
+        is_trick_game = package_of_base(type(example)) == "tricks" and not self.hands_are_open
+        if not (is_trick_game or isinstance(example, CardGame)):
+            return  # Only those say which cards a seat sees by right.
+
+        def dealt(**source: Any) -> Any:
+            try:
+                game = self.new_game(**source)
+            except TypeError as error:
+                raise SkipTest(f"to look for leaks, new_game must take deck=: {error}") from error
+            self.deal(game)
+            return game
+
+        onlookers = [*range(self.seats), None]
+        for game_id in range(_ROUNDS_WATCHED):
+            seat = onlookers[game_id % len(onlookers)]
+            choose = self._by_bot if game_id % 4 == 3 else self._at_random
+            for leak in LeakFinder(dealt, choose, self.tells, game_id, seat).leaks():
+                _CHECKS.fail(leak)
+
+    def _at_random(self, game: Any, chooser: random.Random) -> Any:
+        return self.choose(game.legal_actions, chooser)
+
+    def _by_bot(self, game: Any, chooser: random.Random) -> Any:
+        """Use the game's own bot if it has one, since it gets where random play seldom does."""
+        if not isinstance(game, CardGame) or not hasattr(game, "bot"):
+            return self._at_random(game, chooser)
+        return action_meant_by(game.bot(game.view(game.turn)), game.legal_actions)
 
     def test_no_view_leads_to_the_deck_or_the_game(self) -> None:
         game_id = 2**100 + 8
@@ -281,15 +346,20 @@ class Conformance:
     def test_bots_play_until_a_person_must(self) -> None:
         chooser = random.Random(9)
 
+        turns_left = iter(range(_MOST_ACTIONS))
+
         def bot(view: Any) -> Any:
+            if next(turns_left, None) is None:
+                raise _NoEnd
             return self.choose(view.legal_actions, chooser)
 
         game, _ = next(self._turns(9))
         person = game.turn
         play_bots(game, [None if seat == person else bot for seat in range(self.seats)])
         _equal(game.turn, person)
-        play_bots(game, bot)
-        _equal(game.turn, None)
+        with suppress(_NoEnd):
+            play_bots(game, bot)
+            _equal(game.turn, None)
 
     def test_a_sampled_game_has_the_same_view_and_plays_on(self) -> None:
         for game in [self.new_game(rng=15), *self._some_turns(15, about=10)]:
@@ -308,6 +378,8 @@ class Conformance:
 
     def test_samples_differ(self) -> None:
         """If a view fixed how its round goes on, it would hold the cards that are to come."""
+        if isinstance(self.new_game(rng=0), CardGame):
+            return  # It may hide nothing, and the kit does its sampling.
         for seed in range(17, 25):
             game, _ = next(self._turns(seed))
             worlds = [game.view(game.turn).sample_game(rng) for rng in range(5)]
@@ -318,15 +390,24 @@ class Conformance:
         _CHECKS.fail("every sample of a view played its round out in the same way")
 
     def test_each_seat_has_a_payoff(self) -> None:
-        payoffs = set()
-        for seed in range(8):
-            game = self.new_game(rng=seed)
+        payoffs, rounds_ended = set(), 0
+        for seed in range(_MOST_DEALS):
+            game, chooser = self.new_game(rng=seed), random.Random(seed)
             self.deal(game)
-            self._finish(game, seed)
+            for _ in range(_MOST_ACTIONS):
+                if game.turn is not None:
+                    game.play((self._by_bot if seed % 2 else self._at_random)(game, chooser))
             _equal(len(game.payoffs), self.seats)
             payoffs.add(tuple(map(float, game.payoffs)))
-        _true(len(payoffs) > 1, "every round had the same payoffs")
+            rounds_ended += game.turn is None
+            if seed >= 7 and (len(payoffs) > 1 or not rounds_ended):
+                return
+        _CHECKS.fail("every round had the same payoffs")
 
     def test_a_search_picks_a_legal_action(self) -> None:
         for game in self._some_turns(18, about=3)[:-1]:
+            trial = copy.deepcopy(game)
+            self._finish(trial, most=10 * _MOST_ACTIONS)
+            if trial.turn is not None:
+                return  # A search plays rounds to their end.
             _CHECKS.assertIn(SearchBot(4, rng=1)(game.view(game.turn)), game.legal_actions)

@@ -11,18 +11,15 @@ PLAY = ["Ks", "Qd", "5h", "5d", "go", "go", "Th", "9c", "8s", "go", "7d"]
 
 
 class TestTwo(testing.Conformance):
-    seats = 2
-
-    def new_game(self, **source):
-        return Cribbage(CribbageRules(players=self.seats, target=10**6), **source)
+    game = Cribbage
 
 
 class TestThree(TestTwo):
-    seats = 3
+    rules = CribbageRules(players=3, target=31)
 
 
 class TestFour(TestTwo):
-    seats = 4
+    rules = CribbageRules(players=4)
 
 
 def played(starter="Js", **rules):

@@ -32,24 +32,17 @@ from tests.kit.games import Beast, CrazyEights, Duel, DuelRules, EightsRules, Ju
 
 
 class TestCrazyEights(testing.Conformance):
-    seats = 3
-
-    def new_game(self, **source):
-        return CrazyEights(EightsRules(players=3, hand_size=3, target=10**6), **source)
+    game = CrazyEights
+    rules = EightsRules(players=3, hand_size=3)
 
 
 class TestJumble(testing.Conformance):
-    seats = 3
-
-    def new_game(self, **source):
-        return Jumble(JumbleRules(copies=2, moves=12), **source)
+    game = Jumble
+    rules = JumbleRules(copies=2, moves=12)
 
 
 class TestDuel(testing.Conformance):
-    seats = 3
-
-    def new_game(self, **source):
-        return Duel(**source)
+    game = Duel
 
 
 def eights(top):
