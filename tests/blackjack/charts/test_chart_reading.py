@@ -339,6 +339,7 @@ def test_what_is_unclear_is_refused(text, line, message):
         "Give up 16 against a ten",
         "Give up 16",
         "Late surrender 16",
+        "16: late surrender",
         "16 vs 10: S",
         "A7 vs 7: Ds",
         "Exception: 11 vs A = H",

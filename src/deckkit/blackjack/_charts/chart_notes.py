@@ -30,19 +30,23 @@ _KEY = r"(?<![\w'\u2019/<])(?!hit)[a-z]{1,3}(?:/[a-z])?(?![\w/<])"
 # The patterns below read plain text, in which "ace" has become "a", and "aces" "as".
 _ANY_ACTION = re.compile(rf"{PLAY}|\bls\b|\bgive up\b|\b(hit|stand|doubl|split|surrender)(s|t?ing)")
 _CARD = r"(?:1[01]|[2-9tjqka])s?\b"
+# The cards of "vs 9, 10 or A", "dealer shows a 2" and "16 9 10 A".
 _UPCARDS = re.compile(
     r"(?:(?<![a-z])(?:vs?|versus|against|dealers?|up ?cards?)(?![a-z])\.? ?"
     r"(?:(?:the|an|a(?= [\dtjqk])|dealers?|shows|showing|has|up ?card|of|is) ){0,4}"
     r"|(?<=\b1[2-7]) (?=(?:9|10|t|a)\b))"
     rf"(?P<cards>{_CARD}(?:(?:[ ,/-]|\b(?:and|an|or|to|through)\b){{1,5}}{_CARD}){{0,12}})"
 )
+# A total from 8 up that counts no decks or cards, or "4s", "A7", "4,4" or "never split aces".
 _HAND = re.compile(
     r"\b([89]|1\d|20)\b(?![ -]?(deck|card|hand|or more card))|\b(\d\d?|t)s\b|\ba[ ,-]?[2-9a]\b"
     r"|\b(?P<pair>[2-9t])[ ,-]?(?P=pair)\b|\b(always|never|dont|not) split as\b"
 )
+# What the house does or allows has the words of a play, but gives none.
 _HOUSE_RULE = re.compile(
     r"\bdealer (must |will )?(hit|stand|draw)\w*( (on|to|all|and|soft|hard|stands?|1[67]s?)\b)*"
-    r"|\b[hs]17\b|\b(hit|stand)s? (on )?soft 17|^soft 17$|\b(late|early|no) surrender\b(?! \w* ?\d)"
+    r"|\b[hs]17\b|\b(hit|stand)s? (on )?soft 17|^soft 17$"
+    r"|(?<!\b1[2-7] )\b(late|early|no) surrender\b(?! \w* ?\d)"
     r"|\bdoubl\w+ (down )?(after split\w*|(only )?on any|((only )?on )?(8|9|10)([-, or]+1[01])+)"
     r"|\b(re)?split (up )?to \d"
 )
