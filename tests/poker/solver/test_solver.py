@@ -11,8 +11,9 @@ from deckkit import ArgumentError, CardError, Cards, Deck, DeckkitWarning, packs
 RIVER = {"board": "2c3d7h8sKd", "pot": 100}
 NUTS_OR_AIR = ["AA,65s,64s,54s", "QQ"]
 needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast extra")
+# Compiling the kernels takes long. The quick check of them is in tests/numba_kernels.
 both_engines = pytest.mark.parametrize(
-    "engine", ["numpy", pytest.param("numba", marks=needs_numba)]
+    "engine", ["numpy", pytest.param("numba", marks=[needs_numba, pytest.mark.slow])]
 )
 
 
