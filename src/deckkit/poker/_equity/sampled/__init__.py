@@ -1,1 +1,1 @@
-"""Equity from random deals: ``sampler`` plays what ``range_dealer`` deals, or uses ``kernels``."""
+"""Equity from random deals: ``sampler`` plays what ``dealer`` deals, or uses ``kernels``."""
