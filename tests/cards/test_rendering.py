@@ -110,7 +110,7 @@ def test_pygame_draws_what_a_full_renderer_draws():
 
 def run_recipe(module):
     """Run the guide's program that imports a module, and return its variables."""
-    guide = (Path(__file__).parents[2] / "docs" / "pictures.rst").read_text("utf-8")
+    guide = (Path(__file__).parents[2] / "docs" / "decks.rst").read_text("utf-8")
     programs = re.findall(r"code-block:: python\n((?:\n|   .*\n)+)", guide)
     [program] = [program for program in programs if f"import {module}\n" in program]
     variables = {}

@@ -123,7 +123,7 @@ class Card:
     def svg(self, width: float = 60, *, face_down: bool = False) -> str:
         """Draw the card as a self-contained SVG image, ``width`` pixels wide and 1.4 times as high.
 
-        The image needs no font; :doc:`/pictures` shows it in pygame and as PNG. Face down, every
+        The image needs no font; :ref:`pictures` shows it in pygame and as PNG. Face down, every
         card gives the very same text.
 
         >>> from deckkit import Card

@@ -111,7 +111,7 @@ def equity_batch(
 
     A bad row raises :class:`.CardError`, which names it, before any row is worked out.
 
-    :param hands: a list with an item for each *player*: a :doc:`column </batches>` of hands, or
+    :param hands: a list with an item for each *player*: a :ref:`column <batches>` of hands, or
         one hand or range for all the rows. A frame with a column for each player will do too, or
         an array in shape ``(rows, players, cards)``.
     :param board: one board for all the rows, or a board for each. These may differ in length, and

@@ -48,7 +48,7 @@ def canonical(
 ) -> tuple[Int8Array, Int8Array]:
     """Rename suits and sort cards, so that rows which differ only in those ways become equal.
 
-    It takes one hand or any :doc:`batch </batches>`, and returns the codes of the hands and of
+    It takes one hand or any :ref:`batch <batches>`, and returns the codes of the hands and of
     the boards, each with its highest card first. Without ``board``, the boards have no cards.
 
     >>> from deckkit import format_batch, poker

@@ -174,7 +174,7 @@ def evaluate_batch(
 ) -> Int16Array:
     """Rank hands of 5 to 52 cards: shape ``(..., cards)`` gives strengths in shape ``(...)``.
 
-    It takes any :doc:`batch </batches>`: an array of codes, a column or a table. ``board`` is one
+    It takes any :ref:`batch <batches>`: an array of codes, a column or a table. ``board`` is one
     board for all rows, or one for each index of the first axes. A duplicate, a joker or an unknown
     code raises :class:`.CardError`, naming the card and its row.
 
@@ -207,7 +207,7 @@ def winners_batch(
 ) -> BoolArray:
     """Mark who wins or ties each deal: shape ``(..., players, cards)`` gives ``(..., players)``.
 
-    A :doc:`table </batches>`, or a list of its columns, has a row for each deal and a column for
+    A :ref:`table <batches>`, or a list of its columns, has a row for each deal and a column for
     each player. ``board`` is one board for all deals or one for each. No card may appear twice
     in a deal.
 
