@@ -34,8 +34,8 @@ GivenT = TypeVar("GivenT")
 CodesT = TypeVar("CodesT", bytes, WideCodes)
 
 DeckMark: TypeAlias = tuple[CodesT, CodesT, Position, CodesT, int]
-"""All that changes in a deck (the cards left, the discards and its place in its random stream),
-and then its whole pack and its game ID, which say whose mark it is."""
+"""What ``mark`` notes: the cards left, the discards and the place in the random stream. The whole
+pack and the game ID follow, so that another deck's mark can be refused."""
 
 
 class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
@@ -82,7 +82,7 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     @property
     def all_cards(self) -> HandT:
-        """Every card of the deck, wherever it is now, in the first order."""
+        """Every card of the deck, wherever it is now, in the order that a new deck has."""
         return self._hand(self._all)
 
     @property
@@ -113,7 +113,7 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
         return self
 
     def reset(self) -> Self:
-        """Gather every card into the first order, and return the deck.
+        """Gather every card, put them in the order of a new deck, and return the deck.
 
         The random stream goes on, so the next shuffle is a new one.
         """
@@ -214,7 +214,10 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
         return self._left, self._discards, self._random._tell(), self._all, self._game_id
 
     def go_back_to(self, mark: DeckMark[CodesT]) -> None:
-        """Put the cards and the later shuffles back as at a mark of this deck, or of a copy."""
+        """Return to how the deck stood at a :meth:`mark`, so that later shuffles repeat too.
+
+        The mark may come from this deck or from a copy of it.
+        """
         if not isinstance(mark, tuple) or mark[3:] != (self._all, self._game_id):
             raise ArgumentError("expected what mark() returned, for this deck or a copy of it")
         self._left, self._discards, position, _, _ = mark

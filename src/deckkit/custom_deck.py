@@ -109,7 +109,7 @@ class CustomDeck(BaseDeck[ItemT, tuple[ItemT, ...], ItemT | Iterable[ItemT], Wid
 
     @cached_property
     def _index(self) -> _Index:
-        """Made when a card is first named, since many decks are only dealt from."""
+        """The index of the pack's items. It is made on first use, since dealing needs none."""
         return _Index(self._items)
 
     def _named(self, cards: ItemT | Iterable[ItemT]) -> list[ItemT]:
@@ -133,7 +133,7 @@ class CustomDeck(BaseDeck[ItemT, tuple[ItemT, ...], ItemT | Iterable[ItemT], Wid
     def _pick(
         self, named: list[ItemT], order: IntArray, complaint: str, same_object_first: bool = False
     ) -> WideCodes:
-        """Pick a different code for each item, or raise the complaint.
+        """Pick a different code for each item, or raise an error worded by ``complaint``.
 
         ``order`` has a number for each code, and of equal items the lowest is picked first. Each
         code that is picked is marked in it as unavailable.

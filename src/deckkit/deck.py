@@ -78,7 +78,7 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
         return self.cards.suits
 
     def take_codes(self, count: int) -> bytes:
-        """Take up to ``count`` cards as their codes, for a game that is too busy for objects."""
+        """Take up to ``count`` cards as ``bytes`` of codes, which is quicker than :meth:`take`."""
         if count < 0:
             raise ArgumentError(f"cannot take {count} cards")
         left = self._left
@@ -86,7 +86,7 @@ class Deck(BaseDeck[Card, Cards, CardsLike, bytes]):
         return left[:count]
 
     def discard_codes(self, codes: bytes) -> None:
-        """Discard what :meth:`take_codes` gave. Only their number is checked."""
+        """Discard codes from :meth:`take_codes`. For speed, only how many they are is checked."""
         discards = self._discards + codes
         if len(self._left) + len(discards) > len(self._all):
             raise CardError(f"cannot discard {plural(len(codes), 'card')}: fewer are out")

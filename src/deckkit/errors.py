@@ -145,7 +145,7 @@ def placed(error: CardError, **place: Any) -> CardError:
 def within_row(error: CardError, row: int) -> CardError:
     """Return the same fault, placed one level deeper: inside row ``row`` of a batch.
 
-    What this error calls its row becomes the item within that row.
+    The error's own ``row`` is taken as the position of the item within that row.
     """
     reason = CardError(error.reason, column=error.column)
     return CardError(reason, row=row, column=error.row)

@@ -24,7 +24,7 @@ _STANDARD_ERRORS_FOR_95_PERCENT = 1.96
 
 @attrs.frozen
 class MatchResult:
-    """The result of :func:`duplicate_match`: each bot's score for one hand, over all its seats."""
+    """The result of :func:`duplicate_match`: each bot's mean score a round, over all seats."""
 
     deals: int
     """How many different deals were played."""

@@ -175,7 +175,10 @@ class RandomStream:
         self._generator = None
 
     def _is_stream_of(self, game_id: int) -> bool:
-        """Whether a game ID's stream comes to this place. Each passes through every state."""
+        """Whether this stream could be that of a game ID.
+
+        Every stream passes through every state, so only the increments need to match.
+        """
         _, increment = self._tell()
         _, increment_of_id = first_position(game_id)
         return increment == increment_of_id

@@ -67,7 +67,7 @@ class Conformance:
     seats: int
     """How many seats the game has."""
     types: tuple[type[Any], ...] = ()
-    """The classes that loading it must admit, besides its own."""
+    """The other classes that a save of the game holds, for the ``types`` of ``loads``."""
     hands_are_open = False
     """Whether everyone may see every seat's cards, as in blackjack."""
 
@@ -300,14 +300,14 @@ class Conformance:
                 _equal(self._play_on(world), self._play_on(game.view(seat).sample_game(1)))
 
     def test_samples_depend_on_the_view_alone(self) -> None:
-        """If two games look alike to a seat, so that only their secrets differ, so do samples."""
+        """Two games that give a seat equal views must also give it equal samples."""
         for game in self._some_turns(16, about=6):
             view = game.view(game.turn)
             look_alike = view.sample_game(1).view(game.turn)
             _equal(self._play_on(view.sample_game(2)), self._play_on(look_alike.sample_game(2)))
 
     def test_samples_differ(self) -> None:
-        """If a view fixed how its round goes on, it would hold the cards that are to come."""
+        """Samples of one view must differ, or else the view gives away the cards to come."""
         for seed in range(17, 25):
             game, _ = next(self._turns(seed))
             worlds = [game.view(game.turn).sample_game(rng) for rng in range(5)]

@@ -41,7 +41,7 @@ class GameEntry(NamedTuple):
     bots: Mapping[str, Callable[[Any, RngLike], Callable[[Any], object]]]
     """By name, how to make each bot from the rules and an ``rng``. The first is the usual one."""
     saved_names: tuple[str, ...] = ()
-    """The package's other public classes that a save may hold. None is ever taken out."""
+    """The package's other public classes that a save may hold. Old saves need them all."""
     coding: type[Coding] | None = None
     """Its actions and views as numbers, if it has an environment."""
     how_to_play: Callable[[Any], str] | None = None

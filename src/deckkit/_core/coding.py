@@ -20,11 +20,15 @@ RENDER_MODES = ["ansi", "human"]
 
 
 class _RenderModeError(ArgumentError, TypeError):
-    """Stable-Baselines3 asks for pictures first, and on a ``TypeError`` does without them."""
+    """An unknown render mode.
+
+    It is a ``TypeError`` too, since Stable-Baselines3 asks for pictures first, and on that error
+    does without them.
+    """
 
 
 class Coding(ABC):
-    """Translates for one game. Apart from dealing and paying, it sees only views."""
+    """Turns one game's actions and views into numbers. Only dealing and rewards use the game."""
 
     is_for_one = False
     """Whether one player plays alone, as Gymnasium expects. Otherwise it is for PettingZoo."""

@@ -28,7 +28,7 @@ Memo: TypeAlias = dict[int, Any]
 
 _UNCHANGING: set[type] = {NoneType, bool, int, float, str, bytes, range, Fraction}
 _UNCHANGING |= {Card, Cards, Rank, Suit}
-"""The classes whose objects can be shared unseen. Their subclasses do not count."""
+"""The classes whose objects are shared without a look inside. Their subclasses do not count."""
 _DEEPEST_LOOK = 8
 """How far into nested records :func:`can_be_shared` looks before it answers no."""
 _WAYS_TO_PICKLE = ("__new__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__")

@@ -22,7 +22,7 @@ _ROLLOUTS_AN_ACTION = 8
 _LONGEST_ROLLOUT = 2000
 """After so many actions a round is scored as it stands, in case it would never end."""
 _HARD_ROLLOUTS = 120
-"""So many keep the longest searches, at the start of a hand, to about half a second."""
+"""The hard level's rollouts. The longest searches then take about half a second."""
 _STANDARD_ERRORS_TO_OVERRULE = 1.0
 
 

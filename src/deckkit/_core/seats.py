@@ -113,7 +113,7 @@ class TableRound(Round, Protocol):
 
 
 class BaseTable(BaseGame[RulesT, ViewT, ActionT, LegalT, EventT, PayoffT]):
-    """A game whose seats may change between rounds, which closes the round before to undo."""
+    """A game whose seats may change between rounds. After a change, undo is refused."""
 
     _this_round: TableRound
 
@@ -185,7 +185,7 @@ def checked_name(name: str) -> str:
 
 
 def bot_name(kind: str, taken: Container[str]) -> str:
-    """Return the first name that is not taken of "Tight bot", "Tight bot 2" and so on."""
+    """Return the first free name among "Tight bot", "Tight bot 2" and so on."""
     plain = f"{kind.capitalize()} bot"
     if plain not in taken:
         return plain

@@ -7,7 +7,7 @@ from typing import Final
 
 
 def _probe() -> None:
-    """Compiled, this is a built-in function, which has no Python code."""
+    """Show which build this is: once compiled, this function has no Python code."""
 
 
 IS_COMPILED: Final = not hasattr(_probe, "__code__")

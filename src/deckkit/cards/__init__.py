@@ -123,8 +123,8 @@ class Card:
     def svg(self, width: float = 60, *, face_down: bool = False) -> str:
         """Draw the card as a self-contained SVG image, ``width`` pixels wide and 1.4 times as high.
 
-        The image needs no font; :ref:`pictures` shows it in pygame and as PNG. Face down, every
-        card gives the very same text.
+        The image needs no font; :ref:`the guide <pictures>` shows it in pygame and as PNG. Face
+        down, every card gives the same SVG.
 
         >>> from deckkit import Card
         >>> Card("Qh").svg(width=80)
@@ -272,7 +272,7 @@ class Cards(Sequence[Card]):
         """Draw the cards as a self-contained SVG image, thirteen to a row.
 
         ``width`` is the width of each card, in pixels. ``face_down`` is ``True`` for all the cards,
-        or a count of the first ones. The image says nothing of those but how many they are.
+        or a count of the first ones. The SVG does not reveal which those cards are.
 
         >>> from deckkit import Cards
         >>> Cards("Qh 7s").svg(width=50, face_down=1)

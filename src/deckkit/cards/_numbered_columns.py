@@ -1,4 +1,4 @@
-"""When the numbers in a frame, or in one of its rows, are card codes.
+"""Deciding whether the numbers in a frame, or in one of its rows, are card codes.
 
 A seat, a pot or a row's number would pass for a code. So numbers are cards only where no cell is
 text, and only in columns that have no names or whose names say so.
@@ -29,7 +29,7 @@ def names_a_card(name: object) -> bool:
 
 
 def check_numbers_are_cards(row: Iterable[tuple[object, object]]) -> None:
-    """Raise if a number may be no card, given a cell of each column with the column's name."""
+    """Raise if a number might not be a card. ``row`` has each column's name and one cell."""
     values = []
     for name, cell in row:
         if _is_number(cell) and not names_a_card(name):
@@ -49,7 +49,7 @@ def check_numbers_are_cards(row: Iterable[tuple[object, object]]) -> None:
 
 
 def check_row(cells: Any, holder: object = None) -> None:
-    """Check the cells of one hand, which may be a row of a frame, as its ``holder`` labels them."""
+    """Check one hand's cells in the same way. If ``holder`` is a frame's row, it names them."""
     names = frames.field_names(cells if holder is None else holder)
     name = frames.name_of(holder)
     if names is not None and not (isinstance(name, str) and names_a_card(name)):

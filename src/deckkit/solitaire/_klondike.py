@@ -143,7 +143,7 @@ class Klondike(
 
     @property
     def actions(self) -> tuple[KlondikeAction, ...]:
-        """What the player has done in this round, less what was undone."""
+        """The player's actions in this round, without those that were undone."""
         return tuple(self._actions_so_far)
 
     @property

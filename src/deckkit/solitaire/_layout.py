@@ -1,8 +1,8 @@
 """The thirteen piles on the table, and what each action does to them.
 
 A layout never changes. An action makes a new one, with copies of the two piles that it touches
-and the very same piles elsewhere. So keeping every layout of a round is cheap, undo is a step back
-to the one before, and copies of a game can share them all.
+and the very same piles elsewhere. So copies of a game, and the positions that undo keeps, can share
+a layout at no cost.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""A pile that has come to rest, with what the rules and the view ask of it worked out once.
+"""Piles that never change, so that their legal moves and their views are worked out once.
 
 An action changes two piles at most, so the answers for the other eleven are still good.
 """
@@ -45,7 +45,7 @@ class RestingColumn(RestingPile):
         super().__init__(pile)
         self.face_up_bits = bits_of(pile.face_up)
         self.moves_here = _moves_onto(self.top, index)
-        """Each move that would fit, after the bit of its card."""
+        """For each card that would fit here, its bit and its move."""
 
 
 class RestingFoundation(RestingPile):
@@ -54,7 +54,7 @@ class RestingFoundation(RestingPile):
     def __init__(self, pile: Pile[Card], suit: Suit) -> None:
         super().__init__(pile)
         self.moves_here = _moves_up(suit, self.size)
-        """The move that would fit, unless the foundation is complete, after the bit of its card."""
+        """The bit and the move of the next card, unless the foundation is complete."""
 
 
 def bits_of(cards: Iterable[Card]) -> int:

@@ -118,6 +118,6 @@ class KlondikeView:
     """All that has happened in this round."""
 
     def sample_game(self, rng: RngLike = None) -> "Klondike":
-        """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         game: Klondike = entry_named("klondike").game_class.sampled_from(self, rng)
         return game

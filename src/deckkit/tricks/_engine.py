@@ -53,7 +53,7 @@ class Engine(
     lowest_wins: ClassVar[bool] = False
     """Whether points are penalties, as in Hearts."""
     rules_class: ClassVar[type | None] = None
-    """The class that the rules must be of. With one, rules that are left out are its defaults."""
+    """The class of the game's rules. If it is set, a game made without rules gets its defaults."""
 
     _this_round: TrickRound
     _round_name = "hand"
@@ -135,7 +135,7 @@ class Engine(
         self._deal_from(self._start_of_next_hand())
 
     def _start_of_next_hand(self) -> MatchBeforeDeal:
-        """Note how the match stands. A game that holds a file or a window must still deal."""
+        """Note how the match stands. An attribute that cannot be copied must not stop the deal."""
         attributes: Attributes | str
         try:
             attributes = detached(attributes_of(self), self)
@@ -163,7 +163,7 @@ class Engine(
 
     @classmethod
     def _standing_at(cls, start: MatchBeforeDeal, rules: Any, game_id: int) -> Self:
-        """Make a game that stands before a deal, for a sample."""
+        """Make a game as it stood just before a deal, for a sample to start from."""
         game = object.__new__(cls)
         try:
             game._carry_over(start)

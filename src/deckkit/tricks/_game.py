@@ -1,7 +1,7 @@
 """The base of every trick game, whose own attributes take part in undo, copies and saves.
 
-A user's game may do what no replay repeats, such as draw random numbers of its own. So nothing is
-undone or saved unless a replay ends with the same cards, events and attributes.
+A user's game may do things that a replay would not repeat, such as drawing its own random numbers.
+So nothing is undone or saved unless a replay ends with the same cards, events and attributes.
 """
 
 from __future__ import annotations
@@ -38,8 +38,8 @@ class TrickGame(Engine[RulesT, ChoiceT]):
     :meth:`score` and overrides the other hooks as it needs.
 
     The last seat deals first, and the deal moves left. Each hand starts from the whole deck,
-    shuffled, and cards go one at a time from the dealer's left. A stacked deck is dealt on from
-    hand to hand.
+    shuffled, and cards go one at a time from the dealer's left. A stacked deck gives its next cards
+    to each hand.
 
     >>> from deckkit import play_bots, tricks
     >>> class MostTricks(tricks.TrickGame):
@@ -54,7 +54,7 @@ class TrickGame(Engine[RulesT, ChoiceT]):
     """
 
     unsaved: ClassVar[tuple[str, ...]] = ()
-    """The names of attributes that saves and :meth:`undo` leave alone, such as a window's."""
+    """The names of attributes that saves and :meth:`undo` leave alone, such as a window."""
 
     _round_holds_all_state = False
     _replay_may_differ = (

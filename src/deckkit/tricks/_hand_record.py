@@ -27,7 +27,7 @@ class MatchBeforeDeal(NamedTuple):
     hands_dealt: int
     scores: tuple[int, ...]
     attributes: dict[str, object] | str
-    """The game's own, or else why they could not be copied. Never changed."""
+    """A copy of the game's own attributes, never changed, or the reason why none could be made."""
 
 
 class Holdings(NamedTuple):
@@ -46,7 +46,7 @@ class SeatKnowledge(NamedTuple):
 
     start: MatchBeforeDeal
     holdings: tuple[Holdings, ...]
-    """From the cards as they were dealt. Each has only this seat's hand, and a spectator's none."""
+    """Every change since the deal, showing only this seat's hand, or no hand for a spectator."""
 
 
 class HandRecord:

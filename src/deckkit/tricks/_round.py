@@ -35,7 +35,7 @@ _QUICK_TO_COMPARE = (Card, int, str)
 
 
 class Choice(NamedTuple):
-    """An action that was taken. A user's options need not compare equal, so its place is kept."""
+    """An action taken, with its place among the options, since a user's may not define ``==``."""
 
     place: int
     action: object
@@ -66,7 +66,7 @@ class TrickRound:
         """How often a seat has been asked or the hand ended, to tell whether a hook did either."""
         self.record = _NO_RECORD
         self.can_share_records = True
-        """Whether none of this hand's events and options can change, so that copies share them."""
+        """Whether this hand's events and options are all immutable, so copies can share them."""
 
     def copy(self, _deck: object = None) -> TrickRound:
         twin = shallow_copy(self)

@@ -156,7 +156,7 @@ class _CardPlay:
 
     @cached_property
     def voids(self) -> set[tuple[int, Suit]]:
-        """Each seat and suit such that the seat has failed to follow it."""
+        """The pairs of a seat and a suit that it has failed to follow."""
         voids = set()
         for trick in (*self.view.tricks, self.trick):
             if trick.plays:

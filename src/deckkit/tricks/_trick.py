@@ -139,7 +139,7 @@ class Trumps:
 
     suit: Suit | None = attrs.field(default=None, converter=read_suit)
     top: Cards = attrs.field(default=Cards(), converter=_cards)
-    """The cards above the ace of trumps, the highest first. A joker is played only as one."""
+    """The cards above the ace of trumps, the highest first. A joker must be listed to be played."""
     order: tuple[Rank, ...] = attrs.field(default=(), converter=_ranks)
     """The ranks of every suit, the highest first. Any left out follow, from the ace down."""
 
@@ -189,7 +189,7 @@ class Trumps:
 
     @cached_property
     def _tables(self) -> TrumpTables:
-        """The methods' answers. A subclass's may depend on anything, so it is asked every time."""
+        """Tables of the methods' answers. A subclass has none, since its answers may vary."""
         return _tables_of(self) if type(self) is Trumps else _NO_TABLES
 
 
@@ -255,7 +255,7 @@ class Trick:
 
     @cached_property
     def _best_in_tables(self) -> Played | None:
-        """It is kept, because bots and scores ask about each finished trick again and again."""
+        """The winning play, cached because bots and scores ask about each trick many times."""
         is_in_tables = self.plays and type(self.trumps) is Trumps
         return self.trumps._tables.best(self.plays) if is_in_tables else None
 
@@ -265,7 +265,7 @@ class Trick:
         return led is None or self.trumps.power(card, led) > self.trumps.power(self.best.card, led)
 
     def _winners_and_losers(self, cards: list[Card]) -> tuple[list[Card], list[Card]]:
-        """Part some cards by :meth:`would_win`, in one go for the bots that a search calls."""
+        """Split cards into those that :meth:`would_win` and the rest, in one quick pass."""
         if not self.plays:
             return cards, []
         is_in_tables = type(self.trumps) is Trumps
@@ -294,7 +294,7 @@ def any_played(tricks: Iterable[Trick], codes: bytes) -> bool:
 
 
 def avoiding(cards: Cards, codes: bytes) -> Cards:
-    """Return the cards without those that have these codes, or all of them if no other is left."""
+    """Leave out the cards that have these codes, unless that would leave none."""
     others = to_codes(cards).translate(None, codes)
     return from_codes(others) if others else cards
 

@@ -74,7 +74,7 @@ class View(Generic[RulesT, ChoiceT]):
         return Cards([action for action in self.legal_actions if isinstance(action, Card)])
 
     def sample_game(self, rng: RngLike = None) -> TrickGame[RulesT, ChoiceT]:
-        """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         game: TrickGame[RulesT, ChoiceT] = knowledge_in(self.events).start.kind.sampled_from(
             self, rng
         )

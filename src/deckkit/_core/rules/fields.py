@@ -80,7 +80,7 @@ def rule(default: _Value, help: str = "", **details: Unpack[Details]) -> _Value:
 
 
 class Options(NamedTuple):
-    """Options of the command line that are not just a field's value, as ``--blinds 1/2/4`` is not.
+    """Command-line options that do more than set one field, such as ``--blinds 1/2/4``.
 
     They apply in the order of the fields.
     """
@@ -295,7 +295,7 @@ class RuleField:
             return written  # A converter may take more forms than the annotation names.
 
     def _is_in_bounds(self, value: Any) -> bool:
-        """Whether a number, or each in a list, is within the bounds. Words have none."""
+        """Whether a number, or each in a list, is within the bounds. Other values always are."""
         if isinstance(value, tuple | list | set | frozenset):
             return all(map(self._is_in_bounds, value))
         least, most = self.details.get("least", value), self.details.get("most", value)

@@ -68,7 +68,9 @@ class GameRules:
         return attrs.evolve(self, **changes)  # type: ignore[misc]
 
     def describe(self) -> str:
-        """Describe the rules in a player's words: by each field's ``sign``, or else if unusual.
+        """Describe the rules in a player's words.
+
+        A field with a ``sign`` is worded by it. Any other is listed if it is not at its default.
 
         >>> from deckkit import tricks
         >>> tricks.HeartsRules(passing=False, target=50).describe()

@@ -1,4 +1,4 @@
-"""Views, events and actions as plain data, for a web page or a log. It goes one way only."""
+"""Views, events and actions as plain data, for a web page or a log. Nothing reads it back."""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ def dumps(value: object) -> str:
     """Write a deck, a pile, rules or a game, at any turn, as JSON that :func:`loads` reads back.
 
     The text holds every secret of a game, its future cards included. The value may also be a list
-    or a dict of such things and of your own data; :ref:`saving` lists what a save can hold.
+    or a dict of such things and of your own data, as :ref:`the guide <saving>` lists.
 
     >>> from deckkit import Deck, dumps, loads
     >>> deck = Deck(rng=12345).shuffle()

@@ -65,7 +65,7 @@ class Chart:
 
     @staticmethod
     def read(path: FilePath, *, encoding: str | None = None) -> Chart:
-        """Read a CSV file, in any of the forms in :ref:`chart-forms`.
+        """Read a CSV file, in any of :ref:`the usual forms <chart-forms>`.
 
         A missing, unknown or ambiguous cell raises :class:`~deckkit.FormatError`, naming the line.
         ``encoding`` is needed only if the file is not UTF-8 and has no byte-order mark.

@@ -148,7 +148,7 @@ class View:
         )
 
     def sample_game(self, rng: RngLike = None) -> Table:
-        """Return a table that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        """Return a table that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         table: Table = entry_named("blackjack").game_class.sampled_from(self, rng)
         return table
 

@@ -58,6 +58,6 @@ class View:
     """This hand's public events, and this seat's :class:`Received`."""
 
     def sample_game(self, rng: RngLike = None) -> Table:
-        """Return a table that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        """Return a table that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         table: Table = entry_named("poker").game_class.sampled_from(self, rng)
         return table

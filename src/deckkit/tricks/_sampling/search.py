@@ -21,7 +21,7 @@ from deckkit.tricks._view import View
 AnyGame = Engine[Any, Any]
 
 _MOST_OPTIONS_TRIED = 60
-"""Among more than these, one is guessed, and its cards are put right later."""
+"""With more options than this, one is picked untried, and its cards are corrected later."""
 
 
 class Step(NamedTuple):
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     steps: list[Step]
     filler: Filler
     is_reusable: bool
-    """Whether it took no guess that another sample should take afresh."""
+    """Whether other samples may share the plan, which they may not if they must guess afresh."""
 
 
 class _Mended(Exception):
@@ -60,7 +60,7 @@ def steps_of(view: View[Any, Any], knowledge: SeatKnowledge) -> list[Step]:
 
 
 def find_plan(view: View[Any, Any], knowledge: SeatKnowledge, random: Random) -> Plan | None:
-    """Try from one random deal."""
+    """Search for a plan that fits the view, starting from one random deal."""
     search = _Search(view, knowledge, random)
     while True:  # Each mending fixes another slot, so this ends.
         try:
@@ -246,7 +246,7 @@ class _Search:
             game.stock = _with_one_changed(game.stock, code, displaced)
 
     def _would_forbid(self, game: AnyGame, seat: int, code: int) -> frozenset[int]:
-        """Return the cards beside which the rules would not have let the seat play this one."""
+        """Return the cards that the seat cannot hold, since they would make this play illegal."""
         hand, card = game.hands[seat], CARDS[code]
         others = {held for slot, held in enumerate(self._deal) if slot not in self._spent}
 
