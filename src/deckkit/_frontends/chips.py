@@ -3,22 +3,18 @@
 A ``Table`` itself takes any exact amount.
 """
 
-import re
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
 
 from deckkit._support.checks import quote
-from deckkit._support.money import Amount, money_text, to_fraction
+from deckkit._support.money import Amount, money_text, read_amount
 from deckkit.blackjack import Action, CardCounter, Player, Rules, View, check_bet
 from deckkit.errors import IllegalActionError, RulesError
 from deckkit.game import Bot
 
 _CENT = Fraction(1, 100)
 _UNIT_WITHOUT_MINIMUM = Fraction(5)
-_WITH_CURRENCY_SIGN = re.compile(r"[$€£¥] ?([\d.,]+)|([\d.,]+) ?[$€£¥]")
-# Only whole groups of three: the comma of 1,50 may be a decimal point.
-_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 
 
 def _whole_cents(amount: Fraction) -> Fraction:
@@ -57,20 +53,6 @@ def check_limits(rules: Rules) -> None:
 def nearest_bet(rules: Rules, wanted: Fraction, chips: Fraction) -> Fraction:
     """Return the bet closest to the one wanted that the limits and the chips allow."""
     return _whole_cents(min(max(wanted, least_bet(rules)), chips, rules.max_bet or chips))
-
-
-def read_amount(written: object) -> Fraction | None:
-    """Return the amount that a person typed, such as ``$10`` or ``1,000``, or else ``None``."""
-    if not isinstance(written, str):
-        return to_fraction(written)
-    text = written.strip()
-    if priced := _WITH_CURRENCY_SIGN.fullmatch(text):
-        text = priced[1] or priced[2]
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-            return None  # €1.000 is one euro to some people, and a thousand to others.
-    if _WITH_THOUSANDS.fullmatch(text):
-        text = text.replace(",", "")
-    return to_fraction(text)
 
 
 def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fraction:
