@@ -67,6 +67,7 @@ def test_blackjack_game_plays_until_told_to_stop():
     assert output.endswith("Game ID: 1\n")
 
 
+@pytest.mark.slow
 def test_six_to_five_answers_both_questions():
     output = run(EXAMPLES / "six_to_five.py", "--rounds", 3_000_000).stdout
     assert re.findall(r"loses (\d\.\d\d)%", output) == ["0.62", "1.98"]

@@ -102,3 +102,10 @@ def test_starting_hands_name_the_range_that_holds_them():
     for bad in ("As As", "As joker", "As Kd Qh"):
         with pytest.raises(CardError, match="starting hand has two"):
             poker.starting_hands([bad, bad])
+
+
+def test_the_rows_of_a_frame_are_never_played_against_each_other():
+    frame = pd.DataFrame({"c1": ["Ah", "2c", "5s"], "c2": ["Ad", "7d", "6s"]})
+    for rows in (frame, frame.c1 + frame.c2):
+        with pytest.raises(ArgumentError, match="a row is a deal"):
+            poker.winners_batch(rows, board="3c 4d 9s Ts Jh")

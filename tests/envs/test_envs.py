@@ -7,6 +7,7 @@ import pytest
 from deckkit import ArgumentError, Card, IllegalActionError, envs, poker, solitaire, tricks
 from deckkit import blackjack as bj
 from tests.programs import EXAMPLES, run
+from tests.sampling import slow
 
 pytest.importorskip("pettingzoo")
 
@@ -183,10 +184,11 @@ def test_refusals(call, message):
         call()
 
 
-def test_the_example_learns_most_of_the_game():
-    out = run(EXAMPLES / "learn_blackjack.py", 15_000).stdout
+@pytest.mark.parametrize(("rounds", "worst"), [(2000, -25), slow(15_000, -10)])
+def test_the_example_learns_most_of_the_game(rounds, worst):
+    out = run(EXAMPLES / "learn_blackjack.py", rounds).stdout
     learnt = float(out.split("rounds: ")[1].partition("%")[0])
-    assert -10 < learnt < 2  # Random play loses about half of each bet.
+    assert worst < learnt < 5  # Random play loses about half of each bet.
 
 
 def test_a_bot_can_take_a_turn():

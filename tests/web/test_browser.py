@@ -8,6 +8,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.sampling import slow
 from tests.web.serving import serving
 
 expect.set_options(timeout=20_000)
@@ -220,7 +221,7 @@ IS_IN_PLAIN_SIGHT = """node => {
 }"""
 
 
-@pytest.mark.parametrize(("width", "height"), [(375, 667), (320, 568), (740, 360)])
+@pytest.mark.parametrize(("width", "height"), [slow(375, 667), (320, 568), slow(740, 360)])
 def test_a_round_at_seven_seats_ends_with_your_hand_in_view(browser, width, height):
     first, second = "8c 2c Tc 9c 4c Ac 3c", "8d 3d Td 7d 8h Kd 2h"
     draws = "Ts 9s 4h 5h 6s Ks 5s 3h 4s 5d 7c 9h Qh Jh"
@@ -250,7 +251,7 @@ def test_a_round_at_seven_seats_ends_with_your_hand_in_view(browser, width, heig
         expect(page.get_by_role("cell", name="+62.75")).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize(("width", "height"), [(375, 667), (1100, 720)])
+@pytest.mark.parametrize(("width", "height"), [(375, 667), slow(1100, 720)])
 def test_the_last_seat_sees_four_split_hands(browser, width, height):
     cards = "Tc Tc Tc Tc Tc 8c 7h Td Td Td Td Td 8d Ts 8h 8s Ks Ks Ks Ks"
     with serving(cards, turn_seconds=120) as site:

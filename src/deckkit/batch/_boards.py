@@ -47,11 +47,12 @@ class Boards(NamedTuple):
 
 @contextmanager
 def reading_deals(
-    hands: object, board: object, *, players_meet: bool = False
+    hands: object, board: object, *, players_meet: bool = False, needs_players: bool = False
 ) -> Iterator[tuple[Codes, Codes]]:
     """Read hands and their boards, as ``reading`` does one batch.
 
-    ``players_meet`` says that the answer for a hand depends on the others in its row.
+    ``players_meet`` says that the answer for a hand depends on the others in its row, and
+    ``needs_players`` that a row of a table must have several hands.
     """
     shared = unpack(() if board is None else board)
     held = unpack(hands, labels_of(shared))
@@ -61,6 +62,11 @@ def reading_deals(
             board_codes = _read_even_boards(shared)
         except CardError as error:
             raise placed(error, argument="board") from None
+        if needs_players and hand_codes.ndim == 2 and isinstance(held, Table | Column):
+            raise ArgumentError(
+                "a row is a deal, but these rows have one hand each: give a column for each "
+                "player with their whole hand in it, or for one deal a list of its hands"
+            )
         is_deals = hand_codes.ndim == 3 and not hasattr(hands, "__array__")
         if is_deals and isinstance(held, list | tuple):
             _check_are_rows(held, board_codes, players_meet)
@@ -103,9 +109,17 @@ def _cells_of(unpacked: object) -> Sequence[Any]:
 
 
 def _lists_streets(cell: Any) -> bool:
-    """Whether a cell is a list that starts with a whole flop, and not with one card."""
+    """Whether a cell is a list that starts with a whole flop, and not with one card.
+
+    A second flop makes it a list of boards.
+    """
     is_list = isinstance(cell, list | tuple | np.ndarray) and np.iterable(cell)
-    return is_list and len(cell) > 0 and not is_one_card(cell[0])
+    if not is_list or len(cell) == 0 or is_one_card(cell[0]):
+        return False
+    try:
+        return len(cell) == 1 or len(read_cell(cell[1], is_among_text=False)) < _FLOP
+    except CardError:  # Reading it as streets says where the fault is.
+        return True
 
 
 def read_boards(unpacked: object) -> Boards | NDArray[np.int8]:

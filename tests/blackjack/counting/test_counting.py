@@ -238,7 +238,7 @@ def test_published_indices_follow_the_tables_rules(rules, hand, dealer, seen, ac
 @pytest.mark.parametrize(
     "rules",
     [
-        H17.replace(max_split_hands=2),
+        slow(H17.replace(max_split_hands=2)),
         slow(H17),
         slow(bj.Rules(surrender="early")),
         slow(bj.Rules(surrender="late", dealer_peeks=False)),

@@ -50,6 +50,7 @@ def simulated_gain(rules, count, plays, bets, rounds):
     return with_plays.mean - without.mean, np.hypot(with_plays.stderr, without.stderr)
 
 
+@pytest.mark.slow
 def test_a_simulation_wins_the_predicted_gain():
     rules = bj.Rules(decks=1, max_split_hands=2, penetration=0.6)
     plays = bj.indices(rules, "hi-opt-ii")

@@ -20,7 +20,7 @@ FREE_BET = bj.Rules.preset("free-bet")
         slow(SPANISH.replace(decks=8), 0.38),
         slow(SPANISH.replace(hit_soft_17=True), 0.78),
         slow(SPANISH.replace(hit_soft_17=True, decks=8), 0.80),
-        (SPANISH.replace(hit_soft_17=True, max_doubles=3), 0.42),
+        slow(SPANISH.replace(hit_soft_17=True, max_doubles=3), 0.42),
         slow(SPANISH.replace(hit_soft_17=True, max_doubles=3, decks=8), 0.45),
         (FREE_BET, 1.02),
     ],

@@ -61,3 +61,8 @@ def test_equity(deckkit):
     assert not data["exact"]
     assert data["players"][1]["equity"] == result.equity[1]
     assert "Sampled: 500 deals" in deckkit("equity", *options).out
+
+
+@pytest.mark.parametrize("typed", ["AhKh QQ+, AKs", "AhKh QQ+ ,AKs", "AhKh QQ --board 2c 7d Jh"])
+def test_a_range_or_a_board_that_the_shell_has_cut_up_is_refused(deckkit, typed):
+    assert "in quotes" in deckkit("equity", *typed.split()).err

@@ -147,7 +147,7 @@ def play_both(seed):
 
 @pytest.mark.parametrize(
     "seeds",
-    [range(90), pytest.param(range(90, 4000), marks=pytest.mark.slow)],
+    [range(35), pytest.param(range(35, 4000), marks=pytest.mark.slow)],
     ids=["some", "thousands"],
 )
 def test_random_hands_agree_and_pokerkit_replays_their_histories(seeds):
@@ -213,7 +213,7 @@ def has_short_blind_called_in_full(state, replay):
 
 @pytest.mark.parametrize(
     "seeds",
-    [range(140), pytest.param(range(140, 2000), marks=pytest.mark.slow)],
+    [range(60), pytest.param(range(60, 2000), marks=pytest.mark.slow)],
     ids=["some", "thousands"],
 )
 def test_hands_that_pokerkit_wrote_replay_to_its_stacks(seeds):

@@ -15,7 +15,7 @@ from deckkit._core.catalog import GameEntry
 from deckkit._frontends import chips as money
 from deckkit._frontends.wording import action_name, offer_text
 from deckkit._support.checks import listing, plural, quote, whole_number
-from deckkit._support.money import money_text, to_money
+from deckkit._support.money import money_text, read_amount, to_money
 from deckkit.cli.blackjack import display
 from deckkit.cli.shared.people import People
 from deckkit.cli.shared.players import TablePlayers
@@ -202,7 +202,7 @@ class BlackjackScreen(TableScreen):
         usual = money.nearest_bet(rules, records[person].usual_bet or _FIRST_BET, player.chips)
 
         def read(answer: str) -> Fraction | None:
-            if answer.lower() == "out" or money.read_amount(answer) == 0:
+            if answer.lower() == "out" or read_amount(answer) == 0:
                 return None
             return money.read_bet(rules, player.name, player.chips, answer or usual)
 

@@ -1,10 +1,12 @@
 """``deckkit evaluate``, which names a hand, and ``deckkit equity``, which shares out a pot."""
 
+import re
 from typing import Annotated
 
 import typer
 
 from deckkit import poker
+from deckkit._support.checks import quote
 from deckkit.cards import Cards
 from deckkit.cli.poker.options import (
     Board,
@@ -20,6 +22,7 @@ from deckkit.cli.poker.options import (
 from deckkit.cli.shared import options
 from deckkit.cli.shared.output import print_json
 from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.errors import ArgumentError
 from deckkit.randomness import to_game_id
 
 
@@ -84,6 +87,13 @@ def equity(
     as_json: options.Json = False,
 ) -> None:
     """Work out each player's share of a poker pot."""
+    # The shell cuts a range or a board at its spaces, and each piece would become a player.
+    for hand in hands:
+        if hand.strip() != hand.strip(", ") or re.fullmatch(r"(?i)(10|[2-9TJQKA])[cdhs]", hand):
+            raise ArgumentError(
+                f"{quote(hand)} is only part of a hand, a range or a board: put one that has "
+                'spaces in quotes, as in "QQ+, AKs" or --board "2c 7d Jh"'
+            )
     chosen = chosen_ranking(ranking, wild, wild_cards, jokers, bug)
     game_id = to_game_id(game_id)
     terminal = Terminal()

@@ -215,7 +215,7 @@ def winners_batch(
     >>> poker.winners_batch([["As Ad", "Ks Kd"]], board=["2c 7d 9h 3s Kc"])
     array([[False,  True]])
     """
-    with reading_deals(hands, board, players_meet=True) as (held, boards):
+    with reading_deals(hands, board, players_meet=True, needs_players=True) as (held, boards):
         if held.ndim < 2 or not held.shape[-2] or held.ndim <= boards.ndim:
             raise ArgumentError(
                 f"hands must have the shape (deals, players, cards) with a player, "
