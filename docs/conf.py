@@ -22,6 +22,7 @@ copyright = f"2026, {author}"
 release = deckkit.__version__
 
 sys.path.insert(0, str(Path(__file__).parent))
+sys.path.append(str(Path(__file__).parents[1] / "examples"))  # The tutorial imports its game.
 extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.doctest",

@@ -73,6 +73,13 @@ def move(method: Callable[Concatenate[Any, int, Arguments], None]) -> Move[Argum
 
     The method takes the seat and then the move's arguments: cards, ``Cards``, ranks, suits, enums,
     numbers, text, or tuples of those. In ``options``, call it without the seat to offer it.
+
+    >>> from deckkit import Card, move
+    >>> @move
+    ... def discard(self, seat, card):
+    ...     self.hand[seat].move(card, to=self.pile)
+    >>> print(discard(Card("7h")))
+    discard 7h
     """
     return Move(method)
 

@@ -110,7 +110,7 @@ class View(Generic[RulesT, CardT]):
         return Picture(self.seat, self.turn, self.areas, tuple(facts), tuple(choices))
 
     def sample_game(self, rng: RngLike = None) -> Any:
-        """Return a game that fits this view, with the hidden cards :doc:`sampled </search>`."""
+        """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         return self._game_class.sampled_from(self, rng)
 
 
