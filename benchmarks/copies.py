@@ -20,7 +20,7 @@ from deckkit import poker, solitaire, tricks
 
 COPIES = 2000
 HANDS = 100
-MOST_MICROSECONDS = 20
+MOST_MICROSECONDS = 10
 ROUNDS_BEFORE = 2000
 """The tables are copied after this many rounds, to show that their records cost nothing."""
 

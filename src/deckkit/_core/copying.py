@@ -117,7 +117,8 @@ class CopiedByHand:
             setattr(cls, "__deepcopy__", None)  # noqa: B010 (To assign would declare its type.)
 
     def __copy__(self) -> Self:
-        return deepcopy(self)
+        copier = getattr(self, "__deepcopy__", None)
+        return deepcopy(self) if copier is None else copier({})  # deepcopy adds a microsecond.
 
 
 def _keeps_state_its_own_way(cls: type) -> bool:

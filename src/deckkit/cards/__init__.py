@@ -32,8 +32,9 @@ RANK_OF_CODE = bytes(code // 4 if code < BLACK_JOKER else 255 for code in range(
 SUIT_OF_CODE = bytes(code % 4 if code < BLACK_JOKER else 255 for code in range(256))
 
 _ONE_CODE = tuple(bytes([code]) for code in range(CODES))
-_RANKS = tuple(Rank)
-_SUITS = tuple(Suit)
+# These stop short of the jokers' codes.
+_RANK_BY_CODE = tuple(Rank(code // 4) for code in range(BLACK_JOKER))
+_SUIT_BY_CODE = tuple(Suit(code % 4) for code in range(BLACK_JOKER))
 
 
 def _format(codes: bytes, spec: str) -> str:
@@ -84,16 +85,18 @@ class Card:
     @property
     def rank(self) -> Rank:
         """The rank. A joker has none, and raises :class:`CardError`."""
-        if self.code >= BLACK_JOKER:
-            raise CardError(f"the {self.name} has no rank")
-        return _RANKS[self.code // 4]
+        try:
+            return _RANK_BY_CODE[self.code]
+        except IndexError:
+            raise CardError(f"the {self.name} has no rank") from None
 
     @property
     def suit(self) -> Suit:
         """The suit. A joker has none, and raises :class:`CardError`."""
-        if self.code >= BLACK_JOKER:
-            raise CardError(f"the {self.name} has no suit")
-        return _SUITS[self.code % 4]
+        try:
+            return _SUIT_BY_CODE[self.code]
+        except IndexError:
+            raise CardError(f"the {self.name} has no suit") from None
 
     @property
     def is_joker(self) -> bool:

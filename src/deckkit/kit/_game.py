@@ -45,7 +45,13 @@ else:  # A type variable takes a default only from Python 3.13.
 RulesT = TypeVar("RulesT")
 
 _MOST_SEATS = 20
-_KITS_OWN = ROUND_ATTRIBUTES | {"_rules", "_pack", "_has_equal_cards", "__orig_class__"}
+_KITS_OWN = ROUND_ATTRIBUTES | {
+    "_rules",
+    "_pack",
+    "_has_equal_cards",
+    "_shared_with_copies",
+    "__orig_class__",
+}
 
 
 class _Start(NamedTuple):
@@ -121,6 +127,8 @@ class CardGame(BaseGame[RulesT, View[RulesT, CardT], Action, tuple[Action, ...],
         own_deck: Any = _deck_of(pack, rng, deck)
         super().__init__(checked, own_deck, KitRound(self, own_deck, 0, (0,) * seats))
         self._name_the_zones()
+        if can_be_shared(checked):  # Looking inside them once saves doing so for each copy.
+            vars(self)["_shared_with_copies"] = self._shared_with_copies | {"_rules"}
 
     # What an author writes
 
