@@ -6,6 +6,9 @@ from typing import Literal, TypeAlias
 
 import attrs
 
+from deckkit._core.saves._kinds import record_fields
+from deckkit.cards import Card, Cards
+
 Layout: TypeAlias = Literal["fan", "stack", "column"]
 
 
@@ -29,6 +32,7 @@ class Fact:
 
     name: str
     text: str
+    """Empty if the name says it all, as ``"dealer"`` does of a seat."""
     seat: int | None = None
     """Whom it is about; ``None`` for the whole table."""
 
@@ -41,8 +45,10 @@ class Choice:
     """What the game's ``play`` accepts for it."""
     cards: tuple[object, ...] = ()
     """The cards that it concerns, which a person would point at to choose it."""
-    amounts: range | None = None
-    """For an action of many sizes, such as a raise: any of these may follow the text."""
+    amounts: tuple[int, int] | None = None
+    """For an action of many sizes, such as a raise: the least and the most to follow the text."""
+    to: str | None = None
+    """The name of the area that the cards go to, if the player picks it."""
 
 
 @attrs.frozen
@@ -64,3 +70,14 @@ class Picture:
     facts: tuple[Fact, ...]
     choices: tuple[Choice, ...]
     """Empty unless it is this seat's turn."""
+
+
+def cards_in(value: object) -> list[Card]:
+    """Return the cards that a value holds: in itself, its items or its fields."""
+    if isinstance(value, Card):
+        return [value]
+    if (fields := record_fields(type(value))) is not None:
+        value = [getattr(value, field.name) for field in fields]
+    if isinstance(value, Cards | tuple | list | set | frozenset):
+        return [card for item in value for card in cards_in(item)]
+    return []

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import attrs
 
 from deckkit._core.catalog import entry_named
-from deckkit.cards import Card, Cards
+from deckkit._core.picture import Area, Choice, Fact, Picture
+from deckkit.cards import Card, Cards, Suit
 from deckkit.randomness import RngLike
-from deckkit.solitaire._actions import KlondikeAction
+from deckkit.solitaire._actions import KlondikeAction, Move
 from deckkit.solitaire._rules import KlondikeRules
 
 if TYPE_CHECKING:
@@ -117,7 +118,43 @@ class KlondikeView:
     events: tuple[Event, ...]
     """All that has happened in this round."""
 
+    def picture(self) -> Picture:
+        """Return the table as any front end can draw it."""
+        areas = [
+            Area("stock", (None,) * self.stock_size, layout="stack"),
+            Area("waste", tuple(self.waste), layout="stack"),
+        ]
+        for suit in Suit:
+            areas.append(
+                Area(_foundation_name(suit), tuple(self.foundations[suit]), layout="stack")
+            )
+        for index, column in enumerate(self.tableau):
+            cards = (*[None] * column.face_down, *column.face_up)
+            areas.append(Area(_column_name(index), cards, layout="column"))
+        limit = "" if self.rules.passes is None else f" of {self.rules.passes}"
+        facts = [Fact("pass", f"{self.pass_number}{limit}")]
+        if self.outcome is not None:
+            facts.append(Fact("outcome", self.outcome))
+        choices = tuple(map(_choice_of, self.legal_actions))
+        return Picture(self.seat, self.turn, tuple(areas), tuple(facts), choices)
+
     def sample_game(self, rng: RngLike = None) -> "Klondike":
         """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         game: Klondike = entry_named("klondike").game_class.sampled_from(self, rng)
         return game
+
+
+def _foundation_name(suit: Suit) -> str:
+    return f"{suit.label} foundation"
+
+
+def _column_name(index: int) -> str:
+    return f"column {index + 1}"
+
+
+def _choice_of(action: KlondikeAction) -> Choice:
+    if not isinstance(action, Move):
+        return Choice(str(action))
+    card, column = action.card, action.column
+    to = _foundation_name(card.suit) if column is None else _column_name(column)
+    return Choice(str(action), (card,), to=to)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 from typing import ClassVar, TypeAlias
 
@@ -9,6 +10,7 @@ import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.picture import Area, Fact
 from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
 from deckkit.cards import Card, Cards, Rank, Suit
@@ -168,6 +170,14 @@ class Euchre(TrickGame[EuchreRules, Bid]):
         maker = self._calls[-1]
         sitting_out = [partner(maker.seat)] if maker.bid.alone else []
         self.start_play(self.left_of(self.dealer), sitting_out=sitting_out)
+
+    @staticmethod
+    def _own_picture_parts(view: EuchreView) -> Iterator[Area | Fact]:
+        for event in view.events:
+            if isinstance(event, TurnedUp) and view.phase == "bid":
+                yield Area("turned up", (event.card,))
+            elif isinstance(event, Called) and event.bid.suit is not None:
+                yield Fact("called", str(event.bid), event.seat)
 
     def read(self, text: str) -> Card | Bid | None:
         words = text.lower().split()

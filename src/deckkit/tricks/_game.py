@@ -6,12 +6,14 @@ So nothing is undone or saved unless a replay ends with the same cards, events a
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from copy import deepcopy
 from numbers import Number
 from typing import Any, ClassVar, Self
 
 from deckkit._core.base_game import CannotReplay, check_in_pack
 from deckkit._core.copying import Memo
+from deckkit._core.picture import Area, Fact
 from deckkit._support.checks import quote, whole_number
 from deckkit._support.saved import Saved
 from deckkit.deck import Deck
@@ -67,6 +69,11 @@ class TrickGame(Engine[RulesT, ChoiceT]):
         """Return a game that fits a view, as :meth:`View.sample_game` does."""
         game: Self = sample_game(view, rng)
         return game
+
+    @staticmethod
+    def _own_picture_parts(view: Any) -> Iterable[Area | Fact]:
+        """Return what a view's picture has that not every trick game's does."""
+        return ()
 
     # Undo and copies
 

@@ -47,18 +47,25 @@ class SeatKnowledge(NamedTuple):
     start: MatchBeforeDeal
     holdings: tuple[Holdings, ...]
     """Every change since the deal, showing only this seat's hand, or no hand for a spectator."""
+    hand_sizes: tuple[int, ...]
+    """How many cards each seat had at the last of the holdings."""
+    stock_size: int
 
 
 class HandRecord:
     """Every change of holdings in one hand. It never changes, so copies of a game share it."""
 
-    __slots__ = ("_knowledge_by_seat", "_last_events", "holdings", "start")
+    __slots__ = ("_knowledge_by_seat", "_last_events", "holdings", "start", "stock_size")
 
     def __init__(
-        self, start: MatchBeforeDeal | None = None, holdings: tuple[Holdings, ...] = ()
+        self,
+        start: MatchBeforeDeal | None = None,
+        holdings: tuple[Holdings, ...] = (),
+        stock_size: int = 0,
     ) -> None:
         self.start = start
         self.holdings = holdings
+        self.stock_size = stock_size
         self._knowledge_by_seat: dict[int | None, SeatKnowledge] = {}
         self._last_events: dict[int | None, tuple[tuple[object, ...], EventsWithKnowledge]] = {}
 
@@ -84,11 +91,13 @@ class HandRecord:
                 )
                 for plays, decider, action, hands in self.holdings
             ]
-            knowledge = self._knowledge_by_seat[seat] = SeatKnowledge(start, tuple(known))
+            sizes = tuple(map(len, self.holdings[-1].hands)) if self.holdings else ()
+            knowledge = SeatKnowledge(start, tuple(known), sizes, self.stock_size)
+            self._knowledge_by_seat[seat] = knowledge
         return knowledge
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return HandRecord, (self.start, self.holdings)
+        return HandRecord, (self.start, self.holdings, self.stock_size)
 
 
 class EventsWithKnowledge(tuple[object, ...]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, starmap
 from typing import Any, ClassVar, TypeAlias
@@ -11,6 +11,7 @@ import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.picture import Fact
 from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
 from deckkit.cards import Card, Cards, CardsLike, Suit, to_codes
@@ -136,6 +137,18 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         if not self.rules.passing:
             return 0
         return _PASS_STEPS[(self.hands_dealt - 1) % len(_PASS_STEPS)]
+
+    @staticmethod
+    def _own_picture_parts(view: HeartsView) -> Iterator[Fact]:
+        for event in view.events:
+            if isinstance(event, Passing) and view.phase == "pass":
+                yield Fact("passing", {1: "left", 2: "across", 3: "right"}[event.steps])
+        for seat in range(len(view.scores)):
+            taken = [
+                card for trick in view.tricks if trick.best.seat == seat for card in trick.cards
+            ]
+            has_jack = view.rules.jack_of_diamonds and JACK_OF_DIAMONDS in taken
+            yield Fact("points", str(sum(map(penalty, taken)) + _JACK_POINTS * has_jack), seat)
 
     def begin(self) -> None:
         self._passes = []

@@ -190,7 +190,7 @@ class TrickRound:
         for trick in self.tricks:
             plays += len(trick.plays)
         held = Holdings(plays, decider, action, tuple(self.hands))
-        self.record = HandRecord(self.record.start, (*self.record.holdings, held))
+        self.record = HandRecord(self.record.start, (*self.record.holdings, held), len(self.stock))
 
     def _place_of(self, action: object) -> int | None:
         """Return an action's place among the legal ones, or ``None`` if it is not legal."""
@@ -212,7 +212,8 @@ def _action_meant_by(action: object, game: Any) -> object:
         # A game may offer None as a choice, but it is also how read() says "no action".
         if chosen is not None or text.strip().lower() == "none":
             return chosen
-    return _NO_ACTION
+    # A picture offers each action by its str, which the game's read() may not know.
+    return next((legal for legal in game.legal_actions if str(legal) == text), _NO_ACTION)
 
 
 def checked_points(points: object, seats: int, demand: str) -> tuple[int, ...]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple, cast
 
 import attrs
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
+from deckkit._core.picture import Fact
 from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
 from deckkit._support.checks import quote
@@ -207,6 +208,13 @@ class Spades(TrickGame[SpadesRules, int]):
     def view(self, seat: int | None) -> SpadesView:
         fields: tuple[Any, ...] = self._this_round.fields_of_view(seat, self)
         return SpadesView(*fields, self.bids, self.bags)  # type: ignore[call-arg]
+
+    @staticmethod
+    def _own_picture_parts(view: SpadesView) -> Iterator[Fact]:
+        for seat, bid in enumerate(view.bids):
+            if bid is not None:
+                yield Fact("bid", "nil" if bid == NIL else str(bid), seat)
+            yield Fact("bags", str(view.bags[seat]), seat)
 
     def check_loaded(self) -> None:
         vars(self).setdefault("_bids", [None] * self.seats)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import attrs
 
 from deckkit._core.copying import never_changes
+from deckkit._core.picture import Area, Choice, Fact, Picture, cards_in
 from deckkit.cards import Card, Cards
 from deckkit.errors import ArgumentError
 from deckkit.randomness import RngLike
@@ -72,6 +74,40 @@ class View(Generic[RulesT, ChoiceT]):
     def playable(self) -> Cards:
         """The legal actions that are cards."""
         return Cards([action for action in self.legal_actions if isinstance(action, Card)])
+
+    def picture(self) -> Picture:
+        """Return the table as any front end can draw it."""
+        kind = knowledge_in(self.events).start.kind
+        parts = [*self._common_parts(), *kind._own_picture_parts(self)]
+        return Picture(
+            self.seat,
+            self.turn,
+            tuple(part for part in parts if isinstance(part, Area)),
+            tuple(part for part in parts if isinstance(part, Fact)),
+            tuple(Choice(str(action), tuple(cards_in(action))) for action in self.legal_actions),
+        )
+
+    def _common_parts(self) -> Iterator[Area | Fact]:
+        known = knowledge_in(self.events)
+        if known.start.kind.stock_size > 1:  # One card alone is there to be turned up.
+            yield Area("stock", (None,) * known.stock_size, layout="stack")
+        yield Area("last trick", tuple(self.tricks[-1].cards) if self.tricks else ())
+        if self.trick.trumps.suit is not None:
+            yield Fact("trumps", self.trick.trumps.suit.label)
+        if self.trick.led is not None:
+            yield Fact("led", self.trick.trumps.suit_of(self.trick.led).label)
+        yield Fact("dealer", "", self.dealer)
+        players = [play.seat for trick in (*self.tricks, self.trick) for play in trick.plays]
+        takers = [trick.best.seat for trick in self.tricks]
+        for seat, score in enumerate(self.scores):
+            held = 0
+            if known.holdings:
+                held = known.hand_sizes[seat] - players[known.holdings[-1].plays :].count(seat)
+            yield Area("hand", tuple(self.cards) if seat == self.seat else (None,) * held, seat)
+            played = tuple(play.card for play in self.trick.plays if play.seat == seat)
+            yield Area("played", played, seat)
+            yield Fact("tricks", str(takers.count(seat)), seat)
+            yield Fact("score", str(score), seat)
 
     def sample_game(self, rng: RngLike = None) -> TrickGame[RulesT, ChoiceT]:
         """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""

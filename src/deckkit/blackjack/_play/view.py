@@ -10,6 +10,7 @@ import attrs
 
 from deckkit._core.catalog import entry_named
 from deckkit._core.event_log import Entry, EventLog
+from deckkit._core.picture import Picture
 from deckkit._support.money import Amount, to_exact
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action, Phase
@@ -18,6 +19,7 @@ from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._house.rulings import VALUE_LABELS, VALUE_OF_CODE, Situation, Stake
 from deckkit.blackjack._house.shoe import Counts, count_values
 from deckkit.blackjack._play.events import Event, Payout, Result, result_of
+from deckkit.blackjack._play.picture import picture_of
 from deckkit.blackjack._play.player import Wagers
 from deckkit.cards import CARDS, Card, Cards, from_codes
 from deckkit.errors import IllegalActionError
@@ -146,6 +148,10 @@ class View:
             for action in self.legal_actions
             if rulings.is_free(self.rules, situation, action)
         )
+
+    def picture(self) -> Picture:
+        """Return the table as any front end can draw it."""
+        return picture_of(self)
 
     def sample_game(self, rng: RngLike = None) -> Table:
         """Return a table that fits this view, with the hidden cards :doc:`sampled </sampling>`."""

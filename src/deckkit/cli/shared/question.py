@@ -6,10 +6,11 @@ from typing import Any
 
 from rich.text import Text
 
+from deckkit._core.picture import cards_in
 from deckkit._support.checks import listing, quote
 from deckkit.cards import Card, Cards
 from deckkit.cli.shared.terminal import printable
-from deckkit.cli.shared.wording import Wording, as_words, cards_in, has_own_text
+from deckkit.cli.shared.wording import Wording, as_words, has_own_text
 from deckkit.errors import DeckkitError, IllegalActionError
 
 _TERMINALS_WORDS = ("", "?", "help", "hint", "u", "undo", "q", "quit", "exit")

@@ -3,14 +3,13 @@
 They are a user's own values, so all their text is made safe to print.
 """
 
-import dataclasses
 import re
 from collections.abc import Mapping
 from enum import Enum
 
-import attrs
 from rich.text import Text
 
+from deckkit._core.saves._kinds import record_fields
 from deckkit.cards import Card, Cards, Rank, Suit
 from deckkit.cli.shared.terminal import Terminal, printable
 
@@ -20,15 +19,8 @@ _SEAT_FIELDS = ("seat", "player", "dealer")
 
 def fields_of(value: object) -> dict[str, object] | None:
     """Return the fields of an attrs record, a dataclass or a named tuple; otherwise ``None``."""
-    if attrs.has(type(value)):
-        names = [field.name for field in attrs.fields(type(value))]  # type: ignore[arg-type]
-    elif dataclasses.is_dataclass(type(value)):
-        names = [field.name for field in dataclasses.fields(value)]  # type: ignore[arg-type]
-    elif isinstance(value, tuple) and hasattr(value, "_fields"):
-        names = list(value._fields)
-    else:
-        return None
-    return {name: getattr(value, name) for name in names}
+    fields = record_fields(type(value))
+    return None if fields is None else {one.name: getattr(value, one.name) for one in fields}
 
 
 def has_own_text(value: object) -> bool:
@@ -36,17 +28,6 @@ def has_own_text(value: object) -> bool:
     if isinstance(value, Enum | bool):
         return False
     return isinstance(value, int | float) or type(value).__str__ is not object.__str__
-
-
-def cards_in(value: object) -> list[Card]:
-    """Return the cards that a value holds: in itself, its items or its fields."""
-    if isinstance(value, Card):
-        return [value]
-    if (fields := fields_of(value)) is not None:
-        value = list(fields.values())
-    if isinstance(value, (Cards, *_COLLECTIONS)):
-        return [card for item in value for card in cards_in(item)]
-    return []
 
 
 def as_words(name: str) -> str:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 import attrs
 
 from deckkit._core.catalog import entry_named
+from deckkit._core.picture import Picture
 from deckkit.cards import Cards
 from deckkit.poker._play.actions import LegalActions
 from deckkit.poker._play.events import Event
+from deckkit.poker._play.picture import picture_of
 from deckkit.poker._play.rules import Rules
 from deckkit.randomness import RngLike
 
@@ -56,6 +58,10 @@ class View:
     """``None`` marks an empty seat."""
     events: tuple[Event, ...]
     """This hand's public events, and this seat's :class:`Received`."""
+
+    def picture(self) -> Picture:
+        """Return the table as any front end can draw it."""
+        return picture_of(self)
 
     def sample_game(self, rng: RngLike = None) -> Table:
         """Return a table that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
