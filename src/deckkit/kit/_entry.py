@@ -8,9 +8,9 @@ from typing import Any
 import attrs
 
 from deckkit._core.catalog import GameEntry
+from deckkit._core.rules.fields import missing_from
 from deckkit._core.rules.game_rules import GameRules
 from deckkit._core.search import SearchBot, normal_and_hard
-from deckkit.kit._game import CardGame
 
 _ROLLOUTS_BY_LEVEL = {"normal": 30, "hard": 150}
 
@@ -20,8 +20,16 @@ class NoRules(GameRules):
     """The rules of a game that has no options."""
 
 
-def entry_for(game_class: type[CardGame[Any, Any]], name: str | None = None) -> GameEntry:
-    """Return a game's record. Its bots use its own ``bot`` if it has one, and otherwise search."""
+def entry_for(
+    game_class: type[Any], name: str | None = None, rules_class: type[GameRules] | None = None
+) -> GameEntry:
+    """Return a game's record. Its bots use its own ``bot`` if it has one, and otherwise search.
+
+    It suits a ``TrickGame`` too, which need not know its ``rules_class``.
+    """
+    rules_class = rules_class or getattr(game_class, "rules_class", None)
+    if rules_class is None or not issubclass(rules_class, GameRules):
+        rules_class = NoRules
     title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", game_class.__name__)
     own_bot = getattr(game_class, "bot", None)
     searchers = {
@@ -32,7 +40,15 @@ def entry_for(game_class: type[CardGame[Any, Any]], name: str | None = None) -> 
         name=name or title.lower().replace(" ", "-"),
         summary=f"Play {title}.",
         game_class=game_class,
-        rules_class=game_class.rules_class or NoRules,
-        seats=game_class(rng=0).seats,
+        rules_class=rules_class,
+        seats=_usual_seats(game_class, rules_class),
         bots=normal_and_hard(own_bot) if own_bot else searchers,
     )
+
+
+def _usual_seats(game_class: type[Any], rules_class: type[GameRules]) -> int:
+    if missing_from(rules_class, ()):  # There is no usual game to ask.
+        return game_class.seats if isinstance(game_class.seats, int) else 2
+    rules = [] if rules_class is NoRules else [rules_class()]
+    seats: int = game_class(*rules, rng=0).seats
+    return seats
