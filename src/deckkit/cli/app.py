@@ -4,12 +4,12 @@ import io
 import sys
 import warnings
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from deckkit import __version__
-from deckkit._core.catalog import PACKAGE_OF_GAME, entry_named
+from deckkit import CardGame, __version__
+from deckkit._core.catalog import PACKAGE_OF_GAME, GameEntry, entry_named
 from deckkit._support.build import IS_COMPILED
 from deckkit.cli.blackjack.drill import drill
 from deckkit.cli.blackjack.indices import indices
@@ -17,7 +17,9 @@ from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
 from deckkit.cli.blackjack.play import set_up_blackjack
 from deckkit.cli.blackjack.simulate import simulate
 from deckkit.cli.deal import deal
+from deckkit.cli.kit.screen import KitScreen
 from deckkit.cli.klondike.screen import KlondikeScreen
+from deckkit.cli.own_game import OwnGame
 from deckkit.cli.poker.odds import equity, evaluate
 from deckkit.cli.poker.play import set_up_poker
 from deckkit.cli.poker.replay import replay
@@ -25,6 +27,7 @@ from deckkit.cli.poker.stats import stats
 from deckkit.cli.poker.strategy import show_range, solve
 from deckkit.cli.serve import serve
 from deckkit.cli.shared.playing import playing_command, set_up_seats, set_up_table
+from deckkit.cli.shared.saving import for_shell
 from deckkit.cli.shared.screen import Screen
 from deckkit.cli.shared.terminal import printable
 from deckkit.cli.tricks import TrickScreen
@@ -55,16 +58,41 @@ _TOOLS: dict[str, Callable[..., None]] = {
     "solve": solve,
 }
 """The help lists these after the games, in this order."""
+_SETTINGS: dict[str, Any] = {
+    "add_completion": False,
+    "rich_markup_mode": None,  # Rich's help cuts long option names short.
+    "pretty_exceptions_enable": False,
+    "context_settings": {"help_option_names": ["-h", "--help"]},
+}
 
 
-def _game_command(name: str) -> Callable[..., None]:
-    entry = entry_named(name)
-    if name in _OWN_SET_UPS:
-        return playing_command(entry, *_OWN_SET_UPS[name])
-    if entry.seats is None:
-        return playing_command(entry, set_up_table)
-    screen = TrickScreen if issubclass(entry.game_class, TrickGame) else Screen
-    return playing_command(entry, set_up_seats(screen))
+def _game_command(entry: GameEntry) -> Callable[..., None]:
+    if issubclass(entry.game_class, CardGame):
+        return playing_command(entry, set_up_seats(KitScreen))
+    if issubclass(entry.game_class, TrickGame):
+        return playing_command(entry, set_up_seats(TrickScreen))
+    if entry.name in _OWN_SET_UPS:
+        return playing_command(entry, *_OWN_SET_UPS[entry.name])
+    return playing_command(entry, set_up_table if entry.seats is None else set_up_seats(Screen))
+
+
+def _play(
+    context: typer.Context,
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="game.py, game.py:Class or module:Class.")
+    ],
+) -> None:
+    """Play a game of your own.
+
+    FILE is Python code with a CardGame or a TrickGame, and it is run. The game's options follow it:
+    see deckkit play FILE --help.
+    """
+    own_game = OwnGame(file)
+    with own_game.faults_located():
+        app = typer.Typer(**_SETTINGS)
+        command = app.command(context_settings=_SETTINGS["context_settings"])
+        command(_game_command(own_game.entry()))
+        app(context.args, prog_name=f"{context.command_path} {for_shell(file)}")
 
 
 def make_app(wanted: str | None = None) -> typer.Typer:
@@ -73,14 +101,15 @@ def make_app(wanted: str | None = None) -> typer.Typer:
         help="Deal cards, rank poker hands and play card games.",
         callback=_common_options,
         no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,  # Rich's help cuts long option names short.
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        **_SETTINGS,
     )
-    names = [*PACKAGE_OF_GAME, *_TOOLS]
+    names = [*PACKAGE_OF_GAME, "play", *_TOOLS]
     for name in [wanted] if wanted in names else names:
-        app.command(name)(_TOOLS.get(name) or _game_command(name))
+        if name == "play":  # Whatever follows the file is left for the game's own command.
+            settings = {"allow_extra_args": True, "allow_interspersed_args": False}
+            app.command(name, context_settings=settings, no_args_is_help=True)(_play)
+        else:
+            app.command(name)(_TOOLS.get(name) or _game_command(entry_named(name)))
     return app
 
 

@@ -6,6 +6,7 @@ from deckkit import Card, Cards, GameRules, IllegalActionError, packs
 from deckkit._core.base_game import BaseGame, deck_for_game, take_for_deal
 from deckkit._core.catalog import GameEntry
 from deckkit._core.event_log import EventLog
+from deckkit.kit import Area, Picture
 
 
 @attrs.frozen
@@ -26,6 +27,9 @@ class View:
     cards: Cards
     table_cards: Cards
     events: tuple
+
+    def picture(self):
+        return Picture(self.seat, None, (Area("table cards", tuple(self.table_cards)),), (), ())
 
 
 @attrs.define

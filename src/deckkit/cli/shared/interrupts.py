@@ -5,9 +5,12 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import TextIO, cast
+
+from deckkit.errors import DeckkitError
 
 _SIGNALS = [
     getattr(signal, name)
@@ -17,18 +20,21 @@ _SIGNALS = [
 # A shell reports a program that a signal ended as this plus the signal's number.
 _BY_SIGNAL = 128
 _HANG_UP = 1  # The number of SIGHUP, which Windows does not define.
+_SECONDS_TO_BE_STUCK = 2
 INTERRUPTED = _BY_SIGNAL + signal.SIGINT
 
 
 class Interrupts:
     """Holds an interrupt back until the game waits for a person.
 
-    So none can come between a round's last card and its save, or in the middle of a save.
+    So none can come between a round's last card and its save, or in the middle of a save. But a
+    user's game may never get that far, so Ctrl-C again, a while later, stops it where it is.
     """
 
     def __init__(self) -> None:
         self.status = 0
         """The exit status for the first interrupt; 0 until one has come."""
+        self._first_came = 0.0
         self._is_held = False
         self._is_waiting = False
         self._fault: OSError | None = None
@@ -77,7 +83,9 @@ class Interrupts:
 
     def _receive(self, number: int, _: object) -> None:
         if not self.status:
-            self.status = _BY_SIGNAL + number
+            self.status, self._first_came = _BY_SIGNAL + number, time.monotonic()
+        elif number == signal.SIGINT and time.monotonic() > self._first_came + _SECONDS_TO_BE_STUCK:
+            raise DeckkitError("the game was stopped, since it seemed to be stuck")
         self._raise_if_due()
 
     def _raise_if_due(self) -> None:

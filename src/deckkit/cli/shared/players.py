@@ -53,7 +53,7 @@ class Players:
         if self.people.resumed is not None:
             self.people.resumed.restore(self._restore)
         self.people.name_the_rest()
-        people, seats = max(1, len(self.people.names)), self._count_seats()
+        people, seats = max(1, len(self.people.names)), self.count_seats()
         if people > seats:
             raise ArgumentError(f"--players asks for {people}, but the game seats {seats}")
         for seat in range(people, seats):
@@ -61,7 +61,8 @@ class Players:
                 seat, level or self._saved_level or next(iter(self.entry.bots)), self.game.game_id
             )
 
-    def _count_seats(self) -> int:
+    def count_seats(self) -> int:
+        """Return how many play, or 0 at a table that anyone may join."""
         return getattr(self.game, "seats", None) or self.entry.seats or 0
 
     def _seat_bot(self, seat: int, kind: str, rng: int | list[int]) -> None:
@@ -70,7 +71,7 @@ class Players:
 
     def names(self) -> dict[int, str]:
         """Return the name in each seat that is taken, as it is safe to show."""
-        seats = self._count_seats()
+        seats = self.count_seats()
         own = [seat for seat in range(seats) if seat not in self.bots]
         bots = _NAMES_FROM_THE_LEFT.get(seats) or [f"Bot {number}" for number in range(1, seats)]
         people = dict(zip(own, self.people.names or ["You"], strict=True))

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from deckkit._core.catalog import GameEntry
+from deckkit._core.rules.fields import fields_of
 from deckkit._support.checks import listing
 from deckkit.cli.shared import options
 from deckkit.cli.shared.people import People
@@ -18,6 +19,7 @@ from deckkit.cli.shared.saving import SaveFile
 from deckkit.cli.shared.screen import Screen, TableScreen
 from deckkit.cli.shared.session import Session
 from deckkit.errors import ArgumentError
+from deckkit.kit._entry import NoRules
 
 Bots = Annotated[int, typer.Option(min=0, max=22, help="Computer players.")]
 Chips = Annotated[int, typer.Option(min=1, help="Each new player's chips.")]
@@ -43,9 +45,10 @@ def playing_command(
     ``set_up`` seats the players and returns the screen. It takes the record, the game and the
     people, and its further parameters become options too.
     """
+    rule_names = fields_of(entry.rules_class)
 
     def play(
-        rules: object,
+        rules: Any,
         context: typer.Context,
         players: options.Players = None,
         profile: options.Profiles = None,
@@ -57,17 +60,25 @@ def playing_command(
         **own: object,
     ) -> None:
         saves = SaveFile(context, entry, save, resume) if save or resume else None
-        new_game: Callable[..., object] = entry.game_class
-        game = new_game(rules, rng=game_id) if saves is None or saves.game is None else saves.game
         people = People(players, profile, text_suits, color, saves)
+        if people.resumed is not None:
+            game = people.resumed.game
+        else:
+            are_seats_given = context.params.get("seats") or context.params.get("rule_players")
+            may_grow = "players" in rule_names and not are_seats_given
+            if may_grow and isinstance(rules.players, int) and people.wanted > rules.players:
+                rules = rules.replace(players=people.wanted)
+            new_game: Callable[..., object] = entry.game_class
+            game = new_game(*[rules] if entry.rules_class is not NoRules else [], rng=game_id)
         raise typer.Exit(Session(set_up(entry, game, people, **own)).run())
 
     *shared, _ = inspect.signature(play).parameters.values()
     own = list(inspect.signature(set_up).parameters.values())[3:]
+    is_for_several = entry.seats != 1 or "players" in rule_names
     is_offered = {
-        "players": entry.seats != 1,
+        "players": is_for_several,
         "profile": entry.seats is None,
-        "level": entry.seats != 1 and len(entry.bots) > 1,
+        "level": is_for_several and len(entry.bots) > 1,
     }
     parameters = [
         parameter
@@ -76,6 +87,8 @@ def playing_command(
     ]
     play.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     kinds = f"\n\nThe kinds of bot are {listing(entry.bots, 'and')}." if len(entry.bots) > 1 else ""
+    if "players" in rule_names:
+        kinds += "\n\n--players is for people. Bots take the rest of the seats."
     play.__doc__ = entry.summary + kinds
     return takes_rules(entry.rules_class, preset)(play)
 

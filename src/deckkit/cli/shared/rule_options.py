@@ -27,7 +27,8 @@ def takes_rules(
     Typer reads a command's options from its signature, so the wrapper is given a new one.
     ``default`` names the preset to start from when ``--rules`` is left out. ``--encoding`` comes
     too, and is passed on to a command that has a parameter of that name. If the command has an
-    option with a rule's name, such as ``--players``, the rule's is ``--rule-players``.
+    option with a rule's name, such as ``--level``, the rule's is ``--rule-level``. That of a rule
+    called ``players`` is then ``--seats``, if that is free.
     """
 
     def decorate(command: _Command) -> _Command:
@@ -76,6 +77,8 @@ class _RuleOptions:
             for name in group.described
         }
         """The name of each option's parameter."""
+        if self.names.get("players") == "rule_players" and "seats" not in {*taken, *self.names}:
+            self.names["players"] = "seats"
         self._flags = {name: "--" + own.replace("_", "-") for name, own in self.names.items()}
         self._flags["--rules"] = "--rules"
 

@@ -10,15 +10,15 @@ from rich.text import Text
 
 from deckkit._frontends.chips import chips_text
 from deckkit._support.checks import listing, quote
+from deckkit.cli.shared.drawing import Drawing
 from deckkit.cli.shared.players import Players, TablePlayers
 from deckkit.cli.shared.question import Question
 from deckkit.cli.shared.terminal import Answer, printable, signed
-from deckkit.cli.shared.wording import Wording, as_words, fields_of
+from deckkit.cli.shared.wording import Wording, as_words
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 
 _MOST_SEATS_ACROSS = 5
 """With more seats than this, a table gives each a row, so that it fits the screen."""
-_SHOWN_ANOTHER_WAY = ("rules", "seat", "turn", "phase", "legal_actions", "cards", "events")
 _WORDS = {
     "help": "these rules and keys",
     "hint": "what a good player would do",
@@ -37,6 +37,10 @@ class Screen:
     """Shows any game from its views and events alone, and reads moves by their text or cards."""
 
     round_name = "round"
+    asks_for_only_move = False
+    """Whether a person is asked even if there is no choice."""
+    has_turns_of_several_moves = False
+    """Whether a person who is to move again keeps the keyboard, without being asked to take it."""
     short_forms: ClassVar[Mapping[str, str]] = {"?": "help", "u": "undo", "q": "quit"}
     """A letter may be added only where it cannot be taken for a move."""
     keys: ClassVar[Mapping[str, str]] = {
@@ -78,8 +82,8 @@ class Screen:
         if how_to_play := self.players.entry.how_to_play:
             text = how_to_play(self.game.rules)
         else:  # The prose of the class's own docstring.
-            paragraphs = inspect.cleandoc(type(self.game).__doc__ or "").split(">>>")[0]
-            text = printable(" ".join(paragraphs.split()))
+            prose = inspect.cleandoc(type(self.game).__doc__ or "").split(">>>")[0].strip()
+            text = "\n\n".join(printable(" ".join(one.split())) for one in prose.split("\n\n"))
         keys = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
         for typed, meaning in self.keys.items():
             keys.add_row(Text(typed, "bold"), meaning)
@@ -158,10 +162,8 @@ class Screen:
         self.choices(view).show()
 
     def show_position(self, view: Any) -> None:
-        """Show what a view holds besides the person's own cards."""
-        for name, value in (fields_of(view) or {}).items():
-            if name not in _SHOWN_ANOTHER_WAY and (text := self.wording.field(name, value)):
-                self.terminal.say((f"{as_words(name).capitalize()}: ", "bold"), text)
+        """Show the table, but for the person's hand, which comes with the question."""
+        Drawing(view.picture(), self.wording, {}).show(left_out=["hand"])
 
     def choices(self, view: Any) -> Question:
         return Question(view, self.wording)

@@ -31,6 +31,7 @@ class Session:
         self._is_dealing = False
         """Whether the people have asked for a round that is not yet dealt."""
         self._events_told = 0
+        self._seat_at_keyboard: int | None = None
 
     def run(self) -> int:
         """Play the whole session, and return the exit status."""
@@ -146,7 +147,7 @@ class Session:
 
     def _name_person(self) -> None:
         """Ask for a name, if no option or save has given one and there are others to play."""
-        if not self._people.names and self._players.entry.seats != 1:
+        if not self._people.names and self._players.count_seats() != 1:
             self._people.names.append(self._ask("What is your name?", checked_name))
             self._players.seat_people()
 
@@ -157,6 +158,7 @@ class Session:
 
     def _finish_round(self) -> None:
         self._tell_news()
+        self._seat_at_keyboard = None
         self._screen.show_result()
         self._players.settle()
 
@@ -169,15 +171,19 @@ class Session:
             (action,) = self._game.legal_actions
             self._terminal.say("Your only move: ", screen.describe(view, action), ".")
             return action
-        if screen.is_private:
+        if screen.is_private and seat != self._seat_at_keyboard:
+            self._seat_at_keyboard = None
             self._ask(f"Pass the keyboard to {self._players.names()[seat]}, then press Enter.", str)
+            if screen.has_turns_of_several_moves:
+                self._seat_at_keyboard = seat
         with self._terminal.private_screen(screen.is_private):
             screen.show_turn(view)
             return self._ask(screen.question(view), lambda answer: screen.read(view, answer), view)
 
     def _is_a_choice(self, game: AnyGame) -> bool:
         """Whether a person is asked. Among others they always are, or it would give a hand away."""
-        return self._screen.is_private or len(game.legal_actions) > 1
+        screen = self._screen
+        return screen.is_private or screen.asks_for_only_move or len(game.legal_actions) > 1
 
     # The words that every question takes
 

@@ -157,13 +157,14 @@ class Terminal:
             self.say(printable(answer))
         return answer
 
-    def cards(self, cards: Iterable[Card], *, face_down: int = 0) -> Text:
-        """Write cards on one line."""
-        words = [self._card_text(card) for card in cards]
-        words += [Text("a face-down card" if self.text_suits else "??")] * face_down
+    def cards(self, cards: Iterable[Card | None], *, face_down: int = 0) -> Text:
+        """Write cards on one line. ``None`` is one that lies face down."""
+        words = map(self._card_text, [*cards, *[None] * face_down])
         return Text(", " if self.text_suits else " ").join(words)
 
-    def _card_text(self, card: Card) -> Text:
+    def _card_text(self, card: Card | None) -> Text:
+        if card is None:
+            return Text("a face-down card" if self.text_suits else "??")
         text = card.name if self.text_suits else card.symbol
         return Text(text, "red" if card.color == "red" else "")
 
@@ -178,11 +179,11 @@ class Terminal:
     def cards_per_row(self) -> int:
         return max(1, self.console.width // _CARD_COLUMNS)
 
-    def picture(self, cards: Sequence[Card], *, face_down: int = 0) -> Text:
+    def picture(self, cards: Sequence[Card | None], *, face_down: int = 0) -> Text:
         """Draw cards as cards where the terminal can, or else write them."""
         if not self.draws_cards:
             return self.cards(cards, face_down=face_down)
-        faces = [_face(card) for card in cards] + [_BACK] * face_down
+        faces = [_BACK if card is None else _face(card) for card in cards] + [_BACK] * face_down
         per_row = self.cards_per_row
         return Text("\n").join(
             Text(" ").join(line)

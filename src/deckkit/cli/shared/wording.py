@@ -4,7 +4,7 @@ They are a user's own values, so all their text is made safe to print.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from rich.text import Text
@@ -41,7 +41,7 @@ class Wording:
 
     def __init__(self, terminal: Terminal, names: Mapping[int, str]) -> None:
         self.terminal = terminal
-        self._names = names
+        self.names = names
 
     def event(self, event: object) -> Text:
         """Write an event as a line: ``Promised(seat=1, count=2)`` is ``West: promised 2.``"""
@@ -79,6 +79,15 @@ class Wording:
         is_bare_object = type(value).__repr__ is object.__repr__
         return Text(as_words(type(value).__name__) if is_bare_object else printable(repr(value)))
 
+    def card(self, card: object) -> Text:
+        """Write a card or an item of a game's own pack. ``None`` is one that lies face down."""
+        return self.terminal.cards([None]) if card is None else self.value(card)
+
+    def gap_between(self, cards: Iterable[object]) -> Text:
+        """Return what parts these cards on a line: a comma, if they are written as words."""
+        are_short = all(card is None or isinstance(card, Card) for card in cards)
+        return Text(" " if are_short and not self.terminal.text_suits else ", ")
+
     def _record(self, kind: str, fields: Mapping[str, object]) -> Text:
         """Write a record's kind and then its fields. A field that is alone needs no name."""
         values = {name: self.field(name, value) for name, value in fields.items()}
@@ -94,4 +103,4 @@ class Wording:
         return self.value(value) if player is None else Text(player)
 
     def _name_of(self, seat: object) -> str | None:
-        return self._names.get(seat) if type(seat) is int else None
+        return self.names.get(seat) if type(seat) is int else None

@@ -1,0 +1,1 @@
+"""The screen of any game that is written on the kit."""
