@@ -59,6 +59,8 @@ class Whist(tricks.TrickGame[WhistRules, int]):
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
+    # Running KIT_GAMES loads this module anew, and other tests need the first one back.
+    monkeypatch.setitem(sys.modules, "crazy_eights", sys.modules["crazy_eights"])
 
 
 def written(text, name="game.py"):

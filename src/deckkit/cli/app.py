@@ -66,13 +66,17 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
+def _listed_command(name: str) -> Callable[..., None]:
+    if name in _OWN_SET_UPS:
+        return playing_command(entry_named(name), *_OWN_SET_UPS[name])
+    return _game_command(entry_named(name))
+
+
 def _game_command(entry: GameEntry) -> Callable[..., None]:
     if issubclass(entry.game_class, CardGame):
         return playing_command(entry, set_up_seats(KitScreen))
     if issubclass(entry.game_class, TrickGame):
         return playing_command(entry, set_up_seats(TrickScreen))
-    if entry.name in _OWN_SET_UPS:
-        return playing_command(entry, *_OWN_SET_UPS[entry.name])
     return playing_command(entry, set_up_table if entry.seats is None else set_up_seats(Screen))
 
 
@@ -109,7 +113,7 @@ def make_app(wanted: str | None = None) -> typer.Typer:
             settings = {"allow_extra_args": True, "allow_interspersed_args": False}
             app.command(name, context_settings=settings, no_args_is_help=True)(_play)
         else:
-            app.command(name)(_TOOLS.get(name) or _game_command(entry_named(name)))
+            app.command(name)(_TOOLS.get(name) or _listed_command(name))
     return app
 
 
