@@ -48,7 +48,7 @@ nitpick_ignore_regex = [
     ),
     (
         "py:.*",
-        r"(.*\.)?(ViewT|ActionT|EventT|LegalT|PayoffT|CodesT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value|Details)(_co|_contra)?|DeckMark|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
+        r"(.*\.)?(ViewT|ActionT|EventT|LegalT|PayoffT|CodesT|GameT|RulesT|ChoiceT|CardT|HandT|GivenT|ItemT|_Value|Details|Arguments)(_co|_contra)?|DeckMark|Layout|Plain|Fraction|Decimal|FilePath|Executor|concurrent\..*",
     ),
 ]
 
@@ -108,6 +108,14 @@ def link_aliases(app, env, node, text):
     return None
 
 
+def prefer_the_kits_names(app, doctree):
+    """Games share names such as View. Those in the kit's top-level classes mean the kit's own."""
+    if app.env.docname in ("api/kit", "api/rummy-cribbage"):
+        for link in doctree.findall(addnodes.pending_xref):
+            if link["reftarget"] in ("Action", "View", "Move"):
+                link["reftarget"] = f"deckkit.kit.{link['reftarget']}"
+
+
 def keep_aliases(app, *_):
     """Sphinx would spell out each alias, such as CardsLike. Show annotations as written."""
     patch = mock.patch("typing.get_type_hints", lambda thing, *_, **__: {**thing.__annotations__})
@@ -141,6 +149,7 @@ def run_examples_apart(app, doctree):
 
 def setup(app):
     app.connect("doctree-read", run_examples_apart)
+    app.connect("doctree-read", prefer_the_kits_names)
     app.connect("builder-inited", keep_aliases)
     app.connect("autodoc-process-signature", show_defaults)
     app.add_directive("cards", DrawCards)

@@ -41,7 +41,7 @@ class Action:
 
 
 class Move(Generic[Arguments]):
-    """A method marked with :func:`move`. Calling it makes an :class:`Action`, and plays nothing."""
+    """A method marked with ``@move``. Calling it makes an :class:`Action`, and plays nothing."""
 
     def __init__(self, carry_out: Callable[..., None]) -> None:
         self.carry_out = carry_out
