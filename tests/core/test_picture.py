@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from deckkit import Card, Cards, Deck, blackjack, poker, solitaire, to_plain, tricks
+from deckkit import Card, Cards, Deck, blackjack, packs, poker, rummy, solitaire, to_plain, tricks
 from deckkit._core.catalog import PACKAGE_OF_GAME, entry_named
 from deckkit.kit import Area, Choice, Fact
 from tests.tricks.own_games import AskingPinochle, Briscola, OhHell
@@ -178,3 +178,12 @@ def test_there_is_a_picture_before_the_first_deal():
     games = [tricks.Spades(), solitaire.Klondike(), poker.Table(poker.Rules(), [9, 9])]
     for game in (*games, blackjack.Table(blackjack.Rules(), [blackjack.Player("Ada")])):
         assert not any(area.cards for area in game.view(0).picture().areas)
+
+
+def test_a_game_with_low_aces_draws_each_before_its_suit():
+    dealt_first = Cards("2s 3s 4s 5s As 6s 7s 8s 9s Ts")
+    rest = [card for card in packs.STANDARD if card not in dealt_first]
+    game = rummy.GinRummy(deck=Deck.stacked([*dealt_first, *rest]))
+    game.deal()
+    (hand,) = [area for area in game.view(0).picture().areas if area.seat == 0 and area.cards]
+    assert Cards(hand.cards) == Cards("As 2s 3s 4s 5s 6s 7s 8s 9s Ts")

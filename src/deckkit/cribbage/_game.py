@@ -65,6 +65,8 @@ class Cribbage(CardGame[CribbageRules]):
     15
     """
 
+    aces_low = True
+
     stock = Zone()
     starter = Zone(seen_by="all")
     crib = Zone(fanned=True)

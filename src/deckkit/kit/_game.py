@@ -99,6 +99,8 @@ class CardGame(BaseGame[RulesT, View[RulesT, CardT], Action, tuple[Action, ...],
     """The class of the rules. It is set from ``CardGame[YourRules]``."""
     lowest_wins: ClassVar[bool] = False
     """Whether points are penalties."""
+    aces_low: ClassVar[bool] = False
+    """Whether a hand is drawn with its aces before its twos."""
 
     _this_round: KitRound
     _declared_zones: ClassVar[dict[str, Zone[Any]]] = {}

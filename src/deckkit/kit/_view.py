@@ -11,7 +11,7 @@ import attrs
 
 from deckkit._core.picture import Area, Choice, Fact, Picture
 from deckkit._support.checks import quote, unknown_name
-from deckkit.cards import Card
+from deckkit.cards import Card, Rank
 from deckkit.errors import ArgumentError
 from deckkit.kit._actions import Action
 from deckkit.kit._events import Event, ZoneName
@@ -91,10 +91,14 @@ class View(Generic[RulesT, CardT]):
             for owner in range(len(self.scores)) if zone.per_seat else [None]:
                 cards: tuple[Any, ...] = self.zone(name, owner)
                 if zone.seen_by == "owner" and all(type(card) is Card for card in cards):
-                    cards = tuple(sorted(cards, key=lambda card: (card.code % 4, card.code)))
+                    cards = tuple(sorted(cards, key=self._place_in_hand))
                 layout: Any = "fan" if zone.fanned else "stack"
                 areas.append(Area(name.replace("_", " ").strip(), cards, owner, layout))
         return tuple(areas)
+
+    def _place_in_hand(self, card: Card) -> tuple[int, int]:
+        is_low_ace = self._game_class.aces_low and not card.is_joker and card.rank is Rank.ACE
+        return card.code % 4, -1 if is_low_ace else card.code
 
     def picture(self) -> Picture:
         """Return the table as any front end can draw it."""

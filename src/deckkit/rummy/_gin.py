@@ -70,6 +70,8 @@ class GinRummy(CardGame[GinRules]):
     take, pass
     """
 
+    aces_low = True
+
     stock = Zone()
     pile = Zone(seen_by="all")
     hand = Zone(seen_by="owner", per_seat=True)
