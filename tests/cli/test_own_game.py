@@ -268,7 +268,10 @@ def test_an_author_s_mistake_gets_one_line_with_its_place(deckkit, text, words):
     assert err.startswith(f"deckkit: game.py: {words}")
 
 
-def test_a_second_ctrl_c_stops_a_move_that_is_stuck(deckkit, monkeypatch):
+def test_a_second_ctrl_c_stops_a_move_that_is_stuck(deckkit, monkeypatch, request):
+    # A job that a shell starts in the background ignores Ctrl-C.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     monkeypatch.setattr(interrupts, "_SECONDS_TO_BE_STUCK", -1)
     stuck = f"for _ in 'ab': __import__('signal').raise_signal({signal.SIGINT:d})"
     game = written(TINY.replace("self.pass_turn()", stuck))

@@ -9,9 +9,16 @@ import attrs
 from deckkit import CardGame, Cards, GameRules, Zone, move, packs
 from tests.programs import EXAMPLES
 
-_spec = importlib.util.spec_from_file_location("crazy_eights", EXAMPLES / "crazy_eights.py")
-crazy_eights = sys.modules["crazy_eights"] = importlib.util.module_from_spec(_spec)
-_spec.loader.exec_module(crazy_eights)
+
+def example(name):
+    """Import a file of the examples folder under its own name, so that its classes pickle."""
+    spec = importlib.util.spec_from_file_location(name, EXAMPLES / f"{name}.py")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+crazy_eights = example("crazy_eights")
 CrazyEights, EightsRules = crazy_eights.CrazyEights, crazy_eights.EightsRules
 
 
