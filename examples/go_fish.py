@@ -17,7 +17,8 @@ class GoFish(CardGame[FishRules]):
     """Collect books of four by asking another player for a rank that you hold.
 
     They hand over all that they have, and you ask again. If they have none, you draw a card and
-    your turn ends. A player with no cards draws one. Each book scores a point.
+    your turn ends. A player with no cards draws one. Each book scores a point. Players are
+    asked by seat, and the seats are numbered from 0 in order of play.
     """
 
     stock = Zone()

@@ -84,7 +84,8 @@ class SearchBot:
         if len(legal) <= most:
             actions = list(legal)
         else:  # Lists tend to start with the plain actions, and to end with the largest.
-            ends = [0, 1, 2, len(legal) - 1]
+            # Half the places are left to chance, so that no action is always passed over.
+            ends = [0, 1, 2, len(legal) - 1][: most // 2]
             places = dict.fromkeys([*ends, *random.sample(range(len(legal)), most)])
             actions = [legal[place] for place in list(places)[:most]]
         if self._policy is None:
