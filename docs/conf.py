@@ -108,12 +108,13 @@ def link_aliases(app, env, node, text):
     return None
 
 
-def prefer_the_kits_names(app, doctree):
-    """Games share names such as View. Those in the kit's top-level classes mean the kit's own."""
-    if app.env.docname in ("api/kit", "api/rummy-cribbage"):
-        for link in doctree.findall(addnodes.pending_xref):
-            if link["reftarget"] in ("Action", "View", "Move"):
-                link["reftarget"] = f"deckkit.kit.{link['reftarget']}"
+def qualify_shared_names(app, doctree):
+    """Games share names such as View. Each means its own module's, or else the kit's."""
+    for link in doctree.findall(addnodes.pending_xref):
+        name, module = link["reftarget"], link.get("py:module")
+        if name in ("Action", "View", "Move") and "refspecific" in link:
+            owner = module if hasattr(sys.modules.get(module), name) else "deckkit.kit"
+            link["reftarget"] = f"{owner}.{name}"
 
 
 def keep_aliases(app, *_):
@@ -149,7 +150,7 @@ def run_examples_apart(app, doctree):
 
 def setup(app):
     app.connect("doctree-read", run_examples_apart)
-    app.connect("doctree-read", prefer_the_kits_names)
+    app.connect("doctree-read", qualify_shared_names)
     app.connect("builder-inited", keep_aliases)
     app.connect("autodoc-process-signature", show_defaults)
     app.add_directive("cards", DrawCards)
