@@ -12,6 +12,13 @@ from types import ModuleType
 
 import deckkit
 
+# These hold whatever a game's author put in them, and a bot must be able to read it without a cast.
+AUTHORS_VALUES = {
+    "deckkit.kit.Action.arguments",
+    "deckkit.kit.Action.values",
+    "deckkit.kit.View.state",
+}
+
 
 def modules() -> list[ModuleType]:
     members = [getattr(deckkit, name) for name in deckkit.__all__]
@@ -33,10 +40,14 @@ def program() -> Iterator[str]:
             if (
                 inspect.isclass(value) and value is not deckkit.shuffles.BatchShuffle
             ):  # Users write it.
-                arguments = ", ".join(["object"] * len(getattr(value, "__parameters__", ())))
+                variables = getattr(value, "__parameters__", ())
+                arguments = ", ".join(
+                    "bool" if variable.__bound__ is bool else "object" for variable in variables
+                )
                 kind = f"{path}[{arguments}]" if arguments else path
                 for member in own_members(value):
-                    yield f"reveal_type(cast({kind}, None).{member})"
+                    if f"{path}.{member}" not in AUTHORS_VALUES:
+                        yield f"reveal_type(cast({kind}, None).{member})"
             elif value is deckkit.loads:
                 # Like json.loads, it gives an Any unless it is told what to expect.
                 yield f"reveal_type({path}('', expect=deckkit.Deck))"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 import attrs
 
@@ -67,11 +67,11 @@ class Cribbage(CardGame[CribbageRules]):
 
     aces_low = True
 
-    stock = Zone()
-    starter = Zone(seen_by="all")
-    crib = Zone(fanned=True)
-    hand = Zone(seen_by="owner", per_seat=True)
-    played = Zone(seen_by="all", per_seat=True)
+    stock: Zone[Literal[False]] = Zone()
+    starter: Zone[Literal[False]] = Zone(seen_by="all")
+    crib: Zone[Literal[False]] = Zone(fanned=True)
+    hand: Zone[Literal[True]] = Zone(seen_by="owner", per_seat=True)
+    played: Zone[Literal[True]] = Zone(seen_by="all", per_seat=True)
 
     series: tuple[Card, ...]
     """The cards that have been laid since the count began."""

@@ -46,7 +46,8 @@ class Move(Generic[Arguments]):
     def __init__(self, carry_out: Callable[..., None]) -> None:
         self.carry_out = carry_out
         """The method as it was written, for a subclass that extends the move."""
-        self.name = name = carry_out.__name__
+        name = carry_out.__name__
+        self.name: str = name
         self.__doc__ = carry_out.__doc__
         signature = inspect.signature(carry_out)
         if len(signature.parameters) < 2:

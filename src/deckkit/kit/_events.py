@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import attrs
 
@@ -50,7 +50,7 @@ class Moved:
     source: ZoneName
     target: ZoneName
     count: int
-    cards: tuple[Any, ...] | None
+    cards: tuple[object, ...] | None
     """``None`` if the viewer did not see them."""
     places: tuple[int, ...] | None
     """Where each lay as it was taken; ``None`` in a zone that only its owner sees."""
@@ -64,7 +64,7 @@ class Shown:
 
     zone: ZoneName
     count: int
-    cards: tuple[Any, ...] | None
+    cards: tuple[object, ...] | None
     """``None`` if they were shown only to someone else."""
     places: tuple[int, ...] | None
     """Where each lies; ``None`` in a zone that only its owner sees."""

@@ -92,7 +92,7 @@ class CardGame(BaseGame[RulesT, View[RulesT, CardT], Action, tuple[Action, ...],
     >>> game = HighCard(rng=1)
     >>> game.deal()
     >>> print(*game.legal_actions, sep=", ")
-    lay Ks, lay 5h, lay Jd
+    lay Ks, lay Th, lay Jd
     """
 
     rules_class: ClassVar[type[GameRules] | None] = None

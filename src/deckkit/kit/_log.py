@@ -33,7 +33,7 @@ class Memory:
     ) -> None:
         self.events = events
         self.audiences = audiences
-        self.worked_out = worked_out
+        self.worked_out: tuple[int, Knowledge] = worked_out
         """What follows from so many of the events. That knowledge is never changed."""
 
     def knowledge(self) -> Knowledge:

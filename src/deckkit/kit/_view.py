@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from enum import Enum
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import attrs
 
@@ -18,6 +18,9 @@ from deckkit.kit._events import Event, ZoneName
 from deckkit.kit._log import Memory
 from deckkit.kit._zones import Zone
 from deckkit.randomness import RngLike
+
+if TYPE_CHECKING:
+    from deckkit.kit._game import CardGame
 
 RulesT = TypeVar("RulesT")
 CardT = TypeVar("CardT")
@@ -113,9 +116,10 @@ class View(Generic[RulesT, CardT]):
         ]
         return Picture(self.seat, self.turn, self.areas, tuple(facts), tuple(choices))
 
-    def sample_game(self, rng: RngLike = None) -> Any:
+    def sample_game(self, rng: RngLike = None) -> CardGame[RulesT, CardT]:
         """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
-        return self._game_class.sampled_from(self, rng)
+        game: CardGame[RulesT, CardT] = self._game_class.sampled_from(self, rng)
+        return game
 
 
 def in_words(value: object) -> str:

@@ -63,7 +63,7 @@ class Zone(Generic[PerSeatT]):
             raise RulesError("a zone that its owner sees needs an owner: give per_seat=True")
         self.seen_by = seen_by
         self.per_seat = per_seat
-        self.fanned = per_seat if fanned is None else fanned
+        self.fanned: bool = per_seat if fanned is None else fanned
 
     def audience(self, owner: int | None) -> int:
         if self.seen_by == "owner" and owner is not None:
@@ -85,7 +85,7 @@ class Zone(Generic[PerSeatT]):
         def __get__(self, game: object, owner: type) -> object: ...
 
 
-class ZoneCards(Sequence[CardT]):
+class ZoneCards(Sequence[CardT], Generic[CardT]):
     """The cards in one zone, with the top card last. Each change tells every seat what it sees.
 
     A card that moves is seen by whoever sees the zone that it leaves, or the one that it goes to.
@@ -101,7 +101,7 @@ class ZoneCards(Sequence[CardT]):
         log: TableLog,
         deck: BaseDeck[Any, Any, Any, Any],
     ) -> None:
-        self.name = name
+        self.name: ZoneName = name
         self._audience = audience
         self._cards = cards
         self._log = log

@@ -72,10 +72,10 @@ class GinRummy(CardGame[GinRules]):
 
     aces_low = True
 
-    stock = Zone()
-    pile = Zone(seen_by="all")
-    hand = Zone(seen_by="owner", per_seat=True)
-    melds = Zone(seen_by="all", per_seat=True)
+    stock: Zone[Literal[False]] = Zone()
+    pile: Zone[Literal[False]] = Zone(seen_by="all")
+    hand: Zone[Literal[True]] = Zone(seen_by="owner", per_seat=True)
+    melds: Zone[Literal[True]] = Zone(seen_by="all", per_seat=True)
 
     phase: Literal["offer", "refused", "draw", "discard", "last upcard"]
     """The first upcard is on offer, until it is taken or both have refused it."""
