@@ -24,7 +24,7 @@ class CrazyEights(CardGame[EightsRules]):
     50 for a wild card, 10 for a picture, and the pips for the rest.
     """
 
-    stock = Zone()
+    stock = Zone(tap="draw")
     pile = Zone(seen_by="all")
     hand = Zone(seen_by="owner", per_seat=True)
     suit: Suit

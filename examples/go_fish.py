@@ -21,7 +21,7 @@ class GoFish(CardGame[FishRules]):
     asked by seat, and the seats are numbered from 0 in order of play.
     """
 
-    stock = Zone()
+    stock = Zone(tap="draw")
     hand = Zone(seen_by="owner", per_seat=True)
     books = Zone(seen_by="all", per_seat=True)
 

@@ -23,8 +23,8 @@ class Golf(CardGame[GolfRules]):
 
     lowest_wins = True
 
-    stock = Zone()
-    pile = Zone(seen_by="all")
+    stock = Zone(tap="draw")
+    pile = Zone(seen_by="all", tap="take")
     row = Zone(per_seat=True)
     held = Zone(seen_by="owner", per_seat=True)
     may_drop: bool

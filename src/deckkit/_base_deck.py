@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeAlias, TypeVar
 from deckkit import packs
 from deckkit._support.checks import plural, whole_number
 from deckkit._support.saved import Saved
+from deckkit._system_shuffles import SystemShuffle, order_from
 from deckkit.errors import ArgumentError, FormatError, NotEnoughCardsError
 from deckkit.randomness import Position, RandomStream, RngLike, first_position, to_game_id
 from deckkit.shuffles import _methods
@@ -33,13 +34,16 @@ GivenT = TypeVar("GivenT")
 """What cards may be given as."""
 CodesT = TypeVar("CodesT", bytes, WideCodes)
 
-DeckMark: TypeAlias = tuple[CodesT, CodesT, Position, CodesT, int]
-"""What ``mark`` notes: the cards left, the discards and the place in the random stream. The whole
-pack and the game ID follow, so that another deck's mark can be refused."""
+DeckMark: TypeAlias = tuple[CodesT, CodesT, Position, SystemShuffle | None, CodesT, int]
+"""What ``mark`` notes: the cards left, the discards, and where the next shuffle comes from. The
+whole pack and the game ID follow, so that another deck's mark can be refused."""
 
 
 class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
     """A pack of cards, each of which is in the deck, in its discard pile, or out."""
+
+    _next_shuffle: SystemShuffle | None = None
+    """Set if shuffles come from the operating system, and not from the game ID."""
 
     def __init__(self, codes: CodesT, rng: RngLike) -> None:
         self._all: CodesT = codes
@@ -94,6 +98,15 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
     def discards(self) -> HandT:
         """The discard pile, with the latest card last."""
         return self._hand(self._discards)
+
+    def use_system_entropy(self) -> Self:
+        """Take fresh entropy from the operating system for each later shuffle; return the deck.
+
+        No shuffle can then be predicted from others, or from the game ID. Going back to a mark, as
+        undo does, still repeats the shuffles since, and so do saves.
+        """
+        self._next_shuffle = self._next_shuffle or SystemShuffle()
+        return self
 
     def shuffle(self, shuffle: ShuffleName | Shuffle = "fisher-yates") -> Self:
         """Shuffle the cards left, and return the deck."""
@@ -211,16 +224,17 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     def mark(self) -> DeckMark[CodesT]:
         """Note how the deck stands, for :meth:`go_back_to`. It is cheap enough for every deal."""
-        return self._left, self._discards, self._random._tell(), self._all, self._game_id
+        position = self._random._tell()
+        return self._left, self._discards, position, self._next_shuffle, self._all, self._game_id
 
     def go_back_to(self, mark: DeckMark[CodesT]) -> None:
         """Return to how the deck stood at a :meth:`mark`, so that later shuffles repeat too.
 
         The mark may come from this deck or from a copy of it.
         """
-        if not isinstance(mark, tuple) or mark[3:] != (self._all, self._game_id):
+        if not isinstance(mark, tuple) or mark[4:] != (self._all, self._game_id):
             raise ArgumentError("expected what mark() returned, for this deck or a copy of it")
-        self._left, self._discards, position, _, _ = mark
+        self._left, self._discards, position, self._next_shuffle, _, _ = mark
         self._random._seek(position)
 
     def _take_codes(self, count: int) -> CodesT:
@@ -239,8 +253,17 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     def _shuffled(self, codes: CodesT, shuffle: ShuffleName | Shuffle) -> CodesT:
         """Return the codes in a shuffled order. A shuffle that fails leaves the stream as it is."""
-        # Games shuffle for every hand, so the default takes a short cut.
-        if isinstance(shuffle, str) and shuffle == "fisher-yates":
+        is_default = isinstance(shuffle, str) and shuffle == "fisher-yates"
+        if self._next_shuffle is not None:
+            seed, following = self._next_shuffle.make()
+            if is_default:
+                places = order_from(seed, len(codes))
+            else:
+                stream = RandomStream(int.from_bytes(seed))
+                places = _methods.one_order(_methods.resolve(shuffle), len(codes), stream).tolist()
+            self._next_shuffle = following
+            return self._pile(map(codes.__getitem__, places))
+        if is_default:  # Games shuffle for every hand, so it takes a short cut.
             return self._pile(_methods.fisher_yates(list(codes), self._random))
         method = _methods.resolve(shuffle)
         # A user's shuffle may fail half way, so it works on a copy of the stream.
@@ -251,13 +274,18 @@ class BaseDeck(ABC, Generic[CardT, HandT, GivenT, CodesT]):
 
     def _saved_shuffling(self) -> dict[str, object]:
         """Return the fields of a save that decide the later shuffles."""
-        return {"game_id": self._game_id, "random": self._random, "stacked": self._is_stacked}
+        fields = {"game_id": self._game_id, "random": self._random, "stacked": self._is_stacked}
+        if self._next_shuffle is not None:
+            fields["system_seeds"] = self._next_shuffle.seeds()
+        return fields
 
     def _load_shuffling(self, saved: Saved) -> None:
         """Read the fields of :meth:`_saved_shuffling` into a new deck."""
         self._game_id = to_game_id(saved.get("game_id", int))
         self._random = copy(saved.get("random", RandomStream))
         self._is_stacked = saved.get("stacked", bool)
+        if (seeds := saved.optional("system_seeds", list[str])) is not None:
+            self._next_shuffle = SystemShuffle.with_seeds(seeds)
         if not self._random._is_stream_of(self._game_id):
             raise FormatError("its random numbers are not those of its game ID")
 

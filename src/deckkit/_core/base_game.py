@@ -380,6 +380,17 @@ def rules_for_game(kind: type[RulesT], rules: object) -> RulesT:
     return rules
 
 
+def use_system_entropy(game: BaseGame[Any, Any, Any, Any, Any, Any]) -> None:
+    """Have a game's deck take fresh entropy from the operating system for each shuffle."""
+    game._deck.use_system_entropy()
+
+
+def next_system_shuffle(game: BaseGame[Any, Any, Any, Any, Any, Any]) -> object:
+    """Return an object that is another one after each such shuffle."""
+    _, _, _, upcoming, _, _ = game._deck.mark()
+    return upcoming
+
+
 def take_for_deal(deck: Deck, pack: Cards, count: int) -> Cards:
     """Shuffle the whole deck, unless it is stacked, and take the cards for one round."""
     # A stacked deck can hold several rounds, so only this round's cards are checked.

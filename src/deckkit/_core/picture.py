@@ -9,7 +9,7 @@ import attrs
 from deckkit._core.saves._kinds import record_fields
 from deckkit.cards import Card, Cards
 
-Layout: TypeAlias = Literal["fan", "stack", "column"]
+Layout: TypeAlias = Literal["fan", "stack", "column", "trick"]
 
 
 @attrs.frozen
@@ -23,7 +23,12 @@ class Area:
     seat: int | None = None
     """Whose it is; ``None`` for the middle of the table."""
     layout: Layout = "fan"
-    """Side by side, squared up so that only the last shows, or overlapping downwards."""
+    """Side by side; squared up so that only the last shows; overlapping downwards; or played to
+    the middle of the table, on the side of its seat."""
+    note: str = ""
+    """What to say under the cards, such as the hand that they make."""
+    is_marked: bool = False
+    """Whether it stands out among its like, as the hand in play does, or the winning card."""
 
 
 @attrs.frozen
@@ -49,6 +54,8 @@ class Choice:
     """For an action of many sizes, such as a raise: the least and the most to follow the text."""
     to: str | None = None
     """The name of the area that the cards go to, if the player picks it."""
+    area: str | None = None
+    """The name of an area that a person would point at to choose it, such as the stock."""
 
 
 @attrs.frozen

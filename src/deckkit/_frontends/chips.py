@@ -3,13 +3,14 @@
 A ``Table`` itself takes any exact amount.
 """
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
 
-from deckkit._support.checks import quote
+from deckkit._support.checks import quote, unknown_name
 from deckkit._support.money import Amount, money_text, read_amount
-from deckkit.blackjack import Action, CardCounter, Player, Rules, View, check_bet
+from deckkit.blackjack import SIDE_BETS, Action, CardCounter, Player, Rules, View, check_bet
 from deckkit.errors import IllegalActionError, RulesError
 from deckkit.game import Bot
 
@@ -57,6 +58,30 @@ def nearest_bet(rules: Rules, wanted: Fraction, chips: Fraction) -> Fraction:
 
 def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fraction:
     """Return the bet that a person wrote, or raise saying why the table will not take it."""
+    return check_bet(rules, Player(player, _whole_cents(chips)), _read_cents(written))
+
+
+def read_side_bets(
+    rules: Rules, player: str, chips: Fraction, written: Mapping[str, object]
+) -> dict[str, Fraction]:
+    """Return the side bets that a person wrote, by name. ``chips`` are what the main bet leaves."""
+    placed = {}
+    for name, text in written.items():
+        if name not in SIDE_BETS:
+            raise IllegalActionError(unknown_name("side bet", name, SIDE_BETS))
+        if str(text).strip() and read_amount(text) != 0:
+            placed[name] = _read_cents(text)
+    if rules.max_bet is not None and any(bet > rules.max_bet for bet in placed.values()):
+        raise IllegalActionError(f"the table maximum of {chips_text(rules.max_bet)} is for any bet")
+    if (total := sum(placed.values(), Fraction(0))) > chips:
+        raise IllegalActionError(
+            f"the side bets come to {chips_text(total)}, but {player} has only "
+            f"{chips_text(chips)} besides the main bet"
+        )
+    return placed
+
+
+def _read_cents(written: object) -> Fraction:
     bet = read_amount(written)
     if bet is None or bet <= 0:
         raise IllegalActionError(
@@ -66,14 +91,13 @@ def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fra
         raise IllegalActionError(
             f"a bet must be in whole cents, such as 10 or 7.50, not {quote(written)}"
         )
-    return check_bet(rules, Player(player, _whole_cents(chips)), bet)
+    return bet
 
 
-def bot_bet(bot: Bot[View, Action], view: View) -> Fraction | None:
-    """Return what a bot bets on the next round, or ``None`` if it sits out."""
+def bot_bet(bot: Bot[View, Action], view: View, chips: Fraction) -> Fraction | None:
+    """Return what a bot with these chips bets on the next round, or ``None`` if it sits out."""
     units = bot.bet(view) if isinstance(bot, CardCounter) else 1
-    seat = view.seats[view.seat or 0]
-    if not units or seat is None:
+    if not units:
         return None
     unit = view.rules.min_bet or _UNIT_WITHOUT_MINIMUM
-    return nearest_bet(view.rules, unit * Fraction(units), seat.chips)
+    return nearest_bet(view.rules, unit * Fraction(units), chips)

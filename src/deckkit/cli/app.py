@@ -10,6 +10,8 @@ import typer
 
 from deckkit import CardGame, __version__
 from deckkit._core.catalog import PACKAGE_OF_GAME, GameEntry, entry_named
+from deckkit._frontends.own_game import OwnGame
+from deckkit._frontends.wording import printable
 from deckkit._support.build import IS_COMPILED
 from deckkit.cli.blackjack.drill import drill
 from deckkit.cli.blackjack.indices import indices
@@ -19,7 +21,6 @@ from deckkit.cli.blackjack.simulate import simulate
 from deckkit.cli.deal import deal
 from deckkit.cli.kit.screen import KitScreen
 from deckkit.cli.klondike.screen import KlondikeScreen
-from deckkit.cli.own_game import OwnGame
 from deckkit.cli.poker.odds import equity, evaluate
 from deckkit.cli.poker.play import set_up_poker
 from deckkit.cli.poker.replay import replay
@@ -29,7 +30,6 @@ from deckkit.cli.serve import serve
 from deckkit.cli.shared.playing import playing_command, set_up_seats, set_up_table
 from deckkit.cli.shared.saving import for_shell
 from deckkit.cli.shared.screen import Screen
-from deckkit.cli.shared.terminal import printable
 from deckkit.cli.tricks import TrickScreen
 from deckkit.errors import DeckkitError, DeckkitWarning
 from deckkit.tricks import TrickGame
@@ -92,11 +92,15 @@ def _play(
     see deckkit play FILE --help.
     """
     own_game = OwnGame(file)
-    with own_game.faults_located():
+    try:
         app = typer.Typer(**_SETTINGS)
         command = app.command(context_settings=_SETTINGS["context_settings"])
         command(_game_command(own_game.entry()))
         app(context.args, prog_name=f"{context.command_path} {for_shell(file)}")
+    except typer.Exit:
+        raise
+    except Exception as error:
+        raise own_game.located(error) from None
 
 
 def make_app(wanted: str | None = None) -> typer.Typer:

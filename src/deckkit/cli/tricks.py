@@ -7,6 +7,7 @@ from rich.text import Text
 
 from deckkit import Card, GameRules, Suit, tricks
 from deckkit._core.catalog import GameEntry, entries_in
+from deckkit._frontends.games.tricks import bid_text, line_for, trick_text
 from deckkit._support.checks import listing, plural, quote
 from deckkit.cli.shared.interrupts import INTERRUPTED
 from deckkit.cli.shared.people import People, checked_name
@@ -16,10 +17,6 @@ from deckkit.cli.shared.screen import Screen
 from deckkit.cli.shared.session import Session
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.game import Bot, bot_for
-
-
-def _bid_text(bid: int | None) -> str:
-    return {None: "", 0: "nil"}.get(bid, str(bid))
 
 
 class _TrickQuestion(Question):
@@ -62,59 +59,17 @@ class TrickScreen(Screen):
         return super().title()
 
     def choices(self, view: tricks.View[Any, Any]) -> Question:
-        return _TrickQuestion(view, self.wording, self.game.read)
+        return _TrickQuestion(view, self.terminal, self.wording, self.game.read)
 
     def read(self, view: tricks.View[Any, Any], answer: str) -> object:
         return self.choices(view).read(answer)
 
     def tell_event(self, event: object) -> None:
-        say, cards, names = self.terminal.say, self.terminal.cards, self.players.names()
-        match event:
-            case tricks.Played() | tricks.Scored():
-                pass  # A card is shown with its trick, and the points in a table.
-            case tricks.TrickWon(seat, trick):
-                say(self._trick_text(trick), (f"  {names[seat]} takes it.", "bold"))
-            case tricks.Passing(steps):
-                say(self._passing_text(steps))
-            case tricks.CardsPassed(seat, to, passed) if (
-                not self.is_private and to not in self.players.bots
-            ):
-                say(f"{names[seat]} passed you ", cards(passed), ".")
-            case tricks.CardsPassed(seat, to, passed):
-                say(f"{names[seat]} passes ", cards(passed), f" to {names[to]}.")
-            case tricks.TurnedUp(card):
-                say(f"{names[self.game.dealer]} deals and turns up ", cards([card]), ".")
-            case tricks.Called(seat, tricks.Bid() as bid):
-                say(f"{names[seat]} passes." if bid.suit is None else f"{names[seat]} calls {bid}.")
-            case tricks.Discarded(seat, card):
-                say(f"{names[seat]} discards ", cards([card]), ".")
-            case tricks.Drew(seat, drawn):
-                who = f"{names[seat]} draws " if seat in self.players.bots else "You draw "
-                say(who, cards(drawn), ".")
-            case tricks.Dealt(seat):
-                say(f"{names[seat]} deals.")
-            case tricks.TricksBid(seat, count):
-                say(f"{names[seat]} bids {_bid_text(count)}.")
-            case tricks.BagsPaid(team, points):
-                side = [name for seat, name in names.items() if tricks.team(seat) == team]
-                say((f"{listing(side, 'and')} lose {points} for their bags.", "bold"))
-            case _:
-                super().tell_event(event)
-
-    def _passing_text(self, steps: int) -> str:
-        seats = self.game.seats
-        if steps % seats == 0:
-            return "No passing this hand."
-        directions = {seats - 1: "right", 1: "left", seats / 2: "across"}
-        return f"Passing {directions.get(steps % seats, f'{steps} seats to the left')}."
+        listeners = self.players.own_seats()
+        self.terminal.tell(line_for(event, self.wording, self.game.dealer, listeners))
 
     def _trick_text(self, trick: tricks.Trick) -> Text:
-        names = self.players.names()
-        plays = (
-            Text.assemble(f"{names[play.seat]} ", self.terminal.cards([play.card]))
-            for play in trick.plays
-        )
-        return Text(", ").join(plays)
+        return self.terminal.text(trick_text(trick, self.wording))
 
     def show_position(self, view: tricks.View[Any, Any]) -> None:
         say = self.terminal.say
@@ -140,7 +95,7 @@ class TrickScreen(Screen):
         view = self.game.view(None)
         rows: dict[str, Sequence[object]] = {}
         if isinstance(view, tricks.SpadesView):
-            rows["Bid"] = [_bid_text(bid) for bid in view.bids]
+            rows["Bid"] = [bid_text(bid) for bid in view.bids]
         takers = [event.seat for event in view.events if isinstance(event, tricks.TrickWon)]
         rows["Tricks"] = [takers.count(seat) for seat in range(self.game.seats)]
         return rows

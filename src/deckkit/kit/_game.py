@@ -20,7 +20,7 @@ from deckkit._core.base_game import (
 from deckkit._core.copying import Memo, can_be_shared, copy_of, is_unchanging
 from deckkit._core.rules.game_rules import GameRules
 from deckkit._core.saves import dumps
-from deckkit._support.checks import is_integer, quote, whole_number
+from deckkit._support.checks import is_integer, quote, unknown_name, whole_number
 from deckkit._support.saved import Saved
 from deckkit.cards import Card, Cards
 from deckkit.custom_deck import CustomDeck
@@ -326,6 +326,9 @@ class CardGame(BaseGame[RulesT, View[RulesT, CardT], Action, tuple[Action, ...],
                 # Calling the cache itself saves each option a call.
                 value.action_for.carry_out = value.carry_out  # type: ignore[attr-defined]
                 setattr(cls, name, staticmethod(value.action_for))
+        for name, zone in cls._declared_zones.items():
+            if zone.tap is not None and zone.tap not in cls._moves:
+                raise RulesError(f"the tap of {name}: {unknown_name('move', zone.tap, cls._moves)}")
         cls._shared_with_copies = _KITS_OWN.difference({"_rules"}).union(cls._declared_zones)
 
     if not TYPE_CHECKING:  # A type checker would take these to allow anything.

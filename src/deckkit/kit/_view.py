@@ -96,7 +96,7 @@ class View(Generic[RulesT, CardT]):
                 if zone.seen_by == "owner" and all(type(card) is Card for card in cards):
                     cards = tuple(sorted(cards, key=self._place_in_hand))
                 layout: Any = "fan" if zone.fanned else "stack"
-                areas.append(Area(name.replace("_", " ").strip(), cards, owner, layout))
+                areas.append(Area(_area_name(name), cards, owner, layout))
         return tuple(areas)
 
     def _place_in_hand(self, card: Card) -> tuple[int, int]:
@@ -110,8 +110,14 @@ class View(Generic[RulesT, CardT]):
         if len(self.scores) > 1:
             facts.append(Fact("dealer", "", self.dealer))
         in_areas = {card for area in self.areas for card in area.cards if card is not None}
+        zones = self._game_class._declared_zones.items()
+        tapped = {Action(zone.tap): _area_name(name) for name, zone in zones if zone.tap}
         choices = [
-            Choice(str(action), tuple(card for card in action.values() if card in in_areas))
+            Choice(
+                str(action),
+                tuple(card for card in action.values() if card in in_areas),
+                area=tapped.get(action),
+            )
             for action in self.legal_actions
         ]
         return Picture(self.seat, self.turn, self.areas, tuple(facts), tuple(choices))
@@ -120,6 +126,10 @@ class View(Generic[RulesT, CardT]):
         """Return a game that fits this view, with the hidden cards :doc:`sampled </sampling>`."""
         game: CardGame[RulesT, CardT] = self._game_class.sampled_from(self, rng)
         return game
+
+
+def _area_name(zone: str) -> str:
+    return zone.replace("_", " ").strip()
 
 
 def in_words(value: object) -> str:

@@ -36,6 +36,8 @@ class Zone(Generic[PerSeatT]):
     :param per_seat: whether each seat has its own.
     :param fanned: whether it is drawn with every card in sight, and not as a stack. By default the
         zones of seats are fanned.
+    :param tap: the name of a move without arguments, such as ``"draw"``, that a tap on the zone
+        makes in the browser.
     """
 
     @overload
@@ -45,6 +47,7 @@ class Zone(Generic[PerSeatT]):
         seen_by: Literal["all", "no one"] = ...,
         per_seat: Literal[False] = ...,
         fanned: bool | None = ...,
+        tap: str | None = ...,
     ) -> None: ...
     @overload
     def __init__(
@@ -53,9 +56,15 @@ class Zone(Generic[PerSeatT]):
         seen_by: SeenBy = ...,
         per_seat: Literal[True],
         fanned: bool | None = ...,
+        tap: str | None = ...,
     ) -> None: ...
     def __init__(
-        self, *, seen_by: SeenBy = "no one", per_seat: bool = False, fanned: bool | None = None
+        self,
+        *,
+        seen_by: SeenBy = "no one",
+        per_seat: bool = False,
+        fanned: bool | None = None,
+        tap: str | None = None,
     ) -> None:
         if seen_by not in ("all", "owner", "no one"):
             raise RulesError(f"seen_by must be 'all', 'owner' or 'no one', not {quote(seen_by)}")
@@ -64,6 +73,7 @@ class Zone(Generic[PerSeatT]):
         self.seen_by = seen_by
         self.per_seat = per_seat
         self.fanned: bool = per_seat if fanned is None else fanned
+        self.tap = tap
 
     def audience(self, owner: int | None) -> int:
         if self.seen_by == "owner" and owner is not None:

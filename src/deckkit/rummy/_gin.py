@@ -72,8 +72,8 @@ class GinRummy(CardGame[GinRules]):
 
     aces_low = True
 
-    stock: Zone[Literal[False]] = Zone()
-    pile: Zone[Literal[False]] = Zone(seen_by="all")
+    stock: Zone[Literal[False]] = Zone(tap="draw")
+    pile: Zone[Literal[False]] = Zone(seen_by="all", tap="take")
     hand: Zone[Literal[True]] = Zone(seen_by="owner", per_seat=True)
     melds: Zone[Literal[True]] = Zone(seen_by="all", per_seat=True)
 

@@ -8,7 +8,7 @@ from deckkit._core.catalog import entry_named
 from deckkit._core.picture import Area, Choice, Fact, Picture
 from deckkit.cards import Card, Cards, Suit
 from deckkit.randomness import RngLike
-from deckkit.solitaire._actions import KlondikeAction, Move
+from deckkit.solitaire._actions import Draw, KlondikeAction, Move
 from deckkit.solitaire._rules import KlondikeRules
 
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ def _column_name(index: int) -> str:
 
 def _choice_of(action: KlondikeAction) -> Choice:
     if not isinstance(action, Move):
-        return Choice(str(action))
+        return Choice(str(action), area="stock" if isinstance(action, Draw) else None)
     card, column = action.card, action.column
     to = _foundation_name(card.suit) if column is None else _column_name(column)
     return Choice(str(action), (card,), to=to)

@@ -105,7 +105,7 @@ class View(Generic[RulesT, ChoiceT]):
                 held = known.hand_sizes[seat] - players[known.holdings[-1].plays :].count(seat)
             yield Area("hand", tuple(self.cards) if seat == self.seat else (None,) * held, seat)
             played = tuple(play.card for play in self.trick.plays if play.seat == seat)
-            yield Area("played", played, seat)
+            yield Area("played", played, seat, "trick")
             yield Fact("tricks", str(takers.count(seat)), seat)
             yield Fact("score", str(score), seat)
 

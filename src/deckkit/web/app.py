@@ -1,12 +1,8 @@
-"""The server's routes: the page and its files, the lobby's requests and each table's socket.
-
-A table is a ``Room`` (its people, bets and timers) inside a ``LiveRoom`` (its connections), and
-the ``Directory`` lists them all.
-"""
+"""The server's routes: the page and its files, the lobby's requests and each table's socket."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager, suppress
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -15,38 +11,41 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from deckkit import blackjack as bj
-from deckkit._frontends.chips import check_limits
+from deckkit._frontends.wording import printable
+from deckkit._support.checks import unknown_name
 from deckkit.cards import Card
-from deckkit.errors import ArgumentError, DeckkitError
+from deckkit.errors import DeckkitError
 from deckkit.web import rule_form
-from deckkit.web.analyst import Analyst, BusyError
-from deckkit.web.client import FINAL, Client, json_object
-from deckkit.web.directory import Directory, ShareError
+from deckkit.web.client import FINAL, TRY_AGAIN, Client, json_object, read_message
+from deckkit.web.directory import Directory, ShareError, household
+from deckkit.web.games import ServedGame
 from deckkit.web.guard import Guard
-from deckkit.web.limits import Limits
-from deckkit.web.live import LiveRoom
-from deckkit.web.room import Room, bots_for
+from deckkit.web.limits import BusyError, FaultError, Limits, RefusedError
+from deckkit.web.live import for_a_page, log
+from deckkit.web.players import checked_name
 from deckkit.web.server import PageFiles
+from deckkit.web.snapshots import Json
+from deckkit.web.store import Store, StoreError
+from deckkit.web.workers import Runner, Workers
 
-_SWEEPS_PER_IDLE_TIME = 10
+_TIDIES_PER_IDLE_TIME = 10
+_MOST_TOKENS = 16
+_STATUS_OF_ERROR = {ShareError: 429, BusyError: 503, StoreError: 507, FaultError: 500}
 
 
 def create_app(
-    limits: Limits | None = None,
-    host_names: Collection[str] = (),
-    new_table: Callable[[bj.Rules], bj.Table] = bj.Table,
+    store: Store, games: Sequence[ServedGame], limits: Limits, host_names: Collection[str] = ()
 ) -> Starlette:
     """Return the application, which answers to ``host_names`` as well as to localhost."""
-    tables = _Tables(limits or Limits(), new_table)
+    tables = _Tables(store, games, limits)
     files = PageFiles()
     return Starlette(
         routes=[
             Route("/", files.page),
             Route("/t/{table}", files.page),
             Route("/cards/{card}.svg", _card),
-            Route("/api/options", tables.options),
-            Route("/api/edge", tables.edge, methods=["POST"]),
+            Route("/api/games", tables.games),
+            Route("/api/summary", tables.summary, methods=["POST"]),
             Route("/api/tables", tables.open_table, methods=["POST"]),
             WebSocketRoute("/ws/{table}", tables.connect),
             Mount("/static", files),
@@ -64,75 +63,106 @@ async def _card(request: Request) -> Response:
 
 async def _refusal(_: Request, error: Exception) -> Response:
     """Answer a request that raised one of deckkit's errors, with its reason."""
-    if isinstance(error, rule_form.FieldError):
-        return JSONResponse({"error": str(error), "field": error.field}, 400)
-    if isinstance(error, ShareError):
-        return JSONResponse({"error": str(error)}, 429)
-    return JSONResponse({"error": str(error)}, 503 if isinstance(error, BusyError) else 400)
+    return JSONResponse({"error": _reported(error)}, _STATUS_OF_ERROR.get(type(error), 400))
+
+
+def _reported(error: Exception) -> Json:
+    """Return an error as a page may see it. The server's own faults go to the terminal in full."""
+    if isinstance(error, FaultError | StoreError):
+        log.error("%s", printable(str(error)))
+    return for_a_page(error)
 
 
 class _Tables:
-    """The handlers that need the server's state: its open tables and its analysts."""
+    """The handlers that need the server's state: its games, its tables and its workers."""
 
-    def __init__(self, limits: Limits, new_table: Callable[[bj.Rules], bj.Table]) -> None:
+    def __init__(self, store: Store, games: Sequence[ServedGame], limits: Limits) -> None:
         self._limits = limits
-        self._new_table = new_table
-        self._directory = Directory(limits)
-        # Apart, so that people trying out rules never hold up a hint.
-        self._lobby_analyst = Analyst(limits.waiting_analyses)
-        self._hint_analyst = Analyst(limits.waiting_analyses)
+        ours, self._analysts = Workers(limits, limits.workers), Workers(limits, 2)
+        self._runners = {game.name: Runner(game, limits, ours, self._analysts) for game in games}
+        self._directory = Directory(store, self._runners, limits)
+        self._lobby = [
+            {"name": game.name, "title": game.host.title}
+            | rule_form.form_for(game.host.entry.rules_class)
+            for game in games
+        ]
 
     @asynccontextmanager
     async def lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(self._sweep())
+        tidier = asyncio.create_task(self._keep_tidy())
+        for runner in self._runners.values():
+            if runner.game.own:  # At once, so that the file is read before it can be edited.
+                runner.workers.start_another()
         try:
             yield
         finally:
-            sweeper.cancel()
-            self._lobby_analyst.close()
-            self._hint_analyst.close()
+            tidier.cancel()
+            self._directory.close()
+            for workers in {self._analysts, *(one.workers for one in self._runners.values())}:
+                await workers.close()
 
-    async def _sweep(self) -> None:
-        """Close idle tables for as long as the server runs."""
+    async def _keep_tidy(self) -> None:
         while True:
-            await asyncio.sleep(self._limits.idle_seconds / _SWEEPS_PER_IDLE_TIME)
-            self._directory.close_idle()
+            try:
+                await self._directory.tidy()
+            except StoreError as error:
+                _reported(error)
+            await asyncio.sleep(self._limits.idle_seconds / _TIDIES_PER_IDLE_TIME)
 
-    async def options(self, _: Request) -> Response:
-        """Send what the lobby needs to build its form."""
-        form = rule_form.form_for(bj.Rules)
-        return JSONResponse(form | {"name_length": self._limits.name_length})
+    async def games(self, _: Request) -> Response:
+        """Send what the lobby needs to build its forms."""
+        return JSONResponse({"games": self._lobby})
 
-    async def edge(self, request: Request) -> Response:
-        rules = await self._rules_in(request)
-        edge = await self._lobby_analyst.run(lambda: bj.house_edge(rules))
-        return JSONResponse({"rules": str(rules), "rules_in_words": rules.describe(), "edge": edge})
+    async def summary(self, request: Request) -> Response:
+        runner, asked = await self._game_in(request)
+        return JSONResponse({"summary": await runner.analyse("summary", form=asked["rules"])})
 
     async def open_table(self, request: Request) -> Response:
-        rules = await self._rules_in(request)
+        runner, asked = await self._game_in(request)
         address = request.client.host if request.client else ""
-        self._directory.make_space(address)  # A refusal should cost no analysis.
-        edge, bots = await self._lobby_analyst.run(lambda: (bj.house_edge(rules), bots_for(rules)))
-        live = LiveRoom(Room(self._new_table(rules), edge, bots, self._limits), self._hint_analyst)
-        return JSONResponse({"table": self._directory.add(live, address)}, 201)
+        # A refusal should cost no analysis.
+        name = checked_name(asked.get("name"), self._limits.name_length)
+        self._directory.make_space(household(address))
+        text = await runner.analyse("open", form=asked["rules"])
+        return JSONResponse(await self._directory.open(runner.game, text, address, name), 201)
 
     async def connect(self, socket: WebSocket) -> None:
         await socket.accept()
         client = Client(socket, self._limits.unsent_messages)
-        if live := self._directory.find(socket.path_params["table"]):
-            await live.serve(client)
-        else:
-            client.close("there is no such table; it may have closed", FINAL)
+        tokens = await self._tokens_from(socket)
+        try:
+            if tokens is None:
+                client.close("a connection must start with a hello", TRY_AGAIN)
+            else:
+                live = await self._directory.find(socket.path_params["table"])
+                await live.serve(client, tokens)
+        except DeckkitError as error:
+            client.close(_reported(error)["message"], FINAL, can_retry=True)
+        if client.closing.done():
             await client.finish()
 
-    async def _rules_in(self, request: Request) -> bj.Rules:
-        """Read the rules in a request's body, stopping as soon as it is too long."""
+    async def _tokens_from(self, socket: WebSocket) -> list[object] | None:
+        """Return the tokens in a connection's first message, or ``None`` if it is no hello."""
+        with suppress(TimeoutError, RefusedError):
+            async with asyncio.timeout(self._limits.hello_seconds):
+                packet = await socket.receive()
+            hello = read_message(packet.get("text") or "", self._limits.message_bytes)
+            tokens = hello.get("tokens", [])
+            if hello.get("type") == "hello" and isinstance(tokens, list):
+                return tokens[:_MOST_TOKENS]
+        return None
+
+    async def _game_in(self, request: Request) -> tuple[Runner, Json]:
+        """Read a request's body, stopping as soon as it is too long, and find the game it names."""
         body = b""
         async for chunk in request.stream():
             body += chunk
             if len(body) > self._limits.message_bytes:
-                raise ArgumentError(f"a message has at most {self._limits.message_bytes:,} bytes")
-        rules = rule_form.read_rules(bj.Rules, json_object(body))
-        with rule_form.blaming(bj.Rules, "max_bet"):
-            check_limits(rules)
-        return rules
+                raise RefusedError(f"a message has at most {self._limits.message_bytes:,} bytes")
+        asked: Json = {"rules": {}} | json_object(body)
+        game = asked.get("game")
+        if not isinstance(game, str) or game not in self._runners:
+            raise RefusedError(unknown_name("game", game, self._runners))
+        if not isinstance(asked["rules"], dict):
+            raise RefusedError("the rules must be a JSON object")
+        return self._runners[game], asked

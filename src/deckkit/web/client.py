@@ -7,9 +7,8 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from deckkit.errors import IllegalActionError
-from deckkit.web.limits import Limits
-from deckkit.web.room import Player
+from deckkit.web.jobs import WATCHERS
+from deckkit.web.limits import Limits, RefusedError
 from deckkit.web.snapshots import Json
 
 # The codes with which a connection closes. The page reconnects after any but the final one.
@@ -24,8 +23,8 @@ class Client:
     def __init__(self, socket: WebSocket, most_unsent: int) -> None:
         self.socket = socket
         self._most_unsent = most_unsent
-        self.seated: Player | None = None
-        """Whoever took a seat through this connection, even if they are leaving."""
+        self.seat = WATCHERS
+        """The hash of the token of the seat that this connection plays for."""
         self.hint: asyncio.Task[None] | None = None
         self._unsent: deque[Json] = deque()
         self._has_unsent = asyncio.Event()
@@ -40,14 +39,6 @@ class Client:
         self._has_unsent.set()
         if len(self._unsent) > self._most_unsent:
             self.close("the connection is too slow", TRY_AGAIN)
-
-    @property
-    def player(self) -> Player | None:
-        """Whom this connection plays for; ``None`` if it only watches."""
-        return None if self.seated is None or self.seated.is_leaving else self.seated
-
-    def refuse(self, reason: object, **details: object) -> None:
-        self.send({"type": "error", "message": str(reason), **details})
 
     def close(self, reason: str, code: int, **details: object) -> None:
         """Decide to end the connection, leaving only the reason to be sent."""
@@ -92,7 +83,7 @@ class Allowance:
 
 def read_message(text: str, most_bytes: int) -> Json:
     if len(text.encode(errors="replace")) > most_bytes:
-        raise IllegalActionError(f"a message has at most {most_bytes:,} bytes")
+        raise RefusedError(f"a message has at most {most_bytes:,} bytes")
     return json_object(text)
 
 
@@ -101,4 +92,4 @@ def json_object(text: str | bytes) -> Json:
         message = json.loads(text)
         if isinstance(message, dict):
             return message
-    raise IllegalActionError("a message must be a JSON object")
+    raise RefusedError("a message must be a JSON object")

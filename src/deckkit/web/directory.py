@@ -1,14 +1,25 @@
-"""The open tables, and each client's share of them."""
+"""The tables, open or put away, and each network's share of them."""
 
+import asyncio
 import ipaddress
 import secrets
-from time import monotonic
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from time import monotonic, time
+from typing import TypeVar
 
 from deckkit._support.checks import plural
-from deckkit.web.analyst import BusyError
-from deckkit.web.limits import Limits
+from deckkit.errors import DeckkitError
+from deckkit.web.games import ServedGame, why_not_served
+from deckkit.web.limits import BusyError, Limits, RefusedError
 from deckkit.web.live import LiveRoom
+from deckkit.web.snapshots import Json
+from deckkit.web.store import Label, Store
+from deckkit.web.workers import Runner
 
+_Result = TypeVar("_Result")
+
+_NAME_BYTES = 9
 _IPV6_HOUSEHOLD_BITS = 64
 
 
@@ -28,49 +39,89 @@ def household(address: str) -> str:
 
 
 class Directory:
-    """Finds tables by their secret names, and keeps their number within the limits."""
+    """Finds tables by their secret names, open or stored, and keeps them within the limits."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, store: Store, runners: Mapping[str, Runner], limits: Limits) -> None:
+        self._store = store
+        self._runners = runners
         self._limits = limits
-        self._rooms: dict[str, LiveRoom] = {}
-        self._openers: dict[str, str] = {}
+        self._open: dict[Label, LiveRoom] = {}
+        self._labels: dict[str, Label] = {}
+        """Those of the open tables, by name."""
+        self._disk = ThreadPoolExecutor(1)
 
-    def find(self, name: str) -> LiveRoom | None:
-        return self._rooms.get(name)
+    async def _on_disk(self, work: Callable[..., _Result], *arguments: object) -> _Result:
+        """Use the store in its own thread, so that play goes on while the disk is waited for."""
+        return await asyncio.get_running_loop().run_in_executor(self._disk, work, *arguments)
 
-    def add(self, live: LiveRoom, address: str) -> str:
-        """List a table that this address opens, and return its secret name."""
-        self.make_space(address)
-        name = secrets.token_urlsafe(9)
-        self._rooms[name] = live
-        self._openers[name] = household(address)
-        return name
+    async def find(self, name: str) -> LiveRoom:
+        """Return a table, opening it again if it was put away."""
+        found = None if name in self._labels else await self._on_disk(self._store.load, name)
+        if name in self._labels:  # Someone else may have opened it meanwhile.
+            return self._open[self._labels[name]]
+        if found is None:
+            raise RefusedError("there is no such table; it may have been unused for too long")
+        label, text = found
+        games = {name: runner.game for name, runner in self._runners.items()}
+        if reason := why_not_served(label, games):
+            raise RefusedError(f"this table is kept, but cannot go on for now: {reason}")
+        self.make_space(label.opener)
+        return self._add(label, text)
 
-    def make_space(self, address: str) -> None:
-        """Make sure that this address can open a table, by closing a deserted one if need be."""
+    async def open(self, game: ServedGame, text: str, address: str, name: object) -> Json:
+        """Open a table with its opener seated. Return its secret name, and their token."""
+        opener = household(address)
+        self.make_space(opener)
+        secret = secrets.token_urlsafe(_NAME_BYTES)
+        label = Label(secret, game.name, game.source, game.fingerprint, opener)
+        try:
+            token = await self._add(label, text).seat_opener(name)
+        except DeckkitError:
+            self._put_away(label)
+            raise
+        await self._on_disk(self._store.keep_at_most, self._limits.kept_tables)
+        return {"table": secret, "token": token}
+
+    def _add(self, label: Label, text: str) -> LiveRoom:
+        async def save(room: str) -> None:
+            await self._on_disk(self._store.save, label, room, time())
+
+        self._labels[label.name] = label
+        live = self._open[label] = LiveRoom(self._runners[label.game], text, save, self._limits)
+        return live
+
+    def make_space(self, opener: str) -> None:
+        """Make sure that a network can have another table open, by putting one away if need be."""
         limits = self._limits
-        client = household(address)
-        own = [name for name, opener in self._openers.items() if opener == client]
-        if len(own) >= limits.tables_per_address and not self._close_one_deserted(own):
+        own = [label for label in self._open if label.opener == opener]
+        if len(own) >= limits.tables_per_address and not self._put_away_one_deserted(own):
             raise ShareError(
                 f"your network already has {plural(len(own), 'table')} open, which is the limit; "
                 "join one of them, or try again when one is empty"
             )
-        if len(self._rooms) >= limits.tables and not self._close_one_deserted(list(self._rooms)):
+        if len(self._open) >= limits.tables and not self._put_away_one_deserted(list(self._open)):
             raise BusyError(f"the server has its limit of {limits.tables} tables open")
 
-    def close_idle(self) -> None:
-        for name, live in list(self._rooms.items()):
+    async def tidy(self) -> None:
+        """Put away the tables that are idle, and forget those that have been for too long."""
+        for label, live in list(self._open.items()):
             if monotonic() - live.last_used > self._limits.idle_seconds:
-                self._close(name)
+                self._put_away(label)
+        await self._on_disk(self._store.forget_unused_since, time() - self._limits.kept_seconds)
 
-    def _close_one_deserted(self, names: list[str]) -> bool:
-        """Close the longest unused of these that is deserted, and return whether there was one."""
-        deserted = [name for name in names if self._rooms[name].is_deserted()]
+    def _put_away_one_deserted(self, labels: list[Label]) -> bool:
+        """Put away the longest unused of these that is deserted, and return if there was one."""
+        deserted = [label for label in labels if self._open[label].is_deserted()]
         if deserted:
-            self._close(min(deserted, key=lambda name: self._rooms[name].last_used))
+            self._put_away(min(deserted, key=lambda label: self._open[label].last_used))
         return bool(deserted)
 
-    def _close(self, name: str) -> None:
-        del self._openers[name]
-        self._rooms.pop(name).close("this table was idle, and has closed")
+    def _put_away(self, label: Label) -> None:
+        del self._labels[label.name]
+        self._open.pop(label).close("this table was idle, so it has been put away as it stood")
+
+    def close(self) -> None:
+        """Stop every table, and wait for what is being stored."""
+        for label in list(self._open):
+            self._put_away(label)
+        self._disk.shutdown()

@@ -136,7 +136,7 @@ def test_a_game_under_nohup_goes_on(start):
     assert child.returncode == 0
 
 
-@pytest.mark.parametrize(("module", "step"), [(files, "write_text"), (display, "tell")])
+@pytest.mark.parametrize(("module", "step"), [(files, "write_text"), (display, "show_board")])
 def test_an_interrupt_as_a_round_ends_neither_loses_nor_repeats_it(
     deckkit, monkeypatch, folder, module, step
 ):

@@ -8,21 +8,13 @@ from rich.console import Group
 from rich.text import Text
 
 from deckkit import blackjack as bj
-from deckkit._frontends import wording
 from deckkit._frontends.chips import chips_text
+from deckkit._frontends.games import blackjack as wording
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import quote
-from deckkit.cli.shared.terminal import Terminal, printable, signed
+from deckkit.cli.shared.terminal import Terminal, signed
 from deckkit.errors import IllegalActionError
 
-_VERBS = {
-    bj.Action.HIT: "hits",
-    bj.Action.STAND: "stands",
-    bj.Action.DOUBLE: "doubles",
-    bj.Action.SPLIT: "splits",
-    bj.Action.SURRENDER: "surrenders",
-    bj.Action.INSURE: "takes insurance",
-    bj.Action.DECLINE: "declines",
-}
 _CHOICES = {
     "hit": "(H)it",
     "stand": "(S)tand",
@@ -111,30 +103,6 @@ def _show_hands(terminal: Terminal, hands: list[_ShownHand]) -> None:
         terminal.show(Columns(boxes, padding=(0, 4)))
 
 
-def _verb(view: bj.View, acted: bj.Acted) -> str:
-    seat = view.seats[acted.seat]
-    if acted.action is bj.Action.SURRENDER and seat and seat.doubles[acted.hand_index]:
-        return "rescues the double"
-    return _VERBS[acted.action]
-
-
-def tell(terminal: Terminal, view: bj.View, event: object) -> None:
-    """Narrate what the board alone would not show."""
-    names = [printable(seat.name) if seat else "" for seat in view.seats]
-    match event:
-        case bj.Shuffled(mid_round):
-            line = (
-                "The shoe ran out: the discards come back." if mid_round else "The dealer shuffles."
-            )
-        case bj.Acted(seat):
-            line = f"{names[seat]} {_verb(view, event)}."
-        case bj.DealerPeeked(blackjack):
-            line = f"The dealer peeks: {'blackjack!' if blackjack else 'no blackjack.'}"
-        case _:
-            return
-    terminal.say((line, "dim"))
-
-
 def show_results(terminal: Terminal, view: bj.View) -> None:
     """Show what each hand won or lost, with any insurance on a row of its own."""
     rows: list[list[str | Text]] = []
@@ -142,6 +110,8 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
         for index, result in enumerate(seat.results):
             hand_net = result.net - result.insurance
             outcome = f"{result.outcome}: {result.bonus}" if result.bonus else str(result.outcome)
+            if result.outcome is bj.Outcome.SURRENDER and seat.doubles[index]:
+                outcome = "rescue"
             rows.append([hand_name(seat, index), outcome, signed(hand_net), ""])
         if seat.results and (insurance := seat.results[0].insurance):
             outcome = "insurance won" if insurance > 0 else "insurance lost"

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from deckkit import blackjack as bj
 from deckkit import plot
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import quote
 from deckkit._support.money import money_text, to_money
 from deckkit.cli.blackjack.display import show_advice
@@ -23,7 +24,7 @@ from deckkit.cli.shared.output import (
     save_picture,
 )
 from deckkit.cli.shared.rule_options import takes_rules
-from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 
 Seen = Annotated[

@@ -13,7 +13,8 @@ from deckkit import Saved
 from deckkit import blackjack as bj
 from deckkit._core.catalog import GameEntry
 from deckkit._frontends import chips as money
-from deckkit._frontends.wording import action_name, offer_text
+from deckkit._frontends.games.blackjack import action_name, line_for, offer_text
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import listing, plural, quote, whole_number
 from deckkit._support.money import money_text, read_amount, to_money
 from deckkit.cli.blackjack import display
@@ -21,7 +22,7 @@ from deckkit.cli.shared.people import People
 from deckkit.cli.shared.players import TablePlayers
 from deckkit.cli.shared.profiles import Account, account_data
 from deckkit.cli.shared.screen import Ask, TableScreen
-from deckkit.cli.shared.terminal import printable, signed
+from deckkit.cli.shared.terminal import signed
 from deckkit.errors import ArgumentError, IllegalActionError
 
 _FIRST_BET = Fraction(10)
@@ -185,7 +186,8 @@ class BlackjackScreen(TableScreen):
     def deal(self, ask: Ask) -> bool:
         for seat, player in list(enumerate(self.game.players))[len(self._bets) :]:
             if player and seat in self.players.bots:
-                self._bets.append(money.bot_bet(self.players.bots[seat], self.game.view(seat)))
+                bot, view = self.players.bots[seat], self.game.view(seat)
+                self._bets.append(money.bot_bet(bot, view, player.chips))
             else:
                 self._bets.append(self._ask_bet(ask, player) if player else None)
         bets, self._bets = self._bets, []
@@ -215,7 +217,7 @@ class BlackjackScreen(TableScreen):
         return self.game.events
 
     def tell_event(self, event: object) -> None:
-        display.tell(self.terminal, self.game.view(None), event)
+        self.terminal.tell(line_for(event, self.game.view(None), self.players.names()))
 
     def show_turn(self, view: bj.View) -> None:
         display.show_board(self.terminal, view)

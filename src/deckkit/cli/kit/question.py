@@ -8,10 +8,11 @@ from rich.columns import Columns
 from rich.text import Text
 
 from deckkit import kit
+from deckkit._frontends.games.kit import action_text
+from deckkit._frontends.wording import Wording, as_words
 from deckkit._support.checks import listing, quote
-from deckkit.cli.kit.narrator import action_text
 from deckkit.cli.shared.drawing import LABEL_STYLE, Drawing, in_sight
-from deckkit.cli.shared.wording import Wording, as_words
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import IllegalActionError
 from deckkit.kit._actions import action_meant_by
 
@@ -26,7 +27,8 @@ class KitQuestion:
     cards to choose from. Otherwise it is an action, marked under its card or in a list.
     """
 
-    def __init__(self, view: kit.View[Any, Any], wording: Wording) -> None:
+    def __init__(self, view: kit.View[Any, Any], terminal: Terminal, wording: Wording) -> None:
+        self._terminal = terminal
         self._wording = wording
         self._picture = picture = view.picture()
         self._legal = legal = view.legal_actions
@@ -63,12 +65,12 @@ class KitQuestion:
     def show(self) -> None:
         """Draw the table with its numbers, and list the other actions."""
         labels = {card: f"[{number}]" for number, card in enumerate(self._marked, 1)}
-        Drawing(self._picture, self._wording, labels).show()
+        Drawing(self._picture, self._terminal, self._wording, labels).show()
         lines = [self.describe(action) for action in self._listed[:_MOST_LISTED]]
         if more := len(self._listed) - len(lines):
             lines.append(Text(f"and {more:,} more"))
         if lines and len(self._legal) > 1:
-            self._wording.terminal.show(Columns(lines, padding=(0, 3)))
+            self._terminal.show(Columns(lines, padding=(0, 3)))
 
     @property
     def text(self) -> str:
@@ -97,7 +99,7 @@ class KitQuestion:
     def describe(self, action: object) -> Text:
         """Write an action, with its number if it is in the list."""
         meant = action_meant_by(action, self._legal)  # A bot may answer in text.
-        text = action_text(meant, self._wording)
+        text = self._terminal.text(action_text(meant, self._wording))
         if len(self._numbered) > 1 and meant in self._listed:
             return Text.assemble((f"[{self._numbered.index(meant) + 1}] ", LABEL_STYLE), text)
         return text
@@ -129,7 +131,7 @@ class KitQuestion:
         """List the actions that the words give: as on screen, in any order, or without the end."""
         text, like = " ".join(words), []
         for action in self._legal if words else ():
-            shown = action_text(action, self._wording).plain.casefold()
+            shown = self._terminal.text(action_text(action, self._wording)).plain.casefold()
             starts = [
                 kit.Action(action.name, action.arguments[:count])
                 for count in range(len(action.arguments) + 1)

@@ -6,12 +6,11 @@ from typing import Any
 from rich.text import Text
 
 from deckkit import CardGame, GameRules, kit
-from deckkit.cli.kit.narrator import Narrator
+from deckkit._frontends.games.kit import Narrator
+from deckkit._frontends.wording import as_words, printable
 from deckkit.cli.kit.question import KitQuestion
 from deckkit.cli.shared.players import Players
 from deckkit.cli.shared.screen import Screen
-from deckkit.cli.shared.terminal import printable
-from deckkit.cli.shared.wording import as_words
 
 _View = kit.View[Any, Any]
 
@@ -38,8 +37,8 @@ class KitScreen(Screen):
 
     def tell(self, events: Sequence[object]) -> None:
         own_seat = None if self.is_private else self.players.own_seats()[0]
-        for sentence in Narrator(self.wording, own_seat).sentences(events):
-            self.terminal.say(sentence)
+        for line in Narrator(self.wording, own_seat).lines(events):
+            self.terminal.tell(line)
 
     def show_turn(self, view: _View) -> None:
         if self.is_private:  # This screen starts empty, so it goes back to the person's last move.
@@ -50,13 +49,13 @@ class KitScreen(Screen):
             ]
             self.tell(view.events[max(own_moves, default=0) :])
         self.terminal.say()
-        KitQuestion(view, self.wording).show()
+        KitQuestion(view, self.terminal, self.wording).show()
 
     def question(self, view: _View) -> str:
-        return KitQuestion(view, self.wording).text
+        return KitQuestion(view, self.terminal, self.wording).text
 
     def read(self, view: _View, answer: str) -> object:
-        return KitQuestion(view, self.wording).read(answer)
+        return KitQuestion(view, self.terminal, self.wording).read(answer)
 
     def describe(self, view: _View, action: object) -> Text:
-        return KitQuestion(view, self.wording).describe(action)
+        return KitQuestion(view, self.terminal, self.wording).describe(action)

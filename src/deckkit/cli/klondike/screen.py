@@ -8,6 +8,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from deckkit import ArgumentError, IllegalActionError, solitaire
+from deckkit._frontends.games.klondike import place_name, sentence_for
 from deckkit._support.checks import plural
 from deckkit.cli.klondike.board import show_board, view_after
 from deckkit.cli.klondike.typed_moves import MoveReader, as_typed
@@ -123,7 +124,7 @@ class KlondikeScreen(Screen):
     def describe(self, view: solitaire.KlondikeView, action: object) -> Text:
         match action:
             case solitaire.Move(card, column):
-                target = _place_name("foundation" if column is None else column)
+                target = place_name("foundation" if column is None else column)
                 return self.terminal.cards([card]) + f" to {target}. Type {as_typed(action)}"
             case solitaire.Draw():
                 return Text(f"{'draw' if view.stock_size else 'turn the waste over'}. Press Enter")
@@ -134,7 +135,7 @@ class KlondikeScreen(Screen):
         if self._on_screen is None or not events:
             return
         if solitaire.Finishing() not in events:
-            self._news = Text(" ").join(filter(None, map(self._sentence, events)))
+            self._news = self.terminal.text(" ".join(filter(None, map(sentence_for, events))))
             return
         if self._redraws:
             self._show_finish(self._on_screen, events)
@@ -149,24 +150,6 @@ class KlondikeScreen(Screen):
             if isinstance(event, solitaire.Moved):
                 self._show_board(view)
                 time.sleep(_SECONDS_A_CARD)
-
-    def _sentence(self, event: object) -> Text:
-        cards = self.terminal.cards
-        match event:
-            case solitaire.Drew(drawn):
-                return Text.assemble("Drew ", cards(drawn), ".")
-            case solitaire.TurnedOver():
-                return Text("Turned the waste over.")
-            case solitaire.Moved(run, _, target):
-                more = f" and {len(run) - 1} more" if len(run) > 1 else ""
-                return Text.assemble("Moved ", cards(run[:1]), f"{more} to {_place_name(target)}.")
-            case solitaire.TurnedUp(card):
-                return Text.assemble("Turned up ", cards([card]), ".")
-        return Text()
-
-
-def _place_name(place: int | str) -> str:
-    return f"column {place + 1}" if isinstance(place, int) else f"the {place}"
 
 
 def _is_yes(answer: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from deckkit import poker
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import quote
 from deckkit.cards import Cards
 from deckkit.cli.poker.options import (
@@ -21,7 +22,7 @@ from deckkit.cli.poker.options import (
 )
 from deckkit.cli.shared import options
 from deckkit.cli.shared.output import print_json
-from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 from deckkit.randomness import to_game_id
 

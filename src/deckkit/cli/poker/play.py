@@ -10,13 +10,14 @@ from rich.text import Text
 
 from deckkit import poker
 from deckkit._core.catalog import GameEntry
-from deckkit._support.checks import listing, plural, quote
-from deckkit.cli.poker.narrator import Narrator, can_use, in_order
+from deckkit._frontends.games.poker import Narrator, draw_rule, hand_name, in_order, raise_by_pot
+from deckkit._frontends.wording import printable
+from deckkit._support.checks import listing, quote
 from deckkit.cli.poker.recording import Recorder
 from deckkit.cli.shared.people import People
 from deckkit.cli.shared.playing import Bots, Chips, Style, set_up_table
 from deckkit.cli.shared.screen import TableScreen
-from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import IllegalActionError
 
 _POT_SIZE = re.compile(r"(?:(?:raise|bet|r|b) )?(?:(?P<half>half(?: pot)?)|pot)")
@@ -65,13 +66,13 @@ class PokerScreen(TableScreen):
         super().start_round()
         names = self.players.names()
         by_seat = [names.get(seat, "") for seat in range(len(self.game.stacks))]
-        self._narrator = Narrator(self.terminal, self.game.rules, by_seat)
+        self._narrator = Narrator(self.game.rules, by_seat)
 
     def events(self) -> Sequence[object]:
         return self.game.events
 
     def tell_event(self, event: object) -> None:
-        self._narrator.tell(event)
+        self.terminal.tell(self._narrator.line_for(event))
 
     def show_turn(self, view: poker.View) -> None:
         _show_seats(self.terminal, view)
@@ -157,26 +158,15 @@ def _show_own_cards(terminal: Terminal, view: poker.View) -> None:
     """Show the board and the player's cards, with the hand that they make."""
     if view.board:
         terminal.show_cards("Board:", view.board)
-    use = view.rules.use
-    hand = ""
-    if can_use(view.rules, view.cards, view.board):
-        best = poker.evaluate(view.cards, board=view.board, ranking=view.rules.ranking, use=use)
-        hand = f" ({best})"
+    name = hand_name(view.rules, view.cards, view.board)
+    hand = f" ({name})" if name else ""
     terminal.show_cards(f"Your cards{hand}:", in_order(view.cards))
     if view.legal_actions.draws and terminal.draws_cards:
         terminal.say("".join(f"{place:^5} " for place in range(1, len(view.cards) + 1)))
 
 
 def _draw_rule(legal: poker.LegalActions) -> str:
-    """Say how many cards may be discarded."""
-    sizes = [len(draw.cards) for draw in legal.draws]
-    if min(sizes):
-        return f"You must discard {plural(min(sizes), 'card')}."
-    most = plural(max(sizes), "card")
-    # There are five ways to exchange four cards. If only some are legal, they keep an ace.
-    if max(sizes) == 4 and sizes.count(4) < 5 <= sizes.count(1):
-        most = "3 cards, or 4 if you keep an ace"
-    return f"You may exchange up to {most}. Enter keeps them all."
+    return draw_rule(legal) + " Enter keeps them all." * (poker.Draw("") in legal)
 
 
 def _choices(legal: poker.LegalActions) -> list[str]:
@@ -207,10 +197,7 @@ def _read_bet(view: poker.View, text: str) -> poker.Action | None:
     legal = view.legal_actions
     share = _POT_SIZE.fullmatch(text)
     if share and legal.min_raise_to and legal.max_raise_to:
-        own = view.seats[view.seat or 0]
-        pot = view.pot + legal.to_call
-        amount = (own.bet if own else 0) + legal.to_call + (pot // 2 if share["half"] else pot)
-        return poker.RaiseTo(min(max(amount, legal.min_raise_to), legal.max_raise_to))
+        return poker.RaiseTo(raise_by_pot(view, 0.5 if share["half"] else 1))
     if text in ("r", "b", "raise", "bet") and legal.min_raise_to:
         return poker.RaiseTo(legal.min_raise_to)
     return legal.parse(f"raise {text}" if text.isdecimal() else text)

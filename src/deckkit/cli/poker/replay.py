@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from deckkit import poker
+from deckkit._frontends.games.poker import Narrator
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import quote
-from deckkit.cli.poker.narrator import Narrator
 from deckkit.cli.poker.options import Histories
 from deckkit.cli.shared import options
 from deckkit.cli.shared.output import print_json
-from deckkit.cli.shared.terminal import Quit, Terminal, printable
+from deckkit.cli.shared.terminal import Quit, Terminal
 from deckkit.errors import ArgumentError, FormatError
 
 
@@ -84,9 +85,7 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
     """Tell one hand. With ``step``, wait for Enter before each action and street."""
     given = dict(enumerate(map(printable, history.players)))
     names = [given.get(seat) or f"p{seat + 1}" for seat in range(len(result.stacks))]
-    narrator = Narrator(
-        terminal, result.rules, names, lambda chips: _amount_text(chips * result.unit)
-    )
+    narrator = Narrator(result.rules, names, lambda chips: _amount_text(chips * result.unit))
     terminal.rule(f"Hand {printable(history.name)}: {history.game}")
     other_boards = result.boards[1:]
     # Recorded winnings do not say which half of a high-low pot they are.
@@ -99,7 +98,7 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
             for board in other_boards:
                 terminal.show_cards(("Run again:", "bold"), board)
             other_boards = ()
-        narrator.tell(event)
+        terminal.tell(narrator.line_for(event))
     for name, cash_out in zip(names, result.cash_outs, strict=True):
         if cash_out:
             verb = "gets" if cash_out > 0 else "pays"

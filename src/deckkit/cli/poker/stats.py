@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from deckkit import plot, poker
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import needs_extra, plural, quote
 from deckkit._support.left_out import LeftOut
 from deckkit.cli.poker.options import Histories
@@ -22,7 +23,7 @@ from deckkit.cli.shared.output import (
     records,
     save_picture,
 )
-from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError, FormatError
 
 _ROWS_SHOWN = 20

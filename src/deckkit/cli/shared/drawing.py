@@ -1,22 +1,17 @@
 """Drawing any game's picture of the table."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 
 from rich.columns import Columns
 from rich.text import Text
 
 from deckkit._core.picture import Area, Fact, Picture
+from deckkit._frontends.wording import Wording, are_playing_cards, printable, with_cards_marked
 from deckkit._support.checks import plural
 from deckkit.cards import Card
-from deckkit.cli.shared.terminal import printable
-from deckkit.cli.shared.wording import Wording
+from deckkit.cli.shared.terminal import Terminal
 
 LABEL_STYLE = "bold green"
-
-_CARD = r"\b[2-9TJQKA][cdhs]\b"
-_SURELY_CARDS = re.compile(rf"\b[2-9TJQK][cdh]\b|{_CARD} {_CARD}|\({_CARD}\)")
-"""Alone, "As" and "8s" may well be words."""
 
 
 def in_sight(area: Area) -> tuple[object, ...]:
@@ -24,23 +19,16 @@ def in_sight(area: Area) -> tuple[object, ...]:
     return area.cards[-1:] if area.layout == "stack" else area.cards
 
 
-def with_cards_shown(text: str, wording: Wording) -> Text:
-    """Write a game's own text, with any cards in it as the rest of the screen has them."""
-    text = printable(text)
-    if not _SURELY_CARDS.search(text):
-        return Text(text)
-    pieces = enumerate(re.split(f"({_CARD})", text))
-    return Text.assemble(*(wording.value(Card(one)) if at % 2 else one for at, one in pieces))
-
-
 class Drawing:
     """Gives each other seat a line, and draws the middle of the table and the viewer's cards."""
 
-    def __init__(self, picture: Picture, wording: Wording, labels: Mapping[object, str]) -> None:
+    def __init__(
+        self, picture: Picture, terminal: Terminal, wording: Wording, labels: Mapping[object, str]
+    ) -> None:
         """``labels`` has a mark, such as ``[3]``, for each card that can be chosen by one."""
         self._picture = picture
         self._wording = wording
-        self._terminal = wording.terminal
+        self._terminal = terminal
         self._labels = labels
 
     def show(self, *, left_out: Collection[str] = ()) -> None:
@@ -70,7 +58,7 @@ class Drawing:
         name = printable(fact.name)
         if is_heading:
             name = name[:1].upper() + name[1:] + ":" * bool(fact.text)
-        text = with_cards_shown(fact.text, self._wording)
+        text = self._terminal.text(with_cards_marked(fact.text))
         return Text.assemble((name, "bold" * is_heading), " " * bool(text), text)
 
     def _show_areas(self, areas: Sequence[Area]) -> None:
@@ -102,8 +90,12 @@ class Drawing:
         if all(card is None for card in cards):
             return Text(f"({count})" if area.seat not in (None, self._picture.seat) else count)
         words = [
-            Text.assemble((self._labels.get(card, ""), LABEL_STYLE), self._wording.card(card))
+            Text.assemble(
+                (self._labels.get(card, ""), LABEL_STYLE),
+                self._terminal.text(self._wording.card(card)),
+            )
             for card in cards
         ]
-        text = self._wording.gap_between(cards).join(words)
+        are_short = are_playing_cards(cards) and not self._terminal.text_suits
+        text = Text(" " if are_short else ", ").join(words)
         return Text.assemble(text, f" (top of {count})" if len(area.cards) > len(cards) else "")

@@ -4,10 +4,11 @@ import uuid
 from collections.abc import Mapping, Sequence
 
 from deckkit import Saved
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import listing, quote, warn, whole_number
 from deckkit.cli.shared.profiles import Account, Profile, account_data, read_account
 from deckkit.cli.shared.saving import SaveFile
-from deckkit.cli.shared.terminal import Terminal, printable
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import ArgumentError
 
 _MOST_PEOPLE = 1000

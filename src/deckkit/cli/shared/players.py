@@ -14,11 +14,11 @@ from deckkit._core.base_game import BaseGame
 from deckkit._core.catalog import GameEntry
 from deckkit._core.seats import bot_name
 from deckkit._frontends.chips import chips_text
+from deckkit._frontends.wording import printable
 from deckkit._support.checks import plural, unknown_name, whole_number
 from deckkit._support.money import to_money
 from deckkit.cli.shared.people import People
 from deckkit.cli.shared.profiles import Account, account_data, read_account
-from deckkit.cli.shared.terminal import printable
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 from deckkit.game import Bot
 

@@ -7,10 +7,10 @@ from typing import Any
 from rich.text import Text
 
 from deckkit._core.picture import cards_in
+from deckkit._frontends.wording import Wording, as_words, has_own_text, printable
 from deckkit._support.checks import listing, quote
 from deckkit.cards import Card, Cards
-from deckkit.cli.shared.terminal import printable
-from deckkit.cli.shared.wording import Wording, as_words, has_own_text
+from deckkit.cli.shared.terminal import Terminal
 from deckkit.errors import DeckkitError, IllegalActionError
 
 _TERMINALS_WORDS = ("", "?", "help", "hint", "u", "undo", "q", "quit", "exit")
@@ -58,12 +58,16 @@ class Question:
     """
 
     def __init__(
-        self, view: Any, wording: Wording, read_action: Callable[[str], object] = Card
+        self,
+        view: Any,
+        terminal: Terminal,
+        wording: Wording,
+        read_action: Callable[[str], object] = Card,
     ) -> None:
         """``read_action`` is the game's own way to read a move, if it takes more than cards."""
         self._view = view
         self._wording = wording
-        self._terminal = wording.terminal
+        self._terminal = terminal
         self._read_action = read_action
         self._legal = list(view.legal_actions)
         self._hand = cards_in(getattr(view, "cards", None))
@@ -90,7 +94,7 @@ class Question:
         self.numbered: set[Card] = set()
         """The cards in the hand that are chosen by their place."""
         if needs_menu:
-            self.menu = [wording.value(action) for action in self._legal]
+            self.menu = [terminal.text(wording.value(action)) for action in self._legal]
         else:
             self.numbered = set(cards_in([*self._cards, *self._sets_of_cards]))
 
@@ -166,7 +170,9 @@ class Question:
         if action in self._cards or action in self._sets_of_cards:
             return Text.assemble(f"{self._phase} ", self._terminal.cards(cards_in(action)))
         return (
-            Text(f"{self._phase} {action}") if type(action) is int else self._wording.value(action)
+            Text(f"{self._phase} {action}")
+            if type(action) is int
+            else self._terminal.text(self._wording.value(action))
         )
 
     def read(self, answer: str) -> object:

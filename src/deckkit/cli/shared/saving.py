@@ -8,7 +8,6 @@ too, and has no fields.
 import os
 import re
 import shlex
-import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -19,13 +18,12 @@ from typing import Any
 import typer
 
 from deckkit import Saved, dumps, loads
-from deckkit._core.base_game import BaseGame
 from deckkit._core.catalog import PACKAGE_OF_GAME, GameEntry, entry_named
-from deckkit._core.saves._kinds import can_be_saved, is_deckkits
+from deckkit._frontends.own_game import classes_with
+from deckkit._frontends.wording import printable
 from deckkit._support import files
 from deckkit._support.checks import listing, warn
 from deckkit.cli.shared.rule_options import differing_options
-from deckkit.cli.shared.terminal import printable
 from deckkit.errors import ArgumentError, FormatError
 
 _LARGEST_FILE = 16 * 2**20
@@ -146,7 +144,7 @@ class SaveFile:
 def _read_game(text: str, path: Path, entry: GameEntry) -> tuple[Any, Saved | None]:
     """Return the game in a file's text, and the terminal's fields if it has any."""
     try:
-        value = loads(text, types=_classes_with(entry.game_class))
+        value = loads(text, types=classes_with(entry.game_class))
     except FormatError as error:
         # Advice for a program that calls loads would be of no use here.
         reason = re.sub(r"one of deckkit's classes: .*", f"part of {entry.name}", error.reason)
@@ -160,16 +158,6 @@ def _read_game(text: str, path: Path, entry: GameEntry) -> tuple[Any, Saved | No
         held = next((f"a game of {name}" for name in games), f"a saved {type(value).__name__}")
         raise FormatError(f"it holds {held}, not a game of {entry.name}", path=str(path))
     return value, fields
-
-
-def _classes_with(game_class: type) -> list[type]:
-    """List the classes that a save of a user's game may hold: those where its code is written."""
-    values: list[object] = []
-    for base in reversed(game_class.__mro__):
-        if issubclass(base, BaseGame) and not is_deckkits(base):
-            values += [*vars(sys.modules[base.__module__]).values(), *vars(base).values()]
-    classes = [value for value in (*values, game_class) if isinstance(value, type)]
-    return list({kind.__name__: kind for kind in classes if can_be_saved(kind)}.values())
 
 
 def for_shell(word: str) -> str:

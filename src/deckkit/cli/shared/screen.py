@@ -1,6 +1,5 @@
 """How a game is shown and how its moves are typed: the plain way, which a game may improve on."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from typing import Any, ClassVar, Protocol
@@ -9,12 +8,12 @@ from rich.table import Table
 from rich.text import Text
 
 from deckkit._frontends.chips import chips_text
+from deckkit._frontends.wording import Wording, as_words, how_to_play
 from deckkit._support.checks import listing, quote
 from deckkit.cli.shared.drawing import Drawing
 from deckkit.cli.shared.players import Players, TablePlayers
 from deckkit.cli.shared.question import Question
-from deckkit.cli.shared.terminal import Answer, printable, signed
-from deckkit.cli.shared.wording import Wording, as_words
+from deckkit.cli.shared.terminal import Answer, signed
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 
 _MOST_SEATS_ACROSS = 5
@@ -62,7 +61,7 @@ class Screen:
 
     @property
     def wording(self) -> Wording:
-        return Wording(self.terminal, self.players.names())
+        return Wording(self.players.names())
 
     def note(self, remark: Text) -> None:
         """Reply to something that was typed, and was not a move."""
@@ -79,11 +78,7 @@ class Screen:
 
     def show_help(self) -> None:
         """Say how to play, what scores, and what can be typed."""
-        if how_to_play := self.players.entry.how_to_play:
-            text = how_to_play(self.game.rules)
-        else:  # The prose of the class's own docstring.
-            prose = inspect.cleandoc(type(self.game).__doc__ or "").split(">>>")[0].strip()
-            text = "\n\n".join(printable(" ".join(one.split())) for one in prose.split("\n\n"))
+        text = how_to_play(self.players.entry, self.game.rules)
         keys = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
         for typed, meaning in self.keys.items():
             keys.add_row(Text(typed, "bold"), meaning)
@@ -148,7 +143,7 @@ class Screen:
             self.tell_event(event)
 
     def tell_event(self, event: object) -> None:
-        self.terminal.say(self.wording.event(event))
+        self.terminal.tell(self.wording.event(event))
 
     # A person's turn
 
@@ -163,10 +158,10 @@ class Screen:
 
     def show_position(self, view: Any) -> None:
         """Show the table, but for the person's hand, which comes with the question."""
-        Drawing(view.picture(), self.wording, {}).show(left_out=["hand"])
+        Drawing(view.picture(), self.terminal, self.wording, {}).show(left_out=["hand"])
 
     def choices(self, view: Any) -> Question:
-        return Question(view, self.wording)
+        return Question(view, self.terminal, self.wording)
 
     def question(self, view: Any) -> str:
         return self.choices(view).text

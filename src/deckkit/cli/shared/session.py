@@ -6,12 +6,13 @@ from copy import deepcopy
 from rich.text import Text
 
 from deckkit import Saved
+from deckkit._frontends.wording import printable
 from deckkit.cli.shared.interrupts import INTERRUPTED
 from deckkit.cli.shared.people import checked_name
 from deckkit.cli.shared.players import AnyGame
 from deckkit.cli.shared.saving import SaveFile
 from deckkit.cli.shared.screen import Screen
-from deckkit.cli.shared.terminal import Answer, Quit, printable, refusal
+from deckkit.cli.shared.terminal import Answer, Quit, refusal
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError
 
 

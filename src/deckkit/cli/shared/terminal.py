@@ -1,9 +1,9 @@
 """Everything that reaches the screen or comes from the keyboard."""
 
 import os
+import re
 import sys
 import textwrap
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -15,8 +15,9 @@ from rich.table import Table
 from rich.text import Text
 
 from deckkit._frontends.chips import chips_text
+from deckkit._frontends.wording import FACE_DOWN, Line, printable
 from deckkit._support.money import Amount
-from deckkit.cards import Card
+from deckkit.cards import CARDS, Card
 from deckkit.cli.shared.interrupts import Interrupts
 from deckkit.errors import DeckkitError
 
@@ -25,25 +26,14 @@ Answer = TypeVar("Answer")
 _LONGEST_ANSWER = 1000
 _ROOM_TO_ANSWER = 8
 _CARD_COLUMNS = 6  # A drawn card and the space after it.
-# Unicode's categories for control characters, surrogates, and line and paragraph breaks.
-_UNPRINTABLE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
-_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_CARD_OF_CHARACTER = {FACE_DOWN: None} | {card.unicode: card for card in CARDS}
+_RUN_OF_CARDS = re.compile(f"([{''.join(_CARD_OF_CHARACTER)}]+)")
+_STYLE_OF_TONE = {"plain": "", "minor": "dim", "major": "bold", "win": "bold green"}
 _SYMBOLS = "♣♦♥♠╭─╮│╰╯░▶"
 
 
 class Quit(Exception):
     """The person is done: end of input, or "quit"."""
-
-
-def printable(text: str) -> str:
-    """Replace whatever could move the cursor, recolour the screen or reorder a line."""
-    return "".join(letter if _is_printable(letter) else "?" for letter in text)
-
-
-def _is_printable(letter: str) -> bool:
-    if unicodedata.category(letter) in _UNPRINTABLE_CATEGORIES:
-        return False
-    return unicodedata.bidirectional(letter) not in _DIRECTION_CONTROLS
 
 
 def refusal(error: DeckkitError) -> Text:
@@ -78,6 +68,20 @@ class Terminal:
     def say(self, *parts: str | Text | tuple[str, str]) -> None:
         """Print one line, from text and (text, style) pairs."""
         self.console.print(Text.assemble(*parts), soft_wrap=not self.console.is_terminal)
+
+    def text(self, sentence: str) -> Text:
+        """Write a sentence, with the characters that stand for cards as this terminal has them."""
+        pieces = enumerate(_RUN_OF_CARDS.split(sentence))
+        return Text.assemble(
+            *(self.cards(map(_CARD_OF_CHARACTER.get, one)) if at % 2 else one for at, one in pieces)
+        )
+
+    def tell(self, line: Line | None) -> None:
+        """Print what happened, if there is anything to tell."""
+        if line is not None and line.cards:
+            self.show_cards((line.text, _STYLE_OF_TONE[line.tone]), line.cards)
+        elif line is not None:
+            self.say(Text.assemble(self.text(line.text), style=_STYLE_OF_TONE[line.tone]))
 
     def show(self, picture: RenderableType) -> None:
         self.console.print(picture)
@@ -168,12 +172,10 @@ class Terminal:
         text = card.name if self.text_suits else card.symbol
         return Text(text, "red" if card.color == "red" else "")
 
-    def show_cards(
-        self, label: str | tuple[str, str], cards: Sequence[Card], *, face_down: int = 0
-    ) -> None:
+    def show_cards(self, label: str | tuple[str, str], cards: Sequence[Card | None]) -> None:
         """Print a label with cards: drawn below it, or else written after it."""
         gap = "\n" if self.draws_cards else " "
-        self.say(label, gap, self.picture(cards, face_down=face_down))
+        self.say(label, gap, self.picture(cards))
 
     @property
     def cards_per_row(self) -> int:

@@ -257,26 +257,8 @@ class Betting:
         return player, unmatched
 
     def pots(self) -> list[tuple[int, list[int]]]:
-        """Return the main pot and then each side pot, as its chips and the players who can win it.
-
-        Each different total that the active players have put in closes a pot. That pot holds the
-        layer of everyone's chips between this total and the one below.
-        """
-        put_in = self._put_in
-        totals = sorted({put_in[player] for player in self.active})
-        pots = []
-        floor = 0
-        for total in totals:
-            # The last pot also takes what a folded player put in beyond everyone else.
-            ceiling = max(put_in) if total == totals[-1] else total
-            amount = self._dead_money if total == totals[0] else 0
-            for paid in put_in:
-                if paid > floor:
-                    amount += (paid if paid < ceiling else ceiling) - floor
-            if amount:
-                pots.append((amount, [player for player in self.active if put_in[player] >= total]))
-            floor = total
-        return pots
+        """Return the main pot and then each side pot, with the players who can win it."""
+        return pots_of(self._put_in, self.active, self._dead_money)
 
     def empty_pot(self) -> None:
         """Clear the chips at stake, once they have been paid to the winners."""
@@ -329,3 +311,25 @@ def divide(amount: int, parts: int) -> list[int]:
     """Split chips evenly. The odd chips go one each to the first parts."""
     each, odd_chips = divmod(amount, parts)
     return [each + 1] * odd_chips + [each] * (parts - odd_chips)
+
+
+def pots_of(put_in: list[int], active: list[int], dead_money: int) -> list[tuple[int, list[int]]]:
+    """Return the main pot and then each side pot, as its chips and the players who can win it.
+
+    Each different total that the active players have put in closes a pot. That pot holds the
+    layer of everyone's chips between this total and the one below.
+    """
+    totals = sorted({put_in[player] for player in active})
+    pots = []
+    floor = 0
+    for total in totals:
+        # The last pot also takes what a folded player put in beyond everyone else.
+        ceiling = max(put_in) if total == totals[-1] else total
+        amount = dead_money if total == totals[0] else 0
+        for paid in put_in:
+            if paid > floor:
+                amount += (paid if paid < ceiling else ceiling) - floor
+        if amount:
+            pots.append((amount, [player for player in active if put_in[player] >= total]))
+        floor = total
+    return pots

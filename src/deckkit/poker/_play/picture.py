@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING
 
 from deckkit._core.picture import Area, Choice, Fact, Picture
 from deckkit.cards import Card
-from deckkit.poker._play.events import Discarded, Showed, Won
+from deckkit.poker._play.betting import pots_of
+from deckkit.poker._play.events import Acted, Discarded, Posted, Returned, Showed, Won
+from deckkit.poker._play.positions import stakes_of
 
 if TYPE_CHECKING:
     from deckkit.poker._play.view import Seat, View
+
+_FEWEST_PLAYERS = 2
 
 
 def picture_of(view: View) -> Picture:
@@ -20,7 +24,7 @@ def picture_of(view: View) -> Picture:
     areas = [Area("board", tuple(view.board))] if has_board else []
     facts = [] if view.button is None else [Fact("dealer", "", view.button)]
     if view.turn is not None:
-        facts.append(Fact("pot", str(view.pot)))
+        facts += _pots(view)
     for number, seat in enumerate(view.seats):
         if seat is not None:
             areas.append(Area("hand", _dealt_face_down(view, number, seat), number))
@@ -28,6 +32,25 @@ def picture_of(view: View) -> Picture:
                 areas.append(Area("face up", tuple(seat.up) if seat.in_hand else (), number))
             facts += _facts_of(view, number, seat)
     return Picture(view.seat, view.turn, tuple(areas), tuple(facts), tuple(_choices(view)))
+
+
+def _pots(view: View) -> list[Fact]:
+    """Return the pot or, where players are all in for less than others, each of the pots."""
+    put_in, dead_money = [0] * len(view.seats), 0
+    antes_are_dead = stakes_of(view.rules, _FEWEST_PLAYERS).antes_are_dead
+    for event in view.events:
+        match event:
+            case Posted(_, "ante", amount) if antes_are_dead:
+                dead_money += amount
+            case Posted(seat, _, amount) | Acted(seat, _, amount):
+                put_in[seat] += amount
+            case Returned(seat, amount):
+                put_in[seat] -= amount
+    # Anyone with chips may yet match the largest bet, so only those who are all in close a pot.
+    all_in = [at for at, seat in enumerate(view.seats) if seat and seat.in_hand and not seat.chips]
+    main, *sides = pots_of(put_in, [*all_in, put_in.index(max(put_in))], dead_money) or [(0, [])]
+    named = [Fact(f"side pot {number}", str(pot[0])) for number, pot in enumerate(sides, 1)]
+    return [Fact("main pot" if sides else "pot", str(main[0])), *named]
 
 
 def _dealt_face_down(view: View, number: int, seat: Seat) -> tuple[Card | None, ...]:

@@ -1,157 +1,182 @@
-// Drawing the server's state: the dealer, the seats, the line of status and the statistics.
+// Drawing any game's table: the seats round the felt, the middle, and your own cards.
 
-import { byId, capitalized, edgeText, element, setText } from "./dom.js";
+import { cardElement, sentence } from "./cards.js";
+import { byId, capitalized, element, update } from "./dom.js";
 
-const STATISTICS = ["net", "rounds", "wins", "losses", "pushes", "blackjacks", "busts"];
-const OUTCOMES = { push: "tie", charlie: "win", void: "no cards left, bet returned" };
-const DEAL_DELAY_MS = 60;
-const MOST_DELAYED_CARDS = 8;
+const LARGEST_CARD_PX = 92;
+const SMALLEST_CARD_PX = 26;
+// A game of columns needs room for them to grow: so many widths of a card, from top to bottom.
+const HEIGHT_FOR_COLUMNS = 5.2;
 
-// A key for each card of the last drawing, so that only cards which were not there slide in.
-let cardsOnTable = new Set();
+export const nameAt = (state, seat) => state.seats[seat].player?.name ?? state.seats[seat].dealt_to;
 
-export const ownPlayer = (state) => state.players.find((player) => player.name === state.you?.name);
-
-function resultText(hand) {
-  const outcome = OUTCOMES[hand.outcome] ?? hand.outcome;
-  if (hand.net_without_insurance === "0") return outcome;
-  return `${outcome} ${hand.net_without_insurance}${hand.bonus ? ` (${hand.bonus})` : ""}`;
-}
-
-function describeRound(state, own) {
-  const insurance = own.insurance ? ` Insurance: ${own.insurance.net}.` : "";
-  return `Dealer has ${state.dealer.total}. You: ${own.hands.map(resultText).join(", ")}.${insurance}`;
-}
-
-// Returns the line that says what the table is waiting for, or how the round ended.
-function statusText(state) {
-  const own = ownPlayer(state);
-  if (state.turn !== null && state.turn !== own?.name) return `${state.turn} is playing.`;
-  if (state.turn !== null) {
-    const hand = own.hands.find((hand) => hand.active);
-    const offer = state.phase === "play" ? "" : ` ${capitalized(state.phase)}?`;
-    return `Your turn: ${hand.total} against the ${state.dealer.cards[0].name}.${offer}`;
-  }
-  if (!own) return "The players are betting.";
-  if (own.ready) {
-    const awaited = state.players.filter((player) => !player.bot && !player.ready).map((player) => player.name);
-    const choice = own.bet ? `You bet ${own.bet}.` : "You are sitting out.";
-    const who = awaited.length === 1 ? awaited[0] : `${awaited.length} players`;
-    return `${choice} Waiting for ${who}.`;
-  }
-  if (own.hands.length > 0) return describeRound(state, own);
-  return state.you.broke ? "You have too few chips to bet." : "Place your bets.";
-}
-
-// Makes a result's label, coloured by the sign of its net, such as "+15".
-function badge(net, text) {
-  const tone = { "+": "won", "-": "lost" }[net[0]] ?? "";
-  return element("p", { className: `result ${tone}` }, text);
-}
-
-function insuranceNote({ stake, net }) {
-  return net === null ? element("p", { className: "stake" }, `insurance ${stake}`) : badge(net, `insurance ${net}`);
-}
-
-// Scrolls only as far as it must to show the dealer and the player's own seat.
-export function showOwnHand() {
-  document.querySelector(".own")?.scrollIntoView({ block: "nearest" });
-  byId("dealer").scrollIntoView({ block: "nearest" });
-}
-
-// Draws the cards of one state. A card without a code is face down.
-class CardDrawer {
-  keys = new Set();
-  #newCards = 0;
-
-  constructor(round) {
-    this.round = round;
+class Drawing {
+  constructor({ state, about, picking, hint }) {
+    Object.assign(this, { state, about, picking });
+    this.ownSeat = state.you?.seat ?? null;
+    this.hinted = state.you?.choices.find((choice) => choice.text === hint?.action)?.cards ?? [];
+    const isShown = ({ player, dealt_to }) => player || !about.is_for_chips || (dealt_to && state.turn !== null);
+    const first = this.ownSeat ?? 0;
+    // Clockwise from the bottom.
+    this.order = state.seats.map((_, step) => (first + step) % state.seats.length).filter((seat) => isShown(state.seats[seat]));
+    this.columns = state.areas.filter((area) => area.layout === "column" && area.seat === null).length;
   }
 
-  row(owner, cards) {
-    const images = cards.map((card, place) => this.#card(owner, card, place));
-    return element("div", { className: "cards" }, ...images);
+  areasOf(seat) {
+    return this.state.areas.filter((area) => area.seat === seat && area.layout !== "trick");
   }
 
-  #card(owner, card, place) {
-    const image = card.code
-      ? element("img", { className: "card", src: `/cards/${card.code}.svg`, alt: card.name })
-      : element("span", { className: "card back", role: "img", ariaLabel: "face-down card" });
-    const key = JSON.stringify([this.round, owner, place, card.code]);
-    this.keys.add(key);
-    if (!cardsOnTable.has(key)) {
-      image.classList.add("dealt");
-      image.style.animationDelay = `${Math.min(this.#newCards, MOST_DELAYED_CARDS) * DEAL_DELAY_MS}ms`;
-      this.#newCards += 1;
-    }
-    return image;
+  slot(area, card, index) {
+    // A key that follows the card lets a hand close up without its cards being dealt again.
+    const copiesBefore = area.cards.slice(0, index).filter((other) => other === card).length;
+    const place = JSON.stringify([this.state.round, area.seat, area.name, card, copiesBefore]);
+    const choices = card === null ? [] : this.picking.choicesWith(card);
+    const isPickable = choices.length > 0;
+    const isHand = area.seat !== null && area.cards.some((other) => this.picking.choicesWith(other).length > 0);
+    return element("span", { class: ["slot", card === null && "down"], key: place, "data-card": card },
+      cardElement(card, {
+        isPickable,
+        isPicked: this.picking.isPicked(place),
+        isHinted: this.hinted.includes(card),
+        isDraggable: choices.some((choice) => choice.to),
+        isDimmed: isHand && !isPickable,
+      }));
+  }
+
+  area(area, index, extra = {}) {
+    const choice = area.seat === null || area.seat === this.ownSeat ? this.picking.choiceAt(area.name) : null;
+    const hidden = area.cards.filter((card) => card === null).length;
+    const count = area.layout === "stack" ? `, ${area.count} in all` : hidden ? `, ${hidden} face down` : "";
+    const isNamed = area.seat === null ? !this.columns : area.name !== "hand" && area.layout !== "trick";
+    const size = area.layout === "stack" && area.count > 1 ? ` ${area.count}` : "";
+    return element("div",
+      {
+        class: ["area", area.layout, area.is_marked && "marked", choice?.to && "target", !area.count && "empty",
+          hidden === area.count && "hidden"],
+        key: `${area.name} ${index}`,
+        role: "group",
+        "aria-label": `${extra.owner ?? ""}${area.name}${area.count ? count : ", empty"}`,
+        "data-name": area.name,
+        style: extra.style,
+      },
+      element("div", { class: "cards" }, area.cards.map((card, place) => this.slot(area, card, place))),
+      (isNamed || area.note) && element("p", { class: "note" },
+        isNamed && element("span", { class: "name", "aria-hidden": "true" }, `${area.name}${size} `),
+        sentence(area.note)),
+      choice && element("button", { class: "cover", type: "button", "data-action": choice.text, "aria-label": `${area.name}: ${choice.text}` }),
+    );
+  }
+
+  facts(seat) {
+    return this.state.facts.filter((fact) => fact.seat === seat).map(({ name, text }) =>
+      element("span", { class: "fact", "data-name": name }, name, text && " ", text && element("b", {}, sentence(text))));
+  }
+
+  // Says why a seat's player is not simply playing, if they are not.
+  remark(seat) {
+    const { player, dealt_to } = this.state.seats[seat];
+    const isInRound = this.state.turn !== null;
+    if (!player) return dealt_to && isInRound ? "has left" : "a bot will play";
+    if (player.is_away) return "away";
+    if (isInRound) return player.holds_cards ? "" : `in from the next ${this.about.round_name}`;
+    if (!player.is_ready) return "";
+    const stakes = Object.values(player.wager ?? {});
+    return player.wager === null ? "sitting out" : stakes.length ? `bets ${stakes.join(" + ")}` : "ready";
+  }
+
+  seat(seat) {
+    const { player, result, dealt_to } = this.state.seats[seat];
+    const name = player || this.state.turn !== null ? nameAt(this.state, seat) : "Empty seat";
+    const isTurn = seat === this.state.turn;
+    const remark = this.remark(seat);
+    // What the last holder of a seat left there is not a newcomer's.
+    const isTheirs = !this.about.is_for_chips || this.state.turn !== null || player?.holds_cards;
+    const tone = this.about.is_for_chips && { "+": "won", "-": "lost" }[result?.[0]];
+    return element("section",
+      { class: ["seat", isTurn && "turn", this.state.winners.includes(seat) && "winner"], key: seat, "aria-label": name, "aria-current": isTurn && "true" },
+      element("div", { class: "plate" },
+        element("h2", {}, this.about.shows_seat_numbers && element("small", {}, `${seat} `), element("bdi", {}, name)),
+        element("p", {},
+          player?.chips && element("span", { class: "fact chips" }, element("b", {}, player.chips), element("span", { class: "unseen" }, " chips")),
+          isTheirs && this.facts(seat),
+          isTheirs && dealt_to && result && element("span", { class: ["fact result", tone] }, result),
+          remark && element("i", {}, remark))),
+      element("div", { class: "areas" },
+        isTheirs && this.areasOf(seat).filter((area) => area.count).map((area, index) => this.area(area, index))),
+    );
+  }
+
+  // Puts each card of a trick on the side of the seat that played it. Lower ones lie on top, which
+  // leaves every corner in sight.
+  trick() {
+    const played = this.state.areas.filter((area) => area.layout === "trick");
+    return played.length > 0 && element("div", { class: "played" }, played.filter((area) => area.count).map((area) => {
+      const angle = Math.PI / 2 + (2 * Math.PI * this.order.indexOf(area.seat)) / this.order.length;
+      const style = `--x: ${Math.cos(angle).toFixed(3)}; --y: ${Math.sin(angle).toFixed(3)}; z-index: ${Math.round(2 + 2 * Math.sin(angle))}`;
+      return this.area(area, area.seat, { style, owner: `${nameAt(this.state, area.seat)} ` });
+    }));
+  }
+
+  middle() {
+    const areas = this.state.round ? this.areasOf(null) : [];
+    return element("section", { class: "middle", key: "middle", "aria-label": "The middle of the table" },
+      element("p", { class: "facts" }, this.state.round > 0 && this.facts(null)),
+      element("div", { class: "spread" },
+        this.trick(),
+        element("div", { class: ["areas", this.columns && "tableau"], style: `--columns: ${this.columns}` },
+          areas.map((area, index) => this.area(area, index)))),
+    );
+  }
+
+  // Shares the other seats out between the left, the top and the right.
+  sides(isTall) {
+    const others = this.order.filter((seat) => seat !== this.bottomSeat);
+    const forWide = [0, 0, 1, 1, 1, 1, 1, 2, 2];
+    const forTall = [0, 0, 0, 1, 1, 1, 1, 2, 2];
+    const count = (isTall ? forTall : forWide)[others.length] ?? Math.floor(others.length / 3);
+    const side = (name, seats) => element("div", { class: ["side", name], key: name }, seats.map((seat) => this.seat(seat)));
+    return [
+      side("left", others.slice(0, count)),
+      side("top", others.slice(count, others.length - count)),
+      side("right", others.slice(others.length - count)),
+    ];
+  }
+
+  get bottomSeat() {
+    return this.order[0];
+  }
+
+  // One who plays alone, with every card in the middle, needs no seat on the felt.
+  get hasBottomSeat() {
+    return this.order.length > 0 && (this.state.seats.length > 1 || this.areasOf(0).length > 0);
   }
 }
 
-function handElement(player, hand, drawer) {
-  const total = element("b", { className: "total" }, hand.total);
-  const stake = element("span", { className: "stake" }, `bet ${hand.stake}`);
-  return element("div", { className: hand.active ? "hand active" : "hand" },
-    drawer.row(player.name, hand.cards),
-    element("p", {}, total, " ", stake),
-    hand.outcome && badge(hand.net_without_insurance, resultText(hand)),
-  );
+let fitted = { to: "", width: 0 };
+
+// Shrinks the cards until the whole table is in sight. Within a round they never grow again, so
+// that the table keeps still.
+function fit(drawing) {
+  const around = byId("around");
+  const situation = [innerWidth, innerHeight, drawing.state.round, drawing.order.length].join();
+  const largest = drawing.columns
+    ? Math.min(around.clientHeight / HEIGHT_FOR_COLUMNS, around.clientWidth / (drawing.columns * 1.1))
+    : LARGEST_CARD_PX;
+  let width = situation === fitted.to ? fitted.width : Math.floor(largest);
+  const overflows = (node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1;
+  for (;; width -= 2) {
+    around.style.setProperty("--card", `${width}px`);
+    if (width <= SMALLEST_CARD_PX || ![around, ...around.children].some(overflows)) break;
+  }
+  fitted = { to: situation, width };
 }
 
-// Returns the line under a player's name.
-function plateText(player, isOwn) {
-  const notes = [`${player.chips} chips`];
-  if (isOwn) notes.push("you");
-  if (player.leaving) notes.push("leaving");
-  else if (player.absent) notes.push("away");
-  if (player.ready) notes.push(player.bet ? `next bet ${player.bet}` : "sitting out");
-  return notes.join(" · ");
-}
-
-function seatElement(state, player, drawer) {
-  const isTurn = player.name === state.turn;
-  const isOwn = player.name === state.you?.name;
-  const seat = element("li", { className: "seat", ariaCurrent: isTurn ? "true" : null },
-    element("div", { className: "hands" },
-      ...player.hands.map((hand) => handElement(player, hand, drawer)),
-      player.insurance && element("div", { className: "insurance" }, insuranceNote(player.insurance)),
-    ),
-    element("div", { className: "plate" },
-      element("h3", {}, element("bdi", {}, player.name)),
-      element("p", {}, plateText(player, isOwn)),
-    ),
-  );
-  seat.classList.toggle("turn", isTurn);
-  seat.classList.toggle("own", isOwn);
-  return seat;
-}
-
-function drawDealer(state, drawer) {
-  const { cards, total } = state.dealer;
-  const isOver = state.phase === "over";
-  const holeCard = {};
-  byId("dealer").replaceChildren(
-    element("h2", {}, state.shuffled ? "Dealer (just shuffled)" : "Dealer"),
-    drawer.row(null, isOver ? cards : [...cards, holeCard]),
-    element("p", {}, isOver && cards.length > 0 && element("b", { className: "total" }, total)),
-  );
-}
-
-function statisticsRow(player) {
-  return element("tr", {},
-    element("th", { scope: "row" }, element("bdi", {}, player.name)),
-    ...STATISTICS.map((name) => element("td", {}, String(player.stats[name]))),
-  );
-}
-
-export function draw(state) {
-  const drawer = new CardDrawer(state.round);
-  drawDealer(state, drawer);
-  byId("players").replaceChildren(...state.players.map((player) => seatElement(state, player, drawer)));
-  cardsOnTable = drawer.keys;
-
-  byId("stats").replaceChildren(...state.players.map(statisticsRow));
-  setText("house", `${state.rules_in_words} · ${edgeText(state.edge)} with best play`);
-  setText("status", statusText(state));
-  document.title = state.you?.legal.length ? "Your turn · Blackjack" : "Blackjack";
+export function drawFelt(table) {
+  const drawing = new Drawing(table);
+  const felt = byId("felt");
+  felt.classList.toggle("for-chips", table.about.is_for_chips);
+  byId("own").hidden = !drawing.hasBottomSeat;
+  update(byId("own"), drawing.hasBottomSeat && drawing.seat(drawing.bottomSeat));
+  update(byId("around"), drawing.sides(felt.clientWidth < 1.3 * felt.clientHeight), drawing.middle());
+  fit(drawing);
 }

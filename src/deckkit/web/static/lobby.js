@@ -1,104 +1,136 @@
-// Choosing house rules and opening a table. The server checks every rule.
+// Choosing a game and its rules, and opening a table. The server checks every rule.
 
-import { byId, capitalized, edgeText, element, onSubmit, remember, setText, showFault } from "./dom.js";
+import { byId, capitalized, element, showFault, update } from "./dom.js";
+import { recallName, recentTables, rememberName, rememberToken } from "./memory.js";
+import { joinTable } from "./table.js";
 
-const UNREACHABLE = "the server cannot be reached; check your connection and try again";
+const UNREACHABLE = { message: "the server cannot be reached; check your connection and try again" };
+const TYPING_PAUSE_MS = 400;
 
-const inputs = () => [...byId("fields").querySelectorAll("[name]")];
-
-function inputFor({ name, type, choices, example }, value) {
-  if (type === "select") {
-    const options = choices.map(([choice, words]) => element("option", { value: choice }, capitalized(words)));
-    const select = element("select", { name }, ...options);
-    select.value = value;
-    return select;
-  }
-  if (type === "checkbox") return element("input", { name, type, checked: value });
-  if (type === "textarea") return element("textarea", { name, value, rows: 4, placeholder: example });
-  return element("input", { name, type, value, placeholder: example });
-}
-
+const ruleInputs = () => [...byId("fields").querySelectorAll("[name]")];
 const valueOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
 
-// Makes one rule's part of the form: its label, its input and a place for a refusal.
+function inputFor({ name, type, choices, example }, value) {
+  const shared = { name, "aria-describedby": `rule-${name}-error` };
+  if (type === "checkbox") return element("input", { ...shared, type, checked: value });
+  if (type === "textarea") return element("textarea", { ...shared, rows: 4, placeholder: example }, value);
+  if (type === "text") return element("input", { ...shared, value, placeholder: example });
+  const options = choices.map(([choice, words]) =>
+    element("option", { value: choice, selected: choice === value }, capitalized(words)));
+  return element("select", shared, options);
+}
+
+// Makes one rule's part of the form: its label, its input, what it means and a place for a refusal.
 function ruleField(field, value) {
-  const { name, label, help } = field;
-  const input = inputFor(field, value);
-  input.setAttribute("aria-describedby", `${name}-error`);
-  return element("div", {},
-    element("label", { title: help }, capitalized(label), input),
-    element("p", { id: `${name}-error`, className: "fault", role: "alert" }),
+  return element("div", { class: "field" },
+    element("label", {}, capitalized(field.label), inputFor(field, value)),
+    element("p", { class: "help" }, field.help),
+    element("p", { id: `rule-${field.name}-error`, class: "fault", role: "alert" }),
   );
 }
 
-// Sends the rules in the form. A failure comes back as { error }, with a field if one is at fault.
-async function post(path) {
-  const rules = inputs().map((input) => [input.name, valueOf(input)]);
+// Returns the server's answer. A failure is { error }, which names a field if one is at fault.
+async function ask(path, question) {
   try {
-    const response = await fetch(path, { method: "POST", body: JSON.stringify(Object.fromEntries(rules)) });
+    const response = await fetch(path, question && { method: "POST", body: JSON.stringify(question) });
     return await response.json();
   } catch {
     return { error: UNREACHABLE };
   }
 }
 
-// Marks the field that an answer blames, clears the others, and returns the one marked.
-function markFields({ error, field }) {
-  for (const input of inputs()) showFault(input, input.name === field ? error : "");
-  const blamed = inputs().find((input) => input.name === field);
-  if (blamed) byId("changes").open = true;
-  return blamed;
+const chosenName = () => byId("games").querySelector(":checked").value;
+const chosen = () => ({
+  game: chosenName(),
+  rules: Object.fromEntries(ruleInputs().map((input) => [input.name, valueOf(input)])),
+});
+
+// Shows a summary of the rules, or else what is wrong. Returns the rule at fault, if there is one.
+function showAnswer({ summary, error }) {
+  for (const input of ruleInputs()) showFault(input, input.name === error?.field ? error.message : "");
+  update(byId("summary"), capitalized(error?.message ?? summary ?? ""));
+  byId("summary").classList.toggle("fault", Boolean(error));
+  return ruleInputs().find((input) => input.name === error?.field);
 }
 
 // Numbers the requests, so that a slow answer cannot replace the answer to a later one.
 let latestQuestion = 0;
+let typingTimer;
 
-async function showEdge() {
+function summariseAfter(pause) {
   const question = ++latestQuestion;
-  setText("open-error", "");
-  setText("edge", "Working out the house edge…");
-  const answer = await post("/api/edge");
-  if (question !== latestQuestion) return;
-  if (markFields(answer)) setText("edge", "Correct the marked rule to see the house edge.");
-  else if (answer.error) setText("edge", capitalized(answer.error));
-  else setText("edge", `${answer.rules_in_words}: ${edgeText(answer.edge)} with best play`);
+  clearTimeout(typingTimer);
+  showAnswer({ summary: "…" });
+  typingTimer = setTimeout(async () => {
+    const answer = await ask("/api/summary", chosen());
+    if (question === latestQuestion) showAnswer(answer);
+  }, pause);
 }
 
-// Shows the form, and calls joinTable once a table has been opened.
-export function openLobby({ presets, fields }, joinTable) {
-  const showPreset = () => {
-    const values = presets[byId("preset").value];
-    byId("fields").replaceChildren(...fields.map((field) => ruleField(field, values[field.name])));
-    showEdge();
-  };
-  for (const name of Object.keys(presets)) {
-    byId("preset").append(element("option", { value: name }, capitalized(name.replaceAll("-", " "))));
-  }
-  byId("preset").addEventListener("change", showPreset);
-  byId("fields").addEventListener("change", showEdge);
-  byId("fields").addEventListener("input", (event) => showFault(event.target, ""));
-  showPreset();
+function showPreset(game) {
+  const values = game.presets[byId("preset").value];
+  byId("fields").replaceChildren(...game.fields.map((field) => ruleField(field, values[field.name])));
+  summariseAfter(0);
+}
 
-  let isOpening = false;
-  onSubmit(byId("open"), async () => {
-    if (isOpening) return;
-    isOpening = true;
-    setText("open-error", "");
-    const answer = await post("/api/tables");
-    if (answer.error) {
-      isOpening = false;
-      const blamed = markFields(answer);
-      blamed?.focus();
-      blamed?.closest("div").scrollIntoView({ block: "nearest" });
-      if (!blamed) setText("open-error", capitalized(answer.error));
-      return;
-    }
-    remember("name", byId("host-name").value);
-    byId("name").value = byId("host-name").value;
-    history.replaceState(null, "", `/t/${answer.table}`);
+function showGame(game) {
+  const names = Object.keys(game.presets);
+  const options = names.map((name) => element("option", { value: name }, capitalized(name.replaceAll("-", " "))));
+  byId("preset").replaceChildren(...options);
+  byId("preset").disabled = names.length < 2;
+  byId("changes").hidden = game.fields.length === 0;
+  showPreset(game);
+}
+
+let isOpening = false;
+
+async function openTable() {
+  if (isOpening) return;
+  isOpening = true;
+  const name = byId("host-name").value;
+  const { table, token, error } = await ask("/api/tables", { ...chosen(), name });
+  isOpening = false;
+  if (error?.field === "name") {
+    showFault(byId("host-name"), error.message);
+    byId("host-name").focus();
+  } else if (error) {
+    latestQuestion += 1;
+    const blamed = showAnswer({ error });
+    if (blamed) byId("changes").open = true;
+    blamed?.focus();
+  } else {
+    rememberName(name);
+    rememberToken(table, token);
+    history.replaceState(null, "", `/t/${table}`);
     byId("lobby").hidden = true;
-    joinTable(answer.table, byId("host-name").value);
-  });
+    joinTable(table);
+  }
+}
+
+function showRecentTables() {
+  const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const links = recentTables().map(({ table, title, time }) =>
+    element("li", {}, element("a", { href: `/t/${table}` }, `${title}, ${when(time)}`)));
+  byId("recent").querySelector("ul").replaceChildren(...links);
+  byId("recent").hidden = links.length === 0;
+}
+
+export async function openLobby() {
+  const { games, error } = await ask("/api/games");
   byId("lobby").hidden = false;
-  byId("host-name").focus();
+  if (error) return showAnswer({ error });
+  const chosenGame = () => games.find((game) => game.name === chosenName());
+  byId("games").replaceChildren(...games.map((game, place) =>
+    element("label", {}, element("input", { type: "radio", name: "game", value: game.name, checked: place === 0 }), game.title)));
+  byId("games").addEventListener("change", () => showGame(chosenGame()));
+  byId("preset").addEventListener("change", () => showPreset(chosenGame()));
+  byId("fields").addEventListener("input", () => summariseAfter(TYPING_PAUSE_MS));
+  byId("host-name").addEventListener("input", () => showFault(byId("host-name"), ""));
+  byId("host-name").value = recallName();
+  byId("open").addEventListener("submit", (event) => {
+    event.preventDefault();
+    openTable();
+  });
+  showGame(chosenGame());
+  showRecentTables();
 }

@@ -1,171 +1,270 @@
-// The connection to one table, and the messages that the player's controls send.
+// A table in the page: what it knows, what each control does, and where the focus goes.
 
-import { isOffered, showControls } from "./controls.js";
-import { byId, capitalized, element, onClick, onSubmit, recall, remember, setText, showError, showFault } from "./dom.js";
-import { draw, ownPlayer, showOwnHand } from "./felt.js";
+import { sentence } from "./cards.js";
+import { connect } from "./connection.js";
+import { byId, capitalized, element, isReady, update } from "./dom.js";
+import { allowDragging } from "./dragging.js";
+import { drawFelt } from "./felt.js";
+import { rememberName, rememberTable } from "./memory.js";
+import { controlsFor } from "./moves.js";
+import { announce, drawAbout, drawPanels, newsOf, say, statusText } from "./panels.js";
+import { Picking } from "./picking.js";
 
-const KEYS = { hit: "h", stand: "s", double: "d", split: "p", surrender: "r", insure: "i", decline: "n", hint: "?" };
-const FINAL_CLOSE = 4001; // The server's code for a connection that should not be tried again.
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 5000;
-const CLOCK_TICK_MS = 200;
+const CLOCK_TICK_MS = 250;
+// When a press brings up other buttons they wait this long, or a double tap would press one.
+const SETTLING_MS = 350;
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-function clearFaults() {
-  showError("");
-  for (const input of [byId("name"), byId("amount")]) showFault(input, "");
+const table = {
+  about: null,
+  state: null, // The latest that the server has sent.
+  picking: null,
+  hint: null,
+  error: "",
+  amount: null, // For a choice that takes one.
+  sideBets: {},
+};
+let sendNow;
+let isConnected = false;
+let isAnswerDue = false; // Whether a move has been sent, and not yet answered.
+let wantsToLeave = false; // It is sent again after a drop, until the server has done it.
+let pressedAt = -Infinity;
+let settlesAt = 0;
+let lastLabels = "";
+let deadline = null; // When the clock runs out, by performance.now().
+
+const isBusy = () => !isConnected || isAnswerDue;
+
+function send(type, fields = {}) {
+  table.error = "";
+  sendNow({ type, step: table.state.step, ...fields });
 }
 
-function showTable(isShown) {
-  for (const id of ["game", "share", "rules"]) byId(id).hidden = !isShown;
+function move(type, fields) {
+  if (isBusy()) return;
+  send(type, fields);
+  isAnswerDue = true;
+  draw();
 }
 
-// Connects to a table and shows it. With a name, it also asks for a seat.
-export function joinTable(table, nameToSit) {
-  const seatKey = `seat-${table}`;
-  let socket;
-  let state; // The latest that the server has sent.
-  let deadline = null; // When the clock runs out, by performance.now().
-  let lastError;
-  let retries = 0;
+const act = (action) => move("act", { action });
 
-  function send(type, fields = {}) {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    clearFaults();
-    socket.send(JSON.stringify({ type, step: state?.step, ...fields }));
-  }
-
-  function connect() {
-    socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/${table}`);
-    socket.onopen = () => {
-      send("hello", { token: recall(seatKey) });
-      if (nameToSit) send("sit", { name: nameToSit });
-      nameToSit = null;
-    };
-    socket.onmessage = (event) => receive(JSON.parse(event.data));
-    socket.onclose = (event) => {
-      byId("leaving").close();
-      if (event.code === FINAL_CLOSE) return showClosed();
-      byId("game").inert = true;
-      showError("the connection dropped; reconnecting…");
-      setTimeout(connect, Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** retries));
-      retries += 1;
-    };
-  }
-
-  function showClosed() {
-    showError("");
-    showTable(false);
-    byId("closed").hidden = false;
-    byId("retry").hidden = !lastError?.crowded;
-    setText("closed-title", lastError?.crowded ? "This table is full" : "This table has closed");
-    setText("closed-reason", lastError ? `${capitalized(lastError.message)}.` : "");
-    document.title = "Blackjack";
-    byId("closed-title").focus();
-  }
-
-  function receive(message) {
-    if (message.type === "seated") remember(seatKey, message.token);
-    if (message.type === "error") showRefusal(message);
-    if (message.type === "hint" && message.step === state.step) showHint(message);
-    if (message.type === "state") showState(message);
-  }
-
-  function showRefusal(error) {
-    lastError = error;
-    if (error.field) showFault(byId(error.field), error.message);
-    else showError(error.message);
-  }
-
-  function showHint({ best, values }) {
-    const names = state.you.action_names;
-    const ranked = Object.entries(values).sort((a, b) => b[1] - a[1])
-      .map(([action, value]) => `${names[action]} ${value > 0 ? "+" : ""}${value.toFixed(3)}`);
-    setText("advice", `Best: ${names[best]}. Average gain per chip bet: ${ranked.join(", ")}`);
-  }
-
-  function showState(next) {
-    const hasReconnected = byId("game").inert;
-    const isNewStep = next.step !== state?.step || next.you?.name !== state.you?.name || hasReconnected;
-    const isNewRound = next.round !== state?.round;
-    // A name or a seat that was refused may be free once someone has gone.
-    const hasSomeoneLeft = state?.players.some(({ name }) => !next.players.some((player) => player.name === name));
-    if (hasSomeoneLeft) showFault(byId("name"), "");
-    state = next;
-    retries = 0;
-    deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
-    showTable(true);
-    byId("game").inert = false;
-    draw(state);
-    const hasLostSeat = !state.you && recall(seatKey);
-    setText("notice", hasLostSeat ? "Your seat has been given up." : state.you?.notice ?? "");
-    showControls(state, isNewStep);
-    showClock();
-    const concernsYou = isNewRound || state.phase === "over" || state.you?.legal.length > 0;
-    if (isNewStep && concernsYou && ownPlayer(state)?.hands.length > 0) showOwnHand();
-  }
-
-  function showClock() {
-    byId("clock").hidden = deadline === null;
-    if (byId("clock").hidden) return;
-    const seconds = Math.max(0, (deadline - performance.now()) / 1000);
-    byId("time").value = seconds / state.turn_seconds;
-    setText("seconds", `${Math.ceil(seconds)} s`);
-  }
-
-  listenToActions(send, () => state);
-  listenToSeatControls(send, seatKey);
-  onClick(byId("retry"), () => location.reload());
-  onClick(byId("share"), shareLink);
-  byId("rules").open = matchMedia("(min-width: 1000px)").matches;
-  setInterval(showClock, CLOCK_TICK_MS);
-  connect();
+function wager() {
+  const [main] = table.about.wager_fields;
+  return main ? { [main.name]: byId("wager").value, ...table.sideBets } : {};
 }
 
-// Makes a button and a key for each way to play a hand.
-function listenToActions(send, currentState) {
-  const act = (action) => (action === "hint" ? send("hint") : send("act", { action }));
-
-  for (const [action, key] of Object.entries(KEYS)) {
-    const shortcut = element("kbd", { ariaHidden: "true" }, key.toUpperCase());
-    const className = action === "hint" ? "quiet" : "primary";
-    const button = element("button", { value: action, className, ariaKeyShortcuts: key }, capitalized(action), shortcut);
-    onClick(button, () => act(action));
-    byId("actions").append(button);
-  }
-  document.addEventListener("keydown", (event) => {
-    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-    if (event.repeat || hasModifier || event.target.matches("input, select")) return;
-    const action = Object.keys(KEYS).find((action) => KEYS[action] === event.key.toLowerCase());
-    if (isOffered(currentState(), action) && !byId("leaving").open) act(action);
-  });
-}
-
-// Wires up sitting down, betting, the bots and leaving.
-function listenToSeatControls(send, seatKey) {
-  onSubmit(byId("join"), () => {
-    remember("name", byId("name").value);
+const HANDLERS = {
+  act: (control) => act(control.dataset.action),
+  undo: () => move("undo"),
+  clear: () => table.picking.clear(),
+  size: (control) => setAmount(control.dataset.size),
+  ready: () => send("ready", { wager: wager() }),
+  withdraw: () => send("withdraw"),
+  "sit out": () => send("ready", { wager: null }),
+  "buy in": () => send("buy_in"),
+  "side bets": () => byId("side-bets").showModal(),
+  seating: () => byId("seating").showModal(),
+  move: (control) => send("move", { seat: Number(control.dataset.seat) }),
+  "send away": (control) => send("send_away", { name: table.state.seats[control.dataset.seat].player.name }),
+  sit: () => {
+    rememberName(byId("name").value);
     send("sit", { name: byId("name").value });
-  });
-  onSubmit(byId("betting"), () => send("bet", { amount: byId("amount").value }));
-  onClick(byId("sit-out"), () => send("bet", { amount: null }));
-  for (const input of [byId("name"), byId("amount")]) input.addEventListener("input", () => showFault(input, ""));
-  onClick(byId("withdraw"), () => send("withdraw"));
-  onClick(byId("rebuy"), () => send("rebuy"));
-  onClick(byId("add-bot"), () => send("add_bot", { kind: byId("bot-kind").value }));
-  // Every press counts, however quick, and the server picks the bot: this page may be a press behind.
-  byId("remove-bot").addEventListener("click", () => send("remove_bot"));
-  onClick(byId("leave"), () => byId("leaving").showModal());
-  byId("really-leave").addEventListener("click", () => {
-    remember(seatKey, "");
-    send("leave");
-  });
+  },
+};
+
+function setAmount(amount) {
+  table.amount = amount;
+  for (const input of document.querySelectorAll("[data-sets]")) if (input.value !== amount) input.value = amount;
+}
+
+// Drawing
+
+function drawControls() {
+  const controls = controlsFor(table);
+  const labels = controls.map((control) => control.dataset.key).join();
+  const now = performance.now();
+  if (labels !== lastLabels && now - pressedAt < SETTLING_MS && table.state.seats.length > 1) {
+    settlesAt = pressedAt + SETTLING_MS;
+    setTimeout(draw, settlesAt - now + 1);
+  }
+  lastLabels = labels;
+  if (isBusy() || now < settlesAt) {
+    for (const control of controls) if (control.matches("button")) control.ariaDisabled = "true";
+  }
+  update(byId("moves"), controls);
+  byId("hint").ariaDisabled = table.state.you?.choices.length && !isBusy() ? null : "true";
+}
+
+function draw() {
+  const { state, about } = table;
+  const news = isConnected ? newsOf(table) : { text: "The connection dropped. Reconnecting…", tone: "fault" };
+  byId("game").classList.toggle("busy", isBusy());
+  byId("game").classList.toggle("alone", state.seats.length === 1);
+  update(byId("status"), sentence(statusText(table)));
+  update(byId("news"), element("span", { class: news.tone }, sentence(news.text)));
+  drawControls();
+  drawFelt(table);
+  drawPanels(table);
+  drawClock();
+  document.title = state.you?.choices.length && state.seats.length > 1 ? `Your turn · ${about.title}` : about.title;
+  keepFocus();
+}
+
+function drawClock() {
+  update(byId("clock"), deadline !== null && `${Math.ceil(Math.max(0, deadline - performance.now()) / 1000)} s`);
+}
+
+// When the focus has nowhere to be, gives it to the button that starts a round, or else to the group
+// of moves. A move's own button never gets it unasked, so that a repeated Enter cannot play.
+function keepFocus() {
+  if (![document.body, byId("bar")].includes(document.activeElement)) return;
+  const starter = table.state.turn === null && table.state.you && byId("moves").querySelector("[type=submit]");
+  (starter || byId("bar")).focus({ preventScroll: true });
+}
+
+// The server's messages
+
+function showState(state) {
+  const before = table.state;
+  if (state.step !== before?.step || state.you?.seat !== before.you?.seat || !isConnected) {
+    Object.assign(table, { picking: new Picking(state), hint: null, amount: null, error: "" });
+    isAnswerDue = false;
+    if (state.you?.choices.length && byId("moves").contains(document.activeElement) && before?.turn === null) byId("bar").focus();
+  }
+  if (before) announce(state.log, before.round === state.round ? before.log : []);
+  if (before?.you && !state.you && !wantsToLeave) table.error = "your seat has been given up";
+  table.state = state;
+  isConnected = true;
+  wantsToLeave &&= Boolean(state.you);
+  if (wantsToLeave) send("leave");
+  if (!before && state.you && state.seats.length === 1 && state.round === 0) send("ready");
+  deadline = state.seconds ? performance.now() + 1000 * state.seconds : null;
+  byId("game").hidden = byId("menu").hidden = false;
+}
+
+function receive(name, message) {
+  if (message.type === "about") drawAbout((table.about = message));
+  if (message.type === "seated") rememberTable(name, table.about.title);
+  if (message.type === "state") showState(message);
+  if (message.type === "hint" && message.step === table.state.step) {
+    table.hint = message;
+    say(message.text);
+  }
+  if (message.type === "error") {
+    table.error = message.message;
+    isAnswerDue = wantsToLeave = false;
+    say(message.message);
+  }
+  if (table.state) draw();
+}
+
+function showClosed(name, { message }) {
+  if (message.includes("no such table")) rememberTable(name, null);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  byId("game").hidden = byId("menu").hidden = true;
+  byId("closed").hidden = false;
+  update(byId("closed-reason"), `${capitalized(message)}.`);
+  byId("closed-title").focus();
+}
+
+// The player's input
+
+function tapFelt(event) {
+  const control = event.target.closest("button");
+  if (!control || isBusy()) return;
+  if (control.dataset.action) return act(control.dataset.action);
+  // The second click of a double click would fall on whichever card has moved under it.
+  if (event.detail > 1 && table.picking.count === 0) return;
+  const { key, card } = control.parentElement.dataset;
+  const choice = table.picking.toggle(key, card);
+  if (choice) return act(choice.text);
+  draw();
+  const isByKeyboard = event.detail === 0;
+  if (isByKeyboard && table.picking.count && !table.picking.canTakeMore) byId("moves").querySelector(".primary").focus();
+}
+
+function press(event) {
+  const control = event.target.closest("[data-does]");
+  if (!control) return;
+  event.preventDefault(); // The form is never sent.
+  if (!isReady(control)) return;
+  if (control.closest("#moves") && !["size", "clear", "side bets"].includes(control.dataset.does)) pressedAt = performance.now();
+  HANDLERS[control.dataset.does](control);
+  draw();
+}
+
+function pressKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.target.matches("input") || !table.state) return;
+  const controls = [...document.querySelectorAll("#felt button, #moves button")].filter(isReady);
+  if (event.key in ARROWS && controls.length > 0) {
+    const place = controls.indexOf(document.activeElement);
+    const step = ARROWS[event.key];
+    controls.at((place < 0 ? Math.min(step, 0) : place + step) % controls.length).focus();
+    event.preventDefault();
+  } else if (event.key === "Escape") {
+    table.picking.clear();
+    draw();
+  } else if (!event.repeat) {
+    const shortcuts = [...byId("bar").querySelectorAll("[aria-keyshortcuts]")];
+    shortcuts.find((control) => control.getAttribute("aria-keyshortcuts") === event.key.toLowerCase())?.click();
+  }
 }
 
 async function shareLink() {
   try {
     await navigator.clipboard.writeText(location.href);
-    setText("share", "Link copied");
+    byId("share").classList.add("done");
+    say("The link is copied.");
   } catch {
     prompt("Send your friends this link:", location.href); // No clipboard over plain HTTP.
   }
+}
+
+function listen() {
+  const onPress = (id, handler) => byId(id).addEventListener("click", () => isReady(byId(id)) && handler());
+  for (const dialog of document.querySelectorAll("dialog:not(#leaving)")) {
+    dialog.prepend(element("form", { method: "dialog", class: "closer" }, element("button", { class: "quiet" }, "Close")));
+  }
+  for (const opener of byId("menu").children) opener.addEventListener("click", () => byId(opener.dataset.opens).showModal());
+  byId("felt").addEventListener("click", tapFelt);
+  allowDragging(byId("felt"), (card) => table.picking.choicesWith(card), (choice) => act(choice.text));
+  document.addEventListener("click", press);
+  document.addEventListener("keydown", pressKey);
+  byId("moves").addEventListener("submit", (event) => event.preventDefault());
+  byId("moves").addEventListener("input", ({ target }) => {
+    table.error = "";
+    if (target.dataset.sets) setAmount(target.value);
+    draw();
+  });
+  byId("side-fields").addEventListener("input", ({ target }) => {
+    table.sideBets[target.name] = target.value.trim();
+    draw();
+  });
+  onPress("hint", () => send("hint"));
+  onPress("add-bot", () => send("add_bot", { kind: byId("bot-kind").value }));
+  onPress("share", shareLink);
+  onPress("retry", () => location.reload());
+  onPress("leave", () => byId("leaving").showModal());
+  onPress("really-leave", () => {
+    byId("seating").close();
+    wantsToLeave = true;
+    send("leave");
+  });
+  addEventListener("resize", () => table.state && draw());
+  setInterval(drawClock, CLOCK_TICK_MS);
+}
+
+export function joinTable(name) {
+  listen();
+  sendNow = connect(name, {
+    onMessage: (message) => receive(name, message),
+    onEnd: (error) => showClosed(name, error),
+    onDrop: () => {
+      isConnected = false;
+      if (table.state) draw();
+    },
+  });
 }

@@ -1,12 +1,12 @@
-"""Telling a hand of poker, at the table or from a history."""
+"""Telling a hand of poker, naming its hands and sizing its raises."""
 
 from collections.abc import Callable, Sequence
-
-from rich.text import Text
+from fractions import Fraction
 
 from deckkit import poker
+from deckkit._frontends.wording import Line, written
+from deckkit._support.checks import plural
 from deckkit.cards import Cards
-from deckkit.cli.shared.terminal import Terminal
 
 
 class Narrator:
@@ -14,13 +14,11 @@ class Narrator:
 
     def __init__(
         self,
-        terminal: Terminal,
         rules: poker.Rules,
         names: Sequence[str],
         amount_text: Callable[[int], str] = str,
     ) -> None:
         """``names`` are by seat, and ``amount_text`` writes a number of chips."""
-        self._terminal = terminal
         self._rules = rules
         self._names = names
         self._amount_text = amount_text
@@ -36,57 +34,52 @@ class Narrator:
         self._street_with_a_bet = -1
         """The last that has one, so that the next bet there is a raise."""
 
-    def tell(self, event: object) -> None:
-        """Print a line for an event, if it is one that players would see."""
-        line: list[str | Text]
+    def line_for(self, event: object) -> Line | None:
+        """Word the next event, if it is one that players would see."""
         match event:
             case poker.BoardDealt():
-                self._tell_board(event)
-                return
+                return self._board_line(event)
             case poker.Posted(seat, kind, amount):
                 if kind in ("blind", "bring-in"):
                     self._street_with_a_bet = 0
                 article = "an" if kind == "ante" else "a"
-                line = [f"posts {article} {kind} of {self._amount_text(amount)}"]
+                deed = f"posts {article} {kind} of {self._amount_text(amount)}"
             case poker.Received(seat, cards):
                 if not cards and seat in self._have_cards:
-                    return
+                    return None
                 verb = "gets " if seat in self._have_cards else "has "
                 self._have_cards.add(seat)
-                line = [verb, self._terminal.cards(cards) if cards else "unknown cards"]
+                deed = verb + (written(cards) or "unknown cards")
             case poker.Exposed(seat, cards) if cards:
                 self._face_up[seat] = self._face_up.get(seat, Cards()) + cards
-                line = ["has ", self._terminal.cards(self._face_up[seat]), " face up"]
+                deed = f"has {written(self._face_up[seat])} face up"
             case poker.Discarded(seat, count):
-                line = [f"discards {count}"]
+                deed = f"discards {count}"
             case poker.Acted(seat):
-                line = [self._action_text(event)]
-                if event.all_in:
-                    line.append(" and is all in")
+                deed = self._action_text(event) + " and is all in" * event.all_in
                 if isinstance(event.action, poker.RaiseTo):
                     self._street_with_a_bet = event.street
             case poker.Drew(seat, count):
-                line = [f"draws {count}" if count else "stands pat (draws no cards)"]
+                deed = f"draws {count}" if count else "stands pat (draws no cards)"
             case poker.Returned(seat, amount):
-                line = [f"takes back {self._amount_text(amount)} that no one called"]
+                deed = f"takes back {self._amount_text(amount)} that no one called"
             case poker.Showed(seat, cards):
                 self._shown[seat] = cards
-                shown = self._terminal.cards(in_order(cards))
-                line = ["shows ", shown] if cards else ["mucks (does not show)"]
+                deed = f"shows {written(in_order(cards))}" if cards else "mucks (does not show)"
             case poker.Won(seat):
-                line = [Text(self._win_text(event), "bold green")]
+                return Line(f"{self._names[seat]} {self._win_text(event)}.", "win")
             case _:
-                return
-        self._terminal.say(f"{self._names[seat]} ", *line, ".")
+                return None
+        return Line(f"{self._names[seat]} {deed}.")
 
-    def _tell_board(self, event: poker.BoardDealt) -> None:
+    def _board_line(self, event: poker.BoardDealt) -> Line:
         # In stud, the last card is shared if the pack runs short.
         street = next(self._streets, None) or poker.Street("shared card", board=len(event.cards))
         self._board += event.cards
         self._board_size += street.board
         self._unknown_board_cards = self._board_size - len(self._board)
-        label = (f"{street.name.capitalize() or 'Board'}:", "bold")
-        self._terminal.show_cards(label, self._board, face_down=self._unknown_board_cards)
+        cards = [*self._board, *[None] * self._unknown_board_cards]
+        return Line(f"{street.name.capitalize() or 'Board'}:", "major", cards)
 
     def _action_text(self, event: poker.Acted) -> str:
         if isinstance(event.action, poker.RaiseTo):
@@ -111,6 +104,33 @@ class Narrator:
 def can_use(rules: poker.Rules, cards: Cards, board: Cards) -> bool:
     """Whether there are cards enough for a hand. Omaha's make none before the flop."""
     return rules.use is None or (len(cards) >= rules.use and len(board) + rules.use >= 5)
+
+
+def hand_name(rules: poker.Rules, cards: Cards, board: Cards) -> str:
+    """Name the best hand that some cards make so far, if they make one."""
+    if not (cards and can_use(rules, cards, board)):
+        return ""
+    return str(poker.evaluate(cards, board=board, ranking=rules.ranking, use=rules.use))
+
+
+def raise_by_pot(view: poker.View, share: float) -> int:
+    """Return the legal raise that is nearest to a share of the pot, as it would be after a call."""
+    legal, own = view.legal_actions, view.seats[view.seat or 0]
+    pot = view.pot + legal.to_call
+    amount = (own.bet if own else 0) + legal.to_call + int(pot * Fraction(share))
+    return min(max(amount, legal.min_raise_to or 0), legal.max_raise_to or 0)
+
+
+def draw_rule(legal: poker.LegalActions) -> str:
+    """Say how many cards may be discarded."""
+    sizes = [len(draw.cards) for draw in legal.draws]
+    if min(sizes):
+        return f"You must discard {plural(min(sizes), 'card')}."
+    most = plural(max(sizes), "card")
+    # There are five ways to exchange four cards. If only some are legal, they keep an ace.
+    if max(sizes) == 4 and sizes.count(4) < 5 <= sizes.count(1):
+        most = "3 cards, or 4 if you keep an ace"
+    return f"You may exchange up to {most}."
 
 
 def in_order(cards: Cards) -> Cards:

@@ -1,4 +1,4 @@
-"""``deckkit play FILE``: finding a user's game, and showing where its code is at fault."""
+"""Finding a user's game, and showing where its code is at fault."""
 
 import importlib
 import inspect
@@ -7,17 +7,14 @@ import re
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any, get_args
 
-import typer
-
 from deckkit import CardGame, GameRules
+from deckkit._core.base_game import BaseGame
 from deckkit._core.catalog import PACKAGE_OF_GAME, GameEntry, entry_named
-from deckkit._core.saves._kinds import is_deckkits
+from deckkit._core.saves._kinds import can_be_saved, is_deckkits
 from deckkit._support.checks import listing, quote, unknown_name
 from deckkit.errors import ArgumentError, DeckkitError, FormatError, IllegalActionError
 from deckkit.kit._entry import entry_for
@@ -30,6 +27,7 @@ class OwnGame:
     """The game that ``file.py``, ``file.py:Class`` or ``module:Class`` names."""
 
     def __init__(self, source: str) -> None:
+        self.source = source
         place, _, name = source.rpartition(":")
         # A colon may also follow the letter of a drive.
         self._place, self._name = (place, name) if place and name.isidentifier() else (source, "")
@@ -88,17 +86,8 @@ class OwnGame:
             raise ArgumentError(f"{self._place} has several games: play {names}")
         return found[0]
 
-    @contextmanager
-    def faults_located(self) -> Iterator[None]:
+    def located(self, error: Exception) -> Exception:
         """Turn an error that comes from the user's code into a message with its file and line."""
-        try:
-            yield
-        except typer.Exit:
-            raise
-        except Exception as error:
-            raise self._located(error) from None
-
-    def _located(self, error: Exception) -> Exception:
         if isinstance(error, SyntaxError):
             path = error.filename or self._place
             return FormatError(f"SyntaxError: {error.msg}", path=path, line=error.lineno)
@@ -126,6 +115,25 @@ class OwnGame:
         libraries = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
         is_named = file == self._place or package == self._place.partition(".")[0]
         return is_named or not file.startswith(libraries)
+
+
+def classes_with(game_class: type) -> list[type]:
+    """List the classes that a save of a user's game may hold: those where its code is written."""
+    values: list[object] = []
+    for base in _users_bases(game_class):
+        values += [*vars(sys.modules[base.__module__]).values(), *vars(base).values()]
+    classes = [value for value in (*values, game_class) if isinstance(value, type)]
+    return list({kind.__name__: kind for kind in classes if can_be_saved(kind)}.values())
+
+
+def modules_of(game_class: type) -> set[str]:
+    """Name the modules in which a user's game, and any bases of their own, are written."""
+    return {base.__module__ for base in _users_bases(game_class)}
+
+
+def _users_bases(game_class: type) -> list[type]:
+    bases = reversed(game_class.__mro__)
+    return [base for base in bases if issubclass(base, BaseGame) and not is_deckkits(base)]
 
 
 def _fault_in(definition: Any, reason: str) -> FormatError:
