@@ -82,7 +82,8 @@ def _seat(room: Room, seat: int, results: Any) -> Json:
     state: Json = {"dealt_to": dealt_to, "result": None, "player": None}
     if results is not None and dealt_to:
         result = results[seat]
-        state["result"] = chips_text(result, signed=True) if is_for_chips else f"{result:+}"
+        text = chips_text(result) if is_for_chips else str(result)
+        state["result"] = f"+{text}" if result > 0 else text
     if player is not None:
         state["player"] = {
             "name": player.name,

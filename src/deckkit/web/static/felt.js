@@ -99,7 +99,7 @@ class Drawing {
         element("p", {},
           player?.chips && element("span", { class: "fact chips" }, element("b", {}, player.chips), element("span", { class: "unseen" }, " chips")),
           isTheirs && this.facts(seat),
-          isTheirs && dealt_to && result && element("span", { class: ["fact result", tone] }, result),
+          isTheirs && dealt_to && result && result !== "0" && element("span", { class: ["fact result", tone] }, result),
           remark && element("i", {}, remark))),
       element("div", { class: "areas" },
         isTheirs && this.areasOf(seat).filter((area) => area.count).map((area, index) => this.area(area, index))),
@@ -161,7 +161,7 @@ function fit(drawing) {
   const situation = [innerWidth, innerHeight, drawing.state.round, drawing.order.length].join();
   const largest = drawing.columns
     ? Math.min(around.clientHeight / HEIGHT_FOR_COLUMNS, around.clientWidth / (drawing.columns * 1.1))
-    : LARGEST_CARD_PX;
+    : Math.min(LARGEST_CARD_PX, innerWidth / 6, innerHeight / 7.5);
   let width = situation === fitted.to ? fitted.width : Math.floor(largest);
   const overflows = (node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1;
   for (;; width -= 2) {

@@ -42,9 +42,20 @@ function amountControls(choice, { amount, state }) {
   return [submit, sizing];
 }
 
+// Makes a menu of the choices, for when there are too many for a button each.
+function choiceMenu({ picking, hint, state }) {
+  const options = picking.byButton.map(({ text, label }) =>
+    element("option", { value: text, selected: text === hint?.action }, capitalized(spoken(label ?? text))));
+  return [
+    element("select", { id: "choice", key: `choice ${state.step} ${hint?.action}`, "aria-label": "Your move" }, options),
+    button("make this move", "chosen", { isMain: "submit" }),
+  ];
+}
+
 function choiceControls(table) {
   const { picking } = table;
   if (picking.count === 0) {
+    if (table.needsMenu && !picking.byButton.some((choice) => choice.amounts)) return choiceMenu(table);
     return picking.byButton.flatMap((choice) => (choice.amounts ? amountControls(choice, table) : choiceButton(choice, table)));
   }
   return [

@@ -13,6 +13,7 @@ import { Picking } from "./picking.js";
 const CLOCK_TICK_MS = 250;
 // When a press brings up other buttons they wait this long, or a double tap would press one.
 const SETTLING_MS = 350;
+const MOST_BUTTONS_TO_SCROLL = 4;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const table = {
@@ -22,6 +23,7 @@ const table = {
   hint: null,
   error: "",
   amount: null, // For a choice that takes one.
+  needsMenu: false, // Whether this turn's buttons would not fit.
   sideBets: {},
 };
 let sendNow;
@@ -56,6 +58,7 @@ function wager() {
 
 const HANDLERS = {
   act: (control) => act(control.dataset.action),
+  chosen: () => act(byId("choice").value),
   undo: () => move("undo"),
   clear: () => table.picking.clear(),
   size: (control) => setAmount(control.dataset.size),
@@ -92,7 +95,12 @@ function drawControls() {
   if (isBusy() || now < settlesAt) {
     for (const control of controls) if (control.matches("button")) control.ariaDisabled = "true";
   }
-  update(byId("moves"), controls);
+  const moves = byId("moves");
+  update(moves, controls);
+  if (!table.needsMenu && table.picking.byButton.length > MOST_BUTTONS_TO_SCROLL && moves.scrollHeight > moves.clientHeight + 4) {
+    table.needsMenu = true;
+    drawControls();
+  }
   byId("hint").ariaDisabled = table.state.you?.choices.length && !isBusy() ? null : "true";
 }
 
@@ -128,7 +136,7 @@ function keepFocus() {
 function showState(state) {
   const before = table.state;
   if (state.step !== before?.step || state.you?.seat !== before.you?.seat || !isConnected) {
-    Object.assign(table, { picking: new Picking(state), hint: null, amount: null, error: "" });
+    Object.assign(table, { picking: new Picking(state), hint: null, amount: null, needsMenu: false, error: "" });
     isAnswerDue = false;
     if (state.you?.choices.length && byId("moves").contains(document.activeElement) && before?.turn === null) byId("bar").focus();
   }
@@ -197,8 +205,8 @@ function press(event) {
 function pressKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (event.repeat && event.key === "Enter") event.preventDefault();
-  if (event.target.matches("input") || !table.state) return;
-  const controls = [...document.querySelectorAll("#felt button, #moves button")].filter(isReady);
+  if (event.target.matches("input, select") || !table.state) return;
+  const controls = [...document.querySelectorAll("#felt button, #moves button, #moves select")].filter(isReady);
   if (event.key in ARROWS && controls.length > 0) {
     const place = controls.indexOf(document.activeElement);
     const step = ARROWS[event.key];
