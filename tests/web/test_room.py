@@ -1,168 +1,172 @@
-"""A room's seats, bets and timers, with the time given by hand."""
-
-from fractions import Fraction
+"""Seats, deals and the clock, for any game."""
 
 import pytest
 
-from deckkit import Deck, IllegalActionError
-from deckkit import blackjack as bj
-from deckkit.web import snapshots
-from deckkit.web.limits import Limits
-from deckkit.web.room import Room, bots_for
-
-BOTS = bots_for(bj.Rules())
-LOW_CARDS = "2c 9d 6h 3c Td Qs 4c 5c 8h 7s 2d 3d"
+from deckkit import Deck
+from deckkit.web.limits import RefusedError
+from tests.web.rooms import Table
 
 
-def room_with(*names, cards=LOW_CARDS, **rules):
-    room = Room(bj.Table(bj.Rules(**rules), deck=Deck.stacked(cards)), 0, BOTS, Limits())
-    return room, *(room.sit(name, 0) for name in names)
+def test_bots_fill_the_empty_seats_when_everyone_is_ready():
+    table = Table("hearts", "Ada", "Bob")
+    table.send("Ada", "add_bot", kind="hard")
+    table.ready("Ada")
+    assert table.state()["round"] == 0
+    assert table.outcome["deadline"] == table.now + 30
+    table.ready("Bob")
+    assert [seat["player"]["bot"] for seat in table.state()["seats"]] == [
+        None,
+        None,
+        "hard",
+        "hard",
+    ]
+    assert len(table.choices("Ada")) == 286
 
 
-def shown(room, index=0):
-    """What the page is told about one player."""
-    return snapshots.public_state(room, 0)["players"][index]
+def test_partners_can_sit_opposite_before_a_match_and_not_after():
+    table = Table("spades", "Ada", "Bob")
+    with pytest.raises(RefusedError, match="taken"):
+        table.send("Bob", "move", seat=0)
+    assert table.send("Bob", "move", seat=2)["you"]["seat"] == 2
+    table.ready("Ada", "Bob")
+    with pytest.raises(RefusedError, match="before a match"):
+        table.send("Bob", "move", seat=1)
 
 
-def test_a_bet_can_be_changed_without_restarting_the_clock():
-    room, ada, bob = room_with("Ada", "Bob")
-    room.bet(ada, 10, 0, now=0)
-    room.bet(ada, 25, 0, now=20)
-    assert room.deadline == 30
-    room.tick(30)
-    assert shown(room)["hands"][0]["stake"] == "25"
-    assert "Time ran out before you bet" in bob.notice
+def test_a_bot_plays_for_someone_who_keeps_another_waiting():
+    table = Table("gin", "Ada", "Bob")
+    table.ready("Ada", "Bob")
+    assert table.state()["seconds"] == 30
+    step = table.state()["step"]
+    table.tick()
+    assert table.state()["step"] == step + 1
+    assert "a bot played for you" in table.state("Ada")["you"]["notice"]
 
 
-def test_taking_back_the_only_bet_stops_the_clock():
-    room, ada, bob = room_with("Ada", "Bob")
-    room.bet(ada, 10, 0, now=0)
-    room.withdraw(ada, 0, now=1)
-    assert room.deadline is None
-    room.bet(bob, 10, 0, now=50)
-    assert room.deadline == 80
+def test_no_clock_runs_unless_someone_is_kept_waiting():
+    table = Table("gin", "Ada", "Bob")
+    table.ready("Ada", "Bob")
+    table.go("Bob")
+    assert table.outcome["deadline"] is None
+    table.now += 500
+    table.come("Bob")
+    assert table.state()["seconds"] == 30
+    table.go("Ada")
+    assert table.state()["seconds"] == 15
+    table.go("Bob")
+    assert table.outcome["deadline"] is None
 
 
-def test_a_refused_change_leaves_the_bet():
-    room, ada, _ = room_with("Ada", "Bob")
-    room.bet(ada, 10, 0, now=0)
-    with pytest.raises(IllegalActionError, match="has only"):
-        room.bet(ada, 5000, 0, now=1)
-    assert ada.bet == 10
+def test_a_reload_does_not_wind_the_clock_back():
+    table = Table("gin", "Ada", "Bob")
+    table.ready("Ada", "Bob")
+    table.now += 20
+    table.go("Ada")
+    table.come("Ada")
+    assert table.state()["seconds"] == 10
 
 
-def test_a_player_who_has_gone_is_waited_for_only_as_long_as_a_reload():
-    room, ada, bob = room_with("Ada", "Bob")
-    room.go_away(bob, now=0)
-    room.bet(ada, 10, 0, now=1)
-    assert room.deadline == 15
-    room.tick(15)
-    assert room.actor is ada
+def test_a_table_that_wakes_days_later_gives_everyone_time_and_keeps_their_seats():
+    table = Table("gin", "Ada", "Bob")
+    table.ready("Ada", "Bob")
+    table.here -= {"Ada", "Bob"}
+    table.now += 3 * 86400
+    table.send("", "wake")
+    table.come("Bob")
+    assert table.state()["seconds"] == 15
+    assert not table.state()["has_free_seat"]
 
 
-def test_reloading_again_and_again_does_not_put_off_the_deal():
-    room, ada, bob = room_with("Ada", "Bob")
-    room.bet(ada, 10, 0, now=0)
-    for now in (10, 20, 29):
-        room.come_back(bob, now)
-        room.go_away(bob, now)
-    assert room.deadline == 30
+def test_a_late_or_repeated_action_does_nothing():
+    table = Table("klondike", "Ada")
+    table.ready("Ada")
+    step = table.state()["step"]
+    for _ in range(2):
+        table.send("Ada", "act", action="draw", step=step)
+    assert len(table.room().game.actions) == 1
 
 
-def test_an_absent_players_seat_is_freed_without_any_message():
-    room, ada = room_with("Ada")
-    room.go_away(ada, now=5)
-    assert room.wake_at == 605
-    room.tick(605)
-    assert room.players == []
+def test_a_newcomer_does_not_see_the_cards_of_the_seat_until_the_next_deal():
+    table = Table("gin", "Ada")
+    table.ready("Ada")
+    table.sit("Eve")
+    assert table.state("Eve")["you"]["seat"] == 1
+    assert table.state("Eve")["areas"] == table.state()["areas"]
+    table.act("Ada", "pass")
+    assert table.choices("Eve") == []
+    assert table.outcome["needs_bot"]
 
 
-def test_names_that_have_left_leave_nothing_behind():
-    room, _ = room_with("Ada")
-    for number in range(100):
-        room.leave(room.sit(f"Guest {number}", 0), 0)
-    assert list(room.table.stats) == ["Ada"]
-    assert len(room.table.players) == 2
+def test_a_seat_can_be_taken_only_from_someone_who_is_long_away():
+    table = Table("gin", "Ada", "Bob")
+    table.go("Bob")
+    for attempt in (lambda: table.sit("Cy"), lambda: table.send("Ada", "send_away", name="Bob")):
+        with pytest.raises(RefusedError):
+            attempt()
+    table.now += 600
+    table.sit("Cy")
+    assert table.outcome["seated"] == ["Ada", "Cy"]
 
 
-def test_a_name_that_left_during_a_round_starts_afresh():
-    room, ada, bob = room_with("Ada", "Bob", cards="As 9c Kd 7h " + LOW_CARDS)
-    room.bet(bob, None, room.step, 0)
-    room.bet(ada, 10, room.step, 0)
-    room.bet(ada, None, room.step, 0)
-    room.bet(bob, 10, room.step, 0)
-    assert shown(room)["stats"]["net"] == "+15"
-    room.leave(ada, 0)
-    room.sit("Ada", 0)
-    assert shown(room, 1)["stats"]["rounds"] == 0
-    room.act(bob, "stand", room.step, 0)
-    assert room.table.stats["Ada"] == bj.Stats()
-
-
-def test_each_removal_takes_another_bot_during_a_round():
-    room, ada = room_with("Ada")
-    room.add_bot("basic", 0)
-    room.add_bot("dealer", 0)
-    room.bet(ada, 10, 0, 0)
-    room.remove_bot(None, 0)
-    room.remove_bot(None, 0)
-    assert [player.is_leaving for player in room.players] == [False, True, True]
-    with pytest.raises(IllegalActionError, match="no bot left"):
-        room.remove_bot(None, 0)
-
-
-@pytest.mark.parametrize("amount", ["1/3", "0.005", 10.001, "1e-9"])
-def test_a_bet_is_whole_cents(amount):
-    room, ada = room_with("Ada")
-    with pytest.raises(IllegalActionError, match="whole cents"):
-        room.bet(ada, amount, 0, 0)
+@pytest.mark.parametrize("name", ["👨\u200d💻", "می\u200cشود", "<b>Bob</b>", "x" * 20])
+def test_names_that_people_have(name):
+    assert Table("gin", name).player(name)
 
 
 @pytest.mark.parametrize(
-    ("typed", "amount"),
-    [("$10", 10), ("£ 7.50", 7.5), ("25€", 25), ("1,000", 1000), (" $1,000.00 ", 1000)],
+    ("name", "cause"),
+    [
+        *((blank, "blank") for blank in ("", "  ", "\u200d", "\u3164", 7, None)),
+        *((name, "printable") for name in ("x" * 21, "\x1b[2J", "a\u202eb", "\ud800")),
+        *((name, "already") for name in ("ADA", "A\u200bda", "\uff21da")),
+    ],
+    ids=ascii,
 )
-def test_a_bet_may_have_a_currency_sign_and_thousands(typed, amount):
-    room, ada, _ = room_with("Ada", "Bob")
-    room.bet(ada, typed, 0, 0)
-    assert ada.bet == amount
+def test_names_that_are_refused(name, cause):
+    with pytest.raises(RefusedError, match=cause) as refusal:
+        Table("gin", "Ada").send("new", "sit", name=name)
+    assert refusal.value.field == "name"
 
 
-@pytest.mark.parametrize("typed", ["1,50", "0,500", "1,0000", "€1.000", "$", "$$5", "$5€", "-$5"])
-def test_a_bet_that_could_be_two_amounts_or_none_is_refused(typed):
-    room, ada = room_with("Ada")
-    with pytest.raises(IllegalActionError, match=r"such as 10 or 7\.50"):
-        room.bet(ada, typed, 0, 0)
+def test_a_won_match_is_followed_by_a_new_one():
+    table = Table("cribbage", "Ada", rules={"target": "5"})
+    while not table.state()["winners"]:
+        if table.state()["turn"] is None:
+            table.ready("Ada")
+        elif choices := table.choices("Ada"):
+            table.act("Ada", choices[0])
+        else:
+            table.tick()
+    table.ready("Ada")
+    assert (table.state()["round"], table.room().game.scores) == (1, (0, 0))
 
 
-def test_bots_and_the_first_bet_round_an_odd_minimum_up_to_a_cent():
-    room, ada = room_with("Ada", min_bet="31/3")
-    room.add_bot("basic", 0)
-    assert snapshots.own_state(room, ada)["first_bet"] == "10.34"
-    room.bet(ada, None, 0, 0)
-    assert shown(room, 1)["hands"][0]["stake"] == "10.34"
+def test_only_someone_who_plays_alone_can_undo():
+    alone, with_others = Table("klondike", "Ada"), Table("gin", "Ada")
+    alone.ready("Ada")
+    before = alone.state()["areas"]
+    alone.act("Ada", "draw")
+    assert alone.send("Ada", "undo")["areas"] == before
+    with_others.ready("Ada")
+    with_others.act("Ada", "take")
+    with pytest.raises(RefusedError, match="take back"):
+        with_others.send("Ada", "undo")
 
 
-def test_a_payout_with_no_decimal_is_kept_exactly_and_shown_to_the_cent():
-    room, ada = room_with("Ada", cards="As 9c Kd 7h", blackjack_pays="4:3")
-    room.bet(ada, 10, 0, 0)
-    assert room.chips(ada) == Fraction(3040, 3)
-    assert shown(room)["chips"] == "1013.33"
+def test_an_endless_round_is_given_up():
+    table = Table("klondike", "Ada", deck=Deck(rng=1), moves_per_round=5)
+    table.ready("Ada")
+    for _ in range(5):
+        table.act("Ada", "draw")
+    assert "given up after 5" in table.state("Ada")["you"]["notice"]
+    assert table.state()["turn"] is None
 
 
-def test_less_than_a_cent_is_broke():
-    room, ada = room_with("Ada", cards="Tc 9h 6d Ks Tc 9h 6d Ks", surrender="late")
-    for bet, action in [("999.99", "stand"), ("0.01", "surrender")]:
-        room.bet(ada, bet, room.step, 0)
-        room.act(ada, action, room.step, 0)
-    assert room.chips(ada) == Fraction(1, 200)
-    assert room.is_broke(ada)
-
-
-def test_the_timer_says_what_it_did():
-    room, ada = room_with("Ada", cards="Tc Ah 6d 7s")
-    room.bet(ada, 10, 0, 0)
-    room.tick(30)
-    assert ada.notice == "Time ran out, so you declined insurance."
-    room.tick(60)
-    assert ada.notice == "Time ran out, so you stood on 16."
+def test_a_finished_trick_stays_on_the_table_with_its_winner_marked():
+    table = Table("hearts", "Ada", rules={"passing": False})
+    table.ready("Ada")
+    while not table.room().game.tricks:
+        table.act("Ada", table.choices("Ada")[0]) if table.choices("Ada") else table.tick()
+    played = [area for area in table.state()["areas"] if area["layout"] == "trick"]
+    assert [len(area["cards"]) for area in played] == [1] * 4
+    assert [area["seat"] for area in played if area["is_marked"]] == [table.state()["turn"]]

@@ -1,87 +1,62 @@
+"""The protocol, with its limits and its guards."""
+
 import asyncio
 import json
-import signal
-import subprocess
-import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+import mimetypes
+import re
+from pathlib import Path
 
+import attrs
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from deckkit import Deck
+import deckkit.web
 from deckkit import blackjack as bj
+from deckkit._core.catalog import PACKAGE_OF_GAME
 from deckkit.web.client import Client
-from deckkit.web.limits import Limits
-from deckkit.web.room import Room, bots_for
-from tests.web.serving import Site, serving
-
-CARDS = "2c 9d 6h 3c Td Qs 4c 5c 8h 7s"
+from deckkit.web.directory import household
+from tests.web.serving import DIRECT, serving
 
 
-def dealt(site):
-    """Deal a round to Ada and Bob. Return the table, them, and the state at Ada's turn."""
-    table = site.open_table()
-    ada, bob = site.seat(table, "Ada"), site.seat(table, "Bob")
-    ada.send("bet", amount="7.5", step=0)
-    bob.send("bet", amount=10, step=0)
-    return table, ada, bob, ada.wait(test=lambda state: state["turn"] == "Ada")
+@pytest.fixture(scope="module")
+def site():
+    with serving(message_burst=1000) as shared:
+        yield shared
 
 
-def cards_of(state, player=0):
-    return [card["code"] for card in state["players"][player]["hands"][0]["cards"]]
+def is_away(seat):
+    return lambda state: (state["seats"][seat]["player"] or {}).get("is_away")
 
 
 def test_a_round_with_a_hint_a_repeat_and_a_return():
-    with serving(CARDS) as site:
-        table, ada, bob, state = dealt(site)
-        assert state["you"]["legal"] == ["hit", "stand", "double"]
-        assert state["edge"] == bj.house_edge(bj.Rules())
+    with serving("2c 9d 6h 3c Td Qs 4c 5c 8h 7s") as site:
+        table, ada = site.open_table("blackjack")
+        assert f"{bj.house_edge(bj.Rules()):.3%}" in json.loads(ada.heard[0])["summary"]
+        bob = site.seat(table, "Bob")
+        ada.send("ready", wager={"bet": "7.5"})
+        bob.send("ready", wager={"bet": 10})
+        assert ada.choices() == ["hit", "stand", "double"]
         ada.send("hint")
-        assert ada.wait("hint")["values"] == bj.advise(site.tables[0].view(0)).values
-        assert "not your turn" in bob.refusal("act", action="hit", step=state["step"])
+        assert ada.wait("hint")["action"] == "hit"
+        bob.until(lambda state: state["round"])
+        assert "not your turn" in bob.refusal("act", action="hit")
         assert "not your turn" in bob.refusal("hint")
-        assert "cannot split" in ada.refusal("act", action="split", step=state["step"])
+        assert "not one of your choices" in ada.refusal("act", action="split")
         for _ in range(2):
-            ada.send("act", action="hit", step=state["step"])
-        assert "not a kind" in ada.refusal("ping")
+            ada.send("act", action="hit")
+        assert "not a kind" in ada.refusal("tick", thought="hit")
         ada.socket.close()
-        bob.wait(test=lambda state: state["players"][0]["absent"])
+        bob.wait(test=is_away(0))
 
-        again, stranger = site.connect(table), site.connect(table)
-        stranger.send("hello", token=ada.token[:-1] + "é")
+        stranger = site.connect(table, ada.token[:-1] + "é")
         assert stranger.wait()["you"] is None
-        assert "take a seat" in stranger.refusal("act", action="stand", step=state["step"] + 1)
-        again.send("hello", token=ada.token)
-        state = again.wait(test=lambda state: state["you"])
-        assert state["you"]["name"] == "Ada"
-        assert cards_of(state) == ["2c", "3c", "4c"]
-
-        everything = "".join(ada.heard + bob.heard + again.heard + stranger.heard)
-        for secret in ('"Qs"', "queen", '"5c"', str(site.tables[0].game_id)):
-            assert secret not in everything
+        assert "take a seat" in stranger.refusal("act", action="stand")
+        again = site.connect(table, None, ada.token)
+        assert again.wait()["areas"][1]["note"] == "9 · bet 7.5"
         assert ada.token not in "".join(bob.heard + stranger.heard)
-        again.send("act", action="stand", step=state["step"])
-        bob.send(
-            "act", action="stand", step=bob.wait(test=lambda state: state["turn"] == "Bob")["step"]
-        )
-        state = bob.wait(test=lambda state: state["phase"] == "over")
-        assert [player["chips"] for player in state["players"]] == ["992.5", "990"]
-
-
-def test_the_table_goes_on_without_those_who_stall():
-    with serving(CARDS, turn_seconds=0.3) as site:
-        table = site.open_table()
-        ada = site.seat(table, "Ada")
-        site.seat(table, "Never bets")
-        ada.send("add_bot", kind="dealer")
-        ada.send("bet", amount=10, step=0)
-        assert 0 < ada.wait(test=lambda state: state["turn"] == "Ada")["seconds"] <= 0.3
-        state = ada.wait(test=lambda state: state["phase"] == "over")
-        assert cards_of(state) == ["2c", "3c"]
-        assert state["players"][1]["hands"] == []
-        assert cards_of(state, 2) == ["9d", "Td"]
+        again.act("stand")
+        seats = bob.act("stand")["seats"]
+        assert [seat["player"]["chips"] for seat in seats[:2]] == ["992.5", "990"]
 
 
 @pytest.mark.parametrize(
@@ -93,97 +68,120 @@ def test_the_table_goes_on_without_those_who_stall():
         ("[" * 3000, "JSON object"),
         (" " * 5000, "4,096 bytes"),
         ('{"type": []}', "not a kind"),
+        ('{"type": "wake"}', "not a kind"),
         ('{"type": "add_bot", "kind": {}}', "no bot"),
-        ('{"type": "bet", "amount": "1e999999", "step": 0}', "a bet must"),
-        ('{"type": "bet", "amount": 5000, "step": 0}', "has only"),
-        ('{"type": "remove_bot", "name": "Ada"}', "only a bot"),
-        ('{"type": "rebuy"}', "no longer bet"),
+        ('{"type": "move", "seat": [1]}', "no seat"),
+        ('{"type": "send_away", "name": "Ada"}', "only a bot"),
+        ('{"type": "buy_in"}', "buy in again"),
     ],
     ids=range(11),
 )
-def test_a_bad_message_is_refused_and_disturbs_no_one(packet, message):
-    with serving() as site:
-        table = site.open_table()
-        ada, bob = site.seat(table, "Ada"), site.seat(table, "Bob")
-        bob.socket.send(packet)
-        assert message in bob.wait("error")["message"]
-        ada.send("bet", amount=10, step=0)
-        assert bob.wait(test=lambda state: state["players"][0]["bet"])["round"] == 0
+def test_a_bad_message_is_refused_and_disturbs_no_one(site, packet, message):
+    table, ada = site.open_table()
+    bob = site.seat(table, "Bob")
+    bob.socket.send(packet)
+    assert message in bob.wait("error")["message"]
+    ada.send("ready")
+    assert bob.wait(test=lambda state: state["seats"][0]["player"]["is_ready"])["round"] == 0
 
 
-def test_limits():
-    with serving(
-        hello_seconds=0.1,
-        tables=1,
-        seats=2,
-        connections_per_table=3,
-        message_burst=8,
-        messages_per_second=1,
-    ) as site:
-        table = site.open_table()
-        assert site.request("/api/tables", {}) == (
-            503,
-            '{"error":"the server has its limit of 1 tables open"}',
-        )
-        assert site.request("/api/edge", b" " * 5000)[0] == 400
-        assert "decks must" in site.request("/api/edge", {"decks": "0"})[1]
-        site.seat(table, "Ada")
-        late = site.connect(table)
-        for name, reason in [
-            ("x" * 21, "1 to 20"),
-            ("\x1b[2J", "printable"),
-            (7, "1 to 20"),
-            ("ADA", "already"),
-        ]:
-            assert reason in late.refusal("sit", name=name)
-        flooder = site.seat(table, "Bob")
-        assert "seats are taken" in late.refusal("sit", name="Cy")
-        assert "3 connections" in site.connect(table).wait("error")["message"]
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b" " * 5000, "4,096 bytes"),
+        ({"name": "Ada"}, "game"),
+        ({"game": "gin", "name": "Ada", "rules": []}, "JSON object"),
+        ({"game": "gin", "name": "Ada", "rules": {"knock": 3}}, "knock"),
+        ({"game": "gin", "name": " "}, "blank"),
+        ({"game": "blackjack", "name": "Ada", "rules": {"max_bet": "0.001"}}, "at least 0.01"),
+        ({"game": "blackjack", "name": "Ada", "rules": {"min_bet": 50, "max_bet": 5}}, "is above"),
+    ],
+    ids=range(7),
+)
+def test_a_table_that_cannot_be_opened_is_not_kept(site, body, cause):
+    kept = site.store.labels()
+    status, text = site.request("/api/tables", body)
+    assert (status, cause in text) == (400, True)
+    assert site.store.labels() == kept
+
+
+def test_every_preset_of_every_game_is_offered_and_its_form_is_taken(site):
+    games = json.loads(site.request("/api/games")[1])["games"]
+    assert [game["name"] for game in games] == list(PACKAGE_OF_GAME)
+    for game in games[1:]:  # Each of blackjack's would take an analysis.
+        for form in game["presets"].values():
+            assert site.request("/api/summary", {"game": game["name"], "rules": form})[0] == 200
+    labels = {field["name"]: field["label"] for field in games[0]["fields"]}
+    for name in attrs.fields_dict(bj.Rules):
+        asked = {"game": "blackjack", "rules": {name: "?"}}
+        refusal = json.loads(site.request("/api/summary", asked)[1])["error"]
+        assert refusal["field"] == name
+        assert refusal["message"].startswith(f"{labels[name]} must")
+
+
+def test_a_tab_gets_its_own_seat_or_else_one_that_its_browser_is_not_using(site):
+    table, ada = site.open_table()
+    bob = site.seat(table, "Bob")
+    assert site.connect(table, ada.token, bob.token, ada.token).wait()["you"]["seat"] == 0
+    bob.socket.close()
+    ada.wait(test=is_away(1))
+    assert site.connect(table, None, ada.token, bob.token).wait()["you"]["seat"] == 1
+
+
+def test_limits_on_connections_and_messages():
+    with serving(connections_per_table=2, message_burst=8, messages_per_second=1) as site:
+        table, ada = site.open_table()
+        watcher = site.connect(table)
+        watcher.wait()
+        assert "2 connections" in site.connect(table, "wrong").wait("error")["message"]
         assert "no such table" in site.connect("other").wait("error")["message"]
-        for _ in range(8):
-            flooder.send("hello", token=flooder.token)
-        assert "messages a second" in flooder.wait("error")["message"]
-        late.wait(test=lambda state: state["players"][-1]["absent"])
+        again = site.connect(table, ada.token)  # It takes the place of her older window.
+        assert "2 connections" in ada.wait("error")["message"]
+        for _ in range(10):
+            again.send("withdraw")
+        assert "messages a second" in again.wait("error")["message"]
+        watcher.wait(test=is_away(0))
+        site.connect(table).wait()
+        assert site.connect(table, ada.token).wait()["you"]  # The latest watcher makes way.
+        watcher.wait(test=lambda state: not is_away(0)(state))
 
 
-def test_idle_tables_expire():
+def test_limits_on_tables_and_analyses():
+    with serving(tables=3, tables_per_address=2) as site:
+        assert [site.try_to_open()[0] for _ in range(3)] == [201, 201, 429]
+        through_a_proxy = {"X-Forwarded-For": "192.0.2.7"}
+        assert [site.try_to_open(**through_a_proxy)[0] for _ in range(2)] == [201, 503]
+    with serving(waiting_analyses=0) as site:
+        assert site.try_to_open()[0] == 503
+
+
+def test_a_table_that_is_put_away_is_opened_again_by_its_link():
     with serving(idle_seconds=0.5, tables=1) as site:
-        ada = site.seat(site.open_table(), "Ada")
-        assert "idle" in ada.wait("error")["message"]
+        table, ada = site.open_table()
+        assert "put away" in ada.wait("error")["message"]
         with pytest.raises(ConnectionClosed):
             ada.wait()
-        assert site.request("/api/tables", {})[0] == 201
+        assert site.connect(table, ada.token).wait()["you"]["seat"] == 0
 
 
-def test_host_and_origin_are_checked():
-    with serving() as site:
-        assert site.request("/", Host="localhost:1")[0] == 200
-        assert site.request("/", Host="other.example")[0] == 403
-        assert site.request("/", Host="[")[0] == 403
-        assert site.request("/api/tables", {}, Origin=site.url)[0] == 201
-        assert site.request("/api/tables", {}, Origin="null")[0] == 403
-        with pytest.raises(InvalidStatus, match="403"):
-            site.connect(site.open_table(), origin="http://other.example")
+def test_only_a_deserted_table_makes_way_for_a_new_one():
+    with serving(deserted_seconds=0, tables=2) as site:
+        site.open_table()
+        deserted = json.loads(site.try_to_open()[1])
+        site.open_table()
+        assert site.try_to_open()[0] == 503
+        assert "limit" in site.connect(deserted["table"]).wait("error")["message"]
+        assert len(site.store.labels()) == 3
 
 
-def test_play_goes_on_while_an_analysis_runs(monkeypatch):
-    started, release = threading.Event(), threading.Event()
-
-    def stalled_analysis(rules):
-        started.set()
-        release.wait(20)
-        return 0.0
-
-    with serving(CARDS, waiting_analyses=1) as site, ThreadPoolExecutor(1) as pool:
-        _, ada, _, state = dealt(site)
-        monkeypatch.setattr(bj, "house_edge", stalled_analysis)
-        slow = pool.submit(site.request, "/api/edge", {})
-        assert started.wait(20)
-        ada.send("act", action="stand", step=state["step"])
-        ada.wait(test=lambda state: state["turn"] == "Bob")
-        assert site.request("/api/edge", {})[0] == 503
-        assert not slow.done()
-        release.set()
+def test_host_and_origin_are_checked(site):
+    assert site.request("/", Host="localhost:1")[0] == 200
+    assert site.request("/", Host="other.example")[0] == 403
+    assert site.request("/", Host="[")[0] == 403
+    assert site.try_to_open(Origin=site.url)[0] == 201
+    assert site.try_to_open(Origin="null")[0] == 403
+    with pytest.raises(InvalidStatus, match="403"):
+        site.connect("any", origin="http://other.example")
 
 
 def test_a_client_that_never_reads_costs_one_state_and_is_dropped():
@@ -194,46 +192,46 @@ def test_a_client_that_never_reads_costs_one_state_and_is_dropped():
         assert list(client._unsent) == [{"type": "state", "step": 999}]
         assert not client.closing.done()
         for _ in range(4):
-            client.refuse("no")
+            client.send({"type": "error"})
         assert client.closing.done()
 
     asyncio.run(fill())
 
 
-def test_coming_and_going_around_a_round():
-    rules = bj.Rules(insurance=False)
-    room = Room(bj.Table(rules, deck=Deck.stacked(CARDS)), 0, bots_for(rules), Limits())
-    ada = room.sit("Ada", 0)
-    room.bet(ada, 10, 0, 0)
-    bob = room.sit("Bob", 1)
-    assert room.actor == ada
-    assert bob.seat is None
-    room.leave(ada, 2)
-    assert room.deadline == 2
-    assert room.holder(ada.token) is None
-    room.tick(2)
-    assert room.players == [bob]
-    assert room.table.players == (bj.Player("Bob", 1000),)
-    bob.absent_since = 2
-    room.look_ahead(1000)
-    assert not room.players
+@pytest.mark.parametrize(
+    ("first", "second", "is_same"),
+    [
+        ("192.0.2.1", "192.0.2.2", False),
+        ("192.0.2.1", "::ffff:192.0.2.1", True),
+        ("::ffff:192.0.2.1", "::ffff:192.0.2.2", False),
+        ("2001:db8:0:1::1", "2001:db8:0:1:ffff::2", True),
+        ("2001:db8:0:1::1", "2001:db8:0:2::1", False),
+    ],
+)
+def test_which_addresses_are_one_client(first, second, is_same):
+    assert (household(first) == household(second)) == is_same
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_the_command_serves_on_loopback_until_ctrl_c():
-    with subprocess.Popen(
-        [sys.executable, "-m", "deckkit", "serve", "--port", "0"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            address = process.stdout.readline().split()[2]
-            assert address.startswith("http://127.0.0.1:")
-            site = Site(address.rstrip("/").rpartition(":")[2], ExitStack())
-            assert "european" in json.loads(site.request("/api/options")[1])["presets"]
-        finally:
-            process.send_signal(signal.SIGINT)
-        assert process.wait(20) == 0
-        assert process.stderr.read() == ""
+@pytest.mark.parametrize(
+    ("path", "media_type"),
+    [
+        ("/", "text/html"),
+        ("/t/any", "text/html"),
+        ("/static/main.js", "text/javascript"),
+        ("/static/page.css", "text/css"),
+    ],
+)
+def test_types_do_not_come_from_the_system(site, monkeypatch, path, media_type):
+    mimetypes.init()
+    for suffix in (".html", ".js", ".css"):
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("main.js")[0] == "text/plain"
+    with DIRECT.open(site.url + path) as reply:
+        assert reply.headers.get_content_type() == media_type
+
+
+def test_neither_the_server_nor_the_page_names_a_game():
+    names = re.compile(r"blackjack|poker|euchre|\bgin\b|cribbage|klondike", re.IGNORECASE)
+    files = [path for path in Path(*deckkit.web.__path__).rglob("*.*") if path.suffix != ".pyc"]
+    assert len(files) > 20
+    assert [path.name for path in files if names.search(path.read_text("utf-8"))] == []

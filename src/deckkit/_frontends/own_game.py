@@ -95,8 +95,10 @@ class OwnGame:
         if not isinstance(error, DeckkitError):
             reason = f"{type(error).__name__}: {reason}".removesuffix(": ")
         for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-            code = frame.f_code
-            if self._is_users(code.co_filename, str(frame.f_globals.get("__name__"))):
+            code, names = frame.f_code, frame.f_globals
+            if self._is_users(
+                code.co_filename, str(names.get("__package__") or names.get("__name__"))
+            ):
                 within = "" if code.co_name.startswith("<") else f"in {code.co_name}: "
                 return FormatError(within + reason, path=code.co_filename, line=line)
         # The method has returned, or could not be called, but the message may name it.

@@ -1,0 +1,3 @@
+from tests.web.pages import browser
+
+__all__ = ["browser"]
