@@ -1,5 +1,6 @@
 """Games given with ``--game``: their faults harm only their own tables."""
 
+import re
 import sys
 import time
 
@@ -75,6 +76,14 @@ def test_a_move_that_fails_changes_nothing_and_holds_up_no_other_table(site, cap
     assert ("code failed" in message, "Card" in message) == (True, False)
     assert logged in caplog.text
     assert [area["count"] for area in ada.act("do nothing")["areas"]] == [47, 3, 2]
+
+
+def test_a_move_that_hangs_is_located(tmp_path, capfd):
+    file = tmp_path / "moody.py"
+    file.write_text(SOURCE)
+    with serving(games=[file], job_seconds=2) as site:
+        assert "code failed" in dealt(site).refusal("act", action="do spin")
+    assert re.search(r'moody.py", line 2[67] in do', capfd.readouterr().err)
 
 
 def is_logged(caplog, text):

@@ -70,7 +70,7 @@ def read_side_bets(
         if name not in SIDE_BETS:
             raise IllegalActionError(unknown_name("side bet", name, SIDE_BETS))
         if str(text).strip() and read_amount(text) != 0:
-            placed[name] = _read_cents(text)
+            placed[name] = _read_cents(text, f"the {name} side bet")
     if rules.max_bet is not None and any(bet > rules.max_bet for bet in placed.values()):
         raise IllegalActionError(f"the table maximum of {chips_text(rules.max_bet)} is for any bet")
     if (total := sum(placed.values(), Fraction(0))) > chips:
@@ -81,15 +81,15 @@ def read_side_bets(
     return placed
 
 
-def _read_cents(written: object) -> Fraction:
+def _read_cents(written: object, what: str = "a bet") -> Fraction:
     bet = read_amount(written)
     if bet is None or bet <= 0:
         raise IllegalActionError(
-            f"a bet must be a number above zero, such as 10 or 7.50, not {quote(written)}"
+            f"{what} must be a number above zero, such as 10 or 7.50, not {quote(written)}"
         )
     if bet != _whole_cents(bet):
         raise IllegalActionError(
-            f"a bet must be in whole cents, such as 10 or 7.50, not {quote(written)}"
+            f"{what} must be in whole cents, such as 10 or 7.50, not {quote(written)}"
         )
     return bet
 

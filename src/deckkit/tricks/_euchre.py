@@ -173,9 +173,10 @@ class Euchre(TrickGame[EuchreRules, Bid]):
 
     @staticmethod
     def _own_picture_parts(view: EuchreView) -> Iterator[Area | Fact]:
+        is_refused = sum(isinstance(event, Called) for event in view.events) >= len(view.scores)
         for event in view.events:
             if isinstance(event, TurnedUp) and view.phase == "bid":
-                yield Area("turned up", (event.card,))
+                yield Area("turned down" if is_refused else "turned up", (event.card,))
             elif isinstance(event, Called) and event.bid.suit is not None:
                 yield Fact("called", str(event.bid), event.seat)
 

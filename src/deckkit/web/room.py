@@ -311,7 +311,12 @@ class Room:
     def act(self, player: Player, text: object) -> None:
         if player is not self.actor:
             raise RefusedError("it is not your turn")
-        if not any(_is_choice(choice, text) for choice in self.view_of(player).picture().choices):
+        choices = self.view_of(player).picture().choices
+        if not any(_is_choice(choice, text) for choice in choices):
+            for choice in choices:
+                if choice.amounts and str(text).startswith(choice.text):
+                    least, most = choice.amounts
+                    raise RefusedError(f"{choice.text} a whole number from {least} to {most}")
             raise RefusedError(f"{quote(text)} is not one of your choices")
         player.notice = ""
         self._play(str(text))

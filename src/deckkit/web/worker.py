@@ -1,5 +1,6 @@
 """A process that does jobs for the server. Each request and each reply is a line of JSON."""
 
+import faulthandler
 import json
 import os
 import sys
@@ -64,7 +65,10 @@ def main() -> None:
     while True:
         print(json.dumps(reply), file=replies, flush=True)
         request = json.loads(queue.get())
+        if setting["source"]:  # Show its author where a job is stuck, before it is stopped.
+            faulthandler.dump_traceback_later(0.9 * limits.job_seconds)
         reply = _reply_to(request, games[request["game"]], jobs[request["game"]])
+        faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":

@@ -140,7 +140,9 @@ class BlackjackHost(ChipsHost):
                 case bj.HoleCardRevealed(card):
                     yield Line(f"The dealer turns up {card.unicode}.", "minor")
                 case bj.Settled(number, index) if seats and (seat := seats[number]):
-                    yield Line(f"{wording.names[number]}: {_result_text(seat, index)}.")
+                    others = [f"; {name} {text}" for name, text in _other_bets(seat) if not index]
+                    result = _result_text(seat, index) + "".join(others)
+                    yield Line(f"{wording.names[number]}: {result}.")
                 case _:
                     yield words.line_for(event, view, wording.names)
         if view.turn is None and len(view.dealer):
@@ -193,7 +195,7 @@ def _other_bets(seat: bj.Seat) -> Iterator[tuple[str, str]]:
     if seat.insurance:
         yield "insurance", _gain_text(first.insurance) if first else chips_text(seat.insurance)
     if first is None:
-        yield from ((name, chips_text(amount)) for name, amount in seat.side_bets)
+        yield from ((name.replace("-", " "), chips_text(bet)) for name, bet in seat.side_bets)
     for side in first.side_bets if first else ():
         line = f" ({side.outcome})" if side.net > 0 else ""
-        yield side.name, _gain_text(side.net) + line if side.net else "returned"
+        yield side.name.replace("-", " "), _gain_text(side.net) + line if side.net else "returned"

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from deckkit import Card, kit, solitaire, tricks
-from deckkit._core.picture import Area, Picture, cards_in
+from deckkit._core.picture import Area, Fact, Picture, cards_in
 from deckkit._frontends.games.kit import Narrator, action_text
 from deckkit._frontends.games.klondike import place_name, sentence_for
 from deckkit._frontends.games.tricks import bid_text, line_for, passing_text
@@ -43,7 +43,10 @@ class TrickHost(Host):
             cards = tuple(play.card for play in trick.plays if play.seat == area.seat)
             return attrs.evolve(area, cards=cards, is_marked=area.seat == trick.best.seat)
 
-        return attrs.evolve(picture, areas=tuple(map(as_shown, picture.areas)))
+        facts = picture.facts
+        if isinstance(view, tricks.EuchreView | tricks.SpadesView) and view.seat is not None:
+            facts += (Fact("partner", "", (view.seat + 2) % len(view.scores)),)
+        return attrs.evolve(picture, areas=tuple(map(as_shown, picture.areas)), facts=facts)
 
     def label(self, view: tricks.View[Any, Any], action: Any, wording: Wording) -> str:
         phase = as_words(view.phase)

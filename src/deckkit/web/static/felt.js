@@ -69,7 +69,7 @@ class Drawing {
 
   facts(seat) {
     return this.state.facts.filter((fact) => fact.seat === seat).map(({ name, text }) =>
-      element("span", { class: "fact", "data-name": name }, name, text && " ", text && element("b", {}, sentence(text))));
+      element("span", { class: "fact", "data-name": name }, name, text && (seat === null ? ": " : " "), text && element("b", {}, sentence(text))));
   }
 
   // Says why a seat's player is not simply playing, if they are not.

@@ -37,7 +37,8 @@ function amountControls(choice, { amount, state }) {
     element("input", { ...range, type: "range", "aria-label": `Slide the amount, from ${least} to ${most}` }),
     element("input", { ...range, type: "number", inputmode: "numeric", "aria-label": `Amount, from ${least} to ${most}` }));
   const action = { isMain: "submit", key: choice.key, "data-action": `${choice.text} ${value}` };
-  const submit = button(`${choice.label} ${value}`, "act", action);
+  const isAllIn = choice.sizes?.some(([name, size]) => name === "all in" && size === Number(value));
+  const submit = button(`${isAllIn ? "all in for" : choice.label} ${value}`, "act", action);
   submit.dataset.key = "amount";
   return [submit, sizing];
 }

@@ -6,9 +6,16 @@ import { nameAt } from "./felt.js";
 
 const listing = (names) => new Intl.ListFormat("en-GB").format(names);
 
+function pickingText({ byCards }) {
+  const counts = new Set(byCards.map((choice) => choice.cards.length));
+  if (counts.size === 0) return "";
+  const [count] = counts;
+  return counts.size > 1 ? "Tap your cards." : count > 1 ? `Choose ${count} cards.` : "Tap a card.";
+}
+
 function turnText({ state, picking }) {
   const { you, turn, seats } = state;
-  if (you?.choices.length) return `Your turn. ${you.prompt || (picking.byCards.length ? "Tap a card." : "")}`;
+  if (you?.choices.length) return `Your turn. ${you.prompt || pickingText(picking)}`;
   const { player } = seats[turn];
   return player?.holds_cards ? `${player.name}'s turn.` : `A bot is playing for ${seats[turn].dealt_to}.`;
 }
@@ -31,12 +38,12 @@ export function statusText(table) {
   return awaited.length ? `Waiting for ${listing(awaited.map((player) => player.name))}.` : "Dealing…";
 }
 
-// Returns the line under the status. It is in one place, so that nothing moves when it changes.
+// Returns the lines under the status. They are in one place, so that nothing moves when they change.
 export function newsOf({ state, error, hint }) {
-  if (error) return { text: `${capitalized(error)}.`, tone: "fault" };
-  if (hint) return { text: hint.text, tone: "advice" };
-  if (state.you?.notice) return { text: state.you.notice, tone: "advice" };
-  return { text: state.log.slice(-2).map(([text]) => text).join(" "), tone: "" };
+  if (error) return { lines: [`${capitalized(error)}.`], tone: "fault" };
+  if (hint) return { lines: [hint.text], tone: "advice" };
+  if (state.you?.notice) return { lines: [state.you.notice], tone: "advice" };
+  return { lines: state.log.slice(-2).map(([text]) => text), tone: "" };
 }
 
 // Has a screen reader say the lines that were not in the last state's log.

@@ -104,13 +104,22 @@ function drawControls() {
   byId("hint").ariaDisabled = table.state.you?.choices.length && !isBusy() ? null : "true";
 }
 
+// Tells the last of some lines, and as many before it as fit.
+function drawNews({ lines, tone }) {
+  const telling = byId("telling");
+  for (let count = lines.length; count >= Math.min(1, lines.length); count -= 1) {
+    update(byId("news"), element("span", { class: tone }, sentence(lines.slice(-count).join(" "))));
+    if (telling.scrollHeight <= telling.clientHeight + 1) break;
+  }
+}
+
 function draw() {
   const { state, about } = table;
-  const news = isConnected ? newsOf(table) : { text: "The connection dropped. Reconnecting…", tone: "fault" };
+  const news = isConnected ? newsOf(table) : { lines: ["The connection dropped. Reconnecting…"], tone: "fault" };
   byId("game").classList.toggle("busy", isBusy());
   byId("game").classList.toggle("alone", state.seats.length === 1);
   update(byId("status"), sentence(statusText(table)));
-  update(byId("news"), element("span", { class: news.tone }, sentence(news.text)));
+  drawNews(news);
   drawControls();
   drawFelt(table);
   drawPanels(table);
