@@ -7,6 +7,7 @@ from measure import heading
 
 # isort: split
 import asyncio
+import gc
 import json
 import random
 import subprocess
@@ -33,8 +34,8 @@ GAMES = [
     ("cribbage", {"players": 4}),
     ("poker", {"game": "triple-draw", "limit": "fixed-limit"}),
 ]
-THINKING_SECONDS = 0.25
-"""On average, before each move."""
+THINKING_SECONDS = (1, 0.25)
+"""On average, before each move: brisk people, and then a rush, in which the kills come too."""
 TIMED_SECONDS = 30
 KILLS = 20
 
@@ -69,6 +70,7 @@ class Player:
         self._address, self._name, self._token = address, name, token
         self._last: dict | None = None
         self.is_playing = False
+        self.thinking_seconds = THINKING_SECONDS[0]
         self.waits: list[float] = []
         self.returns = self.losses = 0
 
@@ -101,7 +103,7 @@ class Player:
             message = next_message(state)
             if message and (state["step"], message["type"]) != answered:
                 answered = state["step"], message["type"]
-                await asyncio.sleep(random.uniform(0, 2 * THINKING_SECONDS))
+                await asyncio.sleep(random.uniform(0, 2 * self.thinking_seconds))
                 sent_at = time.perf_counter() if message["type"] == "act" else None
                 await socket.send(json.dumps(message | {"step": state["step"]}))
 
@@ -140,13 +142,17 @@ def count_actions(players: list[Player]) -> int:
 
 async def measure(server: Server, players: list[Player]) -> None:
     await until_all_play(players)
-    for player in players:
-        player.waits.clear()
-    await asyncio.sleep(TIMED_SECONDS)
-    waits = [wait for player in players for wait in player.waits]
-    median, slow, worst = np.percentile(waits, [50, 99, 100]) * 1e3
-    print(f"{len(waits):,} actions in {TIMED_SECONDS} s")
-    print(f"action to new state: median {median:.1f} ms, 99% {slow:.1f} ms, worst {worst:.1f} ms")
+    for seconds in THINKING_SECONDS:
+        for player in players:
+            player.thinking_seconds = seconds
+            player.waits.clear()
+        await asyncio.sleep(TIMED_SECONDS)
+        waits = [wait for player in players for wait in player.waits]
+        median, slow = np.percentile(waits, [50, 99]) * 1e3
+        rate = len(waits) / TIMED_SECONDS
+        print(
+            f"{rate:.0f} actions a second: answers in a median {median:.1f} ms, 99% {slow:.1f} ms"
+        )
 
     for _ in range(KILLS):
         await asyncio.sleep(random.uniform(0.5, 1.5))
@@ -179,6 +185,7 @@ async def run(server: Server) -> None:
 
 def main() -> None:
     heading(f"Browser tables, {TABLES} of {PLAYERS}")
+    gc.disable()  # The players' own pauses would be counted against the server.
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(run(Server(Path(folder, "tables.sqlite3"))))
 

@@ -78,7 +78,7 @@ def test_blackjack_by_keyboard_with_a_side_bet_a_hint_and_a_buy_in(browser):
         expect(page.locator("#status")).to_contain_text("18 against")
         expect(button(page, "Stand")).to_be_enabled()
         page.keyboard.press("s")
-        expect(page.locator("#own .plate")).to_contain_text("perfect-pairs won 30")
+        expect(page.locator("#own .plate")).to_contain_text("perfect pairs won 30")
         expect(page.locator("#announcer")).to_contain_text("The dealer turns up king of hearts")
 
         bet(page, 1085)

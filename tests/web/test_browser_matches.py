@@ -153,7 +153,8 @@ def test_every_game_fits_every_screen_and_names_its_controls(browser):
             while not ada.state["you"]["choices"]:
                 if ada.state["turn"] is None:
                     ada.send("ready", wager={"bet": 10})
-                ada.wait()
+                step = ada.state["step"]
+                ada.wait(test=lambda state, step=step: state["step"] > step)
             page.goto(site.url)
             page.evaluate(f"sessionStorage.setItem('{table}', '\"{ada.token}\"')")
             page.goto(f"{site.url}/t/{table}")

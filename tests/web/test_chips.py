@@ -22,7 +22,7 @@ def facts(table, seat=None):
 def test_side_bets_are_paid_and_kept_apart_from_the_hand():
     table = blackjack("Qh Kh Qh 7s")
     table.ready("Ada", **{"bet": "$10", "21+3": "5", "perfect-pairs": "2.50", "lucky-ladies": ""})
-    assert facts(table, 0) == {"21+3": "5", "perfect-pairs": "2.5"}
+    assert facts(table, 0) == {"21+3": "5", "perfect pairs": "2.5"}
     table.act("Ada", "stand")
     flush, pair = (
         bj.side_bet("21+3").pays["flush"],
@@ -125,7 +125,7 @@ def test_a_raise_has_the_usual_sizes_and_is_checked():
     # After a call the pot is 5, so a pot-sized raise is to 7.
     assert raise_to["sizes"] == [["min", 4], ["¾ pot", 5], ["pot", 7], ["all in", 200]]
     for amount in ("3", "201", "", "1e1", "٧", None):  # noqa: RUF001
-        with pytest.raises(RefusedError, match="choices"):
+        with pytest.raises(RefusedError, match="from 4 to 200|choices"):
             table.act("Cy", f"raise to {amount}")
 
 

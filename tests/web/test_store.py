@@ -26,7 +26,7 @@ def label(name, opener="here"):
 def filled(path):
     with closing(Store(path)) as store:
         for number in range(20):
-            store.save(label(str(number)), "x" * 3000, 0)
+            store.save({label(str(number)): "x" * 3000}, 0)
 
 
 def run_sql(path, statement):
@@ -129,8 +129,8 @@ def test_tables_are_forgotten_after_their_time(path):
 
 def test_past_the_limit_whoever_has_the_most_tables_loses_their_oldest(path):
     with closing(Store(path)) as store:
-        store.save(label("friends"), "", 0)
+        store.save({label("friends"): ""}, 0)
         for number in range(5):
-            store.save(label(f"flood {number}", "elsewhere"), "", 1 + number)
+            store.save({label(f"flood {number}", "elsewhere"): ""}, 1 + number)
         store.keep_at_most(3)
         assert sorted(kept.name for kept in store.labels()) == ["flood 3", "flood 4", "friends"]

@@ -49,7 +49,7 @@ def serve(
     """Serve card tables to play at in a browser."""
     with needs_extra("web"):
         from deckkit.web.app import create_app
-        from deckkit.web.server import listen, server_for
+        from deckkit.web.server import listen, server_for, tune_for_latency
 
     is_everywhere = host in ("0.0.0.0", "::")
     name = socket.gethostname() if is_everywhere else host
@@ -66,6 +66,7 @@ def serve(
             if is_everywhere:
                 print("This machine's IP address works in place of its name.", flush=True)
             print(printable(f"Tables are kept in {path}"), flush=True)
+            tune_for_latency()
             server_for(app).run([listener])
 
 

@@ -5,6 +5,7 @@ import ipaddress
 import secrets
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic, time
 from typing import TypeVar
 
@@ -49,10 +50,24 @@ class Directory:
         self._labels: dict[str, Label] = {}
         """Those of the open tables, by name."""
         self._disk = ThreadPoolExecutor(1)
+        self._unsaved: dict[Label, str] = {}
+        self._next_save: asyncio.Task[None] | None = None
+        self._one_save_at_a_time = asyncio.Lock()
 
     async def _on_disk(self, work: Callable[..., _Result], *arguments: object) -> _Result:
         """Use the store in its own thread, so that play goes on while the disk is waited for."""
         return await asyncio.get_running_loop().run_in_executor(self._disk, work, *arguments)
+
+    async def _save(self, label: Label, room: str) -> None:
+        """Store a table. All that come while the disk is busy share the next wait for it."""
+        self._unsaved[label] = room
+        self._next_save = self._next_save or asyncio.create_task(self._save_together())
+        await asyncio.shield(self._next_save)
+
+    async def _save_together(self) -> None:
+        async with self._one_save_at_a_time:
+            rooms, self._unsaved, self._next_save = self._unsaved, {}, None
+            await self._on_disk(self._store.save, rooms, time())
 
     async def find(self, name: str) -> LiveRoom:
         """Return a table, opening it again if it was put away."""
@@ -83,9 +98,7 @@ class Directory:
         return {"table": secret, "token": token}
 
     def _add(self, label: Label, text: str) -> LiveRoom:
-        async def save(room: str) -> None:
-            await self._on_disk(self._store.save, label, room, time())
-
+        save = partial(self._save, label)
         self._labels[label.name] = label
         live = self._open[label] = LiveRoom(self._runners[label.game], text, save, self._limits)
         return live

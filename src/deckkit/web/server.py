@@ -1,6 +1,8 @@
 """Serving over HTTP: the socket, and the page with its files."""
 
+import gc
 import socket
+import sys
 from pathlib import Path
 
 import uvicorn
@@ -21,6 +23,15 @@ def listen(host: str, port: int) -> socket.socket:
     listener = socket.create_server((host, port), family=family)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def tune_for_latency() -> None:
+    """Shorten the pauses of a process that does nothing but serve."""
+    # A step makes thousands of objects that die at once. Collecting among them moves them to the
+    # oldest generation, and a full collection holds up every table.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    sys.setswitchinterval(0.001)  # The disk's thread need not wait for a whole step to end.
 
 
 def server_for(app: Starlette) -> uvicorn.Server:

@@ -4,14 +4,12 @@ from typing import Any
 
 from deckkit._core.picture import Area, Fact
 from deckkit._frontends.chips import chips_text
-from deckkit._frontends.hosts.host import ChipsHost, Control
+from deckkit._frontends.hosts.host import LINES_SENT, ChipsHost, Control
 from deckkit._frontends.wording import Wording, printable, with_cards_marked, written
 from deckkit.web.players import Player
 from deckkit.web.room import Room
 
 Json = dict[str, Any]
-
-_LINES_SENT = 60
 
 
 def shared_state(room: Room) -> Json:
@@ -49,8 +47,8 @@ def own_state(room: Room, player: Player | None) -> Json:
             if fact.seat in dealt_in and not (isinstance(host, ChipsHost) and fact.name == "chips")
         ],
         "log": [
-            [f"{line.text} {written(line.cards)}".strip(), line.tone]
-            for line in lines[-_LINES_SENT:]
+            (f"{line.text} {written(line.cards)}" if line.cards else line.text, line.tone)
+            for line in lines[-LINES_SENT:]
         ],
         "you": None,
     }

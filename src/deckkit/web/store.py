@@ -3,8 +3,9 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -109,12 +110,13 @@ class Store:
             name = getattr(error, "sqlite_errorname", "")
             raise StoreError(self.path, _CAUSES.get(name, f"{error}; is the disk full?")) from None
 
-    def save(self, label: Label, room: str, now: float) -> None:
-        """Write a table, and return only once it is on the disk."""
+    def save(self, rooms: Mapping[Label, str], now: float) -> None:
+        """Write some tables, all or none, and return only once they are on the disk."""
+        rows = [(*label, now, zlib.crc32(room.encode()), room) for label, room in rooms.items()]
+        places = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?)"] * len(rows))
         with self._explained():
             self._database.execute(
-                "INSERT OR REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (*label, now, zlib.crc32(room.encode()), room),
+                f"INSERT OR REPLACE INTO tables VALUES {places}", list(chain.from_iterable(rows))
             )
 
     def load(self, name: str) -> tuple[Label, str] | None:

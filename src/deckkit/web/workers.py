@@ -122,7 +122,7 @@ class Workers:
         for process in processes:
             self._stop(process)
         for process in processes:
-            await process.communicate()
+            await process.wait()
 
 
 class Runner:

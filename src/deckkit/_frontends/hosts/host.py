@@ -12,6 +12,9 @@ from deckkit._core.picture import Choice, Picture
 from deckkit._frontends.wording import Line, Wording, as_words, how_to_play
 from deckkit.kit._entry import NoRules
 
+LINES_SENT = 60
+"""A page is sent so many of a round's last lines."""
+
 Wager: TypeAlias = dict[str, str]
 """What a player stakes before a deal, as exact amounts by name. It is empty in most games."""
 

@@ -10,10 +10,9 @@ from deckkit._core.picture import Area, Fact, Picture, cards_in
 from deckkit._frontends.games.kit import Narrator, action_text
 from deckkit._frontends.games.klondike import place_name, sentence_for
 from deckkit._frontends.games.tricks import bid_text, line_for, passing_text
-from deckkit._frontends.hosts.host import Host
+from deckkit._frontends.hosts.host import LINES_SENT, Host
 from deckkit._frontends.wording import Line, Wording, as_words, written
 
-_KLONDIKE_EVENTS_TOLD = 60
 _KLONDIKE_ENDINGS = {"won": "You won!", "stuck": "No move is left.", "gave up": "You gave up."}
 
 
@@ -44,7 +43,8 @@ class TrickHost(Host):
             return attrs.evolve(area, cards=cards, is_marked=area.seat == trick.best.seat)
 
         facts = picture.facts
-        if isinstance(view, tricks.EuchreView | tricks.SpadesView) and view.seat is not None:
+        has_partners = isinstance(view.rules, tricks.EuchreRules | tricks.SpadesRules)
+        if has_partners and view.seat is not None:
             facts += (Fact("partner", "", (view.seat + 2) % len(view.scores)),)
         return attrs.evolve(picture, areas=tuple(map(as_shown, picture.areas)), facts=facts)
 
@@ -64,7 +64,7 @@ class TrickHost(Host):
         return "" if view.phase == "play" else f"{as_words(view.phase).capitalize()}."
 
     def lines(self, view: tricks.View[Any, Any], wording: Wording) -> Iterator[Line | None]:
-        for event in view.events:
+        for event in view.events[-LINES_SENT:]:
             match event:
                 case tricks.Played(seat, card):
                     yield Line(f"{wording.names[seat]} plays {card.unicode}.")
@@ -99,7 +99,7 @@ class KlondikeHost(Host):
         return "Tap or drag a card."
 
     def lines(self, view: solitaire.KlondikeView, wording: Wording) -> Iterator[Line]:
-        for event in view.events[-_KLONDIKE_EVENTS_TOLD:]:
+        for event in view.events[-LINES_SENT:]:
             if isinstance(event, solitaire.Ended):
                 yield Line(_KLONDIKE_ENDINGS[event.outcome], "major")
             elif sentence := sentence_for(event):
