@@ -125,7 +125,7 @@ def test_a_raise_has_the_usual_sizes_and_is_checked():
     # After a call the pot is 5, so a pot-sized raise is to 7.
     assert raise_to["sizes"] == [["min", 4], ["¾ pot", 5], ["pot", 7], ["all in", 200]]
     for amount in ("3", "201", "", "1e1", "٧", None):  # noqa: RUF001
-        with pytest.raises(RefusedError, match="from 4 to 200|choices"):
+        with pytest.raises(RefusedError, match=r"from 4 to 200|choices"):
             table.act("Cy", f"raise to {amount}")
 
 
