@@ -7,8 +7,8 @@ depend on the number of workers, and their results come back in order, so neithe
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
 from functools import cache
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Progress: TypeAlias = Callable[[int, int], object]  # Called with the work done and the total.
 
+_Block = TypeVar("_Block")
 _Result = TypeVar("_Result")
 MOST_TRIALS = 10**12
 _MOST_WORKERS = 1024
@@ -50,12 +51,7 @@ def in_blocks(
     _keep_freed_memory()
     spans = ((start, min(start + block, total)) for start in range(0, total, block))
     if executor is not None:
-        if not callable(getattr(executor, "submit", None)):
-            raise ArgumentError(
-                f"executor must be a concurrent.futures.Executor, not {quote(executor)}"
-            )
-        most_queued = max(_LEAST_BLOCKS_QUEUED_ON_EXECUTOR, _BLOCKS_QUEUED_PER_WORKER * workers)
-        results = _on_executor(job, spans, executor, most_queued)
+        results = _on_executor(job, spans, executor, _most_queued_on(executor, workers))
     elif workers == 1 or total <= block:
         results = (job(*span) for span in spans)
     else:
@@ -77,6 +73,50 @@ def run_blocks(
     """Run every block as :func:`in_blocks` does, for a job that stores its own results."""
     for _ in in_blocks(job, total, block, workers, progress):
         pass
+
+
+def on_processes(
+    job: Callable[[_Block], _Result],
+    blocks: Iterable[_Block],
+    workers: int,
+    executor: Executor | None,
+) -> Iterator[tuple[_Block, _Result]]:
+    """Yield each block of a stream with ``job(block)``, in order. It is for work that holds the GIL."""
+    workers = whole_number("workers", workers, 1, _MOST_WORKERS)
+    if executor is None and workers == 1:
+        yield from ((block, job(block)) for block in blocks)
+        return
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    sent: deque[_Block] = deque()
+
+    def arguments() -> Iterator[tuple[_Block]]:
+        for block in blocks:
+            sent.append(block)
+            yield (block,)
+
+    with ExitStack() as stack:
+        if executor is None:
+            # Ctrl-C reaches every process, and is for this one to act on.
+            pool = ProcessPoolExecutor(
+                workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN)
+            )
+            executor, most_queued = stack.enter_context(pool), _BLOCKS_QUEUED_PER_WORKER * workers
+        else:
+            most_queued = _most_queued_on(executor, workers)
+        for result in stack.enter_context(
+            closing(_on_executor(job, arguments(), executor, most_queued))
+        ):
+            yield sent.popleft(), result
+
+
+def _most_queued_on(executor: Executor, workers: int) -> int:
+    if not callable(getattr(executor, "submit", None)):
+        raise ArgumentError(
+            f"executor must be a concurrent.futures.Executor, not {quote(executor)}"
+        )
+    return max(_LEAST_BLOCKS_QUEUED_ON_EXECUTOR, _BLOCKS_QUEUED_PER_WORKER * workers)
 
 
 @cache
@@ -105,8 +145,8 @@ def _on_threads(
 
 
 def _on_executor(
-    job: Callable[[int, int], _Result],
-    spans: Iterator[tuple[int, int]],
+    job: Callable[..., _Result],
+    spans: Iterator[tuple[object, ...]],
     executor: Executor,
     most_queued: int,
 ) -> Generator[_Result, None, None]:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from deckkit.poker._equity.equity_batch import EquityBatch, equity_batch
     from deckkit.poker._equity.outs_and_draws import DrawOdds, draw_odds, outs
     from deckkit.poker._equity.question import HoldingLike
+    from deckkit.poker._histories.faults import HistoryError
     from deckkit.poker._histories.folders import read_hands
     from deckkit.poker._histories.phh import History, parse_phh, read_phh, write_phh
     from deckkit.poker._histories.replay import Amount, Replay
@@ -55,8 +56,9 @@ if TYPE_CHECKING:
     from deckkit.poker._ranking.canonical import canonical
     from deckkit.poker._solver.solution import Node, Solution, Strategy
     from deckkit.poker._solver.solve import solve
+    from deckkit.poker._statistics.filters import HandFilters
     from deckkit.poker._statistics.player_stats import player_stats
-    from deckkit.poker._statistics.tables import action_table, hand_results
+    from deckkit.poker._statistics.tables import action_table, find_hands, hand_results
     from deckkit.poker._table import Table
     from deckkit.poker._tournaments.icm import icm
     from deckkit.poker._tournaments.push_fold import PushFold, push_fold
@@ -70,6 +72,7 @@ else:
             "_equity.equity_batch": "EquityBatch equity_batch",
             "_equity.outs_and_draws": "DrawOdds draw_odds outs",
             "_equity.question": "HoldingLike",
+            "_histories.faults": "HistoryError",
             "_histories.folders": "read_hands",
             "_histories.phh": "History parse_phh read_phh write_phh",
             "_histories.replay": "Amount Replay",
@@ -85,8 +88,9 @@ else:
             "_ranking.canonical": "canonical",
             "_solver.solution": "Node Solution Strategy",
             "_solver.solve": "solve",
+            "_statistics.filters": "HandFilters",
             "_statistics.player_stats": "player_stats",
-            "_statistics.tables": "action_table hand_results",
+            "_statistics.tables": "action_table find_hands hand_results",
             "_table": "Table",
             "_tournaments.icm": "icm",
             "_tournaments.push_fold": "PushFold push_fold",
@@ -120,7 +124,9 @@ __all__ = [
     "Fold",
     "GameName",
     "Hand",
+    "HandFilters",
     "History",
+    "HistoryError",
     "HoldingLike",
     "LegalActions",
     "Limit",
@@ -161,6 +167,7 @@ __all__ = [
     "equity_batch",
     "evaluate",
     "evaluate_batch",
+    "find_hands",
     "hand_results",
     "icm",
     "outs",

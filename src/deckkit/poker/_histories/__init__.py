@@ -1,5 +1,5 @@
-"""Hand histories: text becomes the fields of PHH, and those are replayed.
+"""Hand histories: text becomes a ``Record``, and that is replayed.
 
-``folders`` finds the files. ``phh_text`` reads PHH, and the ``site_`` modules a room's own text.
-``phh_fields`` checks the fields, and ``replay`` has the ``referee`` play them through the engine.
+``folders`` finds the files. ``phh_text`` and ``phh_fields`` read PHH, and ``rooms`` the sites' own
+formats. ``replay`` has the ``referee`` play a record through the engine.
 """

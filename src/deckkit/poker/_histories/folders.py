@@ -17,30 +17,27 @@ from deckkit._support.checks import listing, quote
 from deckkit._support.files import FilePath
 from deckkit.errors import ArgumentError, FormatError
 from deckkit.poker._histories import phh_text
-from deckkit.poker._histories.parsed_hands import BLOCK, ParsedHand, SeenHands, Source, sections
+from deckkit.poker._histories.parsed_hands import (
+    BLOCK,
+    ParsedHand,
+    SeenHands,
+    Source,
+    UnparsedHand,
+    parsed,
+    sections,
+    starts_of,
+)
 from deckkit.poker._histories.phh import History, history_from
-from deckkit.poker._histories.site_fields import parse_site_hand
-from deckkit.poker._histories.site_header import HAND_START
+from deckkit.poker._histories.rooms import ohh, text_files
+from deckkit.poker._histories.rooms.text_files import EXPECTED, unexpected
 
-_TEXT_SUFFIXES = (".txt", ".log", ".phh", ".phhs")
+_TEXT_SUFFIXES = (".txt", ".log", ".phh", ".phhs", ".ohh")
 _SYSTEM_FILES = ("__macosx", "desktop.ini", "thumbs.db")
-_EXPECTED = "expected PHH, or hands that start 'PokerStars Hand #' or, from GGPoker, 'Poker Hand #'"
-_LINE_START = r"^[ \t\ufeff]{0,9}"
-_KNOWN_HEADING = re.compile(_LINE_START + HAND_START.pattern, re.MULTILINE)
-_ANY_HEADING = re.compile(
-    rf"{_LINE_START}(?:{HAND_START.pattern}"
-    r"|[A-Z][\w.]{0,20}(?: \w{1,12}){0,3} (?:Hand|Game) #\w)",
-    re.MULTILINE,
-)
-_END_OF_SUMMARY = re.compile(
-    r"\n[ \t]*Total pot .*(?:\s+(?:Seat |Board|FIRST|SECOND|THIRD|Hand was).*)*\s*"
-)
-_STAGE_LINE = re.compile(r"^[ \t]*\*\*+ ?[A-Za-z]", re.MULTILINE)
-_SEAT_LINE = re.compile(r"^[ \t]*Seat #?\d+:? .{1,100}\d", re.MULTILINE)
 _PHH_LINE = re.compile(r"^\W{0,9}(?:variant|starting_stacks|actions)\W{0,9}=", re.MULTILINE)
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
-_Read: TypeAlias = Iterator[tuple[ParsedHand | FormatError, int]]
+Found: TypeAlias = ParsedHand | UnparsedHand
+_Read: TypeAlias = Iterator[tuple[Found | FormatError, int]]
 """Each hand, or the fault of a whole file, with how many bytes of the file have been read."""
 
 
@@ -51,7 +48,7 @@ def read_hands(
     progress: Progress | None = None,
     on_duplicate: Callable[[History], object] | None = None,
 ) -> Iterator[History]:
-    """Read, one at a time, the hands in a file, a folder or a zip of PHH, PokerStars or GGPoker.
+    """Read the hands in a file, a folder or a zip, in any of :ref:`the formats <poker-rooms>`.
 
     Each hand comes once, in the order of the files. A hand or a file that cannot be read comes with
     an :attr:`History.error`, and the rest go on. If there is no hand at all,
@@ -80,22 +77,43 @@ def read_hands(
             raise ArgumentError(f"{name} must be a function, not {quote(function)}")
     files.read_text(os.devnull, encoding)  # An unknown encoding or a missing file is refused here,
     Path(path).stat()  # and not at the first hand.
-    return _all_hands(Path(path), encoding, progress, on_duplicate)
+    return HandReader(_all_hands(Path(path), encoding, progress), on_duplicate)
 
 
-def _all_hands(
-    top: Path,
-    encoding: str | None,
-    progress: Progress | None,
-    on_duplicate: Callable[[History], object] | None,
+class HandReader(Iterator[History]):
+    """Gives the hands of some files one at a time, or all of them for workers to parse."""
+
+    def __init__(
+        self, found: Iterator[Found], on_duplicate: Callable[[History], object] | None
+    ) -> None:
+        self.on_duplicate = on_duplicate
+        self.found = found
+        self.has_started = False
+        self._histories = _each_once(found, on_duplicate)
+
+    def __next__(self) -> History:
+        self.has_started = True
+        return next(self._histories)
+
+
+def _each_once(
+    found: Iterator[Found], on_duplicate: Callable[[History], object] | None
 ) -> Iterator[History]:
+    seen = SeenHands()
+    for hand in parsed(found):
+        if not seen.is_duplicate(hand.fingerprint):
+            yield history_from(hand)
+        elif on_duplicate is not None:
+            on_duplicate(history_from(hand))
+
+
+def _all_hands(top: Path, encoding: str | None, progress: Progress | None) -> Iterator[Found]:
     paths = list(_files_in(top)) if top.is_dir() else [top]
     sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
     total, done = sum(sizes), 0
     # The faults of whole files wait for a hand, since without any the first is raised instead.
     faults: list[FormatError] = []
     has_hands = False
-    seen = SeenHands()
     for path, size in zip(paths, sizes, strict=True):
         reported = 0
         for item, bytes_read in _read_file(path, encoding, was_named=path == top):
@@ -103,12 +121,9 @@ def _all_hands(
                 faults.append(item)
                 continue
             has_hands = True
-            yield from map(_unreadable_file, faults)
-            faults.clear()
-            if not seen.is_duplicate(item.fingerprint):
-                yield history_from(item)
-            elif on_duplicate is not None:
-                on_duplicate(history_from(item))
+            while faults:
+                yield _unreadable_file(faults.pop(0))
+            yield item
             if progress is not None and reported < bytes_read <= size:
                 reported = bytes_read
                 progress(done + reported, total)
@@ -116,7 +131,7 @@ def _all_hands(
         if progress is not None:
             progress(done, total)
     if not has_hands:
-        raise faults[0] if faults else FormatError(f"it is empty: {_EXPECTED}", path=str(top))
+        raise faults[0] if faults else FormatError(f"it is empty: {EXPECTED}", path=str(top))
     yield from map(_unreadable_file, faults)
 
 
@@ -131,9 +146,9 @@ def _is_hidden(name: str) -> bool:
     return (name.startswith(".") and name not in (".", "..")) or name.lower() in _SYSTEM_FILES
 
 
-def _unreadable_file(fault: FormatError) -> History:
+def _unreadable_file(fault: FormatError) -> ParsedHand:
     name = PurePath(fault.path or "").name
-    return history_from(ParsedHand(name, {}, Source(path=fault.path), fault))
+    return ParsedHand(name, {}, Source(path=fault.path), fault)
 
 
 def _not_read(name: str, suffixes: tuple[str, ...]) -> FormatError | None:
@@ -188,48 +203,25 @@ def _read_text(open_file: Callable[[], Any], size: int, name: str, encoding: str
                 while text.read(BLOCK):
                     pass
         with files.decoded(open_file(), name, encoding) as text:
-            for hand in _parsed_hands(text, name):
+            for hand in _hands_in(text, name):
                 yield hand, text.buffer.tell() if is_long else 0
     except FormatError as fault:
         yield fault, 0
 
 
-def _parsed_hands(text: IO[str], name: str) -> Iterator[ParsedHand]:
-    """Tell PHH from a site's text by its start, and read its hands."""
+def _hands_in(text: IO[str], name: str) -> Iterator[Found]:
+    """Tell a text's format by which kind of hand comes first, and cut it into hands."""
     start = text.read(BLOCK).removeprefix("\ufeff")
     if "\0" in start:
-        raise FormatError(f"it is not a text file: {_EXPECTED}")
-    site, phh = _KNOWN_HEADING.search(start), _PHH_LINE.search(start)
-    if phh and not (site and site.start() < phh.start()):
+        raise FormatError(f"it is not a text file: {EXPECTED}")
+    site = next(text_files.headings(start, 0, len(start)), len(start))
+    if _PHH_LINE.search(start, 0, site):
         yield from phh_text.stream_hands(start, text, name)
-    elif site:
-        yield from _site_hands(start, text, name)
+    elif ohh.START.search(start, 0, site):
+        for line, section in sections(start, text, starts_of(ohh.START)):
+            yield UnparsedHand(ohh.parse, section, line, name)
+    elif site < len(start):
+        for line, section in sections(start, text, text_files.headings):
+            yield UnparsedHand(text_files.parse, section, line, name)
     elif start.strip() or len(start) == BLOCK:
-        raise FormatError(_unexpected(start))
-
-
-def _unexpected(text: str) -> str:
-    first_line = text.strip().partition("\n")[0]
-    return f"{_EXPECTED}, not {quote(first_line)}"
-
-
-def _site_hands(start: str, rest: IO[str], name: str) -> Iterator[ParsedHand]:
-    for line, section in sections(start, rest, _ANY_HEADING):
-        text = section.lstrip(" \t\ufeff").replace("\xa0", " ")
-        if HAND_START.match(text):
-            end = _end_of_hand(text)
-            yield parse_site_hand(text[:end], line, name)
-            if end < len(text):
-                yield _unread_hand(text[end:], line + text.count("\n", 0, end), name)
-        elif _SEAT_LINE.search(text):
-            yield _unread_hand(text, line, name)
-
-
-def _end_of_hand(text: str) -> int:
-    """Return where a hand ends: after its summary, if a hand with an unknown heading follows."""
-    summary = _END_OF_SUMMARY.search(text, text.find("*** SUMMARY"))
-    return summary.end() if summary and _STAGE_LINE.search(text, summary.start()) else len(text)
-
-
-def _unread_hand(text: str, line: int, name: str) -> ParsedHand:
-    return ParsedHand("?", {}, Source(path=name), FormatError(_unexpected(text), line=line))
+        raise FormatError(unexpected(start))

@@ -7,13 +7,17 @@ in the file for messages, and a fingerprint by which a second copy of it is know
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from itertools import islice
 from typing import IO, NamedTuple
 
-from deckkit.errors import FormatError
-from deckkit.poker._histories.phh_fields import Fields
+from deckkit.errors import DeckkitError, FormatError
+from deckkit.poker._histories.faults import HistoryError
+from deckkit.poker._histories.phh_fields import Fields, record_of
+from deckkit.poker._histories.record import MOST_PLACES, Record
+from deckkit.poker._histories.setting import Setting
 
 BLOCK = 2**16
 _LONGEST_HAND = 2**22
@@ -25,7 +29,6 @@ _COMMENT_OR_STRING = re.compile(
     r'|"(?:[^"\\\n]|\\.)*+"',
     re.DOTALL,
 )
-_SITE_KEYS = ("venue", "starting_stacks", "finishing_stacks")
 _PHH_KEYS = (
     *("venue", "event", "table", "year", "month", "day", "time"),
     *("variant", "currency", "antes", "blinds_or_straddles", "players", "starting_stacks"),
@@ -70,9 +73,43 @@ class ParsedHand(NamedTuple):
     source: Source
     fault: FormatError | None = None
     fingerprint: bytes | None = None
+    record: Record | None = None
+    """This and the setting are given if the reader has them without reading the fields."""
+    setting: Setting | None = None
 
 
-def sections(start: str, rest: IO[str], heading: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+class UnparsedHand(NamedTuple):
+    """The text of a hand, which can be sent to another process to be parsed."""
+
+    parse: Callable[[str, int, str], list[ParsedHand]]
+    text: str
+    first_line: int
+    path: str
+
+
+def parsed(hands: Iterable[ParsedHand | UnparsedHand]) -> Iterator[ParsedHand]:
+    for hand in hands:
+        if isinstance(hand, ParsedHand):
+            yield hand
+        else:
+            yield from hand.parse(hand.text, hand.first_line, hand.path)
+
+
+def unreadable(name: str, fault: FormatError, first_line: int, path: str) -> ParsedHand:
+    """Return a hand that has only a fault, which is put on its first line if it has no other."""
+    cause = fault.cause if isinstance(fault, HistoryError) else "not understood"
+    placed = HistoryError(fault.reason, cause, line=fault.line or first_line)
+    return ParsedHand(name, {}, Source("", first_line, path), placed)
+
+
+def starts_of(heading: re.Pattern[str]) -> Callable[[str, int, int], Iterable[int]]:
+    """Return a function that finds where a heading starts, in some part of a text."""
+    return lambda text, start, end: (found.start() for found in heading.finditer(text, start, end))
+
+
+def sections(
+    start: str, rest: IO[str], find_headings: Callable[[str, int, int], Iterable[int]]
+) -> Iterator[tuple[int, str]]:
     """Yield the text before the first heading, and then each heading with what follows it.
 
     Each comes with the number of its first line. ``start`` has been read from the stream already.
@@ -85,11 +122,11 @@ def sections(start: str, rest: IO[str], heading: re.Pattern[str]) -> Iterator[tu
         pending += more
         whole_lines = pending.rfind("\n") + 1 if more else len(pending)
         cut = 0
-        for found in heading.finditer(pending, searched, whole_lines):
-            if found.start() > cut or is_preamble:
-                yield line, pending[cut : found.start()]
-                line += pending.count("\n", cut, found.start())
-                cut, is_preamble = found.start(), False
+        for heading in find_headings(pending, searched, whole_lines):
+            if heading > cut or is_preamble:
+                yield line, pending[cut:heading]
+                line += pending.count("\n", cut, heading)
+                cut, is_preamble = heading, False
         pending, searched = pending[cut:], whole_lines - cut
         if not more:
             yield line, pending
@@ -107,17 +144,24 @@ def fingerprint(fields: Fields, place: object = None) -> bytes | None:
     if number is None or not isinstance(actions, list):
         return None
     if "_rake" in fields and "venue" in fields and "hand" in fields:
-        # Two players' exports of a site's hand differ in the cards known, and in the time zone.
-        play = ",".join(
-            text for text in map(str, actions) if " dh " not in text and " sm" not in text
-        )
-        marks = [number, *map(fields.get, _SITE_KEYS)]
-    else:
-        play = ",".join(map(str, actions))
-        if "?" in play and "day" not in fields:
-            return None  # Files may each count from 1, and without cards many hands are alike.
-        marks = [number, *map(fields.get, _PHH_KEYS)]
-    return blake2b(f"{marks}{play}".encode(), digest_size=16).digest()
+        with suppress(DeckkitError):  # The replay will report it.
+            return site_fingerprint(fields["venue"], number, record_of(fields))
+    play = ",".join(map(str, actions))
+    if "?" in play and "day" not in fields:
+        return None  # Files may each count from 1, and without cards many hands are alike.
+    return _digest(f"{[number, *map(fields.get, _PHH_KEYS)]}{play}")
+
+
+def site_fingerprint(site: object, number: object, record: Record) -> bytes:
+    """Leave out the players' cards and the time, in which two players' exports of a hand differ."""
+    scale = 10 ** (MOST_PLACES - record.places)
+    stacks = record.site_terms.finishing_stacks if record.site_terms else []
+    board = [words[-1] for words in record.actions if len(words) == 3 and words[1] == "db"]
+    return _digest(f"{site} {number} {[stack * scale for stack in stacks]} {board}")
+
+
+def _digest(marks: str) -> bytes:
+    return blake2b(marks.encode(errors="replace"), digest_size=16).digest()
 
 
 class SeenHands:

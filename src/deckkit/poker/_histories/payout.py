@@ -8,7 +8,8 @@ what the engine says, and the winnings and the fees must make up the pot.
 from __future__ import annotations
 
 from deckkit.errors import DeckkitError
-from deckkit.poker._histories.phh_fields import FieldError, Record, SiteTerms
+from deckkit.poker._histories.faults import FieldError
+from deckkit.poker._histories.record import Record, SiteTerms
 from deckkit.poker._histories.referee import Referee
 from deckkit.poker._histories.referee_cards import known, read_cards
 from deckkit.poker._play.hand_state import Stage
@@ -27,7 +28,8 @@ def pay_as_recorded(referee: Referee) -> None:
         _check_winners(referee, None)
         hand.pay(winnings)
         return
-    hand.other_boards = _other_boards(referee, terms)
+    if terms.other_boards:
+        hand.other_boards = _other_boards(referee, terms)
     paid_out = sum(winnings) + terms.rake + terms.unawarded
     if paid_out != hand.betting.pot:
         raise FieldError(
@@ -62,6 +64,9 @@ def _other_boards(referee: Referee, terms: SiteTerms) -> list[bytes]:
 def _check_winners(referee: Referee, terms: SiteTerms | None) -> None:
     hand, record = referee.hand, referee.record
     winnings = record.winnings
+    last, *rivals = hand.betting.active
+    if not rivals and terms is not None and winnings[last] + terms.rake == hand.betting.pot:
+        return  # Most hands end so.
     if not hand.can_pay(winnings):
         raise FieldError("winnings", "it does not add up: a player collects what they cannot win")
     if hand.stage is Stage.SHOWDOWN:  # Someone's cards were not shown.

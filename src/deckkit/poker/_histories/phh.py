@@ -11,15 +11,16 @@ import attrs
 from deckkit._support import files, toml
 from deckkit._support.checks import quote
 from deckkit._support.files import FilePath
-from deckkit._support.left_out import UnreadableFileError
 from deckkit.cards import Cards
 from deckkit.errors import ArgumentError, DeckkitError, FormatError
 from deckkit.poker._histories import phh_text
-from deckkit.poker._histories import replay as _replay
+from deckkit.poker._histories.faults import Cause, FieldError, HistoryError
 from deckkit.poker._histories.parsed_hands import ParsedHand, Source
-from deckkit.poker._histories.phh_fields import Amount, FieldError, amounts
-from deckkit.poker._histories.phh_variants import VARIANTS, code_of, game_name
-from deckkit.poker._histories.replay import Replay
+from deckkit.poker._histories.phh_fields import amounts, record_of
+from deckkit.poker._histories.phh_variants import code_of, game_of
+from deckkit.poker._histories.record import Amount
+from deckkit.poker._histories.referee import Referee
+from deckkit.poker._histories.replay import Replay, play, replay_of
 from deckkit.poker._play.actions import Call, Draw, Fold, RaiseTo
 from deckkit.poker._play.dealt_hand import DealtHand
 from deckkit.poker._play.events import Acted, BoardDealt, Drew, Event, Posted, Received, Showed
@@ -57,7 +58,7 @@ class History:
     @property
     def game(self) -> str:
         """The game in words, such as ``"pot-limit Omaha"``, or its code if that is unknown."""
-        return game_name(self.variant) if self.variant in VARIANTS else self.variant
+        return game_of(self.fields)
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -67,7 +68,8 @@ class History:
     @property
     def players(self) -> tuple[str, ...]:
         """The names from the small blind to the button, if they are recorded."""
-        return self._texts("players")
+        record = self._parsed and self._parsed.record
+        return tuple(record.names) if record else self._texts("players")
 
     @property
     def starting_stacks(self) -> tuple[Amount, ...]:
@@ -80,14 +82,18 @@ class History:
         return self._amounts("finishing_stacks") if "finishing_stacks" in self.fields else None
 
     def replay(self, *, strict: bool = False) -> Replay:
-        """Play the actions, or raise :class:`~deckkit.FormatError` naming the hand and action.
+        """Play the actions, or raise :class:`HistoryError` naming the hand and action.
 
         An action that only breaks a house rule, such as a raise over the pot limit, is carried out
         and listed in :attr:`Replay.notes`. With ``strict=True`` it raises too.
         """
+        return replay_of(self._played(strict=strict))
+
+    def _played(self, *, strict: bool = False) -> Referee:
         self._require_readable()
         try:
-            return _replay.replay(self.fields, strict=strict)
+            record = (self._parsed and self._parsed.record) or record_of(self.fields)
+            return play(record, self.fields, strict=strict)
         except DeckkitError as error:
             raise self._placed(error) from None
 
@@ -101,19 +107,22 @@ class History:
             fault = self._parsed.fault if self._parsed else None
             raise self._placed(fault or FormatError(self.error))
 
-    def _placed(self, error: DeckkitError) -> FormatError:
+    def _placed(self, error: DeckkitError) -> HistoryError:
         """Restate a fault with the hand's name, and with its file and line if they are known."""
         source = self._parsed.source if self._parsed else Source()
         reason = str(error)
         line = None
+        cause: Cause = error.cause if isinstance(error, HistoryError) else "not understood"
         if isinstance(error, FieldError):
             line = source.line_of(error.key, error.item)
         elif isinstance(error, FormatError):
             reason = error.reason
             line = error.line
             if error.path is not None:
-                return UnreadableFileError(reason, path=source.path, line=line)
-        return FormatError(f"hand {quote(self.name)}: {reason}", path=source.path, line=line)
+                return HistoryError(reason, "file not read", path=source.path, line=line)
+        return HistoryError(
+            f"hand {quote(self.name)}: {reason}", cause, path=source.path, line=line
+        )
 
     def _amounts(self, key: str) -> tuple[Amount, ...]:
         self._require_readable()

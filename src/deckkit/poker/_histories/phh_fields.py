@@ -1,51 +1,40 @@
-"""The fields of a PHH hand, checked and turned into whole chips and :class:`Rules`.
-
-An *amount* is a number as the history writes it, such as 0.25. The engine counts whole *chips* of
-the smallest unit that the hand uses, so with amounts in cents, 0.25 is 25 chips.
-"""
+"""The fields of a PHH hand, checked and turned into a ``Record``."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from decimal import Context, Decimal
+from decimal import Decimal
 from functools import lru_cache
-from itertools import repeat, takewhile
+from itertools import repeat
 from operator import sub
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from deckkit._support.checks import LARGEST_NUMBER, listing, plural, quote
-from deckkit.errors import FormatError, RulesError
+from deckkit.poker._histories.faults import FieldError
 from deckkit.poker._histories.phh_variants import STANDARD, VARIANTS
+from deckkit.poker._histories.record import (
+    EXACT,
+    MOST_PLACES,
+    UNKNOWN_STACK,
+    Amount,
+    Record,
+    SiteTerms,
+    Words,
+    in_chips,
+    rules_for,
+)
 from deckkit.poker._play.positions import Stakes
-from deckkit.poker._play.rules import MOST_CHIPS, Rules, most_players
 
-Amount: TypeAlias = int | Decimal
 Fields: TypeAlias = Mapping[str, object]
 
-UNKNOWN_STACK = Decimal("inf")
-_ENDLESS_CHIPS = 10**30
-"""What an unknown stack is played with: far more than any hand can win or lose."""
 _SITE_LISTS = ("finishing_stacks", "_dead_blinds", "_cash_outs")
-_SITE_AMOUNTS = ("_rake", "_cap", "_cash_drop", "_unawarded")
-_MOST_PLACES = 8
+_SITE_AMOUNTS = ("_rake", "_cap", "_cash_drop", "_unawarded", "_small_blind")
 _MOST_ITEMS_QUOTED = 30
 _NUMBER = re.compile(r"(?:\d{1,30}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,2})?")
 # How far sums of binary floats stray: a fixed amount, or a share of a large value.
 _NOISE = Decimal("1e-10")
 _RELATIVE_NOISE = Decimal("2e-15")
-# The caller's decimal context may be too coarse to hold an amount.
-EXACT = Context(prec=80)
-
-
-class FieldError(FormatError):
-    """A fault in the field ``key``, or in its ``item`` (from 0). The history knows the line."""
-
-    def __init__(self, key: str, reason: str, item: int | None = None) -> None:
-        super().__init__(reason)
-        self.key = key
-        self.item = item
 
 
 def amounts(fields: Fields, key: str, count: int | None = None) -> list[Amount]:
@@ -57,12 +46,12 @@ def amounts(fields: Fields, key: str, count: int | None = None) -> list[Amount]:
         raise FieldError(key, f"{key} must list an amount for each player, not {_shown(values)}")
     # Whole amounts are the usual case, and need no more than this test.
     return [
-        value if type(value) is int and 0 <= value <= LARGEST_NUMBER else _amount(key, value)
+        value if type(value) is int and 0 <= value <= LARGEST_NUMBER else checked_amount(key, value)
         for value in values
     ]
 
 
-def _amount(key: str, value: object) -> Amount:
+def checked_amount(key: str, value: object) -> Amount:
     """Check one amount of the field ``key``. Few can be negative, and only a stack infinite."""
     if value is None:
         raise FieldError(key, f"{key} is missing")
@@ -98,10 +87,10 @@ def _places(amount: Amount) -> int:
 
 def _without_noise(amount: Amount) -> Amount:
     """Read 0.6000000000000001, which a program that adds floats writes, as 0.6."""
-    if isinstance(amount, int) or _places(amount) <= _MOST_PLACES:
+    if isinstance(amount, int) or _places(amount) <= MOST_PLACES:
         return amount
     tolerance = max(_NOISE, EXACT.multiply(amount.copy_abs(), _RELATIVE_NOISE))
-    for places in range(_MOST_PLACES + 1):
+    for places in range(MOST_PLACES + 1):
         rounded = EXACT.quantize(amount, Decimal(f"1e-{places}"))
         if EXACT.subtract(amount, rounded).copy_abs() <= tolerance:
             return rounded
@@ -116,7 +105,7 @@ def raise_amount(text: str) -> Amount | None:
     return int(text) if text.isdecimal() else _without_noise(Decimal(text))
 
 
-def _action_words(fields: Fields) -> list[tuple[str, ...]]:
+def _action_words(fields: Fields) -> list[Words]:
     """Split each action into words, leaving out its comment."""
     actions = fields.get("actions")
     if actions is None:
@@ -127,122 +116,77 @@ def _action_words(fields: Fields) -> list[tuple[str, ...]]:
 
 
 @lru_cache(maxsize=2**14)  # Most actions come again and again.
-def _words(action: str) -> tuple[str, ...]:
+def _words(action: str) -> Words:
     return tuple(action.partition("#")[0].split())
 
 
-class SiteTerms(NamedTuple):
-    """What a site did with a hand besides dealing it, in chips."""
+def record_of(fields: Fields) -> Record:
+    """Count a hand's fields in chips of the smallest unit that they write."""
+    variant = _variant(fields)
+    stacks = amounts(fields, "starting_stacks")
+    actions = _action_words(fields)
+    is_stud = VARIANTS[variant]["game"] == "stud"
+    is_from_site = "_rake" in fields
+    lists = ["antes"] if is_stud else ["antes", "blinds_or_straddles"]
+    bet_keys = ["small_bet", "big_bet"] if variant.startswith("F") else ["min_bet"]
+    singles = [*bet_keys, "bring_in"] if is_stud else bet_keys.copy()
+    # Some programs write winnings of 0 for everyone when they do not know them.
+    if is_from_site or ("winnings" in fields and any(amounts(fields, "winnings"))):
+        lists.append("winnings")
+    if is_from_site:
+        lists += [key for key in _SITE_LISTS if key in fields]
+        singles += [key for key in _SITE_AMOUNTS if key in fields]
+    written = {"starting_stacks": stacks}
+    for key in lists:
+        written[key] = amounts(fields, key, len(stacks))
+    for key in singles:
+        written[key] = [checked_amount(key, fields.get(key))]
+    places = max(_most_places(written), _places_in_raises(actions))
+    chips = {
+        key: [
+            value if type(value) is int and not places else in_chips(value, places)
+            for value in values
+        ]
+        for key, values in written.items()
+    }
 
-    rake: int
-    """With any other fees."""
-    cash_drop: int
-    """What the house added to the pot."""
-    unawarded: int
-    """What the house kept because its winner had cashed out."""
-    dead_blinds: list[int]
-    cash_outs: list[int]
-    finishing_stacks: list[int]
-    other_boards: list[str]
+    bet_sizes = [chips[key][0] for key in bet_keys]
+    if 0 in bet_sizes:
+        key = bet_keys[bet_sizes.index(0)]
+        raise FieldError(key, f"{key} must be more than 0")
+    names = _names(fields, stacks)
+    antes, blinds = chips["antes"], chips.get("blinds_or_straddles") or [0] * len(stacks)
+    bring_in, cap = chips.get("bring_in", [0])[0], chips.get("_cap", [0])[0]
+    whole_stacks = chips["starting_stacks"]
+    in_play = [min(stack, cap) for stack in whole_stacks] if cap else whole_stacks
+    return Record(
+        rules_for(variant, tuple(antes), tuple(blinds), bet_sizes[0], bet_sizes[-1], bring_in),
+        in_play,
+        list(map(sub, whole_stacks, in_play)),
+        Stakes(antes, blinds, antes_are_dead=fields.get("ante_trimming_status") is not True),
+        actions,
+        chips.get("winnings", []),
+        _site_terms(fields, chips) if is_from_site else None,
+        names,
+        places,
+    )
 
 
-class Record:
-    """What a hand's fields say, counted in chips of the smallest unit that they write."""
+def _places_in_raises(actions: list[Words]) -> int:
+    most = 0
+    for index, words in enumerate(actions):
+        if len(words) == 3 and words[1] == "cbr" and not words[2].isdecimal():
+            most = max(most, _places(raise_amount(words[2]) or 0))
+            if most > MOST_PLACES:
+                action = f"action {index + 1} {quote(' '.join(words))}"
+                fault = f"amounts have more than {MOST_PLACES} decimal places"
+                raise FieldError("actions", f"{action}: {fault}", index)
+    return most
 
-    def __init__(self, fields: Fields) -> None:
-        variant = _variant(fields)
-        stacks = amounts(fields, "starting_stacks")
-        self.actions = _action_words(fields)
-        """The words of each action."""
-        self._names = fields.get("players")
-        is_stud = VARIANTS[variant]["game"] == "stud"
-        is_from_site = "_rake" in fields
-        lists = ["antes"] if is_stud else ["antes", "blinds_or_straddles"]
-        bet_keys = ["small_bet", "big_bet"] if variant.startswith("F") else ["min_bet"]
-        singles = [*bet_keys, "bring_in"] if is_stud else bet_keys.copy()
-        # Some programs write winnings of 0 for everyone when they do not know them.
-        if is_from_site or ("winnings" in fields and any(amounts(fields, "winnings"))):
-            lists.append("winnings")
-        if is_from_site:
-            lists += [key for key in _SITE_LISTS if key in fields]
-            singles += [key for key in _SITE_AMOUNTS if key in fields]
-        written = {"starting_stacks": stacks}
-        for key in lists:
-            written[key] = amounts(fields, key, len(stacks))
-        for key in singles:
-            written[key] = [_amount(key, fields.get(key))]
-        self._places = max(_most_places(written), self._places_in_raises())
-        self._scale: int = 10**self._places
-        self.unit: Amount = Decimal(f"1e-{self._places}") if self._places else 1
-        """The amount that one chip stands for."""
 
-        chips = {key: self._all_chips(values) for key, values in written.items()}
-        cap = chips.get("_cap", [0])[0]
-        whole_stacks = chips["starting_stacks"]
-        self.stacks = [min(stack, cap) for stack in whole_stacks] if cap else whole_stacks
-        """What each player can bet."""
-        self.held_back = list(map(sub, whole_stacks, self.stacks))
-        """What they have beyond a capped game's limit."""
-        self.winnings = chips.get("winnings", [])
-        """What each player collects after rake; empty if the history does not say."""
-        self.site_terms = _site_terms(fields, chips) if is_from_site else None
-        antes_are_dead = fields.get("ante_trimming_status") is not True
-        blinds = chips.get("blinds_or_straddles") or [0] * len(stacks)
-        self.stakes = Stakes(chips["antes"], blinds, antes_are_dead)
-        bet_sizes = [chips[key][0] for key in bet_keys]
-        if 0 in bet_sizes:
-            key = bet_keys[bet_sizes.index(0)]
-            raise FieldError(key, f"{key} must be more than 0")
-        _check_players(fields, stacks)
-        bring_in = chips.get("bring_in", [0])[0]
-        self.rules = _rules(
-            variant, tuple(chips["antes"]), tuple(blinds), bet_sizes[0], bet_sizes[-1], bring_in
-        )
-        _check_deck_serves(self.rules, len(stacks))
-
-    def _all_chips(self, values: list[Amount]) -> list[int]:
-        scale = self._scale
-        return [value * scale if type(value) is int else self.chips(value) for value in values]
-
-    def name_of(self, player: int) -> str:
-        """Name a player for a message."""
-        return quote(self._names[player]) if isinstance(self._names, list) else f"p{player + 1}"
-
-    def _places_in_raises(self) -> int:
-        most = 0
-        for index, words in enumerate(self.actions):
-            if len(words) == 3 and words[1] == "cbr" and not words[2].isdecimal():
-                most = max(most, _places(raise_amount(words[2]) or 0))
-                if most > _MOST_PLACES:
-                    fault = f"amounts have more than {_MOST_PLACES} decimal places"
-                    raise FieldError("actions", f"{self.action_name(index)}: {fault}", index)
-        return most
-
-    def action_name(self, index: int) -> str:
-        """Name an action for a message, by its number and its words."""
-        return f"action {index + 1} {quote(' '.join(self.actions[index]))}"
-
-    def chips(self, amount: Amount) -> int:
-        """Turn one of the history's amounts into chips."""
-        if isinstance(amount, int):
-            return amount * self._scale
-        return _ENDLESS_CHIPS if amount.is_infinite() else int(EXACT.scaleb(amount, self._places))
-
-    def amount(self, chips: int) -> Amount:
-        """Turn chips back into the history's own amount."""
-        if chips > _ENDLESS_CHIPS // 2:
-            return UNKNOWN_STACK
-        return EXACT.scaleb(chips, -self._places) if self._places else chips
-
-    def all_amounts(self, chips: Iterable[int]) -> tuple[Amount, ...]:
-        counts = tuple(chips)
-        if not self._places and max(counts) < _ENDLESS_CHIPS // 2:  # The usual case, and quick.
-            return counts
-        return tuple(map(self.amount, counts))
-
-    def text(self, chips: int) -> str:
-        """Write chips as the history would."""
-        return f"{Decimal(self.amount(chips)):f}"
+def posted_small_blind(blinds: Sequence[int]) -> int:
+    """Return the small blind among the blinds of PHH, or 0 if the hand has none."""
+    return blinds[0] if 0 < blinds[0] <= blinds[1] else 0
 
 
 def _site_terms(fields: Fields, chips: Mapping[str, list[int]]) -> SiteTerms:
@@ -250,6 +194,7 @@ def _site_terms(fields: Fields, chips: Mapping[str, list[int]]) -> SiteTerms:
     if not isinstance(boards, list) or not all(isinstance(board, str) for board in boards):
         raise FieldError("_other_boards", f"_other_boards must list text, not {quote(boards)}")
     nothing = [0] * len(chips["starting_stacks"])
+    posted = posted_small_blind(chips.get("blinds_or_straddles", nothing))
     return SiteTerms(
         rake=chips["_rake"][0],
         cash_drop=chips.get("_cash_drop", nothing)[0],
@@ -258,6 +203,8 @@ def _site_terms(fields: Fields, chips: Mapping[str, list[int]]) -> SiteTerms:
         cash_outs=chips.get("_cash_outs", nothing),
         finishing_stacks=chips.get("finishing_stacks", []),
         other_boards=boards,
+        small_blind=chips.get("_small_blind", [posted])[0],
+        is_bomb_pot=fields.get("_bomb_pot") is True,
     )
 
 
@@ -279,14 +226,15 @@ def _most_places(written: Mapping[str, Iterable[Amount]]) -> int:
         for value in values:
             if type(value) is not int:
                 most = max(most, _places(value))
-        if most > _MOST_PLACES:
-            raise FieldError(key, f"{key}: amounts have more than {_MOST_PLACES} decimal places")
+        if most > MOST_PLACES:
+            raise FieldError(key, f"{key}: amounts have more than {MOST_PLACES} decimal places")
     return most
 
 
-def _check_players(fields: Fields, stacks: Sequence[Amount]) -> None:
+def _names(fields: Fields, stacks: Sequence[Amount]) -> list[str]:
+    """Return the players' names, once it is known that they and the stacks make a hand."""
     names = fields.get("players")
-    if isinstance(names, list) and len(names) != len(stacks):
+    if isinstance(names, list | tuple) and len(names) != len(stacks):
         counts = f"{plural(len(names), 'name')} for {plural(len(stacks), 'stack')}"
         raise FieldError("players", f"players has {counts}")
     if len(stacks) < 2 or min(stacks) <= 0:
@@ -295,54 +243,4 @@ def _check_players(fields: Fields, stacks: Sequence[Amount]) -> None:
             f"starting_stacks cannot be {_shown(stacks)}: a hand needs two players or more, "
             "all with chips",
         )
-
-
-def _check_deck_serves(rules: Rules, players: int) -> None:
-    most = most_players(rules, len(rules.ranking.pack))
-    if players > most:
-        raise FieldError(
-            "starting_stacks",
-            f"starting_stacks cannot be for {players:,} players: the deck serves {most}",
-        )
-
-
-@lru_cache(maxsize=1024)  # A file's hands share a few stakes.
-def _rules(
-    variant: str,
-    all_antes: tuple[int, ...],
-    all_blinds: tuple[int, ...],
-    small_bet: int,
-    big_bet: int,
-    bring_in: int,
-) -> Rules:
-    """Describe the stakes as nearly as rules can. The hand is played from the stakes themselves."""
-    is_stud = VARIANTS[variant]["game"] == "stud"
-    antes = [ante for ante in all_antes if ante]
-    has_one_ante = len(antes) == 1 and not is_stud
-    ante = 0 if has_one_ante else max(antes, default=0)
-    blinds = sorted(map(abs, all_blinds[:2]))
-    if not any(blinds) and not ante and not bring_in:
-        if is_stud:
-            raise FieldError("bring_in", "stud needs antes or a bring_in")
-        blinds = [0, small_bet]  # Rules must have blinds or an ante.
-    if bring_in >= small_bet:
-        raise FieldError("bring_in", "bring_in must be less than a bet")
-    # Rules work out the default big bet themselves, even one that is too large to be given.
-    leave_to_default = big_bet == 2 * small_bet and big_bet > MOST_CHIPS
-    rules = Rules().replace(
-        **VARIANTS[variant],
-        blinds=blinds,
-        ante=ante,
-        big_blind_ante=antes[0] if has_one_ante else 0,
-        bring_in=bring_in,
-        min_bet=small_bet,
-        big_bet=None if leave_to_default else big_bet,
-        half_bet_reopens=False,  # A replay that does not fit this tries the other rule.
-        cap=None,  # PHH records no cap, and no limit on a draw.
-        max_draw=5 if "D" in variant or variant.endswith("B") else Rules().max_draw,
-    )
-    straddles = list(takewhile(lambda blind: blind > 0, all_blinds[2:]))
-    if straddles:
-        with suppress(RulesError):  # A third blind of less than double is no straddle.
-            return rules.replace(straddles=straddles)
-    return rules
+    return list(map(str, names)) if isinstance(names, list | tuple) else []

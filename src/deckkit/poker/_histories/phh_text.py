@@ -14,7 +14,13 @@ from typing import IO
 
 from deckkit._support import toml
 from deckkit.errors import FormatError
-from deckkit.poker._histories.parsed_hands import ParsedHand, Source, fingerprint, sections
+from deckkit.poker._histories.parsed_hands import (
+    ParsedHand,
+    Source,
+    fingerprint,
+    sections,
+    starts_of,
+)
 from deckkit.poker._histories.phh_fields import Fields
 
 # A line such as [1] or ["final hand"], perhaps with a comment. The group is the name.
@@ -47,7 +53,7 @@ def parse_hands(text: str, path: str | None) -> list[ParsedHand]:
 
 def stream_hands(start: str, rest: IO[str], path: str | None) -> Iterator[ParsedHand]:
     """Read the hands of a stream one at a time. ``start`` has been read from it already."""
-    parts = sections(start, rest, _HEADING)
+    parts = sections(start, rest, starts_of(_HEADING))
     _, preamble = next(parts)
     first = _parse("1", Source(preamble, 1, path))
     is_one_hand = True

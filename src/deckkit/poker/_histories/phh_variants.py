@@ -6,6 +6,8 @@ site or a table can be written, but other programs will not know them.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from deckkit.errors import RulesError
 from deckkit.poker._play.rules import Rules
 from deckkit.poker._ranking.rankings import (
@@ -51,6 +53,12 @@ def game_name(code: str) -> str:
     """Spell out a code, as in ``pot-limit Omaha high-low``."""
     name, _ = _GAMES[code[1:]]
     return f"{_LIMITS[code[0]]} {name}"
+
+
+def game_of(fields: Mapping[str, object]) -> str:
+    """Name the game of a hand's fields. An unknown code is given as it is."""
+    code = str(fields.get("variant", ""))
+    return str(fields.get("_game") or (game_name(code) if code in VARIANTS else code))
 
 
 def code_of(rules: Rules) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from deckkit._core.event_log import EVERYONE
 from deckkit.poker._play import positions
-from deckkit.poker._play.actions import NO_ACTIONS
-from deckkit.poker._play.events import Posted, Won
+from deckkit.poker._play.actions import FOLD, NO_ACTIONS
+from deckkit.poker._play.events import Acted, Posted, Won
 from deckkit.poker._play.hand_state import MUCKED, HandState, Stage
 from deckkit.poker._play.positions import Stakes
 from deckkit.poker._play.rules import Rules
@@ -36,6 +36,8 @@ class RecordedHand(HandState):
         """Who the history has bet next, which settles what the cards face up cannot."""
         self.is_paid_as_recorded = False
         """Whether the hand, once it is over, leaves the pot to :meth:`pay`."""
+        self.is_bomb_pot = False
+        """Whether there is no betting before the flop."""
         self.final_pots: list[tuple[int, list[int]]] = []
 
     def post_dead_money(self, dead_blinds: Sequence[int], from_the_house: int) -> None:
@@ -44,6 +46,29 @@ class RecordedHand(HandState):
             if blind:
                 paid = self.betting.post_ante(player, blind, dead=True)
                 self.log.append((EVERYONE, Posted, player, "dead blind", paid))
+
+    def start(
+        self,
+        holes: list[bytes],
+        face_up: list[bytes] | None = None,
+        opening: tuple[int, int] | None = None,
+    ) -> None:
+        super().start(holes, face_up, opening)
+        if self.is_bomb_pot and self.betting.waiting:
+            self.betting.waiting = []
+            self._advance()
+
+    def can_forfeit(self, player: int) -> bool:
+        is_all_in = player in self.betting.active and not self.betting.stacks[player]
+        return is_all_in and self.stage in (Stage.BETTING, Stage.DEALING, Stage.SHOWDOWN)
+
+    def forfeit(self, player: int) -> None:
+        """Fold a player who is all in, as a site does to one who is sitting out."""
+        betting = self.betting
+        self.log.append((EVERYONE, Acted, player, FOLD, 0, 0, betting.pot, False, betting.street))
+        betting.forfeit(player)
+        if self.stage is Stage.BETTING or len(betting.active) == 1:
+            self._advance()
 
     def is_known(self, player: int) -> bool:
         """Whether the history gives all of a player's cards."""
@@ -108,7 +133,7 @@ class RecordedHand(HandState):
         for player, won in enumerate(winnings):
             self.betting.stacks[player] += won
             if won:
-                self.log.append_event(EVERYONE, Won(player, won, pot=0, low=False))
+                self.log.append((EVERYONE, Won, player, won, 0, False))
         self.final_pots = self.betting.pots()
         self.betting.empty_pot()
         self.stage = Stage.OVER

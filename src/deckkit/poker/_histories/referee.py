@@ -12,11 +12,13 @@ unknown card::
 from __future__ import annotations
 
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from deckkit._support.checks import LARGEST_NUMBER, listing, quote
 from deckkit.errors import DeckkitError, FormatError, IllegalActionError
-from deckkit.poker._histories.phh_fields import UNKNOWN_STACK, FieldError, Record, raise_amount
+from deckkit.poker._histories.faults import FieldError
+from deckkit.poker._histories.phh_fields import raise_amount
+from deckkit.poker._histories.record import UNKNOWN_STACK, Record, in_chips
 from deckkit.poker._histories.recorded_hand import RecordedHand
 from deckkit.poker._histories.referee_cards import RecordedDealer, read_cards
 from deckkit.poker._play.actions import CALL, FOLD, Call, Fold, RaiseTo
@@ -31,6 +33,13 @@ _FOLDS_AND_CALLS: dict[tuple[str, ...], tuple[int, Fold | Call]] = {
     **{(who, "cc"): (position, CALL) for who, position in _POSITIONS.items()},
 }
 _BETTING_VERBS = ("f", "cc", "cbr", "pb")
+
+
+Decision: TypeAlias = tuple[int, int, str, bool]
+"""A player, a round of betting, what they did, and whether a bet or a raise was open to them.
+
+What they did is "fold", "check", "call" or "raise"; or "forfeit", for a fold while all in.
+"""
 
 
 class Opening(NamedTuple):
@@ -53,11 +62,12 @@ class Referee:
         self.hand = RecordedHand(record.rules, record.stacks, opening.stakes)
         self.notes = list(opening.notes)
         self.dealer = RecordedDealer(self.hand, (opening.first, opening.blind))
-        self.could_raise: list[bool] = []
-        """For each decision in a round of betting, whether a bet or a raise was open to it."""
+        self.decisions: list[Decision] = []
+        """One for each ``Acted`` event."""
         self.hand.is_paid_as_recorded = bool(record.winnings)
         if record.site_terms is not None:
             self.hand.post_dead_money(record.site_terms.dead_blinds, record.site_terms.cash_drop)
+            self.hand.is_bomb_pot = record.site_terms.is_bomb_pot
         self._strict = strict
         self._players = len(record.stacks)
         self._has_cards_up = record.rules.game == "stud"
@@ -200,14 +210,17 @@ class Referee:
     def _fold_or_call(self, player: int, action: Fold | Call) -> None:
         """Fold, check or call. A player may fold when they could check, as people do."""
         hand = self.hand
-        if player == hand.actor and hand.legal.can_call:
-            if action is FOLD and hand.legal.is_bring_in and not hand.legal.can_fold:
+        legal, betting = hand.legal, hand.betting
+        if player == hand.actor and legal.can_call:
+            if legal.is_bring_in and action is FOLD and not legal.can_fold:
                 raise IllegalActionError(f"{self._name(player)} must pay the bring-in")
-            next_players = hand.betting.waiting[1:]
-            if action is FOLD or not hand.legal.is_bring_in:  # A bring-in is a forced bet.
-                self.could_raise.append(hand.legal.min_raise_to is not None)
+            next_players = betting.waiting[1:]
+            if action is FOLD or not legal.is_bring_in:  # A bring-in is a forced bet.
+                deed = "fold" if action is FOLD else "call" if legal.to_call else "check"
+                could_raise = legal.min_raise_to is not None
+                self.decisions.append((player, betting.street, deed, could_raise))
             hand.bet(action)
-            self._excused = next_players if next_players and hand.is_betting_over else []
+            self._excused = next_players if hand.actor is None and hand.is_betting_over else []
             return
         self._require_started()
         if action is CALL and hand.is_betting_over and player in hand.betting.active:
@@ -216,6 +229,9 @@ class Referee:
             self._note(f"{self._name(player)} folds with no one left to bet against")
             self._excused = []
             hand.show(player, MUCKED)
+        elif self.record.site_terms and action is FOLD and hand.can_forfeit(player):
+            self.decisions.append((player, betting.street, "forfeit", False))
+            hand.forfeit(player)
         else:
             raise IllegalActionError(self.expected())
 
@@ -229,7 +245,7 @@ class Referee:
             )
         if player != hand.actor or not hand.legal.can_call:
             raise IllegalActionError(self.expected())
-        chips = self.record.chips(amount)
+        chips = in_chips(amount, self.record.places)
         if self._street_of_raises != hand.betting.street:
             self._street_of_raises = hand.betting.street
             self._largest_raise = self._last_full_bet = 0
@@ -237,7 +253,7 @@ class Referee:
         self._largest_raise = max(self._largest_raise, chips - hand.betting.bet_to_match)
         if chips >= self._last_full_bet + least_bet(hand.rules, hand.betting.street):
             self._last_full_bet = chips
-        self.could_raise.append(True)
+        self.decisions.append((player, hand.betting.street, "raise", True))
         hand.bet(RaiseTo(chips))
 
     def _check_raise(self, player: int, chips: int) -> None:

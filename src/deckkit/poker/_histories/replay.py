@@ -1,4 +1,4 @@
-"""Playing a PHH hand through the same engine that the table uses.
+"""Playing a recorded hand through the same engine that the table uses.
 
 Houses start a hand in different ways when a blind is short or unusual, and PHH does not say which
 way was used. So each such *opening* is tried, the usual one first, until one fits the
@@ -15,16 +15,11 @@ import attrs
 
 from deckkit._support.checks import listing
 from deckkit.cards import Cards, from_codes
+from deckkit.poker._histories.faults import FieldError
 from deckkit.poker._histories.payout import pay_as_recorded
-from deckkit.poker._histories.phh_fields import (
-    EXACT,
-    UNKNOWN_STACK,
-    FieldError,
-    Fields,
-    Record,
-    amounts,
-)
-from deckkit.poker._histories.phh_fields import Amount as Amount
+from deckkit.poker._histories.phh_fields import Fields, amounts, record_of
+from deckkit.poker._histories.record import EXACT, UNKNOWN_STACK, Record
+from deckkit.poker._histories.record import Amount as Amount
 from deckkit.poker._histories.referee import Opening, Referee
 from deckkit.poker._play.events import Event, Won
 from deckkit.poker._play.hand_state import Stage
@@ -63,9 +58,8 @@ class Replay:
     """For each :class:`Acted` event, whether the player could have bet or raised."""
 
 
-def replay(fields: Fields, *, strict: bool) -> Replay:
-    """Play a hand from its fields. With ``strict``, a broken house rule raises too."""
-    referee = _play_by_either_rule(fields, strict)
+def replay_of(referee: Referee) -> Replay:
+    """Describe a hand that has been played."""
     record = referee.record
     terms = record.site_terms
     hand = referee.hand
@@ -85,42 +79,43 @@ def replay(fields: Fields, *, strict: bool) -> Replay:
         cards=tuple(map(from_codes, hand.holes)),
         boards=tuple(map(from_codes, [hand.board, *hand.other_boards])),
         pots=tuple([(amount, tuple(seats)) for amount, seats in hand.final_pots]),
-        could_raise=tuple(referee.could_raise),
+        could_raise=tuple([could_raise for _, _, _, could_raise in referee.decisions]),
     )
 
 
-def _play_by_either_rule(fields: Fields, strict: bool) -> Referee:
-    """Play a hand. In fixed limit, no history says whether half a bet reopens the betting."""
+def play(record: Record, fields: Fields, *, strict: bool) -> Referee:
+    """Play the record of some fields. With ``strict``, a broken house rule raises too."""
+    # In fixed limit, no history says whether half a bet reopens the betting.
     try:
-        referee = _play(fields, strict)
+        referee = _play(record, fields, strict)
     except FieldError:
-        if other := _play_with_half_bets(fields):
+        if other := _play_with_half_bets(record, fields):
             return other
         raise
-    return (referee.notes and _play_with_half_bets(fields)) or referee
+    return (referee.notes and _play_with_half_bets(record, fields)) or referee
 
 
-def _play_with_half_bets(fields: Fields) -> Referee | None:
+def _play_with_half_bets(record: Record, fields: Fields) -> Referee | None:
     """Return the hand as played under ``half_bet_reopens``, if it then breaks no rule."""
+    if record.rules.limit != "fixed-limit":
+        return None
     try:
-        return _play(fields, strict=True, half_bet_reopens=True)
+        rules = record.rules.replace(half_bet_reopens=True)
+        return _play(record._replace(rules=rules), fields, strict=True)
     except FieldError:
         return None
 
 
-def _play(fields: Fields, strict: bool, half_bet_reopens: bool = False) -> Referee:
+def _play(record: Record, fields: Fields, strict: bool) -> Referee:
     """Play the hand to its end by the first opening that fits."""
-    record = Record(fields)
-    if half_bet_reopens:
-        record.rules = record.rules.replace(half_bet_reopens=True)
     faults = []
     for opening in _openings(record):
         referee = Referee(record, opening, strict=strict)
         try:
             referee.play()
             _settle(referee)
-            if winnings := _winnings_in_finishing_stacks(referee, fields):
-                return _play({**fields, "winnings": winnings}, strict, half_bet_reopens)
+            if not record.site_terms and (paid := _winnings_in_finishing_stacks(referee, fields)):
+                return _play_with_winnings(record, {**fields, "winnings": paid}, strict)
         except FieldError as fault:
             if strict:
                 raise
@@ -129,6 +124,14 @@ def _play(fields: Fields, strict: bool, half_bet_reopens: bool = False) -> Refer
         return referee
     # The opening that went furthest is the likeliest to have found the true fault.
     raise max(faults, key=lambda fault: len(record.actions) if fault.item is None else fault.item)
+
+
+def _play_with_winnings(old: Record, fields: Fields, strict: bool) -> Referee:
+    """Play a hand again from fields that now give its winnings, perhaps in a smaller unit."""
+    record = record_of(fields)
+    if old.rules.half_bet_reopens:
+        record = record._replace(rules=record.rules.replace(half_bet_reopens=True))
+    return _play(record, fields, strict)
 
 
 def _trimmed_stakes(record: Record) -> Stakes:
@@ -222,7 +225,7 @@ def _winnings_in_finishing_stacks(referee: Referee, fields: Fields) -> list[Amou
     """
     hand, record = referee.hand, referee.record
     has_ended = hand.stage in (Stage.SHOWDOWN, Stage.OVER)
-    if record.site_terms or "finishing_stacks" not in fields or not has_ended:
+    if "finishing_stacks" not in fields or not has_ended:
         return None
     stacks = list(record.all_amounts(hand.betting.stacks))
     if stacks == fields["finishing_stacks"]:

@@ -194,6 +194,12 @@ class Betting:
         if len(self.waiting) == 1:
             self._excuse_if_unopposed()
 
+    def forfeit(self, player: int) -> None:
+        """Take a player who is all in out of the hand."""
+        self.active.remove(player)
+        if len(self.waiting) == 1:
+            self._excuse_if_unopposed()
+
     def call(self, amount: int) -> None:
         player = self.waiting.pop(0)
         self.bring_in_due = 0

@@ -1,136 +1,63 @@
-"""``player_stats``: the usual figures of each player, or of each position."""
+"""``player_stats``: the usual figures of each player, position, stake, month or site."""
 
 from __future__ import annotations
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
-from deckkit._support.checks import quote
+import numpy as np
+from numpy.typing import NDArray
+
+from deckkit._support.checks import listing, quote
 from deckkit.arrays import Columns
-from deckkit.errors import ArgumentError, FormatError
-from deckkit.poker._histories.phh import History
-from deckkit.poker._histories.replay import Replay
-from deckkit.poker._play.actions import Fold, RaiseTo
-from deckkit.poker._play.events import Acted, Won
-from deckkit.poker._statistics.all_in_luck import adjusted_nets
-from deckkit.poker._statistics.replayed import POSITIONS, as_columns, replayed
+from deckkit.errors import ArgumentError
+from deckkit.poker._histories.record import MOST_PLACES
+from deckkit.poker._statistics.filters import Filter, HandFilters
+from deckkit.poker._statistics.habits import COUNTS, HABITS
+from deckkit.poker._statistics.reading import Histories, OnError, blocks_of_rows
+from deckkit.poker._statistics.replayed import POSITIONS
+from deckkit.poker._statistics.seat_rows import as_results, as_text, seat_rows
 
-HABITS = ("vpip", "pfr", "three_bet", "continuation_bet", "went_to_showdown", "won_at_showdown")
-"""Each is a share of the hands in which the player had the chance."""
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
-
-def habits_in(replay: Replay) -> list[dict[str, bool]]:
-    """For each seat, say of each habit that it had the chance to show whether it did."""
-    habits: list[dict[str, bool]] = [{} for _ in replay.nets]
-    decisions = [event for event in replay.events if type(event) is Acted]
-    last_raiser = _note_first_round(habits, zip(decisions, replay.could_raise, strict=True))
-    for acted in decisions:
-        if acted.street == 1:
-            is_bet = type(acted.action) is RaiseTo
-            if acted.seat == last_raiser:
-                habits[acted.seat]["continuation_bet"] = is_bet
-            if is_bet or acted.seat == last_raiser:
-                break
-
-    street_of_fold = {acted.seat: acted.street for acted in decisions if type(acted.action) is Fold}
-    saw_flop = [seat for seat in range(len(habits)) if street_of_fold.get(seat) != 0]
-    if len(saw_flop) > 1:
-        has_showdown = len(habits) - len(street_of_fold) > 1
-        winners = {event.seat for event in replay.events if type(event) is Won}
-        for seat in saw_flop:
-            habits[seat]["went_to_showdown"] = has_showdown and seat not in street_of_fold
-            if habits[seat]["went_to_showdown"]:
-                habits[seat]["won_at_showdown"] = seat in winners
-    return habits
-
-
-def _note_first_round(
-    habits: list[dict[str, bool]], decisions: Iterable[tuple[Acted, bool]]
-) -> int | None:
-    """Note the habits before the flop, and return the seat that raised last."""
-    raises = 0
-    last_raiser = None
-    for acted, could_raise in decisions:
-        if acted.street > 0:
-            break
-        own = habits[acted.seat]
-        is_raise = type(acted.action) is RaiseTo
-        if could_raise or acted.to_call:
-            own["vpip"] = own.get("vpip") or acted.paid > 0
-        if could_raise:
-            own["pfr"] = own.get("pfr") or is_raise
-            if raises == 1:
-                own["three_bet"] = is_raise
-        if is_raise:
-            raises += 1
-            last_raiser = acted.seat
-    return last_raiser
-
-
-_FIGURES = ("bb_per_100", "bb_per_100_stderr", "adjusted_bb_per_100", "adjusted_bb_per_100_stderr")
-
-
-class _Winnings:
-    """The sums for the mean of some results, and for its error."""
-
-    def __init__(self) -> None:
-        self._total = self._squares = 0.0
-
-    def add(self, big_blinds: float) -> None:
-        self._total += big_blinds
-        self._squares += big_blinds * big_blinds
-
-    def per_100(self, hands: int) -> tuple[float, float]:
-        """Return the mean of 100 hands, and its standard error."""
-        mean = self._total / hands
-        if hands < 2:
-            return 100 * mean, math.nan
-        variance = max(0.0, self._squares - hands * mean * mean) / (hands - 1)
-        return 100 * mean, 100 * math.sqrt(variance / hands)
-
-
-class _Totals:
-    """The running counts of one row."""
-
-    def __init__(self) -> None:
-        self.hands = 0
-        self.chances = dict.fromkeys(HABITS, 0)
-        self.times = dict.fromkeys(HABITS, 0)
-        self.actual, self.adjusted = _Winnings(), _Winnings()
-
-    def figures(self) -> tuple[float, ...]:
-        shares = [
-            self.times[habit] / self.chances[habit] if self.chances[habit] else math.nan
-            for habit in HABITS
-        ]
-        return (
-            self.hands,
-            *shares,
-            *self.actual.per_100(self.hands),
-            *self.adjusted.per_100(self.hands),
-        )
+_ALWAYS_APART = ("game", "kind", "currency")
+_ORDER_OF: dict[str, Callable[[str], Any]] = {
+    "player": str,
+    "position": POSITIONS.index,
+    "stake": lambda stake: [float(part or 0) for part in reversed(stake.split("/"))],
+    "month": str,
+    "site": str,
+}
+_SUMS = ("hands", "won", "adjusted_won", "bb", "bb squared", "adjusted_bb", "adjusted_bb squared")
+_FINEST = 10**MOST_PLACES
+_FIRST_HABITS = HABITS.index("won_at_showdown") + 1
 
 
 def player_stats(
-    histories: History | Iterable[History],
+    histories: Histories,
     *,
-    by: Literal["player", "position"] = "player",
-    player: str | None = None,
-    on_error: Callable[[FormatError], object] | None = None,
+    by: str | Sequence[str] = "player",
+    on_error: OnError = None,
+    on_results: Callable[[Columns], object] | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    **filters: Unpack[HandFilters],
 ) -> Columns:
     """Tabulate the :ref:`statistics <poker-statistics>` of each player, most hands first.
 
     A player has a row for each ``game``, ``kind`` and ``currency``, so that figures never mix them.
-    Players whose names are unknown have none.
+    Players whose names are unknown have none. The hands are read once, and are not kept.
 
-    :param by: ``"position"`` gives a row for each position instead.
-    :param player: counts only this player's hands.
-    :param on_error: is given the fault of each hand or file that cannot be counted, which is then
-        left out. Without it, the first one raises :class:`~deckkit.FormatError`.
-
-    The hands are read once, and are not kept.
+    :param by: ``"position"``, ``"stake"``, ``"month"`` or ``"site"`` gives a row for each of those
+        instead. Several, which may include ``"player"``, give one for each combination.
+    :param on_error: is given the :class:`HistoryError` of each hand or file that cannot be counted,
+        which is then left out. Without it, the first one is raised.
+    :param on_results: is given the rows of :func:`hand_results` for the same hands, some hundreds
+        at a time, in the order of the files.
+    :param workers: processes to :ref:`share the hands out <poker-many-hands>` between.
+    :param executor: shares them out instead, as on a Dask cluster.
+    :param filters: :ref:`choose what counts <poker-filters>`, as ``player="Ada"`` does.
 
     >>> from deckkit import poker
     >>> table = poker.Table(poker.Rules(), [200, 200], names=["Ada", "Bob"], rng=1)
@@ -140,34 +67,96 @@ def player_stats(
     >>> stats["player"].tolist(), stats["bb_per_100"].tolist()
     (['Ada', 'Bob'], [50.0, -50.0])
     """
-    if by not in ("player", "position"):
-        raise ArgumentError(f"by must be 'player' or 'position', not {quote(by)}")
-    rows: defaultdict[tuple[str, ...], _Totals] = defaultdict(_Totals)
+    keys = list(by) if isinstance(by, Sequence) and not isinstance(by, str) else [by]
+    if not all(isinstance(key, str) and key in (*_ORDER_OF, *_ALWAYS_APART) for key in keys):
+        choices = listing(map(repr, _ORDER_OF))
+        raise ArgumentError(f"by must be {choices}, or a list of those, not {quote(by)}")
+    totals = _Totals(list(dict.fromkeys([*keys, *_ALWAYS_APART])))
     has_hands = False
-    for hand in replayed(histories, on_error, player):
-        has_hands = True
-        played_for = hand.setting.game, hand.setting.kind, hand.setting.currency
-        keys = hand.names if by == "player" else hand.positions
-        adjusted = adjusted_nets(hand)
-        for seat, habits in enumerate(habits_in(hand.replay)):
-            if player not in (None, hand.names[seat]) or (by == "player" and not keys[seat]):
-                continue
-            totals = rows[keys[seat], *played_for]
-            totals.hands += 1
-            totals.actual.add(float(hand.replay.nets[seat]) / hand.big_blind)
-            totals.adjusted.add(adjusted[seat] / hand.big_blind)
-            for habit, is_shown in habits.items():
-                totals.chances[habit] += 1
-                totals.times[habit] += is_shown
-    if has_hands and not rows:
-        raise ArgumentError("the hands name no player; give by='position', or --by-position")
-    if by == "player":
-        in_order = sorted(rows, key=lambda key: (-rows[key].hands, key))
-    else:
-        in_order = sorted(rows, key=lambda key: (key[1:], POSITIONS.index(key[0])))
-    types: dict[str, type] = {
-        **dict.fromkeys((by, "game", "kind", "currency"), str),
-        "hands": int,
-        **dict.fromkeys(HABITS + _FIGURES, float),
-    }
-    return as_columns([(*key, *rows[key].figures()) for key in in_order], types)
+    for rows in blocks_of_rows(histories, seat_rows, Filter(filters), on_error, workers, executor):
+        if len(rows["net"]):
+            has_hands = True
+            totals.add(rows)
+            if on_results is not None:
+                on_results({name: as_text(column) for name, column in as_results(rows).items()})
+    if has_hands and not totals.rows:
+        raise ArgumentError("the hands name no player; give by='position', or --by position")
+    return totals.table()
+
+
+class _Totals:
+    """The running sums of every row."""
+
+    def __init__(self, keys: list[str]) -> None:
+        self._keys = keys
+        self.rows: dict[tuple[str, ...], int] = {}
+        self._sums = np.zeros((0, len(_SUMS)))
+        self._counts = np.zeros((0, len(COUNTS)), np.int64)
+
+    def add(self, seats: Columns) -> None:
+        if "player" in self._keys and not all(seats["player"]):
+            seats = {name: column[seats["player"] != ""] for name, column in seats.items()}
+        labels = [_months(seats) if key == "month" else seats[key] for key in self._keys]
+        rows = self.rows
+        row_of_seat = [rows.setdefault(key, len(rows)) for key in zip(*labels, strict=True)]
+        if len(rows) > len(self._sums):
+            more = ((0, max(len(rows) - len(self._sums), len(rows) // 2)), (0, 0))
+            self._sums, self._counts = np.pad(self._sums, more), np.pad(self._counts, more)
+
+        net, adjusted = seats["net"], seats["adjusted_net"]
+        bb, adjusted_bb = net / seats["big_blind"], adjusted / seats["big_blind"]
+        # Money is summed in whole numbers of the finest unit, so that no error builds up.
+        money = np.rint(net * _FINEST), np.rint(adjusted * _FINEST)
+        sums = np.column_stack([np.ones(len(net)), *money, bb, bb**2, adjusted_bb, adjusted_bb**2])
+        order = np.argsort(row_of_seat, kind="stable")
+        touched, starts = np.unique(np.array(row_of_seat, int)[order], return_index=True)
+        self._sums[touched] += np.add.reduceat(sums[order], starts)
+        self._counts[touched] += np.add.reduceat(seats["counts"][order], starts)
+
+    def table(self) -> Columns:
+        in_order = sorted(self.rows, key=self._place_of)
+        rows = [self.rows[key] for key in in_order]
+        sums = dict(zip(_SUMS, self._sums[rows].T, strict=True))
+        counts = dict(zip(COUNTS, self._counts[rows].T, strict=True))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            shares = {habit: counts[habit] / counts[f"{habit}_chances"] for habit in HABITS}
+            factor = counts["aggression"] / counts["calls"]
+            rates = _rate("bb", sums) | _rate("adjusted_bb", sums)
+        return {
+            **{
+                key: np.array([row[at] for row in in_order], str)
+                for at, key in enumerate(self._keys)
+            },
+            "hands": sums["hands"].astype(int),
+            **{habit: shares[habit] for habit in HABITS[:_FIRST_HABITS]},
+            **rates,
+            "won": sums["won"] / _FINEST,
+            "adjusted_won": sums["adjusted_won"] / _FINEST,
+            **{habit: shares[habit] for habit in HABITS[_FIRST_HABITS:]},
+            "aggression_factor": factor,
+            **{name: counts[name] for name in COUNTS if name.endswith("_chances")},
+        }
+
+    def _place_of(self, row: tuple[str, ...]) -> tuple[object, ...]:
+        """Put the players with most hands first. Other rows go by game, and then in their order."""
+        labels = dict(zip(self._keys, row, strict=True))
+        own = [_ORDER_OF[key](label) for key, label in labels.items() if key in _ORDER_OF]
+        apart = [labels[key] for key in _ALWAYS_APART]
+        if self._keys == ["player", *_ALWAYS_APART]:
+            return -self._sums[self.rows[row], 0], own, apart
+        return apart, own
+
+
+def _months(seats: Columns) -> list[str]:
+    months, month_of_seat = np.unique(seats["time"].astype("datetime64[M]"), return_inverse=True)
+    texts = np.array(["" if np.isnat(month) else str(month) for month in months], object)
+    return list(texts[month_of_seat])
+
+
+def _rate(name: str, sums: dict[str, NDArray[np.float64]]) -> Columns:
+    """Return the mean of 100 hands, and its standard error."""
+    hands = sums["hands"]
+    mean = sums[name] / hands
+    variance = np.maximum(0, sums[f"{name} squared"] - hands * mean**2) / (hands - 1)
+    error = np.where(hands > 1, np.sqrt(variance / hands), np.nan)
+    return {f"{name}_per_100": 100 * mean, f"{name}_per_100_stderr": 100 * error}

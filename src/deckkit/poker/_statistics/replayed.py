@@ -1,64 +1,21 @@
-"""Histories replayed one at a time, each with the names that the tables give its players."""
+"""A history that has been replayed, with the names that the tables give its players and stakes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, time
+from collections.abc import Sequence
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from deckkit._support.checks import quote
-from deckkit.arrays import Columns
-from deckkit.errors import ArgumentError, FormatError
-from deckkit.poker._histories.parsed_hands import SeenHands
+from deckkit.poker._histories.faults import FieldError, HistoryError
 from deckkit.poker._histories.phh import History
-from deckkit.poker._histories.phh_fields import FieldError, Fields, amounts
-from deckkit.poker._histories.replay import Replay
+from deckkit.poker._histories.phh_fields import posted_small_blind
+from deckkit.poker._histories.record import Record
+from deckkit.poker._histories.referee import Referee
+from deckkit.poker._histories.setting import Setting, setting_of
+from deckkit.poker._play.hand_state import Stage
 from deckkit.poker._play.rules import least_bet
-
-SETTING_TYPES: dict[str, type | str] = {
-    "time": "datetime64[ms]",  # polars does not take seconds.
-    **dict.fromkeys(("site", "game", "currency", "kind"), str),
-}
-_PLAY_MONEY = ("XPM", "PPC")
-
-
-class Setting(NamedTuple):
-    time: datetime | None
-    site: str
-    game: str
-    currency: str
-    """Empty for chips that are not money."""
-    kind: str
-
-
-def setting_of(history: History) -> Setting:
-    fields = history.fields
-    event = str(fields.get("event", ""))
-    currency = str(fields.get("currency") or fields.get("currency_symbol") or "").upper()
-    # A tournament's currency is that of its buy-in, and a cash game can be an event too.
-    if "level" in fields or event.startswith("Tournament #") or (event and not currency):
-        currency, kind = "", "tournament"
-    elif currency in ("", *_PLAY_MONEY):
-        currency, kind = "", "play"
-    else:
-        kind = "cash"
-    site = str(fields.get("venue", ""))
-    return Setting(_time(fields), site, history.game, currency, kind)
-
-
-def _time(fields: Fields) -> datetime | None:
-    if not {"year", "month", "day"}.issubset(fields):
-        return None
-    try:
-        day = date(*(int(str(fields[key])) for key in ("year", "month", "day")))
-        clock = time.fromisoformat(str(fields.get("time", "00:00")))
-    except (ValueError, OverflowError) as error:
-        raise FieldError("day", f"its date and time are impossible: {error}") from None
-    return datetime.combine(day, clock, tzinfo=None)
-
+from deckkit.poker._ranking.rankings import SHORT_DECK
 
 POSITIONS = (
     "UTG",
@@ -76,86 +33,74 @@ POSITIONS = (
 
 class ReplayedHand(NamedTuple):
     history: History
-    replay: Replay
+    referee: Referee
     setting: Setting
     names: Sequence[str]
     """Empty for a player who is unknown."""
-    positions: Sequence[str]
-    unit: float
-    """The amount that one chip of the replay's events stands for."""
+    positions: tuple[str, ...]
+    stake: str
     big_blind: float
     """Or in a game without blinds, the least bet."""
+    chips_in_one: int
+    """How many of the engine's chips make an amount of 1."""
 
 
-def replayed(
-    histories: History | Iterable[History],
-    on_error: Callable[[FormatError], object] | None,
-    player: str | None = None,
-) -> Iterator[ReplayedHand]:
-    """Yield each hand once, or only those of a player.
-
-    One that does not replay to its end goes to ``on_error``. Without that it raises, since totals
-    that lack it would be wrong.
-    """
-    if isinstance(histories, History):
-        histories = [histories]
-    if isinstance(histories, str) or not isinstance(histories, Iterable):
-        raise ArgumentError(f"expected histories, as from read_hands(path), not {quote(histories)}")
-    seen = SeenHands()
-    has_player = player is None
-    for history in histories:
-        if not isinstance(history, History):
-            raise ArgumentError(f"expected a History, not {quote(history)}")
-        is_of_others = (
-            player is not None and history.error is None and player not in _names(history)
-        )
-        if is_of_others or seen.is_duplicate(history._parsed and history._parsed.fingerprint):
-            continue
-        has_player |= history.error is None
-        try:
-            hand = _replayed(history)
-        except FormatError as fault:
-            if on_error is None:
-                reason = f"{fault.reason}; to leave out what cannot be counted, give on_error=print"
-                raise FormatError(reason, path=fault.path, line=fault.line) from None
-            on_error(fault)
-            continue
-        yield hand
-    if not has_player:
-        raise ArgumentError(
-            f"there is no hand of {quote(player)}; a name must match exactly, in case too"
-        )
-
-
-def _names(history: History) -> list[str | None]:
-    """Return each seat's name, or ``None`` if it is blank or shared, and so is no one's."""
+def names_in(history: History) -> Sequence[str]:
+    """Return each seat's name, or an empty one if it is blank or shared, and so is no one's."""
     names = history.players
-    return [name if name.strip() and names.count(name) == 1 else None for name in names]
+    if len(set(names)) == len(names) and all(map(str.strip, names)):
+        return names
+    return [name if name.strip() and names.count(name) == 1 else "" for name in names]
 
 
-def _replayed(history: History) -> ReplayedHand:
-    replay = history.replay()
-    if not replay.finished:
-        raise history._placed(FormatError("the history does not say how it ended"))
+def setting_in(history: History) -> Setting:
+    history._require_readable()
     try:
-        setting = setting_of(history)
+        return (history._parsed and history._parsed.setting) or setting_of(history.fields)
     except FieldError as fault:
         raise history._placed(fault) from None
-    players = len(replay.nets)
-    names = [name or "" for name in _names(history)] or [""] * players
-    rules, unit = replay.rules, float(replay.unit)
-    positions: Sequence[str] = [""] * players
-    if not rules.variant.has_bring_in:
-        first, second = amounts(history.fields, "blinds_or_straddles")[:2]
-        positions = _positions(
-            players, blinds=int(first > 0) + int(second > 0), starts_with_blind=first > 0
-        )
-    big_blind = (
-        least_bet(rules) if "_rake" in history.fields else rules.blinds[1] or least_bet(rules)
-    )
+
+
+def replayed(history: History, setting: Setting, names: Sequence[str]) -> ReplayedHand:
+    """Replay a hand, or raise if it does not come to an end."""
+    referee = history._played()
+    if referee.hand.stage is not Stage.OVER:
+        raise history._placed(HistoryError("the history does not say how it ended", "cut off"))
+    record = referee.record
+    rules, terms = record.rules, record.site_terms
+    least = least_bet(rules)
+    big_blind = least if terms else rules.blinds[1] or least
+    if setting.kind == "tournament":
+        stake = ""  # Its blinds say nothing of what is at stake.
+    elif rules.limit == "fixed-limit":
+        stake = stake_text(least, least_bet(rules, -1), record.places)
+    else:
+        small_blind = terms.small_blind if terms else posted_small_blind(record.stakes.blinds)
+        stake = stake_text(small_blind, big_blind, record.places)
+    scale = 10**record.places
+    names = names or [""] * len(record.stacks)
     return ReplayedHand(
-        history, replay, setting, names, positions, unit, float(big_blind * replay.unit)
+        history, referee, setting, names, _positions_in(record), stake, big_blind / scale, scale
     )
+
+
+@lru_cache(maxsize=1024)
+def stake_text(smaller: int, larger: int, places: int) -> str:
+    """Write stakes in one way, whatever the hand's unit: ``1/2`` or ``0.50/1.00``."""
+    stakes = [Decimal(f"{chips}e-{places}") for chips in (smaller, larger) if chips]
+    needed = max(len(f"{stake:f}".partition(".")[2].rstrip("0")) for stake in stakes)
+    return "/".join(f"{stake:.{needed and max(needed, 2)}f}" for stake in stakes)
+
+
+def _positions_in(record: Record) -> tuple[str, ...]:
+    blinds, rules = record.stakes.blinds, record.rules
+    if rules.game == "stud":
+        return ("",) * len(blinds)
+    if record.site_terms and record.site_terms.is_bomb_pot:
+        return _positions(len(blinds), blinds=2, starts_with_blind=True)
+    if blinds[-1] > 0 and len(blinds) > 2 and rules.ranking == SHORT_DECK:  # A button blind.
+        return _positions(len(blinds), blinds=0, starts_with_blind=False)
+    return _positions(len(blinds), (blinds[0] > 0) + (blinds[1] > 0), blinds[0] > 0)
 
 
 @lru_cache(maxsize=256)
@@ -169,31 +114,3 @@ def _positions(players: int, blinds: int, starts_with_blind: bool) -> tuple[str,
     others = players - len(in_the_blinds)
     late = ["HJ", "CO", "BTN"][-others:] if others <= 4 else ["LJ", "HJ", "CO", "BTN"]
     return *in_the_blinds, *POSITIONS[: others - len(late)], *late
-
-
-def in_order_of_time(
-    hands: Iterable[ReplayedHand],
-    rows_of: Callable[[ReplayedHand], Iterable[tuple[object, ...]]],
-    types: Mapping[str, type],
-) -> Columns:
-    """Tabulate the rows of each hand, followed by its setting.
-
-    Hands of the same second go by their numbers. Those without a date come last, as they came.
-    """
-    tables = []
-    for hand in hands:
-        time = hand.setting.time
-        number = str(hand.history.fields.get("hand", "")) if time else ""
-        rows = [row + hand.setting for row in rows_of(hand)]
-        tables.append(((time or datetime.max, len(number), number), rows))
-    tables.sort(key=lambda table: table[0])
-    return as_columns([row for _, rows in tables for row in rows], {**types, **SETTING_TYPES})
-
-
-def as_columns(rows: Sequence[tuple[object, ...]], types: Mapping[str, type | str]) -> Columns:
-    """Turn rows into columns of these names and types."""
-    columns = zip(*rows, strict=True) if rows else [()] * len(types)
-    return {
-        name: np.array(items, kind)
-        for (name, kind), items in zip(types.items(), columns, strict=True)
-    }
