@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from deckkit._support.checks import needs_extra, quote
+from deckkit._support.checks import listing, needs_extra, quote
 from deckkit.arrays import Columns
 from deckkit.errors import ArgumentError
 
@@ -160,11 +160,12 @@ def _key(strategy: Chart) -> str:
     return "\n".join(lines)
 
 
-def winnings(results: Columns, *, ax: Axes | None = None) -> Axes:
-    """Show one player's running total in big blinds, beside the same without the luck of all-ins.
+def winnings(results: Columns, *, money: bool = False, ax: Axes | None = None) -> Axes:
+    """Show one player's running total: as won, all-in adjusted, with a showdown and without one.
 
-    ``results`` is what :func:`deckkit.poker.hand_results` gives for that player. Each game, kind
-    and currency in it has its own pair of lines.
+    ``results`` is what :func:`deckkit.poker.hand_results` gives for that player. The totals are in
+    big blinds, or with ``money`` in the hands' own amounts, which must then be of one currency. If
+    there are several games, kinds or currencies, each has only the first two lines.
 
     >>> from deckkit import plot, poker
     >>> table = poker.Table(poker.Rules(), [200, 200], names=["Ada", "Bob"], rng=1)
@@ -180,28 +181,49 @@ def winnings(results: Columns, *, ax: Axes | None = None) -> Axes:
         raise ArgumentError(
             f"the results are of {len(players):,} players; give hand_results one, as player="
         )
-    ax = _axes(ax)
-    settings = [results[name] for name in ("game", "kind", "currency") if name in results]
-    games = np.array([", ".join(filter(None, words)) for words in zip(*settings, strict=True)])
+    apart = [name for name in ("game", "kind", "currency") if name in results]
+    number_of: dict[tuple[str, ...], int] = {}
+    settings = zip(*(results[name] for name in apart), strict=True)
+    games = np.array([number_of.setdefault(setting, len(number_of)) for setting in settings])
     nets = np.array([results["net"], results["adjusted_net"]], float)
-    big_blinds = nets / np.asarray(results["big_blind"], float)
-    names = list(dict.fromkeys(games))
-    if len(names) < 2:
-        won, adjusted = _running_totals(big_blinds)
-        ax.plot(won, label="won")
-        ax.plot(adjusted, label="all-in adjusted")
-        ax.legend(loc="upper left")
+    unit = _money_in(results) if money else "big blinds"
+    if not money:
+        nets /= np.asarray(results["big_blind"], float)
+    ax = _axes(ax)
+    if len(number_of) < 2:
+        won, adjusted = _running_totals(nets)
+        ax.plot(won, label="won", color="tab:green", zorder=3)
+        ax.plot(adjusted, label="all-in adjusted", color="tab:orange")
+        if "showdown" in results:
+            showdown = np.asarray(results["showdown"], bool)
+            shown, unshown = _running_totals(nets[0] * [showdown, ~showdown])
+            ax.plot(shown, label="showdown", color="tab:blue", linewidth=1)
+            ax.plot(unshown, label="non-showdown", color="tab:red", linewidth=1)
     else:
-        for name in names:
-            won, adjusted = _running_totals(big_blinds[:, games == name])
-            (line,) = ax.plot(won, label=_label(name).replace("$", r"\$"))
+        for setting, number in number_of.items():
+            won, adjusted = _running_totals(nets[:, games == number])
+            name = _label(", ".join(filter(None, setting)))
+            (line,) = ax.plot(won, label=name.replace("$", r"\$"))
             ax.plot(adjusted, ":", color=line.get_color())
         ax.plot([], ":", color="grey", label="all-in adjusted")
-        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="x-small")
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
     ax.axhline(0, color="black", linewidth=0.5)
-    ax.set(xlabel="hands", ylabel="big blinds")
+    ax.set_xlabel("hands")
+    ax.set_ylabel(_label(unit), parse_math=False)
     ax.set_title(_label(players.pop()), parse_math=False)
     return ax
+
+
+def _money_in(results: Columns) -> str:
+    """Name the one currency of some results, or refuse to draw several on one scale."""
+    pairs = zip(results.get("kind", ()), results.get("currency", ()), strict=False)
+    units = sorted(str(currency or f"{kind} chips") for kind, currency in set(pairs))
+    if len(units) > 1:
+        raise ArgumentError(
+            f"the results are in {listing(units, 'and')}, which cannot share a scale: choose some "
+            "by site or kind, or draw big blinds"
+        )
+    return units[0] if units else "chips"
 
 
 def _running_totals(rows: NDArray[np.float64]) -> NDArray[np.float64]:

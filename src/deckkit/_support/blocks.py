@@ -81,7 +81,7 @@ def on_processes(
     workers: int,
     executor: Executor | None,
 ) -> Iterator[tuple[_Block, _Result]]:
-    """Yield each block of a stream with ``job(block)``, in order. It is for work that holds the GIL."""
+    """Yield each block of a stream with ``job(block)``, in order. For work that holds the GIL."""
     workers = whole_number("workers", workers, 1, _MOST_WORKERS)
     if executor is None and workers == 1:
         yield from ((block, job(block)) for block in blocks)

@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from deckkit import poker
+from tests.poker.histories.site_writer import random_hand
 from tests.poker.histories.test_reading import numbered
 from tests.poker.histories.test_sites import RAKED
 
@@ -21,8 +23,9 @@ def stats(deckkit, tmp_path):
 
 def test_the_table(stats):
     run = stats(numbered(1, 2))
-    (ada,) = [line.split() for line in run.out.splitlines() if "Ada" in line]
+    ada, habits = [line.split() for line in run.out.splitlines() if "Ada" in line]
     assert ada[:9] == ["Ada", "2", "100", "100", "-", "-", "100", "100", "+4,850.0"]
+    assert (ada[-1], habits[:3]) == ("+194.00", ["Ada", "100", "(2)"])
     assert (run.status, run.err) == (0, "")
 
 
@@ -30,7 +33,7 @@ def test_each_game_has_its_own_table(stats):
     out = stats(RAKED + numbered(8).replace("$", "").replace(" USD", "")).out
     assert "no-limit hold'em, cash, USD" in out
     assert "no-limit hold'em, play" in out
-    assert out.count("Ada") == 2
+    assert out.count("Ada") == 4
 
 
 def test_duplicates_are_counted(stats):
@@ -98,6 +101,9 @@ def test_a_picture_replaces_a_file_only_by_force_and_is_valid_with_any_name(stat
     ("options", "message"),
     [
         (["--player", "Zed"], "no hand of 'Zed'"),
+        (["--by", "table"], "by must be"),
+        (["--site", "WPN"], "no hand that fits"),
+        (["--since", "03/01/2024"], "since must be"),
         (["--csv", "--json"], "not both"),
         (["--plot", "won.doc"], "PDF, PNG, JPG or SVG"),
     ],
@@ -106,6 +112,45 @@ def test_refusals(stats, options, message):
     run = stats(RAKED, *options)
     assert run.status == 2
     assert message in run.err
+
+
+def test_what_is_left_out_is_counted_by_cause_beside_the_totals(stats):
+    bad = [("$197", "$190"), ("$197", "$191"), ("Total", "Tot")]
+    out = stats("".join(RAKED.replace(*change) for change in bad) + RAKED).out
+    assert "lack 3 hands (does not add up: 2, cut off: 1)" in out
+
+
+def test_a_win_rate_by_stake_in_one_month(stats):
+    higher = numbered(8).replace("($1/$2", "($2/$2").replace("/03/", "/04/")
+    options = "--player", "Ada", "--by", "stake,month", "--json", "--workers", "2"
+    rows = json.loads(stats(RAKED + higher, *options).out)
+    assert [(row["stake"], row["month"]) for row in rows] == [
+        ("1/2", "2024-03"),
+        ("2/2", "2024-04"),
+    ]
+    (row,) = json.loads(stats(RAKED + higher, *options, "--month", "2024-04").out)
+    assert (row["hands"], row["won"]) == (1, 97)
+
+
+def test_the_hands_behind_a_figure_are_listed_and_replayed(stats, deckkit, tmp_path):
+    others = "".join(random_hand(number)[0] for number in range(10, 40))
+    (row,) = json.loads(stats(others, "--player", "Ada", "--json").out)
+    filters = "--player", "Ada", "--did", "pfr", "--json"
+    listed = [row["hand"] for row in json.loads(stats(others, "--hands", *filters).out)]
+    assert len(listed) == round(row["pfr"] * row["pfr_chances"]) > 0
+    assert [
+        hand["hand"] for hand in json.loads(deckkit("replay", tmp_path, *filters).out)
+    ] == listed
+
+
+def test_the_picture_takes_no_second_reading(stats, tmp_path, monkeypatch):
+    pytest.importorskip("matplotlib")
+    readings, read_hands = [], poker.read_hands
+    monkeypatch.setattr(
+        poker, "read_hands", lambda *path, **more: readings.append(1) or read_hands(*path, **more)
+    )
+    assert stats(RAKED, "--plot", tmp_path / "won.svg", "--money").status == 0
+    assert readings == [1]
 
 
 def test_replay_takes_the_same_files(deckkit, tmp_path):

@@ -87,7 +87,7 @@ def test_a_file_without_a_hand_says_what_was_expected(tmp_path, content, message
         results(tmp_path / "hands.txt")
 
 
-@pytest.mark.parametrize("start", ["Lucky Star Club Poker Hand #", "Lucky - Id ", "Hand #"])
+@pytest.mark.parametrize("start", ["Lucky - Id ", "Hand #"])
 @pytest.mark.parametrize("summary", ["", "Board [2c 7d 9h 3s 4h]\nSeat 3: Cy folded\n"])
 def test_only_the_hand_of_another_room_among_others_is_refused(tmp_path, start, summary):
     before = numbered(1).rstrip() + f"\n{summary}\n"

@@ -47,6 +47,15 @@ def row_of(table, key):
         ("continuation_bet", [1 / 1, math.nan, 0 / 1]),
         ("went_to_showdown", [0 / 2, 1 / 2, 1 / 3]),
         ("won_at_showdown", [math.nan, 1 / 1, 0 / 1]),
+        ("won", [31, 0, -31]),
+        ("steal", [0 / 1, math.nan, 3 / 4]),
+        ("steal_chances", [1, 0, 4]),
+        ("fold_to_three_bet", [math.nan, math.nan, 0 / 1]),
+        ("four_bet", [math.nan, 0 / 1, 0 / 1]),
+        ("fold_to_continuation_bet", [math.nan, math.nan, 1 / 1]),
+        ("aggression", [2 / 2, 0 / 1, 0 / 2]),
+        ("aggression_chances", [2, 1, 2]),
+        ("aggression_factor", [math.inf, math.nan, math.nan]),
     ],
 )
 def test_habits(figure, shares):
@@ -66,6 +75,24 @@ def test_habits(figure, shares):
 def test_a_chance_counts_only_if_the_big_blind_could_take_it(actions, stacks, shares):
     row = row_of(poker.player_stats(hand(actions, stacks)), BB)
     np.testing.assert_equal([row["vpip"], row["pfr"], row["three_bet"]], shares)
+
+
+@pytest.mark.parametrize(
+    ("actions", "figure", "shares"),
+    [
+        ("6, 19, f, f", "fold_to_three_bet", [math.nan, math.nan, 1]),
+        ("6, 19, 50, f, f", "fold_to_three_bet", [math.nan] * 3),  # It was a 4-bet by then.
+        ("6, 19, 50, f, f", "four_bet", [math.nan, 1, math.nan]),
+        ("c, 8, f, f", "steal", [math.nan, math.nan, 0]),  # A limp leaves nothing to steal.
+        ("f, 6, f", "steal", [1, math.nan, 0]),
+        ("6, c, c, c, c, 10, f, c" + ", c" * 4, "fold_to_continuation_bet", [1, 0, math.nan]),
+        ("6, c, c, c, c, 10, 30, f, f", "fold_to_continuation_bet", [0, math.nan, math.nan]),
+        ("6, f, c, c, 10, 30, c, 9, c, c, c", "aggression", [math.nan, 1, 1 / 3]),
+        ("6, f, c, c, 10, 30, c, 9, c, c, c", "aggression_factor", [math.nan, math.inf, 1 / 2]),
+    ],
+)
+def test_the_chances_of_later_habits(actions, figure, shares):
+    np.testing.assert_allclose(poker.player_stats(hand(actions))[figure], shares)
 
 
 @pytest.mark.parametrize("name", NETS)
@@ -180,11 +207,17 @@ def test_no_hands_give_empty_columns_and_a_path_is_refused(tabulate):
         tabulate("hands.txt")
 
 
-def test_the_plot_has_both_running_totals():
+@pytest.mark.parametrize(("money", "unit"), [(False, 2), (True, 1)])
+def test_the_plot_has_the_usual_four_lines(money, unit):
     figure = pytest.importorskip("matplotlib.figure").Figure()
-    axes = plot.winnings(poker.hand_results(HANDS, player=SB), ax=figure.subplots())
-    curves = [line.get_ydata() for line in axes.get_lines() if line.get_label()[0] != "_"]
-    assert [list(curve) for curve in curves] == [[0, 10.5, 10, 9.5, 15.5]] * 2
+    axes = plot.winnings(poker.hand_results(HANDS, player=BB), money=money, ax=figure.subplots())
+    lines = [line for line in axes.get_lines() if line.get_label()[0] != "_"]
+    assert {line.get_label(): list(unit * line.get_ydata()) for line in lines} == {
+        "won": [0, -2, 5, 6, 0],
+        "all-in adjusted": [0, -2, 5, 6, 0],
+        "showdown": [0, 0, 7, 7, 7],
+        "non-showdown": [0, -2, -2, -1, -7],
+    }
 
 
 @pytest.mark.parametrize("tabulate", [poker.player_stats, poker.hand_results])

@@ -23,9 +23,7 @@ HighLow = Annotated[
     bool, typer.Option("--high-low", help="Split the pot with an eight-or-better low.")
 ]
 Board = Annotated[str, typer.Option(metavar="CARDS", help="Shared cards.")]
-Histories = Annotated[
-    Path, typer.Argument(help="A file, a folder or a zip of PokerStars, GGPoker or PHH hands.")
-]
+Histories = Annotated[Path, typer.Argument(help="A file, a folder or a zip of hand histories.")]
 
 
 def chosen_ranking(

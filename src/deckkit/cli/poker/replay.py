@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated
@@ -12,6 +13,7 @@ from deckkit import poker
 from deckkit._frontends.games.poker import Narrator
 from deckkit._frontends.wording import printable
 from deckkit._support.checks import quote
+from deckkit.cli.poker.filters import takes_filters
 from deckkit.cli.poker.options import Histories
 from deckkit.cli.shared import options
 from deckkit.cli.shared.output import print_json
@@ -19,7 +21,9 @@ from deckkit.cli.shared.terminal import Quit, Terminal
 from deckkit.errors import ArgumentError, FormatError
 
 
+@takes_filters
 def replay(
+    filters: poker.HandFilters,
     file: Histories,
     hand: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only the hand with this number or heading.")
@@ -37,28 +41,36 @@ def replay(
 ) -> None:
     """Step through poker hand histories. Hands that cannot be replayed are reported and skipped."""
     every_hand = poker.read_hands(file, encoding=encoding)
-    histories = (history for history in every_hand if hand in (None, history.name))
+    histories: Iterable[poker.History] = (one for one in every_hand if hand in (None, one.name))
     terminal = Terminal(text_suits=bool(text_suits))
     if step is None:
         step = terminal.console.is_terminal and sys.stdin.isatty()
     reports: list[dict[str, object]] = []
     has_hand = has_fault = False
+
+    def report_fault(error: FormatError, name: str | None = None) -> None:
+        nonlocal has_fault
+        has_fault = True
+        reports.append({"hand": name, "error": str(error)})
+        print(f"deckkit: {printable(str(error))}", file=sys.stderr)
+
+    if filters:
+        histories = poker.find_hands(histories, on_error=report_fault, **filters)
     with suppress(Quit):
         for history in histories:
             has_hand = True
             try:
                 result = history.replay(strict=strict)
             except FormatError as error:
-                has_fault = True
-                reports.append({"hand": history.name, "error": str(error)})
-                print(f"deckkit: {printable(str(error))}", file=sys.stderr)
+                report_fault(error, history.name)
                 continue
             if as_json:
                 reports.append(_report(history, result))
             else:
                 _show(terminal, history, result, step)
     if not has_hand:
-        raise ArgumentError(f"{file} has no hand {quote(hand)}")
+        which = [quote(hand)] * (hand is not None) + ["that fits the filters"] * bool(filters)
+        raise ArgumentError(f"{file} has no hand {' '.join(which)}".strip())
     if as_json:
         print_json(reports)
     raise typer.Exit(2 if has_fault else 0)

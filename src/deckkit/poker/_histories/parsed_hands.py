@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 from deckkit.errors import DeckkitError, FormatError
 from deckkit.poker._histories.faults import HistoryError
 from deckkit.poker._histories.phh_fields import Fields, record_of
-from deckkit.poker._histories.record import MOST_PLACES, Record
+from deckkit.poker._histories.record import Record
 from deckkit.poker._histories.setting import Setting
 
 BLOCK = 2**16
@@ -154,10 +154,10 @@ def fingerprint(fields: Fields, place: object = None) -> bytes | None:
 
 def site_fingerprint(site: object, number: object, record: Record) -> bytes:
     """Leave out the players' cards and the time, in which two players' exports of a hand differ."""
-    scale = 10 ** (MOST_PLACES - record.places)
+    to_cents = 10 ** max(0, 2 - record.places)
     stacks = record.site_terms.finishing_stacks if record.site_terms else []
     board = [words[-1] for words in record.actions if len(words) == 3 and words[1] == "db"]
-    return _digest(f"{site} {number} {[stack * scale for stack in stacks]} {board}")
+    return _digest(f"{site} {number} {[stack * to_cents for stack in stacks]} {board}")
 
 
 def _digest(marks: str) -> bytes:

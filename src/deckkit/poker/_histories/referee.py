@@ -11,6 +11,7 @@ unknown card::
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -40,6 +41,12 @@ Decision: TypeAlias = tuple[int, int, str, bool]
 
 What they did is "fold", "check", "call" or "raise"; or "forfeit", for a fold while all in.
 """
+
+
+@lru_cache(maxsize=4096)
+def _chips_in(text: str, places: int) -> int | None:
+    amount = raise_amount(text)
+    return None if amount is None else in_chips(amount, places)
 
 
 class Opening(NamedTuple):
@@ -114,16 +121,16 @@ class Referee:
         if self.dealer.board_so_far and words[:2] != ("d", "db"):
             self.dealer.require_whole_street()
         match words:
+            case (who, "cbr", amount):
+                self._raise(self._position(who), amount)
+            case ("d", "db", cards):
+                self._deal_board(cards)
             case (who, "f"):
                 self._fold_or_call(self._position(who), FOLD)
             case (who, "cc"):
                 self._fold_or_call(self._position(who), CALL)
             case ("d", "dh", who, cards):
                 self._deal_hole(self._position(who), cards)
-            case (who, "cbr", amount):
-                self._raise(self._position(who), amount)
-            case ("d", "db", cards):
-                self._deal_board(cards)
             case (who, "sm") | (who, "sm", _):
                 self._show(self._position(who), "".join(words[2:]))
             case (who, "pb") if self.hand.rules.bring_in:
@@ -238,14 +245,13 @@ class Referee:
     def _raise(self, player: int, text: str) -> None:
         self._require_started()
         hand = self.hand
-        amount = raise_amount(text)
-        if amount is None:
+        chips = _chips_in(text, self.record.places)
+        if chips is None:
             raise FormatError(
                 f"the amount must be a number like 6 or 0.25, of at most {LARGEST_NUMBER:,}"
             )
         if player != hand.actor or not hand.legal.can_call:
             raise IllegalActionError(self.expected())
-        chips = in_chips(amount, self.record.places)
         if self._street_of_raises != hand.betting.street:
             self._street_of_raises = hand.betting.street
             self._largest_raise = self._last_full_bet = 0

@@ -25,7 +25,7 @@ _Names: TypeAlias = str | Sequence[str] | None
 
 
 class HandFilters(TypedDict, total=False):
-    """The keywords that :ref:`choose hands <poker-filters>` for a table. ``None`` sets no filter."""
+    """The keywords that :ref:`choose hands <poker-filters>` for a table. ``None`` is no filter."""
 
     player: str | None
     since: str | date | None
@@ -115,9 +115,13 @@ class Filter:
             seats = [seat for seat in known if from_codes(holes[seat]) in self._cards]
         if self._could or self._did:
             times, chances = np.split(counts_in(hand), [len(HABITS)], axis=1)
-            fits = chances[:, self._could].all(1) & times[:, self._did].all(1)
-            fits &= ~times[:, self._did_not].any(1)
-            seats = [seat for seat in seats if fits[seat]]
+            seats = [
+                seat
+                for seat in seats
+                if all(chances[seat, self._could])
+                and all(times[seat, self._did])
+                and not any(times[seat, self._did_not])
+            ]
         return seats
 
     def _is_at_stake(self, hand: ReplayedHand) -> bool:

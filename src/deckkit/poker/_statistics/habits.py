@@ -24,7 +24,7 @@ _STEALING = ("CO", "BTN", "SB")
 
 
 def counts_in(hand: ReplayedHand) -> NDArray[np.int32]:
-    """Return a row of :data:`COUNTS` for each seat. The array is shared, and must not be changed."""
+    """Return a row of :data:`COUNTS` for each seat. The array is shared: do not change it."""
     referee = hand.referee
     winners: tuple[int, ...] = ()
     if len(referee.hand.betting.active) > 1:

@@ -14,7 +14,7 @@ from deckkit.errors import ArgumentError
 from deckkit.poker._histories.record import MOST_PLACES
 from deckkit.poker._statistics.filters import Filter, HandFilters
 from deckkit.poker._statistics.habits import COUNTS, HABITS
-from deckkit.poker._statistics.reading import Histories, OnError, blocks_of_rows
+from deckkit.poker._statistics.reading import Histories, OnError, Rows, blocks_of_rows
 from deckkit.poker._statistics.replayed import POSITIONS
 from deckkit.poker._statistics.seat_rows import as_results, as_text, seat_rows
 
@@ -93,7 +93,7 @@ class _Totals:
         self._sums = np.zeros((0, len(_SUMS)))
         self._counts = np.zeros((0, len(COUNTS)), np.int64)
 
-    def add(self, seats: Columns) -> None:
+    def add(self, seats: Rows) -> None:
         if "player" in self._keys and not all(seats["player"]):
             seats = {name: column[seats["player"] != ""] for name, column in seats.items()}
         labels = [_months(seats) if key == "month" else seats[key] for key in self._keys]
@@ -114,8 +114,11 @@ class _Totals:
         self._counts[touched] += np.add.reduceat(seats["counts"][order], starts)
 
     def table(self) -> Columns:
-        in_order = sorted(self.rows, key=self._place_of)
-        rows = [self.rows[key] for key in in_order]
+        columns = zip(*self.rows, strict=True) if self.rows else [()] * len(self._keys)
+        labels = {
+            key: np.array(column, str) for key, column in zip(self._keys, columns, strict=True)
+        }
+        rows = self._order(labels)
         sums = dict(zip(_SUMS, self._sums[rows].T, strict=True))
         counts = dict(zip(COUNTS, self._counts[rows].T, strict=True))
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -123,10 +126,7 @@ class _Totals:
             factor = counts["aggression"] / counts["calls"]
             rates = _rate("bb", sums) | _rate("adjusted_bb", sums)
         return {
-            **{
-                key: np.array([row[at] for row in in_order], str)
-                for at, key in enumerate(self._keys)
-            },
+            **{key: column[rows] for key, column in labels.items()},
             "hands": sums["hands"].astype(int),
             **{habit: shares[habit] for habit in HABITS[:_FIRST_HABITS]},
             **rates,
@@ -137,17 +137,25 @@ class _Totals:
             **{name: counts[name] for name in COUNTS if name.endswith("_chances")},
         }
 
-    def _place_of(self, row: tuple[str, ...]) -> tuple[object, ...]:
+    def _order(self, labels: Rows) -> NDArray[np.intp]:
         """Put the players with most hands first. Other rows go by game, and then in their order."""
-        labels = dict(zip(self._keys, row, strict=True))
-        own = [_ORDER_OF[key](label) for key, label in labels.items() if key in _ORDER_OF]
+        own = [_ranks(key, column) for key, column in labels.items() if key in _ORDER_OF]
         apart = [labels[key] for key in _ALWAYS_APART]
-        if self._keys == ["player", *_ALWAYS_APART]:
-            return -self._sums[self.rows[row], 0], own, apart
-        return apart, own
+        is_by_player = self._keys == ["player", *_ALWAYS_APART]
+        keys = [-self._sums[: len(self.rows), 0], *own, *apart] if is_by_player else apart + own
+        return np.lexsort(keys[::-1])
 
 
-def _months(seats: Columns) -> list[str]:
+def _ranks(key: str, labels: NDArray[np.str_]) -> NDArray[Any]:
+    """Return something that sorts as the labels should."""
+    if _ORDER_OF[key] is str:
+        return labels
+    in_order = sorted(set(labels.tolist()), key=_ORDER_OF[key])
+    rank_of = {label: rank for rank, label in enumerate(in_order)}
+    return np.array([rank_of[label] for label in labels.tolist()])
+
+
+def _months(seats: Rows) -> list[str]:
     months, month_of_seat = np.unique(seats["time"].astype("datetime64[M]"), return_inverse=True)
     texts = np.array(["" if np.isnat(month) else str(month) for month in months], object)
     return list(texts[month_of_seat])

@@ -1,7 +1,7 @@
 """Taking hands through once: each is filtered, replayed and counted, or left out.
 
-The hands go in blocks, which any worker can tabulate. Copies of a hand may be in any blocks, so they
-are dropped afterwards, in order. The blocks do not depend on the workers, and so nor does a result.
+The hands go in blocks, which any worker can tabulate. Copies of a hand may be in different blocks,
+so they are dropped afterwards. The blocks do not depend on the workers, so nor does a result.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import compress, islice
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deckkit._support.blocks import on_processes
 from deckkit._support.checks import quote
-from deckkit.arrays import Columns
 from deckkit.errors import ArgumentError
 from deckkit.poker._histories.faults import HistoryError
 from deckkit.poker._histories.folders import Found, HandReader
@@ -29,16 +29,18 @@ if TYPE_CHECKING:
 
 Histories: TypeAlias = History | Iterable[History]
 OnError: TypeAlias = Callable[[HistoryError], object] | None
+Rows: TypeAlias = dict[str, NDArray[Any]]
+"""Columns of any kind."""
 Chosen: TypeAlias = tuple[int, ReplayedHand, Sequence[int]]
 """A hand's place in its block, the hand, and the seats that count."""
-Tabulate: TypeAlias = Callable[[Iterable[Chosen]], Columns]
+Tabulate: TypeAlias = Callable[[Iterable[Chosen]], Rows]
 """Makes the rows of some hands, with each one's place as the column ``place``."""
 
 _BLOCK = 500
 
 
 class _Outcome(NamedTuple):
-    rows: Columns
+    rows: Rows
     fingerprints: list[bytes | None]
     faults: dict[int, HistoryError]
     has_player: bool
@@ -122,7 +124,7 @@ def blocks_of_rows(
     on_error: OnError,
     workers: int,
     executor: Executor | None,
-) -> Iterator[Columns]:
+) -> Iterator[Rows]:
     """Yield the rows of each block of hands, in order. There is always at least one."""
     items: Iterator[History | Found] = _checked(histories)
     on_duplicate = None

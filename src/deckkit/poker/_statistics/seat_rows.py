@@ -12,23 +12,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deckkit.arrays import Columns
 from deckkit.cards import from_codes
 from deckkit.poker._statistics.all_in_luck import adjusted_nets
 from deckkit.poker._statistics.habits import COUNTS, counts_in
-from deckkit.poker._statistics.reading import Chosen
+from deckkit.poker._statistics.reading import Chosen, Rows
 
 TIME = "datetime64[ms]"  # polars does not take seconds.
 SETTING = ("time", "site", "game", "currency", "kind")
 _OF_A_HAND = ("place", "hand", "stake", "big_blind", "scale", *SETTING)
-_TYPES = {"place": int, "big_blind": float, "scale": float, "time": TIME}
+_TYPES: dict[str, type | str] = {"place": int, "big_blind": float, "scale": float, "time": TIME}
 _RESULTS = (
     *("hand", "player", "position", "cards", "big_blind", "net", "adjusted_net"),
     *("showdown", "stake", *SETTING),
 )
 
 
-def seat_rows(hands: Iterable[Chosen]) -> Columns:
+def seat_rows(hands: Iterable[Chosen]) -> Rows:
     """Tabulate the seats that count. The column ``counts`` has a row of habits for each."""
     of_hands: list[tuple[object, ...]] = []
     sizes: list[int] = []
@@ -55,7 +54,7 @@ def seat_rows(hands: Iterable[Chosen]) -> Columns:
             all_ins[first_row] = adjusted
 
     columns = zip(*of_hands, strict=True) if of_hands else [()] * len(_OF_A_HAND)
-    rows: Columns = {
+    rows: Rows = {
         name: np.array(column, _TYPES.get(name, object)).repeat(sizes)
         for name, column in zip(_OF_A_HAND, columns, strict=True)
     }
@@ -71,7 +70,7 @@ def seat_rows(hands: Iterable[Chosen]) -> Columns:
     return rows
 
 
-def as_results(rows: Columns) -> Columns:
+def as_results(rows: Rows) -> Rows:
     """Return the columns of ``hand_results``."""
     texts = {codes: str(from_codes(codes)) for codes in set(rows["cards"])}
     worked_out = {
@@ -81,7 +80,7 @@ def as_results(rows: Columns) -> Columns:
     return {name: (rows | worked_out)[name] for name in _RESULTS}
 
 
-def in_order_of_time(blocks: Sequence[Columns]) -> Columns:
+def in_order_of_time(blocks: Sequence[Rows]) -> Rows:
     """Join blocks of rows, with text as text.
 
     Hands of the same second go by their numbers. Those without a date come last, as they came.

@@ -55,7 +55,7 @@ class Layout:
     ) -> None:
         self.heading = re.compile(heading)
         """Starts a hand. It has the group ``number``, and perhaps ``site`` and ``event``."""
-        self.table = re.compile(table, re.MULTILINE)
+        self.table = re.compile(table)
         """The table's name, its size and the button's seat."""
         self.after_name = after_name
         self.deeds = _compiled(deeds)
@@ -88,7 +88,6 @@ _DEEDS: dict[str, Kind] = {
 _COLLECTED = r"collected {amount} from (?:the )?(?:main |side )?pot(?:[- ]\d+|\((?:HI|LO)\))*"
 _COMINGS_AND_GOINGS = r"(?:finished|wins the tournament|joins|re-?buys|adds|sits|waits|will be) .*"
 _LINES: dict[str, Kind] = {
-    r"Dealt to [^\[]+": "nothing",
     r"Dealt to (?P<name>.+?) {earlier cards}{cards}": "dealt",
     r"{stars} (?:FIRST |(?P<run>SECOND|THIRD) )?(?:FLOP|TURN|RIVER) {stars} *{earlier cards}{cards}": "board",  # noqa: E501
     r"Uncalled bet \({amount}\) returned to {name}": "returned",
@@ -103,7 +102,7 @@ POKERSTARS = Layout(
         r"|[A-Z0-9][\w.]{0,20}(?: \w{1,12}){0,5}?(?= \w+ #\w+:.*\d/.?\d))"
         r" (?i:Hand|Game) #(?P<number>\w{1,40})"
     ),
-    table=rf"^\s*Table (?:ID )?'(.*)'{_SIZE_AND_BUTTON}",
+    table=rf"\n[ \t]*Table (?:ID )?'(.*)'{_SIZE_AND_BUTTON}",
     after_name=": ",
     deeds={
         **_DEEDS,
@@ -136,7 +135,7 @@ WINAMAX = Layout(
         r"Winamax Poker - (?:(?P<event>Tournament \".{0,200}\")|.{0,40}?).{0,80}?"
         r" - HandId: #(?P<number>[\d-]{1,60})"
     ),
-    table=rf"^\s*Table: '(.*)'{_SIZE_AND_BUTTON}",
+    table=rf"\n[ \t]*Table: '(.*)'{_SIZE_AND_BUTTON}",
     after_name=" ",
     deeds={
         **_DEEDS,
@@ -151,7 +150,7 @@ WINAMAX = Layout(
 WPN = Layout(
     site="WPN",
     heading=r"(?:Game )?Hand #(?P<number>\d{1,40})(?= - .*Limit\))",
-    table=r"^\s*(?:Table )?'?(.*?)'? (\d\d?)-max Seat #(\d\d?) is the button",
+    table=r"\n[ \t]*(?:Table )?'?(.*?)'? (\d\d?)-max Seat #(\d\d?) is the button",
     after_name=" ",
     deeds={
         **_DEEDS,

@@ -102,8 +102,8 @@ class SitePlay:
     def _check_raise(self, line: int, position: int, counted_from: int, entry: Entry) -> None:
         """Refuse a raise whose two amounts disagree.
 
-        Rooms count it from the largest bet or from the player's own. Before the flop, some count from
-        a short big blind, as posted or in full, or take a dead blind for part of a bet.
+        Rooms count it from the largest bet or from the player's own. Before the flop, some count
+        from a short big blind, as posted or in full, or take a dead blind for part of a bet.
         """
         bets, forced = self._bets, self._forced
         if counted_from in (max(bets), bets[position]):

@@ -6,6 +6,7 @@ The finishing stacks are worked out here from the text alone, and a replay must 
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import chain
 from math import gcd
 from operator import add, sub
 from typing import get_args
@@ -206,24 +207,13 @@ def _record(
     big_bet = (larger if smaller == small_bet else 2 * small_bet) if is_fixed_limit else small_bet
     small_blind = smaller if larger == small_bet else 0
     cap = game.cap or play.cap
-    singles = [
-        small_bet,
-        big_bet,
-        play.bring_in,
-        cap,
-        small_blind,
-        fees,
-        payments.cash_drop,
-        unawarded,
-    ]
     # Heads-up, PHH lists the forced bets from the small blind on, and that is the button.
-    order = slice(None, None, -1 if len(names) == 2 else 1)
-    lists = [
-        stacks, finishing, winnings, forced.antes[order], forced.blinds[order],
-        forced.dead_blinds, payments.cash_outs, singles,
-    ]  # fmt: skip
-    flat = [amount for amounts in lists for amount in amounts]
-    places, unit = _unit_for(gcd(ONE, *flat, *play.raises))
+    antes, blinds, _ = Stakes(forced.antes, forced.blinds, antes_are_dead).by_position()
+    dead_blinds, cash_outs = forced.dead_blinds, payments.cash_outs
+    bring_in, cash_drop = play.bring_in, payments.cash_drop
+    singles = [small_bet, big_bet, bring_in, cap, small_blind, fees, cash_drop, unawarded]
+    lists = [stacks, finishing, winnings, antes, blinds, dead_blinds, cash_outs, singles]
+    places, unit = _unit_for(gcd(ONE, *chain(*lists), *play.raises))
     stacks, finishing, winnings, antes, blinds, dead_blinds, cash_outs, singles = [
         [amount // unit for amount in amounts] if any(amounts) else amounts for amounts in lists
     ]

@@ -112,7 +112,7 @@ def _read_hand(layout: Layout, heading: re.Match[str], text: str, first_line: in
             raise FormatError(f"two seats have the name {quote(name)}")
         seats[name] = int(number), read_amount(stack)
         end_of_seats = seat.end()
-    table = layout.table.search(text, end_of_line + 1, end_of_seats)
+    table = layout.table.search(text, end_of_line, end_of_seats)
     name, size, button = table.groups("") if table else ("", "", "")
 
     line = first_line + text.count("\n", 0, end_of_seats)
@@ -144,6 +144,8 @@ def _read_steps(layout: Layout, names: Collection[str], lines: list[str], first:
                 deed = line[len(name) + len(after_name) :]
             entry = _read_deed(layout, deed) if name in names else None
             if entry is None:
+                if not line or (line[-1] != "]" and line.startswith("Dealt to ")):
+                    continue  # GGPoker has such a line for every player whose cards are hidden.
                 speaker = name
                 name, entry = _read_line(layout, line)
                 if entry is None:
@@ -157,7 +159,7 @@ def _read_steps(layout: Layout, names: Collection[str], lines: list[str], first:
 
 
 def _check_is_harmless(line: str, deed: str | bool, names: Collection[str]) -> None:
-    """Refuse an unknown line that may pay or charge a player outside the pot, or is a stranger's."""
+    """Refuse an unknown line that may pay or charge a player outside the pot, or a stranger's."""
     if isinstance(deed, str) and not deed.endswith('"') and any(map(str.isdigit, deed)):
         raise FormatError(f"{quote(deed)} is not an action that deckkit knows")
     stranger = _STRANGER.fullmatch(line)
@@ -173,7 +175,7 @@ def _read_deed(layout: Layout, deed: str) -> Entry | None:
 @lru_cache(maxsize=2**13)
 def _read_line(layout: Layout, line: str) -> tuple[str, Entry | None]:
     name, entry = _entry_for(layout.lines, line)
-    is_mere_mark = not line or (entry is None and line.startswith("*** ") and line.endswith("***"))
+    is_mere_mark = entry is None and line.startswith("*** ") and line.endswith("***")
     return name, _NOTHING if is_mere_mark else entry
 
 
