@@ -1,7 +1,7 @@
-"""``deckkit stats`` on 10,000 and 100,000 real hands, beside release 0.2.0: its rate and its memory.
+"""``deckkit stats`` on 10,000 and 100,000 real hands, beside release 0.2.0: rate and memory.
 
-The hands are GGPoker's from the folder named in DECKKIT_REFERENCE, copied with new numbers, names and
-suits. The release comes from this checkout's git history. Each run is a process of its own.
+The hands are GGPoker's from the folder named in DECKKIT_REFERENCE, copied with new numbers, names
+and suits. The release comes from this checkout's git history. Each run is a process of its own.
 """
 
 from measure import heading, report

@@ -185,7 +185,7 @@ CASES = {
     "insurance": (
         RAKED.replace(
             "Ada collected",
-            "Ada: get an all-in insurance (premium ($0/$5/$0) for ($0/$20/$0) - (Mandatory/Main/Sub))\n"
+            "Ada: get an all-in insurance (premium ($0/$5/$0) for ($0/$20/$0))\n"
             "Ada: pay premium of all-in insurance ($5)\nAda collected",
         ),
         [92, -100, 0, 0],
@@ -204,15 +204,16 @@ CASES = {
             + "*** HOLE CARDS ***\nCy: folds\nDi: folds\nAda: calls $1\nBob: checks\n"
             + "".join(f"{street}\nAda: checks\nBob: checks\n" for street in BOARD.split("\n")[:2])
             + BOARD.split("\n")[2]
-            + "\nAda: Bet & Muck $3\nBob: calls $3\nAda: Bet & Muck folds\nBob collected $10 from pot",
+            + "\nAda: Bet & Muck $3\nBob: calls $3\nAda: Bet & Muck folds\n"
+            + "Bob collected $10 from pot",
             "$10 | Rake $0",
         ),
         [-5, 5, 0, 0],
     ),
     "one who is all in and sitting out is folded": (
         hand(
-            "Ada: posts small blind $1\nBob: posts big blind $1.50 and is all-in\n*** HOLE CARDS ***\n"
-            "Cy: calls $2\nDi: folds\nAda: folds\nBob: folds\n"
+            "Ada: posts small blind $1\nBob: posts big blind $1.50 and is all-in\n"
+            "*** HOLE CARDS ***\nCy: calls $2\nDi: folds\nAda: folds\nBob: folds\n"
             "Uncalled bet ($0.50) returned to Cy\nCy collected $4 from pot",
             "$4 | Rake $0",
         ).replace("Bob ($100", "Bob ($1.50"),
