@@ -220,8 +220,8 @@ def _money_in(results: Columns) -> str:
     units = sorted(str(currency or f"{kind} chips") for kind, currency in set(pairs))
     if len(units) > 1:
         raise ArgumentError(
-            f"the results are in {listing(units, 'and')}, which cannot share a scale: choose some "
-            "by site or kind, or draw big blinds"
+            f"the results are in {listing(units, 'and')}, which cannot share a scale: choose "
+            "one by currency or kind, or draw big blinds"
         )
     return units[0] if units else "chips"
 

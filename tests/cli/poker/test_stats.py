@@ -102,7 +102,7 @@ def test_a_picture_replaces_a_file_only_by_force_and_is_valid_with_any_name(stat
     [
         (["--player", "Zed"], "no hand of 'Zed'"),
         (["--by", "table"], "by must be"),
-        (["--site", "WPN"], "no hand that fits"),
+        (["--position", "UTG,HJ"], "no hand that fits"),
         (["--since", "03/01/2024"], "since must be"),
         (["--csv", "--json"], "not both"),
         (["--plot", "won.doc"], "PDF, PNG, JPG or SVG"),

@@ -12,7 +12,7 @@ from deckkit import ArgumentError, plot, poker
 from deckkit.poker._statistics import reading
 from deckkit.poker._statistics.habits import HABITS
 from tests.poker.histories.site_writer import random_hand
-from tests.poker.histories.test_sites import RAKED
+from tests.poker.histories.test_sites import CASES, RAKED
 
 
 def varied_hand(number):
@@ -52,6 +52,7 @@ def frame(hands):
         ({"since": datetime(2024, 2, 10, 20, 15, 1)}, "time >= '2024-02-11'"),
         ({"month": ["2024-01", "2024-04"]}, "time.dt.month in [1, 4]"),
         ({"site": "wpn", "until": "2024"}, "site == 'WPN'"),
+        ({"currency": "eur"}, "site == 'Winamax'"),
         ({"game": "omaha"}, "game == 'pot-limit Omaha'"),
         ({"game": "No Limit Holdem", "kind": "cash"}, "game != 'pot-limit Omaha'"),
         ({"stake": "$0.05/$0.1"}, "stake == '0.05/0.10'"),
@@ -185,6 +186,19 @@ def test_memory_grows_only_by_a_fingerprint_a_hand(tmp_path, monkeypatch):
 def test_a_question_that_is_not_understood_is_refused(filters, message):
     with pytest.raises(ArgumentError, match=message):
         poker.player_stats([], **filters)
+
+
+def test_a_misspelt_site_and_hands_that_were_read_already_are_refused(folder):
+    histories = poker.read_hands(folder)
+    with pytest.raises(ArgumentError, match="only from 'PokerStars', 'WPN' and 'Winamax'"):
+        poker.player_stats(histories, site="Stars", on_error=lambda fault: None)
+    with pytest.raises(ArgumentError, match="read already"):
+        poker.player_stats(histories)
+
+
+def test_the_best_hand_wins_its_showdown_even_if_it_has_cashed_out(tmp_path):
+    (tmp_path / "hands.txt").write_text(CASES["the winner cashed out"][0])
+    assert poker.player_stats(poker.read_hands(tmp_path))["won_at_showdown"][:2].tolist() == [1, 0]
 
 
 def test_two_currencies_are_not_drawn_as_one_sum_of_money(hands):

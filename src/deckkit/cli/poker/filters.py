@@ -1,6 +1,7 @@
 """The options with which ``deckkit stats`` and ``deckkit replay`` choose hands."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
@@ -16,10 +17,11 @@ _SINGLE = {
     "cards": ("RANGE", "Starting hands of hold'em, such as 'TT+,AKs'."),
 }
 _REPEATED = {
-    "month": ("MONTH", "Such as 2026-11. This and those below may be repeated."),
+    "month": ("MONTH", "Such as 2026-11. This and those below take several, with commas."),
     "site": ("NAME", "Such as GGPoker."),
     "game": ("NAME", "Such as holdem, or 'pot-limit Omaha'."),
     "kind": ("KIND", "cash, play or tournament."),
+    "currency": ("CODE", "Such as USD."),
     "stake": ("BLINDS", "Such as 0.05/0.10, or the big blind alone."),
     "position": ("NAME", "UTG, HJ, CO, BTN, SB, BB and so on."),
     "could": (_FIGURE, "The player had the chance of a figure, such as three_bet or steal."),
@@ -41,7 +43,10 @@ def takes_filters(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_filters(**options: Any) -> None:
-        given = {name: options.pop(name) for name in _SINGLE | _REPEATED}
+        given = {name: options.pop(name) for name in _SINGLE}
+        for name in _REPEATED:  # A comma before three digits is within a number.
+            lists = [re.split(r"\s*,(?!\d{3}\b)\s*", one) for one in options.pop(name) or ()]
+            given[name] = [value for values in lists for value in values]
         command(
             {name: value for name, value in given.items() if value not in (None, [])}, **options
         )

@@ -115,6 +115,8 @@ def _show(terminal: Terminal, history: poker.History, result: poker.Replay, step
         if cash_out:
             verb = "gets" if cash_out > 0 else "pays"
             terminal.say(f"{name} {verb} {_amount_text(max(cash_out, -cash_out))} for cashing out.")
+    if kept := history.fields.get("_unawarded"):
+        terminal.say(f"The best hand had cashed out, so the house keeps its {kept}.")
     if result.rake:
         terminal.say(f"The house takes {_amount_text(result.rake)}.")
     for note in result.notes:

@@ -88,12 +88,16 @@ class HandReader(Iterator[History]):
     ) -> None:
         self.on_duplicate = on_duplicate
         self.found = found
-        self.has_started = False
+        self.has_started = self.is_spent = False
         self._histories = _each_once(found, on_duplicate)
 
     def __next__(self) -> History:
         self.has_started = True
-        return next(self._histories)
+        try:
+            return next(self._histories)
+        except StopIteration:
+            self.is_spent = True
+            raise
 
 
 def _each_once(

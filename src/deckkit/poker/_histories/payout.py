@@ -88,8 +88,9 @@ def _check_winners(referee: Referee, terms: SiteTerms | None) -> None:
             )
     if terms is None:
         return
-    cashed_out = sum(won for won, paid in zip(won_by_cards, terms.cash_outs, strict=True) if paid)
-    if terms.unawarded > cashed_out + odd_chips:
+    cashed_out = [one for one, won in enumerate(won_by_cards) if won and terms.cash_outs[one]]
+    hand.unpaid_winners = cashed_out if terms.unawarded else []
+    if terms.unawarded > sum(won_by_cards[player] for player in cashed_out) + odd_chips:
         raise FieldError("winnings", "it does not add up: no one collects a part of the pot")
 
 

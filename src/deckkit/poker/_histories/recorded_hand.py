@@ -36,6 +36,8 @@ class RecordedHand(HandState):
         """Who the history has bet next, which settles what the cards face up cannot."""
         self.is_paid_as_recorded = False
         """Whether the hand, once it is over, leaves the pot to :meth:`pay`."""
+        self.unpaid_winners: list[int] = []
+        """Those whose cards won a pot that the house kept, because they had cashed out."""
         self.is_bomb_pot = False
         """Whether there is no betting before the flop."""
         self.final_pots: list[tuple[int, list[int]]] = []

@@ -34,6 +34,7 @@ class HandFilters(TypedDict, total=False):
     site: _Names
     game: _Names
     kind: _Names
+    currency: _Names
     stake: str | float | Sequence[str | float] | None
     position: _Names
     cards: str | Range | None
@@ -68,12 +69,13 @@ class Filter:
             raise ArgumentError(f"since={quote(since)} is later than until={quote(until)}")
         self._months = _each(given, "month", _month)
         self._is_timed = since is not None or until is not None or bool(self._months)
-        self._sites = _each(given, "site", lambda site: str(site).casefold())
+        self.sites = _each(given, "site", lambda site: str(site).casefold())
+        self._currencies = _each(given, "currency", lambda code: str(code).upper())
         self._games = {game for games in _each(given, "game", _games_called) for game in games}
         self._kinds = _each(given, "kind", lambda kind: _one_of("kind", kind, KINDS))
         self._stakes = _each(given, "stake", _stake)
         self._positions = _each(
-            given, "position", lambda one: _one_of("position", one, POSITIONS[:-1])
+            given, "position", lambda one: _one_of("position", one, POSITIONS[-2::-1])
         )
         cards = given.get("cards")
         self._cards = None if cards is None else Range(cards)
@@ -95,7 +97,8 @@ class Filter:
         ):
             return False
         return (
-            (not self._sites or setting.site.casefold() in self._sites)
+            (not self.sites or setting.site.casefold() in self.sites)
+            and (not self._currencies or setting.currency in self._currencies)
             and (not self._games or setting.game in self._games)
             and (not self._kinds or setting.kind in self._kinds)
         )

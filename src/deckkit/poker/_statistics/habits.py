@@ -29,6 +29,7 @@ def counts_in(hand: ReplayedHand) -> NDArray[np.int32]:
     winners: tuple[int, ...] = ()
     if len(referee.hand.betting.active) > 1:
         winners = tuple([entry[2] for entry in referee.hand.log if entry[1] is Won])  # type: ignore[misc]
+        winners += tuple(referee.hand.unpaid_winners)
     return _counts(tuple(referee.decisions), hand.positions, winners)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deckkit._support.blocks import on_processes
-from deckkit._support.checks import quote
+from deckkit._support.checks import listing, quote
 from deckkit.errors import ArgumentError
 from deckkit.poker._histories.faults import HistoryError
 from deckkit.poker._histories.folders import Found, HandReader
@@ -44,6 +44,7 @@ class _Outcome(NamedTuple):
     fingerprints: list[bytes | None]
     faults: dict[int, HistoryError]
     has_player: bool
+    sites: set[str]
 
 
 class _Reading:
@@ -52,6 +53,7 @@ class _Reading:
     def __init__(self, filters: Filter) -> None:
         self._filters = filters
         self.has_player = filters.player is None
+        self.sites: set[str] = set()
 
     def choose(self, history: History) -> tuple[ReplayedHand, Sequence[int]] | None:
         """Return a hand and its seats that pass the filters, or raise if it cannot be counted."""
@@ -61,11 +63,26 @@ class _Reading:
                 return None
             self.has_player = True
         setting = setting_in(history)
+        self.sites.add(setting.site)
         if not filters.takes(setting):
             return None
         hand = replayed(history, setting, names)
         seats = filters.seats_in(hand)
         return (hand, seats) if seats else None
+
+    def check_names(self) -> None:
+        """Refuse a player or a site that no hand had, since it is likely to be misspelt."""
+        if not self.has_player:
+            player = quote(self._filters.player)
+            raise ArgumentError(
+                f"there is no hand of {player}; a name must match exactly, in case too"
+            )
+        missing = self._filters.sites - set(map(str.casefold, self.sites))
+        if missing and self.sites:
+            sites = listing(map(quote, sorted(self.sites)), "and")
+            raise ArgumentError(
+                f"there is no hand from {quote(min(missing))}, but only from {sites}"
+            )
 
 
 def _histories_in(block: Sequence[History | Found]) -> Iterator[History]:
@@ -91,12 +108,16 @@ def _tabulated(tabulate: Tabulate, filters: Filter, block: Sequence[History | Fo
             except HistoryError as fault:
                 faults[place] = fault.with_traceback(None)
 
-    return _Outcome(tabulate(chosen()), fingerprints, faults, reading.has_player)
+    return _Outcome(tabulate(chosen()), fingerprints, faults, reading.has_player, reading.sites)
 
 
 def _checked(histories: Histories) -> Iterator[History]:
     if isinstance(histories, str) or not isinstance(histories, History | Iterable):
         raise ArgumentError(f"expected histories, as from read_hands(path), not {quote(histories)}")
+    if isinstance(histories, HandReader) and histories.is_spent:
+        raise ArgumentError(
+            "those hands have been read already; call read_hands again, or keep a list"
+        )
     for history in [histories] if isinstance(histories, History) else histories:
         if not isinstance(history, History):
             raise ArgumentError(f"expected a History, not {quote(history)}")
@@ -111,12 +132,6 @@ def _leave_out(fault: HistoryError, on_error: OnError) -> None:
     on_error(fault)
 
 
-def _no_such(player: str | None) -> ArgumentError:
-    return ArgumentError(
-        f"there is no hand of {quote(player)}; a name must match exactly, in case too"
-    )
-
-
 def blocks_of_rows(
     histories: Histories,
     tabulate: Tabulate,
@@ -128,14 +143,16 @@ def blocks_of_rows(
     """Yield the rows of each block of hands, in order. There is always at least one."""
     items: Iterator[History | Found] = _checked(histories)
     on_duplicate = None
-    if isinstance(histories, HandReader) and not histories.has_started:
+    if isinstance(histories, HandReader) and not (histories.has_started or histories.is_spent):
         items, on_duplicate = histories.found, histories.on_duplicate  # The workers parse them too.
+        histories.is_spent = True
     blocks = iter(lambda: list(islice(items, _BLOCK)), [])
-    seen, has_player = SeenHands(), filters.player is None
+    seen, whole = SeenHands(), _Reading(filters)
     work = partial(_tabulated, tabulate, filters)
     for block, outcome in on_processes(work, blocks, workers, executor):
         is_copy = list(map(seen.is_duplicate, outcome.fingerprints))
-        has_player |= outcome.has_player
+        whole.has_player |= outcome.has_player
+        whole.sites |= outcome.sites
         for place, fault in outcome.faults.items():
             if not is_copy[place]:
                 _leave_out(fault, on_error)
@@ -147,8 +164,7 @@ def blocks_of_rows(
                 for history in compress(_histories_in(block), is_copy):
                     on_duplicate(history)
         yield rows
-    if not has_player:
-        raise _no_such(filters.player)
+    whole.check_names()
     yield tabulate([])
 
 
@@ -163,5 +179,4 @@ def chosen_histories(histories: Histories, filters: Filter, on_error: OnError) -
             continue
         if is_chosen:
             yield history
-    if not reading.has_player:
-        raise _no_such(filters.player)
+    reading.check_names()

@@ -40,11 +40,14 @@ _UNKNOWN_CARDS = re.compile(r"\bXX?\b", re.IGNORECASE)
 _END_OF_SUMMARY = re.compile(r"Total pot.*(?:\s+(?:Seat |Board|FIRST|SECOND|THIRD|Hand was).*)*\s*")
 _STAGE_LINE = re.compile(r"\*\* ?[A-Za-z]")
 _ANY_SEAT = re.compile(r"^[ \t]*Seat #?\d+:? .{1,100}\d", re.MULTILINE)
+_TOURNAMENT_SUMMARY = re.compile(r"(?:PokerStars )?Tournament #|Winamax Poker - Tournament summary")
 _NOTHING = Entry("nothing")
 
 
 def unexpected(text: str) -> str:
     first_line = text.strip().partition("\n")[0]
+    if _TOURNAMENT_SUMMARY.match(first_line):
+        return "it is a tournament's summary, which has no hands"
     return f"{EXPECTED}, not {quote(first_line)}"
 
 
