@@ -227,7 +227,7 @@ class Referee:
                 could_raise = legal.min_raise_to is not None
                 self.decisions.append((player, betting.street, deed, could_raise))
             hand.bet(action)
-            self._excused = next_players if hand.actor is None and hand.is_betting_over else []
+            self._excused = next_players if next_players and hand.is_betting_over else []
             return
         self._require_started()
         if action is CALL and hand.is_betting_over and player in hand.betting.active:
