@@ -63,6 +63,12 @@ def simulation() -> None:
     )
     compare(flat, peer, target=300, repeats=5)
     compare(counted, peer, target=150, repeats=5)
+    two_hands = bj.Ramp(COUNTING["bets"], hands={2: 2})
+    for seats, leave_below in (1, -1), (1, 0), (5, 0):
+        plain = partial(bj.simulate, RULES, ROUNDS, seats=seats, **COUNTING)
+        trip = partial(plain, bets=two_hands, leave_below=leave_below)
+        name = f"two hands, leaving below {leave_below}, seats={seats}"
+        compare(Work(name, trip, ROUNDS), Work("one hand", plain, ROUNDS), target=0.5, repeats=5)
     # The peer plays ordinary blackjack all the same, since it has no variants.
     for name in ("spanish-21", "free-bet"):
         play = partial(bj.simulate, bj.Rules.preset(name), ROUNDS)

@@ -46,5 +46,6 @@ RULE_CHOICES = {
     "blackjack_always_wins": rarely,
     "bonuses": any_bonuses,
     "bonuses_after_split": st.booleans(),
+    "mid_shoe_entry": st.sampled_from([True, True, False]),
 }
 any_rules = st.builds(bj.Rules, **RULE_CHOICES)

@@ -373,6 +373,25 @@ def test_simulation(rules, seats, count):
     assert with_numpy == with_numba
 
 
+@pytest.mark.parametrize("mid_shoe_entry", [True, False])
+def test_simulation_of_a_trip(mid_shoe_entry):
+    with_numpy, with_numba = on_both_engines(
+        lambda: bj.simulate(
+            bj.Rules(mid_shoe_entry=mid_shoe_entry),
+            30_000,
+            count="hi-lo",
+            deviations=bj.ILLUSTRIOUS_18,
+            bets=bj.Ramp({-1: 1, 2: 3}, base=0, hands={2: 2, 3: 3}),
+            side_bets={"lucky-lucky": {1: 1}},
+            leave_below=-2,
+            rounds_to_move=3,
+            seats=2,
+            rng=1,
+        )
+    )
+    assert with_numpy == with_numba
+
+
 @pytest.mark.slow  # Numba compiles the kernels again for each width of the shoes' arrays.
 @settings(max_examples=30)
 @given(

@@ -166,7 +166,10 @@ def test_every_game_fits_every_screen_and_names_its_controls(browser):
                 parts = page.locator("#moves button, #hint, #menu button, #own .plate")
                 for part in parts.filter(visible=True).all():
                     assert part.evaluate(IS_IN_PLAIN_SIGHT), (game, width, part.inner_text())
-                is_cut_off = "node => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1"
+                is_cut_off = (
+                    "node => node.scrollHeight > node.clientHeight + 1"
+                    " || node.scrollWidth > node.clientWidth + 1"
+                )
                 for whole in ("html", "#around", "#own"):
                     assert not page.locator(whole).evaluate(is_cut_off), (game, width, whole)
             assert not re.search(

@@ -176,3 +176,15 @@ def test_bots_join_someone_who_is_alone_at_poker():
 def test_stakes_too_large_for_a_page_are_refused():
     with pytest.raises(RefusedError, match="at most"):
         Table("poker", rules={"blinds": f"{10**13}, {10**13}"})
+
+
+def test_one_who_sits_a_round_out_waits_for_the_shuffle_where_entry_is_forbidden():
+    table = blackjack("Tc Th 9d Ks 9c 8h Td Kd", "Ada", "Bob", rules={"mid_shoe_entry": False})
+    table.ready("Ada", bet=10)
+    table.tick()
+    table.act("Ada", "stand")
+    table.ready("Bob", bet=5)
+    table.ready("Ada", bet=10)
+    assert table.notes(0) == ["19 · bet 10"]
+    assert float(table.player("Bob")["chips"]) == 1000
+    assert "shuffle" in table.state("Bob")["you"]["notice"]

@@ -62,7 +62,7 @@ def read_bet(rules: Rules, player: str, chips: Fraction, written: object) -> Fra
 
 
 def read_side_bets(
-    rules: Rules, player: str, chips: Fraction, written: Mapping[str, object]
+    rules: Rules, player: str, chips: Fraction | None, written: Mapping[str, object]
 ) -> dict[str, Fraction]:
     """Return the side bets that a person wrote, by name. ``chips`` are what the main bet leaves."""
     placed = {}
@@ -73,7 +73,7 @@ def read_side_bets(
             placed[name] = _read_cents(text, f"the {name} side bet")
     if rules.max_bet is not None and any(bet > rules.max_bet for bet in placed.values()):
         raise IllegalActionError(f"the table maximum of {chips_text(rules.max_bet)} is for any bet")
-    if (total := sum(placed.values(), Fraction(0))) > chips:
+    if chips is not None and (total := sum(placed.values(), Fraction(0))) > chips:
         raise IllegalActionError(
             f"the side bets come to {chips_text(total)}, but {player} has only "
             f"{chips_text(chips)} besides the main bet"

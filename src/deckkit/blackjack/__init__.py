@@ -11,6 +11,7 @@ from deckkit.blackjack._counting.counting import (
     RampLike,
     Rounding,
 )
+from deckkit.blackjack._counting.index_files import read_deviations, write_deviations
 from deckkit.blackjack._counting.index_plays import (
     FAB_4,
     ILLUSTRIOUS_18,
@@ -30,6 +31,7 @@ from deckkit.blackjack._exact.analysis import (
     house_edge,
 )
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
+from deckkit.blackjack._exact.chart_costs import chart_costs
 from deckkit.blackjack._house.bonuses import Bonus, BonusesLike, BonusSuits
 from deckkit.blackjack._house.enums import Action, Outcome, Phase
 from deckkit.blackjack._house.hand import Hand
@@ -55,6 +57,8 @@ from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import Seat, View
 from deckkit.blackjack._simulation.result import Simulation
 from deckkit.blackjack._simulation.simulate import simulate
+from deckkit.blackjack._simulation.tactics import SideRampsLike
+from deckkit.blackjack._simulation.trip import TripPlan, plan_trip
 
 __all__ = [
     "COUNTS",
@@ -100,6 +104,7 @@ __all__ = [
     "Shuffled",
     "SideBet",
     "SideBetsLike",
+    "SideRampsLike",
     "SideResult",
     "Simulation",
     "Stats",
@@ -107,10 +112,12 @@ __all__ = [
     "Table",
     "Tags",
     "TagsLike",
+    "TripPlan",
     "View",
     "action_values",
     "advise",
     "basic_strategy",
+    "chart_costs",
     "check_bet",
     "dealer_outcomes",
     "effects_of_removal",
@@ -119,7 +126,10 @@ __all__ = [
     "house_edge",
     "indices",
     "mimic_dealer",
+    "plan_trip",
+    "read_deviations",
     "side_bet",
     "simulate",
     "unseen_cards",
+    "write_deviations",
 ]

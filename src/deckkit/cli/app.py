@@ -15,7 +15,8 @@ from deckkit._frontends.wording import printable
 from deckkit._support.build import IS_COMPILED
 from deckkit.cli.blackjack.drill import drill
 from deckkit.cli.blackjack.indices import indices
-from deckkit.cli.blackjack.odds import advise, chart, edge, write_rules
+from deckkit.cli.blackjack.odds import advise, chart, edge, side_bets, write_rules
+from deckkit.cli.blackjack.plan import plan
 from deckkit.cli.blackjack.play import set_up_blackjack
 from deckkit.cli.blackjack.simulate import simulate
 from deckkit.cli.deal import deal
@@ -46,7 +47,9 @@ _TOOLS: dict[str, Callable[..., None]] = {
     "edge": edge,
     "chart": chart,
     "advise": advise,
+    "side-bets": side_bets,
     "simulate": simulate,
+    "plan": plan,
     "indices": indices,
     "drill": drill,
     "rules": write_rules,

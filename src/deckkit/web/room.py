@@ -290,6 +290,14 @@ class Room:
             if player.bot:
                 player.wager = bots_wagers.get(player.name) if host.takes_wagers else {}
         playing = [player for player in self.players if player.wager is not None]
+        waiting = [
+            one for one in playing if host.must_wait(self.game, self.seats.index(one), one.is_new)
+        ]
+        if len(waiting) == len(playing):
+            waiting = []  # The dealer starts afresh for them.
+        for player in waiting:
+            player.last_wager, player.wager = player.wager, None
+            playing.remove(player)
         if len(playing) < host.fewest_players:
             who = "No one is" if not playing else "Too few are"
             for person in self.people:
@@ -298,6 +306,8 @@ class Room:
         for person in self.people:
             late = f"You were not ready, so this {host.round_name} was dealt without you."
             person.notice = "" if person.is_ready else late
+            if person in waiting:
+                person.notice = "You must wait for the shuffle to come in."
         entrants = {
             seat: Entrant(player.chips, player.wager, player.is_new)
             for seat, player in enumerate(self.seats)

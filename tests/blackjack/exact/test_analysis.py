@@ -8,6 +8,7 @@ from deckkit import (
     ArgumentError,
     CardError,
     Cards,
+    Deck,
     IllegalActionError,
     NotEnoughCardsError,
     Rank,
@@ -280,3 +281,43 @@ def test_advice_never_fails_even_as_the_shoe_runs_out(rules):
 
     for _ in range(3):
         table.play_round([min(1, chips) or None for chips in table.stacks], follow)
+
+
+@pytest.mark.parametrize(
+    ("preset", "cards", "actions", "asked"),
+    [
+        ("spanish-21", "5h Kd 6c 9s 2d", ["double"], {"hand": "5h 6c 2d", "doubles": 1}),
+        ("vegas-strip", "8h Kd 8c 9s 3d", ["split"], {"hand": "8h 3d", "split": True}),
+    ],
+)
+def test_a_doubled_or_split_hand_is_valued_as_at_the_table(preset, cards, actions, asked):
+    rules = bj.Rules.preset(preset)
+    table = bj.Table(rules, [bj.Player("Ada")], deck=Deck.stacked(cards))
+    table.deal([1])
+    for action in actions:
+        table.play(action)
+    view = table.view(0)
+    values = bj.action_values(rules, upcard="Kd", unseen=view.unseen, **asked)
+    assert values == pytest.approx(bj.advise(view).values, abs=2e-3)
+
+
+def test_a_free_hand_loses_nothing():
+    rules = bj.Rules.preset("free-bet")
+    values = bj.action_values(rules, "8 8", "T", free=True)
+    dealer = bj.action_values(rules, "8 7", "T", free=True)[bj.Action.STAND]
+    assert min(values[bj.Action.STAND], values[bj.Action.HIT], dealer) > 0
+    with pytest.raises(IllegalActionError, match="no free split"):
+        bj.action_values(bj.Rules(), "8 3", "T", free=True)
+
+
+def test_a_cell_costs_what_it_alone_adds_to_the_edge():
+    rules = bj.Rules(decks=1)
+    best = bj.basic_strategy(rules)
+    faults = [("11", "6", "H"), ("soft 18", "9", "S"), ("pair 8", "6", "S"), ("13", "2", "H")]
+    chart = best
+    for fault in faults:
+        chart = chart.replace(*fault)
+    edge = bj.house_edge(rules, strategy=best)
+    each = [bj.house_edge(rules, strategy=best.replace(*fault)) - edge for fault in faults]
+    assert bj.chart_costs(rules, chart)["cost"] == pytest.approx(sorted(each, reverse=True))
+    assert len(bj.chart_costs(rules, best)["cost"]) == 0

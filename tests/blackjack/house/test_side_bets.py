@@ -45,12 +45,27 @@ def lines_of(first, second, upcard, hole):
     straight = ranks in "23456789TJQKA" or ranks == "23A"
     trips = len(set(ranks)) == 1
     queens = first == second == "Qh"
+    three = bj.Hand([first, second, upcard]).total
+    matches = [card == upcard for card in (first, second) if card[0] == upcard[0]]
     fits = {
         "suited three of a kind": trips and flush,
         "straight flush": straight and flush,
         "three of a kind": trips,
         "straight": straight,
         "flush": flush,
+        "suited 7-7-7": ranks == "777" and flush,
+        "suited 6-7-8": ranks == "678" and flush,
+        "7-7-7": ranks == "777",
+        "6-7-8": ranks == "678",
+        "suited three-card 21": three == 21 and flush,
+        "three-card 21": three == 21,
+        "three-card 20": three == 20,
+        "three-card 19": three == 19,
+        "two suited matches": matches == [True, True],
+        "suited and unsuited matches": sorted(matches) == [False, True],
+        "suited match": matches == [True],
+        "two unsuited matches": matches == [False, False],
+        "unsuited match": matches == [False],
         "queens of hearts and dealer blackjack": queens and bj.Hand([upcard, hole]).blackjack,
         "queens of hearts": queens,
         "matched 20": total == 20 and first == second,
@@ -72,9 +87,7 @@ def lines_of(first, second, upcard, hole):
 
 
 some_cards = st.lists(
-    st.sampled_from(
-        ["Qh", "Qh", "Qh", "Qd", "Qs", "Kh", "Ah", "As", "2h", "3h", "3c", "9h", "Jd", "Th", "4h"]
-    ),
+    st.sampled_from("Qh Qh Qh Qd Qs Kh Ah As 2h 3h 3c 9h Jd Th 4h 6h 7h 7h 7h 7c 8h".split()),  # noqa: SIM905
     min_size=4,
     max_size=8,
 )
@@ -199,3 +212,27 @@ def test_a_refused_side_bet_changes_nothing(bets, side_bets, error, message):
     with pytest.raises(error, match=message):
         table.deal(bets, side_bets=side_bets)
     assert dumps(table) == before
+
+
+def test_lucky_lucky_has_its_published_edge():
+    assert 100 * bj.side_bet("lucky-lucky").house_edge == pytest.approx(2.65565, abs=5e-6)
+
+
+def test_match_the_dealer_is_worth_its_two_cards_one_by_one():
+    # Of the other 311 cards, 5 match the upcard in suit for 11, and 18 in rank alone for 4.
+    wins = 2 * (5 * 11 + 18 * 4) / 311
+    loses = 288 * 287 / (311 * 310)
+    assert bj.side_bet("match-the-dealer").house_edge == pytest.approx(loses - wins)
+
+
+def test_a_line_of_ones_own_is_counted_paid_and_saved():
+    def all_red(first, second, upcard):
+        return all(str(card)[1] in "dh" for card in (first, second, upcard))
+
+    bet = bj.side_bet("Reds", pays={"all red": 7}, lines={"all red": all_red}, decks=1)
+    assert bet.house_edge == pytest.approx(1 - 8 * (26 * 25 * 24) / (52 * 51 * 50))
+    table = bj.Table(bj.Rules(), [bj.Player("Ada")], deck=Deck.stacked("9h Jd Th 9c"))
+    table.deal([10], side_bets=[{bet: 2}])
+    table = loads(dumps(table))
+    table.play("stand")
+    assert [(side.outcome, side.net) for side in table.results[0][0].side_bets] == [("all red", 14)]

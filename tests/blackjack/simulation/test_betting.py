@@ -8,7 +8,7 @@ import pytest
 
 from deckkit import ArgumentError
 from deckkit import blackjack as bj
-from deckkit.blackjack._simulation import result
+from deckkit.blackjack._simulation import ruin
 
 RULES = bj.Rules(decks=2)
 COUNTING = {"count": "hi-lo", "deviations": bj.ILLUSTRIOUS_18}
@@ -158,4 +158,4 @@ def test_a_trip_tends_to_the_long_run(flat):
 
 @pytest.mark.parametrize(("rounds", "risk"), [(9 * 10**6, 0), (10**7, 0.5), (11 * 10**6, 1)])
 def test_a_steady_loss_does_not_overflow(rounds, risk):
-    assert result.risk_of_ruin(-0.1, 1, 10**6, rounds) == pytest.approx(risk, abs=0.01)
+    assert ruin.risk_of_ruin(-0.1, 1, 10**6, rounds) == pytest.approx(risk, abs=0.01)

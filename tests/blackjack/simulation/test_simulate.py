@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from deckkit import ArgumentError, Card, Cards, Deck, DeckkitWarning, RandomStream, RulesError, plot
 from deckkit import blackjack as bj
 from deckkit.blackjack._simulation.encoding import BY_VALUE, gains
-from deckkit.blackjack._simulation.job import fits_the_tables
+from deckkit.blackjack._simulation.job import Job, fits_the_tables
 from deckkit.blackjack._simulation.result import summarise
 from deckkit.blackjack._simulation.shoe_batch import Shoes
+from deckkit.blackjack._simulation.tactics import Tactics
 from deckkit.blackjack._simulation.tally import Tally
 from deckkit.blackjack._simulation.transition_tables import tables_for
 from deckkit.blackjack._simulation.whole_shoes import Rounds, play_shoes
@@ -114,7 +115,7 @@ def check_against_the_table(rules, seats, count, deviates):
     shoes = Shoes(rules, lanes, count, RandomStream(seats))
     simulated = [[] for _ in range(lanes)]
     cards_with_refills = {}
-    for played in play_shoes(rules, tables_for(rules, shoes.symbols, bots), shoes):
+    for played in play_shoes(rules, tables_for(rules, shoes.symbols, bots), shoes, Tactics()):
         nets = gains(rules, played.points)
         for lane, net, count_before in zip(played.shoes, nets, played.counts, strict=True):
             simulated[lane].append((count_before, pytest.approx(net)))
@@ -208,10 +209,11 @@ def test_the_standard_error_matches_the_spread_of_runs(seeds):
 
 
 def test_the_standard_error_allows_for_shoes_that_go_one_way():
-    lucky_and_unlucky = Rounds(np.arange(2), np.array([2, -2]), np.zeros(2, int), np.zeros(2, int))
+    points, zeros = np.array([2, -2]), np.zeros(2, int)
+    lucky_and_unlucky = Rounds(np.arange(2), points, zeros, zeros, points)
     tally = Tally()
-    tally.add(bj.Rules(), BY_VALUE, bj.Ramp({}), [lucky_and_unlucky] * 50, 100)
-    result = summarise(bj.Rules(), bj.Ramp({}), 0, tally)
+    tally.add(bj.Rules(), BY_VALUE, Tactics(), [lucky_and_unlucky] * 50, 100)
+    result = summarise(Job(bj.Rules(), bj.mimic_dealer, (), None, Tactics(), 0, False), tally)
     assert result.mean == 0
     assert result.std == 1
     assert result.stderr == 1

@@ -287,3 +287,26 @@ def test_variants_at_the_terminal(deckkit, tmp_path, preset, cards, typed, shown
     answers = "".join(f"{answer}\n" for answer in typed.split())
     out = deckkit("blackjack", "--resume", tmp_path / "game.json", typed=answers).out
     assert [text for text in shown if text not in out] == []
+
+
+def test_side_bets_are_placed_with_the_bet_and_outlast_a_save(
+    deckkit, stack, tmp_path, monkeypatch
+):
+    stack("Qh Kh Qh 7s")
+    path = tmp_path / "game.json"
+    typed = lines(1, "10 21+3=500", "10 pairs=1", "10 21+3=5 perfect-pairs=2")
+    out = deckkit("blackjack", "--players", "Ada", "--save", path, typed=typed).out
+    assert "has only 90 besides the main bet" in out
+    assert "perfect-pairs" in out
+    monkeypatch.undo()  # The stacked deck is in the save.
+    out = deckkit("blackjack", "--resume", path, typed=lines("s")).out
+    assert re.search(r"21\+3.*flush.*\+45", out)
+    assert re.search(r"perfect pair.*\+50 +205", out)
+
+
+def test_one_who_sat_out_waits_for_the_shuffle(deckkit, stack):
+    stack("Tc Th 9d Ks 9c 8h Td Kd")
+    typed = lines(1, 10, 0, "s", 1, 10, "s")
+    out = deckkit("blackjack", "--players", "Ada,Bob", "--no-mid-shoe-entry", typed=typed).out
+    assert "Bob must wait for the shuffle." in out
+    assert out.count("Bob, you have") == 1

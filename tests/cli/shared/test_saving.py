@@ -171,6 +171,8 @@ def test_every_field_of_the_terminal_is_checked(deckkit, begin, path, game, wron
     for name in saved["terminal"]:
         if name == "key" and wrong in ("x", "missing"):  # Only profiles have a use for it.
             continue
+        if (name, wrong) == ("side_bets", "missing"):  # Saves of 0.2.0 have none.
+            continue
         fields = saved["terminal"] | {name: wrong}
         if wrong == "missing":
             del fields[name]
@@ -206,7 +208,7 @@ CONTRADICTIONS = {
         --split-by-rank; --one-card-after-split; --any-21-wins; --min-bet 2; --max-bet 90;
         --no-ten-spots; --original-bets-only; --double-any-cards; --max-doubles 2; --double-rescue;
         --push-22; --free-doubles; --free-splits; --blackjack-always-wins; --no-bonuses-after-split;
-        --bonuses 7-7-7_pays_2:1""",
+        --bonuses 7-7-7_pays_2:1; --no-mid-shoe-entry""",
     "poker": """
         --players Ada,Bob; --profile Ada; --chips 50; --bots 3; --style tight; --game-id 2;
         --rules other.toml; --game draw; --limit pot-limit; --blinds 2/4; --blinds 1/2/4; --ante 1;

@@ -16,7 +16,7 @@ from deckkit.blackjack import (
     View,
 )
 
-_AFTER_A_DOUBLE = {Action.DOUBLE: "redouble", Action.SURRENDER: "rescue"}
+AFTER_A_DOUBLE = {Action.DOUBLE: "redouble", Action.SURRENDER: "rescue"}
 _VERBS = {
     Action.HIT: "hits",
     Action.STAND: "stands",
@@ -34,7 +34,7 @@ def action_name(view: View, action: Action) -> str:
         return f"free {action}"
     seat = view.seats[view.seat or 0]
     if seat and seat.doubles[view.hand_index]:
-        return _AFTER_A_DOUBLE.get(action, action.value)
+        return AFTER_A_DOUBLE.get(action, action.value)
     return action.value
 
 

@@ -60,6 +60,10 @@ class BlackjackHost(ChipsHost):
     def least_chips(self, rules: bj.Rules) -> Fraction:
         return money.least_bet(rules)
 
+    def must_wait(self, game: bj.Table, seat: int, is_new: bool) -> bool:
+        is_in_mid_shoe = any(map(game.must_wait, range(_SEATS))) or not game.view(None).shuffle_due
+        return not game.rules.mid_shoe_entry and is_in_mid_shoe if is_new else game.must_wait(seat)
+
     def wager_fields(self, rules: bj.Rules) -> list[dict[str, str]]:
         fields = [{"name": _MAIN, "help": ""}]
         for name in bj.SIDE_BETS:

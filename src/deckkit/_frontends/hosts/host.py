@@ -169,6 +169,10 @@ class ChipsHost(Host, ABC):
     def plain_move(self, view: Any) -> str:
         """Return the action that stakes nothing more. It is also played for one who has left."""
 
+    def must_wait(self, game: Any, seat: int, is_new: bool) -> bool:
+        """Whether the rules keep a seat from being dealt in beside those who are playing."""
+        return False
+
     def wager_fields(self, rules: Any) -> list[dict[str, str]]:
         """List the ``name`` and ``help`` of each thing that can be staked, the main one first."""
         return []

@@ -37,6 +37,7 @@ _TRUNCATE, _NEAREST = ROUNDINGS.index("truncate"), ROUNDINGS.index("nearest")
 _PACK, _SUITS = 52, 4
 _CARDS_PER_STEP = {"exact": 1, "quarter": 13, "half": 26, "full": 52}
 LARGEST_COUNT = 10_000
+MOST_SEATS = 7
 
 _USUAL_RULES = Rules()
 _HI_LO_TAGS, _ = read_tags("hi-lo")
@@ -91,6 +92,12 @@ class Count:
     def balanced(self) -> bool:
         """Whether a whole pack counts to zero."""
         return not whole_tags(self, ten_spots=True).per_pack
+
+    @property
+    def name(self) -> str:
+        """The system's name, or else its tags."""
+        tags = " ".join(f"{float(tag):g}" for tag in (*self.tags, *(self.red_tags or ())))
+        return name_of(self.tags, self.red_tags or self.tags) or f"tags {tags}"
 
     def running(self, view: View) -> float:
         """Return the running count of what the seat has seen; between rounds, for the next one."""
@@ -238,16 +245,26 @@ class Ramp:
     """Bets by count: each holds from its count up to the next, and 0 or ``None`` sits out.
 
     Below the lowest count the bet is ``base``: by default 1, or the lowest step's bet if less.
+    ``hands`` says in the same way how many hands to play, each with that bet. Below its lowest
+    count that is one.
 
     >>> from deckkit import blackjack as bj
     >>> ramp = bj.Ramp({2: 4, 4: 8})
     >>> [ramp(count) for count in (1, 2, 3, 9)]
     [1.0, 4.0, 4.0, 8.0]
+    >>> bj.Ramp({1: 25, 2: 37.5}, base=15, hands={2: 2}).hands_at(3)
+    2
     """
 
-    __slots__ = ("_bets", "_counts")
+    __slots__ = ("_bets", "_counts", "_hands")
 
-    def __init__(self, steps: Mapping[int, float | None], *, base: float | None = None) -> None:
+    def __init__(
+        self,
+        steps: Mapping[int, float | None],
+        *,
+        base: float | None = None,
+        hands: Mapping[int, int] | None = None,
+    ) -> None:
         if not isinstance(steps, Mapping):
             raise ArgumentError(
                 f"bets must map counts to bets, such as {{2: 4}}, not {quote(steps)}"
@@ -259,6 +276,7 @@ class Ramp:
         bets = [bet for _, bet in ordered]
         default_base = min(1.0, bets[0]) if bets else 1.0
         self._bets = (default_base if base is None else _bet(base), *bets)
+        self._hands = _steps_of_hands({} if hands is None else hands)
 
     @property
     def base(self) -> float:
@@ -270,6 +288,20 @@ class Ramp:
         """The bet from each count up."""
         return dict(zip(self._counts, self._bets[1:], strict=True))
 
+    @property
+    def hands(self) -> dict[int, int]:
+        """The number of hands from each count up."""
+        return dict(self._hands)
+
+    @property
+    def most_hands(self) -> int:
+        """The greatest number of hands at any count."""
+        return max(self.hands.values(), default=1)
+
+    def hands_at(self, count: int) -> int:
+        """Return how many hands to play at a count."""
+        return next((hands for start, hands in reversed(self._hands) if count >= start), 1)
+
     def __call__(self, count: int) -> float:
         return self._bets[bisect_right(self._counts, count)]
 
@@ -280,7 +312,20 @@ class Ramp:
         return hash((self._counts, self._bets))
 
     def __repr__(self) -> str:
-        return f"Ramp({self.steps}, base={self.base})"
+        hands = f", hands={self.hands}" if self._hands else ""
+        return f"Ramp({self.steps}, base={self.base}{hands})"
+
+
+def _steps_of_hands(hands: object) -> tuple[tuple[int, int], ...]:
+    """Check the hands by count, and keep the steps at which their number changes."""
+    if not isinstance(hands, Mapping):
+        raise ArgumentError(f"hands must map counts to hands, such as {{2: 2}}, not {quote(hands)}")
+    steps = sorted(
+        (checked_index("a count", count), whole_number("hands", number, 1, MOST_SEATS))
+        for count, number in hands.items()
+    )
+    before = [1, *(number for _, number in steps)]
+    return tuple(step for step, earlier in zip(steps, before, strict=False) if step[1] != earlier)
 
 
 RampLike: TypeAlias = Ramp | Mapping[int, float | None]

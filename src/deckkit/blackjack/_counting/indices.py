@@ -163,7 +163,7 @@ def _shoe_states(rules: Rules, count: Count, tags: _Tags, ramp: Ramp) -> _ShoeSt
         np.concatenate, zip(*columns, strict=True)
     )
     counts = counts.clip(-LARGEST_COUNT, LARGEST_COUNT)
-    bets = np.array([ramp(called) for called in counts.tolist()])
+    bets = np.array([ramp(called) * ramp.hands_at(called) for called in counts.tolist()])
     return _ShoeStates(unseen_cards, excess, spreads, spacings, counts, bets)
 
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
-from deckkit._support.checks import as_sequence, quote
+from deckkit._support.checks import as_sequence, quote, whole_number
 from deckkit.arrays import FloatArray, IntArray
 from deckkit.blackjack._charts.chart import Chart
 from deckkit.blackjack._exact import dealer_odds, run_out_risk, splits
@@ -30,6 +30,7 @@ from deckkit.blackjack._house.parsing import RanksLike, read_ranks, read_value, 
 from deckkit.blackjack._house.payouts import DealerFinal, dealer_finals
 from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._house.rulings import (
+    FREE_SPLIT_STAKE,
     INSURANCE_PAYS,
     INSURANCE_STAKE,
     OPENING_STAKE,
@@ -100,13 +101,25 @@ def _chance_of_no_blackjack(blackjack_chance: float) -> float:
 
 
 def action_values(
-    rules: Rules, hand: RanksLike, upcard: RanksLike, *, unseen: Mapping[str, int] | None = None
+    rules: Rules,
+    hand: RanksLike,
+    upcard: RanksLike,
+    *,
+    unseen: Mapping[str, int] | None = None,
+    doubles: int = 0,
+    split: bool = False,
+    free: bool = False,
 ) -> dict[Action, float]:
     """Return the value of each legal action, for each unit of opening bet, with best play after.
 
     Values assume no dealer blackjack only where the dealer has peeked by the time of the
     decision. A hand that ends by itself, such as a 21, has only ``STAND``. A bonus that needs
     suits goes by the hand's, if all are given, and by a full shoe's chances for the rest.
+
+    :param doubles: how many of the hand's last cards it doubled for. ``DOUBLE`` then redoubles,
+        and ``SURRENDER`` rescues.
+    :param split: the hand's first card was split from a pair.
+    :param free: it is the hand that the house staked in a free split.
 
     >>> from deckkit import blackjack as bj
     >>> values = bj.action_values(bj.Rules(), "T 6", "T")
@@ -123,7 +136,22 @@ def action_values(
     if sum(values) > 21:
         raise IllegalActionError(f"{quote(hand)} is bust")
     shoe = shoe_with(checked_rules(rules), unseen, (*values, upcard_value))
-    hands = 2 if isinstance(hand, Hand) and hand.from_split else 1
+    hands = 2 if split or free or (isinstance(hand, Hand) and hand.from_split) else 1
+    if split or free:
+        _check_split(rules, values[0], upcard_value, is_free=bool(free))
+    stake = FREE_SPLIT_STAKE if free else OPENING_STAKE
+    for cards in range(
+        len(values) - whole_number("doubles", doubles, 0, len(values) - 2), len(values)
+    ):
+        before = Situation.of_cards(
+            values[:cards], upcard_value, pair=False, hands=hands, stake=stake
+        )
+        has_ended = rulings.forced_ending(rules, before.total, cards, hands > 1) is not None
+        if has_ended or Action.DOUBLE not in rulings.legal_actions(rules, before):
+            raise IllegalActionError(
+                f"these rules do not let the first {cards} cards of {quote(hand)} double"
+            )
+        stake = rulings.stake_after_double(rules, before)
     is_first_decision = len(ranks) == 2 and hands == 1
     before_peek = is_first_decision and Phase.EARLY_SURRENDER in rulings.offers(rules, upcard_value)
     return hand_values(
@@ -133,8 +161,17 @@ def action_values(
         upcard_value,
         hands=hands,
         before_peek=before_peek,
+        stake=stake,
         held=_with_suits(hand),
     )
+
+
+def _check_split(rules: Rules, value: int, upcard: int, *, is_free: bool) -> None:
+    pair = Situation.of_cards((value, value), upcard, pair=True)
+    if Action.SPLIT not in rulings.legal_actions(rules, pair):
+        raise IllegalActionError("these rules have no splitting")
+    if is_free and not rulings.is_free(rules, pair, Action.SPLIT):
+        raise IllegalActionError(f"these rules have no free split of {VALUE_LABELS[value]}s")
 
 
 def _with_suits(hand: RanksLike) -> tuple[Card, ...]:
@@ -285,16 +322,21 @@ def solve_round(rules: Rules, shoe: IntArray, chart: Chart | None = None) -> Sol
 
 @lru_cache(maxsize=256)
 def _round_value(rules: Rules, shoe: tuple[int, ...], chart: Chart | None) -> float:
-    solver = solve_round(rules, np.array(shoe), chart)
-    total = 0.0
+    return float(values_by_upcard(rules, np.array(shoe), chart).sum())
+
+
+def values_by_upcard(rules: Rules, shoe: IntArray, chart: Chart | None) -> FloatArray:
+    """Return the part of a round's value that comes from each upcard."""
+    solver = solve_round(rules, shoe, chart)
+    totals = np.zeros(len(UPCARDS))
     for start in starts(solver):
         values = values_before_peek(solver, start)
         if chart is None:
             value = _best_with_insurance(solver, start, values)
         else:
             value = values[chart._decide(rules, start.situation, tuple(values))]
-        total += start.chance * value
-    return float(total)
+        totals[start.column] += start.chance * value
+    return totals
 
 
 def _best_with_insurance(solver: Solver, start: Start, values: dict[Action, float]) -> float:

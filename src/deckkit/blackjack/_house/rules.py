@@ -88,7 +88,7 @@ _SIGN = """
     free_doubles double_after_split max_split_hands free_splits split_by_rank one_card_after_split
     resplit_aces hit_split_aces dealer_peeks original_bets_only surrender insurance charlie
     any_21_wins blackjack_always_wins bonuses bonuses_after_split blackjack_pays penetration
-    min_bet max_bet
+    mid_shoe_entry min_bet max_bet
 """
 
 
@@ -345,6 +345,12 @@ class Rules(GameRules):
         "A split hand can earn a bonus.",
         label="bonuses after splitting",
         sign={False: "no bonus after split"},
+    )
+    mid_shoe_entry: bool = rule(
+        True,
+        "A player may start, or come back, between shuffles.",
+        label="players may enter in mid-shoe",
+        sign={False: "no mid-shoe entry"},
     )
 
     def __attrs_post_init__(self) -> None:

@@ -41,7 +41,10 @@ def cards_to_start(players: int) -> int:
 class Shoe:
     """A table's deck, with the rules for when it is shuffled."""
 
-    __slots__ = ("_cut_card", "_is_stacked", "counts", "deck", "discarded", "must_shuffle", "size")
+    __slots__ = (
+        "_cut_card", "_is_stacked", "counts", "deck", "discarded", "entered", "must_shuffle",
+        "size",
+    )  # fmt: skip
 
     def __init__(self, rules: Rules, deck: Deck) -> None:
         codes = to_codes(deck.cards + deck.discards)
@@ -55,12 +58,14 @@ class Shoe:
         self._cut_card = rulings.cut_card(rules, self.size)
         self._is_stacked = deck.is_stacked
         self.must_shuffle = True
+        self.entered: frozenset[int] = frozenset()
+        """Where entry in mid-shoe is forbidden, the seats that bet on the last round."""
 
     def copy(self, deck: Deck) -> Shoe:
         """Return a shoe in the same state, around a deck that stands as this one's does."""
         twin = object.__new__(Shoe)
         twin.deck, twin.discarded, twin.must_shuffle = deck, self.discarded, self.must_shuffle
-        twin.size, twin.counts = self.size, self.counts
+        twin.size, twin.counts, twin.entered = self.size, self.counts, self.entered
         twin._cut_card, twin._is_stacked = self._cut_card, self._is_stacked
         return twin
 
@@ -114,7 +119,8 @@ class Shoe:
         discards = to_codes(deck.discards)
         if len(deck) + len(discards) != self.size or not discards.endswith(self.discarded):
             return None
-        return {"discards_seen": len(self.discarded), "must_shuffle": self.must_shuffle}
+        entered = {"entered": sorted(self.entered)} if self.entered else {}
+        return {"discards_seen": len(self.discarded), "must_shuffle": self.must_shuffle, **entered}
 
     def load(self, saved: Saved) -> None:
         """Read :meth:`saved_fields` into a new shoe of the saved deck."""
@@ -122,3 +128,4 @@ class Shoe:
         seen = whole_number("discards_seen", saved.get("discards_seen", int), 0, len(discards))
         self.discarded = discards[len(discards) - seen :]
         self.must_shuffle = saved.get("must_shuffle", bool)
+        self.entered = frozenset(saved.optional("entered", list[int]) or ())

@@ -97,6 +97,26 @@ def _straight(deal: Deal) -> BoolArray:
     return _equal(middle, low + 1) & (_equal(high, middle + 1) | is_ace_two_three)
 
 
+def _three_cards_make(deal: Deal, total: int) -> BoolArray:
+    """Whether the two cards and the upcard make a total from 12 to 21. An ace is 1 or 11."""
+    values = np.array(np.broadcast_arrays(*map(_values, deal[:3])))
+    hard = values.sum(axis=0)
+    return _equal(hard + TEN * ((values == ACE).any(axis=0) & (hard + TEN <= 21)), total)
+
+
+def _three_cards_are(deal: Deal, *values: int) -> BoolArray:
+    """Whether the two cards and the upcard have these values, given from the lowest up."""
+    low, middle, high = np.sort(np.broadcast_arrays(*map(_values, deal[:3])), axis=0)
+    return _equal(low, values[0]) & _equal(middle, values[1]) & _equal(high, values[2])
+
+
+def _matches(deal: Deal, *, suited: int, unsuited: int) -> BoolArray:
+    """Whether just so many of the two cards have the upcard's rank, in its suit and in another."""
+    in_suit = _equal(deal.first, deal.upcard) * 1 + _equal(deal.second, deal.upcard)
+    in_rank = _same_rank(deal.first, deal.upcard) * 1 + _same_rank(deal.second, deal.upcard)
+    return _equal(in_suit, suited) & _equal(in_rank, suited + unsuited)
+
+
 # Where a deal fits two lines that pay the same, it is named after the earlier.
 LINES: dict[str, Callable[[Deal], BoolArray]] = {
     # The two cards and the upcard.
@@ -105,6 +125,19 @@ LINES: dict[str, Callable[[Deal], BoolArray]] = {
     "three of a kind": _three_of_a_kind,
     "straight": _straight,
     "flush": _flush,
+    "suited 7-7-7": lambda deal: _three_cards_are(deal, 7, 7, 7) & _flush(deal),
+    "suited 6-7-8": lambda deal: _three_cards_are(deal, 6, 7, 8) & _flush(deal),
+    "7-7-7": lambda deal: _three_cards_are(deal, 7, 7, 7),
+    "6-7-8": lambda deal: _three_cards_are(deal, 6, 7, 8),
+    "suited three-card 21": lambda deal: _three_cards_make(deal, 21) & _flush(deal),
+    "three-card 21": lambda deal: _three_cards_make(deal, 21),
+    "three-card 20": lambda deal: _three_cards_make(deal, 20),
+    "three-card 19": lambda deal: _three_cards_make(deal, 19),
+    "two suited matches": lambda deal: _matches(deal, suited=2, unsuited=0),
+    "suited and unsuited matches": lambda deal: _matches(deal, suited=1, unsuited=1),
+    "suited match": lambda deal: _matches(deal, suited=1, unsuited=0),
+    "two unsuited matches": lambda deal: _matches(deal, suited=0, unsuited=2),
+    "unsuited match": lambda deal: _matches(deal, suited=0, unsuited=1),
     # The two cards alone.
     "queens of hearts and dealer blackjack": (
         lambda deal: _queens_of_hearts(deal) & deal.dealer_blackjack
@@ -134,5 +167,22 @@ USUAL_PAYS: dict[str, dict[str, int]] = {
         "matched 20": 19,
         "suited 20": 9,
         "any 20": 4,
+    },
+    "lucky-lucky": {
+        "suited 7-7-7": 200,
+        "suited 6-7-8": 100,
+        "7-7-7": 50,
+        "6-7-8": 30,
+        "suited three-card 21": 15,
+        "three-card 21": 3,
+        "three-card 20": 2,
+        "three-card 19": 2,
+    },
+    "match-the-dealer": {
+        "two suited matches": 22,
+        "suited and unsuited matches": 15,
+        "suited match": 11,
+        "two unsuited matches": 8,
+        "unsuited match": 4,
     },
 }

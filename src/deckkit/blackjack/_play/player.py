@@ -15,7 +15,7 @@ from deckkit._support.money import Amount, Money, money_text, simplest, to_exact
 from deckkit._support.saved import Saved
 from deckkit.blackjack._house.cached_rulings import Rulebook, rulebook
 from deckkit.blackjack._house.rules import Rules, checked_rules
-from deckkit.blackjack._house.side_bets import SideBet, side_bet
+from deckkit.blackjack._house.side_bets import SideBet, loaded_side_bet, saved_side_bet, side_bet
 from deckkit.errors import ArgumentError, IllegalActionError
 from deckkit.packs import MOST_CARDS
 
@@ -122,13 +122,9 @@ def _one_seats_wagers(amounts: object) -> Wagers:
 
 
 def saved_wagers(wagers: Wagers) -> list[dict[str, object]]:
-    return [{"name": bet.name, "pays": bet.pays, "amount": amount} for bet, amount in wagers]
+    return [{**saved_side_bet(bet), "amount": amount} for bet, amount in wagers]
 
 
 def loaded_wagers(rows: list[dict[str, object]]) -> dict[SideBet, object]:
     """Turn what :func:`saved_wagers` wrote into one seat's item for :func:`checked_wagers`."""
-    amounts = {}
-    for saved in map(Saved, rows):
-        bet = side_bet(saved.get("name", str), pays=saved.get("pays", dict[str, int | Fraction]))
-        amounts[bet] = saved.get("amount", object)
-    return amounts
+    return {loaded_side_bet(saved): saved.get("amount", object) for saved in map(Saved, rows)}

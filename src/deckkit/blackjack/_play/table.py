@@ -161,6 +161,7 @@ class Table(BaseTable[Rules, View, Action, tuple[Action, ...], Event, Fraction])
         player = Player(seating.names[seat] or "", seating.stacks[seat])
         self._close_round()
         self._empty_seat(seat)
+        self._this_round.shoe.entered -= {seat}
         self._own_records().seated.remove(player.name)
         if forget:
             self._own_records().forget(player.name)
@@ -173,6 +174,16 @@ class Table(BaseTable[Rules, View, Action, tuple[Action, ...], Event, Fraction])
         amount = simplest(to_money("chips", chips))
         self._close_round()
         self._this_round.seating.add_chips(seat, amount)
+
+    def must_wait(self, seat: int) -> bool:
+        """Whether a seat may not bet beside the others until the shuffle.
+
+        That is so where the rules forbid entry in mid-shoe, for one who missed the last round. If
+        only such seats bet, the dealer shuffles for them.
+        """
+        seating, shoe = self._this_round.seating, self._this_round.shoe
+        is_outside = bool(shoe.entered) and seating.taken(seat) not in shoe.entered
+        return is_outside and not shoe.is_due(len(shoe.entered))
 
     def deal(
         self,
@@ -221,6 +232,9 @@ class Table(BaseTable[Rules, View, Action, tuple[Action, ...], Event, Fraction])
     def _round_from(self, start: _Start) -> Round:
         seating, shoe, bets, wagers = start
         dealt = Round(self._rulebook, shoe.copy(self._deck), seating.for_next_round())
+        if not self._rules.mid_shoe_entry:
+            dealt.shoe.must_shuffle |= not shoe.entered.issuperset(bets)
+            dealt.shoe.entered = frozenset(bets)
         dealt.deal(bets, wagers)
         return dealt
 
@@ -311,6 +325,11 @@ class Table(BaseTable[Rules, View, Action, tuple[Action, ...], Event, Fraction])
                 placed[seat] = checked_bet(self._rulebook, name, seating.stacks[seat], bet)
         if not placed:
             raise IllegalActionError("at least one seat must bet")
+        if self._this_round.shoe.entered:
+            waiting = list(filter(self.must_wait, placed))
+            if 0 < len(waiting) < len(placed):
+                name = quote(seating.names[waiting[0]])
+                raise IllegalActionError(f"{name} must wait for the shuffle: no mid-shoe entry")
         return placed
 
     def _close_round(self) -> None:

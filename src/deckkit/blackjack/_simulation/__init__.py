@@ -8,9 +8,11 @@ The files build on each other in this order:
 - ``shoe_batch`` deals thousands of shoes, ``round_batch`` plays one round in each of them, and
   ``whole_shoes`` repeats that up to the cut card. ``shoe_kernels`` and ``round_kernels`` are their
   Numba twins, which give the same results.
-- ``tally`` adds the rounds up, and ``result`` presents the sums, with ``ramp_search``.
-- ``job`` does all that for one block of rounds, and ``simulate`` shares the blocks out.
+  ``tactics`` is what the player does between rounds.
+- ``tally`` adds the rounds up, and ``job`` does all that for one block of rounds.
+- ``result`` shares the blocks out and presents the sums, with ``ramp_search`` and ``ruin``.
+  ``simulate`` and ``trip`` are the public calls.
 
-``job`` plays at a real table what cannot be tabulated: a bot that is not a chart, or a
+``table_rounds`` plays at a real table what cannot be tabulated: a bot that is not a chart, or a
 game that tells more kinds of card apart than the tables have room for.
 """

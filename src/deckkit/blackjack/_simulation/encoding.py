@@ -14,7 +14,7 @@ A gain is a whole number of *points*. A bet has so many that every payout of the
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -51,6 +51,8 @@ class Symbol(NamedTuple):
     """Their suit, if a bonus may depend on it."""
     copies: int
     """How many a full shoe has."""
+    codes: tuple[int, ...] = ()
+    """All of them."""
 
     @property
     def value(self) -> int:
@@ -102,8 +104,10 @@ def symbols_for(rules: Rules, count: Count | None) -> Symbols:
         is_pair = rulings.is_pair(rules, code // 4, other // 4)
         return is_pair and (tags is None or tags[code] == tags[other])
 
-    copies = Counter(map(symbol_of, codes))
-    kinds = [Symbol(code, suit, rules.decks * held) for (code, suit), held in copies.items()]
+    groups: defaultdict[tuple[int, Suit | None], list[int]] = defaultdict(list)
+    for code in codes:
+        groups[symbol_of(code)].append(code)
+    kinds = [Symbol(*key, rules.decks * len(own), tuple(own)) for key, own in groups.items()]
     kinds.sort(key=lambda kind: (kind.value, kind.code))
     return Symbols((*kinds, Symbol(_ANY_TEN, None, 0)))
 
@@ -114,6 +118,8 @@ class Points(NamedTuple):
     per_bet: int
     dtype: type[np.int16 | np.int64]
     """The narrower type is the faster, where it holds any round's points."""
+    most: int
+    """No seat's round gains or loses more."""
 
     def of(self, gain: Fraction) -> int:
         return round(gain * self.per_bet)
@@ -134,7 +140,7 @@ def points_for(rules: Rules) -> Points:
         if per_bet < _LEAST_POINTS_IF_ROUNDED:
             raise RulesError("these rules have a payout that is too large to simulate")
     is_narrow = per_bet * largest_round <= np.iinfo(np.int16).max
-    return Points(per_bet, np.int16 if is_narrow else np.int64)
+    return Points(per_bet, np.int16 if is_narrow else np.int64, per_bet * largest_round)
 
 
 def _possible_gains(rules: Rules) -> Iterator[Fraction]:

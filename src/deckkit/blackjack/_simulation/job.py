@@ -7,29 +7,26 @@ is the same however many workers play them, and in whatever order.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
-from fractions import Fraction
 
 import attrs
-import numpy as np
 
 from deckkit._numba import engine_choice
-from deckkit.blackjack._counting.counting import Count, Ramp
+from deckkit.blackjack._counting.counting import MOST_SEATS, Count
 from deckkit.blackjack._counting.index_plays import CardCounter
 from deckkit.blackjack._house import rulings
 from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules
-from deckkit.blackjack._house.rulings import VALUE_OF_CODE
 from deckkit.blackjack._house.shoe import full_shoe
-from deckkit.blackjack._play.player import Player
 from deckkit.blackjack._play.table import Table
 from deckkit.blackjack._play.view import View
-from deckkit.blackjack._simulation.encoding import BY_VALUE, STRIDE, points_for, symbols_for
+from deckkit.blackjack._simulation.encoding import BY_VALUE, STRIDE, symbols_for
 from deckkit.blackjack._simulation.shoe_batch import Shoes
+from deckkit.blackjack._simulation.table_rounds import play_at_a_table
+from deckkit.blackjack._simulation.tactics import Outcomes, Tactics
 from deckkit.blackjack._simulation.tally import Tally
 from deckkit.blackjack._simulation.transition_tables import Tables, tables_for
-from deckkit.blackjack._simulation.whole_shoes import Rounds, play_shoes
+from deckkit.blackjack._simulation.whole_shoes import play_shoes
+from deckkit.errors import ArgumentError
 from deckkit.game import Bot
 from deckkit.randomness import Purpose, RandomStream, side_stream
 
@@ -41,7 +38,7 @@ _MOST_CARDS_AT_ONCE = 60_000_000
 _MEMORY_FACTOR_OF_REFILLS = 3
 _LEAST_BLOCK = 2**19
 _BLOCK_AT_A_TABLE = 2**13
-_ENDLESS_CHIPS = 10**12
+_LOW_SIDE = 0.97
 
 
 def fits_the_tables(rules: Rules, count: Count | None) -> bool:
@@ -58,9 +55,36 @@ class Job:
     """The first seat. A chart comes as a ``CardCounter``, and any other bot plays at a table."""
     others: tuple[CardCounter, ...]
     count: Count | None
-    ramp: Ramp
+    tactics: Tactics
     game_id: int
     wants_kernels: bool
+
+    def __attrs_post_init__(self) -> None:
+        rules, tactics, ramp = self.rules, self.tactics, self.tactics.ramp
+        if len(self.others) + ramp.most_hands > MOST_SEATS:
+            raise ArgumentError(
+                f"a table has {MOST_SEATS} seats, so {ramp.most_hands} hands leave room for seats="
+                f"{MOST_SEATS + 1 - ramp.most_hands} at most"
+            )
+        if tactics.rounds_to_move and tactics.leave_below is None:
+            raise ArgumentError("rounds_to_move needs leave_below")
+        fresh = self.fresh_count
+        if tactics.leave_below is not None and tactics.leave_below > fresh:
+            raise ArgumentError(
+                f"a fresh shoe has a count of {fresh}, so leave_below={tactics.leave_below} would "
+                "leave every shoe unplayed; to watch until the count rises, bet 0"
+            )
+        if not (rules.mid_shoe_entry or ramp(fresh)):
+            raise ArgumentError(
+                "this table forbids entry in mid-shoe, so a ramp that sits out a fresh shoe never "
+                "plays; bet from the top, and give leave_below"
+            )
+        Outcomes(rules, tactics)  # It refuses what it cannot count.
+
+    @property
+    def fresh_count(self) -> int:
+        """The count at the top of a shoe."""
+        return 0 if self.count is None else self.count(Table(self.rules).view(None))
 
     @property
     def is_tabulated(self) -> bool:
@@ -86,40 +110,44 @@ class Job:
         if isinstance(self.bot, CardCounter) and self.is_tabulated:
             symbols = symbols_for(self.rules, self.count)
             tables = tables_for(self.rules, symbols, [self.bot, *self.others])
+            per_shoe = self._rounds_per_shoe()
             while rounds_left:
-                rounds_left -= self._add_batch(tally, tables, rounds_left, random)
+                lanes = min(self._most_lanes(), math.ceil(rounds_left / per_shoe))
+                rounds_left -= self._add_batch(tally, tables, lanes, rounds_left, random)
+                if self.tactics.leave_below is not None:  # Only trying tells how long shoes last.
+                    per_shoe = max(1, _LOW_SIDE * (stop - start - rounds_left) / tally.shoes)
         else:
             bots = [self.bot, *(other.chart for other in self.others)]
-            played = _play_at_a_table(self.rules, bots, self.count, rounds_left, random)
-            tally.add(self.rules, BY_VALUE, self.ramp, played, rounds_left)
+            played = play_at_a_table(
+                self.rules, bots, self.count, self.tactics, rounds_left, random
+            )
+            tally.add(self.rules, BY_VALUE, self.tactics, played, rounds_left)
         return tally
 
-    def _add_batch(self, tally: Tally, tables: Tables, rounds: int, random: RandomStream) -> int:
+    def _add_batch(
+        self, tally: Tally, tables: Tables, lanes: int, rounds: int, random: RandomStream
+    ) -> int:
         """Play one batch of shoes, tally up to ``rounds`` of it, and return how many that was.
 
         The shoes are kept in no variable, so that their memory is free again before the tally.
         """
-        rules = self.rules
+        rules, tactics = self.rules, self.tactics
         symbols = symbols_for(rules, self.count)
-        lanes = min(self._most_lanes(), math.ceil(rounds / self._rounds_per_shoe()))
+        setting = rules, lanes, self.count, random
+        keeps_codes = bool(tactics.side_bets)
         if self.wants_kernels and engine_choice.numba_works():  # A remote worker may lack Numba.
-            from deckkit.blackjack._simulation import round_kernels
+            from deckkit.blackjack._simulation.round_kernels import add_rounds, play_rounds
             from deckkit.blackjack._simulation.shoe_kernels import KernelShoes
 
             played = play_shoes(
-                rules,
-                tables,
-                KernelShoes(rules, lanes, self.count, random),
-                round_kernels.play_rounds,
+                rules, tables, KernelShoes(*setting, keeps_codes=keeps_codes), tactics, play_rounds
             )
-            return tally.add(
-                rules, symbols, self.ramp, list(played), rounds, round_kernels.add_rounds
-            )
-        played = play_shoes(rules, tables, Shoes(rules, lanes, self.count, random))
-        return tally.add(rules, symbols, self.ramp, list(played), rounds)
+            return tally.add(rules, symbols, tactics, list(played), rounds, add_rounds)
+        played = play_shoes(rules, tables, Shoes(*setting, keeps_codes=keeps_codes), tactics)
+        return tally.add(rules, symbols, tactics, list(played), rounds)
 
     def _hands_per_round(self) -> int:
-        return len(self.others) + 2  # The first seat and the dealer.
+        return self.tactics.ramp.most_hands + len(self.others) + 1  # The last is the dealer.
 
     def _most_lanes(self) -> int:
         """Return how many shoes fit into one batch."""
@@ -134,41 +162,3 @@ class Job:
         """Estimate a shoe's rounds on the low side, so that one batch is usually enough."""
         cut = rulings.cut_card(self.rules, sum(full_shoe(self.rules)))
         return max(1, cut / (_USUAL_CARDS_PER_HAND * self._hands_per_round()))
-
-
-def _play_at_a_table(
-    rules: Rules,
-    bots: Sequence[Bot[View, Action]],
-    count: Count | None,
-    rounds: int,
-    random: RandomStream,
-) -> list[Rounds]:
-    """Play shoe after shoe, and return the rounds grouped as ``play_shoes`` yields them.
-
-    Their openings are in the symbols of ``BY_VALUE``.
-    """
-    players = [Player(f"seat {seat}", _ENDLESS_CHIPS) for seat in range(len(bots))]
-    seed = random.below_each([2**32] * 4)
-    table = Table(rules.replace(min_bet=None, max_bet=None), players, rng=seed)
-    by_number: defaultdict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
-    points = points_for(rules)
-    shoe = -1
-    number = 0  # Of the round within its shoe.
-    for _ in range(rounds):
-        before = table.view(0)
-        if before.shuffle_due:
-            shoe += 1
-            number = 0
-        results = table.play_round([1] * len(bots), bots)[0]
-        count_before = 0 if count is None else count(before)
-        net = points.of(sum((result.net for result in results), Fraction(0)))
-        by_number[number].append((shoe, net, _last_opening(table), count_before))
-        number += 1
-    return [Rounds(*np.array(rows).T) for rows in by_number.values()]
-
-
-def _last_opening(table: Table) -> int:
-    """Return the first seat's opening in the round that has just been played."""
-    codes = table._this_round.boxes[0].first_cards + table._this_round.dealer[:1]
-    first, second, upcard = codes.translate(VALUE_OF_CODE)
-    return ((first - 1) * BY_VALUE.width + second - 1) * BY_VALUE.width + upcard - 1

@@ -26,13 +26,14 @@ _Index: TypeAlias = "NDArray[np.intp]"
 _Symbols: TypeAlias = "NDArray[np.uint8]"
 _Openings: TypeAlias = "NDArray[np.uint16]"
 
-Played: TypeAlias = "tuple[_Index, NDArray[np.signedinteger], _Openings]"
-"""For each round, the place after its last card, and the first seat's points and opening."""
+Played: TypeAlias = "tuple[_Index, NDArray[np.signedinteger], _Openings, NDArray[np.int64]]"
+"""For each round: the place after its last card, the points and the opening of the player's first
+hand, and the points of their further hands. With one hand, the last is empty."""
 
 
-def play_rounds(tables: Tables, shoes: Shoes, starts: _Index) -> Played:
-    """Play the rounds whose first cards are at these places."""
-    return _RoundBatch(tables, shoes, starts).play()
+def play_rounds(tables: Tables, shoes: Shoes, starts: _Index, hands: int) -> Played:
+    """Play the rounds whose first cards are at these places. The player has the first seats."""
+    return _RoundBatch(tables, shoes, starts, hands).play()
 
 
 class _SeatResult(NamedTuple):
@@ -48,8 +49,9 @@ class _SeatResult(NamedTuple):
 
 
 class _RoundBatch:
-    def __init__(self, tables: Tables, shoes: Shoes, starts: _Index) -> None:
-        self._players, self._dealer = tables
+    def __init__(self, tables: Tables, shoes: Shoes, starts: _Index, hands: int) -> None:
+        player, *others = tables.players
+        self._players, self._dealer, self._hands = [player] * hands + others, tables.dealer, hands
         self._shoes = shoes
         self._lanes = shoes.lanes
         seats = len(self._players)
@@ -78,7 +80,11 @@ class _RoundBatch:
         for other in others:
             needs_dealer |= other.needs_dealer
         finals = self._play_dealer(dealer_cards, needs_dealer)
-        return self._places, _points(self._players[0], first, finals), first.openings
+        player = self._players[0]
+        further = np.zeros(len(finals) * (self._hands > 1), np.int64)
+        for seat in others[: self._hands - 1]:
+            further += _points(player, seat, finals)
+        return self._places, _points(player, first, finals), first.openings, further
 
     def _play_seat(self, seat: int, ended_by_peek: _Index) -> _SeatResult:
         player = self._players[seat]

@@ -69,16 +69,17 @@ class _Tile(NamedTuple):
     nodes: _Index
 
 
-def play_rounds(tables: Tables, shoes: KernelShoes, starts: _Index) -> Played:
-    """Play the rounds whose first cards are at these places. All seats but the first play alike."""
-    players = tables.players
-    return _play(players[0], players[-1], len(players), tables.dealer, shoes.arrays(), starts)
+def play_rounds(tables: Tables, shoes: KernelShoes, starts: _Index, hands: int) -> Played:
+    """Play the rounds that start at these places. All seats but the player's play alike."""
+    players, seats = tables.players, len(tables.players) + hands - 1
+    return _play(players[0], players[-1], hands, seats, tables.dealer, shoes.arrays(), starts)
 
 
 @kernel
 def _play(
     first_player: PlayerTables,
     other_player: PlayerTables,
+    hands: int,
     seats: int,
     dealer: DealerTables,
     shoes: ShoeArrays,
@@ -87,12 +88,15 @@ def _play(
     ends = np.empty_like(starts)
     points = np.empty(len(starts), first_player.points.dtype)
     openings = np.empty(len(starts), np.uint16)
+    further = np.zeros(len(starts) * (hands > 1), np.int64)
 
-    # Only the first seat is scored. The others take turns with one set of arrays, at index 1.
+    # Only the player's seats are scored. The others take turns with the last set of arrays.
+    more_points = np.empty(TILE_SIZE, first_player.points.dtype)
+    extras_made = np.empty(hands + 1, np.intp)
     other_openings = np.empty(TILE_SIZE, np.uint16)
-    nodes = np.empty((2, TILE_SIZE), np.intp)
+    nodes = np.empty((hands + 1, TILE_SIZE), np.intp)
     most_hands = min(first_player.most_hands, shoes.size // 3 + 1)  # No value has more cards.
-    extras = np.empty((2, TILE_SIZE * (most_hands + 1), 2), np.int32)
+    extras = np.empty((hands + 1, TILE_SIZE * (most_hands + 1), 2), np.int32)
     dealer_cards = np.empty(TILE_SIZE, np.uint16)
     needs_dealer = np.empty(TILE_SIZE, np.bool_)
     lists = np.empty((2, TILE_SIZE), np.uint16)
@@ -104,19 +108,21 @@ def _play(
         size = min(TILE_SIZE, len(starts) - start)
         shared = (starts[part], ends[part], dealer_cards, needs_dealer, lists[0], lists[1])
         first_tile = _Tile(*shared, split_cards, openings[part], nodes[0, :size])
-        other_tile = _Tile(*shared, split_cards, other_openings[:size], nodes[1, :size])
-        first_extras = 0
         for seat in range(seats):
             # Steps are inlined, so one call for all seats keeps the kernel small.
-            player, tile = (other_player, other_tile) if seat else (first_player, first_tile)
+            player, own = first_player if seat < hands else other_player, min(seat, hands)
+            own_openings = other_openings[:size] if seat else openings[part]
+            tile = _Tile(*shared, split_cards, own_openings, nodes[own, :size])
             _deal(shoes, tile, seat, lap, player.width)
-            extras_made = _play_seat(player, dealer, shoes, tile, lap, extras[min(seat, 1)])
-            if seat == 0:
-                first_extras = extras_made
-        finals = other_tile.nodes  # The other seats are done with it.
+            extras_made[own] = _play_seat(player, dealer, shoes, tile, lap, extras[own])
+        finals = nodes[hands, :size]  # The other seats are done with it.
         _play_dealer(dealer, shoes, first_tile, finals)
-        _score(first_player, first_tile.nodes, extras[0, :first_extras], finals, points[part])
-    return ends, points, openings
+        for seat in range(hands):
+            scored = more_points[:size] if seat else points[part]
+            _score(first_player, nodes[seat], extras[seat, : extras_made[seat]], finals, scored)
+            for row in range(size * (seat > 0)):
+                further[start + row] += scored[row]
+    return ends, points, openings, further
 
 
 @step
@@ -365,8 +371,8 @@ def add_rounds(sums: Sums, rounds: Rounds) -> None:
     """Add one round of each of some shoes to the sums."""
     for row in range(len(rounds.shoes)):
         count = np.uintp(rounds.counts[row] - sums.least_count)
-        points = np.uintp(rounds.points[row] - sums.least_points)
-        if len(sums.net) > 1:
-            sums.by_count[count, points] += 1
-        sums.by_opening[points, rounds.openings[row]] += 1
-        sums.by_shoe[np.uintp(rounds.shoes[row])] += sums.net[count, points]
+        outcome = np.uintp(rounds.outcomes[row] - sums.least_outcome)
+        if sums.fills_by_count:
+            sums.by_count[count, outcome] += 1
+        sums.by_opening[np.uintp(rounds.points[row] - sums.least_points), rounds.openings[row]] += 1
+        sums.by_shoe[np.uintp(rounds.shoes[row])] += sums.net[count, outcome]

@@ -11,6 +11,9 @@ is ``lanes`` further on. The rows are::
 No shoe is shuffled in advance. Each keeps *boundaries*: for each symbol but the last, how many of
 its remaining cards have that symbol or a lower one. To deal, pick a random number below the number
 of cards left. The boundaries that it has reached give the symbol, and the others fall by one.
+
+Side bets look at ranks and suits that the symbols leave out. For them there is a boundary for each
+card of the pack, in order of symbol, so that the same picks give the same symbols.
 """
 
 from __future__ import annotations
@@ -45,13 +48,28 @@ def take_clipped(items: NDArray[_Item], indices: NDArray[np.intp]) -> NDArray[_I
 class Shoes:
     """The cards of ``lanes`` shoes and, if there is a ``count``, the running count before each."""
 
-    def __init__(self, rules: Rules, lanes: int, count: Count | None, random: RandomStream) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        lanes: int,
+        count: Count | None,
+        random: RandomStream,
+        *,
+        keeps_codes: bool = False,
+    ) -> None:
         self.symbols = symbols_for(rules, count)
-        counts = [kind.copies for kind in self.symbols.kinds[:-1]]
+        kinds = self.symbols.kinds[:-1]
+        counts = [kind.copies for kind in kinds]
+        if keeps_codes:
+            pack = [(code, symbol) for symbol, kind in enumerate(kinds) for code in kind.codes]
+            self._code_of_pick, self._symbol_of_pick = np.array(pack, np.uint8).T.copy()
+            counts = [rules.decks] * len(pack)
         self.lanes = lanes
         self.size = sum(counts)
         self.depth = 0
         self.grid = np.empty((self.size + 1, lanes), np.uint8)
+        self.codes = np.empty((self.size if keeps_codes else 0, lanes), np.uint8)
+        """The very cards of the grid, if they are kept."""
         self._random = random
         self._count = count
 
@@ -86,27 +104,53 @@ class Shoes:
         """Make sure that every shoe has been dealt this deep, or to its end."""
         depth = min(depth, self.size)
         if depth > self.depth:
-            self._deal_rows(self.depth, depth)
+            rows = self.grid[self.depth : depth]
+            self._deal_rows(rows)
+            if len(self.codes):
+                self.codes[self.depth : depth] = self._code_of_pick[rows]
+                rows[:] = self._symbol_of_pick[rows]
+            if self._count is not None:
+                self._count_rows(rows)
             self.depth = depth
         self._mark_end(self.depth)
 
-    def _deal_rows(self, start: int, stop: int) -> None:
-        for row in range(start, stop):
-            self._deal_row(row)
-
-    def _deal_row(self, row: int) -> None:
+    def _deal_rows(self, rows: NDArray[np.uint8]) -> None:
+        """Fill the next rows with the index of the first boundary that each pick is below."""
         boundaries = self._boundaries
-        picks = narrow_integers(self._random, self.size - row, self.lanes)
-        if picks.itemsize > boundaries.itemsize:
-            largest = np.full_like(picks, np.iinfo(boundaries.dtype).max)  # Faster than a scalar.
-            picks = np.minimum(picks, largest).astype(boundaries.dtype)
-        is_below = np.less(picks, boundaries, out=self._is_below).view(np.uint8)
-        boundaries -= is_below
-        not_reached = np.add.reduce(is_below, axis=0, dtype=np.uint8)
-        np.subtract(len(boundaries), not_reached, out=self.grid[row])
+        for depth, row in enumerate(rows, self.depth):
+            picks = narrow_integers(self._random, self.size - depth, self.lanes)
+            if picks.itemsize > boundaries.itemsize:
+                largest = np.full_like(picks, np.iinfo(boundaries.dtype).max)  # Beats a scalar.
+                picks = np.minimum(picks, largest).astype(boundaries.dtype)
+            is_below = np.less(picks, boundaries, out=self._is_below).view(np.uint8)
+            boundaries -= is_below
+            not_reached = np.add.reduce(is_below, axis=0, dtype=np.uint8)
+            np.subtract(len(boundaries), not_reached, out=row)
+
+    def _count_rows(self, rows: NDArray[np.uint8]) -> None:
+        for depth, row in enumerate(rows, self.depth):
+            tags = self._tags.take(row, mode="wrap")
+            np.add(self._running[depth], tags, out=self._running[depth + 1])
+
+    def keep(self, lanes: NDArray[np.intp]) -> None:
+        """Drop every shoe but these, which have not run out, so that the rest are dealt no more."""
+
+        def of_kept(grid: NDArray[_Item]) -> NDArray[_Item]:
+            """Close the rows up in place, since fresh memory costs more than the copying."""
+            height = min(len(grid), self.size + 1)
+            kept = grid.reshape(-1)[: height * len(lanes)].reshape(height, len(lanes))
+            for row, kept_row in zip(grid[: self.depth + 1], kept, strict=False):
+                kept_row[:] = row.take(lanes, mode="wrap")
+            return kept
+
+        self.lanes = len(lanes)
+        self.grid, self.codes = of_kept(self.grid), of_kept(self.codes)
         if self._count is not None:
-            tags = self._tags.take(self.grid[row], mode="wrap")
-            np.add(self._running[row], tags, out=self._running[row + 1])
+            self._running = of_kept(self._running)
+        self._boundaries = self._boundaries.take(lanes, axis=1)
+        self._is_below = np.empty(self._boundaries.shape, np.bool_)
+        self._refill_sizes = np.zeros(self.lanes, np.intp)
+        self._mark_end(self.depth)
 
     def _mark_end(self, depth: int) -> None:
         self.grid[depth] = self.symbols.past_the_end

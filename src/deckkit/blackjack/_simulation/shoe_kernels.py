@@ -50,11 +50,12 @@ class KernelShoes(Shoes):
         rounding = counting.ROUNDINGS.index(self._count.rounding)
         return ShoeArrays(*cards, self._running_by_place(), self._tags, self._divisors, rounding)
 
-    def _deal_rows(self, start: int, stop: int) -> None:
+    def _deal_rows(self, rows: NDArray[np.uint8]) -> None:
         with lent(self._random) as state:
-            _deal(state, self.size - start, self._boundaries, self.grid[start:stop])
-        if self._count is not None:
-            _extend_running_counts(self._tags, self.grid[start:stop], self._running[start:])
+            _deal(state, self.size - self.depth, self._boundaries, rows)
+
+    def _count_rows(self, rows: NDArray[np.uint8]) -> None:
+        _extend_running_counts(self._tags, rows, self._running[self.depth :])
 
     def counts_before(self, starts: NDArray[np.intp]) -> NDArray[np.int32]:
         if self._count is None:

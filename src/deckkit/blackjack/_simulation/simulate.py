@@ -1,4 +1,4 @@
-"""``simulate``: checking its arguments, sharing the job out, and adding up the tallies."""
+"""``simulate``: checking its arguments, and making a job of them."""
 
 from __future__ import annotations
 
@@ -6,11 +6,19 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 
 from deckkit._numba import engine_choice
-from deckkit._support import blocks
 from deckkit._support.blocks import Progress
 from deckkit._support.checks import quote, warn, whole_number
+from deckkit._support.money import to_money
 from deckkit.blackjack._charts.chart import Chart
-from deckkit.blackjack._counting.counting import Count, CountLike, RampLike, to_count, to_ramp
+from deckkit.blackjack._counting.counting import (
+    MOST_SEATS,
+    Count,
+    CountLike,
+    RampLike,
+    checked_index,
+    to_count,
+    to_ramp,
+)
 from deckkit.blackjack._counting.index_plays import (
     CardCounter,
     Deviation,
@@ -23,13 +31,12 @@ from deckkit.blackjack._house.enums import Action
 from deckkit.blackjack._house.rules import Rules, checked_rules
 from deckkit.blackjack._play.view import View
 from deckkit.blackjack._simulation.job import Job, fits_the_tables
-from deckkit.blackjack._simulation.result import Simulation, summarise
-from deckkit.blackjack._simulation.tally import Tally
+from deckkit.blackjack._simulation.result import Simulation, run
+from deckkit.blackjack._simulation.tactics import SideRampsLike, Tactics, read_side_bets
 from deckkit.errors import ArgumentError
 from deckkit.game import Bot
 from deckkit.randomness import RngLike, to_game_id
 
-_MOST_SEATS = 7
 _MOST_ROUNDS = 10**15
 _NUMPY_SECONDS_PER_HAND = 80e-9
 
@@ -43,13 +50,16 @@ def simulate(
     deviations: Iterable[Deviation] = (),
     insurance_index: int | None = None,
     bets: RampLike | None = None,
+    side_bets: SideRampsLike | None = None,
+    leave_below: int | None = None,
+    rounds_to_move: float = 0,
     seats: int = 1,
     rng: RngLike = None,
     workers: int = 1,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Deal ``rounds`` from real shoes, and return the first seat's results.
+    """Deal ``rounds`` from real shoes, and return the first player's results.
 
     :param strategy: a :class:`Chart` (by default the rules' basic strategy) or a
         :class:`CardCounter`, which brings its own count, deviations and bets. Any other bot plays
@@ -59,7 +69,12 @@ def simulate(
         :ref:`fitted to the rules, or refused <published-indices>`.
     :param insurance_index: the count from which to insure.
     :param bets: a :class:`Ramp`, or its steps. Someone else plays the cards of a round sat out.
-    :param seats: from 1 to 7. The others play basic strategy.
+    :param side_bets: for each :class:`SideBet` or its name, the amount on every hand, or a ramp.
+        Below the lowest step of a dict, nothing is staked.
+    :param leave_below: at a lower count than this, go to a fresh shoe before betting.
+    :param rounds_to_move: the time that each such move takes, in rounds.
+    :param seats: the players, from 1 to 7. The others play basic strategy. A ramp's further hands
+        take further seats, up to 7 in all.
     :param executor: runs the blocks of rounds, in place of ``workers`` threads.
 
     Rules and a count that tell more than 31 kinds of card apart, by rank, suit and colour, are
@@ -74,7 +89,7 @@ def simulate(
     """
     rules = checked_rules(rules)
     rounds = whole_number("rounds", rounds, 1, _MOST_ROUNDS)
-    seats = whole_number("seats", seats, 1, _MOST_SEATS)
+    seats = whole_number("seats", seats, 1, MOST_SEATS)
     plays = to_deviations(deviations)
     if insurance_index is not None:
         plays += (insurance_at(insurance_index),)
@@ -86,12 +101,20 @@ def simulate(
         count, plays, bets = strategy.count, strategy.deviations, strategy.bets
         strategy = strategy.chart
     ramp = to_ramp({} if bets is None else bets)
-    if count is None and (plays or ramp.steps):
+    system = None if count is None else to_count(count)
+    tactics = Tactics(
+        ramp,
+        None if leave_below is None else checked_index("leave_below", leave_below),
+        float(to_money("rounds_to_move", rounds_to_move, zero=True)),
+        read_side_bets({} if side_bets is None else side_bets),
+    )
+    ramps = [ramp, *(side_ramp for _, side_ramp in tactics.side_bets)]
+    goes_by_count = leave_below is not None or any(one.steps or one.hands for one in ramps)
+    if system is None and (plays or goes_by_count):
         raise ArgumentError(
-            "deviations, insurance_index and bets need a count, such as count='hi-lo'"
+            "deviations, insurance_index, leave_below and bets need a count, such as count='hi-lo'"
         )
 
-    system = None if count is None else to_count(count)
     plays = fitted_to(rules, plays)
     bot = basic_strategy(rules) if strategy is None else strategy
     if isinstance(bot, Chart) or plays:
@@ -108,8 +131,5 @@ def simulate(
         "simulation", rounds * seats * _NUMPY_SECONDS_PER_HAND
     )
 
-    job = Job(rules, bot, others, system, ramp, to_game_id(rng), wants_kernels)
-    total = Tally()
-    for tally in blocks.in_blocks(job, rounds, job.block_size(rounds), workers, progress, executor):
-        total += tally
-    return summarise(rules, ramp, job.game_id, total)
+    job = Job(rules, bot, others, system, tactics, to_game_id(rng), wants_kernels)
+    return run(job, rounds, workers, progress, executor)

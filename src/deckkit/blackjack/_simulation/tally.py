@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from deckkit.arrays import FloatArray, IntArray
-from deckkit.blackjack._counting.counting import LARGEST_COUNT, Ramp
+from deckkit.blackjack._counting.counting import LARGEST_COUNT
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._simulation.encoding import Symbols, gains
+from deckkit.blackjack._simulation.tactics import Outcomes, Tactics
 from deckkit.blackjack._simulation.whole_shoes import Rounds
 from deckkit.errors import ArgumentError
 
@@ -19,37 +20,40 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_COLUMNS = 80
-"""Beyond this many possible points, the sums keep a column only for each that occurred."""
+"""Beyond this many possible numbers, the sums keep a column only for each that occurred."""
 _LARGEST_LOOKUP = 2**20
 
 
 class Sums(NamedTuple):
-    """The sums over one batch of shoes. Counts and points are indexed from the least that occur."""
+    """The sums over one batch of shoes. Counts, outcomes and points index from their least."""
 
     least_count: int
+    least_outcome: int
     least_points: int
     net: FloatArray
-    """By count and points, what a round nets at the ramp's bet."""
+    """By count and outcome, what a round nets at the player's bets."""
+    fills_by_count: bool
+    """It need not be, if there is only one count and the outcomes are the points."""
     by_count: IntArray
-    """By count and points, how many rounds there were. With only one count it is not filled."""
+    """By count and outcome, how many rounds there were."""
     by_opening: IntArray
-    """By points and opening, how many rounds there were."""
+    """By the first hand's points and opening, how many rounds there were."""
     by_shoe: FloatArray
-    """By lane, the shoe's net."""
+    """Each shoe's net."""
 
 
 def add_rounds(sums: Sums, rounds: Rounds) -> None:
     """Add one round of each of some shoes to the sums."""
     points = np.subtract(rounds.points, sums.least_points, dtype=np.intp)
-    count_and_points: NDArray[np.integer]
-    if len(sums.net) > 1:
-        count_and_points = (rounds.counts - sums.least_count) * sums.net.shape[1] + points
-        _count_into(sums.by_count, count_and_points)
-    else:
-        count_and_points = points
+    count_and_outcome: NDArray[np.integer] = points
+    if sums.fills_by_count:
+        count_and_outcome = np.multiply(rounds.counts, sums.net.shape[1], dtype=np.intp)
+        count_and_outcome += rounds.outcomes
+        count_and_outcome -= sums.least_count * sums.net.shape[1] + sums.least_outcome
+        _count_into(sums.by_count, count_and_outcome)
     has_every_shoe = len(rounds.shoes) == len(sums.by_shoe)
     lanes = slice(None) if has_every_shoe else rounds.shoes  # A slice is much the faster.
-    sums.by_shoe[lanes] += sums.net.take(count_and_points, mode="wrap")
+    sums.by_shoe[lanes] += sums.net.take(count_and_outcome, mode="wrap")
 
     points_and_opening = points  # Worked out in place, to save two large arrays.
     points_and_opening *= sums.by_opening.shape[1]
@@ -66,7 +70,11 @@ class Tally:
 
     def __init__(self) -> None:
         self.rounds = Counter[tuple[int, int]]()
-        """How many rounds had each count and points."""
+        """How many rounds had each count and outcome."""
+        self.barred = 0
+        """The other rounds, which the player was not allowed to enter."""
+        self.moves = 0
+        """How often the player left a shoe."""
         self.by_start = np.zeros((10, 10, 10, 4))
         """Wins, losses, pushes and gain, by the values of the first two cards and the upcard."""
         self.shoes = 0
@@ -75,6 +83,8 @@ class Tally:
 
     def __iadd__(self, other: Tally) -> Tally:
         self.rounds.update(other.rounds)
+        self.barred += other.barred
+        self.moves += other.moves
         self.by_start += other.by_start
         self.shoes += other.shoes
         self.shoe_products += other.shoe_products
@@ -84,7 +94,7 @@ class Tally:
         self,
         rules: Rules,
         symbols: Symbols,
-        ramp: Ramp,
+        tactics: Tactics,
         played: Sequence[Rounds],
         most_rounds: int,
         add_rounds: Callable[[Sums, Rounds], None] = add_rounds,
@@ -94,39 +104,51 @@ class Tally:
         ``played`` has every shoe's first round, then every second round, and so on. Shoes are taken
         whole, and only the last is cut short, since otherwise early rounds would weigh too much.
         """
-        lengths = _shoe_lengths(played, most_rounds)
-        least_points, most_points = _bounds([rounds.points for rounds in played])
-        points_of_column: IntArray
-        if most_points - least_points < _MOST_COLUMNS:
-            points_of_column = np.arange(least_points, most_points + 1)
-        else:
-            points_of_column, played = _renumbered(played, least_points, most_points)
-            least_points = 0
-        gain = gains(rules, points_of_column)
+        whole_lengths = _shoe_lengths(played)
+        lengths = np.diff(np.minimum(whole_lengths.cumsum(), most_rounds), prepend=0)
+        lengths = lengths[: np.count_nonzero(lengths)]
+        are_outcomes_points = all(rounds.outcomes is rounds.points for rounds in played)
+        points = _columns([rounds.points for rounds in played])
+        outcomes = points if are_outcomes_points else _columns([one.outcomes for one in played])
         counts = _count_range(played)
+        net = tactics.stakes_at(counts) @ Outcomes(rules, tactics).gains(outcomes.values).T
+        if any(len(rounds.barred) for rounds in played):  # They get a row after the last count's.
+            net = np.pad(net, [(0, 1), (0, 0)])
         sums = Sums(
             least_count=counts.start,
-            least_points=least_points,
-            net=np.outer([ramp(count) for count in counts], gain),
-            by_count=np.zeros((len(counts), len(gain)), np.int64),
-            by_opening=np.zeros((len(gain), symbols.width**3), np.int64),
+            least_outcome=outcomes.least,
+            least_points=points.least,
+            net=net,
+            fills_by_count=len(net) > 1 or not are_outcomes_points,
+            by_count=np.zeros(net.shape, np.int64),
+            by_opening=np.zeros((len(points.values), symbols.width**3), np.int64),
             by_shoe=np.zeros(len(lengths)),
         )
         for number, rounds in enumerate(played):
+            rounds = rounds._replace(points=points.items[number], outcomes=outcomes.items[number])
+            if len(rounds.barred):
+                rounds = rounds._replace(counts=rounds.counts.copy())
+                rounds.counts[rounds.barred] = counts.stop
             shoes_wanted = len(lengths) if number < lengths[-1] else len(lengths) - 1
             add_rounds(sums, rounds.head(int(np.searchsorted(rounds.shoes, shoes_wanted))))
 
-        self._add_counts(sums, points_of_column)
-        self._add_starts(symbols, sums.by_opening, gain)
-        self._add_shoes(sums.by_shoe, lengths)
+        self._add_counts(sums, len(counts), outcomes.values)
+        self._add_starts(symbols, sums.by_opening, gains(rules, points.values))
+        left = np.concatenate([rounds.left for rounds in played])
+        left = left[left < len(lengths) - (lengths[-1] < whole_lengths[len(lengths) - 1])]
+        self.moves += len(left)
+        times = lengths.astype(float)
+        times[left] += tactics.rounds_to_move
+        self._add_shoes(sums.by_shoe, times)
         return int(lengths.sum())
 
-    def _add_counts(self, sums: Sums, points_of_column: IntArray) -> None:
-        if len(sums.by_count) == 1:
+    def _add_counts(self, sums: Sums, counts: int, outcome_of_column: IntArray) -> None:
+        if not sums.fills_by_count:
             sums.by_count[0] = sums.by_opening.sum(axis=1)
-        for row, column in np.argwhere(sums.by_count).tolist():
-            count, points = row + sums.least_count, int(points_of_column[column])
-            self.rounds[count, points] += int(sums.by_count[row, column])
+        self.barred += int(sums.by_count[counts:].sum())
+        for row, column in np.argwhere(sums.by_count[:counts]).tolist():
+            count, outcome = row + sums.least_count, int(outcome_of_column[column])
+            self.rounds[count, outcome] += int(sums.by_count[row, column])
 
     def _add_starts(self, symbols: Symbols, by_opening: IntArray, gain: FloatArray) -> None:
         measures = np.array([gain > 0, gain < 0, gain == 0, gain])
@@ -137,39 +159,46 @@ class Tally:
         by_values = np.ix_(index_of_symbol, index_of_symbol, index_of_symbol)
         np.add.at(self.by_start, by_values, by_symbols)
 
-    def _add_shoes(self, nets: FloatArray, lengths: IntArray) -> None:
+    def _add_shoes(self, nets: FloatArray, lengths: FloatArray) -> None:
         self.shoes += len(lengths)
         products = (nets * nets, nets * lengths, lengths * lengths)
         self.shoe_products += [product.sum() for product in products]
 
 
-def _renumbered(played: Sequence[Rounds], least: int, most: int) -> tuple[IntArray, list[Rounds]]:
-    """Return the points that occur, and the rounds with an index into those for their points."""
+class _Columns(NamedTuple):
+    """Some arrays of numbers, ready to index the columns of a table once ``least`` is taken off."""
+
+    values: IntArray
+    """The number that each column stands for."""
+    least: int
+    items: Sequence[NDArray[np.signedinteger]]
+
+
+def _columns(arrays: Sequence[NDArray[np.signedinteger]]) -> _Columns:
+    least, most = _bounds(arrays)
+    if most - least < _MOST_COLUMNS:
+        return _Columns(np.arange(least, most + 1), least, arrays)
     if most - least > _LARGEST_LOOKUP:
-        distinct = np.unique(np.concatenate([np.unique(rounds.points) for rounds in played]))
-        columns = [distinct.searchsorted(rounds.points).astype(np.int32) for rounds in played]
+        distinct = np.unique(np.concatenate([np.unique(array) for array in arrays]))
+        columns = [distinct.searchsorted(array).astype(np.int32) for array in arrays]
     else:  # Looking up is several times as fast as searching.
         occurs = np.zeros(most - least + 1, np.bool_)
-        for rounds in played:
-            occurs[np.subtract(rounds.points, least, dtype=np.intp)] = True
+        for array in arrays:
+            occurs[np.subtract(array, least, dtype=np.intp)] = True
         distinct = np.flatnonzero(occurs) + least
         column_of = (occurs.cumsum() - 1).astype(np.int32)
-        columns = [
-            column_of.take(np.subtract(rounds.points, least, dtype=np.intp)) for rounds in played
-        ]
-    renumbered = [rounds._replace(points=new) for rounds, new in zip(played, columns, strict=True)]
-    return distinct.astype(np.int64), renumbered
+        columns = [column_of.take(np.subtract(array, least, dtype=np.intp)) for array in arrays]
+    return _Columns(distinct.astype(np.int64), 0, columns)
 
 
-def _shoe_lengths(played: Sequence[Rounds], most_rounds: int) -> IntArray:
-    """Return how many rounds to take from each shoe, leaving out the shoes that are not needed."""
+def _shoe_lengths(played: Sequence[Rounds]) -> IntArray:
+    """Return how many rounds each shoe has."""
     lanes = len(played[0].shoes)
     in_every_shoe = sum(1 for rounds in played if len(rounds.shoes) == lanes)
     lengths = np.full(lanes, in_every_shoe)
     for rounds in played[in_every_shoe:]:
         lengths[rounds.shoes] += 1
-    taken: IntArray = np.diff(np.minimum(lengths.cumsum(), most_rounds), prepend=0)
-    return taken[: np.count_nonzero(taken)]
+    return lengths
 
 
 def _count_range(played: Sequence[Rounds]) -> range:

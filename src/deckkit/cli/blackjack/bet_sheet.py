@@ -24,10 +24,15 @@ class Plan(NamedTuple):
 
 
 def show_sheet(
-    terminal: Terminal, result: bj.Simulation, ramp: bj.Ramp, plan: Plan, count_word: str
+    terminal: Terminal,
+    result: bj.Simulation,
+    ramp: bj.Ramp,
+    leave_below: int | None,
+    plan: Plan,
+    count_word: str,
 ) -> None:
     heading = [count_word.capitalize(), "Bet, in chips"]
-    terminal.table(heading, _ramp_rows(ramp))
+    terminal.table(heading, ramp_rows(ramp, leave_below))
     terminal.say()
     win, margin = result.mean * plan.pace, result.stderr * plan.pace
     swing = result.std * math.sqrt(plan.pace)
@@ -35,6 +40,7 @@ def show_sheet(
         [f"Win an hour ({plan.pace} rounds)", f"{win:+,.2f}"],
         ["Margin of error (95%)", f"{_MARGIN * margin:,.2f}"],
         ["Standard deviation of an hour", f"{swing:,.0f}"],
+        ["Share of rounds played", f"{result.share_played:.1%}"],
     ]
     if result.mean > 0:
         rows.append(["SCORE", f"{result.score:.1f}"])
@@ -67,19 +73,29 @@ def bet_text(chips: float) -> str:
     return f"{chips:,.10g}" if chips else "sit out"
 
 
-def _ramp_rows(ramp: bj.Ramp) -> list[list[str]]:
-    starts = list(ramp.steps)
+def ramp_report(ramp: bj.Ramp) -> dict[str, object]:
+    return {"base": ramp.base, "steps": ramp.steps, **({"hands": ramp.hands} if ramp.hands else {})}
+
+
+def ramp_rows(ramp: bj.Ramp, leave_below: int | None) -> list[list[str]]:
+    """Return a row for each run of counts at which the player does the same."""
+
+    def deed(count: int) -> str:
+        if leave_below is not None and count < leave_below:
+            return "leave"
+        hands = ramp.hands_at(count)
+        return f"{hands} x " * (hands > 1 and ramp(count) > 0) + bet_text(ramp(count))
+
+    steps = {*ramp.steps, *ramp.hands, *([] if leave_below is None else [leave_below])}
+    starts = sorted(count for count in steps if deed(count) != deed(count - 1))
     if not starts:
-        return [["any", bet_text(ramp.base)]]
-    rows = [[f"{count_text(starts[0] - 1)} or less", bet_text(ramp.base)]]
+        return [["any", deed(0)]]
+    rows = [[f"{count_text(starts[0] - 1)} or less", deed(starts[0] - 1)]]
     for start, next_start in zip(starts, [*starts[1:], None], strict=True):
+        counts = count_text(start)
         if next_start is None:
-            counts = f"{count_text(start)} or more"
-        else:
-            counts = (
-                count_text(start)
-                if next_start == start + 1
-                else f"{count_text(start)} to {count_text(next_start - 1)}"
-            )
-        rows.append([counts, bet_text(ramp(start))])
+            counts += " or more"
+        elif next_start > start + 1:
+            counts += f" to {count_text(next_start - 1)}"
+        rows.append([counts, deed(start)])
     return rows

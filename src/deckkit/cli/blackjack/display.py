@@ -80,6 +80,8 @@ def show_board(terminal: Terminal, view: bj.View) -> None:
             note = f"  bet {wording.stake_text(seat, index)}"
             if seat.insurance and index == 0:
                 note += f", insurance {chips_text(seat.insurance)}"
+            for name, amount in seat.side_bets if index == 0 else ():
+                note += f", {printable(name)} {chips_text(amount)}"
             hands.append(_ShownHand(label, hand, str(hand), note))
     _show_hands(terminal, hands)
 
@@ -104,11 +106,11 @@ def _show_hands(terminal: Terminal, hands: list[_ShownHand]) -> None:
 
 
 def show_results(terminal: Terminal, view: bj.View) -> None:
-    """Show what each hand won or lost, with any insurance on a row of its own."""
+    """Show what each hand won or lost, with any insurance and side bets on their own rows."""
     rows: list[list[str | Text]] = []
     for seat in filter(None, view.seats):
         for index, result in enumerate(seat.results):
-            hand_net = result.net - result.insurance
+            hand_net = result.net - result.insurance - sum(side.net for side in result.side_bets)
             outcome = f"{result.outcome}: {result.bonus}" if result.bonus else str(result.outcome)
             if result.outcome is bj.Outcome.SURRENDER and seat.doubles[index]:
                 outcome = "rescue"
@@ -116,6 +118,9 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
         if seat.results and (insurance := seat.results[0].insurance):
             outcome = "insurance won" if insurance > 0 else "insurance lost"
             rows.append([printable(seat.name), outcome, signed(insurance), ""])
+        for side in seat.results[0].side_bets if seat.results else ():
+            outcome = printable(f"{side.name}: {side.outcome}")
+            rows.append([printable(seat.name), outcome, signed(side.net), ""])
         if not seat.results:
             rows.append([printable(seat.name), "sat out", "", ""])
         rows[-1][-1] = chips_text(seat.chips)  # Only a player's last row has their chips.
@@ -124,11 +129,15 @@ def show_results(terminal: Terminal, view: bj.View) -> None:
     terminal.say()
 
 
-def show_advice(terminal: Terminal, advice: bj.Advice, view: bj.View | None = None) -> None:
+def show_advice(
+    terminal: Terminal, advice: bj.Advice, view: bj.View | None = None, *, is_doubled: bool = False
+) -> None:
     """Show the best action, and the value of each from the best down."""
     ranked = sorted(advice.values, key=advice.cost)
+    plain = wording.AFTER_A_DOUBLE if is_doubled else {}
     names = {
-        action: wording.action_name(view, action) if view else action.value for action in ranked
+        action: wording.action_name(view, action) if view else plain.get(action, action.value)
+        for action in ranked
     }
     terminal.say(("Best: ", "bold"), (names[advice.best], "bold green"))
     rows = [[names[action], f"{advice.values[action]:+.4f}"] for action in ranked]

@@ -1,10 +1,12 @@
 """``deckkit indices``: the index plays for a count and some rules, and how good the count is."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from deckkit import blackjack as bj
+from deckkit._support.checks import quote
 from deckkit.cli.blackjack.options import (
     Bets,
     DeckEstimate,
@@ -17,15 +19,21 @@ from deckkit.cli.blackjack.options import (
     starting_count,
 )
 from deckkit.cli.shared import options
-from deckkit.cli.shared.output import print_json
+from deckkit.cli.shared.output import check_output, print_json
 from deckkit.cli.shared.rule_options import takes_rules
 from deckkit.cli.shared.terminal import Terminal
+from deckkit.errors import ArgumentError
 
 _PLAYS_SHOWN = 25
 
 
 def play_name(play: bj.Deviation) -> str:
     return "insurance" if play.hand == "insurance" else f"{play.hand} v {play.upcard}"
+
+
+def play_report(play: bj.Deviation) -> dict[str, object]:
+    fields = ("hand", "upcard", "index", "at_or_above", "below", "gain")
+    return {name: getattr(play, name) for name in fields}
 
 
 @takes_rules(bj.Rules)
@@ -37,24 +45,35 @@ def indices(
     bets: Bets = None,
     top: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help=f"How many. [default: {_PLAYS_SHOWN}; all in JSON]"),
+        typer.Option(min=1, metavar="N", help=f"How many. [default: {_PLAYS_SHOWN}; all as data]"),
     ] = None,
     quality: Annotated[
         bool, typer.Option("--quality", help="Also the count's correlations and efficiency.")
     ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save them as CSV, to edit for --deviations."),
+    ] = None,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Work out a blackjack count's index plays, the most valuable first."""
+    if output is not None and output.suffix.lower() not in ("", ".csv", ".txt"):
+        raise ArgumentError(
+            f"--output writes CSV, not {quote(output.suffix)}; for JSON give --json"
+        )
+    check_output(output, force)
     system = read_count(count, rounding, deck_estimate)
     ramp = read_bets(rules, bets)
     terminal = Terminal()
     with terminal.progress("Solving") as progress:
         plays = bj.indices(rules, system, bets=ramp, progress=progress)
         figures = _quality(system, rules) if quality else {}
+    if output is not None:
+        bj.write_deviations(output, plays[:top], system)
     if as_json:
-        fields = ("hand", "upcard", "index", "at_or_above", "below", "gain")
-        rows = [{name: getattr(play, name) for name in fields} for play in plays[:top]]
-        print_json({"rules": rules.to_dict(), "indices": rows, **figures})
+        rows = list(map(play_report, plays[:top]))
+        print_json({"rules": rules.to_dict(), "count": system.name, "indices": rows, **figures})
         return
     terminal.say(
         f"{rules}\nIndices are by the {count_word(system)}. {starting_count(system, rules)}\n"

@@ -1,4 +1,4 @@
-"""``deckkit edge``, ``chart``, ``advise`` and ``rules``: exact answers for some house rules."""
+"""``deckkit edge``, ``chart``, ``advise``, ``side-bets`` and ``rules``: exact answers."""
 
 import re
 from functools import partial
@@ -13,6 +13,7 @@ from deckkit import plot
 from deckkit._frontends.wording import printable
 from deckkit._support.checks import quote
 from deckkit._support.money import money_text, to_money
+from deckkit.cli.blackjack.chart_report import chart_report, show_chart_report
 from deckkit.cli.blackjack.display import show_advice
 from deckkit.cli.blackjack.options import ChartFile, Pace
 from deckkit.cli.shared import options
@@ -70,8 +71,9 @@ def edge(
                 rules, strategy=strategy, unseen=unseen, progress=progress
             )
         report["effects_of_removal"] = effects
+    compared = chart_report(terminal, rules, strategy, unseen)
     if as_json:
-        print_json(report)
+        print_json(report | compared)
         return
     terminal.say(str(rules))
     play = "best play" if strategy is None else "this chart"
@@ -79,6 +81,7 @@ def edge(
     if stake is not None:
         terminal.say(f"Cost of an hour: {cost:,.2f}, betting {money_text(stake)} in {pace} rounds")
     terminal.say("This is off the top of the shoe; simulate also shows the cut card's effect.")
+    show_chart_report(terminal, compared)
     if effects:
         terminal.table(
             ["Card removed", "Player's gain"],
@@ -123,19 +126,62 @@ def advise(
     cards: Annotated[
         list[str], typer.Argument(help="Your cards and then the upcard, such as: T 6 v 9.")
     ],
+    doubled: Annotated[
+        int,
+        typer.Option(
+            "--doubled",
+            count=True,
+            help="The last card was a double's; repeat to redouble.",
+            show_default=False,
+            metavar="",
+        ),
+    ] = 0,
+    split: Annotated[bool, typer.Option("--split", help="The first card was split.")] = False,
+    free: Annotated[bool, typer.Option("--free", help="It is a free split's free hand.")] = False,
     seen: Seen = "",
     as_json: options.Json = False,
 ) -> None:
     """Show the exact value of each way to play a blackjack hand."""
     hand, upcard = _hand_and_upcard(rules, " ".join(cards))
     unseen = bj.unseen_cards(rules, [hand, upcard, seen])
-    advice = bj.Advice(bj.action_values(rules, hand, upcard, unseen=unseen))
+    advice = bj.Advice(
+        bj.action_values(
+            rules, hand, upcard, unseen=unseen, doubles=doubled, split=split, free=free
+        )
+    )
     if as_json:
         print_json({"rules": rules.to_dict(), "best": advice.best, "values": advice.values})
         return
     terminal = Terminal()
     terminal.say(f"{rules}\n{printable(hand)} against {printable(upcard)}")
-    show_advice(terminal, advice)
+    show_advice(terminal, advice, is_doubled=doubled > 0)
+
+
+@takes_rules(bj.Rules)
+def side_bets(
+    rules: bj.Rules,
+    names: Annotated[list[str] | None, typer.Argument(help="By default, all of them.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show the pay tables and exact odds of blackjack's side bets."""
+    bets = [bj.side_bet(name, rules=rules) for name in names or bj.SIDE_BETS]
+    if as_json:
+        print_json(
+            {
+                bet.name: {"house_edge": bet.house_edge, "outcomes": records(bet.outcomes())}
+                for bet in bets
+            }
+        )
+        return
+    terminal = Terminal()
+    for bet in bets:
+        terminal.rule(f"{bet.name}: house edge {bet.house_edge:.3%}")
+        lines = records(bet.outcomes())[:-1]
+        rows = [
+            [str(line["outcome"]), f"{line['net']:g}:1", f"{line['probability']:.4%}"]
+            for line in lines
+        ]
+        terminal.table(["Line", "Pays", "Chance"], rows)
 
 
 def _hand_and_upcard(rules: bj.Rules, text: str) -> tuple[str, str]:

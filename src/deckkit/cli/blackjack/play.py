@@ -1,7 +1,8 @@
 """``deckkit blackjack``: the bets and moves that are typed, the trainer, and who has a seat."""
 
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
@@ -15,7 +16,7 @@ from deckkit._core.catalog import GameEntry
 from deckkit._frontends import chips as money
 from deckkit._frontends.games.blackjack import action_name, line_for, offer_text
 from deckkit._frontends.wording import printable
-from deckkit._support.checks import listing, plural, quote, whole_number
+from deckkit._support.checks import listing, plural, quote, unknown_name, whole_number
 from deckkit._support.money import money_text, read_amount, to_money
 from deckkit.cli.blackjack import display
 from deckkit.cli.shared.people import People
@@ -131,6 +132,7 @@ class BlackjackScreen(TableScreen):
     round_name = "round"
     keys: ClassVar = {
         "10, 7.50": "bet so much; Enter bets what is in [brackets], and 0 sits out",
+        "10 21+3=5": f"bet 10, and 5 on a side bet: {listing(bj.SIDE_BETS)}",
         "h, s": "hit (take a card), or stand (take no more)",
         "d": "double the bet, and take one more card",
         "p": "split a pair into two hands, with a bet on each",
@@ -144,12 +146,15 @@ class BlackjackScreen(TableScreen):
         self.has_trainer = False
         self._bets: list[Fraction | None] = []
         """By seat, the bets placed so far on a round that is not yet dealt."""
+        self._side_bets: dict[str, dict[str, Fraction]] = {}
+        """By name, each person's latest side bets."""
         self._mistakes, self._mistake_cost = 0, 0.0
 
     def saved_fields(self) -> dict[str, object]:
         return {
             "trainer": self.has_trainer,
             "bets": [None if bet is None else money_text(bet) for bet in self._bets],
+            "side_bets": {name: _side_bets_text(bets) for name, bets in self._side_bets.items()},
             "mistakes": self._mistakes,
             "mistake_cost": self._mistake_cost,
         }
@@ -161,6 +166,10 @@ class BlackjackScreen(TableScreen):
         self._mistake_cost = fields.get("mistake_cost", float)
         if not 0 <= self._mistake_cost <= sys.float_info.max:
             raise ValueError(f"mistake_cost is {quote(self._mistake_cost)}")
+        self._side_bets = {
+            name: money.read_side_bets(self.game.rules, name, None, _side_bets_in(text))
+            for name, text in (fields.optional("side_bets", dict[str, str]) or {}).items()
+        }
         bets, players = fields.get("bets", list[str | None]), self.game.players
         if len(bets) > len(players) or (bets and self.game.turn is not None):
             raise ValueError("the table would not take the bets")
@@ -185,17 +194,29 @@ class BlackjackScreen(TableScreen):
 
     def deal(self, ask: Ask) -> bool:
         for seat, player in list(enumerate(self.game.players))[len(self._bets) :]:
-            if player and seat in self.players.bots:
+            if player and self._must_wait(seat):
+                self.terminal.say(f"{printable(player.name)} must wait for the shuffle.")
+                self._bets.append(None)
+            elif player and seat in self.players.bots:
                 bot, view = self.players.bots[seat], self.game.view(seat)
                 self._bets.append(money.bot_bet(bot, view, player.chips))
             else:
                 self._bets.append(self._ask_bet(ask, player) if player else None)
         bets, self._bets = self._bets, []
         if any(bets):
-            self.game.deal(bets)
+            players = zip(self.game.players, bets, strict=True)
+            side_bets = [
+                self._side_bets.get(one.name) if one and bet else None for one, bet in players
+            ]
+            self.game.deal(bets, side_bets=side_bets)
         else:
             self.terminal.say("No one bet.")
         return any(bets)
+
+    def _must_wait(self, seat: int) -> bool:
+        """Whether a seat is barred by others who are in the shoe, and have not yet left it."""
+        others = [other for other in self.players.names() if not self.game.must_wait(other)]
+        return self.game.must_wait(seat) and bool(others)
 
     def _ask_bet(self, ask: Ask, player: bj.Player) -> Fraction | None:
         """Ask a person for a bet; ``None`` if they sit the round out."""
@@ -203,13 +224,25 @@ class BlackjackScreen(TableScreen):
         person = self.players.people.names.index(name)
         usual = money.nearest_bet(rules, records[person].usual_bet or _FIRST_BET, player.chips)
 
+        last = self._side_bets.get(player.name, {})
+        side_bets = last if usual + sum(last.values()) <= player.chips else {}
+        default = f"{money_text(usual)} {_side_bets_text(side_bets)}".strip()
+
         def read(answer: str) -> Fraction | None:
             if answer.lower() == "out" or read_amount(answer) == 0:
                 return None
-            return money.read_bet(rules, player.name, player.chips, answer or usual)
+            main, _, others = (answer or default).partition(" ")
+            if not others or read_amount(answer) is not None:
+                main, others = answer or default, ""
+            bet = money.read_bet(rules, player.name, player.chips, main.rstrip(","))
+            written = _side_bets_in(others)
+            self._side_bets[player.name] = money.read_side_bets(
+                rules, player.name, player.chips - bet, written
+            )
+            return bet
 
         question = f"{name}, you have {money.chips_text(player.chips)}. Your bet (0 sits out)"
-        if bet := ask(f"{question} [{money_text(usual)}]:", read):
+        if bet := ask(f"{question} [{default}]:", read):
             records[person] = attrs.evolve(records[person], usual_bet=bet)
         return bet
 
@@ -275,6 +308,23 @@ class BlackjackScreen(TableScreen):
         if self.has_trainer:
             cost = f"costing {self._mistake_cost:.2f} chips on average"
             self.terminal.say(f"Trainer: {plural(self._mistakes, 'mistake')}, {cost}.")
+
+
+def _side_bets_text(bets: Mapping[str, Fraction]) -> str:
+    return " ".join(f"{name}={money_text(amount)}" for name, amount in bets.items())
+
+
+def _side_bets_in(text: str) -> dict[str, str]:
+    """Read ``21+3=5 lucky lucky=2`` as amounts by the bets' own names."""
+    written = {}
+    for name, amount in re.findall(r"([^=]+)=?\s*(\S*)", text):
+        if not amount:
+            raise IllegalActionError("write a side bet after your bet, as in: 10 21+3=5")
+        try:
+            written[bj.side_bet(name.strip(" ,")).name] = amount.rstrip(",")
+        except ArgumentError:
+            raise IllegalActionError(unknown_name("side bet", name.strip(), bj.SIDE_BETS)) from None
+    return written
 
 
 def _own_seat(view: bj.View) -> bj.Seat:

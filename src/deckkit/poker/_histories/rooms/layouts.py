@@ -89,7 +89,8 @@ _COLLECTED = r"collected {amount} from (?:the )?(?:main |side )?pot(?:[- ]\d+|\(
 _COMINGS_AND_GOINGS = r"(?:finished|wins the tournament|joins|re-?buys|adds|sits|waits|will be) .*"
 _LINES: dict[str, Kind] = {
     r"Dealt to (?P<name>.+?) {earlier cards}{cards}": "dealt",
-    r"{stars} (?:FIRST |(?P<run>SECOND|THIRD) )?(?:FLOP|TURN|RIVER) {stars} *{earlier cards}{cards}": "board",
+    r"{stars} (?:FIRST |(?P<run>SECOND|THIRD) )?(?:FLOP|TURN|RIVER) {stars}"
+    r" *{earlier cards}{cards}": "board",
     r"Uncalled bet \({amount}\) returned to {name}": "returned",
     r"{stars} (?:[4-7]th STREET|FOURTH|FIFTH|SIXTH|SEVENTH|RIVER) {stars}": "stud street",
     r"Hand cancelled": "cancelled",
@@ -117,7 +118,8 @@ POKERSTARS = Layout(
         r"(?i)pays cashout risk \({amount}\)": "premium",
         r"(?i)gets? an all-in insurance \(premium .*": "nothing",  # Later lines settle it.
         r"(?i)pays? (?:premium of )?all-in insurance(?: premium)? \({amount}\)": "premium",
-        r"(?i)gets? (?:compensation for )?all-in insurance(?: compensation)? \({amount}\)": "cash-out",
+        r"(?i)gets? (?:compensation for )?all-in insurance(?: compensation)?"
+        r" \({amount}\)": "cash-out",
     },
     lines={
         **_LINES,
