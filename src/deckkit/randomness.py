@@ -66,6 +66,7 @@ class Purpose(IntEnum):
     EQUITY = 3
     BOT = 4
     MATCH = 5
+    STACKS = 6
 
 
 def to_game_id(rng: RngLike) -> int:

@@ -11,7 +11,7 @@ from deckkit.errors import ArgumentError
 
 if TYPE_CHECKING:  # ``import deckkit`` reads the list, and must load no more than that.
     from deckkit._core.base_game import BaseGame
-    from deckkit._core.coding import Coding
+    from deckkit._core.coding import Coding, ManyGames
     from deckkit._core.rules.game_rules import GameRules
     from deckkit.randomness import RngLike
 
@@ -46,6 +46,8 @@ class GameEntry(NamedTuple):
     """The package's other public classes that a save may hold. Old saves need them all."""
     coding: type[Coding] | None = None
     """Its actions and views as numbers, if it has an environment."""
+    many_games: type[ManyGames] | None = None
+    """The same for thousands of games at once."""
     how_to_play: Callable[[Any], str] | None = None
     """Tells a player, for some rules, how to play and what scores. By default the class's
     docstring does."""

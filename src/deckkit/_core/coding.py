@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from deckkit._support.checks import is_integer, listing, quote
+from deckkit.arrays import BoolArray, FloatArray, IntArray
 from deckkit.cards import Card
 from deckkit.errors import ArgumentError
 
@@ -104,6 +105,29 @@ class Coding(ABC):
         if not is_integer(number) or not 0 <= number < self.actions:
             raise ArgumentError(f"an action is from 0 to {self.actions - 1}, not {quote(action)}")
         return int(number)
+
+
+class ManyGames(ABC):
+    """Many games of one :class:`Coding`, in arrays with a row for each."""
+
+    @abstractmethod
+    def __init__(self, coding: Any, games: int) -> None: ...
+
+    @abstractmethod
+    def start(self, random: np.random.Generator) -> None:
+        """Begin every game afresh. All later chance comes from ``random``."""
+
+    @abstractmethod
+    def step(self, actions: IntArray) -> tuple[FloatArray, BoolArray, dict[str, object]]:
+        """Play and deal again where a round ends. Return the rewards, where, and further info."""
+
+    @abstractmethod
+    def observe(self, seat: int | None = None) -> NDArray[Any]:
+        """Return a seat's observations; by default, those of whoever is to act."""
+
+    @abstractmethod
+    def info(self) -> dict[str, object]:
+        """Return the ``action_mask``, and the ``seat`` to act where there are several."""
 
 
 def package_of_base(game_class: type) -> str | None:

@@ -20,23 +20,23 @@ from deckkit.cards import Rank
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_NUMBERS = {action: number for number, action in enumerate(Action)}
-_PHASES = {Phase.PLAY: 0, Phase.INSURANCE: 1, Phase.EARLY_SURRENDER: 2, Phase.OVER: 3}
-_MOST_TOTAL, _MOST_CARDS = 31, 7
+NUMBERS = {action: number for number, action in enumerate(Action)}
+PHASES = {Phase.PLAY: 0, Phase.INSURANCE: 1, Phase.EARLY_SURRENDER: 2, Phase.OVER: 3}
+MOST_TOTAL, MOST_CARDS = 31, 7
 _CHIPS = 10**15
 
 
 class BlackjackCoding(Coding):
     is_for_one = True
-    actions = len(_NUMBERS)
-    counts = (_MOST_TOTAL + 1, 2, 11, 11, _MOST_CARDS + 1, 2, len(_PHASES))
+    actions = len(NUMBERS)
+    counts = (MOST_TOTAL + 1, 2, 11, 11, MOST_CARDS + 1, 2, len(PHASES))
     observation_size = len(counts)
 
     def __init__(self, rules: object) -> None:
-        self._rules = rules_for_game(Rules, rules).replace(min_bet=None, max_bet=None)
+        self.rules = rules_for_game(Rules, rules).replace(min_bet=None, max_bet=None)
 
     def next_round(self, last: Table | None, game_id: int) -> Table:
-        table = last or Table(self._rules, [Player("Agent", Fraction(_CHIPS))], rng=game_id)
+        table = last or Table(self.rules, [Player("Agent", Fraction(_CHIPS))], rng=game_id)
         while table.turn is not None:  # The last episode was cut short.
             table.play(
                 Action.STAND if Action.STAND in table.legal_actions else table.legal_actions[-1]
@@ -46,23 +46,23 @@ class BlackjackCoding(Coding):
 
     def choices(self, view: View) -> dict[int, object]:
         # A round that the deal has decided still takes a step, so that its reward is paid.
-        return {_NUMBERS[action]: action for action in view.legal_actions or [Action.STAND]}
+        return {NUMBERS[action]: action for action in view.legal_actions or [Action.STAND]}
 
     def stand_in(self, choices: Mapping[int, object]) -> int:
-        stand = _NUMBERS[Action.STAND]
-        return stand if stand in choices else _NUMBERS[Action.DECLINE]
+        stand = NUMBERS[Action.STAND]
+        return stand if stand in choices else NUMBERS[Action.DECLINE]
 
     def observe(self, view: View) -> NDArray[np.int64]:
         hand = view.hand
         may_split = Action.SPLIT in view.legal_actions
         return np.array([
-            min(hand.total, _MOST_TOTAL),
+            min(hand.total, MOST_TOTAL),
             hand.soft,
             _value(view.upcard.rank),
             _value(hand.cards[0].rank) if may_split else 0,
-            min(len(hand.cards), _MOST_CARDS),
+            min(len(hand.cards), MOST_CARDS),
             hand.from_split,
-            _PHASES[view.phase],
+            PHASES[view.phase],
         ], np.int64)  # fmt: skip
 
     def describe(self, view: View) -> str:

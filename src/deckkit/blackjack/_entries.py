@@ -6,6 +6,7 @@ from deckkit.blackjack._counting.index_plays import CardCounter, hi_lo_deviation
 from deckkit.blackjack._exact.basic_strategy import basic_strategy
 from deckkit.blackjack._house.rules import Rules
 from deckkit.blackjack._play.table import Table
+from deckkit.blackjack._vector import BlackjackGames
 
 _COUNTER_UNITS_BY_TRUE_COUNT = {2: 2, 3: 4, 4: 6}
 
@@ -41,6 +42,7 @@ ENTRIES = (
         },
         saved_names=("Action", "Bonus", "Outcome", "Player", "Stats"),
         coding=BlackjackCoding,
+        many_games=BlackjackGames,
         how_to_play=_how_to_play,
     ),
 )

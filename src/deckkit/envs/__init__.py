@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, Literal
 
 from deckkit._core.catalog import PACKAGE_OF_GAME, GameEntry, entry_named
@@ -11,14 +12,16 @@ from deckkit._core.coding import Coding, package_of_base
 from deckkit._support.checks import listing, needs_extra, quote, whole_number
 from deckkit.errors import ArgumentError
 
-__all__ = ["gymnasium_env", "pettingzoo_env"]
+__all__ = ["gymnasium_env", "pettingzoo_env", "vector_env"]
+
+_MOST_GAMES = 100_000
 
 
 def pettingzoo_env(
     game: str | type,
     *,
     rules: object = None,
-    stacks: Iterable[int] | None = None,
+    stacks: Iterable[int | range] | None = None,
     bets: Iterable[float] | None = None,
     max_steps: int = 1000,
     render_mode: Literal["ansi", "human"] | None = None,
@@ -28,7 +31,8 @@ def pettingzoo_env(
     :param game: the name of a game for several, such as ``"poker"`` or ``"hearts"``, or a game's
         class, such as your own :class:`~deckkit.CardGame` or :class:`~deckkit.tricks.TrickGame`.
     :param rules: the game's own, such as :class:`deckkit.poker.Rules`.
-    :param stacks: for poker, each seat's chips; by default two seats of 100 least bets.
+    :param stacks: for poker, each seat's chips, or a ``range`` to draw them from for each hand; by
+        default two seats of 100 least bets.
     :param bets: for poker, the sizes as shares of the pot; by default half and all of it.
     :param max_steps: an episode is truncated after so many steps.
 
@@ -69,7 +73,41 @@ def gymnasium_env(
     return OnePlayerEnv(coding, whole_number("max_steps", max_steps, 1), render_mode)
 
 
-def _coding_of(game: object, rules: object, options: dict[str, Any], *, is_for_one: bool) -> Coding:
+def vector_env(
+    game: str | type,
+    num_envs: int,
+    *,
+    rules: object = None,
+    stacks: Iterable[int | range] | None = None,
+    bets: Iterable[float] | None = None,
+) -> Any:
+    """Return a Gymnasium ``VectorEnv`` that steps up to 100,000 games of poker or blackjack.
+
+    The arguments, observations and actions are those of the single environments. A finished game is
+    dealt again in the same step. Rules that it cannot play raise :class:`~deckkit.RulesError`.
+
+    >>> from deckkit import envs
+    >>> env = envs.vector_env("poker", 4096, stacks=[200, 200])
+    >>> observations, info = env.reset(seed=1)
+    >>> observations.shape, info["action_mask"].shape
+    ((4096, 262), (4096, 5))
+    """
+    name = _name_of(game)
+    entry = _entry_of(game) if isinstance(game, type) else entry_named(game)
+    if entry is None or entry.many_games is None:
+        raise ArgumentError(
+            f"vector_env plays poker and blackjack; for {name}, use pettingzoo_env or gymnasium_env"
+        )
+    count = whole_number("num_envs", num_envs, 1, _MOST_GAMES)
+    coding = _coding_of(game, rules, {"stacks": stacks, "bets": bets}, is_for_one=None)
+    with needs_extra("rl"):
+        from deckkit.envs._vector import ManyGamesEnv
+    return ManyGamesEnv(coding, entry.many_games(coding, count), count)
+
+
+def _coding_of(
+    game: object, rules: object, options: dict[str, Any], *, is_for_one: bool | None
+) -> Coding:
     name = _name_of(game)
     entry = _entry_of(game) if isinstance(game, type) else entry_named(game)
     make: Any = entry and entry.coding
@@ -83,7 +121,7 @@ def _coding_of(game: object, rules: object, options: dict[str, Any], *, is_for_o
         coding = import_module(f"deckkit.{package}._coding").ClassCoding(game_class, rules)
     else:
         raise ArgumentError(f"{name} has no environment: build it on CardGame or TrickGame")
-    if coding.is_for_one != is_for_one:
+    if is_for_one is not None and coding.is_for_one != is_for_one:
         raise ArgumentError(f"for {name}, use {'pettingzoo' if is_for_one else 'gymnasium'}_env")
     return coding
 
@@ -101,3 +139,15 @@ def _entry_of(game_class: type) -> GameEntry | None:
         if is_there and entry_named(name).game_class is game_class:
             return entry_named(name)
     return None
+
+
+def _register_with_gymnasium() -> None:
+    from gymnasium import register
+
+    single, many = f"{__name__}:gymnasium_env", f"{__name__}:vector_env"
+    register("deckkit/Blackjack-v0", single, kwargs={"game": "blackjack"}, vector_entry_point=many)
+    register("deckkit/Klondike-v0", single, kwargs={"game": "klondike"})
+
+
+if find_spec("gymnasium"):
+    _register_with_gymnasium()

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+def observation_space_of(coding: Coding) -> gymnasium.Space[Any]:
+    if coding.counts is None:
+        return gymnasium.spaces.Box(0, 1, (coding.observation_size,), np.float32)
+    return gymnasium.spaces.MultiDiscrete(list(coding.counts))
+
+
 class OnePlayerEnv(gymnasium.Env[Any, Any]):
     """Many trainers know no masks, so a masked action is played as the most passive legal one.
 
@@ -26,12 +32,7 @@ class OnePlayerEnv(gymnasium.Env[Any, Any]):
     def __init__(self, coding: Coding, max_steps: int, render_mode: str | None) -> None:
         self.render_mode = checked_render_mode(render_mode)
         self.action_space = gymnasium.spaces.Discrete(coding.actions)
-        if coding.counts is None:
-            self.observation_space = gymnasium.spaces.Box(
-                0, 1, (coding.observation_size,), np.float32
-            )
-        else:
-            self.observation_space = gymnasium.spaces.MultiDiscrete(list(coding.counts))
+        self.observation_space = observation_space_of(coding)
         self.action_names = coding.action_names
         self.observation_names = coding.observation_names
         """What each number and each entry means, in a game that is numbered from its class."""

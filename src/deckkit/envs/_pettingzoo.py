@@ -36,6 +36,7 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
+        self.state_space = spaces.Box(0, 1, (coding.seats * coding.observation_size,), np.float32)
         self.action_names = coding.action_names
         self.observation_names = coding.observation_names
         """What each number and each entry means, in a game that is numbered from its class."""
@@ -95,6 +96,11 @@ class TurnTakingEnv(AECEnv):  # type: ignore[misc]
             "observation": self._coding.observe(view),
             "action_mask": self._coding.mask(choices),
         }
+
+    def state(self) -> Any:
+        """Return every agent's observation, side by side, for a critic that may see them all."""
+        views = map(self.view, self.possible_agents)
+        return np.concatenate(list(map(self._coding.observe, views)))
 
     def step(self, action: Any) -> None:
         if not self.agents:

@@ -9,6 +9,7 @@ from deckkit.poker._coding import PokerCoding
 from deckkit.poker._play.rules import Rules
 from deckkit.poker._ranking.rankings import Ranking
 from deckkit.poker._table import Table
+from deckkit.poker._vector.games import PokerGames
 from deckkit.randomness import RngLike
 
 _STYLES: tuple[Style, ...] = ("balanced", "aggressive", "tight", "loose")
@@ -59,6 +60,7 @@ ENTRIES = (
             "Variant", "Wild",
         ),
         coding=PokerCoding,
+        many_games=PokerGames,
         how_to_play=_how_to_play,
     ),
 )  # fmt: skip

@@ -5,7 +5,7 @@ A state keeps only what the rules or the strategy could tell apart, which keeps 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import chain, product
 from typing import NamedTuple, TypeAlias
@@ -63,21 +63,33 @@ class Drawing(NamedTuple):
 
 SPLITTING = None
 State: TypeAlias = Finished | Deciding | Drawing | None
+_ACTIONS = tuple(Action)
+
+
+def _numbered_action(_situation: Situation, legal: tuple[Action, ...], number: int) -> Action:
+    """Return the action with this number or, if it is not legal, the most passive one."""
+    if _ACTIONS[number] in legal:
+        return _ACTIONS[number]
+    return Action.STAND if Action.STAND in legal else Action.DECLINE
 
 
 class StateGraph:
-    """The states that one player's hands can reach."""
+    """The states that one player's hands can reach. ``None`` is one who may do anything."""
 
-    def __init__(self, rules: Rules, symbols: Symbols, player: CardCounter) -> None:
+    def __init__(self, rules: Rules, symbols: Symbols, player: CardCounter | None) -> None:
         self._rules = rules
         self._symbols = symbols
         self._legal_actions = cache(partial(rulings.legal_actions, rules))
-        self._decide = cache(partial(index_plays.decide, player, rules))
         self._state = cache(self._make_state)
         self._named_hands = rulings.named_hands(rules)
-        self._most_cards = max(rulings.cards_that_matter(rules), player.chart._cards_that_matter())
+        self._most_cards = rulings.cards_that_matter(rules)
         self._keeps_split = rulings.split_matters_later(rules)
-        self.indices = sorted({deviation.index for deviation in player.deviations})
+        self._decide: Callable[[Situation, tuple[Action, ...], int], Action] = _numbered_action
+        self.indices = list(range(1, len(Action)))
+        if player is not None:
+            self._decide = cache(partial(index_plays.decide, player, rules))
+            self.indices = sorted({deviation.index for deviation in player.deviations})
+            self._most_cards = max(self._most_cards, player.chart._cards_that_matter())
         self.count_of_level = [min(self.indices, default=0) - 1, *self.indices]
 
         self.first = self._two_card_states(hands=1, is_first_hand=True)

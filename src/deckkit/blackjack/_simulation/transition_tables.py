@@ -110,7 +110,8 @@ class Tables(NamedTuple):
     dealer: DealerTables
 
 
-def tables_for(rules: Rules, symbols: Symbols, players: Sequence[CardCounter]) -> Tables:
+def tables_for(rules: Rules, symbols: Symbols, players: Sequence[CardCounter | None]) -> Tables:
+    """Tabulate each player's play. For ``None``, the levels are the actions, in their order."""
     of_players = tuple(_player_tables(rules, symbols, player) for player in players)
     return Tables(of_players, _dealer_tables(rules, symbols))
 
@@ -139,7 +140,7 @@ class _Numbering:
 
 
 @lru_cache(maxsize=16)
-def _player_tables(rules: Rules, symbols: Symbols, player: CardCounter) -> PlayerTables:
+def _player_tables(rules: Rules, symbols: Symbols, player: CardCounter | None) -> PlayerTables:
     graph = StateGraph(rules, symbols, player)
     numbering = _Numbering(graph)
     split = numbering.node[SPLITTING]

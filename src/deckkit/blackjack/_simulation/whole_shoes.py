@@ -182,7 +182,7 @@ class _Dealer(Generic[_Shoes]):
         kinds = np.intp, self._tables.players[0].points.dtype, np.uint16, np.int64
         ends, points, openings, totals = (np.empty(len(starts), kind) for kind in kinds)
         for number, rows in self._groups(hands):
-            played = self._play_rounds(self._tables, self._shoes, starts.take(rows), number)
+            played = self._play_rounds(self._tables, self._shoes, starts[rows], number)
             ends[rows], points[rows], openings[rows], further = played
             totals[rows] = played[1] + further if number > 1 else played[1]
         return ends, points, openings, totals
