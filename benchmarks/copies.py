@@ -5,7 +5,7 @@ In random play both sides choose with the same Python call and are timed by the 
 included. OpenSpiel takes a chance step for each card that it deals, and passes a card at a time.
 """
 
-from measure import Work, alone, best_times, compare, heading
+from measure import Work, alone, best_times, by_build, compare, heading
 
 # isort: split
 import copy
@@ -167,6 +167,7 @@ def time_random_play() -> None:
         compare(
             Work(f"Random hands of {name}", partial(our_hands, game, chooser), HANDS),
             Work(f"OpenSpiel {name.lower()}", partial(peer_hands, name.lower(), chooser), HANDS),
+            target=by_build(compiled=0.4),
             repeats=15,
         )
     for game in (tricks.Hearts, tricks.Spades):

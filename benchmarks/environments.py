@@ -1,6 +1,7 @@
 """Steps a second of the learning environments, with random legal actions and every observation.
 
-The peers are RLCard's no-limit hold'em, and Gymnasium's own blackjack without its wrappers.
+The single environments run the manual's own loops. In PettingZoo's, the steps that only deliver a
+finished hand's rewards take time too, and only decisions are counted.
 """
 
 from measure import Work, alone, compare, heading
@@ -9,11 +10,19 @@ from measure import Work, alone, compare, heading
 import random
 
 import gymnasium
+import numpy as np
+import pyspiel
 import rlcard
 
-from deckkit import envs
+from deckkit import envs, poker
 
 STEPS = 3000
+GAMES, STEPS_OF_ALL = 4096, 50
+HOLDEM = (
+    "universal_poker(betting=nolimit,bettingAbstraction=fchpa,numPlayers={seats},numRounds=4,"
+    "blind={blinds},firstPlayer={first},numSuits=4,numRanks=13,numHoleCards=2,"
+    "numBoardCards=0 3 1 1,stack={stacks})"
+)
 
 
 def in_turns(name: str) -> Work:
@@ -21,11 +30,17 @@ def in_turns(name: str) -> Work:
     env.reset(seed=1)
 
     def steps() -> None:
-        for _ in range(STEPS):
-            if env.terminations[env.agent_selection]:
-                env.reset()
-            mask = env.observe(env.agent_selection)["action_mask"]
-            env.step(random.choice(mask.nonzero()[0].tolist()))
+        left = STEPS
+        while True:
+            env.reset()
+            for _ in env.agent_iter():
+                observation, _, is_over, is_cut_short, _ = env.last()
+                if is_over or is_cut_short:
+                    env.step(None)
+                    continue
+                env.step(random.choice(observation["action_mask"].nonzero()[0].tolist()))
+                if not (left := left - 1):
+                    return
 
     return Work(name, steps, STEPS)
 
@@ -44,6 +59,22 @@ def alone_at(name: str, env: gymnasium.Env) -> Work:
     return Work(name, steps, STEPS)
 
 
+def at_once(name: str, env: gymnasium.vector.VectorEnv, steps_of_all: int = STEPS_OF_ALL) -> Work:
+    """Picking the actions is timed too. Gymnasium's own blackjack has no mask."""
+    picker = np.random.default_rng(1)
+
+    def steps() -> None:
+        _, info = env.reset()
+        for _ in range(steps_of_all):
+            if (mask := info.get("action_mask")) is None:
+                actions = picker.integers(2, size=env.num_envs)
+            else:
+                actions = (picker.random(mask.shape, np.float32) + mask).argmax(axis=1)
+            *_, info = env.step(actions)
+
+    return Work(name, steps, steps_of_all * env.num_envs)
+
+
 def rlcard_holdem() -> Work:
     env = rlcard.make("no-limit-holdem", config={"seed": 1})
 
@@ -57,9 +88,45 @@ def rlcard_holdem() -> Work:
     return Work("RLCard", steps, STEPS)
 
 
+def open_spiel_holdem(seats: int) -> Work:
+    """The same five actions. Its cards are dealt by the quickest way, as random legal actions."""
+    game = pyspiel.load_game(
+        HOLDEM.format(
+            seats=seats,
+            blinds="2 1" if seats == 2 else "1 2" + " 0" * (seats - 2),
+            first="2 1 1 1" if seats == 2 else "3 1 1 1",
+            stacks=" ".join(["200"] * seats),
+        )
+    )
+
+    def steps() -> None:
+        state = game.new_initial_state()
+        for _ in range(STEPS):
+            while state.current_player() < 0:
+                if state.is_terminal():
+                    state.returns()
+                    state = game.new_initial_state()
+                state.apply_action(random.choice(state.legal_actions()))
+            state.observation_tensor()
+            state.apply_action(random.choice(state.legal_actions()))
+
+    return Work("OpenSpiel", steps, STEPS)
+
+
 def main() -> None:
     heading("Environments")
-    compare(in_turns("poker"), rlcard_holdem(), 2)
+    heads_up = open_spiel_holdem(2)
+    compare(at_once("vector, heads-up hold'em", envs.vector_env("poker", GAMES)), heads_up, 15)
+    six = envs.vector_env("poker", GAMES, stacks=[200] * 6)
+    compare(at_once("vector, hold'em for six", six), open_spiel_holdem(6))
+    rules = poker.Rules.preset("omaha")
+    omaha = envs.vector_env("poker", GAMES, rules=rules, stacks=[range(40, 401)] * 6)
+    alone(at_once("vector, pot-limit Omaha for six", omaha))
+    theirs = at_once("Gymnasium", gymnasium.make_vec("Blackjack-v1", 64, "sync"))
+    compare(at_once("vector, blackjack", envs.vector_env("blackjack", GAMES)), theirs, 100)
+
+    compare(in_turns("poker"), heads_up)
+    compare(in_turns("poker"), rlcard_holdem())
     theirs = alone_at("Gymnasium", gymnasium.make("Blackjack-v1").unwrapped)
     compare(alone_at("blackjack", envs.gymnasium_env("blackjack")), theirs, 1)
     for name in ("hearts", "euchre", "spades"):

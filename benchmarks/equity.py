@@ -1,4 +1,4 @@
-"""Poker equity beside pokerfast (OMPEval) and xiapl, both C++. Nothing is cached between calls."""
+"""Poker equity beside pokerfast (OMPEval) and xiapl, both C++. No result is kept between calls."""
 
 from measure import Work, by_build, compare, heading
 
@@ -73,7 +73,7 @@ def over_spots(
 
 def after_the_flop() -> None:
     """Time one small call, on each street."""
-    two_hands = [KNOWN, KNOWN]
+    two_hands, compiled = [KNOWN, KNOWN], by_build(compiled=1)
     target = by_build(pure=0.34, compiled=1)
     for street, shown in STREETS.items():
         over_spots(f"hand v hand, {street}", two_hands, shown, 300, target)
@@ -87,18 +87,18 @@ def after_the_flop() -> None:
         form=lambda cards: cards.codes.tolist(),
     )
     over_spots("hand v hand, flop, 4 dead cards", two_hands, 3, 300, target, dead=4)
-    over_spots("three hands, flop", [KNOWN] * 3, 3, 300)
-    over_spots("six hands, flop", [KNOWN] * 6, 3, 300)
+    over_spots("three hands, flop", [KNOWN] * 3, 3, 300, compiled)
+    over_spots("six hands, flop", [KNOWN] * 6, 3, 300, compiled)
     for street, shown in STREETS.items():
         over_spots(
             f"hand v random, {street}", [KNOWN, "random"], shown, 50, by_build(pure=0.5, compiled=1)
         )
     for street, shown in STREETS.items():
-        over_spots(f"hand v range, {street}", [KNOWN, RANGES[1]], shown, 100)
+        over_spots(f"hand v range, {street}", [KNOWN, RANGES[1]], shown, 100, compiled)
     over_spots("range v range, flop", RANGES, 3, 40, target=1)
-    over_spots("range v range, turn", RANGES, 4, 40)
-    over_spots("range v range, river", RANGES, 5, 40)
-    over_spots("hand v hand v range, flop", [KNOWN, KNOWN, RANGES[1]], 3, 40)
+    over_spots("range v range, turn", RANGES, 4, 40, compiled)
+    over_spots("range v range, river", RANGES, 5, 40, compiled)
+    over_spots("hand v hand v range, flop", [KNOWN, KNOWN, RANGES[1]], 3, 40, compiled)
 
 
 def with_xiapl(hands: list[str], options: SimulationOptions, game: GameType) -> object:

@@ -3,6 +3,8 @@
 from measure import Work, compare, heading
 
 # isort: split
+from functools import partial
+
 import pandas as pd
 import pkrbot
 import polars as pl
@@ -29,7 +31,9 @@ def main() -> None:
         "polars, text": pl.Series(texts),
         "pyarrow, text": pa.array(texts),
         "pandas, lists from Parquet": lists.to_pandas(),
+        "pandas, Arrow lists": pd.Series(lists, dtype=pd.ArrowDtype(lists.type)),
         "polars, lists": pl.Series(lists),
+        "pyarrow, lists": lists,
         "pandas, seven columns of codes": pd.DataFrame(codes, dtype="int64"),
     }
     for name, batch in batches.items():
@@ -38,6 +42,14 @@ def main() -> None:
             Work("pkrbot, a list of text", with_pkrbot, PEER_ROWS),
             repeats=3,
         )
+    for name, batch in batches.items():
+        if "lists" in name:
+            text = batches[f"{name.partition(',')[0]}, text"]
+            compare(
+                Work(name, partial(poker.evaluate_batch, batch), ROWS),
+                Work("its column of text", partial(poker.evaluate_batch, text), ROWS),
+                target=0.5,
+            )
 
 
 if __name__ == "__main__":

@@ -199,7 +199,8 @@ def main() -> None:
     compare(new, pokerkit, 25, TURNS)
     compare(reused, rust, by_build(compiled=1), TURNS)
     compare(new, rust, by_build(compiled=1), TURNS)
-    compare(Work("six bots reading views, new tables", hands_between_bots, HANDS), rust)
+    with_views = Work("six bots reading views, new tables", hands_between_bots, HANDS)
+    compare(with_views, rust, by_build(compiled=0.8), TURNS)
     compare(Work("six random players, stacked decks", hands_from_stacked_decks, HANDS), rust)
 
     table = table_on_the_flop()

@@ -290,3 +290,46 @@ def test_a_legacy_random_state_seeds_as_its_bit_generator_does():
     bits = np.random.MT19937(1)
     expected = Deck(rng=np.random.Generator(np.random.MT19937(1))).game_id
     assert Deck(rng=np.random.RandomState(bits)).game_id == expected
+
+
+LIST_COLUMNS = {
+    "pyarrow": lambda rows: pa.array([["2c"], *rows])[1:],
+    "chunks": lambda rows: pa.chunked_array([rows[:1], rows[1:]], pa.large_list(pa.string())),
+    "polars": lambda rows: pl.Series("hand", [["2c"], *rows])[1:],
+    "pandas": lambda rows: pa.array(rows).to_pandas(),
+    "pandas on Arrow": lambda rows: pd.Series(rows, dtype=pd.ArrowDtype(pa.list_(pa.string()))),
+}
+
+
+@pytest.mark.parametrize("column", LIST_COLUMNS.values(), ids=LIST_COLUMNS)
+@pytest.mark.parametrize(
+    "second",
+    [
+        ["10h", "j♥", "Qh", "Kh", "Ah"],
+        ["Th", "Jh", "Qh", "Kh", "Kh"],
+        ["Th", "Jh", "Qh", "Kh", "Zz"],
+        ["Th", "Jh", "Qh", "Kh", None],
+        ["Th", "Jh", "Qh", "Kh Ah", ""],
+        ["Th", "Jh", "Qh", "Kh"],
+        [],
+        None,
+    ],
+)
+def test_a_flat_column_of_lists_reads_as_its_cells_do(column, second):
+    def outcome(batch):
+        try:
+            return poker.evaluate_batch(batch).tolist()
+        except CardError as error:
+            return error.row, error.reason
+
+    rows = [["2c", "3d", "4h", "5s", "7c"], second, ["As", "Ad", "4h", "5s", "7c"]]
+    assert outcome(column(rows)) == outcome(pd.Series(rows, dtype=object))
+
+
+def test_columns_of_one_width_and_of_several_hands_are_read_flat_too():
+    rows = [["As Ks Qs Js Ts", "2c 3d 4h 5s 7c"]] * 3
+    for column in (
+        pl.Series("hands", rows, pl.Array(pl.String, 2)),
+        pa.array(rows, pa.list_(pa.string(), 2)),
+    ):
+        assert poker.evaluate_batch(column).tolist() == [[7462, 1]] * 3

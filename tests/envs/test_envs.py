@@ -184,11 +184,10 @@ def test_refusals(call, message):
         call()
 
 
-@pytest.mark.parametrize(("rounds", "worst"), [(2000, -25), slow(15_000, -10)])
-def test_the_example_learns_most_of_the_game(rounds, worst):
-    out = run(EXAMPLES / "learn_blackjack.py", rounds).stdout
-    learnt = float(out.split("rounds: ")[1].partition("%")[0])
-    assert worst < learnt < 5  # Random play loses about half of each bet.
+@pytest.mark.parametrize(("lessons", "most"), [(4, 1), slow(30, 0.1)])
+def test_the_example_learns_to_within_some_points_of_basic_strategy(lessons, most):
+    out = run(EXAMPLES / "learn_blackjack.py", lessons).stdout
+    assert 0 <= float(out.split("which is ")[1].partition(" ")[0]) < most
 
 
 def test_a_bot_can_take_a_turn():

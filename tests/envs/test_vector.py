@@ -247,10 +247,15 @@ def test_a_masked_poker_action_names_its_game():
 @pytest.mark.parametrize(
     ("game", "options", "error", "cause"),
     [
-        ("poker", {"rules": poker.Rules.preset("stud")}, RulesError, "stud with cards dealt face up"),
+        (
+            "poker",
+            {"rules": poker.Rules.preset("stud")},
+            RulesError,
+            "stud with cards dealt face up",
+        ),
         ("poker", {"rules": poker.Rules.preset("draw")}, RulesError, "with draws"),
         ("poker", {"stacks": [9] * 10}, RulesError, "more than 9 seats"),
-        ("poker", {"stacks": [range(0, 9), 9]}, ArgumentError, "some chips"),
+        ("poker", {"stacks": [range(9), 9]}, ArgumentError, "some chips"),
         ("poker", {"stacks": [range(9, 9), 9]}, ArgumentError, "empty"),
         ("blackjack", {"stacks": [9, 9]}, ArgumentError, "takes no stacks"),
         ("hearts", {}, ArgumentError, "plays poker and blackjack"),

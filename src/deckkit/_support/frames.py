@@ -6,6 +6,7 @@ Nothing else in deckkit knows one frame library from another.
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -121,6 +122,50 @@ def _python_values(column: Any) -> list[Any]:
     if library == "polars":
         return list(column.to_list())
     return list(np.asarray(column, object).tolist())
+
+
+def holds_lists_of_text(column: Any) -> bool:
+    """Whether a column keeps lists of text as Arrow does: in one flat array, with offsets."""
+    if _library(column) == "polars":
+        return str(getattr(column.dtype, "inner", None)) == "String"
+    arrow_type = getattr(_as_arrow(column), "type", None)
+    is_list = "List" in type(arrow_type).__name__
+    return is_list and str(getattr(arrow_type, "value_type", "")) in ("string", "large_string")
+
+
+def _as_arrow(column: Any) -> Any:
+    if _library(column) == "pyarrow":
+        return column
+    is_arrow = hasattr(getattr(column, "dtype", None), "pyarrow_dtype")
+    return getattr(column, "array", column).__arrow_array__() if is_arrow else None
+
+
+def numbered_texts(column: Any) -> tuple[list[str], NDArray[np.integer]] | None:
+    """Return the different texts in a column of lists, and in shape (rows, items) which each is.
+
+    No item becomes a Python string. Return ``None`` if lengths differ or anything is missing.
+    """
+    if _library(column) == "polars":
+        lists = column.arr.to_list() if hasattr(column.dtype, "size") else column
+        lengths = lists.list.len().to_numpy()
+        if not _are_one_length(lengths) or (flat := lists.list.explode()).null_count():
+            return None
+        texts = flat.unique().to_list()
+        numbers = flat.cast(sys.modules["polars"].Enum(texts)).to_physical().to_numpy()
+    else:
+        lists = _as_arrow(column)
+        lists = lists.combine_chunks() if hasattr(lists, "chunks") else lists
+        lengths = np.asarray(lists.value_lengths())
+        if not _are_one_length(lengths) or (flat := lists.flatten()).null_count:
+            return None
+        encoded = flat.dictionary_encode()
+        texts, numbers = encoded.dictionary.to_pylist(), np.asarray(encoded.indices)
+    return texts, numbers.reshape(len(lengths), -1)
+
+
+def _are_one_length(lengths: NDArray[Any]) -> bool:
+    """A missing list has a length of NaN, which equals no other."""
+    return len(lengths) > 0 and lengths[0] > 0 and bool((lengths == lengths[0]).all())
 
 
 def row_labels(value: Any) -> Any:

@@ -28,8 +28,16 @@ _MOST_CARDS = 60
 class Column:
     """One cell for each row, and the rows' pandas index if they have one."""
 
-    def __init__(self, cells: Cells, series: Any = None) -> None:
-        self.cells, self.series, self.labels = cells, series, frames.row_labels(series)
+    def __init__(self, cells: Cells | None, series: Any = None) -> None:
+        self._cells, self.series, self.labels = cells, series, frames.row_labels(series)
+        self.is_flat = cells is None
+        """Whether the series holds lists of text in one flat array, which is quicker to read."""
+
+    @property
+    def cells(self) -> Cells:
+        if self._cells is None:
+            self._cells = frames.cells_of(self.series)
+        return self._cells
 
 
 class Table:
@@ -59,6 +67,8 @@ def unpack(batch: Any, row_labels: Any = None) -> object:
     if frames.is_table(batch):
         return Table(frames.named_columns(batch), batch)
     if frames.is_column(batch):
+        if frames.holds_lists_of_text(batch):
+            return Column(None, batch)
         cells = frames.cells_of(batch)
         return _table_of_records(cells) or Column(cells, batch)
     if hasattr(batch, "__array__"):

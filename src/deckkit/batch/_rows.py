@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -87,6 +88,10 @@ def read(unpacked: object) -> Codes:
     if isinstance(unpacked, Table):
         return _read_table(unpacked)
     if isinstance(unpacked, Column):
+        if unpacked.is_flat and (numbered := frames.numbered_texts(unpacked.series)):
+            texts, numbers = numbered
+            with suppress(CardError):  # Reading the cells names the first bad row.
+                return _cards_or_hands(parse_texts(texts).take(numbers, axis=0))
         rows = read_rows(unpacked.cells)
         if not holds_codes(unpacked.cells):
             return rows
@@ -220,11 +225,15 @@ def _read_alike_rows(rows: Sequence[Any], kinds: set[type]) -> Codes | None:
     if kinds <= {int, Card}:
         return Cards(rows).codes[:, None]
     if kinds == {np.ndarray}:
-        dtype_kinds = {row.dtype.kind for row in rows}
+        dtype_kinds = {dtype.kind for dtype in set(map(attrgetter("dtype"), rows))}
         if dtype_kinds in ({"i"}, {"u"}) and rows[0].ndim:
             return checked(np.array(rows))
         if not dtype_kinds <= set("OUTS"):
             return None
+        if rows[0].ndim == 1 and len(set(map(attrgetter("shape"), rows))) == 1:
+            items = np.concatenate(rows, dtype=object).tolist()
+            if set(map(type, items)) == {str}:
+                return _read_lists_of_text(items, len(rows))
         rows = [row.tolist() for row in rows]
         kinds = set(map(type, rows))
     if not kinds <= {list, tuple, Cards} or len(set(map(len, rows))) > 1:
@@ -237,20 +246,22 @@ def _read_alike_rows(rows: Sequence[Any], kinds: set[type]) -> Codes | None:
     elif all(issubclass(kind, Card | int | np.integer) for kind in item_kinds):
         codes = bytes(map(to_code, chain.from_iterable(rows)))
     elif item_kinds == {str}:
-        return _read_lists_of_text(rows)
+        return _read_lists_of_text(list(chain.from_iterable(rows)), len(rows))
     else:
         table = table_of_rows(rows)
         return None if table is None else _read_table(table)
     return checked(np.frombuffer(codes, np.uint8).reshape(len(rows), len(rows[0])))
 
 
-def _read_lists_of_text(rows: Sequence[Sequence[str]]) -> Codes:
-    """Parse all the texts as one column, which is the quickest way, and regroup them."""
-    codes = parse_texts(list(chain.from_iterable(rows)))
-    texts_a_row, cards_a_text = len(rows[0]), codes.shape[1]
-    if cards_a_text == 1:
-        return codes.reshape(len(rows), texts_a_row)
-    return codes.reshape(len(rows), texts_a_row, cards_a_text)
+def _read_lists_of_text(texts: Sequence[str], rows: int) -> Codes:
+    """Parse all the rows' texts as one column, which is the quickest way, and regroup them."""
+    codes = parse_texts(texts)
+    return _cards_or_hands(codes.reshape(rows, len(texts) // rows, codes.shape[1]))
+
+
+def _cards_or_hands(codes: Codes) -> Codes:
+    """Drop the last axis of shape (rows, texts, cards), if each text is one card."""
+    return codes[..., 0] if codes.shape[2] == 1 else codes
 
 
 def _read_rows_one_by_one(cells: Sequence[Any], has_text: bool) -> Codes:

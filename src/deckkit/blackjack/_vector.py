@@ -67,7 +67,8 @@ class ManyShoes:
             return self._draw_after_refills(games)
         self._dealt[games] = dealt + 1
         cards, tops = self._grid.reshape(-1), games * self._size + dealt
-        picks = tops + self._random.integers(self._size - dealt)
+        # A float has 53 bits, so this is as even as ``integers``, which is slow with many bounds.
+        picks = tops + (self._random.random(len(games)) * (self._size - dealt)).astype(np.int64)
         drawn = cards.take(picks)
         cards[picks] = cards.take(tops)
         cards[tops] = drawn
@@ -112,7 +113,7 @@ class BlackjackGames(ManyGames):
         """The first cards of split hands, with the next to play last."""
         self._banked = np.zeros((games, len(self._finals)), np.int64)
         """By the dealer's final, the points of insurance and of finished split hands."""
-        self._needs_dealer = np.zeros(games, np.bool_)
+        self._has_banked, self._needs_dealer = np.zeros((2, games), np.bool_)
 
     def _mask_table(self) -> NDArray[np.int8]:
         """Tabulate the legal actions of each node, followed by those of each other phase."""
@@ -128,6 +129,7 @@ class BlackjackGames(ManyGames):
 
     def start(self, random: np.random.Generator) -> None:
         self._shoes.renew(random)
+        self._banked[:] = 0
         self._deal(self._games)
 
     def step(self, actions: IntArray) -> tuple[FloatArray, BoolArray, dict[str, object]]:
@@ -157,12 +159,16 @@ class BlackjackGames(ManyGames):
     def _answer(self, games: IntArray, actions: IntArray) -> None:
         """Take the answers to an offer, and go on to the next offer or to the peek."""
         player, was_surrender = self._player, self._phase[games] == _EARLY_SURRENDER
-        self._banked[games[~was_surrender & (actions == _INSURE)]] += player.insurance_points
+        self._bank(games[~was_surrender & (actions == _INSURE)], player.insurance_points)
         surrenders = was_surrender & (actions == _SURRENDER)
         may_insure = was_surrender & ~surrenders & player.insures[_INSURE, self._opening[games]]
         self._phase[games] = np.where(may_insure, _INSURANCE, _PLAY)
         self._peek(games[~may_insure])
         self._node[games[surrenders]] = player.surrendered
+
+    def _bank(self, games: IntArray, points: NDArray[np.signedinteger]) -> None:
+        self._banked[games] += points
+        self._has_banked[games] = True
 
     def _peek(self, games: IntArray) -> None:
         ended = games[self._dealer.peek_ends.take(self._dealer_cards.take(games))]
@@ -177,9 +183,10 @@ class BlackjackGames(ManyGames):
         self._waiting_cards[games, self._waiting[games] + 1] = first
         self._waiting[games] += 2
         self._hands[games] += 1
-        while len(games := ((nodes <= player.split) & (self._waiting > 0)).nonzero()[0]):
+        games = self._waiting.nonzero()[0]
+        while len(games := games[(nodes[games] <= player.split) & (self._waiting[games] > 0)]):
             finished = games[nodes[games] < player.split]
-            self._banked[finished] += player.points.take(nodes[finished, None] + self._finals)
+            self._bank(finished, player.points.take(nodes[finished, None] + self._finals))
             self._needs_dealer[finished] |= player.needs_dealer.take(nodes[finished])
             first_done = finished[self._waiting[finished] + 1 == self._hands[finished]]
             self._first_hand[first_done] = self._hand[first_done]
@@ -209,6 +216,8 @@ class BlackjackGames(ManyGames):
         # A dealer who had no need to draw counts as the last final: any but a blackjack would do.
         finals = np.minimum(dealers // STRIDE, self._finals[-1])
         banked = self._banked.take(games * len(self._finals) + finals)
+        self._banked[games[self._has_banked.take(games)]] = 0
+        self._has_banked[games] = False
         points = (player.points.take(nodes + finals) + banked) * ~self._shoes.is_void.take(games)
         return gains(self._rules, points)
 
@@ -219,7 +228,6 @@ class BlackjackGames(ManyGames):
         self._upcard[games], self._dealer_cards[games] = upcards, upcards * STRIDE + holes
         self._open(games, firsts, seconds)
         self._hands[games], self._waiting[games], self._needs_dealer[games] = 1, 0, False
-        self._banked[games] = 0
         openings = self._opening.take(games)
         self._node[games] = player.first.take(openings)
         phases = player.insures[_INSURE].take(openings) * _INSURANCE

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, starmap
+from itertools import combinations
 from typing import Any, ClassVar, TypeAlias
 
 import attrs
+import numpy as np
 
 from deckkit import packs
 from deckkit._core.copying import never_changes
 from deckkit._core.picture import Fact
 from deckkit._core.rules.fields import rule
 from deckkit._core.rules.game_rules import GameRules
+from deckkit.arrays import IntArray
 from deckkit.cards import Card, Cards, CardsLike, Suit, to_codes
+from deckkit.cards._notation import CODES
 from deckkit.tricks._game import TrickGame
 from deckkit.tricks._trick import any_played, avoiding
 from deckkit.tricks._view import View
@@ -66,6 +69,33 @@ class PassCards:
 def _pass_of(*codes: int) -> PassCards:
     """Return the pass of these sorted cards. Each turn to pass lists 286, so they are reused."""
     return PassCards(codes)
+
+
+class _Passes:
+    """Lists a hand's passes from an array, in a fifth of the time of finding them one by one."""
+
+    def __init__(self) -> None:
+        self._by_codes = np.empty((CODES,) * PASSED_CARDS, object)
+        self._is_made = np.zeros(self._by_codes.shape, np.bool_)
+
+    def of_hand(self, hand: Cards) -> list[PassCards]:
+        triples = np.sort(hand.codes).take(_places_of_passes(len(hand)))
+        numbers = np.ravel_multi_index(tuple(triples), self._by_codes.shape)
+        for row in (~self._is_made.take(numbers)).nonzero()[0]:
+            codes = tuple(triples[:, row].tolist())
+            self._by_codes[codes], self._is_made[codes] = _pass_of(*codes), True
+        passes: list[PassCards] = self._by_codes.take(numbers).tolist()
+        return passes
+
+
+_all_passes = cache(_Passes)
+
+
+@cache
+def _places_of_passes(cards: int) -> IntArray:
+    """Return each way to pick a pass from so many cards, as a column of places."""
+    ways = list(combinations(range(cards), PASSED_CARDS))
+    return np.array(ways, np.int64).reshape(-1, PASSED_CARDS).T.copy()
 
 
 @attrs.frozen
@@ -171,7 +201,7 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
         if self._foreseen:  # Listing all 286 would take as long as the rest of the sample.
             only, self._foreseen = self._foreseen[:1], self._foreseen[1:]
             return only
-        return starmap(_pass_of, combinations(sorted(self.hands[seat].code_bytes), PASSED_CARDS))
+        return _all_passes().of_hand(self.hands[seat])
 
     def _foresee(self, decisions: Sequence[Any]) -> None:
         if type(self) is Hearts:  # A subclass may have other decisions.
@@ -193,8 +223,8 @@ class Hearts(TrickGame[HeartsRules, PassCards]):
 
     def playable(self, seat: int) -> Cards:
         cards = super().playable(seat)
-        is_first_trick = not self.tricks
-        is_leading = not self.trick.plays
+        hand = self._this_round
+        is_first_trick, is_leading = not hand.tricks, not hand.trick.plays
         if is_first_trick:
             return Cards(_OPENING_LEAD) if is_leading else avoiding(cards, _PENALTY_CARDS)
         if is_leading and not self._hearts_are_broken():

@@ -15,7 +15,7 @@ import numpy as np
 
 from deckkit._core.base_game import checked_seat
 from deckkit._core.copying import shallow_copy
-from deckkit._core.event_log import EventLog
+from deckkit._core.event_log import EVERYONE, EventLog
 from deckkit._support.checks import list_at_most, listing, plural, quote
 from deckkit.cards import Card, Cards, from_codes
 from deckkit.errors import ArgumentError, DeckkitError, IllegalActionError, RulesError
@@ -92,8 +92,13 @@ class TrickRound:
 
     def play(self, action: object, game: Any) -> Choice:
         seat = self.turn or 0
-        chosen = action if type(action) is Card else _action_meant_by(action, game)
-        place = self._place_of(chosen)
+        chosen: object = action
+        place: int | None
+        if type(action) is Card and action in self.legal:  # The usual case, without a call.
+            place = self.legal.index(action)
+        else:
+            chosen = _action_meant_by(action, game)
+            place = self._place_of(chosen)
         if place is None:
             if len(self.legal) <= _MOST_ACTIONS_LISTED:
                 choices = listing(self.legal)
@@ -136,14 +141,21 @@ class TrickRound:
         """Give the turn to a seat or, if it sits out, to the next one that plays."""
         while seat not in self.playing:
             seat = game.left_of(seat)
-        game.ask(seat, "play", self.trick.trumps.sorted(game.playable(seat)))
+        playable, trumps = game.playable(seat), self.trick.trumps
+        if type(playable) is Cards and (
+            legal := trumps._tables.listed_in_order(playable.code_bytes)
+        ):
+            self.turn, self.phase, self.legal = seat, "play", legal
+            self.requests += 1
+        else:  # Anything unusual goes the long way, which checks it.
+            game.ask(seat, "play", trumps.sorted(playable))
 
     def play_card(self, seat: int, card: Card, game: Any) -> None:
         """Play a legal card, and finish the trick and the hand if it is their last."""
         hand_before, trick_before, log_length_before = self.hands[seat], self.trick, len(self.log)
         self.hands[seat] = _without(hand_before, card)
         self.trick = trick = self.trick.plus(seat, card)
-        game.announce(trick.plays[-1])
+        self.log.append_event(EVERYONE, trick.plays[-1])
         if len(trick.plays) < len(self.playing):
             self.ask_for_card(game.left_of(seat), game)
             return
@@ -151,7 +163,7 @@ class TrickRound:
         winner = trick.best.seat
         self.trick = Trick(trick.trumps)
         self.tricks += (trick,)
-        game.announce(TrickWon(winner, trick))
+        self.log.append_event(EVERYONE, TrickWon(winner, trick))
         hands_before_hooks, stock_before_hooks = list(self.hands), self.stock
         try:
             self._go_on_after_trick(winner, seat, game)

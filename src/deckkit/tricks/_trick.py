@@ -40,6 +40,7 @@ class TrumpTables:
             self._covered.index(code) if code in self._covered else _NOT_COVERED
             for code in range(256)
         )
+        self._card_at_place = tuple(cards).__getitem__
         self._other_suits: dict[int, bytes] = {}
         """By the card led, the cards that do not follow it."""
         self._powers: dict[int, dict[int, int]] = {}
@@ -59,6 +60,11 @@ class TrumpTables:
         if _NOT_COVERED in places:
             return None
         return bytes(sorted(places)).translate(self._code_at_place)
+
+    def listed_in_order(self, codes: bytes) -> tuple[Card, ...] | None:
+        """Return the cards of a hand, sorted."""
+        places = codes.translate(self._place_of_code)
+        return None if _NOT_COVERED in places else tuple(map(self._card_at_place, sorted(places)))
 
     def of_suit_led(self, codes: bytes, led: Card) -> bytes | None:
         """Return the cards of a hand that follow a lead."""
@@ -166,7 +172,7 @@ class Trumps:
 
     def following(self, hand: CardsLike, led: Card | None) -> Cards:
         """Return the cards of the suit led, or the whole hand if it has none or is to lead."""
-        codes = to_codes(hand)
+        codes = hand.code_bytes if type(hand) is Cards else to_codes(hand)
         if led is None:
             return from_codes(codes)
         of_suit = self._tables.of_suit_led(codes, led)

@@ -294,10 +294,13 @@ def test_side_bets_are_placed_with_the_bet_and_outlast_a_save(
 ):
     stack("Qh Kh Qh 7s")
     path = tmp_path / "game.json"
-    typed = lines(1, "10 21+3=500", "10 pairs=1", "10 21+3=5 perfect-pairs=2")
+    typed = lines(
+        1, "10 21+3=500", "10 pairs=1", "10 21+3=1 21+3=2", "0 21+3=1", "10 21+3=5 perfect-pairs=2"
+    )
     out = deckkit("blackjack", "--players", "Ada", "--save", path, typed=typed).out
     assert "has only 90 besides the main bet" in out
-    assert "perfect-pairs" in out
+    assert "is there twice" in out
+    assert "needs a bet on the hand" in out
     monkeypatch.undo()  # The stacked deck is in the save.
     out = deckkit("blackjack", "--resume", path, typed=lines("s")).out
     assert re.search(r"21\+3.*flush.*\+45", out)

@@ -139,6 +139,8 @@ def action_values(
     hands = 2 if split or free or (isinstance(hand, Hand) and hand.from_split) else 1
     if split or free:
         _check_split(rules, values[0], upcard_value, is_free=bool(free))
+    if doubles and len(values) == 2:
+        raise ArgumentError("a doubled hand has three cards or more: include the card that it drew")
     stake = FREE_SPLIT_STAKE if free else OPENING_STAKE
     for cards in range(
         len(values) - whole_number("doubles", doubles, 0, len(values) - 2), len(values)

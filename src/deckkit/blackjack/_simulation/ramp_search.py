@@ -30,8 +30,8 @@ _NOISE = 0.02
 _LEAST_SQUARE = 1e-9  # A few rounds may all have tied.
 _KELLY_BANKS = np.geomspace(1, 1e12, 2500)  # About 1% apart.
 _NONE_WINS = (
-    "no ramp within these limits wins in this simulation; spread wider, sit out the poor counts, "
-    "simulate more rounds or find a better game"
+    "no ramp within these limits wins in this simulation; it takes a wider spread, fewer poor "
+    "rounds played, more rounds simulated or a better game"
 )
 
 
@@ -218,8 +218,8 @@ def _too_little(bankroll: float, risk: float, needed: float) -> ArgumentError:
         return ArgumentError(_NONE_WINS)
     return ArgumentError(
         f"a bankroll of {bankroll:,.10g} is too small for a {100 * risk:.3g}% risk of ruin within "
-        f"these limits: that takes {math.ceil(needed):,}; bring more, accept more risk, bet less "
-        "while waiting or sit out"
+        f"these limits: that takes {math.ceil(needed):,}; bring more, accept more risk, or find "
+        "a lower minimum"
     )
 
 

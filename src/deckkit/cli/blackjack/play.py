@@ -234,6 +234,8 @@ class BlackjackScreen(TableScreen):
             main, _, others = (answer or default).partition(" ")
             if not others or read_amount(answer) is not None:
                 main, others = answer or default, ""
+            if read_amount(main) == 0:
+                raise IllegalActionError("a side bet needs a bet on the hand")
             bet = money.read_bet(rules, player.name, player.chips, main.rstrip(","))
             written = _side_bets_in(others)
             self._side_bets[player.name] = money.read_side_bets(
@@ -321,9 +323,12 @@ def _side_bets_in(text: str) -> dict[str, str]:
         if not amount:
             raise IllegalActionError("write a side bet after your bet, as in: 10 21+3=5")
         try:
-            written[bj.side_bet(name.strip(" ,")).name] = amount.rstrip(",")
+            own_name = bj.side_bet(name.strip(" ,")).name
         except ArgumentError:
             raise IllegalActionError(unknown_name("side bet", name.strip(), bj.SIDE_BETS)) from None
+        if own_name in written:
+            raise IllegalActionError(f"{own_name} is there twice")
+        written[own_name] = amount.rstrip(",")
     return written
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -31,6 +31,7 @@ _EVERY_HAND = Range("random")
 _PLAIN_PLAYERS = frozenset({str, Cards, Range, list, tuple})
 """The types that cannot be a column."""
 _PLAYER_COUNTS = range(2, 11)
+_LENGTHS_WORTH_KEEPING = range(len("As Kd") + 1, 10_000)
 _TURN_AND_RIVER = 2
 _MOST_OMAHA_CARDS = 6
 _HAND_SIZES = frozenset(range(2, _MOST_OMAHA_CARDS + 1))
@@ -210,6 +211,11 @@ def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
             raise CardError(f"{error}; a list is one hand unless it is passed to Range()") from None
     if hand == "random":
         return _EVERY_HAND
+    may_be_kept = len(hand) in _LENGTHS_WORTH_KEEPING and (use is None or type(use) is int)
+    return _read_and_keep(hand, use) if may_be_kept else _read_text(hand, use)
+
+
+def _read_text(hand: str, use: int | None) -> Cards | Range:
     try:
         codes = to_codes(hand)
     except CardError:
@@ -232,6 +238,10 @@ def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
             "use= for the range"
         )
     return Range(hand) if use is None or has_commas else from_codes(codes)
+
+
+# A loop over spots gives the same range each time, and reading it takes longer than a river does.
+_read_and_keep = lru_cache(maxsize=256)(_read_text)
 
 
 def evaluators_for(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_SEATS = 9
+_DEALS_AT_ONCE = 2**16
 
 
 class PokerGames(ManyGames):
@@ -49,6 +50,7 @@ class PokerGames(ManyGames):
 
     def start(self, random: np.random.Generator) -> None:
         self._random = random
+        self._deals = np.empty((0, 0), np.int8)
         self._first_seat[:] = -1
         self._deal(self._games)
 
@@ -82,8 +84,9 @@ class PokerGames(ManyGames):
         size = self._coding.for_a_seat
         first_position = self._games * self._seats * size + layout.FACTS + betting.street
         own = first_position + betting.actor * size
-        facts[own + layout.PUT_IN * streets] += paid / self._starting_stacks.sum(axis=0)
-        own, first_position = own[raises], first_position[raises]
+        put_in = own + layout.PUT_IN * streets
+        facts[put_in] = facts.take(put_in) + paid / self._starting_stacks.sum(axis=0)
+        own, first_position = own.compress(raises), first_position.compress(raises)
         facts[own + layout.RAISES * streets] = (1 + facts[own + layout.RAISES * streets]) / 2
         for position in range(self._seats):
             facts[first_position + position * size + layout.RAISED_LAST * streets] = 0
@@ -119,9 +122,13 @@ class PokerGames(ManyGames):
         self._number_choices()
 
     def _new_cards(self, games: IntArray) -> Int8Array:
-        cards = self._holes[0].size + self._boards.shape[1]
-        game_id = int(self._random.bit_generator.random_raw())
-        return deal_batch(len(games), cards, pack=self._rules.ranking.pack, rng=game_id)
+        if len(self._deals) < len(games):  # A large batch takes less time for each deal.
+            cards = self._holes[0].size + self._boards.shape[1]
+            count, pack = max(len(games), _DEALS_AT_ONCE), self._rules.ranking.pack
+            game_id = int(self._random.bit_generator.random_raw())
+            self._deals = deal_batch(count, cards, pack=pack, rng=game_id)
+        taken, self._deals = self._deals[: len(games)], self._deals[len(games) :]
+        return taken
 
     def _settle_at_the_deal(self) -> None:
         """Play out the hands whose blinds leave no one a choice, and show them to seat 0."""

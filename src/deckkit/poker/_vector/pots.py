@@ -19,10 +19,14 @@ def strengths(
     positions, hands = (in_hand & (in_hand.sum(axis=0) > 1)).nonzero()
     ranked = np.zeros(in_hand.shape, np.int64)
     if len(hands):
-        board = boards.take(hands, axis=0) if boards.size else None
-        ranked[positions, hands] = evaluate_batch(
-            holes[hands, positions], board=board, ranking=ranking, use=rules.use
-        )
+        own = holes.reshape(-1, holes.shape[2]).take(hands * len(in_hand) + positions, axis=0)
+        shared = boards.take(hands, axis=0)
+        if rules.use is None:
+            ranked[positions, hands] = evaluate_batch(np.hstack([own, shared]), ranking=ranking)
+        else:
+            ranked[positions, hands] = evaluate_batch(
+                own, board=shared, ranking=ranking, use=rules.use
+            )
     return ranked
 
 
