@@ -59,20 +59,21 @@ def alone_at(name: str, env: gymnasium.Env) -> Work:
     return Work(name, steps, STEPS)
 
 
-def at_once(name: str, env: gymnasium.vector.VectorEnv, steps_of_all: int = STEPS_OF_ALL) -> Work:
-    """Picking the actions is timed too. Gymnasium's own blackjack has no mask."""
+def at_once(name: str, env: gymnasium.vector.VectorEnv, *, hit_or_stand: bool = False) -> Work:
+    """Picking the actions is timed too. Gymnasium's own blackjack can only hit or stand."""
     picker = np.random.default_rng(1)
 
     def steps() -> None:
         _, info = env.reset()
-        for _ in range(steps_of_all):
-            if (mask := info.get("action_mask")) is None:
+        for _ in range(STEPS_OF_ALL):
+            if hit_or_stand:
                 actions = picker.integers(2, size=env.num_envs)
             else:
+                mask = info["action_mask"]
                 actions = (picker.random(mask.shape, np.float32) + mask).argmax(axis=1)
             *_, info = env.step(actions)
 
-    return Work(name, steps, steps_of_all * env.num_envs)
+    return Work(name, steps, STEPS_OF_ALL * env.num_envs)
 
 
 def rlcard_holdem() -> Work:
@@ -122,8 +123,10 @@ def main() -> None:
     rules = poker.Rules.preset("omaha")
     omaha = envs.vector_env("poker", GAMES, rules=rules, stacks=[range(40, 401)] * 6)
     alone(at_once("vector, pot-limit Omaha for six", omaha))
-    theirs = at_once("Gymnasium", gymnasium.make_vec("Blackjack-v1", 64, "sync"))
-    compare(at_once("vector, blackjack", envs.vector_env("blackjack", GAMES)), theirs, 100)
+    theirs = at_once("Gymnasium", gymnasium.make_vec("Blackjack-v1", 64, "sync"), hit_or_stand=True)
+    blackjack = envs.vector_env("blackjack", GAMES)
+    compare(at_once("vector, blackjack, hit or stand", blackjack, hit_or_stand=True), theirs, 100)
+    compare(at_once("vector, blackjack, any action", blackjack), theirs, 100)
 
     compare(in_turns("poker"), heads_up)
     compare(in_turns("poker"), rlcard_holdem())

@@ -184,7 +184,7 @@ def test_refusals(call, message):
         call()
 
 
-@pytest.mark.parametrize(("lessons", "most"), [(4, 1), slow(30, 0.1)])
+@pytest.mark.parametrize(("lessons", "most"), [(8, 1), slow(30, 0.1)])
 def test_the_example_learns_to_within_some_points_of_basic_strategy(lessons, most):
     out = run(EXAMPLES / "learn_blackjack.py", lessons).stdout
     assert 0 <= float(out.split("which is ")[1].partition(" ")[0]) < most

@@ -233,6 +233,8 @@ def test_a_seed_repeats_and_a_bad_step_changes_nothing(game):
     env = envs.vector_env(game, 8)
     with pytest.raises(IllegalActionError, match="reset first"):
         env.step([1] * 8)
+    with pytest.raises(ArgumentError, match="one seed"):
+        env.reset(seed=[1] * 8)
     assert rewards_of(env, disturb=False) == rewards_of(env, disturb=True)
 
 
@@ -257,6 +259,7 @@ def test_a_masked_poker_action_names_its_game():
         ("poker", {"stacks": [9] * 10}, RulesError, "more than 9 seats"),
         ("poker", {"stacks": [range(9), 9]}, ArgumentError, "some chips"),
         ("poker", {"stacks": [range(9, 9), 9]}, ArgumentError, "empty"),
+        ("poker", {"stacks": range(40, 401)}, ArgumentError, "for the second"),
         ("blackjack", {"stacks": [9, 9]}, ArgumentError, "takes no stacks"),
         ("hearts", {}, ArgumentError, "plays poker and blackjack"),
     ],

@@ -69,7 +69,7 @@ class ManyShoes:
         cards, tops = self._grid.reshape(-1), games * self._size + dealt
         # A float has 53 bits, so this is as even as ``integers``, which is slow with many bounds.
         picks = tops + (self._random.random(len(games)) * (self._size - dealt)).astype(np.int64)
-        drawn = cards.take(picks)
+        drawn: NDArray[np.uint8] = cards.take(picks)
         cards[picks] = cards.take(tops)
         cards[tops] = drawn
         return drawn.astype(np.int64)

@@ -83,7 +83,7 @@ def vector_env(
 ) -> Any:
     """Return a Gymnasium ``VectorEnv`` that steps up to 100,000 games of poker or blackjack.
 
-    The arguments, observations and actions are those of the single environments. A finished game is
+    Observations, actions and the last three arguments are as in a single one. A finished game is
     dealt again in the same step. Rules that it cannot play raise :class:`~deckkit.RulesError`.
 
     >>> from deckkit import envs

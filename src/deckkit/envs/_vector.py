@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from deckkit._core.coding import Coding, ManyGames
-from deckkit._support.checks import quote
+from deckkit._support.checks import is_integer, quote
 from deckkit.arrays import IntArray
 from deckkit.envs._gymnasium import observation_space_of
 from deckkit.errors import ArgumentError, IllegalActionError
@@ -38,7 +38,9 @@ class ManyGamesEnv(VectorEnv[Any, Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[Any], dict[str, Any]]:
         if options:
-            raise ArgumentError("this reset takes no options; give stacks= to vector_env")
+            raise ArgumentError("this reset takes no options: give them to vector_env")
+        if seed is not None and not (is_integer(seed) and seed >= 0):
+            raise ArgumentError(f"one seed of 0 or more serves all the games, not {quote(seed)}")
         super().reset(seed=None if seed is None else to_game_id(seed))
         self._games.start(self.np_random)
         self._has_started = True

@@ -70,6 +70,11 @@ class PokerCoding(Coding):
             raise ArgumentError(
                 f"stacks must be a list with each seat's chips, not {quote(stacks)}"
             )
+        if isinstance(stacks, range):
+            raise ArgumentError(
+                "a range could be one stack for each seat, or those that any seat may have: write "
+                f"list({quote(stacks)}) for the first, or [{quote(stacks)}] * seats for the second"
+            )
         given = list_at_most("stacks", stacks, MOST_SEATS)
         if any(isinstance(stack, range) and not stack for stack in given):
             raise ArgumentError("a range of stacks is empty; write it as range(least, most + 1)")
@@ -78,7 +83,7 @@ class PokerCoding(Coding):
             for end in (0, -1)
         )
         if len(given) < 2 or not all(firsts + lasts):
-            raise ArgumentError("stacks must give two or more seats some chips")
+            raise ArgumentError("stacks must list two or more seats, each with some chips")
         return tuple(
             one if isinstance(one, range) else range(chips, chips + 1)
             for one, chips in zip(given, firsts, strict=True)

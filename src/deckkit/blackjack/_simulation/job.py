@@ -39,6 +39,7 @@ _MEMORY_FACTOR_OF_REFILLS = 3
 _LEAST_BLOCK = 2**19
 _BLOCK_AT_A_TABLE = 2**13
 _LOW_SIDE = 0.97
+_MOST_ROOM_FROM_LEAVING = 4
 
 
 def fits_the_tables(rules: Rules, count: Count | None) -> bool:
@@ -112,7 +113,9 @@ class Job:
             tables = tables_for(self.rules, symbols, [self.bot, *self.others])
             per_shoe = self._rounds_per_shoe()
             while rounds_left:
-                lanes = min(self._most_lanes(), math.ceil(rounds_left / per_shoe))
+                # Shoes that are soon left take less memory, and small batches are slow.
+                room = min(max(1, self._rounds_per_shoe() / per_shoe), _MOST_ROOM_FROM_LEAVING)
+                lanes = min(int(room * self._most_lanes()), math.ceil(rounds_left / per_shoe))
                 rounds_left -= self._add_batch(tally, tables, lanes, rounds_left, random)
                 if self.tactics.leave_below is not None:  # Only trying tells how long shoes last.
                     per_shoe = max(1, _LOW_SIDE * (stop - start - rounds_left) / tally.shoes)

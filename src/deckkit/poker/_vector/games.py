@@ -50,8 +50,8 @@ class PokerGames(ManyGames):
 
     def start(self, random: np.random.Generator) -> None:
         self._random = random
-        self._deals = np.empty((0, 0), np.int8)
-        self._first_seat[:] = -1
+        self._deals: Int8Array = np.empty((0, 0), np.int8)
+        self._first_seat[:] = self._seats - 1
         self._deal(self._games)
 
     def step(self, actions: IntArray) -> tuple[FloatArray, BoolArray, dict[str, object]]:
@@ -85,7 +85,7 @@ class PokerGames(ManyGames):
         first_position = self._games * self._seats * size + layout.FACTS + betting.street
         own = first_position + betting.actor * size
         put_in = own + layout.PUT_IN * streets
-        facts[put_in] = facts.take(put_in) + paid / self._starting_stacks.sum(axis=0)
+        facts[put_in] = facts.take(put_in) + paid / self._all_chips
         own, first_position = own.compress(raises), first_position.compress(raises)
         facts[own + layout.RAISES * streets] = (1 + facts[own + layout.RAISES * streets]) / 2
         for position in range(self._seats):
@@ -105,16 +105,17 @@ class PokerGames(ManyGames):
         """Start new hands in some games, and find the choices in every game."""
         betting, seats = self._betting, self._seats
         if len(games):
-            self._first_seat[games] = first_seats = (self._first_seat.take(games) + 1) % seats
+            self._first_seat[games] = firsts = self._places[1].take(self._first_seat.take(games))
             by_seat = self._coding.drawn_stacks(self._random, len(games))
-            stacks = np.take_along_axis(by_seat, self._places.take(first_seats, axis=0), axis=1).T
+            stacks = by_seat.take(self._places.take(firsts, axis=1) + seats * np.arange(len(games)))
             self._starting_stacks[:, games] = stacks
-            betting.start(games, np.ascontiguousarray(stacks))
+            betting.start(games, stacks)
             cards, in_hands = self._new_cards(games), seats * self._hole_cards
             round_the_table = cards[:, :in_hands].reshape(len(games), self._hole_cards, seats)
             self._holes[games] = round_the_table.swapaxes(1, 2)
             self._boards[games] = cards[:, in_hands:]
             self._facts[games] = 0
+            self._all_chips = self._starting_stacks.sum(axis=0).astype(np.float64)
         betting.pass_turn()
         self._is_decided = betting.waiting == 0
         if self._is_decided.any():
@@ -152,7 +153,7 @@ class PokerGames(ManyGames):
     def info(self) -> dict[str, object]:
         return {
             "action_mask": self._is_legal.T.astype(np.int8, order="C"),
-            "seat": (self._first_seat + self._betting.actor) % self._seats,
+            "seat": self._places.take(self._first_seat * self._seats + self._betting.actor),
         }
 
     def observe(self, seat: int | None = None) -> NDArray[np.float32]:
@@ -167,7 +168,7 @@ class PokerGames(ManyGames):
             dealt = (betting.street >= street).nonzero()[0]
             items[rows.take(dealt) + WITH_JOKERS + cards.take(dealt)] = 1
 
-        all_chips = self._starting_stacks.sum(axis=0)
+        all_chips = self._all_chips
         self._facts[..., layout.CHIPS] = (betting.stacks / all_chips).T
         self._facts[..., layout.BET] = (betting.bets / all_chips).T
         self._facts[..., layout.IN_HAND] = betting.in_hand.T

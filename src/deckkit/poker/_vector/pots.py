@@ -16,7 +16,7 @@ def strengths(
     rules: Rules, ranking: Ranking, holes: Int8Array, boards: Int8Array, in_hand: BoolArray
 ) -> IntArray:
     """Rank the hands that reach a showdown, and give the others 0. ``holes`` is by hand first."""
-    positions, hands = (in_hand & (in_hand.sum(axis=0) > 1)).nonzero()
+    positions, hands = (in_hand & (in_hand.sum(axis=0, dtype=np.uint8) > 1)).nonzero()
     ranked = np.zeros(in_hand.shape, np.int64)
     if len(hands):
         own = holes.reshape(-1, holes.shape[2]).take(hands * len(in_hand) + positions, axis=0)
@@ -55,7 +55,10 @@ def winnings(
 def _shared(pot: IntArray, strength: IntArray, contenders: BoolArray) -> IntArray:
     """Split pots between their best hands. The odd chips go one each to the first of them."""
     wins = contenders & (strength == (strength * contenders).max(axis=0))
-    winners_so_far = wins.cumsum(axis=0)
-    each, odd_chips = np.divmod(pot, np.maximum(winners_so_far[-1], 1))
-    shares: IntArray = wins * (each + (winners_so_far <= odd_chips))
+    shares: IntArray = wins * pot
+    split = (wins.sum(axis=0, dtype=np.uint8) > 1).nonzero()[0]
+    winners = wins.take(split, axis=1)
+    winners_so_far = winners.cumsum(axis=0)
+    each, odd_chips = np.divmod(pot.take(split), winners_so_far[-1])
+    shares[:, split] = winners * (each + (winners_so_far <= odd_chips))
     return shares
