@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import is_typeddict
 
 import deckkit
 
@@ -46,7 +47,9 @@ def program() -> Iterator[str]:
                 )
                 kind = f"{path}[{arguments}]" if arguments else path
                 for member in own_members(value):
-                    if f"{path}.{member}" not in AUTHORS_VALUES:
+                    if is_typeddict(value):
+                        yield f"reveal_type(cast({kind}, None)[{member!r}])"
+                    elif f"{path}.{member}" not in AUTHORS_VALUES:
                         yield f"reveal_type(cast({kind}, None).{member})"
             elif value is deckkit.loads:
                 # Like json.loads, it gives an Any unless it is told what to expect.

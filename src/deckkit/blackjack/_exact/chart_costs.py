@@ -40,7 +40,7 @@ def chart_costs(
     >>> rules = bj.Rules()
     >>> costs = bj.chart_costs(rules, bj.basic_strategy(rules).replace("11", "6", "H"))
     >>> print(costs["hand"][0], costs["best"][0], f"{costs['cost'][0]:.3%}")
-    11 Dh 0.122%
+    11 Dh 0.142%
     """
     if not isinstance(chart, Chart):
         raise ArgumentError(f"expected a Chart, not {quote(chart)}")

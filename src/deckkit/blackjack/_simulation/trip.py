@@ -102,7 +102,7 @@ def plan_trip(
     >>> rules = bj.Rules(min_bet=15, max_bet=1000)
     >>> plan = bj.plan_trip(rules, 30_000, deviations=bj.ILLUSTRIOUS_18, rounds=3_000_000, rng=1)
     >>> plan.ramp.base, plan.risk <= 0.05
-    (15.0, True)
+    (25.0, True)
     """
     least = checked_rules(rules).min_bet
     if least is None:

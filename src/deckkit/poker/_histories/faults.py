@@ -30,8 +30,7 @@ class HistoryError(FormatError):
     """
 
     cause: Cause
-    """The kind of fault: ``"does not add up"``, ``"impossible play"``, ``"cut off"``,
-    ``"cancelled"``, ``"game not read"``, ``"not understood"`` or ``"file not read"``."""
+    """The kind of fault."""
 
     def __init__(
         self,
