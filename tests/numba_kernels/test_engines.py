@@ -11,11 +11,12 @@ from itertools import product
 import attrs
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from deckkit import CardError, RandomStream, deal_batch, packs, poker
 from deckkit import blackjack as bj
+from deckkit.blackjack._simulation.job import fits_the_tables
 from deckkit.poker._ranking.evaluator import evaluator_for
 from tests.blackjack.strategies import any_rules
 from tests.numba_kernels import engines
@@ -365,6 +366,9 @@ def test_simulation(rules, seats, count):
         published = [*bj.ILLUSTRIOUS_18, *bj.FAB_4]
         deviations = [attrs.evolve(play, index=play.index + 1) for play in published]
         counting = {"deviations": deviations, "bets": {0: 0, 2: 1.1}}
+        if not rules.mid_shoe_entry:  # One who sat out a fresh shoe could never play.
+            fresh = count(bj.Table(rules).view(None))
+            counting["bets"] = bj.Ramp({fresh + 1: 0, fresh + 3: 1.1}, base=1)
     with_numpy, with_numba = on_both_engines(
         lambda: bj.simulate(
             rules, 30_000, strategy=chart, seats=seats, count=count, rng=1, **counting
@@ -407,4 +411,5 @@ def test_simulation_of_a_trip(mid_shoe_entry):
 )
 @example(bj.Rules(decks=100, split_by_rank=True), 1, bj.Count({"5": 99.99, "T": -20}))
 def test_simulation_under_any_rules(rules, seats, count):
+    assume(fits_the_tables(rules, count))  # Otherwise a table plays it, and neither engine.
     test_simulation(rules, seats, count)

@@ -72,7 +72,7 @@ def _pass_of(*codes: int) -> PassCards:
 
 
 class _Passes:
-    """Lists a hand's passes from an array, in a fifth of the time of finding them one by one."""
+    """Lists a hand's passes from an array, which is quicker than finding them one by one."""
 
     def __init__(self) -> None:
         self._by_codes = np.empty((CODES,) * PASSED_CARDS, object)
