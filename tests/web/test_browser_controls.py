@@ -198,6 +198,8 @@ def test_the_raise_control(browser):
         page.get_by_role("slider").press("ArrowRight")
         expect(page.get_by_role("spinbutton")).to_have_value("7")
         page.get_by_role("spinbutton").fill("25")
+        # For a moment after Deal, moves are ignored, so that a double click cannot play one.
+        expect(button(page, "Raise to 25")).to_be_enabled()
         page.keyboard.press("Enter")
         assert ada.choices()[1] == "call 23"
 
