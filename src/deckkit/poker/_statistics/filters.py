@@ -193,7 +193,8 @@ def _period(what: str, period: object) -> tuple[datetime, datetime]:
             f"{what} must be a year, a month, a day or a time without a zone, as in '2026', "
             f"'2026-11', '2026-11-03' or '2026-11-03 20:00', not {quote(period)}"
         ) from None
-    first, after = (one.astype("datetime64[s]").item() for one in (start, start + 1))
+    following = start + np.ones((), f"timedelta64[{np.datetime_data(start.dtype)[0]}]")
+    first, after = (one.astype("datetime64[s]").item() for one in (start, following))
     return first if isinstance(first, datetime) else datetime.min, after if isinstance(
         after, datetime
     ) else datetime.max
