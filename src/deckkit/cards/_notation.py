@@ -90,6 +90,9 @@ def write(codes: Iterable[int], style: str = "short") -> str:
     return separator.join([texts[code] for code in codes])
 
 
+_in_twos = re.compile("..?", re.DOTALL).findall
+
+
 def read(text: str) -> bytes:
     """Return the codes of the cards that ``text`` lists."""
     if len(text) > _LONGEST_TEXT:  # Tested here first, to save a call on this busy path.
@@ -97,7 +100,7 @@ def read(text: str) -> bytes:
     # The two usual spellings are "As Kd" and "AsKd".
     words = text.split()
     if len(words) == 1 and len(text) > 2:
-        words = [text[start : start + 2] for start in range(0, len(text), 2)]
+        words = _in_twos(text)
     try:
         return bytes(map(_code_of_short_name, words))
     except KeyError:

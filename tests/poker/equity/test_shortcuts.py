@@ -12,6 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deckkit import ArgumentError, CardError, Cards, Deck, NotEnoughCardsError, packs, poker
+from deckkit.poker._equity.exact.planning import against_one_range
+from deckkit.poker._equity.question import Question
 from tests.poker.equity.brute_force import PACKS, brute_force
 from tests.poker.ranking.oracle import rank_five
 
@@ -97,6 +99,24 @@ def check_ranges(pack, shown, dead_count, seed, sizes):
     np.testing.assert_allclose(chances(result), expected, rtol=0, atol=1e-12)
 
 
+def check_one_range(pack, shown, dead_count, seed, players, size):
+    """The pure build does not take this shortcut by itself, so it is also called directly."""
+    hands, board, dead, live = deal(pack, shown, dead_count, seed, players)
+    rng = np.random.default_rng(seed)
+    player = int(rng.integers(len(hands)))
+    live += hands[player]
+    choices = list(map(Cards, combinations([card for card in live if card in pack], 2)))
+    picked = [choices[index].sorted() for index in rng.permutation(len(choices))[:size]]
+    holdings = [{hand: 1} for hand in hands]
+    holdings[player] = {own: rng.choice([1, 0.5, 0.3, 1e-6]) for own in picked}
+    expected, _, _ = brute_force(holdings, board, live)
+    hands[player] = poker.Range(holdings[player])
+    direct = against_one_range(Question(hands, board, dead, poker.HIGH, None, None))
+    for found in direct, chances(poker.equity(hands, board=board, dead=dead)):
+        np.testing.assert_allclose(found, expected, rtol=0, atol=1e-12)
+        assert np.array_equal(np.equal(found, 0), expected == 0)
+
+
 player_counts = st.sampled_from([2, 2, 2, 3, 4, 6, 10])
 range_sizes = st.sampled_from([(0, 5), (120, 0), (1, 1), (3, 110), (25, 12)])
 
@@ -117,6 +137,27 @@ def test_a_hand_against_random(pack, shown, dead_count, seed):
 @given(**spots, sizes=range_sizes)
 def test_ranges(pack, shown, dead_count, seed, sizes):
     check_ranges(pack, shown, dead_count, seed, sizes)
+
+
+@settings(max_examples=50)
+@given(**spots, players=player_counts, size=st.sampled_from([1, 6, 40]))
+def test_known_hands_and_one_range(pack, shown, dead_count, seed, players, size):
+    check_one_range(pack, shown, dead_count, seed, players, size)
+
+
+@pytest.mark.slow
+@settings(max_examples=500)
+@given(**spots, players=player_counts, size=st.sampled_from([1, 6, 40, 200]))
+def test_many_known_hands_and_one_range(pack, shown, dead_count, seed, players, size):
+    check_one_range(pack, shown, dead_count, seed, players, size)
+
+
+@pytest.mark.parametrize("weight", [1, 0.3, 1e-300, 5e-324])
+def test_only_the_ratios_of_a_ranges_weights_matter(weight):
+    hands, board = ["AhKh", poker.Range("22+,ATs+") * weight], "2h7dJh"
+    direct = against_one_range(Question(hands, board, (), poker.HIGH, None, None))
+    expected = chances(poker.equity(["AhKh", "22+,ATs+"], board=board))
+    np.testing.assert_allclose(direct, expected, rtol=0, atol=1e-15)
 
 
 @pytest.mark.slow
@@ -189,6 +230,7 @@ QUESTIONS = [
     (["AhKh", "random"], "2h7dJh3c4c", 1),
     (["AhKh", "random"], "2h7dJh3c", 46),
     (["QQ+,AKs", "22+,ATs+:0.5"], "2h7dJh", comb(49, 2)),
+    (["AhKh", "22+,ATs+:0.5"], "2h7dJh", comb(47, 2)),
 ]
 each_shortcut = pytest.mark.parametrize(("hands", "board"), [row[:2] for row in QUESTIONS])
 

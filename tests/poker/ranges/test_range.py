@@ -301,6 +301,10 @@ def test_what_is_written_reads_back(weights):
     assert hash(Range(str(hands))) == hash(hands)
 
 
+def test_a_weight_of_minus_zero_is_zero():
+    assert {Range({"AA": 1, "KK": -0.0}), Range("AA")} == {Range("AA")}
+
+
 def test_a_range_is_a_collection():
     hands = Range("AA,KQs:0.5")
     assert "Qh Kh" in hands

@@ -12,10 +12,10 @@ import numpy as np
 from deckkit._support import frames
 from deckkit._support.checks import plural, quote
 from deckkit.cards import Cards, CardsLike, from_codes, to_codes
-from deckkit.cards._notation import BLACK_JOKER, CODES
+from deckkit.cards._notation import BLACK_JOKER, CODES, read
 from deckkit.errors import ArgumentError, CardError, NotEnoughCardsError
 from deckkit.poker._ranges.range import Range
-from deckkit.poker._ranges.starting_hands import COMBOS
+from deckkit.poker._ranges.starting_hands import COMBO_BITS
 from deckkit.poker._ranking.deals import MANY_DEALS, listed_hands, read_hand, read_shared_cards
 from deckkit.poker._ranking.evaluator import Evaluator, checked_use, evaluator_for, ways_to_pick
 from deckkit.poker._ranking.hand_order import HAND_SIZE
@@ -35,7 +35,6 @@ _LENGTHS_WORTH_KEEPING = range(len("As Kd") + 1, 10_000)
 _TURN_AND_RIVER = 2
 _MOST_OMAHA_CARDS = 6
 _HAND_SIZES = frozenset(range(2, _MOST_OMAHA_CARDS + 1))
-_HIGHER_CARDS, _LOWER_CARDS = np.ascontiguousarray(COMBOS.T, np.intp)
 _NATURALS = bytes(range(BLACK_JOKER))
 _JOKERS = bytes(range(BLACK_JOKER, CODES))
 
@@ -120,7 +119,7 @@ class Question:
     @cached_property
     def live(self) -> NDArray[np.uint8]:
         """The codes of the cards that are left for the ranges and the board, lowest first."""
-        return _rest_of_pack(self.ranking, self.known_codes)
+        return live_cards(self.ranking, self.known_codes)
 
     @property
     def is_holdem_after_flop(self) -> bool:
@@ -136,8 +135,9 @@ class Question:
     @cached_property
     def combos(self) -> dict[int, NDArray[np.intp]]:
         """By player who has a range, the rows of ``COMBOS`` that they can hold."""
+        live = _rest_of_pack(self.ranking, self.known_codes)
         return {
-            player: possible_combos(hand, self.live)
+            player: possible_combos(hand, live)
             for player, hand in enumerate(self.players)
             if isinstance(hand, Range)
         }
@@ -217,7 +217,7 @@ def read_player(hand: HoldingLike, use: int | None) -> Cards | Range:
 
 def _read_text(hand: str, use: int | None) -> Cards | Range:
     try:
-        codes = to_codes(hand)
+        codes = read(hand)
     except CardError:
         return Range(hand)
     if len(codes) == 2:
@@ -254,14 +254,14 @@ def evaluators_for(ranking: Ranking, low: Ranking | None) -> list[Evaluator]:
 def live_cards(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
     """Check the known cards, and return the rest of the ranking's pack. Jokers are all alike."""
     _check_known_cards(ranking, known)
-    return _rest_of_pack(ranking, known)
+    return np.frombuffer(bytearray(_rest_of_pack(ranking, known)), np.uint8)
 
 
-def _rest_of_pack(ranking: Ranking, known: bytes) -> NDArray[np.uint8]:
+def _rest_of_pack(ranking: Ranking, known: bytes) -> bytes:
     pack = ranking.pack.code_bytes
     naturals = pack.translate(None, delete=known + _JOKERS)
     jokers = _jokers_among(pack)[len(_jokers_among(known)) :]
-    return np.frombuffer(bytearray(naturals + jokers), np.uint8)
+    return naturals + jokers
 
 
 def _check_known_cards(ranking: Ranking, known: bytes) -> None:
@@ -280,10 +280,9 @@ def _jokers_among(codes: bytes) -> bytes:
     return codes.translate(None, delete=_NATURALS)
 
 
-def possible_combos(hands: Range, live: NDArray[np.uint8]) -> NDArray[np.intp]:
+def possible_combos(hands: Range, live: bytes) -> NDArray[np.intp]:
     """Return the rows of ``COMBOS`` that are in a range, and whose cards are both live."""
-    is_live = np.zeros(CODES, np.bool_)
-    is_live.put(live, True)
-    both_are_live = is_live.take(_HIGHER_CARDS) & is_live.take(_LOWER_CARDS)
-    combos: NDArray[np.intp] = (both_are_live & (hands._weights > 0)).nonzero()[0]
+    gone = sum([1 << code for code in _NATURALS.translate(None, delete=live)])
+    held = (hands._weights > 0).nonzero()[0]
+    combos: NDArray[np.intp] = held[COMBO_BITS.take(held) & gone == 0]
     return combos

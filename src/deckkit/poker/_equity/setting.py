@@ -116,7 +116,7 @@ class Setting:
         ranges = {}
         for seat, hands in enumerate(self.question.players):
             if isinstance(hands, Range) and seat not in self.random_seats:
-                combos = possible_combos(hands, self.live)
+                combos = possible_combos(hands, self.live.tobytes())
                 cards, weights = COMBOS[combos], hands._weights[combos]
                 bits = to_place_bits(self._place_by_code[cards.T])
                 ranges[seat] = Holdings(cards, weights / weights.max(), bits)

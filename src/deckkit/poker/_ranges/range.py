@@ -197,7 +197,7 @@ class Range:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Range):
             return NotImplemented
-        return bool((self._weights == other._weights).all())
+        return self._weights.tobytes() == other._weights.tobytes()
 
     def __hash__(self) -> int:
         return hash(self._weights.tobytes())
@@ -255,7 +255,7 @@ def _weights_of_pairs(pairs: Iterable[tuple[Any, object]]) -> FloatArray:
             weights[named > 0] = weight
         else:
             weights[_combo(hands)] = weight
-    return weights
+    return np.abs(weights)  # Ranges are compared as bytes, in which -0.0 is not 0.0.
 
 
 def _is_bytes_or_table(hands: object) -> bool:

@@ -10,6 +10,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Final
 
+import numpy as np
+
 from deckkit.poker._equity.exact import patterns as all_patterns
 from deckkit.poker._equity.pot_shares import PARTS_OF_A_POT
 from deckkit.poker._ranking import card_sums, high_lookup
@@ -17,7 +19,6 @@ from deckkit.poker._ranking.evaluator import evaluator_for
 from deckkit.poker._ranking.rankings import HIGH
 
 if TYPE_CHECKING:
-    import numpy as np
     from mypy_extensions import i64
     from numpy.typing import NDArray
 
@@ -43,7 +44,7 @@ class _FlushRunOuts:
     """The run-outs that have at least ``needed`` cards of a suit, as three lists of one length."""
 
     def __init__(self, left: list[int], known_set: int, to_come: int, needed: int) -> None:
-        """``left`` counts the live cards by rank. ``known_lane`` is what has gone from the suit."""
+        """``left`` counts the live cards by rank. ``known_set`` is what has gone from the suit."""
         suited_ranks: list[int] = []
         left_in_other_suits = left.copy()
         for rank, bit in enumerate(_RANK_BITS):
@@ -83,7 +84,7 @@ class _FlushRunOuts:
         """Stop counting these run-outs under their patterns, and count them at the list's end."""
         own_ways = self.ways
         for index, pattern in enumerate(self.patterns):
-            ways[pattern] -= own_ways[index]
+            ways[pattern] = ways[pattern] - own_ways[index]
         ways += own_ways
 
     def strengths(self, by_pattern: list[int], held_set: int) -> list[int]:
@@ -207,14 +208,16 @@ def _strengths_by_pattern(held: bytes, left: list[int], to_come: int) -> list[in
 
 
 @cache
-def _strengths_with_pairs() -> tuple[dict[int, int], NDArray[np.int16]]:
+def _strengths_with_pairs() -> tuple[dict[int, int], NDArray[np.object_]]:
     """Return a row number for the key of any five cards, and those rows of strengths by pattern.
 
-    Reading a row takes a tenth of the time of 91 lookups in the pure build.
+    Reading a row takes a tenth of the time of 91 lookups in the pure build. The rows share one
+    Python integer for each strength, so that reading them makes none.
     """
     keys = all_patterns.keys(_BOARD_SIZE).tolist()
     table = all_patterns.unsuited_strengths(evaluator_for(HIGH), None)
-    return {key: row for row, key in enumerate(keys)}, table
+    strengths = np.arange(table.max() + 1).astype(object)
+    return {key: row for row, key in enumerate(keys)}, strengths.take(table)
 
 
 def _heads_up_shares(first: list[int], second: list[int], ways: list[int]) -> list[list[float]]:
@@ -240,35 +243,37 @@ def heads_up_chances(wins: float, losses: float, ties: float) -> list[list[float
 
 
 def _shares_of_any_pot(strengths: list[list[int]], ways: list[int]) -> list[list[float]]:
-    players = range(len(strengths))
-    wins = [0] * len(strengths)
-    # Run-outs that split the pot, counted by who shares it: a bit for each player.
-    splits: dict[int, int] = {}
-    player_bits = [1 << player for player in players]
-    for index, count in enumerate(ways):
+    counts = [0] * (1 << len(strengths))
+    index: i64
+    for index in range(len(ways)):
+        count: i64 = ways[index]
         if not count:
             continue
-        best = winner = others = 0
-        for player in players:
-            strength = strengths[player][index]
+        best: i64 = 0
+        winners: i64 = 0
+        bit: i64 = 1
+        for own in strengths:
+            strength: i64 = own[index]
             if strength > best:
-                best, winner, others = strength, player, 0
+                best, winners = strength, bit
             elif strength == best:
-                others += player_bits[player]
-        if others:
-            winners = others + player_bits[winner]
-            splits[winners] = splits.get(winners, 0) + count
-        else:
-            wins[winner] += count
+                winners |= bit
+            bit <<= 1
+        counts[winners] = counts[winners] + count  # Compiled, += on an item is slower.
+    by_winners = {group: total for group, total in enumerate(counts) if total}
+    return chances(by_winners, len(strengths))
 
-    ties = [0] * len(strengths)
-    parts_won = [own * _PARTS_OF_A_POT for own in wins]
-    for winners, count in splits.items():
-        for player in players:
-            if winners & player_bits[player]:
-                ties[player] += count
-                parts_won[player] += count * _PARTS_OF_A_POT // winners.bit_count()
-    total = sum(ways)
+
+def chances(by_winners: dict[int, int], players: int) -> list[list[float]]:
+    """Turn counts of deals into what ``shares`` returns. A key has a bit for each winner."""
+    parts_won, wins, ties = [0] * players, [0] * players, [0] * players
+    for winners, count in by_winners.items():
+        sharing = winners.bit_count()
+        for player in range(players):
+            if (winners >> player) & 1:
+                parts_won[player] += count * (_PARTS_OF_A_POT // sharing)
+                (wins if sharing == 1 else ties)[player] += count
+    total = sum(by_winners.values())
     return [
         [parts / (total * _PARTS_OF_A_POT) for parts in parts_won],
         [own / total for own in wins],

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property, partial
 from math import prod
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias, cast
 
 import numpy as np
 
 from deckkit._support import blocks
 from deckkit._support.blocks import Progress
+from deckkit._support.build import IS_COMPILED
 from deckkit.errors import ArgumentError
 from deckkit.poker._equity import matchups
-from deckkit.poker._equity.exact import heads_up, known_hands
+from deckkit.poker._equity.exact import heads_up, known_hands, one_range
 from deckkit.poker._equity.exact.against_random import AgainstRandom
 from deckkit.poker._equity.exact.counted import Counted, counter_for
 from deckkit.poker._equity.exact.listed import Listed, ListedMatchups
@@ -21,6 +22,7 @@ from deckkit.poker._equity.matchups import Matchups
 from deckkit.poker._equity.pot_shares import EQUITY, Answer, Figures
 from deckkit.poker._equity.question import Question
 from deckkit.poker._equity.setting import Setting, Spots, to_place_bits
+from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranking.card_sums import SUITS
 
 if TYPE_CHECKING:
@@ -45,13 +47,25 @@ def shortcut(question: Question, workers: int) -> Shortcut | None:
     hands, board, known = question.known_hands, question.board_codes, question.known_codes
     if len(hands) == len(question.players):
         return partial(known_hands.shares, hands, board, known)
-    if len(question.players) > 2:
-        return None
-    if hands and any(question.is_random) and not question.cards_to_come:
+    is_heads_up = len(question.players) == 2
+    if is_heads_up and hands and any(question.is_random) and not question.cards_to_come:
         hand_is_first = question.is_random[1]
         count = known_hands.river_shares_against_random
         return partial(count, hands[0], board, known, hand_is_first)
-    return heads_up.plan(question, QUICK_MATCHUPS, workers)
+    if IS_COMPILED and len(hands) == len(question.players) - 1:
+        return partial(against_one_range, question)
+    return heads_up.plan(question, QUICK_MATCHUPS, workers) if is_heads_up else None
+
+
+def against_one_range(question: Question) -> list[list[float]]:
+    """Play the known hands against the one player who has a range."""
+    [(player, combos)] = question.combos.items()
+    weights = cast("Range", question.players[player])._weights.take(combos)
+    hands, board, known = question.known_hands, question.board_codes, question.known_codes
+    figures = one_range.shares(hands, board, known, combos.tolist(), weights.tolist())
+    for row in figures:
+        row.insert(player, row.pop())
+    return figures
 
 
 class SpotPlan:
