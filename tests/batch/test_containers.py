@@ -333,3 +333,16 @@ def test_columns_of_one_width_and_of_several_hands_are_read_flat_too():
         pa.array(rows, pa.list_(pa.string(), 2)),
     ):
         assert poker.evaluate_batch(column).tolist() == [[7462, 1]] * 3
+
+
+def test_a_long_column_of_arrays_reads_as_its_text_and_names_a_bad_row():
+    codes = deal_batch(2500, 3, rng=1)
+    rows = [np.array(text.split(), object) for text in format_batch(codes)]
+    assert np.array_equal(parse_batch(pd.Series(rows)), codes)
+    rows[2100] = np.array([Card(code) for code in codes[2100]], object)
+    assert np.array_equal(parse_batch(pd.Series(rows)), codes)
+    for bad in (["As", "Kd"], ["As", "Kd", None], ["As", "Kd", "Zz"]):
+        rows[2100] = np.array(bad, object)
+        with pytest.raises(CardError) as refusal:
+            parse_batch(pd.Series(rows))
+        assert refusal.value.row == 2100

@@ -33,6 +33,8 @@ BatchLike: TypeAlias = CardsLike | Iterable[object]
 Codes: TypeAlias = "NDArray[np.integer]"
 """Integers with the cards along the last axis. They are not yet known to be card codes."""
 
+_ARRAYS_AT_ONCE = 1024
+
 
 def parse_batch(column: Iterable[object], *, progress: Progress | None = None) -> Int8Array:
     """Read a column with a hand in each row into shape ``(rows, cards)``.
@@ -230,10 +232,9 @@ def _read_alike_rows(rows: Sequence[Any], kinds: set[type]) -> Codes | None:
             return checked(np.array(rows))
         if not dtype_kinds <= set("OUTS"):
             return None
-        if rows[0].ndim == 1 and len(set(map(attrgetter("shape"), rows))) == 1:
-            items = np.concatenate(rows, dtype=object).tolist()
-            if set(map(type, items)) == {str}:
-                return _read_lists_of_text(items, len(rows))
+        with suppress(CardError, ValueError, TypeError):  # They are not all flat arrays of text.
+            if rows[0].size and len(set(map(len, rows))) == 1:
+                return _read_arrays_of_text(rows)
         rows = [row.tolist() for row in rows]
         kinds = set(map(type, rows))
     if not kinds <= {list, tuple, Cards} or len(set(map(len, rows))) > 1:
@@ -251,6 +252,15 @@ def _read_alike_rows(rows: Sequence[Any], kinds: set[type]) -> Codes | None:
         table = table_of_rows(rows)
         return None if table is None else _read_table(table)
     return checked(np.frombuffer(codes, np.uint8).reshape(len(rows), len(rows[0])))
+
+
+def _read_arrays_of_text(rows: Sequence[NDArray[Any]]) -> Codes:
+    """Read arrays of one length, as pandas has from Parquet, in blocks that stay in cache."""
+    parts = []
+    for start in range(0, len(rows), _ARRAYS_AT_ONCE):
+        block = rows[start : start + _ARRAYS_AT_ONCE]
+        parts.append(_read_lists_of_text(np.concatenate(block, dtype=object).tolist(), len(block)))
+    return np.concatenate(parts)
 
 
 def _read_lists_of_text(texts: Sequence[str], rows: int) -> Codes:
