@@ -3,11 +3,12 @@ import pickle
 
 import pytest
 
-from deckkit._core.event_log import EVERYONE, EventLog, SeveralEvents
+from deckkit._core.event_log import EVERYONE, EventLog
+from deckkit._core.made_events import SeveralEvents
 
 
 def letters(word):
-    return SeveralEvents(word)
+    return SeveralEvents(list(word))
 
 
 def log_with_secrets():

@@ -1,7 +1,11 @@
 """The order of ranks, and the hook after each trick."""
 
+import copy
+import pickle
+from fractions import Fraction
 from itertools import permutations
 
+import numpy as np
 import pytest
 
 from deckkit import (
@@ -83,3 +87,37 @@ def test_a_game_that_deals_without_an_event_can_be_played_in_a_match():
 
     bots = [lambda view: view.playable[0], lambda view: view.playable[-1]]
     assert sum(duplicate_match(deal, bots, lambda game: game.results, deals=2).mean) == 120
+
+
+class InNumPysTerms(tricks.TrickGame):
+    """Its hooks supply values that compiled code would refuse, if they were typed as the usual."""
+
+    lowest_wins = np.True_
+    hand_size = np.int64(3)
+
+    def begin(self):
+        self.ask(np.int64(2), np.str_("lead"), np.arange(4))
+
+    def decide(self, seat, action):
+        self.start_play(action)
+
+    def left_of(self, seat):
+        return np.int64(super().left_of(seat))
+
+    def score(self):
+        takers = [trick.best.seat for trick in self.tricks]
+        return [Fraction(takers.count(seat), 2) for seat in range(self.seats)]
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_hooks_may_supply_any_kind_of_number(duplicate):
+    game = InNumPysTerms(None, rng=1)
+    game.deal()
+    game.play(3)
+    game.play(game.view(game.turn).playable[0])
+    twin = duplicate(game)
+    for each in game, twin:
+        play_bots(each, lambda view: view.playable[0])
+    assert game.tricks[0].plays[0].seat == 3
+    assert sum(game.payoffs) == Fraction(-3, 2)
+    assert twin.view(0) == game.view(0)

@@ -68,7 +68,8 @@ class Engine(
     @property
     def hands(self) -> list[Cards]:
         """Each seat's cards. Hooks change them with ``+=`` and ``-=``."""
-        return self._this_round.hands
+        hands: list[Cards] = self._this_round.hands
+        return hands
 
     @hands.setter
     def hands(self, hands: list[Cards]) -> None:
@@ -77,7 +78,8 @@ class Engine(
     @property
     def stock(self) -> Cards:
         """The ``stock_size`` cards that came after the hands."""
-        return self._this_round.stock
+        stock: Cards = self._this_round.stock
+        return stock
 
     @stock.setter
     def stock(self, stock: Cards) -> None:
@@ -86,7 +88,8 @@ class Engine(
     @property
     def hands_dealt(self) -> int:
         """How many hands have been dealt in the match."""
-        return self._this_round.hands_dealt
+        count: int = self._this_round.hands_dealt
+        return count
 
     @hands_dealt.setter
     def hands_dealt(self, count: int) -> None:
@@ -200,8 +203,8 @@ class Engine(
 
     def playable(self, seat: int) -> Cards:
         """Hook: the cards that a seat may play to the trick; by default it must follow suit."""
-        hand = self._this_round
-        return hand.trick.trumps.following(hand.hands[seat], hand.trick.led)
+        cards: Cards = self._this_round.following(seat)
+        return cards
 
     def read(self, text: str) -> Card | ChoiceT | None:
         """Hook: the action that some text means; by default any action's ``str``, or a card."""

@@ -50,6 +50,7 @@ class Bid:
         return f"{self.suit.label} alone" if self.alone else self.suit.label
 
 
+@never_changes
 @attrs.frozen
 class TurnedUp:
     """A card was turned up to propose its suit as trumps."""
@@ -66,6 +67,7 @@ class Called:
     bid: Bid
 
 
+@never_changes
 @attrs.frozen
 class Discarded:
     """The dealer took the upcard and discarded this card. Only the dealer sees this."""

@@ -19,7 +19,8 @@ from deckkit.arrays import IntArray
 from deckkit.cards import Card, Cards, CardsLike, Suit, to_codes
 from deckkit.cards._notation import CODES
 from deckkit.tricks._game import TrickGame
-from deckkit.tricks._trick import any_played, avoiding
+from deckkit.tricks._trick import avoiding
+from deckkit.tricks._trump_tables import any_played
 from deckkit.tricks._view import View
 
 QUEEN_OF_SPADES = Card("Qs")
@@ -98,6 +99,7 @@ def _places_of_passes(cards: int) -> IntArray:
     return np.array(ways, np.int64).reshape(-1, PASSED_CARDS).T.copy()
 
 
+@never_changes
 @attrs.frozen
 class Passing:
     """Each seat passes to the one this many places to its left; 0 means that no one does."""

@@ -17,7 +17,8 @@ from deckkit.tricks._hearts import (
     PassCards,
     penalty,
 )
-from deckkit.tricks._trick import CODES_BY_SUIT, any_played
+from deckkit.tricks._trick import CODES_BY_SUIT
+from deckkit.tricks._trump_tables import any_played
 from deckkit.tricks._view import check_view
 
 # An ordinary card's danger is about its rank, from 0 for a two to 12 for an ace. These are not.

@@ -18,7 +18,8 @@ from deckkit.deck import Deck
 from deckkit.errors import FormatError
 from deckkit.randomness import RngLike
 from deckkit.tricks._game import TrickGame
-from deckkit.tricks._trick import Trick, Trumps, any_played, avoiding, partner, team
+from deckkit.tricks._trick import Trick, Trumps, avoiding, partner, team
+from deckkit.tricks._trump_tables import any_played
 from deckkit.tricks._view import View
 
 NIL = 0
@@ -75,6 +76,7 @@ class SpadesRules(GameRules):
     )
 
 
+@never_changes
 @attrs.frozen
 class Dealt:
     """This seat dealt a hand of :class:`Spades`, so the next one bids first."""
@@ -82,6 +84,7 @@ class Dealt:
     seat: int
 
 
+@never_changes
 @attrs.frozen
 class TricksBid:
     """A seat bid this many tricks in :class:`Spades`; 0 is nil."""
@@ -260,7 +263,8 @@ class Spades(TrickGame[SpadesRules, int]):
 
     def playable(self, seat: int) -> Cards:
         cards = super().playable(seat)
-        if self.trick.plays or not self.rules.break_spades or any_played(self.tricks, _SPADES):
+        hand = self._this_round
+        if hand.trick.plays or not self.rules.break_spades or any_played(hand.tricks, _SPADES):
             return cards
         return avoiding(cards, _SPADES)
 

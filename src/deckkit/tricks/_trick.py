@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Iterable, Set
 from functools import cached_property, lru_cache
 
 import attrs
@@ -12,88 +12,10 @@ from deckkit._core.copying import never_changes
 from deckkit._support.checks import quote
 from deckkit.cards import Card, Cards, CardsLike, Rank, Suit, from_codes, to_codes
 from deckkit.errors import ArgumentError, IllegalActionError
+from deckkit.tricks._trump_tables import TrumpTables
 
 CODES_BY_SUIT = [to_codes([Card(rank, suit) for rank in Rank]) for suit in Suit]
 """The codes of each suit's cards, from the lowest up."""
-
-
-_NOT_COVERED = 255
-
-
-class TrumpTables:
-    """Sorts hands, follows suit and judges tricks. ``cards`` are in the order of a sorted hand.
-
-    The tables hold no rule of their own. Each lookup returns ``None`` if it meets a card that they
-    do not cover, such as a joker that is no trump, and the caller then asks the ``Trumps`` itself.
-    """
-
-    def __init__(
-        self,
-        cards: Sequence[Card],
-        suit_of: Callable[[Card], Suit],
-        power: Callable[[Card, Card], int],
-    ) -> None:
-        self._covered = bytes([card.code for card in cards])
-        # These two are for bytes.translate, which takes a table of 256.
-        self._code_at_place = self._covered.ljust(256)
-        self._place_of_code = bytes(
-            self._covered.index(code) if code in self._covered else _NOT_COVERED
-            for code in range(256)
-        )
-        self._card_at_place = tuple(cards).__getitem__
-        self._other_suits: dict[int, bytes] = {}
-        """By the card led, the cards that do not follow it."""
-        self._powers: dict[int, dict[int, int]] = {}
-        """By the card led, the power of each card."""
-        for suit in Suit:
-            leads = [card for card in cards if suit_of(card) == suit]
-            if leads:  # Only the suit of a lead matters, so its cards share their tables.
-                others = bytes([card.code for card in cards if card not in leads])
-                powers = {card.code: power(card, leads[0]) for card in cards}
-                for led in leads:
-                    self._other_suits[led.code] = others
-                    self._powers[led.code] = powers
-
-    def in_order(self, codes: bytes) -> bytes | None:
-        """Return a hand sorted."""
-        places = codes.translate(self._place_of_code)
-        if _NOT_COVERED in places:
-            return None
-        return bytes(sorted(places)).translate(self._code_at_place)
-
-    def listed_in_order(self, codes: bytes) -> tuple[Card, ...] | None:
-        """Return the cards of a hand, sorted."""
-        places = codes.translate(self._place_of_code)
-        return None if _NOT_COVERED in places else tuple(map(self._card_at_place, sorted(places)))
-
-    def of_suit_led(self, codes: bytes, led: Card) -> bytes | None:
-        """Return the cards of a hand that follow a lead."""
-        others = self._other_suits.get(led.code) if type(led) is Card else None
-        if others is None or _NOT_COVERED in codes.translate(self._place_of_code):
-            return None
-        return codes.translate(None, others)
-
-    def winners(self, cards: Sequence[Card], plays: Sequence[Played]) -> list[Card] | None:
-        """Return the cards that have more power than any of the plays."""
-        try:
-            powers = self._powers[plays[0].card.code]
-            to_beat = max([powers[play.card.code] for play in plays])
-            return [card for card in cards if powers[card.code] > to_beat]
-        except (KeyError, AttributeError):  # A card is not covered, or is not a Card at all.
-            return None
-
-    def best(self, plays: Sequence[Played]) -> Played | None:
-        """Return the first of the plays with the greatest power."""
-        best, best_power = None, -1
-        try:
-            powers = self._powers[plays[0].card.code]
-            for play in plays:
-                power = powers[play.card.code]
-                if power > best_power:
-                    best, best_power = play, power
-        except (KeyError, AttributeError):  # A card is not covered, or is not a Card at all.
-            return None
-        return best
 
 
 def _cards(cards: CardsLike) -> Cards:
@@ -131,7 +53,7 @@ def _heights(order: tuple[Rank, ...]) -> dict[Rank, int]:
 
 
 @never_changes
-@attrs.frozen
+@attrs.frozen(slots=False, getstate_setstate=True)  # Its tables are cached, but not pickled.
 class Trumps:
     """The trump suit, if any, cards that join it above its ace, and the order of the ranks.
 
@@ -172,14 +94,14 @@ class Trumps:
 
     def following(self, hand: CardsLike, led: Card | None) -> Cards:
         """Return the cards of the suit led, or the whole hand if it has none or is to lead."""
-        codes = hand.code_bytes if type(hand) is Cards else to_codes(hand)
+        cards = hand if type(hand) is Cards else from_codes(to_codes(hand))
         if led is None:
-            return from_codes(codes)
-        of_suit = self._tables.of_suit_led(codes, led)
+            return cards
+        of_suit = self._tables.of_suit_led(cards.code_bytes, led)
         if of_suit is None:
             suit = self.suit_of(led)
-            of_suit = to_codes([card for card in from_codes(codes) if self.suit_of(card) == suit])
-        return from_codes(of_suit or codes)
+            of_suit = to_codes([card for card in cards if self.suit_of(card) == suit])
+        return from_codes(of_suit) if of_suit else cards
 
     def sorted(self, hand: CardsLike) -> Cards:
         """Return the cards by suit with trumps last, each suit from low to high."""
@@ -217,14 +139,8 @@ class Played:
     card: Card
 
 
-@lru_cache(maxsize=1024)
-def _played(seat: int, code: int) -> Played:
-    """Return the record of a play. Finding one is quicker than making it."""
-    return Played(seat, Card(code))
-
-
 @never_changes
-@attrs.frozen
+@attrs.frozen(slots=False, getstate_setstate=True)  # Without slots it is quicker to make.
 class Trick:
     """The cards of one trick, so far.
 
@@ -251,19 +167,16 @@ class Trick:
     @property
     def best(self) -> Played:
         """The play that is winning. Of two equal cards, the first wins."""
-        best = self._best_in_tables
-        if best is None:
-            if not self.plays:
-                raise IllegalActionError("no card has been led")
-            led = self.plays[0].card
-            best = max(self.plays, key=lambda play: self.trumps.power(play.card, led))
-        return best
-
-    @cached_property
-    def _best_in_tables(self) -> Played | None:
-        """The winning play, cached because bots and scores ask about each trick many times."""
-        is_in_tables = self.plays and type(self.trumps) is Trumps
-        return self.trumps._tables.best(self.plays) if is_in_tables else None
+        # Bots and scores ask many times. A cached_property would take a lock, which is slow.
+        best: Played | None = self.__dict__.get("_best")
+        if best is not None:
+            return best
+        plays, trumps = self.plays, self.trumps
+        if not plays:
+            raise IllegalActionError("no card has been led")
+        if type(trumps) is Trumps:  # A subclass's answers may vary.
+            best = self.__dict__["_best"] = trumps._tables.best(plays)
+        return best or max(plays, key=lambda play: trumps.power(play.card, plays[0].card))
 
     def would_win(self, card: Card) -> bool:
         """Return whether a card would beat all those played so far."""
@@ -282,21 +195,10 @@ class Trick:
 
     def plus(self, seat: int, card: Card) -> Trick:
         """Return the trick with one more card."""
-        is_usual = type(card) is Card and type(seat) is int
-        play = _played(seat, card.code) if is_usual else Played(seat, card)
-        return Trick(self.trumps, (*self.plays, play))
+        return Trick(self.trumps, (*self.plays, Played(seat, card)))
 
     def __deepcopy__(self, memo: object) -> Trick:
         return self  # It never changes, and games are copied often.
-
-
-def any_played(tricks: Iterable[Trick], codes: bytes) -> bool:
-    """Return whether any of the cards with these codes is in one of the tricks."""
-    for trick in tricks:
-        for play in trick.plays:
-            if play.card.code in codes:
-                return True
-    return False
 
 
 def avoiding(cards: Cards, codes: bytes) -> Cards:

@@ -39,6 +39,7 @@ class Drew:
     cards: Cards
 
 
+@never_changes
 @attrs.frozen
 class Scored:
     """The hand is over, with these points for each seat."""

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import attrs
 
-from deckkit._core.event_log import SeveralEvents
+from deckkit._core.made_events import SeveralEvents
 from deckkit._support.money import Amount, to_exact
 from deckkit.blackjack._house.bonuses import Bonus
 from deckkit.blackjack._house.enums import Action, Outcome
@@ -129,9 +129,9 @@ def result_of(payout: Payout) -> Result:
 # A round holds card codes and plain amounts. The event log calls these to make events of them.
 
 
-def round_opened(shuffled: bool, bets: dict[int, Amount], face_up: bytes) -> SeveralEvents[Event]:
+def round_opened(shuffled: bool, bets: dict[int, Amount], face_up: bytes) -> SeveralEvents:
     """Make the events that start a round: any shuffle, each seat's bet, and the face-up cards."""
-    events: SeveralEvents[Event] = SeveralEvents()
+    events: list[Event] = []
     if shuffled:
         events.append(Shuffled(mid_round=False))
     for seat, bet in bets.items():
@@ -139,7 +139,7 @@ def round_opened(shuffled: bool, bets: dict[int, Amount], face_up: bytes) -> Sev
     receivers = [*bets, None, *bets]  # Each seat, the dealer, and each seat again.
     for receiver, code in zip(receivers, face_up, strict=True):
         events.append(card_dealt(receiver, 0, code))
-    return events
+    return SeveralEvents(events)
 
 
 def card_dealt(seat: int | None, hand_index: int, code: int) -> CardDealt:

@@ -27,6 +27,28 @@ _OVER: Final = Stage.OVER  # Looking a member up on its enum is slow.
 _NO_CARDS: Final = Cards()
 
 
+class _SeenPlace:
+    """A ``Seat``, with what it was made from. Compiled code reads these fields much faster."""
+
+    def __init__(
+        self, name: str, chips: int, bet: int, in_hand: bool, shown: bytes, face_up: bytes
+    ) -> None:
+        self.chips = chips
+        self.bet = bet
+        self.in_hand = in_hand
+        self.shown = shown
+        self.face_up = face_up
+        self.seat = Seat(name, chips, bet, in_hand, _cards(shown), _cards(face_up))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        fields = self.chips, self.bet, self.in_hand, self.shown, self.face_up
+        return _SeenPlace, (self.seat.name, *fields)
+
+
+def _cards(codes: bytes) -> Cards:
+    return from_codes(codes) if codes else _NO_CARDS
+
+
 class NoHand:
     """A table before its first hand."""
 
@@ -87,7 +109,7 @@ class DealtHand(HandState):
         self._is_stacked: bool = deck.is_stacked
         self._dealt = b""
         """Every card that has come from the deck, in order."""
-        self._last_seen: list[Seat | None] = [None] * len(seats)
+        self._last_seen: list[_SeenPlace | None] = [None] * len(seats)
         """What :meth:`_seen_by_all` last returned for each player."""
 
     def deal(self) -> None:
@@ -201,7 +223,7 @@ class DealtHand(HandState):
             turn,
             self.legal if seat == turn else NO_ACTIONS,
             _NO_CARDS if player is None else from_codes(self.holes[player]),
-            from_codes(self.board) if self.board else _NO_CARDS,
+            _cards(self.board),
             betting.pot,
             betting.street,
             self.seats[-1],
@@ -216,22 +238,19 @@ class DealtHand(HandState):
         """
         bet = self.betting.bets[player]
         in_hand = player in self.betting.active
-        shown = from_codes(self.shown[player]) if player in self.shown else _NO_CARDS
+        shown = self.shown.get(player, b"") if self.shown else b""
         face_up = self.face_up[player]
-        seat = self._last_seen[player]
+        seen = self._last_seen[player]
         if (
-            seat is None
-            or seat.chips != chips
-            or seat.bet != bet
-            or seat.in_hand is not in_hand
-            or seat.shown is not shown
-            or seat.up.code_bytes != face_up
+            seen is None
+            or seen.chips != chips
+            or seen.bet != bet
+            or seen.in_hand != in_hand
+            or seen.shown != shown
+            or seen.face_up != face_up
         ):
-            seat = Seat(
-                name, chips, bet, in_hand, shown, from_codes(face_up) if face_up else _NO_CARDS
-            )
-            self._last_seen[player] = seat
-        return seat
+            seen = self._last_seen[player] = _SeenPlace(name, chips, bet, in_hand, shown, face_up)
+        return seen.seat
 
     def copy(self, deck: Deck) -> DealtHand:
         twin = self._undealt(self.seating.copy(), deck)

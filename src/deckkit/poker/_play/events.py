@@ -1,4 +1,7 @@
-"""The events of a hand of poker: a record for each thing that can happen."""
+"""The events of a hand of poker: a record for each thing that can happen.
+
+They have no slots, since a frozen class without them is quicker to make.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +13,7 @@ from deckkit.cards import Cards, from_codes
 from deckkit.poker._play.actions import Call, Fold, RaiseTo
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Posted:
     """A seat made a forced bet."""
 
@@ -19,7 +22,7 @@ class Posted:
     amount: int
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Received:
     """A seat got cards, dealt or drawn, any face up last. Only that seat's view has this event."""
 
@@ -27,7 +30,7 @@ class Received:
     cards: Cards
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Exposed:
     """A seat was dealt these cards face up, as in stud."""
 
@@ -35,7 +38,7 @@ class Exposed:
     cards: Cards
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Acted:
     """A seat made a decision in a round of betting."""
 
@@ -52,7 +55,7 @@ class Acted:
     """The round of betting, from 0."""
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Drew:
     """A seat exchanged some cards."""
 
@@ -60,7 +63,7 @@ class Drew:
     count: int
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Discarded:
     """A seat threw cards away, and got none for them."""
 
@@ -68,14 +71,14 @@ class Discarded:
     count: int
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class BoardDealt:
     """Shared cards were dealt, such as the flop."""
 
     cards: Cards
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Returned:
     """The part of a bet that no one called went back."""
 
@@ -83,7 +86,7 @@ class Returned:
     amount: int
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Showed:
     """A seat turned its cards up. If ``cards`` is empty, it mucked them."""
 
@@ -91,7 +94,7 @@ class Showed:
     cards: Cards
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Won:
     """A seat took a pot, or a part of one."""
 

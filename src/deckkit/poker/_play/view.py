@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from deckkit.poker._table import Table
 
 
-@attrs.frozen
+# A bot is given a view at every turn, and a frozen class without slots is quicker to make.
+@attrs.frozen(slots=False)
 class Seat:
     """A player's place, as everyone sees it."""
 
@@ -36,7 +37,7 @@ class Seat:
     """The cards that it was dealt face up."""
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class View:
     """A frozen snapshot of the table, without the deck or anyone else's hidden cards."""
 
