@@ -174,6 +174,7 @@ def test_asking_gymnasium_for_pictures_raises_what_trainers_catch():
         (lambda: envs.pettingzoo_env("blackjack"), "use gymnasium_env"),
         (lambda: envs.gymnasium_env("blackjak"), "did you mean 'blackjack'"),
         (lambda: envs.pettingzoo_env("hearts", rules=bj.Rules()), "expected HeartsRules"),
+        (lambda: envs.vector_env("poker", 2, rules=bj.Rules()), "expected Rules for poker"),
         (lambda: envs.pettingzoo_env("hearts", bets=[1]), "hearts takes no bets"),
         (lambda: envs.pettingzoo_env("poker", stacks=[5]), "two or more seats"),
         (lambda: envs.gymnasium_env("klondike", render_mode="rgb_array"), "render_mode"),

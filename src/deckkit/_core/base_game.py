@@ -376,7 +376,10 @@ def rules_for_game(kind: type[RulesT], rules: object) -> RulesT:
     if rules is None:
         return kind()
     if not isinstance(rules, kind):
-        raise ArgumentError(f"expected {kind.__name__}, not {quote(rules)}")
+        # Poker's and blackjack's are both called Rules.
+        game = getattr(kind, "rules_for", "")
+        wanted = f"{kind.__name__} for {game}" if game else kind.__name__
+        raise ArgumentError(f"expected {wanted}, not {quote(rules)}")
     return rules
 
 
