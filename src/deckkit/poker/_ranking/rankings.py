@@ -115,6 +115,8 @@ class Ranking:
 
     def _check(self, codes: bytes) -> None:
         """Raise for the first card that is a duplicate or has no place in this ranking."""
+        if len(set(codes)) == len(codes) and not codes.translate(None, self._pack.code_bytes):
+            return  # The usual case, without a loop.
         seen = set()
         for code in codes:
             if code >= BLACK_JOKER:

@@ -29,7 +29,6 @@ import numpy as np
 from deckkit._support import blocks
 from deckkit.poker._equity import pot_shares
 from deckkit.poker._equity.exact import patterns
-from deckkit.poker._equity.exact.known_hands import heads_up_chances
 from deckkit.poker._equity.question import Question
 from deckkit.poker._ranges.range import Range
 from deckkit.poker._ranges.starting_hands import COMBO_BITS, COMBO_INDEX, COMBOS
@@ -67,8 +66,8 @@ def plan(
     weights = narrow.weights[:, None] * wide.weights
     if not question.known_hands:  # A range has already lost the holdings that a known hand blocks.
         shared_cards = COMBO_BITS.take(narrow.combos)[:, None] & COMBO_BITS.take(wide.combos)
-        weights[shared_cards != 0] = 0
-        if not weights.any():
+        np.putmask(weights, shared_cards, 0)
+        if not np.count_nonzero(weights):
             return None
     combos = np.concatenate([narrow.combos, wide.combos])
     return partial(_shares, question, combos, weights, narrow_is_first, workers)
@@ -81,7 +80,7 @@ def _holdings(question: Question, player: int) -> _Holdings:
         return _Holdings(COMBO_INDEX[first, second : second + 1], np.ones(1))
     combos = question.combos[player]
     weights = hand._weights.take(combos)
-    return _Holdings(combos, weights / weights.max())
+    return _Holdings(combos, weights / weights[weights.argmax()])  # Quicker than max().
 
 
 def _shares(
@@ -119,10 +118,15 @@ def _shares(
     losses[:] = run_outs - wins - ties
 
     counts *= weights
-    won, lost, tied = counts.reshape(len(counts), -1).sum(axis=1).tolist()
-    if narrow_is_first:
-        return heads_up_chances(won, lost, tied)
-    return heads_up_chances(lost, won, tied)
+    won, lost, tied = np.add.reduce(counts, axis=(1, 2)).tolist()
+    if not narrow_is_first:
+        won, lost = lost, won
+    total = won + lost + tied
+    return [
+        [(won + tied / 2) / total, (lost + tied / 2) / total],
+        [won / total, lost / total],
+        [tied / total, tied / total],
+    ]
 
 
 class _Grouping(NamedTuple):

@@ -2,7 +2,7 @@
 
 This is the method of ``patterns`` without NumPy, whose calls cost more than one spot's work does.
 A flop has up to 990 run-outs, but only 91 patterns. Each pattern is played once. The run-outs that
-give someone a flush are then taken out of their patterns, and played by themselves.
+could give someone a flush are then played again, by only those who are drawing to one.
 """
 
 from __future__ import annotations
@@ -80,25 +80,66 @@ class _FlushRunOuts:
         """The ranks that each has in the suit."""
         self.ways = ways
 
-    def move_out_of_patterns(self, ways: list[int]) -> None:
-        """Stop counting these run-outs under their patterns, and count them at the list's end."""
-        own_ways = self.ways
-        for index, pattern in enumerate(self.patterns):
-            ways[pattern] = ways[pattern] - own_ways[index]
-        ways += own_ways
 
-    def strengths(self, by_pattern: list[int], held_set: int) -> list[int]:
-        """Return a player's strength on each run-out, given their strength by pattern."""
-        suited, rank_sets = high_lookup.TABLES.suited, self.rank_sets
-        # A flush is best where there is one: seven cards cannot also hold a full house or quads.
-        return [
-            ord(suited[held_set | rank_sets[index]]) or by_pattern[pattern]
-            for index, pattern in enumerate(self.patterns)
-        ]
+class _Showdowns:
+    """Counts run-outs by who wins them. A set of winners has a bit for each player."""
 
-    def unsuited_strengths(self, by_pattern: list[int]) -> list[int]:
-        """Do the same, more quickly, for a player who has too few of the suit to make a flush."""
-        return [by_pattern[pattern] for pattern in self.patterns]
+    def __init__(self, strengths: list[list[int]], ways: list[int]) -> None:
+        """Play each pattern, given each player's strength on it and the ways to deal it."""
+        best = self._best = strengths[0].copy()
+        leaders = self._leaders = [1] * len(ways)
+        for player in range(1, len(strengths)):
+            bit = 1 << player
+            for pattern, strength in enumerate(strengths[player]):
+                if strength > best[pattern]:
+                    best[pattern], leaders[pattern] = strength, bit
+                elif strength == best[pattern]:
+                    leaders[pattern] = leaders[pattern] | bit
+        # Here and below, += on an item would be slower once compiled.
+        counts = self._counts = [0] * (1 << len(strengths))
+        for pattern, winners in enumerate(leaders):
+            counts[winners] = counts[winners] + ways[pattern]
+        self._players = len(strengths)
+
+    def add_flushes(self, held: list[bytes], known: bytes, left: list[int], to_come: int) -> None:
+        """Move each run-out that a flush wins from its pattern's winners to its own."""
+        suit_counts = [_suit_counts(cards) for cards in held]
+        # A flush needs three of its suit on the board, so no run-out is played for two suits.
+        for suit in range(_SUITS):
+            most_held = 0
+            drawing: list[tuple[int, int]] = []
+            for player, counts in enumerate(suit_counts):
+                if counts[suit] + to_come >= _FLUSH_SIZE:
+                    most_held = max(most_held, counts[suit])
+                    drawing.append((1 << player, _rank_set(held[player], suit)))
+            if drawing:
+                needed = _FLUSH_SIZE - most_held
+                self._play(_FlushRunOuts(left, _rank_set(known, suit), to_come, needed), drawing)
+
+    def _play(self, run_outs: _FlushRunOuts, drawing: list[tuple[int, int]]) -> None:
+        """``drawing`` has the bit of each player who may make the flush, and their ranks in it."""
+        suited, counts = high_lookup.TABLES.suited, self._counts
+        rank_sets, ways = run_outs.rank_sets, run_outs.ways
+        for index, pattern in enumerate(run_outs.patterns):
+            count, rank_set = ways[index], rank_sets[index]
+            if not count:
+                continue
+            # Seven cards with a flush hold no full house, so a flush only ever improves a hand.
+            best, winners = self._best[pattern], 0
+            for bit, held_set in drawing:
+                flush = ord(suited[held_set | rank_set])
+                if flush > best:
+                    best, winners = flush, bit
+                elif flush == best:  # It may tie with the finished hand of a pattern's leader.
+                    winners = (winners or self._leaders[pattern]) | bit
+            if winners:
+                leaders = self._leaders[pattern]
+                counts[leaders] = counts[leaders] - count
+                counts[winners] = counts[winners] + count
+
+    def chances(self) -> list[list[float]]:
+        by_winners = {winners: count for winners, count in enumerate(self._counts) if count}
+        return chances(by_winners, self._players)
 
 
 def shares(hands: list[bytes], board: bytes, known: bytes) -> list[list[float]]:
@@ -109,13 +150,13 @@ def shares(hands: list[bytes], board: bytes, known: bytes) -> list[list[float]]:
     """
     held = [hand + board for hand in hands]
     to_come = _BOARD_SIZE - len(board)
-    if to_come:
-        strengths, ways = _play_run_outs(held, known, to_come)
-    else:
-        strengths, ways = [[high_lookup.strength_of_codes(cards)] for cards in held], [1]
-    if len(hands) == 2:
-        return _heads_up_shares(strengths[0], strengths[1], ways)
-    return _shares_of_any_pot(strengths, ways)
+    if not to_come:
+        return _Showdowns([[high_lookup.strength_of_codes(cards)] for cards in held], [1]).chances()
+    left = _left_by_rank(known)
+    strengths = [_strengths_by_pattern(cards, left, to_come) for cards in held]
+    showdowns = _Showdowns(strengths, _ways_by_pattern(left, to_come))
+    showdowns.add_flushes(held, known, left, to_come)
+    return showdowns.chances()
 
 
 def river_shares_against_random(
@@ -123,46 +164,18 @@ def river_shares_against_random(
 ) -> list[list[float]]:
     """Do what :func:`shares` does, for one hand against a random one on a full board."""
     # The random hand's two cards join the board's five just as a run-out would join a player's.
-    strengths, ways = _play_run_outs([board], known, 2)
-    own = [high_lookup.strength_of_codes(hand + board)] * len(ways)
-    if hand_is_first:
-        return _heads_up_shares(own, strengths[0], ways)
-    return _heads_up_shares(strengths[0], own, ways)
+    left = _left_by_rank(known)
+    own = [high_lookup.strength_of_codes(hand + board)] * len(_PAIRS)
+    showdowns = _Showdowns([_strengths_by_pattern(board, left, 2), own], _ways_by_pattern(left, 2))
+    showdowns.add_flushes([board], known, left, 2)
+    return [row[::-1] if hand_is_first else row for row in showdowns.chances()]
 
 
-def _play_run_outs(
-    held: list[bytes], known: bytes, to_come: int
-) -> tuple[list[list[int]], list[int]]:
-    """Return each player's strength on each kind of run-out, and the ways to deal each kind.
-
-    ``held`` has each player's cards so far, which one or two cards to come make up to seven. The
-    strengths on a kind that has no ways mean nothing.
-    """
-    if not high_lookup.TABLES.unsuited:
-        high_lookup.load_tables()
+def _left_by_rank(known: bytes) -> list[int]:
     left = [_SUITS] * _RANKS
     for code in known:
-        left[code // _SUITS] -= 1
-    ways = _ways_by_pattern(left, to_come)
-    strengths = [_strengths_by_pattern(cards, left, to_come) for cards in held]
-
-    # A flush needs three of its suit on the board, so no run-out is played for two suits.
-    suit_counts = [_suit_counts(cards) for cards in held]
-    for suit in range(_SUITS):
-        most_held = 0
-        for counts in suit_counts:
-            if counts[suit] > most_held:
-                most_held = counts[suit]
-        if most_held + to_come < _FLUSH_SIZE:
-            continue
-        flushes = _FlushRunOuts(left, _rank_set(known, suit), to_come, _FLUSH_SIZE - most_held)
-        flushes.move_out_of_patterns(ways)
-        for player, own in enumerate(strengths):
-            if suit_counts[player][suit] + to_come < _FLUSH_SIZE:
-                own += flushes.unsuited_strengths(own)
-            else:
-                own += flushes.strengths(own, _rank_set(held[player], suit))
-    return strengths, ways
+        left[code // _SUITS] = left[code // _SUITS] - 1
+    return left
 
 
 def _rank_set(codes: bytes, suit: int) -> int:
@@ -177,7 +190,8 @@ def _rank_set(codes: bytes, suit: int) -> int:
 def _suit_counts(codes: bytes) -> list[int]:
     counts = [0] * _SUITS
     for code in codes:
-        counts[code % _SUITS] += 1
+        suit = code % _SUITS
+        counts[suit] = counts[suit] + 1
     return counts
 
 
@@ -192,7 +206,12 @@ def _ways_by_pattern(left: list[int], size: int) -> list[int]:
 
 
 def _strengths_by_pattern(held: bytes, left: list[int], to_come: int) -> list[int]:
-    """Return what some cards make with each pattern, flushes apart."""
+    """Return what some cards make with each pattern, flushes apart.
+
+    The strength on a pattern that cannot be dealt means nothing.
+    """
+    if not high_lookup.TABLES.unsuited:
+        high_lookup.load_tables()
     key: i64 = 0
     for code in held:
         key += _KEY_OF_CODE[code]
@@ -220,59 +239,16 @@ def _strengths_with_pairs() -> tuple[dict[int, int], NDArray[np.object_]]:
     return {key: row for row, key in enumerate(keys)}, strengths.take(table)
 
 
-def _heads_up_shares(first: list[int], second: list[int], ways: list[int]) -> list[list[float]]:
-    wins = losses = ties = 0
-    for index, count in enumerate(ways):
-        if first[index] > second[index]:
-            wins += count
-        elif first[index] < second[index]:
-            losses += count
-        else:
-            ties += count
-    return heads_up_chances(wins, losses, ties)
-
-
-def heads_up_chances(wins: float, losses: float, ties: float) -> list[list[float]]:
-    """Turn how often the first of two players wins, loses and ties into what ``shares`` returns."""
-    total = wins + losses + ties
-    return [
-        [(wins + ties / 2) / total, (losses + ties / 2) / total],
-        [wins / total, losses / total],
-        [ties / total, ties / total],
-    ]
-
-
-def _shares_of_any_pot(strengths: list[list[int]], ways: list[int]) -> list[list[float]]:
-    counts = [0] * (1 << len(strengths))
-    index: i64
-    for index in range(len(ways)):
-        count: i64 = ways[index]
-        if not count:
-            continue
-        best: i64 = 0
-        winners: i64 = 0
-        bit: i64 = 1
-        for own in strengths:
-            strength: i64 = own[index]
-            if strength > best:
-                best, winners = strength, bit
-            elif strength == best:
-                winners |= bit
-            bit <<= 1
-        counts[winners] = counts[winners] + count  # Compiled, += on an item is slower.
-    by_winners = {group: total for group, total in enumerate(counts) if total}
-    return chances(by_winners, len(strengths))
-
-
 def chances(by_winners: dict[int, int], players: int) -> list[list[float]]:
     """Turn counts of deals into what ``shares`` returns. A key has a bit for each winner."""
     parts_won, wins, ties = [0] * players, [0] * players, [0] * players
     for winners, count in by_winners.items():
         sharing = winners.bit_count()
+        outcomes = wins if sharing == 1 else ties
         for player in range(players):
             if (winners >> player) & 1:
-                parts_won[player] += count * (_PARTS_OF_A_POT // sharing)
-                (wins if sharing == 1 else ties)[player] += count
+                parts_won[player] = parts_won[player] + count * (_PARTS_OF_A_POT // sharing)
+                outcomes[player] = outcomes[player] + count
     total = sum(by_winners.values())
     return [
         [parts / (total * _PARTS_OF_A_POT) for parts in parts_won],
