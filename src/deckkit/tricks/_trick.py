@@ -53,7 +53,7 @@ def _heights(order: tuple[Rank, ...]) -> dict[Rank, int]:
 
 
 @never_changes
-@attrs.frozen(slots=False, getstate_setstate=True)  # Its tables are cached, but not pickled.
+@attrs.frozen
 class Trumps:
     """The trump suit, if any, cards that join it above its ace, and the order of the ranks.
 
@@ -139,9 +139,15 @@ class Played:
     card: Card
 
 
+class _KeepsBest:
+    """A place for a trick's winning play that is no field. A ``cached_property`` is slower."""
+
+    __slots__ = ("_best",)
+
+
 @never_changes
-@attrs.frozen(slots=False, getstate_setstate=True)  # Without slots it is quicker to make.
-class Trick:
+@attrs.frozen
+class Trick(_KeepsBest):
     """The cards of one trick, so far.
 
     >>> from deckkit import Card, tricks
@@ -167,15 +173,15 @@ class Trick:
     @property
     def best(self) -> Played:
         """The play that is winning. Of two equal cards, the first wins."""
-        # Bots and scores ask many times. A cached_property would take a lock, which is slow.
-        best: Played | None = self.__dict__.get("_best")
+        best: Played | None = getattr(self, "_best", None)  # Bots and scores ask many times.
         if best is not None:
             return best
         plays, trumps = self.plays, self.trumps
         if not plays:
             raise IllegalActionError("no card has been led")
         if type(trumps) is Trumps:  # A subclass's answers may vary.
-            best = self.__dict__["_best"] = trumps._tables.best(plays)
+            best = trumps._tables.best(plays)
+            object.__setattr__(self, "_best", best)
         return best or max(plays, key=lambda play: trumps.power(play.card, plays[0].card))
 
     def would_win(self, card: Card) -> bool:

@@ -1,7 +1,4 @@
-"""The events of a hand of poker: a record for each thing that can happen.
-
-They have no slots, since a frozen class without them is quicker to make.
-"""
+"""The events of a hand of poker: a record for each thing that can happen."""
 
 from __future__ import annotations
 
@@ -13,7 +10,7 @@ from deckkit.cards import Cards, from_codes
 from deckkit.poker._play.actions import Call, Fold, RaiseTo
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Posted:
     """A seat made a forced bet."""
 
@@ -22,7 +19,7 @@ class Posted:
     amount: int
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Received:
     """A seat got cards, dealt or drawn, any face up last. Only that seat's view has this event."""
 
@@ -30,7 +27,7 @@ class Received:
     cards: Cards
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Exposed:
     """A seat was dealt these cards face up, as in stud."""
 
@@ -38,7 +35,7 @@ class Exposed:
     cards: Cards
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Acted:
     """A seat made a decision in a round of betting."""
 
@@ -55,7 +52,7 @@ class Acted:
     """The round of betting, from 0."""
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Drew:
     """A seat exchanged some cards."""
 
@@ -63,7 +60,7 @@ class Drew:
     count: int
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Discarded:
     """A seat threw cards away, and got none for them."""
 
@@ -71,14 +68,14 @@ class Discarded:
     count: int
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class BoardDealt:
     """Shared cards were dealt, such as the flop."""
 
     cards: Cards
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Returned:
     """The part of a bet that no one called went back."""
 
@@ -86,7 +83,7 @@ class Returned:
     amount: int
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Showed:
     """A seat turned its cards up. If ``cards`` is empty, it mucked them."""
 
@@ -94,7 +91,7 @@ class Showed:
     cards: Cards
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Won:
     """A seat took a pot, or a part of one."""
 

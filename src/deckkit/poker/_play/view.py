@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from deckkit.poker._table import Table
 
 
-# A bot is given a view at every turn, and a frozen class without slots is quicker to make.
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Seat:
     """A player's place, as everyone sees it."""
 
@@ -37,7 +36,7 @@ class Seat:
     """The cards that it was dealt face up."""
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class View:
     """A frozen snapshot of the table, without the deck or anyone else's hidden cards."""
 
