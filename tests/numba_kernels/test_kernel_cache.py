@@ -71,7 +71,7 @@ def test_the_engines_agree_after_a_change_to_the_rounding_of_counts(installed):
         "print(bj.simulate(bj.Rules(), 50_000, count=bj.Count(), bets={0: 1, 2: 8}, rng=1).mean)"
     )
     before = installed.run(program, DECKKIT_ENGINE="numba")
-    counting = installed.package / "blackjack" / "_strategy" / "counting.py"
+    counting = installed.package / "blackjack" / "_counting" / "counting.py"
     counting.write_text(counting.read_text("utf-8").replace("np.floor(", "np.ceil("), "utf-8")
     after = installed.run(program, DECKKIT_ENGINE="numba")
     assert after != before

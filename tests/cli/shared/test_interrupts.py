@@ -29,6 +29,10 @@ def folder(monkeypatch, tmp_path):
 def start():
     """Start a program, which is stopped after the test if it is still running."""
     with ExitStack() as stack:
+        if hasattr(signal, "SIGHUP"):  # Under nohup, the programs would inherit ignoring it.
+            stack.callback(
+                signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)
+            )
 
         def start(*command, **streams):
             pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
